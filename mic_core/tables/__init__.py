@@ -1,0 +1,1 @@
+"""Bytes to DataFrame, columns to numbers or categories, and DataFrame to download."""
