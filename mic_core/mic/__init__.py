@@ -1,0 +1,1 @@
+"""The anchor-based minimal important change: study selection, estimators, intervals and findings."""

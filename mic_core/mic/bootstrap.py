@@ -1,0 +1,89 @@
+"""Resampling of patients, in chunks that bound memory, and percentile intervals."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from mic_core.checks import check_between, check_count, check_seed
+from mic_core.mic.counts import Counts, bincount_rows, cell_numbers, count_cells
+from mic_core.mic.estimators import Batch, estimate_batch, join_batches
+from mic_core.types import Array, Progress
+
+MAX_RESAMPLES = 100_000
+
+# Small enough for a chunk to stay in the processor's cache.
+_CHUNK_CELLS = 50_000
+
+
+@dataclass(frozen=True)
+class Resampling:
+    n_resamples: int = 2000
+    confidence_level: float = 0.95
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "n_resamples", check_count(self.n_resamples, "number of resamples", 0, MAX_RESAMPLES))
+        object.__setattr__(self, "seed", check_seed(self.seed))
+        check_between(self.confidence_level, "confidence level", 0, 1, ends="()")
+
+    def generator(self, *stream: int) -> np.random.Generator:
+        """Each use has its own stream, so that adding an estimator leaves the other intervals as they were."""
+        return np.random.default_rng([self.seed, *stream])
+
+
+@dataclass(frozen=True)
+class Estimate:
+    estimate: float
+    low: float = np.nan
+    high: float = np.nan
+
+
+def with_interval(estimate: float, draws: Array | None, confidence_level: float) -> Estimate:
+    """There is no interval when fewer than half of the resamples are usable: those that are would mislead."""
+    if draws is None or np.isnan(estimate) or len(usable := draws[np.isfinite(draws)]) < max(len(draws) / 2, 2):
+        return Estimate(float(estimate))
+    low, high = np.quantile(usable, [(1 - confidence_level) / 2, (1 + confidence_level) / 2])
+    return Estimate(float(estimate), float(low), float(high))
+
+
+def chunk_sizes(total: int, cells_each: int, progress: Progress | None, cells: int = _CHUNK_CELLS) -> Iterator[int]:
+    size = max(cells // cells_each, 1)
+    for start in range(0, total, size):
+        yield min(size, total - start)
+        if progress:
+            progress(min(start + size, total) / total)
+
+
+def part_of(progress: Progress | None, index: int, parts: int) -> Progress | None:
+    """Report one of several equal steps as its share of the whole."""
+    return None if progress is None else lambda share: progress((index + share) / parts)
+
+
+def resample_change(
+    change: Array, changed: Array, n_resamples: int, rng: np.random.Generator, progress: Progress | None = None
+) -> Batch:
+    """The change-based estimators on each resample. The order of the rows makes no difference."""
+    values, cells = cell_numbers(change, changed)
+    occupied, sizes = np.unique(cells, return_counts=True)
+    n, k = len(cells), len(values)
+    # A draw over the table costs about as much for each cell as drawing ten patients does.
+    over_table = 10 * len(occupied) < n
+    ordered = None if over_table else np.repeat(occupied, sizes)
+
+    def draw(size: int) -> Counts:
+        if ordered is not None:
+            return count_cells(values, ordered[rng.integers(n, size=(size, n))])
+        table = np.zeros((size, 2 * k))
+        table[:, occupied] = rng.multinomial(n, sizes / n, size=size)
+        return Counts(values, table[:, k:], table[:, :k])
+
+    return join_batches([estimate_batch(draw(size)) for size in chunk_sizes(n_resamples, k if over_table else n, progress)])
+
+
+def resample_patients(
+    n: int, statistic: Callable[[Array], Batch], n_resamples: int, rng: np.random.Generator, progress: Progress | None
+) -> Batch:
+    """`statistic` receives (resamples, patients) counts of how often each patient was drawn."""
+    sizes = chunk_sizes(n_resamples, n, progress, 8 * _CHUNK_CELLS)
+    return join_batches([statistic(bincount_rows(rng.integers(n, size=(size, n)), n)) for size in sizes])

@@ -1,0 +1,66 @@
+"""The table of counts by distinct change and anchor group, on which every change-based estimator depends."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mic_core.types import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """A batch of samples over one ascending list of oriented changes. Counts are (samples, values), and may be weights."""
+
+    values: Array
+    changed: Array
+    unchanged: Array
+
+    @cached_property
+    def total(self) -> Array:
+        return self.changed + self.unchanged
+
+    @cached_property
+    def centre(self) -> float:
+        return float(np.average(self.values, weights=self.total[0]))
+
+    @cached_property
+    def unit(self) -> float:
+        return float(np.sqrt(np.average((self.values - self.centre) ** 2, weights=self.total[0]))) or 1.0
+
+    @cached_property
+    def powers(self) -> Array:
+        """(3, values): 1, x and x², where x is standardised so that sums lose no precision on any scale."""
+        x = (self.values - self.centre) / self.unit
+        return np.stack([np.ones_like(x), x, x * x])
+
+    @cached_property
+    def sums(self) -> tuple[Array, Array]:
+        """(samples, 3) sums of the powers in the changed group, and the same among all patients."""
+        return self.changed @ self.powers.T, self.total @ self.powers.T
+
+
+def tabulate(change: Array, changed: Array) -> Counts:
+    """Count (samples, patients) arrays, or one sample."""
+    values, cells = cell_numbers(change, changed)
+    return count_cells(values, np.atleast_2d(cells))
+
+
+def cell_numbers(change: Array, changed: Array) -> tuple[Array, Array]:
+    """The list of changes, and each patient's cell: their place in that list, plus its length if they changed."""
+    low, high = change.min(), change.max()
+    if change.dtype.kind == "i" and high - low < change.shape[-1]:
+        values, places = np.arange(low, high + 1), change - low
+    else:
+        values, places = np.unique(change, return_inverse=True)
+    return values.astype(float), places.reshape(change.shape) + len(values) * changed
+
+
+def count_cells(values: Array, cells: Array) -> Counts:
+    table = bincount_rows(cells, 2 * len(values))
+    return Counts(values, table[:, len(values) :], table[:, : len(values)])
+
+
+def bincount_rows(cells: Array, size: int) -> Array:
+    offsets = size * np.arange(len(cells))[:, None]
+    return np.bincount((cells + offsets).ravel(), minlength=size * len(cells)).reshape(-1, size).astype(float)

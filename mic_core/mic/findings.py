@@ -1,0 +1,69 @@
+"""What a reader should know before trusting an MIC. The report package puts these into words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from mic_core.mic.estimators import Batch
+from mic_core.mic.reliability import items_against_rest
+from mic_core.mic.study import Study
+from mic_core.mic.summary import Summary
+from mic_core.types import Array
+
+WEAK_CORRELATION = 0.3
+FITTED_PROPORTIONS = (0.2, 0.8)
+"""The range of the simulations on which Terluin 2017 fitted its formula."""
+SHARE_AT_LIMIT = 0.15
+CLEAR_SKEW = 1.0
+SMALL_GROUP = 30
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    values: dict[str, Any] = field(default_factory=dict)
+
+
+def summary_findings(summary: Summary, headline: float, anchor_reliability: float | None) -> list[Finding]:
+    found = []
+    if summary.sign * headline < 0 or summary.sign * summary.adjusted < 0:
+        found.append(Finding("wrong_sign", {"sign": summary.sign, "headline": summary.sign * headline < 0}))
+    if summary.correlation < WEAK_CORRELATION:
+        found.append(Finding("weak_anchor", {"correlation": summary.correlation}))
+    if not FITTED_PROPORTIONS[0] <= summary.proportion <= FITTED_PROPORTIONS[1]:
+        found.append(Finding("extreme_proportion", {"proportion": summary.proportion}))
+    if anchor_reliability is not None and anchor_reliability < summary.least_reliability:
+        found.append(Finding("reliability_too_low", {"stated": anchor_reliability, "least": summary.least_reliability}))
+    return found
+
+
+def study_findings(study: Study) -> Iterator[Finding]:
+    change, visits = study.scores.change, study.scores.visits
+    if (smaller := int(min(study.changed.sum(), (~study.changed).sum()))) < SMALL_GROUP:
+        yield Finding("small_group", {"size": smaller})
+    if abs(skew := float(np.mean(((change - change.mean()) / change.std()) ** 3))) > CLEAR_SKEW:
+        yield Finding("skewed_change", {"skew": skew})
+    if study.scores.items is not None and (against := items_against_rest(study.scores.items)):
+        yield Finding("items_against_rest", {"items": [study.scoring.baseline[item] for item in against]})
+    if visits is None:
+        return
+    for code, limit in (("floor", visits.min()), ("ceiling", visits.max())):
+        shares = (visits == limit).mean(axis=0)
+        if shares.max() > SHARE_AT_LIMIT:
+            visit = ("baseline", "follow-up")[shares.argmax()]
+            yield Finding(code, {"share": float(shares.max()), "limit": float(limit), "visit": visit})
+    with_state, with_change = (_correlation(study.sign * score, study.changed) for score in (visits[:, 1], change))
+    if with_state > with_change + 1e-9:
+        yield Finding("present_state_bias", {"follow_up": with_state, "change": with_change})
+
+
+def resampling_findings(draws: Batch) -> Iterator[Finding]:
+    unusable = {key: count for key, values in draws.items() if (count := int((~np.isfinite(values)).sum()))}
+    if unusable:
+        yield Finding("unusable_resamples", {"counts": unusable, "of": {key: len(draws[key]) for key in unusable}})
+
+
+def _correlation(x: Array, y: Array) -> float:
+    return float(np.corrcoef(x, y)[0, 1]) if np.ptp(x) else 0.0

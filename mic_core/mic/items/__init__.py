@@ -1,0 +1,1 @@
+"""Two-factor ordinal models of the questionnaire's items, for the anchor's reliability and the latent MIC."""

@@ -1,0 +1,122 @@
+"""Thresholds and polychoric correlations in two steps, with the sampling variances that weight the factor models.
+
+All of it comes from the two-way tables, so once those are counted the work does not grow with the patients.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr, ndtri, owens_t
+
+from mic_core.errors import InputError
+from mic_core.mic.adjustments import normal_density
+from mic_core.types import Array
+
+# Stands in for the infinite outer thresholds, and pads variables that have fewer categories than others.
+_FAR = 9.0
+_LARGEST_CORRELATION = 0.9995
+_BLOCK_ROWS = 8192
+
+
+@dataclass(frozen=True, eq=False)
+class Polychorics:
+    thresholds: Array
+    """The inner thresholds of every variable, in order."""
+    threshold_variances: Array
+    correlations: Array
+    """For the pairs of `np.triu_indices(variables, 1)`."""
+    correlation_variances: Array
+
+
+def cross_tables(codes: Array, most: int, weights: Array | None = None) -> Array:
+    """(variables, variables, most, most) counts, as one product of indicator matrices."""
+    variables = codes.shape[1]
+    if weights is not None:
+        codes, weights = codes[weights > 0], weights[weights > 0].astype(np.float32)
+    product = np.zeros((variables * most, variables * most))
+    for start in range(0, len(codes), _BLOCK_ROWS):
+        rows = slice(start, start + _BLOCK_ROWS)
+        indicators = (codes[rows, :, None] == np.arange(most, dtype=np.int8)).reshape(-1, variables * most)
+        indicators = indicators.astype(np.float32)
+        product += indicators.T @ (indicators if weights is None else indicators * weights[rows, None])
+    return product.reshape(variables, most, variables, most).transpose(0, 2, 1, 3)
+
+
+def bivariate_normal_cdf(h: Array, k: Array, rho: Array) -> Array:
+    """Owen 1956. The formula divides by its limits, so a limit of 0 is moved a hair."""
+    h, k = np.where(h == 0, 1e-12, h), np.where(k == 0, 1e-12, k)
+    root = np.sqrt(1 - rho * rho)
+    tails = owens_t(h, (k - rho * h) / (h * root)) + owens_t(k, (h - rho * k) / (k * root))
+    return (ndtr(h) + ndtr(k)) / 2 - tails - (h * k < 0) / 2
+
+
+def polychorics(tables: Array, sizes: Array, start: Array | None = None) -> Polychorics:
+    variables, most = len(sizes), tables.shape[2]
+    margins = np.einsum("vvcc->vc", tables)
+    n = margins[0].sum()
+    below = np.cumsum(margins, axis=1)[:, :-1] / n
+    inner = np.arange(most - 1) < sizes[:, None] - 1
+    if (margins[np.arange(most) < sizes[:, None]] == 0).any():
+        raise InputError("An answer category is empty.")
+    thresholds = np.where(inner, ndtri(np.where(inner, below, 0.5)), _FAR)
+    # influence[v, t, c]: how an answer in category c moves threshold t.
+    at_or_below = np.arange(most) <= np.arange(most - 1)[:, None]
+    influence = (at_or_below - below[:, :, None]) / normal_density(thresholds)[:, :, None] * inner[:, :, None]
+
+    first, second = np.triu_indices(variables, 1)
+    shares, h, k = tables[first, second] / n, thresholds[first], thresholds[second]
+    rho = _correlations(shares, h, k, _pearson(shares) if start is None else start.copy())
+
+    # Muthén 1984: the correlation's variance allows for the thresholds having been estimated first.
+    chances, slopes = _cell_chances(h, k, rho)
+    score = slopes / chances
+    by_row = np.einsum("pt,ptc->pc", _threshold_effect(shares * score / chances, h, k, rho), influence[first])
+    turned = (shares * score / chances).transpose(0, 2, 1)
+    by_column = np.einsum("pt,ptc->pc", _threshold_effect(turned, k, h, rho), influence[second])
+    information = (shares * score**2).sum(axis=(1, 2))
+    spread = (shares * (score - by_row[:, :, None] - by_column[:, None, :]) ** 2).sum(axis=(1, 2))
+    threshold_variances = (below * (1 - below) / normal_density(thresholds) ** 2)[inner]
+    return Polychorics(thresholds[inner], threshold_variances, rho, spread / np.maximum(information, 1e-12) ** 2)
+
+
+def _pearson(shares: Array) -> Array:
+    scores = np.arange(shares.shape[1])
+    rows, columns = (scores - (shares.sum(axis=axis) @ scores)[:, None] for axis in (2, 1))
+    variances = (shares.sum(axis=2) * rows**2).sum(axis=1) * (shares.sum(axis=1) * columns**2).sum(axis=1)
+    return np.clip(1.1 * np.einsum("pab,pa,pb->p", shares, rows, columns) / np.sqrt(variances), -0.95, 0.95)
+
+
+def _correlations(shares: Array, h: Array, k: Array, rho: Array) -> Array:
+    """Fisher scoring on all pairs at once. A step that leaves the bracket around the maximum becomes a bisection."""
+    low, high = np.full_like(rho, -_LARGEST_CORRELATION), np.full_like(rho, _LARGEST_CORRELATION)
+    pending = np.arange(len(rho))
+    for iteration in range(60):
+        now = rho[pending]
+        chances, slopes = _cell_chances(h[pending], k[pending], now)
+        gradient = (shares[pending] * slopes / chances).sum(axis=(1, 2))
+        low[pending], high[pending] = np.where(gradient > 0, now, low[pending]), np.where(gradient > 0, high[pending], now)
+        proposed = now + gradient / np.maximum((slopes**2 / chances).sum(axis=(1, 2)), 1e-12)
+        inside = (proposed >= low[pending]) & (proposed <= high[pending]) & (iteration < 25)
+        rho[pending] = np.where(inside, proposed, (low[pending] + high[pending]) / 2)
+        if not len(pending := pending[np.abs(rho[pending] - now) > 1e-6]):
+            break
+    return rho
+
+
+def _cell_chances(h: Array, k: Array, rho: Array) -> tuple[Array, Array]:
+    """Each cell's probability, and its derivative in the correlation."""
+    x, y, r = h[:, :, None], k[:, None, :], rho[:, None, None]
+    cdf = np.zeros((len(rho), h.shape[1] + 2, k.shape[1] + 2))
+    cdf[:, 1:-1, 1:-1], cdf[:, 1:-1, -1], cdf[:, -1, 1:-1], cdf[:, -1, -1] = bivariate_normal_cdf(x, y, r), ndtr(h), ndtr(k), 1
+    density = np.zeros_like(cdf)
+    density[:, 1:-1, 1:-1] = normal_density(x) * normal_density((y - r * x) / np.sqrt(1 - r * r)) / np.sqrt(1 - r * r)
+    chances, slopes = (np.diff(np.diff(corners, axis=1), axis=2) for corners in (cdf, density))
+    return np.maximum(chances, 1e-14), slopes
+
+
+def _threshold_effect(weights: Array, h: Array, k: Array, rho: Array) -> Array:
+    """The sum over cells of `weights` times the derivative of the cell's probability in each row threshold."""
+    r = rho[:, None, None]
+    conditional = ndtr((k[:, None, :] - r * h[:, :, None]) / np.sqrt(1 - r * r))
+    strips = normal_density(h)[:, :, None] * np.diff(conditional, axis=2, prepend=0, append=1)
+    return (strips * (weights[:, :-1] - weights[:, 1:])).sum(axis=2)

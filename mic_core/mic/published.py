@@ -1,0 +1,46 @@
+"""The adjustments, from a paper's summary statistics alone."""
+
+from dataclasses import dataclass
+
+from mic_core.checks import check_between, check_number, check_positive, check_reliability
+from mic_core.mic.bootstrap import Estimate
+from mic_core.mic.findings import Finding, summary_findings
+from mic_core.mic.result import Estimates
+from mic_core.mic.study import orientation
+from mic_core.mic.summary import Summary
+
+
+@dataclass(frozen=True, eq=False)
+class PublishedResult(Estimates):
+    direction: str
+
+
+def adjust_published(
+    predictive: float,
+    *,
+    sd_change: float,
+    correlation: float,
+    proportion: float,
+    higher_is_better: bool,
+    direction: str = "improvement",
+    anchor_reliability: float | None = None,
+) -> PublishedResult:
+    """Adjust a predictive MIC, given with its sign on the paper's own scale.
+
+    `correlation` is the size of the point-biserial correlation between change and the two-group anchor.
+    """
+    summary = Summary(
+        check_number(predictive, "predictive MIC"),
+        check_positive(sd_change, "SD of change"),
+        check_between(correlation, "size of the correlation between change and anchor", 0, 1, ends="()"),
+        check_between(proportion, "proportion changed", 0, 1, ends="()"),
+        orientation(higher_is_better, direction),
+    )
+    values = {"predictive": summary.predictive, "adjusted": summary.adjusted}
+    if anchor_reliability is not None:
+        values["reliability_adjusted"] = summary.reliability_adjusted(
+            check_reliability(anchor_reliability, "anchor reliability")
+        )
+    findings: list[Finding] = summary_findings(summary, list(values.values())[-1], anchor_reliability)
+    estimates = {key: Estimate(value) for key, value in values.items()}
+    return PublishedResult(summary, estimates, anchor_reliability, tuple(findings), direction)
