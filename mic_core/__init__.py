@@ -1,0 +1,46 @@
+"""Does a change in a health score mean anything? The minimal important change, reliable change and base rates.
+
+docs/api.md describes these names. Everything else in the package is internal.
+"""
+
+from mic_core.battery.assessment import assess_battery
+from mic_core.battery.base_rates import base_rate, base_rates, decision_rules
+from mic_core.battery.norms import Measure, estimate_norms, paired_scores
+from mic_core.battery.reliable_change import Norms, reliable_change
+from mic_core.errors import InputError
+from mic_core.mic.analysis import estimate_mic
+from mic_core.mic.items.latent import estimate_latent_mic
+from mic_core.mic.published import adjust_published
+from mic_core.mic.subgroups import compare_subgroups
+from mic_core.simulation.experiments import replicate
+from mic_core.simulation.model import Settings, simulate
+from mic_core.simulation.repeat import plan_study, repeat_study
+from mic_core.tables.reader import read_file, read_table
+from mic_core.tables.reshape import to_wide
+from mic_core.version import __version__
+
+__all__ = [
+    "InputError",
+    "Measure",
+    "Norms",
+    "Settings",
+    "__version__",
+    "adjust_published",
+    "assess_battery",
+    "base_rate",
+    "base_rates",
+    "compare_subgroups",
+    "decision_rules",
+    "estimate_latent_mic",
+    "estimate_mic",
+    "estimate_norms",
+    "paired_scores",
+    "plan_study",
+    "read_file",
+    "read_table",
+    "reliable_change",
+    "repeat_study",
+    "replicate",
+    "simulate",
+    "to_wide",
+]

@@ -1,0 +1,84 @@
+"""How often healthy people show reliable decline on at least some indices of a battery (Nelson 2015)."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import brentq
+from scipy.special import ndtr, ndtri
+
+from mic_core.battery.correlation import check_correlation
+from mic_core.battery.exact import exact_tails
+from mic_core.battery.sobol import ordered_indices
+from mic_core.checks import check_between, check_count
+from mic_core.types import Array
+
+USUAL_CUTOFFS = {80: 1.282, 90: 1.645, 95: 1.960}
+"""By the confidence level, in percent, of the two-sided interval."""
+UNKNOWN_CORRELATION = (0.0, 0.3)
+MAX_Z = 6
+
+
+def check_z(z: Any) -> float:
+    return check_between(z, "z cutoff, given without its minus sign,", 0, MAX_Z)
+
+
+def one_sided_rate(z: float) -> float:
+    return float(ndtr(-z))
+
+
+def _tails_at(k: int, correlation: float | Array, shift: float = 0.0, affected: int = 0) -> Callable[[float], Array]:
+    if isinstance(correlation, float):
+        return lambda z: exact_tails(k, z, correlation, shift=shift, affected=affected)
+    if affected == k:
+        return lambda z: _tails_at(k, correlation)(z - shift)
+    return ordered_indices(correlation, shift * (np.arange(k) < affected)).tails
+
+
+def base_rates(n_indices: int | None = None, *, z: float = 1.282, correlation: Any = 0.0) -> Array:
+    """The chances of at least 0, 1, ... `n_indices` declines."""
+    return _tails_at(*check_correlation(correlation, n_indices))(check_z(z))
+
+
+def base_rate(n_indices: int | None = None, at_least: int = 1, z: float = 1.282, correlation: Any = 0.0) -> float:
+    """The share of healthy people with `at_least` indices below -z.
+
+    `correlation` is between the changes, oriented so that decline points the same way: one number for all pairs, or a
+    matrix. A common correlation of 0 or more gives the exact rate, and anything else is within 0.0005.
+    """
+    rates = base_rates(n_indices, z=z, correlation=correlation)
+    return float(rates[check_count(at_least, "number of declines", 0, len(rates) - 1)])
+
+
+def exactly(rates: Array) -> Array:
+    """From the chances of at least each count to the chances of exactly that count."""
+    return -np.diff(rates, append=0)
+
+
+def base_rate_range(n_indices: int, z: float) -> tuple[Array, Array]:
+    """The lowest and highest `base_rates` while the correlation is unknown. Either can lie between the two ends."""
+    rates = np.array([base_rates(n_indices, z=z, correlation=rho) for rho in np.linspace(*UNKNOWN_CORRELATION, 31)])
+    return rates.min(axis=0), rates.max(axis=0)
+
+
+def decision_rules(
+    n_indices: int | None = None, *, target: float, correlation: Any = 0.0, decline: float = 2.0, affected: int | None = None
+) -> pd.DataFrame:
+    """The cutoffs that hold the battery's false-positive rate at `target` with one, two or three required declines.
+
+    Sensitivity is the chance of meeting the rule when the first `affected` indices, by default all, have truly fallen
+    by `decline` standard errors. A rule has NaN if even a cutoff of 0 flags fewer people than the target.
+    """
+    k, checked = check_correlation(correlation, n_indices)
+    check_between(target, "target false-positive rate", 0.001, 0.5)
+    affected = k if affected is None else check_count(affected, "number of affected indices", 1, k)
+    healthy = _tails_at(k, checked)
+    injured = _tails_at(k, checked, check_between(decline, "true decline", 0, MAX_Z), affected)
+    rows = {}
+    for required in range(1, min(k, 3) + 1):
+        z = np.nan
+        if healthy(0)[required] >= target:
+            z = brentq(lambda z, m=required: healthy(z)[m] - target, 0, -ndtri(target / k) + 1, xtol=1e-9)
+        rows[required] = {"z": z, "per_index": one_sided_rate(z), "sensitivity": injured(z)[required] if z >= 0 else np.nan}
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("at_least")

@@ -1,0 +1,110 @@
+"""Six reliable change indices. Each is (retest - predicted) / SE, and they differ in those two terms."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+from mic_core.battery.base_rates import check_z, one_sided_rate
+from mic_core.checks import check_between, check_choice, check_count, check_direction, check_number, check_positive
+from mic_core.errors import InputError, listed, quoted
+from mic_core.mic.reliability import change_error
+from mic_core.types import Array
+
+MODELS = {
+    "jacobson_truax": (),
+    "chelune": ("mean_1", "mean_2"),
+    "iverson": ("mean_1", "mean_2", "sd_2"),
+    "temkin": ("mean_1", "mean_2", "sd_2"),
+    "mcsweeny": ("mean_1", "mean_2", "sd_2"),
+    "crawford": ("mean_1", "mean_2", "sd_2", "n"),
+}
+"""From the simplest to the most complete, with the norms that each needs beyond the baseline SD and the reliability."""
+
+_NORM_NAMES = {"mean_1": "baseline mean", "mean_2": "retest mean", "sd_2": "retest SD", "n": "size"}
+
+
+@dataclass(frozen=True)
+class Norms:
+    """A reference group that was tested twice. `reliability` is its retest correlation."""
+
+    mean_1: float | None
+    sd_1: float
+    reliability: float
+    mean_2: float | None = None
+    sd_2: float | None = None
+    n: int | None = None
+
+    def __post_init__(self) -> None:
+        check_positive(self.sd_1, "baseline SD")
+        check_between(self.reliability, "retest reliability", 0, 1, ends="()")
+        for name in ("mean_1", "mean_2"):
+            if getattr(self, name) is not None:
+                check_number(getattr(self, name), _NORM_NAMES[name])
+        if self.sd_2 is not None:
+            check_positive(self.sd_2, "retest SD")
+        if self.n is not None:
+            check_count(self.n, "size of the reference group", 3, 10**9)
+
+    def lacks(self, model: str) -> list[str]:
+        return [_NORM_NAMES[name] for name in MODELS[model] if getattr(self, name) is None]
+
+    @property
+    def best_model(self) -> str:
+        return next(model for model in reversed(MODELS) if not self.lacks(model))
+
+
+def reliable_change(
+    baseline: Any, retest: Any, *, norms: Norms, higher_is_better: bool, model: str | None = None, z: float = 1.645
+) -> pd.DataFrame:
+    """A row per person: predicted, se, index, cutoff and verdict. A person who lacks a score has no verdict.
+
+    `model` defaults to the most complete one that the norms allow. With "crawford", z sets the tail probability and
+    the cutoff comes from Student's t.
+    """
+    sign, cutoff = check_direction(higher_is_better), check_z(z)
+    model = norms.best_model if model is None else check_choice(model, "model", MODELS)
+    if lacking := norms.lacks(model):
+        raise InputError(
+            f"The model {quoted(model)} needs the reference group's {listed(lacking)}. Add that to the norms, or choose "
+            "a simpler model."
+        )
+    first, second = _scores(baseline, "baseline"), _scores(retest, "retest")
+    if len(first) != len(second):
+        raise InputError(f"There are {len(first)} baseline scores and {len(second)} retest scores. Give one of each per person.")
+    predicted, se = _prediction(model, first, norms)
+    if model == "crawford" and norms.n is not None:
+        cutoff = float(-stdtrit(norms.n - 2, one_sided_rate(z)))
+    index = (second - predicted) / se
+    codes = np.select([np.isnan(index), sign * index < -cutoff, sign * index > cutoff], [0, 1, 3], 2)
+    verdict = pd.array([None, "declined", "unchanged", "improved"], dtype="str").take(codes)
+    columns = {"predicted": predicted, "se": se, "index": index, "cutoff": cutoff, "verdict": verdict}
+    return pd.DataFrame(columns, index=baseline.index if isinstance(baseline, pd.Series) else None)
+
+
+def _scores(values: Any, name: str) -> Array:
+    try:
+        scores = pd.Series(np.atleast_1d(values)).astype("Float64").to_numpy(float, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The {name} scores must be a number or a list of numbers.") from error
+    if np.isinf(scores).any():
+        raise InputError(f"A {name} score is infinite. Correct it, or leave it empty.")
+    return scores
+
+
+def _prediction(model: str, x: Array, norms: Any) -> tuple[Array, Any]:
+    m1, m2, s1, s2, r, n = norms.mean_1, norms.mean_2, norms.sd_1, norms.sd_2, norms.reliability, norms.n
+    if model == "jacobson_truax":
+        return x, change_error(s1, r)
+    if model == "chelune":
+        return x + m2 - m1, change_error(s1, r)
+    if model == "iverson":
+        return x + m2 - m1, np.sqrt((s1**2 + s2**2) * (1 - r))
+    if model == "temkin":
+        return x + m2 - m1, np.sqrt(s1**2 + s2**2 - 2 * r * s1 * s2)
+    predicted, se = m2 + r * s2 / s1 * (x - m1), s2 * np.sqrt(1 - r**2)
+    if model == "mcsweeny":
+        return predicted, se
+    return predicted, se * np.sqrt((n - 1) / (n - 2)) * np.sqrt(1 + 1 / n + (x - m1) ** 2 / ((n - 1) * s1**2))

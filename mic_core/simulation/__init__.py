@@ -1,0 +1,1 @@
+"""Simulated patients with a known MIC: the model, its large-sample values, and experiments on it."""

@@ -1,0 +1,91 @@
+"""The four simulation experiments of Terluin 2017, and the one that its discussion describes."""
+
+from collections.abc import Callable, Sequence
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from mic_core.checks import check_choice, check_seed
+from mic_core.mic.bootstrap import chunk_sizes, part_of
+from mic_core.mic.counts import tabulate
+from mic_core.mic.estimators import estimate_batch, join_batches
+from mic_core.simulation.model import Population, Settings, draw_patients
+from mic_core.simulation.repeat import repeat_study
+from mic_core.types import Progress
+
+PATIENTS = 2000
+
+_BASELINE = {"baseline_mean": (30, 40, 50), "sd_ratio": (0.20, 0.25, 0.30), "reliability": (0.6, 0.7, 0.8)}
+_CHANGE = {"effect": (0.5, 1, 1.5), "spread": (0.5, 0.75, 1)}
+_SMALL_EFFECT = 0.2
+
+
+def _crossed(repeats: int, **factors: Sequence[float]) -> pd.DataFrame:
+    factors = {**_BASELINE, "imic_ratio": (0.10, 0.15), **factors}
+    grid = pd.DataFrame(product(*factors.values()), columns=list(factors), dtype=float)
+    grid["baseline_sd"] = grid["sd_ratio"] * grid["baseline_mean"]
+    return grid.loc[grid.index.repeat(repeats)].reset_index(drop=True)
+
+
+def _around_mean_change(repeats: int, shifts: Sequence[float]) -> pd.DataFrame:
+    """Tables 1 and 4: the gMIC lies `shifts` SDs of change from the mean change."""
+    grid = _crossed(repeats, **_CHANGE, shift=shifts)
+    grid["mean_change"] = grid["effect"] * grid["baseline_sd"]
+    grid["sd_change"] = grid["spread"] * grid["mean_change"]
+    grid["gmic"] = grid["mean_change"] + grid["shift"] * grid["sd_change"]
+    return grid.assign(sd_imic=grid["imic_ratio"] * grid["gmic"])
+
+
+def _exploration() -> pd.DataFrame:
+    """Table 2."""
+    grid = _crossed(2, effect=(0.5, 0.8, 1.1), spread=(0.5, 1, 1.5), shift=(-0.84, -0.38, 0, 0.38, 0.84))
+    grid["gmic"] = grid["effect"] * grid["baseline_sd"]
+    grid["sd_change"] = grid["spread"] * grid["baseline_sd"]
+    grid["mean_change"] = grid["gmic"] + grid["shift"] * grid["sd_change"]
+    return grid.assign(sd_imic=grid["imic_ratio"] * grid["gmic"])
+
+
+DESIGNS: dict[str, Callable[[], pd.DataFrame]] = {
+    "balanced": lambda: _around_mean_change(5, [0]),
+    "proportion": lambda: pd.DataFrame({"mean_change": np.repeat(np.arange(7.0, 24), 150)}),
+    "exploration": _exploration,
+    "validation": lambda: _around_mean_change(2, (-0.85, -0.65, -0.45, -0.25, 0, 0.25, 0.45, 0.65, 0.85)),
+}
+"""Each gives a row per sample, with the mean change and whatever differs from the paper's worked example."""
+
+
+def population_of(design: pd.DataFrame, **extensions: float) -> Population:
+    names = design.columns.intersection(["gmic", "sd_imic", "sd_change", "baseline_mean", "baseline_sd", "reliability"])
+    return Population(**{name: design[name].to_numpy()[:, None] for name in names}, **extensions)  # type: ignore[arg-type]
+
+
+def replicate(experiment: str, *, seed: int = 0, progress: Progress | None = None) -> pd.DataFrame:
+    """Run "balanced", "proportion", "exploration" or "validation" at full size. Returns a row per kept sample.
+
+    As in the paper, a sample's gMIC is the mean of its individual MICs.
+    """
+    design = DESIGNS[check_choice(experiment, "experiment", DESIGNS)]()
+    rng = np.random.default_rng([check_seed(seed), list(DESIGNS).index(experiment)])
+    batches, start = [], 0
+    for size in chunk_sizes(len(design), PATIENTS, progress, 100_000):
+        rows = design.iloc[start : start + size]
+        start += size
+        patients = draw_patients(population_of(rows), rows["mean_change"].to_numpy()[:, None], size, PATIENTS, rng)
+        truth = {"gmic": patients.individual_mic.mean(axis=1), "sd_baseline": patients.baseline.std(axis=1, ddof=1)}
+        batches.append(estimate_batch(tabulate(patients.change, patients.improved)) | truth)
+    samples = pd.DataFrame(join_batches(batches)).rename(columns={"sd": "sd_change"})
+    if experiment == "validation":
+        samples = samples[samples["gmic"] >= _SMALL_EFFECT * samples["sd_baseline"]].reset_index(drop=True)
+    return samples[["gmic", "proportion", "roc", "predictive", "adjusted", "log_odds", "sd_change", "correlation"]]
+
+
+def present_state_experiment(*, seed: int = 0, progress: Progress | None = None) -> pd.DataFrame:
+    """Mean bias in 100 samples of the worked example, by proportion improved and present-state bias."""
+    cells = list(product((0.25, 0.5, 0.75), (0, 0.25, 0.5, 0.75, 1)))
+    rows = []
+    for step, (proportion, bias) in enumerate(cells):
+        settings = Settings(proportion=proportion, present_state_bias=bias, n=PATIENTS)
+        estimates = repeat_study(settings, n_samples=100, seed=seed, progress=part_of(progress, step, len(cells)))
+        rows.append(estimates.mean() - settings.gmic)
+    return pd.DataFrame(rows, index=pd.MultiIndex.from_tuples(cells, names=["proportion", "present_state_bias"]))
