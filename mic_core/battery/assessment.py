@@ -64,7 +64,9 @@ def assess_battery(
                 row[:2, : size + 1] = by_size(size)
     else:
         theirs = _indices(controls.scores, battery, model, z)
-        oriented = [check_direction(m.higher_is_better) * test["index"] for m, test in zip(battery, theirs, strict=True)]
+        oriented = [
+            check_direction(m.higher_is_better) * test["index"] for m, test in zip(battery, theirs, strict=True)
+        ]
         correlations = np.atleast_2d(np.corrcoef(oriented))
         shorter = subset_tails(correlations, z, subsets[:-1]) if len(subsets) > 1 else []
         expected, flagged = [*shorter, base_rates(z=z, correlation=correlations)], _with_verdict(theirs, "declined")

@@ -63,7 +63,12 @@ def base_rate_range(n_indices: int, z: float) -> tuple[Array, Array]:
 
 
 def decision_rules(
-    n_indices: int | None = None, *, target: float, correlation: Any = 0.0, decline: float = 2.0, affected: int | None = None
+    n_indices: int | None = None,
+    *,
+    target: float,
+    correlation: Any = 0.0,
+    decline: float = 2.0,
+    affected: int | None = None,
 ) -> pd.DataFrame:
     """The cutoffs that hold the battery's false-positive rate at `target` with one, two or three required declines.
 
@@ -80,5 +85,9 @@ def decision_rules(
         z = np.nan
         if healthy(0)[required] >= target:
             z = brentq(lambda z, m=required: healthy(z)[m] - target, 0, -ndtri(target / k) + 1, xtol=1e-9)
-        rows[required] = {"z": z, "per_index": one_sided_rate(z), "sensitivity": injured(z)[required] if z >= 0 else np.nan}
+        rows[required] = {
+            "z": z,
+            "per_index": one_sided_rate(z),
+            "sensitivity": injured(z)[required] if z >= 0 else np.nan,
+        }
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("at_least")

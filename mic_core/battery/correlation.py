@@ -31,7 +31,9 @@ def check_correlation(correlation: Any, n_indices: int | None) -> tuple[int, flo
         return k, np.where(np.eye(k), 1, rho)
     _check_matrix(given)
     if n_indices is not None and n_indices != len(given):
-        raise InputError(f"The matrix is for {len(given)} indices, not {plain(n_indices)}. Change one to fit the other.")
+        raise InputError(
+            f"The matrix is for {len(given)} indices, not {plain(n_indices)}. Change one to fit the other."
+        )
     off_diagonal = given[~np.eye(len(given), dtype=bool)]
     if len(given) == 1 or (np.ptp(off_diagonal) == 0 and off_diagonal[0] >= 0):
         return len(given), float(off_diagonal.max(initial=0))
@@ -41,7 +43,9 @@ def check_correlation(correlation: Any, n_indices: int | None) -> tuple[int, flo
 def _check_matrix(matrix: Array) -> None:
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         shape = " by ".join(map(str, matrix.shape))
-        raise InputError(f"The correlation matrix must be square, and it is {shape}. Give a row and a column per index.")
+        raise InputError(
+            f"The correlation matrix must be square, and it is {shape}. Give a row and a column per index."
+        )
     check_count(len(matrix), "number of indices", 1, MAX_INDICES)
     for faulty, problem in (
         (np.isnan(matrix), "Fill in every cell."),
@@ -49,7 +53,9 @@ def _check_matrix(matrix: Array) -> None:
         (np.diag(np.abs(np.diag(matrix) - 1) > _ROUNDING), "The diagonal must be 1."),
     ):
         if faulty.any():
-            raise InputError(f"{_cell(matrix, *np.argwhere(faulty)[0]).capitalize()} of the correlation matrix. {problem}")
+            raise InputError(
+                f"{_cell(matrix, *np.argwhere(faulty)[0]).capitalize()} of the correlation matrix. {problem}"
+            )
     if (unequal := np.abs(matrix - matrix.T) > _ROUNDING).any():
         row, column = np.argwhere(unequal)[0]
         raise InputError(

@@ -50,7 +50,9 @@ def published_checks() -> list[Check]:
     """Percentages are printed whole, so they agree within half a point."""
     rates = [(5, 1, 80, 41), (5, 2, 80, 8), (5, 3, 80, 1), (7, 1, 80, 52), (5, 1, 90, 23), (5, 1, 95, 12)]
     checks = [
-        Check(f"% with {m}+ of {k} declines, {level}% interval", rate, 100 * base_rate(k, m, USUAL_CUTOFFS[level]), 0.5, 1)
+        Check(
+            f"% with {m}+ of {k} declines, {level}% interval", rate, 100 * base_rate(k, m, USUAL_CUTOFFS[level]), 0.5, 1
+        )
         for k, m, level, rate in rates
     ]
     for rho, published in ((0.0, 7), (0.2, 9), (0.4, 13)):

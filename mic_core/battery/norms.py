@@ -55,8 +55,8 @@ def battery_from_frame(frame: pd.DataFrame) -> list[Measure]:
     frame = frame.rename(columns=lambda name: str(name).strip().lower())
     if absent := [name for name in ("test", "better", "sd_1", "reliability") if name not in frame.columns]:
         raise InputError(
-            f"This is not a table of norms: it lacks {listed(map(quoted, absent))}. Download the example's norms to see "
-            "the layout."
+            f"This is not a table of norms: it lacks {listed(map(quoted, absent))}. Download the example's norms to "
+            "see the layout."
         )
     if get_column(frame, "test").isna().any():
         raise InputError("A test has no name. Name it, or delete its row.")
@@ -85,7 +85,9 @@ def paired_scores(
 ) -> Array:
     """(people, 2, tests) scores from a file with a column for each test and visit."""
     if len(baseline) != len(retest):
-        raise InputError(f"There are {len(baseline)} baseline and {len(retest)} retest columns. Choose one of each per test.")
+        raise InputError(
+            f"There are {len(baseline)} baseline and {len(retest)} retest columns. Choose one of each per test."
+        )
     if repeated := [name for name, count in Counter([*baseline, *retest]).items() if count > 1]:
         raise InputError(f"The column {quoted(repeated[0])} is chosen twice. Choose each column once.")
     return score_columns(frame, [*baseline, *retest], missing=missing, real=real).reshape(len(frame), 2, -1)
@@ -105,8 +107,8 @@ def estimate_norms(scores: Array, names: Sequence[str], higher_is_better: Sequen
     complete = scores[~np.isnan(scores).any(axis=(1, 2))]
     if len(complete) < LEAST_CONTROLS:
         raise InputError(
-            f"Only {len(complete)} controls took every test twice, and norms need {LEAST_CONTROLS}. Leave out the tests "
-            "with many gaps, or type in published norms."
+            f"Only {len(complete)} controls took every test twice, and norms need {LEAST_CONTROLS}. Leave out the "
+            "tests with many gaps, or type in published norms."
         )
     battery = []
     for name, better, (first, second) in zip(names, higher_is_better, complete.transpose(2, 1, 0), strict=True):
@@ -114,7 +116,9 @@ def estimate_norms(scores: Array, names: Sequence[str], higher_is_better: Sequen
             if np.ptp(first) == 0 or np.ptp(second) == 0:
                 raise InputError("The controls' scores do not vary, so their SD is 0. Leave this test out.")
             if not 0 < (r := float(np.corrcoef(first, second)[0, 1])) < 1 - 1e-9:
-                raise InputError(f"The controls' two scores correlate by {r:.2f}. Check that both columns are this test.")
+                raise InputError(
+                    f"The controls' two scores correlate by {r:.2f}. Check that both columns are this test."
+                )
             norms = Norms(first.mean(), first.std(ddof=1), r, second.mean(), second.std(ddof=1), len(complete))
         battery.append(Measure(name, better, norms))
     return Controls(tuple(battery), complete, len(scores))

@@ -68,12 +68,14 @@ def reliable_change(
     model = norms.best_model if model is None else check_choice(model, "model", MODELS)
     if lacking := norms.lacks(model):
         raise InputError(
-            f"The model {quoted(model)} needs the reference group's {listed(lacking)}. Add that to the norms, or choose "
-            "a simpler model."
+            f"The model {quoted(model)} needs the reference group's {listed(lacking)}. Add that to the norms, or "
+            "choose a simpler model."
         )
     first, second = _scores(baseline, "baseline"), _scores(retest, "retest")
     if len(first) != len(second):
-        raise InputError(f"There are {len(first)} baseline scores and {len(second)} retest scores. Give one of each per person.")
+        raise InputError(
+            f"There are {len(first)} baseline scores and {len(second)} retest scores. Give one of each per person."
+        )
     predicted, se = _prediction(model, first, norms)
     if model == "crawford" and norms.n is not None:
         cutoff = float(-stdtrit(norms.n - 2, one_sided_rate(z)))

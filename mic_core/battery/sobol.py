@@ -73,7 +73,9 @@ def _ordered_indices(matrix_bytes: bytes, shifts: tuple[float, ...]) -> OrderedI
                 points = next(stream)
                 for mirrored in (points, -points):
                     places = np.rint((np.sort(mirrored - shifts, axis=1) - _GRID[0]) / step).astype(np.int32)
-                    row += np.bincount((places.clip(0, len(_GRID) - 1) + len(_GRID) * np.arange(k)).ravel(), None, len(row))
+                    row += np.bincount(
+                        (places.clip(0, len(_GRID) - 1) + len(_GRID) * np.arange(k)).ravel(), None, len(row)
+                    )
         blocks += more
         shares = counts.reshape(_SCRAMBLES, k, -1) / (2 * _BLOCK * blocks)
         sample = OrderedIndices(shares, max(float(np.sqrt(max(common, 0))), step))

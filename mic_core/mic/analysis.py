@@ -107,7 +107,9 @@ def analyse(
         # These resamples refit the item model, so they carry the uncertainty of the reliability.
         draws |= {key: latent.draws[key] for key in ("reliability_adjusted", "latent") if key in latent.draws}
     values = {key: sign * point[key] for key in METHODS if key in point} | ({"latent": latent.mic} if latent else {})
-    estimates = {key: with_interval(value, draws.get(key), resampling.confidence_level) for key, value in values.items()}
+    estimates = {
+        key: with_interval(value, draws.get(key), resampling.confidence_level) for key, value in values.items()
+    }
 
     model = detectable = None
     headline = estimates[headline_method(estimates)].estimate
@@ -168,7 +170,9 @@ def _anchor_reliability(study: Study, given: float | LatentResult | None) -> flo
     if not isinstance(given, LatentResult):
         return None if given is None else check_reliability(given, "anchor reliability")
     other = given.study
-    if not (np.array_equal(other.oriented_change, study.oriented_change) and np.array_equal(other.changed, study.changed)):
+    if not (
+        np.array_equal(other.oriented_change, study.oriented_change) and np.array_equal(other.changed, study.changed)
+    ):
         raise InputError("The item-level result is from other patients, items or groups. Give both the same arguments.")
     return given.anchor_reliability
 

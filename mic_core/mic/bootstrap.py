@@ -78,7 +78,9 @@ def resample_change(
         table[:, occupied] = rng.multinomial(n, sizes / n, size=size)
         return Counts(values, table[:, k:], table[:, :k])
 
-    return join_batches([estimate_batch(draw(size)) for size in chunk_sizes(n_resamples, k if over_table else n, progress)])
+    return join_batches(
+        [estimate_batch(draw(size)) for size in chunk_sizes(n_resamples, k if over_table else n, progress)]
+    )
 
 
 def resample_patients(

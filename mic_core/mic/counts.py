@@ -10,7 +10,7 @@ from mic_core.types import Array
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    """A batch of samples over one ascending list of oriented changes. Counts are (samples, values), and may be weights."""
+    """Samples over one ascending list of oriented changes. Counts are (samples, values), and may be weights."""
 
     values: Array
     changed: Array

@@ -46,7 +46,9 @@ def estimate_batch(counts: Counts, anchor_reliability: float | Array | None = No
 
 def reliability_adjusted(batch: Batch, anchor_reliability: float | Array) -> Array:
     with np.errstate(invalid="ignore"):
-        return adjust_2022(batch["predictive"], batch["correlation"], batch["sd"], batch["log_odds"], anchor_reliability)
+        return adjust_2022(
+            batch["predictive"], batch["correlation"], batch["sd"], batch["log_odds"], anchor_reliability
+        )
 
 
 def join_batches(batches: list[Batch]) -> Batch:

@@ -16,7 +16,8 @@ WEAK_CORRELATION = 0.3
 FITTED_PROPORTIONS = (0.2, 0.8)
 """The range of the simulations on which Terluin 2017 fitted its formula."""
 SHARE_AT_LIMIT = 0.15
-CLEAR_SKEW = 1.0
+CLEAR_SKEW = 0.5
+"""Measurement error hides skew: the skewed cells of the estimator comparison show about 0.8."""
 SMALL_GROUP = 30
 
 
@@ -43,7 +44,8 @@ def study_findings(study: Study) -> Iterator[Finding]:
     change, visits = study.scores.change, study.scores.visits
     if (smaller := int(min(study.changed.sum(), (~study.changed).sum()))) < SMALL_GROUP:
         yield Finding("small_group", {"size": smaller})
-    if abs(skew := float(np.mean(((change - change.mean()) / change.std()) ** 3))) > CLEAR_SKEW:
+    skew = float(np.mean(((change - change.mean()) / change.std()) ** 3))
+    if abs(skew) > max(CLEAR_SKEW, 2.5 * np.sqrt(6 / study.n)):
         yield Finding("skewed_change", {"skew": skew})
     if study.scores.items is not None and (against := items_against_rest(study.scores.items)):
         yield Finding("items_against_rest", {"items": [study.scoring.baseline[item] for item in against]})

@@ -26,7 +26,9 @@ def fit_logistic(counts: Counts) -> Array:
     coefficients = np.full((len(ones), 2), np.nan)
     rows = np.flatnonzero(overlaps(counts))
     with np.errstate(all="ignore"):
-        coefficients[rows] = _newton(counts, rows, _discriminant(ones[rows], everyone[rows] - ones[rows]), guarded=False)
+        coefficients[rows] = _newton(
+            counts, rows, _discriminant(ones[rows], everyone[rows] - ones[rows]), guarded=False
+        )
         if len(rows := rows[np.isnan(coefficients[rows, 0])]):
             flat = np.column_stack([np.log(ones[rows, 0] / (everyone - ones)[rows, 0]), np.zeros(len(rows))])
             coefficients[rows] = _newton(counts, rows, flat, guarded=True)

@@ -88,7 +88,7 @@ def resample_model_based(
     rng: np.random.Generator,
     progress: Progress | None = None,
 ) -> Batch:
-    """`reliability` is a fixed number, or the patients' baseline items, from which each resample takes its own alpha."""
+    """`reliability` is a fixed number, or the baseline items, from which each resample takes its own alpha."""
     n = len(terms)
     if isinstance(reliability, np.ndarray):
         terms = np.hstack([terms, alpha_features(reliability)])

@@ -13,7 +13,7 @@ from mic_core.mic.result import MicResult
 @dataclass(frozen=True, eq=False)
 class Regression:
     coefficients: pd.DataFrame
-    """Rows are (subgroup, term). Subgroup 0 has its own intercept and slope, and the others their difference from it."""
+    """Rows are (subgroup, term). Subgroup 0 has an intercept and a slope, and the others differences from those."""
     p_value: float
     """Wald test that no subgroup differs from the first. NaN for one group."""
 
@@ -40,4 +40,6 @@ def fit_regression(results: Sequence[MicResult]) -> Regression:
         index=pd.MultiIndex.from_product([range(len(results)), ["intercept", "slope"]]),
     )
     differences = np.eye(design.shape[1])[2:]
-    return Regression(coefficients, float(fit.wald_test(differences, scalar=True).pvalue) if len(differences) else np.nan)
+    return Regression(
+        coefficients, float(fit.wald_test(differences, scalar=True).pvalue) if len(differences) else np.nan
+    )

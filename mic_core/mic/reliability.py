@@ -21,7 +21,7 @@ def change_error(sd: Any, reliability: Any) -> Any:
 
 def alpha_features(items: Array) -> Array:
     """Terms for each patient whose sums give Cronbach's alpha. Those with a missing item add nothing."""
-    complete = ~np.isnan(items).any(axis=1)
+    complete = np.asarray(~np.isnan(items).any(axis=1))
     centred = np.where(complete[:, None], items - np.nanmean(items, axis=0), 0)
     return np.column_stack([complete, centred.sum(axis=1) ** 2, (centred**2).sum(axis=1), centred])
 
@@ -42,7 +42,7 @@ def cronbach_alpha(items: Array) -> float:
 
 
 def items_against_rest(items: Array) -> list[int]:
-    """Of (people, 2, items), those that fall as most others rise: their sign on the first principal component differs."""
+    """Of (people, 2, items), those whose sign on the first principal component differs from that of most others."""
     visits = [visit[~np.isnan(visit).any(axis=1)] for visit in items.transpose(1, 0, 2)]
     covariance = sum((np.cov(visit.T) for visit in visits if len(visit) > 1), np.zeros((items.shape[2],) * 2))
     sd = np.sqrt(np.diag(covariance)) + 1e-300

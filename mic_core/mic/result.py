@@ -90,5 +90,9 @@ class MicResult(Estimates):
 
     def at_reliability(self, anchor_reliability: float) -> tuple[float, Array]:
         """The reliability-adjusted MIC and its resamples, were the anchor this reliable."""
-        draws = self.study.sign * reliability_adjusted(self.resampled, anchor_reliability) if self.resampled else np.empty(0)
+        draws = (
+            self.study.sign * reliability_adjusted(self.resampled, anchor_reliability)
+            if self.resampled
+            else np.empty(0)
+        )
         return self.summary.reliability_adjusted(anchor_reliability), draws

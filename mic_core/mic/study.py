@@ -51,7 +51,9 @@ class Scoring:
         if repeated := [name for name, count in Counter(self.columns).items() if count > 1]:
             raise InputError(f"The column {quoted(repeated[0])} is chosen twice. Choose each column once.")
         if strangers := [name for name in self.reverse if not self.has_items or name not in self.columns]:
-            raise InputError(f"{quoted(strangers[0])} is marked as reverse-keyed, but it is not one of the chosen items.")
+            raise InputError(
+                f"{quoted(strangers[0])} is marked as reverse-keyed, but it is not one of the chosen items."
+            )
         check_choice(self.combine, "way to combine items", ("sum", "mean"))
         if self.prorate is not None:
             check_between(self.prorate, "share of items needed for prorating", 0, 1, ends="(]")
@@ -88,10 +90,19 @@ class Scores:
 
 
 def compute_scores(frame: pd.DataFrame, scoring: Scoring) -> Scores:
+    scores = _combine(frame, scoring)
+    if np.isnan(scores.change).all():
+        raise InputError(f"No row has all that is needed for {scoring.describe()}. Check the columns and their gaps.")
+    return scores
+
+
+def _combine(frame: pd.DataFrame, scoring: Scoring) -> Scores:
     signed = [] if scoring.change is None else [scoring.change]
     values = score_columns(frame, scoring.columns, missing=scoring.missing, real=scoring.real, signed=signed)
     if (empty := np.isnan(values).all(axis=0)).any():
-        raise InputError(f"The column {quoted(scoring.columns[empty.argmax()])} holds no numbers. Choose another column.")
+        raise InputError(
+            f"The column {quoted(scoring.columns[empty.argmax()])} holds no numbers. Choose another column."
+        )
     if scoring.change is not None:
         return Scores(_without_noise(values[:, 0], values))
     if not scoring.has_items:
@@ -131,7 +142,9 @@ class Anchoring:
         for name in ("changed", "unchanged"):
             object.__setattr__(self, name, tuple(as_list(getattr(self, name))))
         others = set(category_keys(self.unchanged))
-        if both := [value for value, key in zip(self.changed, category_keys(self.changed), strict=True) if key in others]:
+        if both := [
+            value for value, key in zip(self.changed, category_keys(self.changed), strict=True) if key in others
+        ]:
             raise InputError(
                 f"The answer {quoted(both[0])} of {quoted(self.anchor)} is in both groups. Put it in one of them."
             )
@@ -193,7 +206,9 @@ def anchor_answers(frame: pd.DataFrame, anchor: str, missing: Codes | None) -> C
 
 def select_study(frame: pd.DataFrame, scoring: Scoring, anchoring: Anchoring) -> Study:
     if anchoring.anchor in scoring.columns:
-        raise InputError(f"The column {quoted(anchoring.anchor)} is both a score and the anchor. Choose another anchor.")
+        raise InputError(
+            f"The column {quoted(anchoring.anchor)} is both a score and the anchor. Choose another anchor."
+        )
     answers = anchor_answers(frame, anchoring.anchor, scoring.missing)
     return assemble_study(compute_scores(frame, scoring), answers, scoring, anchoring, np.ones(len(frame), bool))
 
@@ -202,8 +217,6 @@ def assemble_study(scores: Scores, answers: Categories, scoring: Scoring, anchor
     """The study of the rows that `among` marks."""
     changed, unchanged = answers.rows_with(anchoring.changed), answers.rows_with(anchoring.unchanged)
     scored = among & ~np.isnan(scores.change)
-    if among.any() and not scored.any():
-        raise InputError(f"No row has all that is needed for {scoring.describe()}. Check the columns and their gaps.")
     rows = np.flatnonzero(scored & (changed | unchanged))
     others = np.bincount(answers.codes[scored & ~changed & ~unchanged & (answers.codes >= 0)])
     kept = scores.take(rows)
@@ -233,10 +246,13 @@ def _check_groups(study: Study) -> None:
             cause = f"no patient with a score answered {asked} in" if asked else "it has been given no answer of"
             raise InputError(
                 f"The {group} group is empty: {cause} {quoted(anchoring.anchor)}. That column holds "
-                f"{listed(map(quoted, study.answers.values), most=10) or 'nothing'}. Put at least one answer in each group."
+                f"{listed(map(quoted, study.answers.values), most=10) or 'nothing'}. Put at least one answer in each "
+                "group."
             )
     if study.n < 4:
-        raise InputError(f"Only {study.n} patients have both a score and {quoted(anchoring.anchor)}. At least 4 are needed.")
+        raise InputError(
+            f"Only {study.n} patients have both a score and {quoted(anchoring.anchor)}. At least 4 are needed."
+        )
 
 
 def _check_variation(study: Study) -> None:

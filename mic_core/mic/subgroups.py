@@ -52,7 +52,9 @@ class Subgroups:
     """Over the reference and the subgroups of `differences`, in that order."""
 
 
-def compare_subgroups(table: pd.DataFrame, result: MicResult, *, by: str, progress: Progress | None = None) -> Subgroups:
+def compare_subgroups(
+    table: pd.DataFrame, result: MicResult, *, by: str, progress: Progress | None = None
+) -> Subgroups:
     """Repeat the analysis that gave `result` for each value of the column `by`, and compare each with the first."""
     whole = result.study
     if len(table) != whole.flow.received:
@@ -123,7 +125,7 @@ def _check_split(study: Study, by: str, groups: Categories) -> None:
             cut_from = name if all(max(area, 1 - area) >= _CUT_FROM_SCORE_AUC for area in areas) else None
     if cut_from:
         raise InputError(
-            f"The subgroups of {quoted(by)} are cut from the observed {cut_from}. Such subgroups get different MICs even "
-            "when every patient has the same one, through regression to the mean, so the split is no evidence. "
+            f"The subgroups of {quoted(by)} are cut from the observed {cut_from}. Such subgroups get different MICs "
+            "even when every patient has the same one, through regression to the mean, so the split is no evidence. "
             "Split on something that was measured separately, such as a diagnosis or another severity scale."
         )

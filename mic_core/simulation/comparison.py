@@ -51,7 +51,9 @@ def compare_estimators(
         if progress:
             progress((sample + 1) / n_samples)
     table = accuracy(pd.DataFrame(points, columns=SIMULATED_METHODS), settings.gmic)[["bias", "rmse", "undefined"]]
-    return table.assign(coverage=pd.DataFrame(covered, columns=SIMULATED_METHODS, dtype=float).mean()).rename_axis("method")
+    return table.assign(coverage=pd.DataFrame(covered, columns=SIMULATED_METHODS, dtype=float).mean()).rename_axis(
+        "method"
+    )
 
 
 def stored_comparison() -> pd.DataFrame:

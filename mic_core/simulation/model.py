@@ -147,7 +147,11 @@ class Patients:
     def to_frame(self) -> pd.DataFrame:
         """The first sample as a study file, followed by what no real study can observe."""
         observed = {"baseline": self.baseline, "follow_up": self.follow_up, "improved": self.improved.astype(int)}
-        hidden = {"true_baseline": self.true_baseline, "true_change": self.true_change, "individual_mic": self.individual_mic}
+        hidden = {
+            "true_baseline": self.true_baseline,
+            "true_change": self.true_change,
+            "individual_mic": self.individual_mic,
+        }
         columns = {name: values[0] for name, values in (observed | hidden).items()}
         return pd.DataFrame({"synthetic_patient": np.arange(1, self.baseline.shape[1] + 1)} | columns)
 

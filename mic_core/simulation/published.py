@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mic_core.mic.adjustments import EQUATION_3, adjust_2017
+from mic_core.types import Array
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ class Check:
 TABLE_5 = {
     "(Sub)acute": {"predictive": 15.6, "sd_change": 19.3, "correlation": 0.36, "log_odds": 1.55, "adjusted": 11.8},
     "Chronic": {"predictive": 9.0, "sd_change": 16.0, "correlation": 0.36, "log_odds": 0.15, "adjusted": 8.7},
+}
+
+# Table 5 prints the proportion as 0.83, and its log-odds, 1.55, pins it down to 0.825.
+ACUTE_PATIENTS = {key: TABLE_5["(Sub)acute"][key] for key in ("predictive", "sd_change", "correlation")} | {
+    "proportion": 0.825
 }
 
 _TABLE_3 = {
@@ -100,3 +106,8 @@ def present_state_claims(bias: pd.DataFrame) -> dict[str, bool]:
         "not_removed": all(size.loc[(p, 1), "adjusted"] > size.loc[(p, 0), "adjusted"] + 0.25 for p in sides),
         "still_better": all(size.loc[(p, 1), "adjusted"] < size.loc[(p, 0), "predictive"] for p in sides),
     }
+
+
+def trend(samples: pd.DataFrame, against: str, method: str, degree: int) -> tuple[Array, Array]:
+    """The fitted polynomial that the paper's figures draw through their samples."""
+    return np.polynomial.Polynomial.fit(samples[against], samples[method], degree).linspace(60)

@@ -19,11 +19,15 @@ LARGEST_PLAN = 20_000
 _LEAST_DEFINED = 0.5
 
 
-def repeat_study(settings: Settings, *, n_samples: int = 500, seed: int = 0, progress: Progress | None = None) -> pd.DataFrame:
+def repeat_study(
+    settings: Settings, *, n_samples: int = 500, seed: int = 0, progress: Progress | None = None
+) -> pd.DataFrame:
     """A row per sample and a column per estimator, with NaN where a sample does not define it."""
     rng, n = np.random.default_rng([check_seed(seed), int(settings.n)]), int(settings.n)
     sizes = chunk_sizes(check_count(n_samples, "number of samples", 2, MAX_SAMPLES), n, progress)
-    batches = [estimate_samples(draw_patients(settings, settings.mean_change, size, n, rng), settings) for size in sizes]
+    batches = [
+        estimate_samples(draw_patients(settings, settings.mean_change, size, n, rng), settings) for size in sizes
+    ]
     return pd.DataFrame(join_batches(batches))[list(SIMULATED_METHODS)]
 
 
@@ -70,6 +74,8 @@ def plan_study(settings: Settings, *, n_samples: int = 800, seed: int = 0, progr
     widths = {}
     for step, n in enumerate(PLANNED_SIZES):
         report = part_of(progress, step, len(PLANNED_SIZES))
-        table = accuracy(repeat_study(replace(settings, n=n), n_samples=n_samples, seed=seed, progress=report), settings.gmic)
+        table = accuracy(
+            repeat_study(replace(settings, n=n), n_samples=n_samples, seed=seed, progress=report), settings.gmic
+        )
         widths[n] = (table["high"] - table["low"]).where(table["undefined"] <= 1 - _LEAST_DEFINED)
     return Plan(pd.DataFrame(widths).T, table["bias"])

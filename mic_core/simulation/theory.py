@@ -54,7 +54,8 @@ def large_sample(population: Population, proportion: float) -> LargeSample:
 @lru_cache(maxsize=16)
 def large_sample_curves(population: Population) -> Batch:
     """Each estimator against the proportion improved. They bend so little that a spline through 7 points will do."""
-    knots, log_odds = (np.linspace(*logit(CURVE_PROPORTIONS), count) for count in (7, 41))
+    low, high = logit(CURVE_PROPORTIONS)
+    knots, log_odds = (np.linspace(low, high, count) for count in (7, 41))
     points = [large_sample(population, float(proportion)).estimates for proportion in expit(knots)]
     curves = {"log_odds": log_odds, "proportion": expit(log_odds)}
     for key in SIMULATED_METHODS:

@@ -106,7 +106,9 @@ def score_columns(
             if codes := [code for code in suspect_codes(values, signed=name in signed) if code not in known]:
                 suspects[name] = codes
     if suspects:
-        raise SuspectCodesError(_suspects_message(suspects, scores[:, list(names).index(next(iter(suspects)))]), suspects)
+        raise SuspectCodesError(
+            _suspects_message(suspects, scores[:, list(names).index(next(iter(suspects)))]), suspects
+        )
     return scores
 
 

@@ -10,7 +10,7 @@ from itertools import islice
 import chardet
 
 from mic_core.errors import InputError, quoted
-from mic_core.tables.grid import build_table
+from mic_core.tables.grid import Options, build_table
 from mic_core.tables.table import Table
 
 ENCODINGS = (
@@ -25,11 +25,12 @@ _SAMPLE_CHARACTERS = 500_000
 _SENTINEL = "\uffff"
 
 
-def read_delimited(data: bytes, *, encoding: str | None, decimal: str | None, pad_short_rows: bool) -> Table:
+def read_delimited(data: bytes, encoding: str | None, options: Options) -> Table:
     encoding = encoding or chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError(
-            "This is not a kind of file that can be read. Save the data as CSV, Excel, OpenDocument, SPSS, Stata or SAS."
+            "This is not a kind of file that can be read. Save the data as CSV, Excel, OpenDocument, SPSS, Stata or "
+            "SAS."
         )
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding=encoding, newline="")
@@ -39,12 +40,7 @@ def read_delimited(data: bytes, *, encoding: str | None, decimal: str | None, pa
             raise InputError("This file holds a document or a web page, not a table. Save the data as CSV or Excel.")
         declared = re.match(r'"?sep=([^\r\n"])"?[\r\n]', sample)
         delimiter = declared[1] if declared else max(_DELIMITERS, key=lambda mark: _regular_rows(sample, mark))
-        return build_table(
-            _rows(text, delimiter),
-            decimal=decimal,
-            usual_decimal="" if delimiter == ";" else ".",
-            pad_short_rows=pad_short_rows,
-        )
+        return build_table(_rows(text, delimiter), options, usual_decimal="" if delimiter == ";" else ".")
     except (UnicodeError, LookupError) as error:
         raise InputError(
             f"The file cannot be read as {quoted(encoding)} text. It may be cut off. Save it again as CSV in UTF-8."

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import chain, islice
 
 import numpy as np
@@ -22,26 +23,37 @@ _CHUNK_CELLS = 250_000
 _SUMMARY_WORDS = frozenset(["total", "totals", "grand total", "sum", "mean", "average", "median", "sd", "stdev"])
 
 
-def build_table(rows: Iterable[Row], *, decimal: str | None, usual_decimal: str, pad_short_rows: bool) -> Table:
+@dataclass(frozen=True)
+class Options:
+    """What the caller has said about the file."""
+
+    decimal: str | None = None
+    pad_short_rows: bool = False
+    header: bool = True
+
+
+def build_table(rows: Iterable[Row], options: Options, *, usual_decimal: str) -> Table:
     skipped = {"above": 0, "empty": 0, "labels": 0, "repeats": 0, "below": 0}
     stream = _filled_rows(rows, skipped)
     head = list(islice(stream, _HEAD_ROWS))
     if not head:
         raise InputError("The file is empty. Choose a file with column names and a row for each person.")
-    header = find_header([row for _, row in head])
+    if not options.header:
+        head.insert(0, (0, [f"Column {j + 1}" for j in range(max(len(row) for _, row in head))]))
+    header = find_header([row for _, row in head]) if options.header else Header(0, list(head[0][1]), 0)
     start = header.position + 1 + header.label_rows
     skipped["above"], skipped["labels"] = header.position, header.label_rows
 
     body = _without_footer(chain(head[start:], stream), len(header.names), skipped)
-    body = _rectangular(body, head[header.position][1], pad_short_rows, skipped)
+    body = _rectangular(body, head[header.position][1], options.pad_short_rows, skipped)
     row_numbers, columns = _collect(body, len(header.names))
 
-    used = [j for j, (_, cells) in enumerate(columns) if header.names[j] or not cells.gap.all()]
+    used = [j for j, (_, cells) in enumerate(columns) if (options.header and header.names[j]) or not cells.gap.all()]
     marks = frozenset(mark for _, cells in columns if _is_numeric(cells) for mark in cells.marks)
     data = {}
     for j in used:
         codes, cells = columns[j]
-        data[j] = _typed(cells, cells.numbers(stated=decimal, elsewhere=marks, usual=usual_decimal)).take(codes)
+        data[j] = _typed(cells, cells.numbers(stated=options.decimal, elsewhere=marks, usual=usual_decimal)).take(codes)
     frame = pd.DataFrame(data, index=pd.Index(row_numbers, name=FILE_ROW), copy=False)
     frame.columns = [header.names[j] or f"Column {j + 1}" for j in used]
     return Table(frame, variable_labels=_labels(header, head), notes=_notes(skipped))

@@ -37,7 +37,9 @@ def find_header(rows: Sequence[Row]) -> Header:
     below = kinds[position + 1 :]
     numeric = [j for j in range(len(names)) if _mostly_numbers([row[j] for row in below if j < len(row)])]
     if _is_data(rows, kinds, position, numeric):
-        raise InputError("The file seems to start with data and no column names. Add a first row that names each column.")
+        raise InputError(
+            "The file seems to start with data and no column names. Add a first row that names each column."
+        )
 
     label_rows = 0
     for row in below[:_MOST_LABEL_ROWS]:

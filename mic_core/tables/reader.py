@@ -14,6 +14,7 @@ import pandas as pd
 from mic_core.checks import check_choice
 from mic_core.errors import InputError, listed, quoted
 from mic_core.tables.delimited import read_delimited
+from mic_core.tables.grid import Options
 from mic_core.tables.limits import MAX_BYTES, check_size
 from mic_core.tables.statistical import read_statistical, statistical_format
 from mic_core.tables.table import Table
@@ -52,10 +53,15 @@ def read_file(
     decimal: str | None = None,
     encoding: str | None = None,
     pad_short_rows: bool = False,
+    header: bool = True,
 ) -> Table:
-    """As `read_table`, but keep the labels, the notes on skipped rows, the row numbers and the file's digest."""
+    """As `read_table`, but keep the labels, the notes on skipped rows, the row numbers and the file's digest.
+
+    Without a `header`, every row is data and the columns are numbered.
+    """
     if decimal is not None:
         check_choice(decimal, "decimal mark", (".", ","))
+    options = Options(decimal, pad_short_rows, header)
     name, data = _load(source)
     digest = hashlib.sha256(data).hexdigest()
     data = _unzip(data)
@@ -64,9 +70,9 @@ def read_file(
     if program := statistical_format(data):
         table = read_statistical(data, program)
     elif data.startswith((*_ZIP_SIGNATURES, _XLS_SIGNATURE)):
-        table = read_workbook(data, sheet=sheet, decimal=decimal)
+        table = read_workbook(data, sheet, options)
     else:
-        table = read_delimited(data, encoding=encoding, decimal=decimal, pad_short_rows=pad_short_rows)
+        table = read_delimited(data, encoding, options)
     return replace(table, name=name, digest=digest)
 
 

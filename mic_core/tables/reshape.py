@@ -33,7 +33,7 @@ def widen(table: Table, *, id: str, visit: str, baseline: Any, follow_up: Any) -
 
     others = frame.loc[:, ~frame.columns.isin([id, visit])]
     parts = [pd.DataFrame({id: ids})]
-    origin = {}
+    origin: dict[str, str] = {}
     for value, rows in zip((baseline, follow_up), chosen, strict=True):
         positions = np.flatnonzero(rows & (people >= 0))
         if (repeats := pd.Index(people[positions]).duplicated()).any():
@@ -56,7 +56,9 @@ def widen(table: Table, *, id: str, visit: str, baseline: Any, follow_up: Any) -
     return replace(
         table,
         frame=pd.concat(parts, axis=1),
-        variable_labels={new: table.variable_labels[old] for new, old in origin.items() if old in table.variable_labels},
+        variable_labels={
+            new: table.variable_labels[old] for new, old in origin.items() if old in table.variable_labels
+        },
         value_labels={new: table.value_labels[old] for new, old in origin.items() if old in table.value_labels},
         notes=(*table.notes, note),
     )

@@ -11,7 +11,7 @@ from typing import Any
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum
 
 from mic_core.errors import InputError, SheetChoiceError, listed, quoted
-from mic_core.tables.grid import build_table
+from mic_core.tables.grid import Options, build_table
 from mic_core.tables.header import is_blank
 from mic_core.tables.limits import MAX_UNPACKED_WORKBOOK, MEGABYTE, check_shape, check_size
 from mic_core.tables.table import Table
@@ -19,7 +19,7 @@ from mic_core.tables.table import Table
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})([0-9]+)"[^>/]*>')
 
 
-def read_workbook(data: bytes, *, sheet: str | int | None, decimal: str | None) -> Table:
+def read_workbook(data: bytes, sheet: str | int | None, options: Options) -> Table:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [meta.name for meta in book.sheets_metadata if meta.typ == SheetTypeEnum.WorkSheet]
@@ -34,7 +34,7 @@ def read_workbook(data: bytes, *, sheet: str | int | None, decimal: str | None) 
     with_data = [name for name in names if _holds_data(loaded[name])]
     chosen = _choose(sheet, names, with_data)
     check_shape(max(loaded[chosen].height - 1, 0), loaded[chosen].width)
-    table = build_table(_rows(loaded[chosen]), decimal=decimal, usual_decimal="", pad_short_rows=True)
+    table = build_table(_rows(loaded[chosen]), options, usual_decimal="")
     return replace(table, sheet=chosen, sheets=tuple(with_data))
 
 

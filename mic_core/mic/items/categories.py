@@ -38,7 +38,7 @@ def prepare_items(study: Study) -> ItemData:
             f"The item-level analysis needs {ITEM_RANGE[0]} to {ITEM_RANGE[1]} items at each visit, and has "
             f"{len(names)}. Choose the questionnaire's items instead of its total."
         )
-    complete = ~np.isnan(items).any(axis=(1, 2))
+    complete = np.asarray(~np.isnan(items).any(axis=(1, 2)))
     if complete.sum() < LEAST_PATIENTS:
         raise InputError(
             f"Too few patients for the item-level analysis: {complete.sum()} answered every item at both visits, and "
@@ -58,13 +58,16 @@ def prepare_items(study: Study) -> ItemData:
         places = places.reshape(-1, 2)
         if len(answers) > MOST_CATEGORIES:
             raise InputError(
-                f"The item {quoted(name)} has {len(answers):,} different values, so it looks continuous. The item-level "
-                f"models take items with up to {MOST_CATEGORIES} ordered answers. Leave it out, or analyse the total."
+                f"The item {quoted(name)} has {len(answers):,} different values, so it looks continuous. The "
+                f"item-level models take items with up to {MOST_CATEGORIES} ordered answers. Leave it out, or analyse "
+                "the total."
             )
         counts = np.stack([np.bincount(places[:, visit], minlength=len(answers)) for visit in (0, 1)])
         groups = _merge_rare(counts)
         if len(groups) < 2:
-            raise InputError(f"Nearly everyone gave the same answer to {quoted(name)} at one visit. Leave that item out.")
+            raise InputError(
+                f"Nearly everyone gave the same answer to {quoted(name)} at one visit. Leave that item out."
+            )
         codes[:, :, item] = np.repeat(range(len(groups)), [len(group) for group in groups])[places]
         points.append(np.array([np.average(answers[g], weights=counts[0, g] + 1e-9 * counts[1, g]) for g in groups]))
         if shared := [sorted((study.sign * answers[group]).tolist()) for group in groups if len(group) > 1]:

@@ -72,12 +72,20 @@ def estimate_latent_mic(
     both visits enter the models.
     """
     scoring = Scoring(
-        baseline=baseline, follow_up=follow_up, combine=combine, reverse=reverse, prorate=prorate, missing=missing, real=real
+        baseline=baseline,
+        follow_up=follow_up,
+        combine=combine,
+        reverse=reverse,
+        prorate=prorate,
+        missing=missing,
+        real=real,
     )
     anchoring = Anchoring(
         anchor=anchor, changed=changed, unchanged=unchanged, higher_is_better=higher_is_better, direction=direction
     )
-    return analyse_items(select_study(table, scoring, anchoring), Resampling(n_resamples, confidence_level, seed), progress)
+    return analyse_items(
+        select_study(table, scoring, anchoring), Resampling(n_resamples, confidence_level, seed), progress
+    )
 
 
 def analyse_items(study: Study, resampling: Resampling, progress: Progress | None = None) -> LatentResult:
@@ -134,7 +142,9 @@ def _resample(
             draws["reliability_adjusted"][index] = study.sign * batch["reliability_adjusted"][0]
             invariant = _checked_invariant(study, fit_invariant(layout, observed, free, start[2].parameters))
             for key, value in zip(
-                ("latent", "latent_mic", "present_state_bias"), _on_user_scale(study, data, layout, invariant), strict=True
+                ("latent", "latent_mic", "present_state_bias"),
+                _on_user_scale(study, data, layout, invariant),
+                strict=True,
             ):
                 draws[key][index] = value
         except InputError:
@@ -164,12 +174,13 @@ def _checked_free(study: Study, fit: FreeFit) -> FreeFit:
 
 def _checked_invariant(study: Study, fit: InvariantFit) -> InvariantFit:
     if (negative := fit.residual_variances <= 0).any():
-        name = quoted(study.scoring.follow_up[negative.argmax()])
+        name = quoted(study.scoring.follow_up[int(negative.argmax())])
         raise _impossible(f"{name} would have a negative error variance", "Check its pairing, or leave it out.")
     if fit.follow_up_variance <= fit.factor_covariance**2:
         raise _impossible("true change would have no variance", "Patients hardly differ in how they changed.")
     if fit.f2 <= 0:
         raise _impossible(
-            f"{quoted(study.anchoring.anchor)} would not rise with the follow-up items", "Check the anchor and its groups."
+            f"{quoted(study.anchoring.anchor)} would not rise with the follow-up items",
+            "Check the anchor and its groups.",
         )
     return fit

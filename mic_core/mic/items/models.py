@@ -96,7 +96,9 @@ class InvariantFit:
     def rise_in_score(self, layout: Layout, points: list[Array]) -> float:
         """How much the expected baseline sum rises when F1's mean moves from 0 to the latent MIC."""
         loadings = self.loadings[layout.item_of_threshold]
-        before, after = (ndtr((loadings * mean - self.thresholds) / np.hypot(loadings, 1)) for mean in (0, self.latent_mic))
+        before, after = (
+            ndtr((loadings * mean - self.thresholds) / np.hypot(loadings, 1)) for mean in (0, self.latent_mic)
+        )
         return float(np.concatenate([np.diff(values) for values in points]) @ (after - before))
 
 
@@ -120,7 +122,9 @@ def fit_invariant(layout: Layout, data: Polychorics, free: FreeFit, start: Array
 
     observed = np.concatenate([data.thresholds, data.correlations[layout.fitted]])
     variances = np.concatenate([data.threshold_variances, data.correlation_variances[layout.fitted]])
-    found = _least_squares(implied, observed, variances, _invariant_start(layout, data, free) if start is None else start)
+    found = _least_squares(
+        implied, observed, variances, _invariant_start(layout, data, free) if start is None else start
+    )
     loadings, thresholds, residuals, *single = np.split(found, cuts)
     f1, f2, tau, covariance, variance, _ = (float(value[0]) for value in single)
     srmr = _srmr(layout, (implied(found[None])[0] - observed)[len(data.thresholds) :])

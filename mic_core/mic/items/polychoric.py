@@ -94,7 +94,10 @@ def _correlations(shares: Array, h: Array, k: Array, rho: Array) -> Array:
         now = rho[pending]
         chances, slopes = _cell_chances(h[pending], k[pending], now)
         gradient = (shares[pending] * slopes / chances).sum(axis=(1, 2))
-        low[pending], high[pending] = np.where(gradient > 0, now, low[pending]), np.where(gradient > 0, high[pending], now)
+        low[pending], high[pending] = (
+            np.where(gradient > 0, now, low[pending]),
+            np.where(gradient > 0, high[pending], now),
+        )
         proposed = now + gradient / np.maximum((slopes**2 / chances).sum(axis=(1, 2)), 1e-12)
         inside = (proposed >= low[pending]) & (proposed <= high[pending]) & (iteration < 25)
         rho[pending] = np.where(inside, proposed, (low[pending] + high[pending]) / 2)
@@ -107,7 +110,12 @@ def _cell_chances(h: Array, k: Array, rho: Array) -> tuple[Array, Array]:
     """Each cell's probability, and its derivative in the correlation."""
     x, y, r = h[:, :, None], k[:, None, :], rho[:, None, None]
     cdf = np.zeros((len(rho), h.shape[1] + 2, k.shape[1] + 2))
-    cdf[:, 1:-1, 1:-1], cdf[:, 1:-1, -1], cdf[:, -1, 1:-1], cdf[:, -1, -1] = bivariate_normal_cdf(x, y, r), ndtr(h), ndtr(k), 1
+    cdf[:, 1:-1, 1:-1], cdf[:, 1:-1, -1], cdf[:, -1, 1:-1], cdf[:, -1, -1] = (
+        bivariate_normal_cdf(x, y, r),
+        ndtr(h),
+        ndtr(k),
+        1,
+    )
     density = np.zeros_like(cdf)
     density[:, 1:-1, 1:-1] = normal_density(x) * normal_density((y - r * x) / np.sqrt(1 - r * r)) / np.sqrt(1 - r * r)
     chances, slopes = (np.diff(np.diff(corners, axis=1), axis=2) for corners in (cdf, density))

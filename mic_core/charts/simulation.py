@@ -1,0 +1,200 @@
+"""Charts of a simulated study. Axes keep their range, and widen by whole steps only when something would leave them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from plotly.graph_objects import Figure
+from scipy.special import logit
+
+from mic_core.charts import style
+from mic_core.charts.style import CHANGED, COLOURS, NEUTRAL, UNCHANGED, axis, figure, line, method_line, points
+from mic_core.mic.estimators import Batch
+from mic_core.report.names import METHOD_NAMES
+from mic_core.simulation.model import Patients, Settings
+from mic_core.simulation.repeat import Plan
+from mic_core.simulation.theory import LargeSample
+from mic_core.types import Array
+
+_GROUPS = (("Improved", CHANGED), ("Not improved", UNCHANGED))
+_CHANGE_RANGE = (-30, 60)
+_BIN = 3
+_HEIGHT = 400
+
+
+def _held(values: Any, low: float, high: float, step: float) -> list[float]:
+    found = np.asarray(values, float)
+    found = found[np.isfinite(found)]
+    return [
+        min(low, np.floor(found.min(initial=low) / step) * step),
+        max(high, np.ceil(found.max(initial=high) / step) * step),
+    ]
+
+
+def _density_axes(larges: Sequence[LargeSample]) -> tuple[dict[str, Any], dict[str, Any]]:
+    peak = max(max(large.improved.max(), large.not_improved.max()) for large in larges)
+    top = 0.04 * 2 ** max(np.ceil(np.log2(peak / 0.04)), 0)
+    reach = [large.estimates["mean"] + side * 1.5 * large.estimates["sd"] for large in larges for side in (-1, 1)]
+    x = axis("Observed change", range=_held(reach, *_CHANGE_RANGE, 30))
+    return x, axis("Share of patients, per point", range=[0, top], tickformat=".0%")
+
+
+def _gmic_line(x: Any, y: Any, **options: Any) -> dict[str, Any]:
+    return line(x, y, "Genuine MIC", style.translucent(NEUTRAL, 0.55), width=7, **options)
+
+
+def _density_traces(large: LargeSample, gmic: float, methods: Sequence[str], top: float) -> list[dict[str, Any]]:
+    seen = large.improved + large.not_improved > 1e-6
+    shares = (large.improved, large.not_improved)
+    traces = [style.area(large.change[seen], y[seen], *group) for y, group in zip(shares, _GROUPS, strict=True)]
+    traces.append(_gmic_line([gmic] * 2, [0, top], showlegend=False))
+    return traces + [method_line([large.estimates[key]] * 2, [0, top], key, showlegend=False) for key in methods]
+
+
+def density_plot(settings: Settings, large: LargeSample, patients: Patients, methods: Sequence[str]) -> Figure:
+    x, y = _density_axes([large])
+    traces = _density_traces(large, settings.gmic, methods, y["range"][1])
+    edges = np.arange(x["range"][0], x["range"][1] + _BIN, _BIN) - 0.5
+    for improved, (_, colour) in zip((True, False), _GROUPS, strict=True):
+        counts = np.histogram(patients.change[patients.improved == improved], edges)[0] / settings.n / _BIN
+        traces.append(line(edges, np.append(counts, 0), "", colour, width=1, shape="hv", hoverinfo="skip"))
+    traces.append(line([np.nan], [np.nan], "This sample (steps)", NEUTRAL, width=1))
+    return figure("Change in each group", traces, x, y, height=_HEIGHT, legend=_legend())
+
+
+def _legend() -> dict[str, Any]:
+    return {"orientation": "v", "x": 0.01, "y": 1, "font": {"size": 12}, "bgcolor": "rgba(0,0,0,0)", "tracegroupgap": 0}
+
+
+def _curve_parts(
+    settings: Settings, curves: Batch, methods: Sequence[str], against: str
+) -> tuple[list[dict[str, Any]], Any, Any]:
+    position = curves[against]
+    traces = [
+        _gmic_line(position[[0, -1]], [settings.gmic] * 2),
+        *(method_line(position, curves[key], key) for key in methods),
+    ]
+    x = axis("Log-odds of improvement", range=[-3, 3])
+    if against == "proportion":
+        x = axis("Proportion improved", range=[0, 1], tickformat=".0%")
+    return traces, x, axis("MIC", range=_held([curves[key] for key in methods], 0, 30, 10))
+
+
+def curve_plot(
+    settings: Settings, curves: Batch, sample: Mapping[str, float], methods: Sequence[str], against: str
+) -> Figure:
+    traces, x, y = _curve_parts(settings, curves, methods, against)
+    now = settings.proportion if against == "proportion" else logit(settings.proportion)
+    traces.append(line([now, now], y["range"], "", NEUTRAL, dash="dot", width=1.5))
+    if sample:
+        traces += [points([sample[against]], [sample[key]], "", COLOURS[key]) for key in methods]
+    title = "Each MIC against " + ("the proportion" if against == "proportion" else "log-odds")
+    return figure(title, traces, x, y, height=_HEIGHT, legend=_legend())
+
+
+def sweep_plot(
+    settings: Settings, sweep: Mapping[float, LargeSample], curves: Batch, methods: Sequence[str], against: str
+) -> Figure:
+    """Both charts with a frame for each proportion. The browser plays them without asking the server."""
+    x, y = _density_axes(list(sweep.values()))
+    fixed, x2, y2 = _curve_parts(settings, curves, methods, against)
+    right: dict[str, Any] = {"xaxis": "x2", "yaxis": "y2"}
+
+    def moving(proportion: float) -> list[dict[str, Any]]:
+        large, now = sweep[proportion], proportion if against == "proportion" else logit(proportion)
+        dots = [points([now], [large.estimates[key]], "", COLOURS[key], size=12, **right) for key in methods]
+        marker = line([now, now], y2["range"], "", NEUTRAL, dash="dot", width=1.5, **right)
+        return [*_density_traces(large, settings.gmic, methods, y["range"][1]), marker, *dots]
+
+    def show(names: Any, milliseconds: int) -> list[Any]:
+        frame = {"duration": milliseconds, "redraw": False}
+        return [names, {"mode": "immediate", "frame": frame, "transition": {"duration": 0}}]
+
+    names = {proportion: f"{proportion:.0%}" for proportion in sweep}
+    start = min(sweep, key=lambda proportion: abs(proportion - settings.proportion))
+    buttons = [
+        {"label": "▶ Play", "method": "animate", "args": show(list(names.values()), 300)},
+        {"label": "Pause", "method": "animate", "args": show([None], 0)},
+    ]
+    menu = {"type": "buttons", "direction": "left", "buttons": buttons, "showactive": False, "bgcolor": "#E8ECF3"}
+    slider = {
+        "steps": [{"label": name, "method": "animate", "args": show([name], 0)} for name in names.values()],
+        "active": list(sweep).index(start),
+        "currentvalue": {"prefix": "Proportion improved: ", "xanchor": "right"},
+    }
+    chart = figure(
+        "Sweeping the proportion improved",
+        [*moving(start), *(trace | right for trace in fixed)],
+        x | {"domain": [0, 0.46]},
+        y,
+        height=470,
+        xaxis2=x2 | {"domain": [0.54, 1], "anchor": "y2"},
+        yaxis2=y2 | {"anchor": "x2"},
+        legend=_legend() | {"x": 0.55},
+        updatemenus=[menu | {"x": 0, "xanchor": "left", "y": -0.26, "yanchor": "top", "font": {"color": "#222"}}],
+        sliders=[slider | {"x": 0.2, "len": 0.8, "y": -0.14}],
+    )
+    chart.frames = [{"name": name, "data": moving(proportion)} for proportion, name in names.items()]
+    return chart
+
+
+def _histogram(values: Array, edges: Array, name: str, colour: str, dash: str = "solid") -> dict[str, Any]:
+    shares = np.histogram(values, edges)[0] / values.size / (edges[1] - edges[0])
+    return line(edges, np.append(shares, 0), name, colour, dash=dash, shape="hv", width=1.8)
+
+
+def scores_plot(patients: Patients) -> Figure:
+    true_follow_up = patients.true_baseline + patients.true_change
+    low, high = _held(np.quantile([patients.baseline, patients.follow_up], [0.005, 0.995]), 0, 100, 20)
+    edges = np.arange(low, high + 4, 4) - 0.5
+    traces = [
+        _histogram(patients.true_baseline, edges, "True, baseline", UNCHANGED, "dot"),
+        _histogram(patients.baseline, edges, "Observed, baseline", UNCHANGED),
+        _histogram(true_follow_up, edges, "True, follow-up", CHANGED, "dot"),
+        _histogram(patients.follow_up, edges, "Observed, follow-up", CHANGED),
+    ]
+    y = axis(
+        "Share of patients, per point", tickformat=".0%", range=_held([trace["y"] for trace in traces], 0, 0.05, 0.05)
+    )
+    return figure("Scores at both visits", traces, axis("Score", range=[low, high]), y, height=_HEIGHT + 40)
+
+
+def individual_mic_plot(patients: Patients) -> Figure:
+    change, own, improved = (
+        values[0, :2000] for values in (patients.true_change, patients.individual_mic, patients.improved)
+    )
+    traces = [
+        points(change[rows], own[rows], *group, size=5, opacity=0.6)
+        for rows, group in zip((improved, ~improved), _GROUPS, strict=True)
+    ]
+    span = _held(own, 0, 30, 10)
+    traces.append(line(span, span, "Change equals own MIC", NEUTRAL, dash="dash", width=1.5))
+    x = axis("True change", range=_held(np.quantile(change, [0.05, 0.95]), *_CHANGE_RANGE, 30))
+    return figure(
+        "Change against each patient's own MIC", traces, x, axis("Individual MIC", range=span), height=_HEIGHT + 40
+    )
+
+
+def repeat_plot(estimates: pd.DataFrame, gmic: float) -> Figure:
+    """A histogram for each estimator, one above the other."""
+    low, high = np.nanquantile(np.append(estimates.to_numpy(), gmic), [0.002, 0.998])
+    edges = np.linspace(min(low, gmic) - 1, max(high, gmic) + 1, 91)
+    traces = [_gmic_line([gmic] * 2, [-0.6, estimates.shape[1]])]
+    for row, (key, values) in enumerate(estimates.items()):
+        counts = np.histogram(values.dropna(), edges)[0]
+        heights = np.repeat(0.85 * counts / max(counts.max(), 1), 2)
+        outline = style.band(np.repeat(edges, 2)[1:-1], np.full(len(heights), row + 0.4), row + 0.4 - heights, "")
+        traces.append(outline | {"fillcolor": style.translucent(COLOURS[key], 0.75)})
+    rows = style.rows_axis([METHOD_NAMES[key].replace(" (not", "<br>(not") for key in estimates])
+    return figure("Each estimator over the samples", traces, axis("Estimate", showgrid=True), rows)
+
+
+def plan_plot(plan: Plan, width: float) -> Figure:
+    sizes = plan.widths.index
+    traces = [method_line(sizes, widths.where(widths > 0), key) for key, widths in plan.widths.items()]
+    traces.append(line(sizes[[0, -1]], [width] * 2, "Your target", style.translucent(NEUTRAL, 0.55), width=6))
+    x = axis("Patients", type="log", tickvals=list(sizes), ticktext=[f"{size:,}" for size in sizes])
+    ticks = [0.2, 0.5, 1, 2, 5, 10, 20, 50]
+    y = axis("Width of the 95% range", type="log", tickvals=ticks, ticktext=[f"{tick:g}" for tick in ticks])
+    return figure("Precision against sample size", traces, x, y)

@@ -1,0 +1,113 @@
+"""One look for every chart. The colours follow Okabe and Ito, at a lightness that suits light and dark pages."""
+
+import html
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from mic_core.report.names import METHOD_NAMES
+
+COLOURS = {
+    "mean_change": "#999999",
+    "roc": "#E69F00",
+    "predictive": "#3A9BDC",
+    "adjusted": "#009E73",
+    "reliability_adjusted": "#D55E00",
+    "model_based": "#CC79A7",
+    "latent": "#8F7BEA",
+}
+DASHES = {"roc": "dot", "reliability_adjusted": "dashdot", "model_based": "dash", "latent": "longdash"}
+NEUTRAL = "#808495"
+CHANGED, UNCHANGED = "#5B7DB8", "#B08B57"
+DECLINED, IMPROVED = "#D55E00", "#3A9BDC"
+SEQUENCE = ("#3A9BDC", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#8F7BEA", "#999999")
+
+
+def literal(text: str) -> str:
+    """Keep the user's text from being read as a tag, a link or a template."""
+    short = text if len(text) <= 45 else f"{text[:30]}…{text[-14:]}"
+    return html.escape(short, quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def translucent(colour: str, opacity: float) -> str:
+    return f"rgba({int(colour[1:3], 16)},{int(colour[3:5], 16)},{int(colour[5:], 16)},{opacity})"
+
+
+def axis(title: str, **options: Any) -> dict[str, Any]:
+    return {"title": {"text": title, "standoff": 8}, "zeroline": False, "automargin": True, **options}
+
+
+def rows_axis(labels: list[str]) -> dict[str, Any]:
+    """A vertical axis with the first label at the top. Row i is drawn at height i."""
+    return axis("", tickvals=list(range(len(labels))), ticktext=labels, range=[len(labels) - 0.4, -0.6], showgrid=False)
+
+
+def figure(
+    title: str, traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any], *, height: int = 380, **layout: Any
+) -> go.Figure:
+    defaults = {
+        "title": {
+            "text": title,
+            "font": {"size": 15},
+            "x": 0,
+            "xref": "container",
+            "y": 1,
+            "yanchor": "top",
+            "pad": {"t": 6},
+        },
+        "xaxis": x,
+        "yaxis": y,
+        "height": height,
+        "margin": {"l": 10, "r": 10, "t": 34, "b": 10},
+        "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "x": 0, "font": {"size": 12}},
+        "hovermode": "closest",
+        "dragmode": False,
+    }
+    return go.Figure({"data": traces, "layout": defaults | layout})
+
+
+def line(
+    x: Any, y: Any, name: str, colour: str, *, dash: str = "solid", width: float = 2.2, **options: Any
+) -> dict[str, Any]:
+    style = {"color": colour, "dash": dash, "width": width, "shape": options.pop("shape", "linear")}
+    return _trace("scatter", x, y, name, mode="lines", line=style, **options)
+
+
+def method_line(x: Any, y: Any, method: str, **options: Any) -> dict[str, Any]:
+    return line(x, y, METHOD_NAMES[method], COLOURS[method], dash=DASHES.get(method, "solid"), **options)
+
+
+def area(x: Any, y: Any, name: str, colour: str, **options: Any) -> dict[str, Any]:
+    return line(x, y, name, colour, width=1.5, fill="tozeroy", fillcolor=translucent(colour, 0.3), **options)
+
+
+def band(x: Any, low: Any, high: Any, name: str, colour: str = NEUTRAL) -> dict[str, Any]:
+    outline = np.concatenate([x, np.asarray(x)[::-1]]), np.concatenate([low, np.asarray(high)[::-1]])
+    return line(*outline, name, colour, width=0, fill="toself", fillcolor=translucent(colour, 0.2), hoverinfo="skip")
+
+
+def points(
+    x: Any,
+    y: Any,
+    name: str,
+    colour: str,
+    *,
+    size: float = 10,
+    symbol: str = "circle",
+    opacity: float = 1,
+    **options: Any,
+) -> dict[str, Any]:
+    marker = {"color": colour, "size": size, "symbol": symbol, "opacity": opacity}
+    return _trace("scatter", x, y, name, **{"mode": "markers", "marker": marker, **options})
+
+
+def bars(x: Any, y: Any, name: str, colour: str, **options: Any) -> dict[str, Any]:
+    return _trace("bar", x, y, name, marker={"color": colour}, **options)
+
+
+def _trace(kind: str, x: Any, y: Any, name: str, **options: Any) -> dict[str, Any]:
+    """A trace without a name stays out of the legend."""
+    hover = {} if "hoverinfo" in options else {"hovertemplate": f"%{{x:.4~g}}, %{{y:.4~g}}<extra>{name}</extra>"}
+    data = {"x": np.asarray(x, float), "y": np.asarray(y, float)}
+    return {"type": kind, **data, "name": name, "showlegend": bool(name), **hover, **options}

@@ -1,0 +1,1 @@
+"""Results to words, tables and documents. This is the only place that rounds."""

@@ -1,0 +1,16 @@
+"""What a reader needs to make the same report again."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from mic_core.tables.table import Table
+from mic_core.version import __version__
+
+
+def provenance(files: Mapping[str, Table], seed: int | str) -> pd.DataFrame:
+    rows = [("Software", f"MIC Dashboard {__version__}"), ("Seed", str(seed))]
+    for role, table in files.items():
+        rows += [(role, table.name + (f", sheet {table.sheet}" if table.sheet else "")), ("SHA-256", table.digest)]
+        rows += [("On reading", note) for note in table.notes]
+    return pd.DataFrame(rows, columns=["Item", "Value"])

@@ -1,0 +1,82 @@
+"""The list of pages, and what they all share."""
+
+import gc
+import logging
+import traceback
+from functools import cache
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+from streamlit.navigation.page import StreamlitPage
+
+from mic_core.errors import InputError
+from mic_core.tables.limits import MAX_BYTES
+from mic_core.ui.show import problem
+from mic_core.version import __version__
+
+PAGES = {
+    "home": "Home",
+    "analyse": "Analyse a study",
+    "adjust": "Adjust a published MIC",
+    "simulate": "Simulate a study",
+    "replicate": "Replicate the papers",
+    "base_rates": "Battery base rates",
+    "reliable_change": "Assess reliable change",
+}
+
+UNEXPECTED = (
+    "Something went wrong in the dashboard itself, so this result is not shown. Your file and choices are kept."
+)
+
+# Code spans keep the user's text literal, and should not look like code.
+_STYLE = """<style>
+[data-testid="stMainBlockContainer"] { max-width: 1500px; padding-left: 2.2rem; padding-right: 2.2rem; }
+:is(p, li, h1, h2, h3, h4, td, th) code { font: inherit !important; color: inherit !important; padding: 0 !important;
+  background: none !important; white-space: pre-wrap !important; overflow-wrap: anywhere; }
+h1 { padding: 0.4rem 0 0.5rem !important; }
+h3, h4 { padding-top: 0.2rem !important; }
+</style>"""
+
+
+def path(page: str) -> str:
+    return f"pages/{page}.py"
+
+
+def _navigation() -> StreamlitPage:
+    pages = [st.Page(path(name), title=title, url_path=name, default=name == "home") for name, title in PAGES.items()]
+    return st.navigation(pages, position="top")
+
+
+@cache
+def _prepare_process() -> None:
+    # The server would otherwise spool any upload over 1 MB to a temporary file.
+    MultiPartParser.spool_max_size = 10 * MAX_BYTES
+    # The collection after every run need not walk the libraries again.
+    gc.freeze()
+
+
+def guard() -> None:
+    """Call first in app.py and in every page.
+
+    A folder named pages/ puts Streamlit in its older mode until st.navigation has run. A deep link would then skip
+    app.py, so each visitor's first run only switches the mode and starts over.
+    """
+    _prepare_process()
+    if "navigation_ready" not in st.session_state:
+        st.session_state["navigation_ready"] = True
+        _navigation()
+        st.rerun()
+
+
+def show_page() -> None:
+    st.set_page_config(page_icon="📏", layout="wide", menu_items={"About": f"MIC Dashboard {__version__}"})
+    st.html(_STYLE)
+    try:
+        _navigation().run()
+    except InputError as error:
+        problem(error)
+    except Exception as error:
+        # The error's own message may quote a patient's data, so only its type and place are logged.
+        where = "".join(traceback.format_tb(error.__traceback__))
+        logging.getLogger(__name__).error("Unexpected %s\n%s", type(error).__name__, where)
+        st.error(UNEXPECTED)

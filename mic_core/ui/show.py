@@ -1,0 +1,120 @@
+"""Put sentences, tables, charts and downloads on a page. The user's text stays literal in all of them."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+from plotly.graph_objects import Figure
+
+from mic_core.charts.export import to_image
+from mic_core.errors import InputError
+from mic_core.report.findings import Explanation
+
+_MIME = {
+    "csv": "text/csv",
+    "png": "image/png",
+    "svg": "image/svg+xml",
+    "py": "text/x-python",
+    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+def markdown(text: str, *, quotes: bool = True) -> str:
+    """Turn each stretch that `quoted` marked into a code span, the one form that Streamlit leaves alone."""
+
+    def span(found: re.Match[str]) -> str:
+        fence = "`" * (1 + max(map(len, re.findall("`+", found[1])), default=0))
+        literal = f"{fence} {found[1]} {fence}" if found[1] else ""
+        return f"“{literal}”" if quotes else literal
+
+    return re.sub("“([^”]*)”", span, text)
+
+
+def message(error: InputError | str) -> str:
+    """A message without its hint for programmers."""
+    return markdown(re.sub(r" \(in Python, [^)]*\)", "", str(error)))
+
+
+def problem(error: InputError) -> None:
+    st.error(message(error))
+
+
+@contextmanager
+def problems() -> Iterator[None]:
+    """Show an InputError in place, and go on with the rest of the page."""
+    try:
+        yield
+    except InputError as error:
+        problem(error)
+
+
+def answer(sentence: str, *details: str) -> None:
+    st.subheader(markdown(sentence), anchor=False)
+    if text := " ".join(filter(None, details)):
+        st.markdown(markdown(text))
+
+
+def text(sentence: str) -> None:
+    if sentence:
+        st.markdown(markdown(sentence))
+
+
+def caption(sentence: str) -> None:
+    if sentence:
+        st.caption(markdown(sentence))
+
+
+def findings(explanations: Iterable[Explanation], prefix: str = "") -> None:
+    for found in explanations:
+        (st.warning if found.serious else st.info)(markdown(f"**{prefix}{found.title}.** {found.text}"))
+
+
+def table(frame: pd.DataFrame) -> None:
+    shown = partial(markdown, quotes=False)
+    st.table(frame.map(lambda cell: shown(str(cell))).rename(columns=shown), hide_index=True, border="horizontal")
+
+
+def download(label: str, build: Callable[[], bytes | str], file_name: str, *, help: str, primary: bool = False) -> None:
+    """The file is built on the click, in memory."""
+    st.download_button(
+        label,
+        build,
+        file_name,
+        _MIME[file_name.rpartition(".")[2]],
+        key=f"download {file_name}",
+        help=help,
+        on_click="ignore",
+        type="primary" if primary else "secondary",
+    )
+
+
+def chart(figure: Figure, name: str) -> None:
+    """`name` is unique on the page, and names the saved files."""
+    with st.container(gap=None):
+        config = {"displayModeBar": False, "showSendToCloud": False}
+        st.plotly_chart(figure, key=f"chart {name}", config=config, alt=figure.layout.title.text)
+        with st.container(horizontal=True, horizontal_alignment="right"):
+            for kind, use in (("png", "at print resolution"), ("svg", "to edit or scale")):
+                st.download_button(
+                    f":small[:gray[Save {kind.upper()}]]",
+                    partial(to_image, figure, kind),
+                    f"{name}.{kind}",
+                    _MIME[kind],
+                    key=f"save {name}.{kind}",
+                    help=f"Save this chart {use}.",
+                    on_click="ignore",
+                    type="tertiary",
+                )
+
+
+def tabs(views: Mapping[str, Callable[..., None]], *arguments: Any, **options: Any) -> None:
+    """Only the open tab's view runs. `options` hold its key."""
+    for tab, view in zip(st.tabs(list(views), on_change="rerun", **options), views.values(), strict=True):
+        if tab.open:
+            with tab, problems():
+                view(*arguments)

@@ -1,0 +1,62 @@
+"""What a visitor's session keeps between runs. Nothing here is shared between visitors or written to disk."""
+
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import pandas as pd
+import streamlit as st
+
+from mic_core.types import Progress
+
+T = TypeVar("T")
+
+_QUIET_SECONDS = 0.25
+
+
+def remember(slot: str, inputs: object, compute: Callable[[Progress], T], doing: str = "Working…") -> T:
+    """Keep one result per slot, until the `repr` of its inputs changes. Long work shows a progress bar."""
+    place, key = st.empty(), repr(inputs)
+    kept = st.session_state.setdefault("remembered", {})
+    if slot not in kept or kept[slot][0] != key:
+        kept.pop(slot, None)
+        shown = time.monotonic()
+
+        def progress(share: float) -> None:
+            nonlocal shown
+            if time.monotonic() - shown > _QUIET_SECONDS:
+                place.progress(min(share, 1.0), doing)
+                shown = time.monotonic()
+
+        try:
+            kept[slot] = (key, compute(progress))
+        finally:
+            place.empty()
+    return kept[slot][1]
+
+
+def forget_results() -> None:
+    st.session_state.pop("remembered", None)
+
+
+def kept(key: str) -> dict[str, Any]:
+    """Options for a widget whose value outlives a change of page."""
+    return {"key": key, "persist_state": "session"}
+
+
+def linked(key: str) -> dict[str, Any]:
+    """Options for a widget whose value is in the URL. Never for anything that comes from a file."""
+    return {"key": key, "bind": "query-params"}
+
+
+def set_values(values: dict[str, Any]) -> None:
+    st.session_state.update(values)
+
+
+def kept_editor(key: str, initial: pd.DataFrame, **options: Any) -> pd.DataFrame:
+    """A data editor whose edits outlive a change of page, which Streamlit does not offer."""
+    edits = st.session_state.setdefault("editors", {}).setdefault(key, {"latest": initial})
+    if key not in st.session_state or "base" not in edits:
+        edits["base"] = edits["latest"].reset_index(drop=True)
+    edits["latest"] = st.data_editor(edits["base"], key=key, hide_index=True, **options)
+    return edits["latest"]

@@ -1,0 +1,35 @@
+"""Which page answers which question."""
+
+import streamlit as st
+
+from mic_core.ui import frame
+
+frame.guard()
+
+QUESTIONS = {
+    "Is the change important?": {
+        "analyse": "I have a study with scores and patients' own ratings. What is the minimal important change (MIC)?",
+        "adjust": "I have only a paper's table. What would its MIC be without the bias?",
+        "simulate": "Why is the MIC biased, and how many patients does a study need?",
+    },
+    "Is the change more than noise?": {
+        "reliable_change": "Has this person, or this squad, really declined since baseline?",
+        "base_rates": "How often do healthy people seem to decline on some test in a battery?",
+    },
+    "Can I trust these numbers?": {
+        "replicate": "Does the dashboard reproduce Terluin 2017 and Nelson 2015, and where does each method fail?",
+    },
+}
+
+st.title("Does this change in score mean anything?", anchor=False)
+st.markdown("A change can matter to the patient, and it can be larger than measurement error. Those are two questions.")
+for heading, pages in QUESTIONS.items():
+    st.subheader(heading, anchor=False)
+    for column, (page, question) in zip(st.columns(3), pages.items(), strict=False):
+        with column.container(border=True, height="stretch", gap="xsmall"):
+            st.page_link(frame.path(page), label=f"**:primary[{frame.PAGES[page]} →]**")
+            st.markdown(question)
+st.caption(
+    "Files stay in the memory of the computer that runs this dashboard. They are not saved, logged or sent anywhere, "
+    "and no other visitor can see them. Every example is synthetic."
+)

@@ -1,0 +1,23 @@
+"""Sliders beside a simulated study."""
+
+import streamlit as st
+
+from mic_core.report.simulation_words import bias_sentence
+from mic_core.simulation.model import Settings
+from mic_core.simulation.theory import large_sample
+from mic_core.ui import frame, show, state
+from mic_core.ui.simulation_controls import simulation_controls
+from mic_core.ui.simulation_views import VIEWS, Scene
+
+frame.guard()
+
+controls, results = st.columns([1, 3.4], gap="medium")
+with controls:
+    st.title("Simulate a study", anchor=False)
+    with st.container(height=600, border=False, gap="xxsmall", key="controls"):
+        values, seed, advice = simulation_controls()
+
+with results, show.problems():
+    settings = Settings(**values)
+    show.answer(bias_sentence(settings, large_sample(settings.population, settings.proportion).estimates))
+    show.tabs(VIEWS, Scene(settings, seed, advice), **state.linked("view"))

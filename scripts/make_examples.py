@@ -1,0 +1,135 @@
+"""Make the synthetic examples that ship with the dashboard. None of them describes a real person or a real test.
+
+Run from the project's root: python -m scripts.make_examples
+"""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr
+
+from mic_core import Settings, simulate
+from mic_core.types import Array
+
+FOLDER = Path(__file__).parent.parent / "mic_core" / "examples"
+
+RATINGS = (
+    *("Worse than ever", "Much worse", "Slightly worse", "No change"),
+    *("Slightly improved", "Much improved", "Completely recovered"),
+)
+
+LOADINGS = np.array([1.4, 1.1, 1.6, 0.9, 1.3, 1.2, 1.5, 1.0])
+THRESHOLDS = np.array([-1.6, -0.4, 0.8, 2.0]) + np.linspace(-0.5, 0.9, 8)[:, None]
+LATENT_MIC, ANCHOR_RELIABILITY, PRESENT_STATE_BIAS = 0.5, 0.55, 0.25
+
+# Name, whether higher is better, mean, SD, retest reliability, practice effect, decimals.
+TESTS = (
+    ("Word memory", True, 84, 8, 0.62, 1.5, 0),
+    ("Design memory", True, 74, 10, 0.66, 2.0, 0),
+    ("Processing speed", True, 39, 6, 0.80, 1.0, 1),
+    ("Reaction time", False, 0.59, 0.07, 0.70, -0.01, 3),
+    ("Balance errors", False, 13, 4, 0.72, -0.5, 0),
+)
+
+
+def back_pain() -> pd.DataFrame:
+    """Two subgroups with about the sizes, means, SDs and proportions of Table 5 in Terluin 2017."""
+    rng = np.random.default_rng(1)
+    parts = []
+    for phase, n, baseline, gmic, sd_change, proportion, seed in (
+        ("Acute", 304, 57.8, 2.0, 17.0, 0.83, 22),
+        ("Chronic", 138, 64.8, 9.0, 13.0, 0.54, 64),
+    ):
+        settings = Settings(
+            n=n,
+            gmic=gmic,
+            sd_change=sd_change,
+            proportion=proportion,
+            baseline_mean=baseline,
+            baseline_sd=16.5,
+            reliability=0.85,
+            anchor_reliability=0.5,
+            present_state_bias=0.2,
+            baseline_change_correlation=-0.6,
+            floor=0,
+            ceiling=100,
+        )
+        patients = simulate(settings, seed)
+        improved = patients.improved[0]
+        felt = patients.true_change[0] + rng.normal(0, 8, n)
+        high, low = np.quantile(felt[improved], [0.75]), np.quantile(felt[~improved], [0.02, 0.07, 0.18, 0.45])
+        rating = np.where(improved, 5 + np.digitize(felt, high), np.digitize(felt, low))
+        scores = {
+            "disability_baseline": 100 - patients.baseline[0],
+            "disability_follow_up": 100 - patients.follow_up[0],
+        }
+        parts.append(pd.DataFrame({"phase": phase, **scores, "global_rating": np.array(RATINGS)[rating]}))
+    study = pd.concat(parts).sample(frac=1, random_state=rng).reset_index(drop=True)
+    study = study.astype({"disability_follow_up": "Int64"})
+    study.loc[[17, 120, 233, 301], "disability_follow_up"] = pd.NA
+    study.loc[[58, 377], "global_rating"] = None
+    study.insert(0, "synthetic_id", study.index + 1)
+    return study
+
+
+def item_study(n: int, seed: int) -> pd.DataFrame:
+    """Eight items answered 0 to 4 at two visits, from the model that the item-level analysis fits."""
+    rng = np.random.default_rng(seed)
+    before = rng.normal(size=n)
+    change = 0.85 - 0.3 * before + 0.85 * rng.normal(size=n)
+    perceived = change + PRESENT_STATE_BIAS * before
+    noise_sd = np.hypot(PRESENT_STATE_BIAS - 0.3, 0.85) * np.sqrt(1 / ANCHOR_RELIABILITY - 1)
+    lasting = np.sqrt(0.2) * rng.normal(size=(n, len(LOADINGS)))
+    columns: dict[str, Array] = {"synthetic_id": np.arange(1, n + 1)}
+    for visit, trait in (("baseline", before), ("follow_up", before + change)):
+        responses = trait[:, None] * LOADINGS + lasting + np.sqrt(0.8) * rng.normal(size=lasting.shape)
+        for item, answers in enumerate((responses[:, :, None] > THRESHOLDS).sum(axis=2).T, 1):
+            columns[f"mobility_{item}_{visit}"] = answers
+    return pd.DataFrame(columns | {"improved": (perceived + noise_sd * rng.normal(size=n) > LATENT_MIC).astype(int)})
+
+
+def item_study_mic() -> float:
+    """The true MIC of `item_study`, in points of the sum."""
+    sums = [
+        ndtr((LOADINGS[:, None] * mean - THRESHOLDS) / np.hypot(LOADINGS, 1)[:, None]).sum() for mean in (0, LATENT_MIC)
+    ]
+    return float(sums[1] - sums[0])
+
+
+def retested(n: int, injured: int, seed: int) -> pd.DataFrame:
+    """People who took five tests twice. The first `injured` truly decline."""
+    rng = np.random.default_rng(seed)
+    first, second = (0.45 * rng.normal(size=(n, 1)) + 0.893 * rng.normal(size=(n, len(TESTS))) for _ in range(2))
+    columns: dict[str, Array] = {"synthetic_id": np.arange(1, n + 1)}
+    for test, (name, higher, mean, sd, r, practice, decimals) in enumerate(TESTS):
+        retest = r * first[:, test] + np.sqrt(1 - r**2) * second[:, test] - 1.1 * (np.arange(n) < injured)
+        for visit, centre, standard in (("baseline", mean, first[:, test]), ("retest", mean + practice, retest)):
+            columns[f"{name} {visit}"] = np.round(centre + (sd if higher else -sd) * standard, decimals)
+    return pd.DataFrame(columns)
+
+
+def athlete() -> pd.DataFrame:
+    rows = [
+        {"test": name, "better": "higher" if higher else "lower", "mean_1": mean, "sd_1": sd, "reliability": r}
+        | {"mean_2": mean + practice, "sd_2": sd, "n": 120}
+        for name, higher, mean, sd, r, practice, _ in TESTS
+    ]
+    return pd.DataFrame(rows).assign(baseline=[88, 76, 41.5, 0.56, 11], retest=[74, 75, 40.2, 0.67, 13])
+
+
+def examples() -> dict[str, pd.DataFrame]:
+    squad = retested(24, injured=5, seed=2)
+    squad.loc[[3, 14], "Balance errors retest"] = np.nan
+    return {
+        "synthetic_back_pain.csv": back_pain(),
+        "synthetic_items.csv": item_study(800, seed=3),
+        "synthetic_controls.csv": retested(120, injured=0, seed=1),
+        "synthetic_squad.csv": squad,
+        "synthetic_athlete.csv": athlete(),
+    }
+
+
+if __name__ == "__main__":
+    for file_name, frame in examples().items():
+        frame.to_csv(FOLDER / file_name, index=False, float_format="%g")
