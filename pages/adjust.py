@@ -47,6 +47,15 @@ with results, show.problems():
     result = adjust_published(
         **values, higher_is_better=bool(better), direction=direction, anchor_reliability=reliability
     )
+    if result.summary.sign * result.summary.predictive < 0:
+        st.error("The sign of this MIC runs against the direction you chose. Papers often print only the size.")
+        flipped = {"paper predictive": -result.summary.predictive}
+        st.button(
+            "Change its sign",
+            help="Leave it if the paper's MIC really points this way.",
+            on_click=state.set_values,
+            args=(flipped,),
+        )
     show.answer(words.rule(result, direction), words.basis(result))
     if values == ACUTE_PATIENTS:
         st.caption(

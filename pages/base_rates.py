@@ -25,6 +25,6 @@ with results:
     show.answer(
         words.base_rate_sentence(rates[battery.required], battery.n_indices, battery.required),
         words.cutoff_sentence(battery.z),
-        words.precision_sentence(rates[battery.required], exact=isinstance(battery.correlation, float)),
+        words.precision_sentence(rates, battery.required, battery.z, exact=isinstance(battery.correlation, float)),
     )
     show.tabs(VIEWS, battery, rates, **state.linked("show"))

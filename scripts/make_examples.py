@@ -119,7 +119,7 @@ def athlete() -> pd.DataFrame:
 
 
 def examples() -> dict[str, pd.DataFrame]:
-    squad = retested(24, injured=5, seed=2)
+    squad = retested(24, injured=5, seed=4)
     squad.loc[[3, 14], "Balance errors retest"] = np.nan
     return {
         "synthetic_back_pain.csv": back_pain(),

@@ -37,7 +37,7 @@ def _density_axes(larges: Sequence[LargeSample]) -> tuple[dict[str, Any], dict[s
     top = 0.04 * 2 ** max(np.ceil(np.log2(peak / 0.04)), 0)
     reach = [large.estimates["mean"] + side * 1.5 * large.estimates["sd"] for large in larges for side in (-1, 1)]
     x = axis("Observed change", range=_held(reach, *_CHANGE_RANGE, 30))
-    return x, axis("Share of patients, per point", range=[0, top], tickformat=".0%")
+    return x, axis("Share of patients, per point", range=[0, top], tickformat=".1~%")
 
 
 def _gmic_line(x: Any, y: Any, **options: Any) -> dict[str, Any]:
@@ -99,7 +99,7 @@ def sweep_plot(
     """Both charts with a frame for each proportion. The browser plays them without asking the server."""
     x, y = _density_axes(list(sweep.values()))
     fixed, x2, y2 = _curve_parts(settings, curves, methods, against)
-    right: dict[str, Any] = {"xaxis": "x2", "yaxis": "y2"}
+    right: dict[str, Any] = {"xaxis": "x2", "yaxis": "y2", "legend": "legend2"}
 
     def moving(proportion: float) -> list[dict[str, Any]]:
         large, now = sweep[proportion], proportion if against == "proportion" else logit(proportion)
@@ -131,7 +131,8 @@ def sweep_plot(
         height=470,
         xaxis2=x2 | {"domain": [0.54, 1], "anchor": "y2"},
         yaxis2=y2 | {"anchor": "x2"},
-        legend=_legend() | {"x": 0.55},
+        legend=_legend(),
+        legend2=_legend() | {"x": 0.55},
         updatemenus=[menu | {"x": 0, "xanchor": "left", "y": -0.26, "yanchor": "top", "font": {"color": "#222"}}],
         sliders=[slider | {"x": 0.2, "len": 0.8, "y": -0.14}],
     )
@@ -155,7 +156,7 @@ def scores_plot(patients: Patients) -> Figure:
         _histogram(patients.follow_up, edges, "Observed, follow-up", CHANGED),
     ]
     y = axis(
-        "Share of patients, per point", tickformat=".0%", range=_held([trace["y"] for trace in traces], 0, 0.05, 0.05)
+        "Share of patients, per point", tickformat=".1~%", range=_held([trace["y"] for trace in traces], 0, 0.05, 0.05)
     )
     return figure("Scores at both visits", traces, axis("Score", range=[low, high]), y, height=_HEIGHT + 40)
 

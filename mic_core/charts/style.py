@@ -35,7 +35,7 @@ def translucent(colour: str, opacity: float) -> str:
 
 
 def axis(title: str, **options: Any) -> dict[str, Any]:
-    return {"title": {"text": title, "standoff": 8}, "zeroline": False, "automargin": True, **options}
+    return {"title": {"text": title, "standoff": 14}, "zeroline": False, "automargin": True, **options}
 
 
 def rows_axis(labels: list[str]) -> dict[str, Any]:

@@ -195,10 +195,6 @@ class Study:
     def oriented_change(self) -> Array:
         return self.sign * self.scores.change
 
-    def group_answers(self, changed: bool) -> list[Any]:
-        """The answers that patients of one group really gave."""
-        return [self.answers.values[code] for code in np.unique(self.answers.codes[self.changed == changed])]
-
 
 def anchor_answers(frame: pd.DataFrame, anchor: str, missing: Codes | None) -> Categories:
     return category_column(frame, anchor, missing=by_column(frame, missing, "missing").get(anchor, []))

@@ -29,8 +29,8 @@ def battery_document(
         report.paragraph(bold=words.person_sentence(assessment))
         report.paragraphs([words.person_details(assessment), words.NOT_CLEARANCE])
         report.heading("Results")
-        report.table(words.person_table(assessment), "Each test. The index is (retest − predicted) / SE.")
-        report.figure(charts.index_plot(assessment), "Each index against the band of ordinary change. Left is worse.")
+        report.table(words.person_table(assessment), f"Each test. {words.INDEX_SIGN}")
+        report.figure(charts.index_plot(assessment), "Each index against the band of ordinary change.")
     else:
         report.paragraph(bold=words.group_sentence(assessment))
         report.paragraphs([words.group_details(assessment), words.NOT_CLEARANCE])

@@ -7,17 +7,23 @@ import numpy as np
 import pandas as pd
 
 from mic_core.battery.assessment import Assessment
-from mic_core.battery.base_rates import UNKNOWN_CORRELATION, one_sided_rate
+from mic_core.battery.base_rates import UNKNOWN_CORRELATION, base_rate_range, one_sided_rate
 from mic_core.battery.norms import NORM_COLUMNS, Measure, battery_to_frame
 from mic_core.battery.sobol import TOLERANCE
 from mic_core.errors import listed, plain, quoted
 from mic_core.report.names import MODEL_NAMES, Citations
 from mic_core.report.numbers import NOTHING, Scale, count_of, fixed, percent, percent_range
+from mic_core.types import Array
 from mic_core.version import __version__
 
 NOT_CLEARANCE = (
     "No reliable decline is not medical clearance. These tests can miss a real injury, and a return to play or work "
     "is a clinical decision."
+)
+
+INDEX_SIGN = (
+    "The index is (retest − predicted) / SE, so where lower is better a positive index is worse. "
+    "The chart always puts worse on the left."
 )
 
 NORM_HEADINGS = dict(
@@ -46,9 +52,15 @@ def cutoff_sentence(z: float) -> str:
     )
 
 
-def precision_sentence(rate: float, *, exact: bool) -> str:
-    how = "exactly" if exact else f"to within {100 * TOLERANCE:g} percentage points"
-    return f"The rate for the battery is {percent(rate, 2)}, calculated {how}."
+def precision_sentence(rates: Array, required: int, z: float, *, exact: bool) -> str:
+    """For a common correlation, this also says what to expect when the correlation is not known."""
+    if not exact:
+        return f"The battery's rate is {percent(rates[required], 2)}, to within {100 * TOLERANCE:g} percentage points."
+    low, high = (ends[required] for ends in base_rate_range(len(rates) - 1, z))
+    return (
+        f"The battery's exact rate is {percent(rates[required], 2)}. If the correlation is unknown, allow for "
+        f"{UNKNOWN_CORRELATION[0]:g} to {UNKNOWN_CORRELATION[1]:g}, which gives {percent_range(low, high)}."
+    )
 
 
 def rules_table(rules: pd.DataFrame) -> pd.DataFrame:
@@ -122,7 +134,7 @@ def controls_sentence(assessment: Assessment) -> str:
     if assessment.controls is None:
         return ""
     return (
-        f"The norms come from the {len(assessment.controls.scores):,} of {assessment.controls.received:,} controls "
+        f"Of {assessment.controls.received:,} controls, the norms use the {len(assessment.controls.scores):,} "
         "who took every test twice. Expected rates assume normal changes with the controls' own correlations."
     )
 

@@ -14,10 +14,7 @@ from mic_core.version import __version__
 def methods_paragraph(analysis: Analysis, cite: Citations) -> str:
     result, study = analysis.result, analysis.result.study
     anchoring, resampling = study.anchoring, result.resampling
-    changed, unchanged = (
-        listed((quoted(words.answer_name(a, analysis.labels)) for a in study.group_answers(group)), most=25, last="or")
-        for group in (True, False)
-    )
+    changed, unchanged = words.group_answers(study, analysis.labels)
     names = [name.lower() for name in words.group_names(anchoring.direction)]
     parts = [
         f"We estimated the anchor-based minimal important change (MIC) for {anchoring.direction} in {result.n:,} "

@@ -37,7 +37,11 @@ class Analysis:
 
     @property
     def subgroup_labels(self) -> words.Labels:
-        return self.table.value_labels.get(self.subgroups.by, {}) if self.subgroups else {}
+        """A bare code is followed by its column's name."""
+        if self.subgroups is None:
+            return {}
+        by, names = self.subgroups.by, [*self.subgroups.results, *self.subgroups.failures]
+        return {name: f"({by})" for name in names if len(plain(name)) < 3} | self.table.value_labels.get(by, {})
 
     @property
     def parts(self) -> list[tuple[str, MicResult]]:
@@ -144,7 +148,8 @@ def covariate_model(analysis: Analysis) -> tuple[str, pd.DataFrame] | None:
     sentence = (
         f"The predictive model with {quoted(subgroups.by)} as a covariate, against {reference}: "
         f"{'p < 0.001' if p < 0.001 else f'p = {p:.3f}'} for all subgroup terms together. The unadjusted predictive "
-        f"MIC differs by {gaps}. Both also reflect unequal proportions changed, so judge by the adjusted MICs."
+        f"MIC differs by {gaps}. The test and that difference also reflect unequal proportions changed, so judge by "
+        "the adjusted MICs."
     )
     return sentence, regression_table(subgroups.regression, names)
 

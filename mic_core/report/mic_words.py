@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from mic_core.errors import listed, plain, quoted
+from mic_core.mic.descriptives import by_answer
 from mic_core.mic.result import Estimates, MicResult
 from mic_core.mic.study import Study
 from mic_core.mic.subgroups import Difference
@@ -52,18 +53,27 @@ def basis(result: Estimates) -> str:
     lowest = result.summary.lowest_plausible_reliability
     if lowest > 0.995:
         return f"{text}. The anchor agrees so well with the scores that it can hold almost no error."
+    crossing = " That spans 0, so the answer is only as good as the anchor." if span[0] < 0 < span[1] else ""
     return (
         f"{text}. It assumes that patients rate their change without error. The anchor's reliability is unknown: "
-        f"between {fixed(lowest)} and 1, it would put the MIC anywhere from {scale.span(*span)}."
+        f"between {fixed(lowest)} and 1, it would put the MIC anywhere from {scale.span(*span)}.{crossing}"
     )
 
 
-def groups(study: Study, labels: Labels) -> str:
-    def describe(changed: bool) -> str:
-        answers = listed((quoted(answer_name(a, labels)) for a in study.group_answers(changed)), most=15, last="or")
-        return f"{count_of(int((study.changed == changed).sum()), 'patient')} who answered {answers}"
+def group_answers(study: Study, labels: Labels) -> list[str]:
+    """The answers that the changed patients really gave, and those of the others."""
+    table = by_answer(study)
+    groups = (table["answer"][table["changed"] == changed] for changed in (True, False))
+    return [listed((quoted(answer_name(answer, labels)) for answer in group), most=25, last="or") for group in groups]
 
-    return f"It compares {describe(True)} on {quoted(study.anchoring.anchor)} with {describe(False)}."
+
+def groups(study: Study, labels: Labels) -> str:
+    changed, unchanged = group_answers(study, labels)
+    size = int(study.changed.sum())
+    return (
+        f"It compares {count_of(size, 'patient')} who answered {changed} on {quoted(study.anchoring.anchor)} with "
+        f"{study.n - size:,} who answered {unchanged}."
+    )
 
 
 def flow_rows(study: Study, labels: Labels) -> list[tuple[str, int]]:

@@ -26,9 +26,15 @@ def bias_sentence(settings: Settings, estimates: Mapping[str, float]) -> str:
             return "is undefined"
         return "finds it" if abs(gap) < 0.05 else f"is {fixed(abs(gap), 1)} too {'high' if gap > 0 else 'low'}"
 
+    first, second = verdict("predictive"), verdict("adjusted")
+    both = (
+        f"{first}, and so does the adjusted MIC"
+        if first == second == "finds it"
+        else f"{first} and the adjusted MIC {second}"
+    )
     return (
         f"The genuine MIC is {settings.gmic:g}. With {percent(settings.proportion)} improved, the predictive MIC "
-        f"{verdict('predictive')} and the adjusted MIC {verdict('adjusted')}."
+        f"{both}."
     )
 
 

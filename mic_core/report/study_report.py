@@ -1,6 +1,6 @@
 """The Word report and the workbook of a study. Neither holds a patient's row."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from mic_core.mic.descriptives import by_answer, describe
 from mic_core.mic.regression import fit_regression
 from mic_core.report import mic_tables as tables
 from mic_core.report import mic_words as words
-from mic_core.report.findings import explain
+from mic_core.report.findings import Explanation, explain
 from mic_core.report.mic_methods import methods_paragraph
 from mic_core.report.mic_tables import Analysis
 from mic_core.report.names import MODEL_BASED_CAUTION, Citations
@@ -34,6 +34,17 @@ def subgroup_sentences(analysis: Analysis) -> list[str]:
             f"In no subgroup, for a gap in {quoted(subgroups.by)}: {count_of(subgroups.without_subgroup, 'patient')}."
         )
     return sentences
+
+
+def subgroup_findings(analysis: Analysis) -> list[Explanation]:
+    """Those that the whole study does not share."""
+    shared = {found.title for found in explain(analysis.result)}
+    return [
+        replace(found, title=f"{name}: {found.title}")
+        for name, part in analysis.parts[1:]
+        for found in explain(part)
+        if found.title not in shared
+    ]
 
 
 def study_document(analysis: Analysis) -> bytes:
@@ -96,11 +107,10 @@ def study_document(analysis: Analysis) -> bytes:
 def _add_subgroups(report: Report, analysis: Analysis) -> None:
     report.heading("Subgroups")
     report.paragraphs(subgroup_sentences(analysis))
-    if parts := analysis.parts[1:]:
+    if analysis.parts[1:]:
         report.table(tables.subgroup_table(analysis), "The MIC in each subgroup, with intervals.")
-    for name, part in parts:
-        for finding in explain(part):
-            report.paragraph(finding.text, bold=f"{name}: {finding.title}.")
+    for finding in subgroup_findings(analysis):
+        report.paragraph(finding.text, bold=f"{finding.title}.")
     if model := tables.covariate_model(analysis):
         report.paragraph(model[0])
         report.table(model[1], "Logistic regression of the anchor on change and subgroup.")

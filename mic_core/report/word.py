@@ -66,7 +66,7 @@ class Report:
             )
             for column in zip(*rows, strict=True)
         ]
-        table = self._document.add_table(0, len(wanted), "Light List Accent 1")
+        table = self._document.add_table(0, len(wanted), "Light Shading")
         table.autofit = False
         for column, share in zip(table.columns, wanted, strict=True):
             column.width = Cm(_TEXT_WIDTH * share / sum(wanted))

@@ -65,7 +65,9 @@ def rules(battery: Battery, _: Array) -> None:
         "flags."
     )
     show.table(words.rules_table(found))
-    show.caption("Requiring more declines catches more of a broad injury, and less of one that touches a single index.")
+    show.caption(
+        "Requiring more declines usually catches more of a broad injury, and less of one that touches a single index."
+    )
 
 
 def simulation(battery: Battery, rates: Array) -> None:

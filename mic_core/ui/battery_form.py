@@ -142,6 +142,7 @@ def control_norms() -> Reference | None:
                 names,
                 [pair[place] for pair in visit_pairs(names)],
                 labelled(table),
+                wrap=True,
                 help="One for each test. Columns pair up by name, or else in this order.",
                 **state.kept(upload.key(visit)),
             )

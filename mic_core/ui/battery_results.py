@@ -63,6 +63,7 @@ def show_assessment(assessment: Assessment, ids: Sequence[Any] | None, files: Ma
     if ids is None:
         show.chart(charts.index_plot(assessment), "reliable-change")
         show.table(words.person_table(assessment))
+        show.caption(words.INDEX_SIGN)
     else:
         left, right = st.columns(2, gap="large")
         with left:

@@ -28,11 +28,12 @@ UNEXPECTED = (
     "Something went wrong in the dashboard itself, so this result is not shown. Your file and choices are kept."
 )
 
-# Code spans keep the user's text literal, and should not look like code.
+# Code spans keep the user's text literal, and should not look like code. Charts stack on a narrow screen.
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { max-width: 1500px; padding-left: 2.2rem; padding-right: 2.2rem; }
 :is(p, li, h1, h2, h3, h4, td, th) code { font: inherit !important; color: inherit !important; padding: 0 !important;
   background: none !important; white-space: pre-wrap !important; overflow-wrap: anywhere; }
+[data-testid="stColumn"]:has(.stPlotlyChart) { min-width: min(360px, 100%); }
 h1 { padding: 0.4rem 0 0.5rem !important; }
 h3, h4 { padding-top: 0.2rem !important; }
 </style>"""

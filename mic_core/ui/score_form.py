@@ -110,6 +110,7 @@ def _items(table: Table, likely: Suggestions, key: Callable[[str], str]) -> dict
             likely.columns,
             [pair[place] for pair in likely.items],
             labelled(table),
+            wrap=True,
             help="Type part of a name to find the items, and select all matches at once.",
             **state.kept(key(f"{visit} items")),
         )

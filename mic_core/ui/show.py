@@ -14,6 +14,9 @@ from mic_core.charts.export import to_image
 from mic_core.errors import InputError
 from mic_core.report.findings import Explanation
 
+# These need no code span, whose backticks a screen reader would read out in a label.
+_PLAIN_WORDS = re.compile(r"(?:[^\W_]+(?:[ -][^\W_]+)*)?")
+
 _MIME = {
     "csv": "text/csv",
     "png": "image/png",
@@ -29,7 +32,7 @@ def markdown(text: str, *, quotes: bool = True) -> str:
 
     def span(found: re.Match[str]) -> str:
         fence = "`" * (1 + max(map(len, re.findall("`+", found[1])), default=0))
-        literal = f"{fence} {found[1]} {fence}" if found[1] else ""
+        literal = found[1] if _PLAIN_WORDS.fullmatch(found[1]) else f"{fence} {found[1]} {fence}"
         return f"“{literal}”" if quotes else literal
 
     return re.sub("“([^”]*)”", span, text)
@@ -69,9 +72,9 @@ def caption(sentence: str) -> None:
         st.caption(markdown(sentence))
 
 
-def findings(explanations: Iterable[Explanation], prefix: str = "") -> None:
+def findings(explanations: Iterable[Explanation]) -> None:
     for found in explanations:
-        (st.warning if found.serious else st.info)(markdown(f"**{prefix}{found.title}.** {found.text}"))
+        (st.warning if found.serious else st.info)(markdown(f"**{found.title}.** {found.text}"))
 
 
 def table(frame: pd.DataFrame) -> None:

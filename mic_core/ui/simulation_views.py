@@ -1,5 +1,6 @@
 """Simulate a study: what each tab shows."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -76,6 +77,10 @@ def live(scene: Scene) -> None:
             scene.advice or "Curves and lines are what an endless study would give. Steps and dots are this one sample."
         )
     show.table(words.sample_table(large.estimates, sample, methods))
+    if any(math.isnan(sample.get(key, math.nan)) for key in methods):
+        st.caption(
+            "A dash means no estimate: the groups do not overlap, or the model-based MIC failed one of its checks."
+        )
     with st.container(horizontal=True):
         show.download("Download this study", scene.file, _FILE_NAME, help="A row for each synthetic patient.")
         if st.button("Send to Analyse a study", help="Opens this sample there, in place of any file that is open."):

@@ -19,7 +19,7 @@ from mic_core.report.mic_methods import methods_paragraph
 from mic_core.report.mic_tables import Analysis
 from mic_core.report.names import MODEL_BASED_CAUTION, Citations
 from mic_core.report.script import reproducing_script
-from mic_core.report.study_report import study_document, study_workbook, subgroup_sentences
+from mic_core.report.study_report import study_document, study_workbook, subgroup_findings, subgroup_sentences
 from mic_core.tables.export import to_csv
 from mic_core.ui import show, state
 from mic_core.ui.study_form import Choices
@@ -86,6 +86,7 @@ def show_analysis(analysis: Analysis) -> None:
     show.answer(words.rule(result, study.anchoring.direction), words.basis(result))
     show.text(f"{words.groups(study, analysis.labels)} {words.flow(study, analysis.labels)}")
     with st.container(gap="xsmall"):
+        show.text(words.detectable(result))
         show.findings(explain(result))
     with st.container(horizontal=True):
         help = "Methods, results, figures and references. It holds no patient's row."
@@ -155,8 +156,7 @@ def _subgroups(analysis: Analysis) -> None:
         show.table(tables.subgroup_table(analysis))
     if analysis.result.anchor_reliability is not None:
         show.caption("Every subgroup is given the anchor reliability of the whole study, as a fixed number.")
-    for name, part in parts:
-        show.findings((found for found in explain(part) if found.serious), f"{name}: ")
+    show.findings(subgroup_findings(analysis))
     if model := tables.covariate_model(analysis):
         show.text(model[0])
         show.table(model[1])
@@ -173,7 +173,9 @@ def _measurement_error(analysis: Analysis) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         st.markdown("#### Important, reliable, or both?")
-        show.text(words.detectable(result))
+        show.text(
+            "A change is important if it reaches the MIC, and reliable if it exceeds the smallest detectable change."
+        )
         show.table(tables.detectability_table(result))
     with right:
         st.markdown("#### The model-based MIC")
