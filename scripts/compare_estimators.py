@@ -7,7 +7,27 @@ from pathlib import Path
 
 import pandas as pd
 
-from mic_core.simulation.comparison import CELLS, STORED, cell_settings, compare_estimators
+from mic_core.report.simulation_words import comparison_table
+from mic_core.simulation.comparison import CELLS, SHAPES, STORED, cell_settings, compare_estimators, stored_comparison
+from mic_core.simulation.samples import SIMULATED_METHODS
+
+DOCS = Path(__file__).parent.parent / "docs" / "model-based.md"
+
+_FIRST_HEADING = "### Normal scores"
+
+
+def markdown_tables() -> str:
+    stored, parts = stored_comparison(), []
+    for shape, heading in zip(SHAPES, (_FIRST_HEADING, "### Skewed change", "### A ceiling"), strict=True):
+        table = comparison_table(stored[stored["shape"] == shape], SIMULATED_METHODS)
+        rows = [table.columns, ["---"] * table.shape[1], *table.itertuples(index=False)]
+        parts.append(f"{heading}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows))
+    return "\n".join(parts)
+
+
+def rewrite_docs() -> None:
+    """The tables are the end of the page."""
+    DOCS.write_text(DOCS.read_text("utf-8").partition(_FIRST_HEADING)[0] + markdown_tables(), "utf-8")
 
 
 def main() -> None:
@@ -17,6 +37,7 @@ def main() -> None:
         table = compare_estimators(cell_settings(**cell), seed=seed).reset_index()
         parts.append(table.assign(**cell)[[*cell, *table.columns]])
     pd.concat(parts).round(4).to_csv(Path(str(STORED)), index=False)
+    rewrite_docs()
 
 
 if __name__ == "__main__":

@@ -14,7 +14,10 @@ GAPS = frozenset(
 )
 
 _BLANKS = " \t\r\n\u00a0\u202f\u2009\u3000\u200b\ufeff"
-_MINUS_SIGNS = "^[\u2212\u2013\u2010\u2011\uff0d]"
+# Typographic minus signs, and the full-width digits and marks of East Asian keyboards.
+_TO_ASCII = dict.fromkeys([0x2212, 0x2013, 0x2010, 0x2011], ord("-")) | {
+    wide: wide - 0xFEE0 for wide in range(0xFF0B, 0xFF1A)
+}
 _SPACERS = "[ \u00a0\u202f\u2009'\u2019]"
 _EXPONENT = "(?:[eE][+-]?[0-9]{1,2}|[eE]-[0-9]{3})?"
 _LEAD = "[1-9][0-9]{0,2}"
@@ -36,12 +39,12 @@ def kind_of(cell: Any) -> str:
     """Class one cell as "gap", "number" or "text"."""
     if not isinstance(cell, str):
         return "number"
-    text = re.sub(_MINUS_SIGNS, "-", cell.strip(_BLANKS))
+    text = cell.strip(_BLANKS).translate(_TO_ASCII)
     return "gap" if text.lower() in GAPS else "number" if _ANY_NUMBER.fullmatch(text) else "text"
 
 
 def reads_two_ways(text: str) -> bool:
-    return _TWO_WAYS.fullmatch(re.sub(_MINUS_SIGNS, "-", text)) is not None
+    return _TWO_WAYS.fullmatch(text.translate(_TO_ASCII)) is not None
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +95,7 @@ def read_cells(distinct: Array) -> Cells:
     """Read an object array of distinct cells. Numbers that a workbook stored as numbers pass through."""
     stored = np.fromiter((_is_number(cell) for cell in distinct), bool, len(distinct))
     text = pd.Series(np.where(stored, "", distinct), dtype=object).map(str).astype("str").str.strip(_BLANKS)
-    signed = text.str.replace(_MINUS_SIGNS, "-", regex=True)
+    signed = text if text.str.isascii().all() else text.str.translate(_TO_ASCII)
     under = {}
     for mark, other in _OTHER_MARK.items():
         fits = signed.str.fullmatch(f"{_WHOLE}|{_pattern(mark)}").to_numpy(bool)

@@ -23,8 +23,9 @@ def get_column(frame: pd.DataFrame, name: str) -> pd.Series:
         raise InputError("The data must be a pandas DataFrame, such as read_table returns.")
     positions = np.flatnonzero(frame.columns == name)
     if len(positions) == 0:
-        close = difflib.get_close_matches(str(name), [str(column) for column in frame.columns], n=1)
-        hint = f"Did you mean {quoted(close[0])}?" if close else "Choose one of the file's columns."
+        known = {str(column).casefold(): column for column in frame.columns}
+        close = difflib.get_close_matches(str(name).casefold(), known, n=1)
+        hint = f"Did you mean {quoted(known[close[0]])}?" if close else "Choose one of the file's columns."
         raise InputError(f"There is no column {quoted(name)}. {hint}")
     if len(positions) > 1:
         where = listed(str(position + 1) for position in positions)

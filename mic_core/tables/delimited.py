@@ -5,12 +5,12 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
 
 import chardet
 
 from mic_core.errors import InputError, quoted
 from mic_core.tables.grid import Options, build_table
+from mic_core.tables.limits import check_shape
 from mic_core.tables.table import Table
 
 ENCODINGS = (
@@ -19,13 +19,13 @@ ENCODINGS = (
     *("cp932", "gb18030", "cp949", "big5"),
 )
 
-# Commas come last, because they also stand inside numbers.
-_DELIMITERS = "\t;,"
 _SAMPLE_CHARACTERS = 500_000
+_SPARE_LINES = 100
 _SENTINEL = "\uffff"
 
 
 def read_delimited(data: bytes, encoding: str | None, options: Options) -> Table:
+    check_shape(data.count(b"\n") - _SPARE_LINES, 1)
     encoding = encoding or chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError(
@@ -38,8 +38,7 @@ def read_delimited(data: bytes, encoding: str | None, options: Options) -> Table
         text.seek(0)
         if re.match(r"\s*(<[!?a-zA-Z][^,;\t]*>|\{\s*\"|\[\s*\{|\{\\rtf|%PDF)", sample):
             raise InputError("This file holds a document or a web page, not a table. Save the data as CSV or Excel.")
-        declared = re.match(r'"?sep=([^\r\n"])"?[\r\n]', sample)
-        delimiter = declared[1] if declared else max(_DELIMITERS, key=lambda mark: _regular_rows(sample, mark))
+        delimiter = _delimiter(sample)
         return build_table(_rows(text, delimiter), options, usual_decimal="" if delimiter == ";" else ".")
     except (UnicodeError, LookupError) as error:
         raise InputError(
@@ -47,12 +46,23 @@ def read_delimited(data: bytes, encoding: str | None, options: Options) -> Table
         ) from error
 
 
-def _regular_rows(sample: str, delimiter: str) -> int:
-    """How many of the first rows `delimiter` splits into the same number of cells, two or more."""
-    lines = (re.sub(r'"[^"]*"', "", line) for line in islice(io.StringIO(sample, newline=None), 200))
-    widths = Counter(line.count(delimiter) for line in lines if delimiter in line)
-    # Every row that has the delimiter at all counts too, so that a few ragged rows do not tip the choice.
-    return max(widths.values(), default=0) + 10 * widths.total()
+def _delimiter(sample: str) -> str:
+    """A tab or a semicolon on most lines beats the comma, which also stands inside numbers and sentences.
+
+    The exception is a file whose commas are regular on more lines, such as a header above remarks with semicolons.
+    """
+    if declared := re.match(r'"?sep=([^\r\n"])"?[\r\n]', sample):
+        return declared[1]
+    unquoted = re.sub(r'(?<![^,;\t\r\n ])"[^"]*(?:""[^"]*)*"', "x", sample)
+    lines = [line for line in re.split("[\r\n]+", unquoted)[:200] if re.search("[,;\t]", line)]
+    commas = Counter(line.count(",") for line in lines).most_common(1)
+    for mark in "\t;":
+        split = [line for line in lines if mark in line]
+        if split and 2 * len(split) >= len(lines):
+            usual, regular_lines = commas[0]
+            if not (usual and split[0].count(",") == usual and regular_lines > len(split)):
+                return mark
+    return ","
 
 
 def _rows(text: io.TextIOWrapper, delimiter: str) -> Iterator[list[str]]:

@@ -30,7 +30,7 @@ def _words(name: str) -> str:
 
 def split_visit(name: str) -> tuple[str, float | None]:
     """A column's name without the part that names its visit, and that visit's place in time."""
-    words = _words(name)
+    words = _words(re.sub(r"\((\d+)\)$", r"visit \1", name))
     for pattern, time in _VISIT_MARKS:
         if found := re.search(pattern, words):
             stem = " ".join((words[: found.start()] + words[found.end() :]).split())

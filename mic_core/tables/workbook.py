@@ -23,7 +23,7 @@ def read_workbook(data: bytes, sheet: str | int | None, options: Options) -> Tab
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [meta.name for meta in book.sheets_metadata if meta.typ == SheetTypeEnum.WorkSheet]
-        loaded = {name: book.get_sheet_by_name(name) for name in names}
+        loaded = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
     except PasswordError as error:
         raise InputError("The workbook is protected by a password. Save a copy without one.") from error
     except CalamineError as error:

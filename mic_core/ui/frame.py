@@ -4,6 +4,7 @@ import gc
 import logging
 import traceback
 from functools import cache
+from pathlib import Path
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
@@ -11,6 +12,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from mic_core.errors import InputError
 from mic_core.tables.limits import MAX_BYTES
+from mic_core.ui.launcher import APP_FOLDER
 from mic_core.ui.show import problem
 from mic_core.version import __version__
 
@@ -39,8 +41,8 @@ h3, h4 { padding-top: 0.2rem !important; }
 </style>"""
 
 
-def path(page: str) -> str:
-    return f"pages/{page}.py"
+def path(page: str) -> Path:
+    return APP_FOLDER / "pages" / f"{page}.py"
 
 
 def _navigation() -> StreamlitPage:

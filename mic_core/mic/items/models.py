@@ -15,6 +15,8 @@ from mic_core.errors import InputError
 from mic_core.mic.items.polychoric import Polychorics
 from mic_core.types import Array
 
+MOST_STEPS = 200
+
 
 class Layout:
     """Where each variable, pair and threshold of a questionnaire stands."""
@@ -153,7 +155,7 @@ def _least_squares(implied: Callable[[Array], Array], observed: Array, variances
         return (weights * implied(at + 1e-20j * np.eye(len(at))).imag / 1e-20).T
 
     with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
-        fit = least_squares(residuals, start, jacobian, method="lm", ftol=1e-10, xtol=1e-8, max_nfev=200)
+        fit = least_squares(residuals, start, jacobian, method="lm", ftol=1e-10, xtol=1e-8, max_nfev=MOST_STEPS)
     if not fit.success or not np.isfinite(fit.cost):
         raise InputError(
             "The item-level model did not converge. The items may not measure one thing, or there may be too few "

@@ -1,0 +1,90 @@
+"""The estimators beside R, and their peak memory."""
+
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import mic_core as mc
+from benchmarks.measure import Figure, in_new_process, seconds, seconds_in_r, speedup
+from mic_core.battery.nelson import base_rate_grid
+from mic_core.simulation.experiments import DESIGNS, PATIENTS
+from scripts.make_examples import item_study
+
+_GROUPS: dict[str, Any] = {"anchor": "improved", "changed": [1], "unchanged": [0], "higher_is_better": True}
+_STUDY: dict[str, Any] = _GROUPS | {"baseline": "baseline", "follow_up": "follow_up", "missing": {"baseline": [], "follow_up": []}}
+
+
+def _r_on_table(job: str, table: pd.DataFrame) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        table.to_csv(path := Path(folder) / "table.csv", index=False)
+        return seconds_in_r(job, path)
+
+
+def bootstrap(_: Path | None) -> Iterator[Figure]:
+    whole = mc.simulate(mc.Settings(n=1000, proportion=0.65, anchor_reliability=0.5)).to_frame()
+    jitter = np.random.default_rng(0).uniform(-0.5, 0.5, len(whole))
+    for kind, table, least in (
+        ("integer", whole, 200),
+        ("continuous", whole.assign(follow_up=whole["follow_up"] + jitter), 25),
+    ):
+        peer, ours = _r_on_table("bootstrap", table), partial(mc.estimate_mic, table, **_STUDY, anchor_reliability=0.5)
+        yield speedup(f"2,000 resamples of 1,000 {kind} scores", peer, seconds(ours, 9), least)
+        yield speedup(
+            "  with the model-based MIC too, which R does not do",
+            peer,
+            seconds(partial(ours, score_reliability=0.8)),
+            None,
+        )
+    for n, extra in ((1_000_000, ""), (45_000, ", score_reliability=0.8")):
+        elapsed, _before, peak = in_new_process(
+            f"mc.estimate_mic(mc.simulate(mc.Settings(n={n})).to_frame(), **{_STUDY}{extra})"
+        )
+        yield Figure(
+            f"Peak memory, 2,000 resamples of {n:,} patients{extra}", peak, " MB", most=1000, detail=f"{elapsed:.2g} s"
+        )
+
+
+def experiments(_: Path | None) -> Iterator[Figure]:
+    samples, in_r = sum(len(design()) for design in DESIGNS.values()), 1000
+    ours, _before, peak = in_new_process(f"[mc.replicate(name) for name in {list(DESIGNS)}]")
+    rng = np.random.default_rng(0)
+    drawing = seconds(lambda: rng.standard_normal((5, 50, PATIENTS)), 51) / 50 * samples
+    yield speedup("The paper's experiments, per sample", seconds_in_r("experiments", in_r) / in_r, ours / samples, 20)
+    yield Figure(
+        "  against drawing their random numbers alone", ours / drawing, "x", detail=f"all four take {ours:.2g} s"
+    )
+    yield Figure("  peak memory", peak, " MB", most=1000)
+
+
+def base_rates(_: Path | None) -> Iterator[Figure]:
+    yield speedup("Nelson's whole grid", seconds_in_r("base_rates"), seconds(base_rate_grid), 300)
+
+
+def _nhs_items(path: Path) -> pd.DataFrame:
+    table = mc.read_table(path)
+    names = [
+        n
+        for visit in ("Pre", "Post")
+        for n in table
+        if n.startswith(f"Knee Replacement {visit}-Op Q") and "Score" not in n
+    ]
+    answers = table[[*names, "Post-Op Q Sucess"]]
+    answers = answers[(answers != 9).all(axis=1)]
+    return answers[names].assign(improved=(answers["Post-Op Q Sucess"] == 1).astype(int))
+
+
+def items(nhs: Path | None) -> Iterator[Figure]:
+    small, large = (item_study(n, seed=0).drop(columns="synthetic_id") for n in (1000, 44_000))
+    for name, table in (
+        ("1,000 synthetic patients", small),
+        ("the NHS file", _nhs_items(nhs)) if nhs else ("44,000 synthetic patients", large),
+    ):
+        first, second = ([f"{visit}{item}" for item in range(table.shape[1] // 2)] for visit in "ab")
+        table = table.set_axis([*first, *second, "improved"], axis=1)
+        ours = seconds(partial(mc.estimate_latent_mic, table, baseline=first, follow_up=second, **_GROUPS))
+        yield speedup(f"Both item-level models, {name}", _r_on_table("items", table), ours, 10)

@@ -1,0 +1,36 @@
+import os
+import subprocess
+import sys
+
+from playwright.sync_api import expect
+
+from mic_core.ui.frame import PAGES
+from tests.browser.driver import open_page, serving, settle
+from tests.support import ROOT
+
+
+def test_every_page_opens_from_the_installed_command_in_an_empty_folder(browser, tmp_path):
+    site, empty = tmp_path / "site", tmp_path / "empty"
+    empty.mkdir()
+    subprocess.run(
+        [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT], check=True, capture_output=True
+    )
+    install = ["install", "--no-deps", "--no-index", "--target", site, *tmp_path.glob("*.whl")]
+    subprocess.run([sys.executable, "-m", "pip", *install], check=True, capture_output=True)
+    command = next((site / "bin").glob("mic-dashboard*"))
+
+    with serving([command], empty, tmp_path / "log", os.environ | {"PYTHONPATH": str(site)}) as (url, _):
+        page = open_page(browser, url)
+        for title in PAGES.values():
+            page.get_by_role("link", name=title, exact=True).click()
+            expect(page).to_have_title(title)
+            expect(page.locator("h1")).to_have_text(
+                "Does this change in score mean anything?" if title == "Home" else title
+            )
+            settle(page)
+            expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+            expect(page.get_by_test_id("stException")).to_have_count(0)
+        # Both come from the packaged configuration.
+        expect(page.get_by_role("button", name="Deploy")).to_have_count(0)
+        assert f"URL: {url}" in (tmp_path / "log").read_text()
+    assert list(empty.iterdir()) == []

@@ -1,0 +1,86 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import mic_core as mc
+from mic_core.tables.codes import suspect_codes
+from mic_core.tables.columns import score_columns
+
+ITEM = [0, 1, 2, 3, 4] * 6
+TOTAL = list(range(49)) * 2
+
+
+@pytest.mark.parametrize(
+    ("values", "codes"),
+    [
+        (ITEM, [9]),
+        (ITEM, [8, 9]),
+        (ITEM, [-1]),
+        ([1, 2, 3, 4, 5, 6, 7] * 9, [9, 9, 9]),
+        (TOTAL, [99]),
+        (TOTAL, [-9]),
+        (TOTAL, [-99, 999]),
+        (TOTAL, [997, 998, 999]),
+        (TOTAL, [450]),
+        (list(range(101)), [999]),
+        ([-0.2, 0.1, 0.35, 0.69, 0.8, 1], [-9]),
+        ([12, 20, 31], [999]),
+    ],
+)
+def test_codes_are_found(values, codes):
+    assert suspect_codes(np.array([*values, *codes], float)) == sorted(set(codes))
+
+
+@pytest.mark.parametrize(
+    "values", [ITEM, TOTAL, range(10), range(11), range(100), range(-3, 4), [-1, 0, 1] * 9, [9] * 9, [0, 9]]
+)
+def test_real_scales_pass(values):
+    assert suspect_codes(np.array(values, float)) == []
+
+
+def test_a_change_score_may_be_negative():
+    change = np.array([-9, -1, 0, 2, 5, 8, 12, 20, 25], float)
+    assert suspect_codes(change, signed=True) == []
+    assert suspect_codes(np.append(change, [-99, 99]), signed=True) == [-99, 99]
+
+
+def test_ordinary_samples_rarely_raise_the_question():
+    rng = np.random.default_rng(0)
+    shapes = [
+        lambda n: rng.normal(50, 18, n).clip(0, 100).round(),
+        lambda n: rng.binomial(10, 0.55, n),
+        lambda n: rng.negative_binomial(2, 0.25, n),
+        lambda n: rng.lognormal(6, 0.4, n).round(),
+    ]
+    assert (
+        np.mean([bool(suspect_codes(draw(n).astype(float))) for draw in shapes for n in (30, 100, 500) * 100]) < 0.005
+    )
+
+
+def test_codes_are_settled_column_by_column():
+    frame = pd.DataFrame({"item": [*ITEM, 9, 99], "total": range(32)})
+    with pytest.raises(mc.InputError, match="“item” holds 9 and 99"):
+        score_columns(frame, ["item", "total"])
+    with pytest.raises(mc.InputError, match="“item” holds 9 in"):
+        score_columns(frame, ["item"], missing={"item": [99]})
+    assert list(np.isnan(score_columns(frame, ["item", "total"], missing={"item": [9, 99]})).sum(axis=0)) == [2, 0]
+    assert score_columns(frame, ["item"], missing={"item": []}).max() == 99
+    assert np.nanmax(score_columns(frame, ["item"], missing={"item": [99]}, real={"item": [9]})) == 9
+
+
+def test_faults_block_only_the_columns_that_have_them():
+    frame = mc.read_file(b"good,text,twice,twice\n1,2,3,4\n2,ca. 3,3,4\n3,4,3,4\n").frame
+    assert list(score_columns(frame, ["good"])[:, 0]) == [1, 2, 3]
+    with pytest.raises(mc.InputError, match=r"“text” holds “ca\. 3” in row 3"):
+        score_columns(frame, ["text"])
+    with pytest.raises(mc.InputError, match="Columns 3 and 4 have the duplicate name “twice”"):
+        score_columns(frame, ["twice"])
+    with pytest.raises(mc.InputError, match="Did you mean “good”"):
+        score_columns(frame, ["good"], missing={"GOOD": [1]})
+    np.testing.assert_array_equal(score_columns(frame, ["text"], missing={"text": ["CA. 3"]})[:, 0], [2, np.nan, 4])
+
+
+def test_the_callers_table_is_left_as_it_was():
+    frame = pd.DataFrame({"x": [1.0, 2.0, 3.0, 999.0]})
+    score_columns(frame, ["x"], missing={"x": [999]})
+    assert frame["x"][3] == 999

@@ -1,0 +1,167 @@
+import csv
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mic_core as mc
+from mic_core.tables.columns import category_column, number_column
+
+CLEAN = "pre,post,rating\n10,12.5,better\n-3,0.435,None\n8,,same\n"
+
+
+def read(text, encoding="utf-8", **options):
+    return mc.read_table(text.encode(encoding), **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.rstrip(),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", ";").replace(".", ","),
+        "Knee study, wave 2\nWard 3, east\n" + CLEAN.replace(",", ";").replace(".", ","),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        CLEAN.replace("12.5", '"12,5"').replace("0.435", '"0,435"'),
+        "Knee study, wave 2\n\n" + CLEAN,
+        "Knee study,,\nExported:,2024,\n,,\n" + CLEAN,
+        CLEAN.replace("\n", "\n\n,,\n"),
+        "".join(f",{line},,\n" for line in CLEAN.splitlines()),
+        CLEAN.replace(",", " , ").replace("10", "\u00a010"),
+        CLEAN.replace("-3", "\u22123"),
+        CLEAN.replace("12.5", "１２．５"),
+        CLEAN.replace("10,", '"10",').replace("-3", "-3.0e0"),
+        CLEAN + "\nExported by the ward\n",
+        CLEAN + "Total,12.9,\n",
+        CLEAN.replace("-3", "pre,post,rating\n-3"),
+        CLEAN.replace("rating\n", "rating\nScore before,Score after,How are you?\n"),
+        *(CLEAN.replace("8,,", f"8,{gap},") for gap in ("NA", "N/A", "n/a", ".", "#N/A", "#NULL!", " ")),
+    ],
+)
+def test_ordinary_mess_gives_the_clean_table(text):
+    expected = pd.DataFrame({"pre": [10, -3, 8], "post": [12.5, 0.435, np.nan], "rating": ["better", "None", "same"]})
+    pd.testing.assert_frame_equal(read(text), expected)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "answer"),
+    [
+        *((name, "très amélioré") for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le")),
+        ("cp1252", "viel besser als früher, größte Besserung"),
+        ("cp1251", "значительно лучше чем раньше"),
+        ("cp1250", "dużo lepiej niż wcześniej"),
+        ("cp932", "手術の前と比べて、膝の痛みはとても良くなりました"),
+    ],
+)
+def test_encodings(encoding, answer):
+    table = read("pre;rating\n" + f"1;{answer}\n" * 5, encoding)
+    assert list(table.columns) == ["pre", "rating"]
+    assert set(table["rating"]) == {answer}
+
+
+def test_a_stated_encoding_wins():
+    assert mc.read_table("a;b\n1;è\n".encode("cp1252"), encoding="cp1250")["b"][0] == "č"
+
+
+@given(
+    numbers=st.lists(st.none() | st.integers(-99_999, 99_999).map(lambda n: n / 100), min_size=2, max_size=15),
+    word=st.text('abcé ,;"\n', max_size=8).map(lambda text: f"w{text}w"),
+    delimiter=st.sampled_from(",;\t"),
+    decimal=st.sampled_from(".,"),
+    ending=st.sampled_from(["\n", "\r\n", "\r"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_tables_survive_every_dialect(numbers, word, delimiter, decimal, ending, encoding, quoting):
+    text, word = io.StringIO(), word.replace("\n", ending)
+    rows = [
+        (row, "" if number is None else str(number).replace(".", decimal), word) for row, number in enumerate(numbers)
+    ]
+    csv.writer(text, delimiter=delimiter, lineterminator=ending, quoting=quoting).writerows(
+        [("id", "x", "note"), *rows]
+    )
+    table = read(text.getvalue(), encoding)
+    assert list(table["id"]) == list(range(len(numbers)))
+    np.testing.assert_array_equal(table["x"], np.array(numbers, float))
+    assert set(table["note"]) == {word}
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["0,435", "1,234"], [0.435, 1.234]),
+        (["1,234.5", "2,345"], [1234.5, 2345]),
+        (["1.234,5", "2.345"], [1234.5, 2345]),
+        (["1 234,5", "1'000"], [1234.5, 1000]),
+        (["2,5", "3.5"], [2.5, 3.5]),
+    ],
+)
+def test_a_column_settles_its_own_decimal_mark(cells, expected):
+    assert list(read("id;x\n" + "".join(f"1;{cell}\n" for cell in cells))["x"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "decimal", "expected"),
+    [
+        ("id;x\n1;987\n2;1.234\n", ",", 1234),
+        ("id;x\n1;2\n2;1,234\n", ",", 1.234),
+        ('id,x\n1,987\n2,"1,234"\n', ".", 1234),
+        ("id\tx\n1\t987\n2\t1.234\n", ".", 1.234),
+    ],
+)
+def test_a_number_that_reads_two_ways_is_a_question(text, decimal, expected):
+    with pytest.raises(mc.InputError, match=r"“x” holds “1.234” in data row 2.*decimal mark"):
+        number_column(read(text), "x")
+    assert read(text, decimal=decimal)["x"][1] == expected
+
+
+def test_semicolons_inside_remarks_do_not_split_a_comma_separated_file():
+    assert list(read("id,x,note\n1,2,a; b; c; d\n3,4,e; f; g; h\n")["x"]) == [2, 4]
+
+
+def test_three_decimals_are_plain_in_a_comma_separated_file():
+    assert list(read("id,x\n1,1.234\n2,2.345\n")["x"]) == [1.234, 2.345]
+
+
+def test_skipped_rows_are_counted_and_rows_keep_their_numbers():
+    table = mc.read_file(("A title\n\n" + CLEAN + "A remark here\n").encode())
+    assert list(table.frame.index) == [4, 5, 6]
+    assert [note[-2:] for note in table.notes] == ["1."] * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLEAN.replace("0.435", "0,435"), "Row 3 has 4 cells, but the header has 3"),
+        (CLEAN.replace("0.435,", ""), "Row 3 has 2 of the header's 3 cells"),
+        (CLEAN + "9", "Row 5 has 1 of"),
+        (CLEAN.replace("None", '"None'), "Row 3 opens a quotation mark"),
+        ("1,2,3\n4,5,6\n", "no column names"),
+        ("pre,post\n", "no rows of data"),
+    ],
+)
+def test_broken_files_say_where(text, message):
+    with pytest.raises(mc.InputError, match=message):
+        read(text)
+
+
+def test_short_rows_can_be_accepted():
+    assert list(read("a,b,c\n1,2,3\n4,5\n", pad_short_rows=True).loc[1].fillna(0)) == [4, 5, 0]
+
+
+def test_names_may_be_numbers_and_ids_keep_their_zeros():
+    table = read("id,0,12,rating\n007,1,2,same\n07,3,4,better\n")
+    assert list(table.columns) == ["id", "0", "12", "rating"]
+    assert list(table["id"]) == ["007", "07"]
+
+
+def test_answers_that_differ_in_case_or_spacing_are_one():
+    answers = category_column(read("id,a\n1,Much better \n2,much  better\n3,Much better\n4,None\n5,NA\n"), "a")
+    assert answers.values == ["Much better", "None"]
+    assert list(answers.codes) == [0, 0, 0, 1, -1]

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+
+import mic_core as mc
+from mic_core.examples import BACK_PAIN, ITEMS
+from mic_core.tables.matrix import matrix_from_frame, typed_matrix
+from mic_core.tables.suggest import pair_by_name, suggest_columns, visit_pairs
+from tests.support import FIRST, SECOND, workbook
+
+MATRIX = [[1, 0.3, -0.2], [0.3, 1, 0.4], [-0.2, 0.4, 1]]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("pre", "post"),
+        ("Pre-Op Q Score", "Post-Op Q Score"),
+        ("painBaseline", "painFollowUp"),
+        ("T1_calm", "T2_calm"),
+        ("odi_w0", "odi_w12"),
+        ("score (Week 2)", "score (Week 10)"),
+        ("score (0)", "score (12)"),
+        ("vas1", "vas2"),
+    ],
+)
+def test_visits_pair_up_in_time_order(pair):
+    assert visit_pairs(["pressure", pair[1], "posture", pair[0]]) == [pair]
+
+
+def test_items_pair_by_name_or_else_by_position():
+    assert pair_by_name(FIRST, SECOND[::-1]) == SECOND
+    assert pair_by_name(["a", "b"], ["y", "x"]) == ["y", "x"]
+
+
+def test_likely_columns():
+    totals, items = (suggest_columns(mc.read_file(example.data)) for example in (BACK_PAIN, ITEMS))
+    assert (totals.totals, totals.anchor) == (("disability_baseline", "disability_follow_up"), "global_rating")
+    assert (items.totals, items.items, items.anchor) == (None, list(zip(FIRST, SECOND, strict=True)), "improved")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 .3 -.2\n.3 1 .4\n-.2 .4 1",
+        "1,0.3,-0.2\n0.3,1,0.4\n-0.2,0.4,1\n",
+        "1, 0.3, -0.2\n0.3, 1, 0.4\n-0.2, 0.4, 1",
+        "1 0,3 −0,2\n0,3 1 0,4\n−0,2 0,4 1",
+        "1,000;0,300;-0,200\n0,300;1,000;0,400\n-0,200;0,400;1,000",
+        "1\n0.3 1\n-0.2  0.4 1",
+        "\tVerbal memory\tSpeed\tRT\nVerbal memory\t1\t.3\t-.2\nSpeed\t\t1\t.4\nRT\t\t\t1",
+        "a b c\na 1 .3 -.2\nb .3 1 .4\nc -.2 .4 1",
+    ],
+)
+def test_typed_matrices(text):
+    np.testing.assert_array_equal(typed_matrix(text), MATRIX)
+
+
+def test_an_uploaded_matrix():
+    rows = [[None, "a", "b", "c"], *([name, *row] for name, row in zip("abc", MATRIX, strict=True))]
+    np.testing.assert_array_equal(matrix_from_frame(mc.read_file(workbook(R=rows), header=False).frame), MATRIX)

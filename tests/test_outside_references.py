@@ -1,0 +1,88 @@
+"""Results from R on public data sets. The data are not part of the project, so these tests skip without them."""
+
+import json
+from functools import cache
+
+import pandas as pd
+import pytest
+
+import mic_core as mc
+from tests.support import ROOT, codes
+
+SHARED = ROOT.parent / "shared"
+pytestmark = pytest.mark.skipif(not (SHARED / "reference").is_dir(), reason="the outside data sets are absent")
+
+
+def cases(name):
+    path = SHARED / "reference" / name
+    return json.loads(path.read_text()) if path.exists() else {}
+
+
+@cache
+def table(name):
+    return mc.read_table(SHARED / "data" / name)
+
+
+def run(name, **options):
+    case = cases("mic.json")[name]
+    return mc.estimate_mic(table(case["file"]), **case["arguments"], **{"n_resamples": 0} | options)
+
+
+@pytest.mark.parametrize("name", cases("mic.json"))
+def test_mic(name):
+    result = run(name, anchor_reliability=0.5, n_resamples=4000)
+    frame = result.to_frame().rename({"reliability_adjusted": "reliability_adjusted_at_0.5"})
+    for key, expected in cases("mic.json")[name]["expected"].items():
+        if key.endswith("_ci"):
+            assert list(frame.loc[key[:-3], ["low", "high"]]) == pytest.approx(
+                expected, abs=0.05 * (expected[1] - expected[0])
+            )
+        else:
+            assert (frame["estimate"][key] if key in frame.index else getattr(result, key)) == pytest.approx(
+                expected, abs=1e-5
+            )
+
+
+@pytest.mark.parametrize(
+    ("name", "finding"),
+    [
+        ("knee_vas", "weak_anchor"),
+        ("knee_any", "extreme_proportion"),
+        *((name, "wrong_sign") for name in ("knee_worse", "knee_vas", "pa")),
+        ("knee_much", "present_state_bias"),
+    ],
+)
+def test_findings(name, finding):
+    assert finding in codes(run(name))
+
+
+def test_a_reliability_that_the_data_rule_out():
+    assert "reliability_too_low" in codes(run("knee_any", anchor_reliability=0.5))
+
+
+def test_model_based():
+    model = run("mict", score_reliability=0.711).model_based
+    found = [model.mic.estimate, model.present_state_bias.estimate, model.anchor_reliability.estimate]
+    assert found == pytest.approx([2.7987, 0.0337, 0.4841], abs=1e-4)
+
+
+@pytest.mark.parametrize("name", cases("latent_mic.json"))
+def test_latent_mic(name):
+    case = cases("latent_mic.json")[name]
+    latent = mc.estimate_latent_mic(table(case["file"]), **case["arguments"])
+    assert {key: getattr(latent, key) for key in case["expected"]} == pytest.approx(case["expected"], abs=1e-4)
+
+
+def test_base_rates():
+    for row in pd.read_csv(SHARED / "reference" / "base_rates_common_correlation.csv").itertuples():
+        assert mc.base_rate(row.k, row.at_least, row.z, row.rho) == pytest.approx(row.probability, abs=1e-6)
+
+
+def test_retest_battery():
+    frame = table("retest_battery.csv")
+    names = [name[:-3] for name in frame if name.endswith("_t1")]
+    scores = mc.paired_scores(frame, [f"{name}_t1" for name in names], [f"{name}_t2" for name in names])
+    controls = mc.estimate_norms(scores, names, ["avg_rt" not in name for name in names])
+    rates = mc.assess_battery(scores, controls, model="temkin", z=1.282).rates
+    assert list(rates["controls"][:4]) == [131, 67, 23, 6]
+    assert list(rates["low"][1:4]) == pytest.approx([0.589, 0.230, 0.065], abs=0.001)

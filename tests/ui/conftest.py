@@ -1,0 +1,81 @@
+import pytest
+from streamlit.runtime.pages_manager import PagesManager
+from streamlit.testing.v1 import AppTest
+
+from mic_core.charts.export import to_image
+from mic_core.ui import frame, show
+from tests.support import ROOT
+
+
+class Visit:
+    """One visitor's session. Every run checks that nothing unexpected went wrong."""
+
+    def __init__(self, page, **query):
+        self.app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=180).run()
+        self.app.query_params.update(query)
+        self.go(page)
+
+    def run(self):
+        self.app.run()
+        assert not self.app.exception
+        assert frame.UNEXPECTED not in self.errors
+        return self
+
+    def go(self, page):
+        self.app.switch_page(f"pages/{page}.py")
+        return self.run()
+
+    def widget(self, label):
+        kinds = ("radio", "selectbox", "multiselect", "number_input", "slider", "toggle", "text_area", "button")
+        return next(widget for kind in kinds for widget in getattr(self.app, kind) if widget.label.startswith(label))
+
+    def set(self, label, value):
+        self.widget(label).set_value(value)
+        return self.run()
+
+    def click(self, label):
+        self.widget(label).click()
+        return self.run()
+
+    def tab(self, key, name):
+        self.app.session_state[key] = name
+        return self.run()
+
+    def upload(self, data, name="study.csv", place=0):
+        self.app.file_uploader[place].set_value((name, data, "application/octet-stream"))
+        return self.run()
+
+    @property
+    def errors(self):
+        return " ".join(box.value for box in self.app.error)
+
+    @property
+    def answer(self):
+        return " ".join(heading.value for heading in self.app.subheader)
+
+    @property
+    def text(self):
+        kinds = ("subheader", "markdown", "caption", "text", "info", "warning", "error")
+        tables = [table.value.to_csv() for table in self.app.table]
+        return " ".join([element.value for kind in kinds for element in getattr(self.app, kind)] + tables)
+
+
+@pytest.fixture
+def visit(monkeypatch):
+    # AppTest would otherwise skip app.py. The browser tests cover the cold start that this hides.
+    monkeypatch.setattr(PagesManager, "is_pages_directory_enabled", False)
+    return Visit
+
+
+@pytest.fixture
+def saved_charts(monkeypatch):
+    """Every chart that a page shows, as the SVG that its button would save."""
+    saved, chart = {}, show.chart
+
+    def save_too(figure, name):
+        if name not in saved:
+            saved[name] = to_image(figure, "svg")
+        chart(figure, name)
+
+    monkeypatch.setattr(show, "chart", save_too)
+    return saved
