@@ -16,7 +16,11 @@ from mic_core.simulation.experiments import DESIGNS, PATIENTS
 from scripts.make_examples import item_study
 
 _GROUPS: dict[str, Any] = {"anchor": "improved", "changed": [1], "unchanged": [0], "higher_is_better": True}
-_STUDY: dict[str, Any] = _GROUPS | {"baseline": "baseline", "follow_up": "follow_up", "missing": {"baseline": [], "follow_up": []}}
+_STUDY: dict[str, Any] = _GROUPS | {
+    "baseline": "baseline",
+    "follow_up": "follow_up",
+    "missing": {"baseline": [], "follow_up": []},
+}
 
 
 def _r_on_table(job: str, table: pd.DataFrame) -> float:

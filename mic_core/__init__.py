@@ -12,6 +12,7 @@ from mic_core.mic.analysis import estimate_mic
 from mic_core.mic.items.latent import estimate_latent_mic
 from mic_core.mic.published import adjust_published
 from mic_core.mic.subgroups import compare_subgroups
+from mic_core.report.findings import explain
 from mic_core.simulation.experiments import replicate
 from mic_core.simulation.model import Settings, simulate
 from mic_core.simulation.repeat import plan_study, repeat_study
@@ -34,6 +35,7 @@ __all__ = [
     "estimate_latent_mic",
     "estimate_mic",
     "estimate_norms",
+    "explain",
     "paired_scores",
     "plan_study",
     "read_file",

@@ -1,48 +1,35 @@
 """From one person's or a group's scores to how unusual their decline is."""
 
-import numpy as np
 import streamlit as st
 
-from mic_core import assess_battery
 from mic_core.battery.norms import Controls
-from mic_core.ui import battery_form as form
 from mic_core.ui import frame, show, state
-from mic_core.ui.battery_results import method_controls, show_assessment, show_controls
+from mic_core.ui.battery_files import control_norms, group_scores
+from mic_core.ui.battery_results import assess, method_controls, show_assessment, show_controls
+from mic_core.ui.battery_table import person_scores, typed_norms
 
 frame.guard()
 
 st.title("Assess reliable change", anchor=False)
 with st.container(horizontal=True, gap="medium"):
     help = "Type in one person's scores, or upload a file with a row for each person."
-    alone = (
-        st.radio("Assess", ("One person", "A group"), horizontal=True, help=help, **state.kept("assess"))
-        == "One person"
-    )
-    help = (
-        "Published norms, or your own healthy people tested twice. Controls also give the correlations between changes."
-    )
-    typed = (
-        st.radio("Norms", ("Typed in", "From controls"), horizontal=True, help=help, **state.kept("norms from"))
-        == "Typed in"
-    )
+    who = st.radio("Assess", ("One person", "A group"), horizontal=True, help=help, **state.kept("assess"))
+    help = "Published norms, or your own healthy people tested twice. Controls also give the correlations."
+    source = st.radio("Norms", ("Typed in", "From controls"), horizontal=True, help=help, **state.kept("norms from"))
     model, z = method_controls()
 
-reference, scores = (form.typed_norms(with_scores=alone) or (None, None)) if typed else (form.control_norms(), None)
+alone, typed = who == "One person", source == "Typed in"
+reference, scores = (typed_norms(with_scores=alone) or (None, None)) if typed else (control_norms(), None)
 if reference is None:
     st.stop()
 
-ids, files = None, reference.files
-if not alone:
-    scores = None
-    if group := form.group_scores(reference.battery):
+with show.problems():
+    ids, files = None, reference.files
+    if not alone and (group := group_scores(reference.battery)):
         scores, ids, files = group[0], group[1], files | {"Group": group[2]}
-elif not typed:
-    scores = form.person_scores(reference.battery)
-
-if scores is not None and alone and np.isnan(scores).any(axis=1).all():
-    st.info("Enter the person's baseline and retest score on at least one test.")
-elif scores is not None:
-    with show.problems(), st.spinner("Assessing…"):
-        show_assessment(assess_battery(scores, reference.norms, model=model, z=z), ids, files, reference.note)
+    elif alone and not typed:
+        scores = person_scores(reference.battery)
+    if scores is not None and (assessment := assess(scores, reference.norms, model, z)):
+        show_assessment(assessment, ids, files, reference.note)
 if isinstance(reference.norms, Controls):
     show_controls(reference.norms, model, z)

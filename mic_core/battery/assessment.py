@@ -12,8 +12,10 @@ from mic_core.battery.norms import Controls, Measure, check_names, naming
 from mic_core.battery.reliable_change import reliable_change
 from mic_core.battery.sobol import subset_tails
 from mic_core.checks import check_direction
-from mic_core.errors import InputError
+from mic_core.errors import ExtremeScoresError, InputError, listed, plain, quoted
 from mic_core.types import Array
+
+EXTREME_SDS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,15 +38,25 @@ class Assessment:
 
 
 def assess_battery(
-    scores: Array, norms: Sequence[Measure] | Controls, *, model: str | None = None, z: float = 1.645
+    scores: Array,
+    norms: Sequence[Measure] | Controls,
+    *,
+    model: str | None = None,
+    z: float = 1.645,
+    allow_extreme: bool = False,
 ) -> Assessment:
-    """Assess (people, 2, tests) baseline and retest scores. Without controls the rates are ranges."""
+    """Assess (people, 2, tests) baseline and retest scores. Without controls the rates are ranges.
+
+    A score more than EXTREME_SDS from its norms is refused, unless `allow_extreme` says that such scores are real.
+    """
     controls = norms if isinstance(norms, Controls) else None
     battery = tuple(norms.battery if isinstance(norms, Controls) else norms)
     check_names([measure.name for measure in battery])
     scores = np.asarray(scores, dtype=float)
     if scores.shape[1:] != (2, len(battery)):
         raise InputError(f"Give each person a baseline and a retest score on each of the {len(battery)} tests.")
+    if not allow_extreme:
+        _check_extremes(scores, battery)
     tests = _indices(scores, battery, model, z)
     taken = np.column_stack([test["index"].notna() for test in tests])
     if not taken.any():
@@ -94,6 +106,23 @@ def assess_battery(
         controls=controls,
         correlations=correlations,
     )
+
+
+def _check_extremes(scores: Array, battery: Sequence[Measure]) -> None:
+    found = []
+    for measure, visits in zip(battery, scores.transpose(2, 0, 1), strict=True):
+        norms = measure.norms
+        # Without a mean, only the retest can be judged: against the person's own baseline.
+        centre = visits[:, :1] if norms.mean_1 is None else norms.mean_1
+        if (far := np.abs(visits - centre) > EXTREME_SDS * norms.sd_1).any():
+            others = f" and {far.sum() - 1:,} more" if far.sum() > 1 else ""
+            found.append(f"{plain(visits[far][0])}{others} on {quoted(measure.name)} (SD {norms.sd_1:.3g})")
+    if found:
+        raise ExtremeScoresError(
+            f"Some scores lie more than {EXTREME_SDS} SDs from what the norms expect: {listed(found)}. Check them for "
+            "typing errors, codes such as 999, and units such as milliseconds against seconds. If they are real, say "
+            "so (in Python, with allow_extreme=True)."
+        )
 
 
 def _indices(scores: Array, battery: Sequence[Measure], model: str | None, z: float) -> tuple[pd.DataFrame, ...]:

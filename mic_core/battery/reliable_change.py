@@ -43,6 +43,8 @@ class Norms:
         for name in ("mean_1", "mean_2"):
             if getattr(self, name) is not None:
                 check_number(getattr(self, name), _NORM_NAMES[name])
+        if self.mean_1 is None and self.mean_2 is not None:
+            raise InputError("A retest mean needs the baseline mean too: their difference is the practice effect.")
         if self.sd_2 is not None:
             check_positive(self.sd_2, "retest SD")
         if self.n is not None:

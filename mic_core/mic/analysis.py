@@ -94,7 +94,9 @@ def analyse(
     counts = tabulate(study.oriented_change, study.changed)
     point = {key: float(values[0]) for key, values in estimate_batch(counts, known).items()}
     summary = Summary(sign * point["predictive"], point["sd"], point["correlation"], point["proportion"], sign)
-    defined = [key for key in METHODS if np.isfinite(point.get(key, np.nan))]
+    separated = np.isnan(point["predictive"])
+    # No resample of separated groups can overlap, so the ROC MIC's interval would be falsely narrow.
+    defined = [key for key in METHODS if np.isfinite(point.get(key, np.nan)) and not (separated and key == "roc")]
 
     batch: Batch = {}
     if resampling.n_resamples:
@@ -142,7 +144,7 @@ def analyse(
         estimates=estimates,
         anchor_reliability=known,
         findings=(
-            *([] if "predictive" in defined else [Finding("separation")]),
+            *([Finding("separation")] if separated else []),
             *summary_findings(summary, headline, known),
             *study_findings(study),
             *findings,

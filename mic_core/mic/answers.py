@@ -29,7 +29,9 @@ class Answer:
     """"changed", "unchanged" or "left out". It never depends on the scores."""
 
 
-def list_answers(anchor: str, answers: Categories, scores: Scores, labels: dict[Any, str]) -> list[Answer]:
+def list_answers(
+    anchor: str, answers: Categories, scores: Scores, labels: dict[Any, str], *, one_is_changed: bool = True
+) -> list[Answer]:
     if len(answers.values) > MOST_ANCHOR_VALUES:
         raise InputError(
             f"The column {quoted(anchor)} has {len(answers.values):,} different values, and an anchor can have "
@@ -38,18 +40,19 @@ def list_answers(anchor: str, answers: Categories, scores: Scores, labels: dict[
     used = (answers.codes >= 0) & ~np.isnan(scores.change)
     counts = np.bincount(answers.codes[used], minlength=len(answers.values))
     sums = np.bincount(answers.codes[used], scores.change[used], len(answers.values))
-    numbers = [key for key in answers.keys if isinstance(key, float)]
-    outside = {
-        key
-        for key in answers.keys
-        if _NO_ANSWER.search(labels.get(key, str(key) if isinstance(key, str) else "").lower())
-    }
-    outside |= _codes(numbers)
-    binary = set(answers.keys) - outside == {0, 1}
+    outside = non_answers(answers, labels)
+    binary = one_is_changed and set(answers.keys) - outside == {0, 1}
     return [
         Answer(value, key, int(count), total / count if count else np.nan, _start(key in outside, binary and key == 1))
         for value, key, count, total in zip(answers.values, answers.keys, counts, sums, strict=True)
     ]
+
+
+def non_answers(answers: Categories, labels: dict[Any, str]) -> set[float | str]:
+    """The keys of answers such as "don't know", and of codes that stand outside the scale."""
+    wording = {key: key if isinstance(key, str) else labels.get(key, "").lower() for key in answers.keys}
+    codes = _codes([key for key in answers.keys if isinstance(key, float)])
+    return {key for key, words in wording.items() if key in codes or _NO_ANSWER.search(words)}
 
 
 def _start(outside: bool, changed: bool) -> str:

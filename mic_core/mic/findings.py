@@ -10,6 +10,8 @@ from mic_core.mic.estimators import Batch
 from mic_core.mic.reliability import items_against_rest
 from mic_core.mic.study import Study
 from mic_core.mic.summary import Summary
+from mic_core.tables.columns import category_keys
+from mic_core.tables.suggest import from_another_visit
 from mic_core.types import Array
 
 WEAK_CORRELATION = 0.3
@@ -19,6 +21,9 @@ SHARE_AT_LIMIT = 0.15
 CLEAR_SKEW = 0.5
 """Measurement error hides skew: the skewed cells of the estimator comparison show about 0.8."""
 SMALL_GROUP = 30
+
+# A smaller lead of one correlation over another would not show in two decimals.
+_CLEAR_LEAD = 0.01
 
 
 @dataclass(frozen=True)
@@ -49,16 +54,33 @@ def study_findings(study: Study) -> Iterator[Finding]:
         yield Finding("skewed_change", {"skew": skew})
     if study.scores.items is not None and (against := items_against_rest(study.scores.items)):
         yield Finding("items_against_rest", {"items": [study.scoring.baseline[item] for item in against]})
+    yield from _anchor_findings(study)
     if visits is None:
         return
     for code, limit in (("floor", visits.min()), ("ceiling", visits.max())):
         shares = (visits == limit).mean(axis=0)
-        if shares.max() > SHARE_AT_LIMIT:
+        if shares.max() > max(SHARE_AT_LIMIT, 4 / study.n):
             visit = ("baseline", "follow-up")[shares.argmax()]
             yield Finding(code, {"share": float(shares.max()), "limit": float(limit), "visit": visit})
     with_state, with_change = (_correlation(study.sign * score, study.changed) for score in (visits[:, 1], change))
-    if with_state > with_change + 1e-9:
+    if with_state > with_change + _CLEAR_LEAD:
         yield Finding("present_state_bias", {"follow_up": with_state, "change": with_change})
+
+
+def _anchor_findings(study: Study) -> Iterator[Finding]:
+    """Signs that the wrong anchor or the wrong groups were chosen."""
+    anchoring, answers, change = study.anchoring, study.answers, study.oriented_change
+    if study.scoring.follow_up and from_another_visit(str(anchoring.anchor), str(study.scoring.follow_up[0])):
+        yield Finding("anchor_from_other_visit", {"anchor": anchoring.anchor, "follow_up": study.scoring.follow_up[0]})
+    named = [*anchoring.changed, *anchoring.unchanged]
+    unseen = [value for value, key in zip(named, category_keys(named), strict=True) if key not in answers.keys]
+    if unseen and study.flow.left_out:
+        yield Finding("unseen_answers", {"answers": unseen})
+    sizes = np.bincount(answers.codes[~study.changed])
+    means = np.bincount(answers.codes[~study.changed], change[~study.changed]) / np.maximum(sizes, 1)
+    error = change.std() * np.sqrt(1 / np.maximum(sizes, 1) + 1 / study.changed.sum())
+    if len(ahead := np.flatnonzero((sizes > 0) & (means > change[study.changed].mean() + 2 * error))):
+        yield Finding("groups_out_of_order", {"answers": [answers.values[code] for code in ahead]})
 
 
 def resampling_findings(draws: Batch) -> Iterator[Finding]:

@@ -271,7 +271,7 @@ def _check_agreement(study: Study) -> None:
     if gap < 0:
         raise InputError(
             f"The scores run against the anchor {anchor}: the mean of {study.scoring.describe()} is {means[0]:.3g} in "
-            f"the changed group and {means[1]:.3g} in the other, yet {study.anchoring.direction} should "
-            f"{'raise' if study.sign > 0 else 'lower'} the score. The direction or the groups are probably reversed. "
+            f"the changed group and {means[1]:.3g} in the other, yet for {study.anchoring.direction} the first should "
+            f"be the {'higher' if study.sign > 0 else 'lower'}. The direction or the groups are probably reversed. "
             "Check whether a higher score is better, and which answers count as changed."
         )

@@ -1,5 +1,6 @@
 """The same analysis within each subgroup, and the differences between them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -15,7 +16,7 @@ from mic_core.mic.regression import Regression, fit_regression
 from mic_core.mic.result import MicResult
 from mic_core.mic.roc import area_under_curve
 from mic_core.mic.study import Study, anchor_answers, assemble_study, compute_scores
-from mic_core.tables.columns import Categories
+from mic_core.tables.columns import Categories, as_list, category_column
 from mic_core.types import Progress
 
 MOST_SUBGROUPS = 12
@@ -42,24 +43,29 @@ class Difference:
 @dataclass(frozen=True, eq=False)
 class Subgroups:
     by: str
+    left_out: tuple[Any, ...]
     results: dict[Any, MicResult]
     failures: dict[Any, str]
     """Why a subgroup has no result."""
     without_subgroup: int
-    """Patients of the whole study with a gap in the column."""
+    """Patients of the whole study with a gap or a left-out value in the column."""
     differences: tuple[Difference, ...]
     regression: Regression | None
     """Over the reference and the subgroups of `differences`, in that order."""
 
 
 def compare_subgroups(
-    table: pd.DataFrame, result: MicResult, *, by: str, progress: Progress | None = None
+    table: pd.DataFrame, result: MicResult, *, by: str, leave_out: Iterable[Any] = (), progress: Progress | None = None
 ) -> Subgroups:
-    """Repeat the analysis that gave `result` for each value of the column `by`, and compare each with the first."""
+    """Repeat the analysis that gave `result` for each value of the column `by`, and compare each with the first.
+
+    Values in `leave_out` count as gaps.
+    """
     whole = result.study
     if len(table) != whole.flow.received:
         raise InputError("The table is not the one that the result came from.")
-    groups = anchor_answers(table, by, whole.scoring.missing)
+    left_out = (*as_list(leave_out), *as_list((whole.scoring.missing or {}).get(by, ())))
+    groups = category_column(table, by, missing=left_out)
     _check_split(whole, by, groups)
     scores = compute_scores(table, whole.scoring)
     answers = anchor_answers(table, whole.anchoring.anchor, whole.scoring.missing)
@@ -80,6 +86,7 @@ def compare_subgroups(
     fitted = [name for name, part in results.items() if np.isfinite(part.slope)]
     return Subgroups(
         by=by,
+        left_out=left_out,
         results=results,
         failures=failures,
         without_subgroup=int((groups.codes[whole.rows] < 0).sum()),

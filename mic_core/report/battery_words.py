@@ -17,8 +17,8 @@ from mic_core.types import Array
 from mic_core.version import __version__
 
 NOT_CLEARANCE = (
-    "No reliable decline is not medical clearance. These tests can miss a real injury, and a return to play or work "
-    "is a clinical decision."
+    "These tests neither diagnose nor clear anyone. They can miss a real injury, so a result with no reliable decline "
+    "is not medical clearance."
 )
 
 INDEX_SIGN = (
@@ -107,7 +107,7 @@ def person_details(assessment: Assessment, person: int = 0) -> str:
         parts.insert(0, f"Among the {len(assessment.controls.scores):,} controls, {percent(row['observed'])} did.")
     elif row["declined"] and row["taken"] > 1:
         low, high = UNKNOWN_CORRELATION
-        parts.append(f"The correlations between the changes are unknown, so the rate covers {low:g} to {high:g}.")
+        parts.append(f"It is a range because the tests' changes may correlate by anything from {low:g} to {high:g}.")
     return " ".join(parts)
 
 

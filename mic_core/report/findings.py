@@ -76,6 +76,21 @@ def _words(finding: Finding, scale: Scale) -> tuple[str, str]:
                 f"Its correlation with change needs a reliability of at least {fixed(v['least'])}, not "
                 f"{fixed(v['stated'])}. The reliability-adjusted MIC is therefore corrected too far."
             )
+        case "anchor_from_other_visit":
+            return "The anchor may be from another visit", (
+                f"Going by their names, {quoted(v['anchor'])} was not asked at the visit of {quoted(v['follow_up'])}. "
+                "The rating and the change must cover the same period."
+            )
+        case "unseen_answers":
+            return "Answers that nobody gave", (
+                f"The anchor never holds {listed(map(quoted, v['answers']), last='or')}, while other answers were left "
+                "out. Check the groups for a typing error."
+            )
+        case "groups_out_of_order":
+            return "Check the groups", (
+                f"Patients who answered {listed(map(quoted, v['answers']), last='or')} count as not changed, yet they "
+                "changed clearly more than the changed group. Mark them as changed, or leave them out."
+            )
         case "small_group":
             return "Small group", (
                 f"The smaller group has {count_of(v['size'], 'patient')}. The estimates are imprecise, and their "
@@ -89,9 +104,9 @@ def _words(finding: Finding, scale: Scale) -> tuple[str, str]:
         case "floor" | "ceiling":
             return f"{finding.code.capitalize()} effect", (
                 f"At {v['visit']}, {percent(v['share'])} of patients have the "
-                f"{'lowest' if finding.code == 'floor' else 'highest'} score in the study, {plain(v['limit'])}. "
-                "Change beyond it cannot show. In simulations a ceiling pulls every estimate towards 0, and no "
-                "adjustment repairs that."
+                f"{'lowest' if finding.code == 'floor' else 'highest'} score in the study, {plain(v['limit'])}. Change "
+                "beyond it cannot show. In simulations, a limit that cuts change short pulls every estimate towards 0, "
+                "and no adjustment repairs that."
             )
         case "present_state_bias":
             return "Present-state bias", (

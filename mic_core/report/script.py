@@ -49,9 +49,10 @@ def reproducing_script(analysis: Analysis) -> str:
         )
         arguments.append("anchor_reliability=latent")
     lines += [f"result = mc.estimate_mic(table, **study, {', '.join(arguments)})", "print(result.to_frame())"]
-    if analysis.subgroups:
+    if subgroups := analysis.subgroups:
+        split = {"by": subgroups.by} | ({"leave_out": subgroups.left_out} if subgroups.left_out else {})
         lines += [
-            f"subgroups = mc.compare_subgroups(table, result, by={_literal(analysis.subgroups.by)})",
+            f"subgroups = mc.compare_subgroups(table, result, {', '.join(_arguments(split))})",
             "for name, part in subgroups.results.items():",
             '    print(name, part.to_frame(), sep="\\n")',
         ]

@@ -58,9 +58,9 @@ def accuracy_sentence(accuracy: pd.DataFrame) -> str:
     usable = accuracy[accuracy["undefined"] < 0.5]["rmse"].dropna()
     if usable.empty:
         return "Most samples of this setting give no estimate. Raise the sample size."
-    return (
-        f"The {in_sentence(usable.idxmin())} comes closest here, with a typical error of {fixed(usable.min())} points."
-    )
+    among = "" if len(usable) == len(accuracy) else "among methods that mostly give an estimate, "
+    best = in_sentence(usable.idxmin())
+    return f"Here, {among}the {best} comes closest, with a typical error of {fixed(usable.min())} points."
 
 
 def plan_table(plan: Plan, width: float) -> pd.DataFrame:
@@ -78,8 +78,16 @@ def plan_table(plan: Plan, width: float) -> pd.DataFrame:
 
 def plan_sentence(plan: Plan, width: float, method: str) -> str:
     size = plan.size_for(width)[method]
-    needs = f"more than {LARGEST_PLAN:,}" if np.isnan(size) else f"about {size:,.0f}"
-    return f"The {in_sentence(method)} needs {needs} patients for a 95% range {width:g} points wide."
+    needs = (
+        f"more than {LARGEST_PLAN:,}"
+        if np.isnan(size)
+        else f"{'at most' if size == plan.widths.index[0] else 'about'} {size:,.0f}"
+    )
+    text = f"The {in_sentence(method)} needs {needs} patients for a 95% range {width:g} points wide."
+    bias = plan.bias[method]
+    return text + (
+        f" It would still be {fixed(abs(bias), 1)} points off, through bias." if abs(bias) > width / 4 else ""
+    )
 
 
 def checks_table(checks: Iterable[Check]) -> pd.DataFrame:

@@ -31,7 +31,8 @@ def subgroup_sentences(analysis: Analysis) -> list[str]:
     ]
     if subgroups.without_subgroup:
         sentences.append(
-            f"In no subgroup, for a gap in {quoted(subgroups.by)}: {count_of(subgroups.without_subgroup, 'patient')}."
+            f"In no subgroup, for a gap or a left-out value in {quoted(subgroups.by)}: "
+            f"{count_of(subgroups.without_subgroup, 'patient')}."
         )
     return sentences
 

@@ -48,6 +48,7 @@ def _far_tail(ascending: Array, counts: Array, side: int) -> int:
         far = gap >= 0.75 * span and gap >= 3 * step and (large or rest_counts.sum() >= 6)
         heaped = gap >= 0.25 * span and gap >= 2 * step and counts[-size:].sum() >= 3 and abs(tail).max() >= 9
         outlying = gap >= 0.25 * span and large and tail[0] - mean > 4 * sd
-        if far or heaped or outlying:
+        piled = gap >= 3 * step and large and counts[-size:].sum() >= max(5, 2 * rest_counts[-5:].max())
+        if far or heaped or outlying or piled:
             return size
     return 0

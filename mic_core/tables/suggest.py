@@ -28,10 +28,10 @@ def _words(name: str) -> str:
     return " ".join(re.sub(r"[\W_]+", " ", spaced).casefold().split())
 
 
-def split_visit(name: str) -> tuple[str, float | None]:
+def split_visit(name: str, marks: Sequence[tuple[str, float | None]] = _VISIT_MARKS) -> tuple[str, float | None]:
     """A column's name without the part that names its visit, and that visit's place in time."""
     words = _words(re.sub(r"\((\d+)\)$", r"visit \1", name))
-    for pattern, time in _VISIT_MARKS:
+    for pattern, time in marks:
         if found := re.search(pattern, words):
             stem = " ".join((words[: found.start()] + words[found.end() :]).split())
             return stem, float(found[1]) if time is None else time
@@ -64,13 +64,24 @@ def name_of_test(baseline: str) -> str:
     return re.sub(r"(?i)(?<=\w)[\W_]+\(?(?:baseline|pre|bl|[tv][01])\)?$", "", baseline)
 
 
+def from_another_visit(anchor: str, follow_up: str) -> bool:
+    """Whether the two names say that the anchor was not asked at follow-up. A bare last digit says too little."""
+    asked, measured = (split_visit(name, _VISIT_MARKS[:-1])[1] for name in (anchor, follow_up))
+    return asked is not None and measured is not None and asked != measured and _LAST not in (asked, measured)
+
+
+def likely_anchor(anchors: Sequence[str], follow_up: str) -> str | None:
+    return next((name for name in anchors if not from_another_visit(name, follow_up)), None)
+
+
 @dataclass(frozen=True)
 class Suggestions:
     columns: list[str]
     totals: tuple[str, str] | None
     items: list[tuple[str, str]]
     change: str | None
-    anchor: str | None
+    anchors: list[str]
+    """The most likely first."""
     groupings: list[str]
     """Columns with few enough values to be an anchor or to split by."""
 
@@ -97,7 +108,8 @@ def suggest_columns(table: Table) -> Suggestions:
     used = {name for pair in [*items, totals or ()] for name in pair}
     groupings = [name for name in names if 2 <= distinct[name] <= 2 * MOST_ANCHOR_VALUES]
     described = {name: f"{_words(name)} {table.variable_labels.get(name, '').casefold()}" for name in names}
-    candidates = [name for name in groupings if name not in used and distinct[name] > 1]
-    anchor = next((n for word in _ANCHOR_WORDS.split("|") for n in candidates if re.search(word, described[n])), None)
-    change = next((n for n in scores if n != anchor and re.search("change|delta|diff", described[n])), None)
-    return Suggestions(names, totals, items, change, anchor, groupings)
+    candidates = [name for name in groupings if name not in used]
+    matches = (name for word in _ANCHOR_WORDS.split("|") for name in candidates if re.search(word, described[name]))
+    anchors = list(dict.fromkeys(matches))
+    change = next((n for n in scores if n not in anchors[:1] and re.search("change|delta|diff", described[n])), None)
+    return Suggestions(names, totals, items, change, anchors, groupings)

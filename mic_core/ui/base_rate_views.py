@@ -6,12 +6,15 @@ from mic_core.battery import nelson
 from mic_core.battery.base_rates import USUAL_CUTOFFS, decision_rules
 from mic_core.battery.correlation import MAX_INDICES
 from mic_core.charts import battery as charts
+from mic_core.checks import check_between
 from mic_core.report import battery_words as words
 from mic_core.report.numbers import percent
 from mic_core.tables.export import to_csv
+from mic_core.tables.typed import required_number
 from mic_core.types import Array
 from mic_core.ui import show, state
 from mic_core.ui.base_rate_controls import Battery
+from mic_core.ui.inputs import number_field
 
 
 def picture(battery: Battery, rates: Array) -> None:
@@ -45,17 +48,17 @@ def figures(battery: Battery, rates: Array) -> None:
 def rules(battery: Battery, _: Array) -> None:
     left, middle, right = st.columns(3)
     help = "The share of healthy people whom the whole battery may flag."
-    target = left.number_input(
-        "Target false-positive rate, %", 0.1, 50.0, 10.0, 1.0, "%g", help=help, **state.linked("target")
-    )
+    with left:
+        target_text = number_field("Target false-positive rate, %", 10, help, **state.linked("target"))
     help = "How far an injury truly lowers an affected index. The standard error is that of the change."
-    decline = middle.number_input(
-        "True decline, in standard errors", 0.0, 6.0, 1.5, 0.25, "%g", help=help, **state.linked("decline")
-    )
+    with middle:
+        decline_text = number_field("True decline, in standard errors", 1.5, help, **state.linked("decline"))
     help = "How many indices the injury lowers. With a matrix, these are the first ones."
     affected = right.number_input(
         "Indices affected", 1, MAX_INDICES, None, placeholder="All", help=help, **state.linked("affected")
     )
+    target = check_between(required_number(target_text, "The target"), "target, in percent,", 0.1, 50)
+    decline = required_number(decline_text, "The true decline")
     with st.spinner("Calculating…"):
         found = decision_rules(
             battery.n_indices, target=target / 100, correlation=battery.correlation, decline=decline, affected=affected

@@ -3,18 +3,23 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from mic_core.battery.assessment import Assessment, assess_battery
-from mic_core.battery.base_rates import MAX_Z, USUAL_CUTOFFS
-from mic_core.battery.norms import Controls
+from mic_core.battery.base_rates import USUAL_CUTOFFS
+from mic_core.battery.norms import Controls, Measure
 from mic_core.charts import battery as charts
+from mic_core.errors import ExtremeScoresError
 from mic_core.report import battery_words as words
 from mic_core.report.battery_report import battery_document, battery_workbook
 from mic_core.report.names import MODEL_NAMES, MODEL_NOTES
 from mic_core.tables.export import to_csv
 from mic_core.tables.table import Table
+from mic_core.tables.typed import required_number
+from mic_core.types import Array
 from mic_core.ui import show, state
+from mic_core.ui.inputs import number_field
 
 _MOST_SHOWN = 100
 _AUTOMATIC = "automatic"
@@ -31,23 +36,30 @@ def method_controls() -> tuple[str | None, float]:
     help = "An 80% interval flags 10% of healthy people on each test, 90% flags 5%, and 95% flags 2.5%."
     z = st.selectbox("Interval", levels, 1, levels.__getitem__, help=help, width=170, **state.kept("change interval"))
     if not z:
-        z = st.number_input(
-            "z",
-            0.1,
-            float(MAX_Z),
-            1.5,
-            0.1,
-            "%.3f",
-            help="Without its minus sign.",
-            width=130,
-            **state.kept("change z"),
-        )
+        z = required_number(number_field("z", 1.5, "Without its minus sign.", width=130, **state.kept("change z")), "z")
     return None if model == _AUTOMATIC else model, z
+
+
+def assess(scores: Array, norms: Sequence[Measure] | Controls, model: str | None, z: float) -> Assessment | None:
+    """None while the user has something to enter or confirm. A confirmation holds for these very scores and norms."""
+    if np.isnan(scores).any(axis=1).all():
+        st.info("Enter a baseline and a retest score on at least one test.")
+        return None
+    identity = hash((scores.tobytes(), tuple(norms.battery if isinstance(norms, Controls) else norms)))
+    try:
+        with st.spinner("Assessing…"):
+            confirmed = st.session_state.get("real scores") == identity
+            return assess_battery(scores, norms, model=model, z=z, allow_extreme=confirmed)
+    except ExtremeScoresError as error:
+        st.warning(show.message(error))
+        help = "Assess them as they stand."
+        st.button("These scores are real", help=help, on_click=state.set_values, args=({"real scores": identity},))
+        return None
 
 
 def show_controls(controls: Controls, model: str | None, z: float) -> None:
     st.markdown("#### The controls themselves")
-    theirs = assess_battery(controls.scores, controls, model=model, z=z)
+    theirs = assess_battery(controls.scores, controls, model=model, z=z, allow_extreme=True)
     show.text(words.controls_sentence(theirs))
     show.table(words.rates_table(theirs, with_people=False))
     show.table(words.norms_table(controls.battery))

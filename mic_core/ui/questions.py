@@ -86,7 +86,8 @@ def _show_settled(upload: Upload) -> None:
         said.append(f"Decimal mark: {quoted(mark)}.")
 
     def undo() -> None:
-        upload.missing, upload.real = {}, {}
+        upload.missing.clear()
+        upload.real.clear()
         if mark:
             upload.read_again(upload.source, decimal=None)
 

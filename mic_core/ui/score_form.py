@@ -1,6 +1,6 @@
 """Analyse a study, step 1: the file's layout, and the columns that make the score."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -14,21 +14,11 @@ from mic_core.tables.reshape import widen
 from mic_core.tables.suggest import Suggestions, pair_by_name
 from mic_core.tables.table import Table
 from mic_core.ui import state
+from mic_core.ui.inputs import labelled, pick_column
 from mic_core.ui.upload import Upload
 
 _TOTALS, _ITEMS, _CHANGE = "Baseline and follow-up", "Items at both visits", "A change score"
 _MOST_VISITS = 200
-
-
-def labelled(table: Table) -> Callable[[str], str]:
-    return lambda name: f"{name}: {table.variable_labels[name]}" if name in table.variable_labels else name
-
-
-def pick_column(
-    label: str, table: Table, names: Sequence[str], start: str | None, key: str, help: str, **more: Any
-) -> str | None:
-    index = names.index(start) if start in names else None
-    return st.selectbox(label, names, index, labelled(table), help=help, **state.kept(key), **more)
 
 
 def layout_form(upload: Upload, table: Table) -> tuple[Table | None, dict[str, Any]]:

@@ -15,7 +15,9 @@ from mic_core.simulation.repeat import accuracy, plan_study, repeat_study
 from mic_core.simulation.samples import SIMULATED_METHODS, estimate_sample
 from mic_core.simulation.theory import large_sample, large_sample_curves
 from mic_core.tables.export import to_csv
+from mic_core.tables.typed import required_number
 from mic_core.ui import frame, show, state
+from mic_core.ui.inputs import number_field
 from mic_core.ui.upload import Source, get_upload
 
 _FILE_NAME = "synthetic_simulated_study.csv"
@@ -146,8 +148,8 @@ def repeat(scene: Scene) -> None:
 
 def plan(scene: Scene) -> None:
     help = "How wide the middle 95% of estimates may be: about the width of the confidence interval."
-    width = st.number_input(
-        "Target width, in points", 0.1, 50.0, 4.0, 0.5, "%g", help=help, width=320, **state.linked("width")
+    width = required_number(
+        number_field("Target width, in points", 4, help, width=320, **state.linked("width")), "The width"
     )
     settings = replace(scene.settings, n=100)
     found = state.remember(

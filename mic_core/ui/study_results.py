@@ -74,8 +74,10 @@ def run_analysis(upload: Upload, choices: Choices) -> Analysis:
             with show.problems():
                 subgroups = state.remember(
                     "subgroups",
-                    (key, by),
-                    lambda progress: compare_subgroups(frame, result, by=by, progress=progress),
+                    (key, by, options.leave_out),
+                    lambda progress: compare_subgroups(
+                        frame, result, by=by, leave_out=options.leave_out, progress=progress
+                    ),
                     "Analysing the subgroups…",
                 )
     return Analysis(choices.table, result, subgroups, upload.reading, choices.reshaping)

@@ -33,19 +33,45 @@ class Source:
 
 
 @dataclass
+class Layout:
+    """A set of columns, and what the user has said about their values."""
+
+    columns: set[str]
+    missing: dict[str, list[Any]]
+    real: dict[str, list[Any]] = field(default_factory=dict)
+
+    def fits(self, columns: set[str]) -> bool:
+        """A corrected file may gain a few columns, or lose a few. One with other columns is another study."""
+        fewer, more = sorted((self.columns, columns), key=len)
+        return fewer <= more and len(fewer) >= 0.7 * len(more)
+
+
+@dataclass
 class Upload:
     """One place where a page takes a file."""
 
     slot: str
     source: Source | None = None
-    table: Table | None = None
+    opened: Table | None = None
     pending: Source | None = None
     refusal: InputError | None = None
     generation: int = 0
-    """Rises when the columns change, which resets every choice about them."""
+    """Which of `layouts` is open. Each has its own choices."""
+    layouts: list[Layout] = field(default_factory=list)
     uploader: int = 0
-    missing: dict[str, list[Any]] = field(default_factory=dict)
-    real: dict[str, list[Any]] = field(default_factory=dict)
+
+    @property
+    def table(self) -> Table | None:
+        """None while a workbook waits for its sheet, so that the last file's results do not pass for the new one's."""
+        return None if isinstance(self.refusal, SheetChoiceError) else self.opened
+
+    @property
+    def missing(self) -> dict[str, list[Any]]:
+        return self.layouts[self.generation].missing
+
+    @property
+    def real(self) -> dict[str, list[Any]]:
+        return self.layouts[self.generation].real
 
     def key(self, name: str) -> str:
         return f"{self.slot} {self.generation} {name}"
@@ -75,7 +101,8 @@ class Upload:
         self.offer(Source(example.file_name, example.data, about=example.about, choices=example.choices))
 
     def close(self) -> None:
-        self.source = self.table = self.pending = self.refusal = None
+        self.source = self.opened = self.pending = self.refusal = None
+        self._retire_layouts()
         self.uploader += 1
         state.forget_results()
 
@@ -88,11 +115,17 @@ class Upload:
         except InputError as error:
             self.refusal = error.with_traceback(None)
             return
-        after_example = self.source is not None and self.source.about != source.about
-        if self.table is None or after_example or not table.frame.columns.equals(self.table.frame.columns):
-            self.generation += 1
-            self.missing, self.real = dict(source.choices.get("missing", {})), {}
-        self.source, self.table, self.pending = source, replace(table, name=source.name), None
+        if self.source and self.source.about != source.about:
+            self._retire_layouts()
+        columns = set(table.frame.columns)
+        self.generation = next((i for i, layout in enumerate(self.layouts) if layout.fits(columns)), len(self.layouts))
+        if self.generation == len(self.layouts):
+            self.layouts.append(Layout(columns, dict(source.choices.get("missing", {}))))
+        self.source, self.opened, self.pending = source, replace(table, name=source.name), None
+
+    def _retire_layouts(self) -> None:
+        """No later file inherits the choices made for an example or a closed file."""
+        self.layouts = [Layout(set(), {}) for _ in self.layouts]
 
 
 def get_upload(slot: str) -> Upload:

@@ -125,6 +125,13 @@ def test_a_missed_test_shrinks_that_persons_battery():
     assert np.isnan(people["high"][1]) and people["high"][2] == pytest.approx(1 - 0.90008**2, abs=1e-4)
 
 
+def test_scores_in_another_unit_are_questioned():
+    battery, milliseconds = [mc.Measure("RT", False, mc.Norms(0.59, 0.07, 0.7))], [[[560], [561]]]
+    with pytest.raises(mc.InputError, match="560 and 1 more on “RT”"):
+        mc.assess_battery(milliseconds, battery)
+    assert mc.assess_battery(milliseconds, battery, allow_extreme=True).people["declined"][0] == 1
+
+
 def test_controls_give_norms_oriented_correlations_and_observed_rates():
     rng = np.random.default_rng(0)
     first = rng.normal(50, 10, (20_000, 3))

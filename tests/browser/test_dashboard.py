@@ -124,11 +124,30 @@ def test_typing_in_the_athletes_table_changes_the_answer_and_survives_a_change_o
         page.wait_for_timeout(200)
         page.keyboard.press(key)
     expect(answer(page)).to_contain_text("1 of 4 declined")
+    for option, group in (
+        ("A group", "Assess"),
+        ("One person", "Assess"),
+        ("From controls", "Norms"),
+        ("Typed in", "Norms"),
+    ):
+        choose(page, option, group)
+    expect(answer(page)).to_contain_text("1 of 4 declined")
     for name in ("Home", "Assess reliable change"):
         page.get_by_role("link", name=name, exact=True).click()
         settle(page)
     expect(answer(page)).to_contain_text("1 of 4 declined")
     assert "1 of 4 declined" in word_text(download(page, "Word report"))
+
+
+@pytest.mark.parametrize("typed", [".55", "0,55"])
+def test_a_score_is_read_as_it_was_typed(browser, server, typed):
+    page = open_page(browser, f"{server}/reliable_change")
+    page.locator(".dvn-scroller").click(position={"x": 100, "y": 50})
+    for key in [*["ArrowRight", "ArrowDown"] * 3, *typed, "Enter"]:
+        page.wait_for_timeout(400)
+        page.keyboard.press(key)
+    expect(answer(page)).to_contain_text("1 of 5 declined")
+    expect(page.get_by_test_id("stTable")).to_contain_text(re.compile(r"Reaction time\s*0\.56\s*0\.55"))
 
 
 @outside_data

@@ -99,6 +99,7 @@ def test_resampling_the_table_gives_the_textbook_standard_error():
 def test_separation_gives_no_predictive_mic(changed):
     result = from_changes([1, 2, 3], changed, n_resamples=100)
     assert result.to_frame().loc[["predictive", "adjusted"]].isna().all(axis=None)
+    assert np.isnan(result.headline.low)
     assert result.headline_method == "roc" and "separation" in codes(result)
 
 

@@ -6,7 +6,19 @@ import mic_core as mc
 from mic_core.mic.answers import list_answers
 from mic_core.mic.study import Scores, Scoring, compute_scores
 from mic_core.tables.columns import category_column
-from tests.support import BACK_PAIN, FIRST, IMPROVED, ITEMS, SECOND, SIMULATED, codes, from_changes, simulated
+from tests.support import (
+    BACK_PAIN,
+    FIRST,
+    IMPROVED,
+    ITEMS,
+    MIDDLE,
+    SECOND,
+    SIMULATED,
+    WORSE,
+    codes,
+    from_changes,
+    simulated,
+)
 
 
 def test_every_row_is_counted_once(back_pain):
@@ -105,6 +117,24 @@ def test_each_finding_appears_when_it_applies(settings, options, expected):
     assert (
         codes(mc.estimate_mic(simulated(**settings), **SIMULATED, **options, n_resamples=0)) - {"roc_ties"} == expected
     )
+
+
+@pytest.mark.parametrize(
+    ("change", "finding"),
+    [
+        ({"changed": ["Much improved"], "unchanged": ["Completely recovered", *MIDDLE, *WORSE]}, "groups_out_of_order"),
+        ({"changed": ["Much improved", "Completly recovered"]}, "unseen_answers"),
+        ({"follow_up": "odi_12m", "anchor": "gpe_3m"}, "anchor_from_other_visit"),
+    ],
+)
+def test_likely_slips_in_the_anchor_are_pointed_out(back_pain, change, finding):
+    table = back_pain.assign(odi_12m=back_pain["disability_follow_up"], gpe_3m=back_pain["global_rating"])
+    table.loc[table["global_rating"].isin(MIDDLE), "disability_follow_up"] += 15
+    slipped, right = (
+        mc.estimate_mic(table, **arguments, n_resamples=0) for arguments in (BACK_PAIN | change, BACK_PAIN)
+    )
+    assert finding in codes(slipped) - codes(right)
+    assert len(mc.explain(slipped)) == len(slipped.findings)
 
 
 def test_an_unmarked_reversed_item_is_pointed_out(items):

@@ -4,7 +4,8 @@ import pytest
 import mic_core as mc
 from mic_core.examples import BACK_PAIN, ITEMS
 from mic_core.tables.matrix import matrix_from_frame, typed_matrix
-from mic_core.tables.suggest import pair_by_name, suggest_columns, visit_pairs
+from mic_core.tables.suggest import likely_anchor, pair_by_name, suggest_columns, visit_pairs
+from mic_core.tables.typed import typed_number
 from tests.support import FIRST, SECOND, workbook
 
 MATRIX = [[1, 0.3, -0.2], [0.3, 1, 0.4], [-0.2, 0.4, 1]]
@@ -32,10 +33,31 @@ def test_items_pair_by_name_or_else_by_position():
     assert pair_by_name(["a", "b"], ["y", "x"]) == ["y", "x"]
 
 
+def test_the_suggested_anchor_is_from_the_follow_up_visit():
+    assert [likely_anchor(["gpe_3m", "gpe_12m"], name) for name in ("odi_12m", "odi_3m", "odi_6m")] == [
+        "gpe_12m",
+        "gpe_3m",
+        None,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "number"), [(".55", 0.55), ("15,6", 15.6), ("0,435", 0.435), ("1.234", 1.234), (" −2 ", -2), ("n/a", None)]
+)
+def test_typed_numbers(text, number):
+    assert typed_number(text, "It") == number
+
+
+@pytest.mark.parametrize(("text", "message"), [("1,234", "Enter 1.234 or 1234"), ("0.9 s", "not a number")])
+def test_typed_text_that_is_no_clear_number(text, message):
+    with pytest.raises(mc.InputError, match=message):
+        typed_number(text, "It")
+
+
 def test_likely_columns():
     totals, items = (suggest_columns(mc.read_file(example.data)) for example in (BACK_PAIN, ITEMS))
-    assert (totals.totals, totals.anchor) == (("disability_baseline", "disability_follow_up"), "global_rating")
-    assert (items.totals, items.items, items.anchor) == (None, list(zip(FIRST, SECOND, strict=True)), "improved")
+    assert (totals.totals, totals.anchors[0]) == (("disability_baseline", "disability_follow_up"), "global_rating")
+    assert (items.totals, items.items, items.anchors[0]) == (None, list(zip(FIRST, SECOND, strict=True)), "improved")
 
 
 @pytest.mark.parametrize(
@@ -48,6 +70,8 @@ def test_likely_columns():
         "1,000;0,300;-0,200\n0,300;1,000;0,400\n-0,200;0,400;1,000",
         "1\n0.3 1\n-0.2  0.4 1",
         "\tVerbal memory\tSpeed\tRT\nVerbal memory\t1\t.3\t-.2\nSpeed\t\t1\t.4\nRT\t\t\t1",
+        "1 .3 -.2\n1 .4\n1",
+        "Verbal memory -\nMotor speed .3** -\nRT -.2* .4 -",
         "a b c\na 1 .3 -.2\nb .3 1 .4\nc -.2 .4 1",
     ],
 )

@@ -26,7 +26,17 @@ class Visit:
         return self.run()
 
     def widget(self, label):
-        kinds = ("radio", "selectbox", "multiselect", "number_input", "slider", "toggle", "text_area", "button")
+        kinds = (
+            "radio",
+            "selectbox",
+            "multiselect",
+            "number_input",
+            "slider",
+            "toggle",
+            "text_area",
+            "text_input",
+            "button",
+        )
         return next(widget for kind in kinds for widget in getattr(self.app, kind) if widget.label.startswith(label))
 
     def set(self, label, value):

@@ -51,6 +51,23 @@ def test_the_direction_is_never_guessed(page):
 def test_a_corrected_file_of_the_same_name_gives_fresh_results(analysed):
     corrected = STUDY.assign(follow_up=STUDY["follow_up"] + 3)
     assert expected(corrected) in analysed.upload(csv(corrected)).answer
+    assert expected(STUDY) in analysed.upload(csv(STUDY.assign(remark="x"))).answer
+
+
+def test_the_last_result_does_not_pass_for_a_workbook_that_waits_for_its_sheet(analysed):
+    rows = [list(STUDY), *STUDY[50:].to_numpy().tolist()]
+    assert not analysed.upload(workbook(Notes=[["a", "b"], [1, 2]], Data=rows), "study.xlsx").answer
+    assert not analysed.set("Several sheets", "Notes").answer
+    assert expected(STUDY[50:]) in analysed.set("Sheet", "Data").answer
+
+
+def test_a_binary_anchor_is_not_assumed_to_mean_deterioration(analysed):
+    assert "mark the answers" in analysed.set("Find the MIC for", "deterioration").text
+
+
+def test_a_subgroup_code_starts_left_out(analysed):
+    analysed.upload(csv(STUDY.assign(sex=[9] * 10 + [1, 2] * 95))).set("Split by subgroup", "sex")
+    assert "value in “sex”: 10 patients" in analysed.tab("analysis view", "Subgroups").text
 
 
 def test_a_refused_file_and_a_change_of_page_keep_the_table_and_choices(analysed):
@@ -61,8 +78,8 @@ def test_a_refused_file_and_a_change_of_page_keep_the_table_and_choices(analysed
 
 
 def test_a_bad_reliability_is_a_message(analysed):
-    assert "enter 0.83" in analysed.set("Score reliability", 83).errors
-    assert "smallest detectable change is" in analysed.set("Score reliability", 0.83).text
+    assert "enter 0.83" in analysed.set("Score reliability", "83").errors
+    assert "smallest detectable change is" in analysed.set("Score reliability", "0,83").text
 
 
 @pytest.mark.parametrize(("cell", "button"), [(999, "Treat as missing"), ("unknown", "Treat this text as missing")])

@@ -10,7 +10,8 @@ def test_a_published_mic_is_adjusted(visit):
     assert "a rise of 11.8 points" in page.answer
     assert "runs against the direction" in page.set("Which way is better", "lower").errors
     assert "a fall of 11.8 points" in page.click("Change its sign").answer
-    assert "enter 0.83" in page.set("Proportion changed", 83).errors
+    assert "enter 0.83" in page.set("Proportion changed", "83").errors
+    assert "a fall of 15.6 points" in page.set("Proportion changed", "0,5").answer
 
 
 def test_a_link_sets_the_simulation_and_every_view_draws(visit, saved_charts):
@@ -80,7 +81,7 @@ def test_loaded_norms_replace_the_example_and_its_scores(visit):
     page = visit("reliable_change").upload(b"test,better,sd_1,reliability\nRecall,higher,10,83\n")
     assert "Test “Recall”" in page.errors and "enter 0.83" in page.errors
     page.upload(b"test,better,sd_1,reliability\nRecall,higher,10,0.83\n")
-    assert not page.answer and "Enter the person's baseline" in page.text
+    assert not page.answer and "Enter a baseline" in page.text
 
 
 def test_a_squad_against_controls(visit, saved_charts):

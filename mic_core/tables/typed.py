@@ -1,0 +1,26 @@
+"""Numbers that someone types or pastes into a page. Each stands alone, with a point or a comma as its decimal mark."""
+
+import numpy as np
+import pandas as pd
+
+from mic_core.errors import InputError, plain, quoted
+from mic_core.tables.cells import read_cells
+
+
+def typed_number(text: object, what: str) -> float | None:
+    """None if the text is empty. `what` names the field in a message."""
+    cells = read_cells(np.array(["" if pd.isna(text) else text], dtype=object))
+    if cells.gap[0]:
+        return None
+    point, comma = cells.under["."][0], cells.under[","][0]
+    if np.isnan(point) and np.isnan(comma):
+        raise InputError(f"{what} is {quoted(text)}, which is not a number. Enter the number alone, or leave it empty.")
+    if "," in str(text) and abs(point) > abs(comma):
+        raise InputError(f"{what} is {quoted(text)}, which reads two ways. Enter {plain(comma)} or {plain(point)}.")
+    return float(comma if np.isnan(point) else point)
+
+
+def required_number(text: object, what: str) -> float:
+    if (number := typed_number(text, what)) is None:
+        raise InputError(f"{what} is empty. Enter a number.")
+    return number
