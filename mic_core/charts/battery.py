@@ -97,6 +97,9 @@ def monte_carlo_plot(run: pd.DataFrame) -> Figure:
 def index_plot(assessment: Assessment, person: int = 0) -> Figure:
     found = pd.DataFrame([test.iloc[person] for test in assessment.tests]).reset_index(drop=True)
     oriented = found["index"] * [1 if measure.higher_is_better else -1 for measure in assessment.battery]
+    # One wild index must not shrink every band to nothing.
+    edge = max(8, 1.5 * found["cutoff"].max())
+    off_scale, oriented = oriented.abs() > edge, oriented.clip(-edge, edge)
     traces = [
         style.band([-cutoff, cutoff], [row - 0.32] * 2, [row + 0.32] * 2, "" if row else "Ordinary change")
         for row, cutoff in enumerate(found["cutoff"])
@@ -123,7 +126,9 @@ def index_plot(assessment: Assessment, person: int = 0) -> Figure:
     x = axis(
         "← worse      Standard errors from the predicted score      better →", range=[-reach, reach], showgrid=True
     )
-    rows = style.rows_axis([style.literal(measure.name) for measure in assessment.battery])
+    rows = style.rows_axis(
+        [style.literal(m.name) + " (off the scale)" * off for m, off in zip(assessment.battery, off_scale, strict=True)]
+    )
     return figure("Each index against its band", traces, x, rows, height=150 + 34 * len(found))
 
 

@@ -31,6 +31,8 @@ def percent(share: float, decimals: int | None = None) -> str:
 
 def percent_range(low: float, high: float, decimals: int | None = None) -> str:
     ends = percent(low, decimals), percent(high, decimals)
+    if ends[0] != ends[1] and ends[0].startswith("under"):
+        return f"at most {ends[1]}"
     return ends[0] if ends[0] == ends[1] else f"{ends[0]} to {ends[1]}"
 
 

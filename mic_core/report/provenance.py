@@ -1,6 +1,7 @@
 """What a reader needs to make the same report again."""
 
 from collections.abc import Mapping
+from datetime import date
 
 import pandas as pd
 
@@ -9,7 +10,7 @@ from mic_core.version import __version__
 
 
 def provenance(files: Mapping[str, Table], seed: int | str) -> pd.DataFrame:
-    rows = [("Software", f"MIC Dashboard {__version__}"), ("Seed", str(seed))]
+    rows = [("Software", f"MIC Dashboard {__version__}"), ("Date", date.today().isoformat()), ("Seed", str(seed))]
     for role, table in files.items():
         rows += [(role, table.name + (f", sheet {table.sheet}" if table.sheet else "")), ("SHA-256", table.digest)]
         rows += [("On reading", note) for note in table.notes]

@@ -68,6 +68,9 @@ class Report:
         ]
         table = self._document.add_table(0, len(wanted), "Light Shading")
         table.autofit = False
+        look = table._tbl.tblPr.find(qn("w:tblLook"))
+        look.set(qn("w:noHBand"), "1")
+        look.set(qn("w:val"), "06A0")  # The same flags as a bit mask, which is what LibreOffice reads.
         for column, share in zip(table.columns, wanted, strict=True):
             column.width = Cm(_TEXT_WIDTH * share / sum(wanted))
         for number, row in enumerate(rows):

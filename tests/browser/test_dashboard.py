@@ -18,6 +18,14 @@ def answer(page):
     return page.locator("h3").first
 
 
+def select_first_cell(page):
+    grid = page.locator(".dvn-scroller")
+    grid.hover(position={"x": 90, "y": 55})
+    page.wait_for_timeout(500)
+    grid.click(position={"x": 100, "y": 50})
+    expect(page.locator("#glide-cell-1-0")).to_have_attribute("aria-selected", "true")
+
+
 def test_a_cold_server_takes_a_deep_link_and_an_upload(browser, tmp_path):
     with serving([*STREAMLIT, "app.py"], ROOT, tmp_path / "log") as (url, _):
         page = open_page(browser, f"{url}/analyse")
@@ -119,7 +127,7 @@ def test_ten_visitors_each_see_their_own_results(browser, server):
 def test_typing_in_the_athletes_table_changes_the_answer_and_survives_a_change_of_page(browser, server):
     page = open_page(browser, f"{server}/reliable_change")
     expect(answer(page)).to_contain_text("2 of 5 declined")
-    page.locator(".dvn-scroller").click(position={"x": 100, "y": 50})
+    select_first_cell(page)
     for key in ["ArrowRight"] * 3 + ["Delete"]:
         page.wait_for_timeout(200)
         page.keyboard.press(key)
@@ -142,7 +150,7 @@ def test_typing_in_the_athletes_table_changes_the_answer_and_survives_a_change_o
 @pytest.mark.parametrize("typed", [".55", "0,55"])
 def test_a_score_is_read_as_it_was_typed(browser, server, typed):
     page = open_page(browser, f"{server}/reliable_change")
-    page.locator(".dvn-scroller").click(position={"x": 100, "y": 50})
+    select_first_cell(page)
     for key in [*["ArrowRight", "ArrowDown"] * 3, *typed, "Enter"]:
         page.wait_for_timeout(400)
         page.keyboard.press(key)
