@@ -18,6 +18,7 @@ _WATCH = """() => {
   window.redrawn = new Promise(resolve => document.addEventListener('pointerup', () => {
     const start = performance.now(), text = data => JSON.stringify(data.map(trace => [trace.x, trace.y]));
     const before = drawn(), texts = before.map(text);
+    setTimeout(() => resolve(null), 20000);
     const look = () => drawn().filter((data, i) => data && data !== before[i] && text(data) !== texts[i]).length === 2
       ? resolve(performance.now() - start) : requestAnimationFrame(look);
     look();
@@ -37,14 +38,16 @@ def _visit(browser: Any, script: str, path: str = "") -> Iterator[tuple[Any, Any
 
 
 def _drag(page: Any, label: str, pixels: int) -> float:
-    thumb = page.get_by_role("slider", name=label).bounding_box()
+    thumb = page.get_by_role("slider", name=label).locator("xpath=../..").bounding_box()
     x, y = thumb["x"] + thumb["width"] / 2, thumb["y"] + thumb["height"] / 2
     page.evaluate(_WATCH)
     page.mouse.move(x, y)
     page.mouse.down()
     page.mouse.move(x + pixels, y, steps=2)
     page.mouse.up()
-    return page.evaluate("window.redrawn")
+    if (milliseconds := page.evaluate("window.redrawn")) is None:
+        raise TimeoutError(f"The charts did not change after a move of {label}.")
+    return milliseconds
 
 
 def slider(_: Path | None) -> Iterator[Figure]:

@@ -134,7 +134,7 @@ def sweep_plot(
         legend=_legend(),
         legend2=_legend() | {"x": 0.55},
         updatemenus=[menu | {"x": 0, "xanchor": "left", "y": -0.26, "yanchor": "top", "font": {"color": "#222"}}],
-        sliders=[slider | {"x": 0.2, "len": 0.8, "y": -0.14}],
+        sliders=[slider | {"x": 0.27, "len": 0.73, "y": -0.14}],
     )
     chart.frames = [{"name": name, "data": moving(proportion)} for proportion, name in names.items()]
     return chart

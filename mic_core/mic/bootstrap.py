@@ -8,6 +8,7 @@ import numpy as np
 from mic_core.checks import check_between, check_count, check_seed
 from mic_core.mic.counts import Counts, bincount_rows, cell_numbers, count_cells
 from mic_core.mic.estimators import Batch, estimate_batch, join_batches
+from mic_core.mic.multinomial import TableSampler
 from mic_core.types import Array, Progress
 
 MAX_RESAMPLES = 100_000
@@ -65,22 +66,20 @@ def resample_change(
 ) -> Batch:
     """The change-based estimators on each resample. The order of the rows makes no difference."""
     values, cells = cell_numbers(change, changed)
-    occupied, sizes = np.unique(cells, return_counts=True)
-    n, k = len(cells), len(values)
-    # A draw over the table costs about as much for each cell as drawing ten patients does.
-    over_table = 10 * len(occupied) < n
-    ordered = None if over_table else np.repeat(occupied, sizes)
+    ordered, k = np.sort(cells), len(values)
+    n = len(ordered)
+    # A draw over the table costs about as much for each cell as drawing four patients does.
+    sampler = TableSampler(ordered, 2 * k) if 4 * len(np.unique(ordered)) < n else None
 
     def draw(size: int) -> Counts:
-        if ordered is not None:
+        if sampler is None:
             return count_cells(values, ordered[rng.integers(n, size=(size, n))])
-        table = np.zeros((size, 2 * k))
-        table[:, occupied] = rng.multinomial(n, sizes / n, size=size)
+        table = sampler.draw(size, rng)
         return Counts(values, table[:, k:], table[:, :k])
 
-    return join_batches(
-        [estimate_batch(draw(size)) for size in chunk_sizes(n_resamples, k if over_table else n, progress)]
-    )
+    # A table's resample also draws about 2 sqrt(n) single patients.
+    sizes = chunk_sizes(n_resamples, n if sampler is None else max(k, int(n**0.5)), progress)
+    return join_batches([estimate_batch(draw(size)) for size in sizes])
 
 
 def resample_patients(

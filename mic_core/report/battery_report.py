@@ -40,7 +40,10 @@ def battery_document(
         )
         rest = f" These are the first {_MOST_LISTED}; the workbook has everyone." if len(ids) > _MOST_LISTED else ""
         report.table(words.people_table(assessment, ids, _MOST_LISTED), f"Each person, the most unusual first.{rest}")
-    report.table(words.rates_table(assessment, with_people=ids is not None), "Base rates for the whole battery.")
+    report.table(
+        words.rates_table(assessment, with_people=ids is not None),
+        f"Base rates for someone who takes all {len(assessment.battery)} tests twice.",
+    )
 
     report.heading("Methods")
     report.paragraph(words.methods_paragraph(assessment, cite))

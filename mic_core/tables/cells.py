@@ -93,7 +93,7 @@ class Cells:
 
 def read_cells(distinct: Array) -> Cells:
     """Read an object array of distinct cells. Numbers that a workbook stored as numbers pass through."""
-    stored = np.fromiter((_is_number(cell) for cell in distinct), bool, len(distinct))
+    stored = np.fromiter((is_number(cell) for cell in distinct), bool, len(distinct))
     text = pd.Series(np.where(stored, "", distinct), dtype=object).map(str).astype("str").str.strip(_BLANKS)
     signed = text if text.str.isascii().all() else text.str.translate(_TO_ASCII)
     under = {}
@@ -106,5 +106,5 @@ def read_cells(distinct: Array) -> Cells:
     return Cells(text.to_numpy(object), text.str.lower().isin(GAPS).to_numpy(bool) & ~stored, under)
 
 
-def _is_number(cell: Any) -> bool:
+def is_number(cell: Any) -> bool:
     return isinstance(cell, int | float | np.integer | np.floating) and not isinstance(cell, bool)

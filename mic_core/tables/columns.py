@@ -1,6 +1,7 @@
 """Take the columns that an analysis uses out of a table. Faults are raised here, so unused columns never block."""
 
 import difflib
+import math
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from mic_core.errors import AmbiguousNumberError, InputError, StrayTextError, SuspectCodesError, listed, plain, quoted
-from mic_core.tables.cells import read_cells, reads_two_ways
+from mic_core.tables.cells import is_number, read_cells, reads_two_ways
 from mic_core.tables.codes import suspect_codes
 from mic_core.tables.table import locate
 from mic_core.types import Array, Codes
@@ -40,7 +41,10 @@ def as_list(values: Any) -> list[Any]:
 
 def category_keys(values: Iterable[Any]) -> list[float | str | None]:
     """What makes two answers the same: their number, or their text without regard to case and spacing."""
-    cells = read_cells(np.array([*values, None], dtype=object)[:-1])
+    given = list(values)
+    if all(is_number(value) and math.isfinite(value) for value in given):
+        return [float(value) for value in given]
+    cells = read_cells(np.array(given, dtype=object))
     keys: list[float | str | None] = []
     for text, gap, number in zip(cells.text, cells.gap, cells.numbers(usual="."), strict=True):
         folded = " ".join(unicodedata.normalize("NFKC", text).replace("\u2019", "'").casefold().split())
