@@ -57,7 +57,7 @@ def slider(_: Path | None) -> Iterator[Figure]:
         _visit(browser, "benchmarks/bare_page.py") as (bare, _bare),
         _visit(browser, "app.py", "/simulate") as (ours, _ours),
     ):
-        waits: dict[str, list[float]] = {"Value": [], "Proportion improved": [], "Genuine MIC": []}
+        waits: dict[str, list[float]] = {"Value": [], "Proportion improved": [], "SD of change": []}
         for move in range(20):
             for label, times in waits.items():
                 page = bare if label == "Value" else ours

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from mic_core.report.simulation_words import comparison_table
+from mic_core.report.simulation_words import comparison_table, pipe_table
 from mic_core.simulation.comparison import CELLS, SHAPES, STORED, cell_settings, compare_estimators, stored_comparison
 from mic_core.simulation.samples import SIMULATED_METHODS
 
@@ -20,8 +20,7 @@ def markdown_tables() -> str:
     stored, parts = stored_comparison(), []
     for shape, heading in zip(SHAPES, (_FIRST_HEADING, "### Skewed change", "### A ceiling"), strict=True):
         table = comparison_table(stored[stored["shape"] == shape], SIMULATED_METHODS)
-        rows = [table.columns, ["---"] * table.shape[1], *table.itertuples(index=False)]
-        parts.append(f"{heading}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows))
+        parts.append(f"{heading}\n\n{pipe_table(table)}")
     return "\n".join(parts)
 
 

@@ -24,6 +24,7 @@ def to_image(figure: Figure, kind: str, *, titled: bool = True) -> bytes:
     """`kind` is "png", at 300 dots per inch, or "svg"."""
     from matplotlib.figure import Figure as Canvas
 
+    figure = Figure(figure.data, figure.layout)
     layout, buffer = figure.layout, io.BytesIO()
     panels = sorted({trace.xaxis or "x" for trace in figure.data}) or ["x"]
     with _DRAWING, warnings.catch_warnings():

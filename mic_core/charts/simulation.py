@@ -48,8 +48,8 @@ def _density_traces(large: LargeSample, gmic: float, methods: Sequence[str], top
     seen = large.improved + large.not_improved > 1e-6
     shares = (large.improved, large.not_improved)
     traces = [style.area(large.change[seen], y[seen], *group) for y, group in zip(shares, _GROUPS, strict=True)]
-    traces.append(_gmic_line([gmic] * 2, [0, top], showlegend=False))
-    return traces + [method_line([large.estimates[key]] * 2, [0, top], key, showlegend=False) for key in methods]
+    traces.append(_gmic_line([gmic] * 2, [0, top]))
+    return traces + [method_line([large.estimates[key]] * 2, [0, top], key) for key in methods]
 
 
 def density_plot(settings: Settings, large: LargeSample, patients: Patients, methods: Sequence[str]) -> Figure:
@@ -59,12 +59,13 @@ def density_plot(settings: Settings, large: LargeSample, patients: Patients, met
     for improved, (_, colour) in zip((True, False), _GROUPS, strict=True):
         counts = np.histogram(patients.change[patients.improved == improved], edges)[0] / settings.n / _BIN
         traces.append(line(edges, np.append(counts, 0), "", colour, width=1, shape="hv", hoverinfo="skip"))
-    traces.append(line([np.nan], [np.nan], "This sample (steps)", NEUTRAL, width=1))
-    return figure("Change in each group", traces, x, y, height=_HEIGHT, legend=_legend())
+    return _live("Change in each group", traces, x, y)
 
 
-def _legend() -> dict[str, Any]:
-    return {"orientation": "v", "x": 0.01, "y": 1, "font": {"size": 12}, "bgcolor": "rgba(0,0,0,0)", "tracegroupgap": 0}
+def _live(title: str, traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any]) -> Figure:
+    """Plotly spends a third of a redraw on measuring legends and margins, so the page shows `style.key` instead."""
+    fixed, margin = {"automargin": False}, {"l": 62, "r": 12, "t": 34, "b": 52}
+    return figure(title, traces, x | fixed, y | fixed, height=_HEIGHT - 30, margin=margin, showlegend=False)
 
 
 def _curve_parts(
@@ -90,7 +91,7 @@ def curve_plot(
     if sample:
         traces += [points([sample[against]], [sample[key]], "", COLOURS[key]) for key in methods]
     title = "Each MIC against " + ("the proportion" if against == "proportion" else "log-odds")
-    return figure(title, traces, x, y, height=_HEIGHT, legend=_legend())
+    return _live(title, traces, x, y)
 
 
 def sweep_plot(
@@ -99,7 +100,7 @@ def sweep_plot(
     """Both charts with a frame for each proportion. The browser plays them without asking the server."""
     x, y = _density_axes(list(sweep.values()))
     fixed, x2, y2 = _curve_parts(settings, curves, methods, against)
-    right: dict[str, Any] = {"xaxis": "x2", "yaxis": "y2", "legend": "legend2"}
+    right: dict[str, Any] = {"xaxis": "x2", "yaxis": "y2"}
 
     def moving(proportion: float) -> list[dict[str, Any]]:
         large, now = sweep[proportion], proportion if against == "proportion" else logit(proportion)
@@ -125,14 +126,13 @@ def sweep_plot(
     }
     chart = figure(
         "Sweeping the proportion improved",
-        [*moving(start), *(trace | right for trace in fixed)],
+        [*moving(start), *(trace | right | {"showlegend": False} for trace in fixed)],
         x | {"domain": [0, 0.46]},
         y,
         height=470,
         xaxis2=x2 | {"domain": [0.54, 1], "anchor": "y2"},
         yaxis2=y2 | {"anchor": "x2"},
-        legend=_legend(),
-        legend2=_legend() | {"x": 0.55},
+        showlegend=False,
         updatemenus=[menu | {"x": 0, "xanchor": "left", "y": -0.26, "yanchor": "top", "font": {"color": "#222"}}],
         sliders=[slider | {"x": 0.27, "len": 0.73, "y": -0.14}],
     )

@@ -64,7 +64,23 @@ def figure(
         "hovermode": "closest",
         "dragmode": False,
     }
-    return go.Figure({"data": traces, "layout": defaults | layout})
+    # Plotly's checks would take longer than a slider's statistics. `export` still runs them, and so the tests do.
+    return go.Figure({"data": traces, "layout": defaults | layout}, _validate=False)
+
+
+def key(chart: go.Figure) -> str:
+    """The legend of a chart of lines and areas, as HTML."""
+    entries = []
+    for trace in chart.data:
+        if trace["showlegend"]:
+            drawn = {"solid": "solid", "dot": "dotted"}.get(trace.line.dash, "dashed")
+            look = f"border-top:{max(trace.line.width, 3)}px {drawn} {trace.line.color}"
+            look = (
+                f"height:12px;background:{trace.fillcolor};border:1px solid {trace.line.color}" if trace.fill else look
+            )
+            mark = f'<span style="display:inline-block;width:26px;vertical-align:middle;{look}"></span>'
+            entries.append(f'<span style="white-space:nowrap">{mark} {trace.name}</span>')
+    return f'<div style="display:flex;flex-wrap:wrap;gap:2px 18px;font-size:0.9rem">{"".join(entries)}</div>'
 
 
 def line(

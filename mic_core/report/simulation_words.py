@@ -134,3 +134,9 @@ def comparison_table(cells: pd.DataFrame, methods: Iterable[str]) -> pd.DataFram
             )
         rows.append(row)
     return pd.DataFrame(rows)
+
+
+def pipe_table(table: pd.DataFrame) -> str:
+    """A Markdown table, for cells that hold none of the user's text."""
+    rows = [table.columns, ["---"] * table.shape[1], *table.itertuples(index=False)]
+    return "".join(f"| {' | '.join(row)} |\n" for row in rows)

@@ -21,7 +21,7 @@ from mic_core.types import Array
 CURVE_PROPORTIONS = (0.05, 0.95)
 
 _ENDLESS = 1e9
-_BASELINE_NODES, _CHANGE_NODES = normal_nodes(61), normal_nodes(161)
+_BASELINE_NODES, _CHANGE_NODES = normal_nodes(45), normal_nodes(141)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +81,7 @@ def _joint_scores(p: Population, mean_change: float) -> tuple[Array, Array, Arra
     true_1 = p.baseline_mean + p.baseline_sd * standard
     true_2 = (true_1 + mean_change + p.change_weights[0] * standard)[:, None] + p.change_weights[1] * own
     # Share each true follow-up score between the two nearest points of an even grid.
-    step = max(np.hypot(p.sd_change, p.sd_error) / 16, 0.1)
+    step = max(np.hypot(p.sd_change, p.sd_error) / 10, 0.1)
     place, part = np.divmod((true_2 - true_2.min()) / step, 1)
     size = int(place.max()) + 2
     cells = (place.astype(int) + size * np.arange(len(standard))[:, None]).ravel()

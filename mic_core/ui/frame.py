@@ -9,6 +9,7 @@ from pathlib import Path
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit.navigation.page import StreamlitPage
+from threadpoolctl import threadpool_limits
 
 from mic_core.errors import InputError
 from mic_core.tables.limits import MAX_BYTES
@@ -54,6 +55,8 @@ def _navigation() -> StreamlitPage:
 def _prepare_process() -> None:
     # The server would otherwise spool any upload over 1 MB to a temporary file.
     MultiPartParser.spool_max_size = 10 * MAX_BYTES
+    # The matrices here are small. Extra threads would only fight the browser and other visitors for the cores.
+    threadpool_limits(1, "blas")
     # The collection after every run need not walk the libraries again.
     gc.freeze()
 

@@ -9,6 +9,7 @@ from mic_core.simulation.model import Settings
 from mic_core.ui import state
 
 _DEFAULTS = asdict(Settings())
+_START = _DEFAULTS | {"sample": 0}
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,19 @@ def _sliders(specs: dict[str, tuple[str, float, float, float, str]]) -> dict[str
     }
 
 
+def _further_controls() -> dict[str, Any]:
+    values = _sliders(_FURTHER)
+    for name, end in (("floor", "lowest"), ("ceiling", "highest")):
+        help = f"The {end} score that can be observed."
+        values[name] = st.number_input(
+            name.capitalize(), -100, 300, None, placeholder="None", help=help, **state.linked(name)
+        )
+    values["sample"] = st.number_input(
+        "Sample number", 0, 10**6, help="The seed of the random draws.", **state.linked("sample")
+    )
+    return values
+
+
 def _current_preset() -> str | None:
     now = {name: st.session_state.get(name, default) for name, default in _DEFAULTS.items()}
     return next((name for name, preset in PRESETS.items() if _DEFAULTS | preset.changes == now), None)
@@ -113,7 +127,7 @@ def simulation_controls() -> tuple[dict[str, Any], int, str]:
             state.set_values(_DEFAULTS | PRESETS[chosen].changes)
 
     def draw_again() -> None:
-        state.set_values({"sample": st.session_state["sample"] % 10**6 + 1})
+        state.set_values({"sample": st.session_state.get("sample", 0) % 10**6 + 1})
 
     preset_place = st.container()
     values = _sliders(_MAIN)
@@ -123,18 +137,15 @@ def simulation_controls() -> tuple[dict[str, Any], int, str]:
         on_click=draw_again,
         width="stretch",
     )
-    with st.expander("Further controls"):
-        values |= _sliders(_FURTHER)
-        for name, help in (
-            ("floor", "The lowest score that can be observed."),
-            ("ceiling", "The highest score that can be observed."),
-        ):
-            values[name] = st.number_input(
-                name.capitalize(), -100, 300, None, placeholder="None", help=help, **state.linked(name)
-            )
-        seed = st.number_input(
-            "Sample number", 0, 10**6, help="The seed of the random draws.", **state.linked("sample")
-        )
+    further = {name: _START[name] for name in _START if name not in _MAIN}
+    # Drawing these would slow every move of the main sliders, so they wait until one of them matters.
+    in_use = any(
+        name in st.query_params or st.session_state.get(name, start) != start for name, start in further.items()
+    )
+    expander = st.expander("Further controls", key="further controls", on_change="rerun")
+    with expander:
+        values |= _further_controls() if expander.open or in_use else further
+    seed = values.pop("sample")
     st.session_state["preset"] = current = _current_preset()
     help = "Each sets all the sliders, and says what to look at."
     preset_place.selectbox(

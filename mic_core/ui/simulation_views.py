@@ -7,6 +7,7 @@ from functools import cached_property
 import streamlit as st
 
 from mic_core.charts import simulation as charts
+from mic_core.charts import style
 from mic_core.errors import InputError
 from mic_core.report import simulation_words as words
 from mic_core.report.names import MODEL_BASED_CAUTION
@@ -63,22 +64,20 @@ def live(scene: Scene) -> None:
     methods, against = _chart_options(settings)
     sample: dict[str, float] = {}
     with place:
-        left, right = st.columns(2)
         try:
             sample = estimate_sample(scene.patients, population)
         except InputError as error:
             st.warning(show.message(error))
+        densities = charts.density_plot(settings, large, scene.patients, methods)
+        curves = charts.curve_plot(settings, large_sample_curves(population), sample, methods, against)
+        st.html(style.key(densities))
+        left, right = st.columns(2)
         with left:
-            show.chart(charts.density_plot(settings, large, scene.patients, methods), "simulated-densities")
+            show.chart(densities, "simulated-densities")
         with right:
-            show.chart(
-                charts.curve_plot(settings, large_sample_curves(population), sample, methods, against),
-                "mic-against-log-odds",
-            )
-        show.text(
-            scene.advice or "Curves and lines are what an endless study would give. Steps and dots are this one sample."
-        )
-    show.table(words.sample_table(large.estimates, sample, methods))
+            show.chart(curves, "mic-against-log-odds")
+        show.text(f"{scene.advice} Curves are what an endless study gives. Steps and dots are this one sample.")
+    st.markdown(words.pipe_table(words.sample_table(large.estimates, sample, methods)))
     if any(math.isnan(sample.get(key, math.nan)) for key in methods):
         st.caption(
             "A dash means no estimate: the groups do not overlap, or the model-based MIC failed one of its checks."
@@ -111,7 +110,9 @@ def play(scene: Scene) -> None:
     methods, against = _chart_options(scene.settings)
     sweep = {twentieths / 20: large_sample(population, twentieths / 20) for twentieths in range(1, 20)}
     with place:
-        show.chart(charts.sweep_plot(scene.settings, sweep, large_sample_curves(population), methods, against), "sweep")
+        figure = charts.sweep_plot(scene.settings, sweep, large_sample_curves(population), methods, against)
+        st.html(style.key(figure))
+        show.chart(figure, "sweep")
 
 
 def behind(scene: Scene) -> None:
