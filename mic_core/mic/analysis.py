@@ -17,7 +17,8 @@ from mic_core.mic.model_based import fit_model_based
 from mic_core.mic.reliability import cronbach_alpha, detectability
 from mic_core.mic.result import MicResult, headline_method
 from mic_core.mic.roc import accuracy_at, area_under_curve, best_cutoffs
-from mic_core.mic.study import Anchoring, Scoring, Study, select_study
+from mic_core.mic.scoring import Scoring
+from mic_core.mic.study import Anchoring, Study, select_study
 from mic_core.mic.summary import Summary
 from mic_core.types import Codes, Progress
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mic_core.errors import InputError, quoted
-from mic_core.mic.study import Scores
+from mic_core.mic.scoring import Scores
 from mic_core.tables.codes import looks_like_code
 from mic_core.tables.columns import Categories
 from mic_core.tables.suggest import MOST_ANCHOR_VALUES

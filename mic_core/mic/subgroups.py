@@ -15,7 +15,8 @@ from mic_core.mic.counts import tabulate
 from mic_core.mic.regression import Regression, fit_regression
 from mic_core.mic.result import MicResult
 from mic_core.mic.roc import area_under_curve
-from mic_core.mic.study import Study, anchor_answers, assemble_study, compute_scores
+from mic_core.mic.scoring import compute_scores
+from mic_core.mic.study import Study, anchor_answers, assemble_study
 from mic_core.tables.columns import Categories, as_list, category_column
 from mic_core.types import Progress
 

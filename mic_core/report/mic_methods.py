@@ -3,7 +3,7 @@
 import numpy as np
 
 from mic_core.errors import listed, plain, quoted
-from mic_core.mic.study import Scoring
+from mic_core.mic.scoring import Scoring
 from mic_core.report import mic_words as words
 from mic_core.report.mic_tables import Analysis
 from mic_core.report.names import Citations, in_sentence

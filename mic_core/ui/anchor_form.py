@@ -9,7 +9,8 @@ import streamlit as st
 
 from mic_core.errors import quoted
 from mic_core.mic.answers import Answer, list_answers
-from mic_core.mic.study import DIRECTIONS, Scores, Scoring, anchor_answers
+from mic_core.mic.scoring import Scores, Scoring
+from mic_core.mic.study import DIRECTIONS, anchor_answers
 from mic_core.report.mic_words import answer_name
 from mic_core.report.numbers import Scale
 from mic_core.tables.columns import Categories

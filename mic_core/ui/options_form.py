@@ -8,7 +8,8 @@ import streamlit as st
 
 from mic_core.mic.answers import non_answers
 from mic_core.mic.bootstrap import Resampling
-from mic_core.mic.study import Scoring, anchor_answers
+from mic_core.mic.scoring import Scoring
+from mic_core.mic.study import anchor_answers
 from mic_core.report.mic_words import answer_name
 from mic_core.tables.suggest import Suggestions
 from mic_core.tables.table import Table

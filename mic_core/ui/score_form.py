@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from mic_core.errors import InputError, quoted
-from mic_core.mic.study import Scoring
+from mic_core.mic.scoring import Scoring
 from mic_core.report.mic_words import answer_name
 from mic_core.tables.columns import category_column
 from mic_core.tables.reshape import widen

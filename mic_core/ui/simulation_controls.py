@@ -143,8 +143,13 @@ def simulation_controls() -> tuple[dict[str, Any], int, str]:
         name in st.query_params or st.session_state.get(name, start) != start for name, start in further.items()
     )
     expander = st.expander("Further controls", key="further controls", on_change="rerun")
-    with expander:
-        values |= _further_controls() if expander.open or in_use else further
+    if expander.open or in_use:
+        with expander:
+            values |= _further_controls()
+    else:
+        # A preset's value reaches the URL only if the session already held one.
+        state.set_values(further)
+        values |= further
     seed = values.pop("sample")
     st.session_state["preset"] = current = _current_preset()
     help = "Each sets all the sliders, and says what to look at."

@@ -5,7 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from mic_core.mic.study import Anchoring, Scores, Scoring, compute_scores
+from mic_core.mic.scoring import Scores, Scoring, compute_scores
+from mic_core.mic.study import Anchoring
 from mic_core.tables.columns import Categories
 from mic_core.tables.suggest import suggest_columns
 from mic_core.tables.table import Table

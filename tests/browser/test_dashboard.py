@@ -63,6 +63,21 @@ def test_a_slider_moves_the_chart_and_the_link_brings_it_back(browser, server):
     assert marker(page) == marker(open_page(browser, page.url)) == pytest.approx(2.944, abs=0.001)
 
 
+def test_a_presets_link_holds_the_controls_that_were_hidden(browser, server):
+    page = open_page(browser, f"{server}/simulate")
+    for preset, query in (
+        ("A noisy anchor", "anchor_reliability=0.5"),
+        ("Few improve", "0.15$"),
+        ("A ceiling", "ceiling=60"),
+    ):
+        page.get_by_role("combobox", name="Preset").fill(preset)
+        page.get_by_role("option", name=preset).click()
+        expect(page).to_have_url(re.compile(query))
+        settle(page)
+        page.get_by_role("tab", name="Live").click()
+        expect(answer(open_page(browser, page.url))).to_have_text(answer(page).inner_text())
+
+
 def test_the_sweep_plays_in_the_browser(browser, server):
     page = open_page(browser, f"{server}/simulate?view=Play+the+sweep")
     page.get_by_text("▶ Play").click()

@@ -4,7 +4,7 @@ import pytest
 
 import mic_core as mc
 from mic_core.mic.answers import list_answers
-from mic_core.mic.study import Scores, Scoring, compute_scores
+from mic_core.mic.scoring import Scores, Scoring, compute_scores
 from mic_core.tables.columns import category_column
 from tests.support import (
     BACK_PAIN,
