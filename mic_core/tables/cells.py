@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from math import isnan, nan
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from mic_core.types import Array
 
@@ -31,20 +31,35 @@ def _pattern(mark: str) -> str:
     return f"[+-]?(?:(?:[0-9]+[{mark}][0-9]*|[{mark}][0-9]+){_EXPONENT}|{grouped})"
 
 
-_ANY_NUMBER = re.compile(f"{_WHOLE}|{_pattern('.')}|{_pattern(',')}")
-_TWO_WAYS = re.compile(f"[+-]?{_LEAD}[.,][0-9]{{3}}")
+_NUMBERS = {mark: re.compile(f"{_WHOLE}|{_pattern(mark)}") for mark in _OTHER_MARK}
+_TO_FLOAT = {mark: str.maketrans(mark, ".", other + _SPACERS[1:-1]) for mark, other in _OTHER_MARK.items()}
+_IDENTIFIER = re.compile("0[0-9]+|[0-9]{16,}")
+
+
+def is_number(cell: Any) -> bool:
+    return isinstance(cell, int | float | np.integer | np.floating) and not isinstance(cell, bool)
+
+
+def _read(cell: Any) -> tuple[str, bool, float, float]:
+    """A cell's text, whether it is a gap, and its value if the decimal mark is a point and if it is a comma."""
+    if not isinstance(cell, str) and is_number(cell):
+        return "", False, cell, cell
+    text = str(cell).strip(_BLANKS)
+    plain = text if text.isascii() else text.translate(_TO_ASCII)
+    point = float(plain.translate(_TO_FLOAT["."])) if _NUMBERS["."].fullmatch(plain) else nan
+    comma = float(plain.translate(_TO_FLOAT[","])) if _NUMBERS[","].fullmatch(plain) else nan
+    return text, text.lower() in GAPS, point, comma
 
 
 def kind_of(cell: Any) -> str:
     """Class one cell as "gap", "number" or "text"."""
-    if not isinstance(cell, str):
-        return "number"
-    text = cell.strip(_BLANKS).translate(_TO_ASCII)
-    return "gap" if text.lower() in GAPS else "number" if _ANY_NUMBER.fullmatch(text) else "text"
+    _, gap, point, comma = _read(cell)
+    return "gap" if gap else "text" if isnan(point) and isnan(comma) else "number"
 
 
 def reads_two_ways(text: str) -> bool:
-    return _TWO_WAYS.fullmatch(text.translate(_TO_ASCII)) is not None
+    _, _, point, comma = _read(text)
+    return abs(point - comma) > 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,23 +103,12 @@ class Cells:
     @property
     def identifiers(self) -> bool:
         """Whether turning the cells into numbers would lose leading zeros or digits."""
-        return bool(pd.Series(self.text, dtype="str").str.fullmatch("0[0-9]+|[0-9]{16,}").any())
+        return any(map(_IDENTIFIER.fullmatch, self.text))
 
 
 def read_cells(distinct: Array) -> Cells:
     """Read an object array of distinct cells. Numbers that a workbook stored as numbers pass through."""
-    stored = np.fromiter((is_number(cell) for cell in distinct), bool, len(distinct))
-    text = pd.Series(np.where(stored, "", distinct), dtype=object).map(str).astype("str").str.strip(_BLANKS)
-    signed = text if text.str.isascii().all() else text.str.translate(_TO_ASCII)
-    under = {}
-    for mark, other in _OTHER_MARK.items():
-        fits = signed.str.fullmatch(f"{_WHOLE}|{_pattern(mark)}").to_numpy(bool)
-        digits = signed[fits].str.replace(f"[{other}]|{_SPACERS}", "", regex=True).str.replace(mark, ".")
-        under[mark] = np.full(len(distinct), np.nan)
-        under[mark][fits] = digits.to_numpy(object).astype(float)
-        under[mark][stored] = distinct[stored].astype(float)
-    return Cells(text.to_numpy(object), text.str.lower().isin(GAPS).to_numpy(bool) & ~stored, under)
-
-
-def is_number(cell: Any) -> bool:
-    return isinstance(cell, int | float | np.integer | np.floating) and not isinstance(cell, bool)
+    read = np.fromiter(
+        map(_read, distinct), [("text", object), ("gap", bool), (".", float), (",", float)], len(distinct)
+    )
+    return Cells(read["text"], read["gap"], {mark: read[mark] for mark in _OTHER_MARK})
