@@ -73,6 +73,10 @@ def reliable_change(
             f"The model {quoted(model)} needs the reference group's {listed(lacking)}. Add that to the norms, or "
             "choose a simpler model."
         )
+    if isinstance(baseline, pd.Series) and isinstance(retest, pd.Series) and not baseline.index.equals(retest.index):
+        raise InputError(
+            "The baseline and retest scores have different indexes. Put the same people in the same order."
+        )
     first, second = _scores(baseline, "baseline"), _scores(retest, "retest")
     if len(first) != len(second):
         raise InputError(

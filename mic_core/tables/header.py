@@ -31,6 +31,8 @@ def find_header(rows: Sequence[Row]) -> Header:
     filled = [sum(not is_blank(cell) for cell in row) for row in rows]
     full = sorted(filled)[(len(filled) * 3) // 4]
     last = next(i for i, count in enumerate(filled) if count >= full)
+    # A full row that mixes words and numbers, with a row of words alone under it, is a title.
+    last += last + 1 < len(rows) and "number" in kinds[last] and set(kinds[last + 1]) == {"text"}
     position = max(range(last + 1), key=lambda i: (kinds[i].count("text"), filled[i], -i))
     names = [" ".join(plain(cell).replace("\ufeff", "").split()) for cell in rows[position]]
 

@@ -86,6 +86,12 @@ def test_crawford_keeps_its_rate_with_norms_from_ten_people():
     assert np.mean(rates, axis=0)[1] > 0.08
 
 
+def test_people_in_another_order_are_refused():
+    first = pd.Series([70, 100], index=["a", "b"])
+    with pytest.raises(mc.InputError, match="same order"):
+        change(first, first[::-1], CASE_C)
+
+
 def test_the_default_is_the_most_complete_model():
     norms = [mc.Norms(100, 15, 0.6, *more) for more in ((), (104,), (104, 15), (104, 15, 20))]
     assert [n.best_model for n in norms] == ["jacobson_truax", "chelune", "mcsweeny", "crawford"]

@@ -27,6 +27,7 @@ def read(text, encoding="utf-8", **options):
         CLEAN.replace(",", "\t"),
         CLEAN.replace(",", ";").replace(".", ","),
         "Knee study, wave 2\nWard 3, east\n" + CLEAN.replace(",", ";").replace(".", ","),
+        "Study,Knee,2024\n" + CLEAN,
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace("12.5", '"12,5"').replace("0.435", '"0,435"'),
         "Knee study, wave 2\n\n" + CLEAN,
