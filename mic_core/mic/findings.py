@@ -11,7 +11,7 @@ from mic_core.mic.reliability import items_against_rest
 from mic_core.mic.study import Study
 from mic_core.mic.summary import Summary
 from mic_core.tables.columns import category_keys
-from mic_core.tables.suggest import from_another_visit
+from mic_core.tables.suggest import from_another_visit, pair_by_name
 from mic_core.types import Array
 
 WEAK_CORRELATION = 0.3
@@ -54,6 +54,9 @@ def study_findings(study: Study) -> Iterator[Finding]:
         yield Finding("skewed_change", {"skew": skew})
     if study.scores.items is not None and (against := items_against_rest(study.scores.items)):
         yield Finding("items_against_rest", {"items": [study.scoring.baseline[item] for item in against]})
+    first, second = (list(map(str, names)) for names in (study.scoring.baseline, study.scoring.follow_up))
+    if pair_by_name(first, second) != second:
+        yield Finding("items_paired_oddly")
     yield from _anchor_findings(study)
     if visits is None:
         return

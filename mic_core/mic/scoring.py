@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mic_core.checks import check_between, check_choice
-from mic_core.errors import InputError, quoted
+from mic_core.errors import InputError, plain, quoted
 from mic_core.tables.columns import as_list, score_columns
 from mic_core.types import Array, Codes
 
@@ -89,7 +89,9 @@ def compute_scores(frame: pd.DataFrame, scoring: Scoring) -> Scores:
 
 def _combine(frame: pd.DataFrame, scoring: Scoring) -> Scores:
     signed = [] if scoring.change is None else [scoring.change]
-    values = score_columns(frame, scoring.columns, missing=scoring.missing, real=scoring.real, signed=signed)
+    values = score_columns(
+        frame, scoring.columns, missing=scoring.missing, real=scoring.real, signed=signed, one_scale=scoring.has_items
+    )
     if (empty := np.isnan(values).all(axis=0)).any():
         raise InputError(
             f"The column {quoted(scoring.columns[empty.argmax()])} holds no numbers. Choose another column."
@@ -100,6 +102,7 @@ def _combine(frame: pd.DataFrame, scoring: Scoring) -> Scores:
         return Scores(_without_noise(values[:, 1] - values[:, 0], values), values)
 
     items = values.reshape(len(frame), 2, -1)
+    _check_same_coding(items, scoring)
     keyed = np.isin(scoring.columns, scoring.reverse).reshape(2, -1).any(axis=0)
     items[:, :, keyed] = np.nanmin(items) + np.nanmax(items) - items[:, :, keyed]
     count, answered = items.shape[2], (~np.isnan(items)).sum(axis=2)
@@ -107,6 +110,20 @@ def _combine(frame: pd.DataFrame, scoring: Scoring) -> Scores:
     factor = (count if scoring.combine == "sum" else 1) / np.maximum(answered, 1)
     visits = np.where(scored, np.nansum(items, axis=2) * factor, np.nan)
     return Scores(_without_noise(visits[:, 1] - visits[:, 0], visits), _without_noise(visits, visits), items)
+
+
+def _check_same_coding(items: Array, scoring: Scoring) -> None:
+    """Refuse items coded 1 to 5 at one visit and 0 to 4 at the other. Each then has a common answer of its own."""
+    visits = [visit[~np.isnan(visit)] for visit in items.transpose(1, 0, 2)]
+    lower, upper = sorted(visits, key=np.min)
+    shifted = upper.min() - lower.min() == upper.max() - lower.max() > 0
+    if shifted and min((lower < upper.min()).sum(), (upper > lower.max()).sum()) >= max(30, 0.02 * len(lower)):
+        first, second = (f"{plain(visit.min())} to {plain(visit.max())}" for visit in visits)
+        raise InputError(
+            f"{quoted(scoring.baseline[0])} and the other baseline items run from {first}, but the follow-up items "
+            f"from {second}. The visits seem to be coded differently, which would pass for change. Code them alike in "
+            "the file."
+        )
 
 
 def _without_noise(values: Array, scores: Array) -> Array:

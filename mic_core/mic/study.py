@@ -96,11 +96,11 @@ def anchor_answers(frame: pd.DataFrame, anchor: str, missing: Codes | None) -> C
 
 
 def select_study(frame: pd.DataFrame, scoring: Scoring, anchoring: Anchoring) -> Study:
+    answers = anchor_answers(frame, anchoring.anchor, scoring.missing)
     if anchoring.anchor in scoring.columns:
         raise InputError(
             f"The column {quoted(anchoring.anchor)} is both a score and the anchor. Choose another anchor."
         )
-    answers = anchor_answers(frame, anchoring.anchor, scoring.missing)
     return assemble_study(compute_scores(frame, scoring), answers, scoring, anchoring, np.ones(len(frame), bool))
 
 

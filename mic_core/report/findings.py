@@ -116,8 +116,13 @@ def _words(finding: Finding, scale: Scale) -> tuple[str, str]:
             )
         case "items_against_rest":
             return "Items that run against the rest", (
-                f"Scores on {listed(map(quoted, v['items']))} fall as the other items rise. If they are reverse-keyed, "
-                "mark them, or the total is wrong."
+                f"Scores on {listed(map(quoted, v['items']))} fall as the other items rise, so the total is wrong. "
+                "Check that they belong to this scale, and whether they should or should not be marked as "
+                "reverse-keyed."
+            )
+        case "items_paired_oddly":
+            return "Check the pairing of the items", (
+                "Their names suggest another order. Reverse keying and the item-level analysis pair them as given."
             )
         case "below_detectable":
             return "The MIC is smaller than the smallest detectable change", (

@@ -9,9 +9,8 @@ import numpy as np
 
 from mic_core.types import Array
 
-GAPS = frozenset(
-    ["", ".", "na", "n/a", "n.a.", "nan", "<na>", "null", "#n/a", "#na", "#null!", "#div/0!", "#value!", "#num!", "#nv"]
-)
+_SPREADSHEET_ERRORS = ("#n/a", "#na", "#nv", "#null!", "#div/0!", "#value!", "#wert!", "#num!", "#ref!", "#name?")
+GAPS = frozenset(["", ".", "na", "n/a", "n.a.", "nan", "<na>", "null", *_SPREADSHEET_ERRORS])
 
 _BLANKS = " \t\r\n\u00a0\u202f\u2009\u3000\u200b\ufeff"
 # Typographic minus signs, and the full-width digits and marks of East Asian keyboards.

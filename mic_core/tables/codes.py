@@ -9,6 +9,7 @@ from mic_core.types import Array
 _CODE = re.compile(r"-1|-?(?:[789]|9+[6789]|8{2,}|7{2,}|6{3,}|5{3,}|9+\.9+)")
 _MOST_CODES = 4
 _LARGE = 77
+_MOST_ANSWERS = 12
 
 
 def looks_like_code(value: float) -> bool:
@@ -19,10 +20,8 @@ def suspect_codes(values: Array, *, signed: bool = False) -> list[float]:
     """Values at either end of a column that stand apart from the rest. A `signed` column may well be negative."""
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     suspect = np.zeros(len(distinct), bool)
-    negative = distinct < 0
-    few_negative_codes = 0 < negative.sum() <= _MOST_CODES and all(map(looks_like_code, distinct[negative]))
-    if not signed and few_negative_codes and (~negative).sum() > 2:
-        suspect |= negative
+    if not signed and _negative_codes(distinct, counts):
+        suspect |= distinct < 0
     for side in (1, -1):
         order = np.flatnonzero(~suspect)[::side]
         # A large code at the other end would stretch the range and hide the gap at this one.
@@ -31,6 +30,37 @@ def suspect_codes(values: Array, *, signed: bool = False) -> list[float]:
         if found := _far_tail(side * distinct[order], counts[order], side):
             suspect[order[-found:]] = True
     return distinct[suspect].tolist()
+
+
+def _negative_codes(distinct: Array, counts: Array) -> bool:
+    """Whether a few negative values are codes, and not half of a scale around 0 or the thin tail of a bell curve."""
+    negative = distinct < 0
+    below, rest = distinct[negative], distinct[~negative]
+    if not 0 < len(below) <= _MOST_CODES or len(rest) < 3:
+        return False
+    if not all(looks_like_code(value) or value in range(-9, 0) for value in below):
+        return False
+    if below[0] > -9 and -1 in below and rest[-1] <= 1 - below[0]:
+        return False
+    sd = np.sqrt(np.cov(rest, fweights=counts[~negative]))
+    return bool(below[0] <= -9 or counts[: len(below) + 1].max() >= 3 or rest[0] - below[-1] > sd)
+
+
+def beyond_shared_scale(items: Array) -> list[list[float]]:
+    """For each of the (people, columns) items, the answers that only it has outside the range that most items fill."""
+    answers = [np.unique(column[~np.isnan(column)], return_counts=True) for column in items.T]
+    found: list[list[float]] = [[] for _ in answers]
+    if len(answers) < 6 or not all(0 < len(values) <= _MOST_ANSWERS for values, _ in answers):
+        return found
+    for side in (1, -1):
+        ends = np.array([(side * values).max() for values, _ in answers])
+        usual, odd = np.median(ends), int(ends.argmax())
+        if (ends > usual).sum() == 1 and (ends == usual).mean() >= 0.75:
+            values, counts = answers[odd]
+            beyond = side * values > usual
+            if ends[odd] - usual >= 2 or counts[beyond].sum() >= 5:
+                found[odd] += values[beyond].tolist()
+    return found
 
 
 def _far_tail(ascending: Array, counts: Array, side: int) -> int:

@@ -3,7 +3,7 @@
 import difflib
 import math
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +12,7 @@ import pandas as pd
 
 from mic_core.errors import AmbiguousNumberError, InputError, StrayTextError, SuspectCodesError, listed, plain, quoted
 from mic_core.tables.cells import is_number, read_cells, reads_two_ways
-from mic_core.tables.codes import suspect_codes
+from mic_core.tables.codes import beyond_shared_scale, suspect_codes
 from mic_core.tables.table import locate
 from mic_core.types import Array, Codes
 
@@ -22,11 +22,15 @@ _TRUTH = {"true": 1.0, "false": 0.0}
 def get_column(frame: pd.DataFrame, name: str) -> pd.Series:
     if not isinstance(frame, pd.DataFrame):
         raise InputError("The data must be a pandas DataFrame, such as read_table returns.")
+    if not isinstance(name, Hashable):
+        raise InputError("Give a column by its name, not as a list or as its values.")
     positions = np.flatnonzero(frame.columns == name)
     if len(positions) == 0:
         known = {str(column).casefold(): column for column in frame.columns}
         close = difflib.get_close_matches(str(name).casefold(), known, n=1)
         hint = f"Did you mean {quoted(known[close[0]])}?" if close else "Choose one of the file's columns."
+        if len(known) == 1:
+            hint = "The file was read as one column. Separate its cells with commas, semicolons or tabs."
         raise InputError(f"There is no column {quoted(name)}. {hint}")
     if len(positions) > 1:
         where = listed(str(position + 1) for position in positions)
@@ -95,20 +99,24 @@ def score_columns(
     missing: Codes | None = None,
     real: Codes | None = None,
     signed: Collection[str] = (),
+    one_scale: bool = False,
 ) -> Array:
     """The named columns as a (rows, columns) array of numbers, with NaN for gaps.
 
     `missing` lists the values to treat as gaps, and an empty list says that all of a column's values are real.
     `real` lists single values that look like codes but are not. Any other suspect value raises SuspectCodesError.
+    Items of `one_scale` are also judged against each other.
     """
     declared, vouched = by_column(frame, missing, "missing"), by_column(frame, real, "real")
     scores = np.empty((len(frame), len(names)))
-    suspects: dict[str, list[float]] = {}
     for position, name in enumerate(names):
-        scores[:, position] = values = number_column(frame, name, missing=declared.get(name, []))
+        scores[:, position] = number_column(frame, name, missing=declared.get(name, []))
+    beyond = beyond_shared_scale(scores) if one_scale else [[] for _ in names]
+    suspects: dict[str, list[float]] = {}
+    for name, values, outside in zip(names, scores.T, beyond, strict=True):
         if declared.get(name) != []:
-            known = category_keys(vouched.get(name, []))
-            if codes := [code for code in suspect_codes(values, signed=name in signed) if code not in known]:
+            found = {*suspect_codes(values, signed=name in signed), *outside}
+            if codes := sorted(found.difference(category_keys(vouched.get(name, [])))):
                 suspects[name] = codes
     if suspects:
         raise SuspectCodesError(

@@ -1,5 +1,6 @@
 """Rows of cells, from a text file or a sheet, to a typed table. Every row that is skipped is counted in a note."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -20,7 +21,9 @@ Numbered = tuple[int, Row]
 _HEAD_ROWS = 100
 _TAIL_ROWS = 10
 _CHUNK_CELLS = 250_000
-_SUMMARY_WORDS = frozenset(["total", "totals", "grand total", "sum", "mean", "average", "median", "sd", "stdev"])
+_SUMMARY = re.compile(
+    r"(grand )?totals?|sum|mean|average|avg|median|mode|sd|st\.? ?d\.? ?(ev)?|min(imum)?|max(imum)?|n|count"
+)
 
 
 @dataclass(frozen=True)
@@ -92,11 +95,13 @@ def _is_footer(row: Row, data_row: Row, width: int) -> bool:
     if kind_of(filled[0]) != "text":
         return False
     first = filled[0].strip().lower()
+    if len(row) < width and ": " in first:
+        return True
     if len(filled) == 1:
         return width > 2 and (" " in first or first.startswith("#"))
     # A long table can have "total" as the name of a score, but then it is not followed by numbers alone.
     numbers_only = all(kind_of(cell) != "text" for cell in filled[1:])
-    return first.rstrip(":") in _SUMMARY_WORDS and numbers_only and filled[0] not in data_row
+    return bool(_SUMMARY.fullmatch(first.rstrip(":"))) and numbers_only and filled[0] not in data_row
 
 
 def _rectangular(rows: Iterable[Numbered], names: Row, pad: bool, skipped: dict[str, int]) -> Iterator[Numbered]:

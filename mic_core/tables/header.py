@@ -45,7 +45,9 @@ def find_header(rows: Sequence[Row]) -> Header:
 
     label_rows = 0
     for row in below[:_MOST_LABEL_ROWS]:
-        if len(numeric) < 2 or len(row) < len(names) or any(row[j] != "text" for j in numeric):
+        # An id in the first column has no wording.
+        worded = [j for j in numeric if j or row[j] != "gap"]
+        if len(worded) < 2 or len(row) < len(names) or any(row[j] != "text" for j in worded):
             break
         label_rows += 1
     return Header(position, names, label_rows)

@@ -9,6 +9,7 @@ import pandas as pd
 from mic_core.errors import InputError, listed, plain, quoted
 from mic_core.tables.columns import category_column, get_column
 from mic_core.tables.table import Table, locate
+from mic_core.types import Array
 
 
 def to_wide(frame: pd.DataFrame, *, id: str, visit: str, baseline: Any, follow_up: Any) -> pd.DataFrame:
@@ -30,6 +31,8 @@ def widen(table: Table, *, id: str, visit: str, baseline: Any, follow_up: Any) -
             raise InputError(f"No row has {quoted(value)} in the column {quoted(visit)}, which holds {found}.")
     if (chosen[0] & chosen[1]).any():
         raise InputError("Baseline and follow-up are the same visit. Choose two different visits.")
+
+    _check_spelling(ids, [np.isin(range(len(ids)), people[rows]) for rows in chosen])
 
     others = frame.loc[:, ~frame.columns.isin([id, visit])]
     parts = [pd.DataFrame({id: ids})]
@@ -62,3 +65,16 @@ def widen(table: Table, *, id: str, visit: str, baseline: Any, follow_up: Any) -
         value_labels={new: table.value_labels[old] for new, old in origin.items() if old in table.value_labels},
         notes=(*table.notes, note),
     )
+
+
+def _check_spelling(ids: pd.Index, present: list[Array]) -> None:
+    """P1 with only a baseline and p1 with only a follow-up are probably one person."""
+    first, second = (
+        {"".join(str(name).casefold().split()): name for name in ids[here & ~there]}
+        for here, there in (present, present[::-1])
+    )
+    if shared := [key for key in first if key in second]:
+        raise InputError(
+            f"The id {quoted(first[shared[0]])} has only a baseline and {quoted(second[shared[0]])} only a follow-up. "
+            f"Ids that differ only in case or spacing: {len(shared):,}. Write each person's id in one way."
+        )

@@ -49,6 +49,7 @@ def control_norms() -> Reference | None:
                 [pair[place] for pair in visit_pairs(names)],
                 labelled(table),
                 wrap=True,
+                filter_mode="contains",
                 help="One for each test. Columns pair up by name, or else in this order.",
                 **state.kept(upload.key(visit)),
             )

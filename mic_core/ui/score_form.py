@@ -101,6 +101,7 @@ def _items(table: Table, likely: Suggestions, key: Callable[[str], str]) -> dict
             [pair[place] for pair in likely.items],
             labelled(table),
             wrap=True,
+            filter_mode="contains",
             help="Type part of a name to find the items, and select all matches at once.",
             **state.kept(key(f"{visit} items")),
         )

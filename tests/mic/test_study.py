@@ -143,6 +143,16 @@ def test_an_unmarked_reversed_item_is_pointed_out(items):
     assert [f.values for f in found if f.code == "items_against_rest"] == [{"items": [FIRST[2]]}]
 
 
+def test_items_are_judged_against_each_other(items):
+    with pytest.raises(mc.InputError, match="from 1 to 5, but the follow-up items from 0 to 4"):
+        mc.estimate_mic(items.assign(**{name: items[name] + 1 for name in FIRST}), **ITEMS)
+    assert "items_paired_oddly" in codes(mc.estimate_mic(items, **ITEMS | {"follow_up": SECOND[::-1]}, n_resamples=0))
+    items.loc[0, SECOND[1]] = 6
+    with pytest.raises(mc.InputError, match=f"“{SECOND[1]}” holds 6"):
+        mc.estimate_mic(items, **ITEMS)
+    assert mc.estimate_mic(items, **ITEMS, missing={SECOND[1]: [6]}, n_resamples=0).n == 799
+
+
 def test_the_smallest_detectable_change():
     table = simulated(gmic=8)
     result = mc.estimate_mic(table, **SIMULATED, score_reliability=0.8, n_resamples=0)

@@ -19,6 +19,8 @@ TOTAL = list(range(49)) * 2
         ([1, 2, 3, 4, 5, 6, 7] * 9, [9, 9, 9]),
         (TOTAL, [99]),
         (TOTAL, [-9]),
+        (TOTAL, [-9, -9, -2]),
+        (ITEM, [-2]),
         (TOTAL, [-99, 999]),
         (TOTAL, [997, 998, 999]),
         (TOTAL, [450]),
@@ -56,6 +58,10 @@ def test_ordinary_samples_rarely_raise_the_question():
     assert (
         np.mean([bool(suspect_codes(draw(n).astype(float))) for draw in shapes for n in (30, 100, 500) * 100]) < 0.005
     )
+
+
+def test_the_thin_tail_of_a_bell_curve_may_dip_below_zero():
+    assert suspect_codes(np.array([-3, -1, 2, 5, *list(range(10, 70)) * 5], float)) == []
 
 
 def test_codes_are_settled_column_by_column():

@@ -39,10 +39,12 @@ def read(text, encoding="utf-8", **options):
         CLEAN.replace("12.5", "１２．５"),
         CLEAN.replace("10,", '"10",').replace("-3", "-3.0e0"),
         CLEAN + "\nExported by the ward\n",
+        CLEAN + "Source: the ward, 2024\n",
+        CLEAN + "\nMean,6,\nMin,0,\nMax,9,\n",
         CLEAN + "Total,12.9,\n",
         CLEAN.replace("-3", "pre,post,rating\n-3"),
         CLEAN.replace("rating\n", "rating\nScore before,Score after,How are you?\n"),
-        *(CLEAN.replace("8,,", f"8,{gap},") for gap in ("NA", "N/A", "n/a", ".", "#N/A", "#NULL!", " ")),
+        *(CLEAN.replace("8,,", f"8,{gap},") for gap in ("NA", "N/A", "n/a", ".", "#N/A", "#NULL!", "#REF!", " ")),
     ],
 )
 def test_ordinary_mess_gives_the_clean_table(text):
@@ -150,6 +152,10 @@ def test_skipped_rows_are_counted_and_rows_keep_their_numbers():
 def test_broken_files_say_where(text, message):
     with pytest.raises(mc.InputError, match=message):
         read(text)
+
+
+def test_a_row_of_units_without_an_id_is_wording():
+    assert read("id,pre,post\n,0-100,0-100\n1,2,3\n2,4,5\n").to_numpy().tolist() == [[1, 2, 3], [2, 4, 5]]
 
 
 def test_short_rows_can_be_accepted():

@@ -30,6 +30,11 @@ def test_a_repeated_visit_says_where_but_only_if_it_is_used():
     assert len(mc.to_wide(mc.read_table(LONG + b"b,week 6,2\n"), **VISITS)) == 3
 
 
+def test_an_id_spelled_two_ways_is_a_question():
+    with pytest.raises(mc.InputError, match="“c” has only a baseline and “C” only a follow-up"):
+        widen(mc.read_file(LONG + b"C,week 12,2\n"), **VISITS)
+
+
 def test_a_csv_holds_no_formula_and_keeps_negative_numbers():
     data = to_csv(pd.DataFrame({"=name": RISKY, "change": -2.5, "mixed": [-1, *RISKY[1:]]})).decode("utf-8-sig")
     rows = list(csv.reader(io.StringIO(data), quoting=csv.QUOTE_NONNUMERIC))

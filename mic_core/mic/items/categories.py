@@ -76,7 +76,7 @@ def prepare_items(study: Study) -> ItemData:
     if against := items_against_rest(items):
         raise InputError(
             f"{listed(quoted(names[item]) for item in against)} {'runs' if len(against) == 1 else 'run'} against the "
-            "other items. Mark each such item as reverse-keyed, or leave it out."
+            "other items. Check whether it belongs to this scale, and whether it should be marked as reverse-keyed."
         )
     sizes = np.array([*(len(values) for values in points * 2), 2])
     return ItemData(complete, np.column_stack([codes.reshape(len(codes), -1), changed]), sizes, points, merged)
