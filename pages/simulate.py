@@ -14,7 +14,7 @@ frame.guard()
 controls, results = st.columns([1, 3.4], gap="medium")
 with controls:
     st.title("Simulate a study", anchor=False)
-    with st.container(height=600, border=False, gap="xxsmall", key="controls"):
+    with st.container(height=600, border=False, gap="xxsmall"):
         values, seed, advice = simulation_controls()
 
 with results, show.problems():

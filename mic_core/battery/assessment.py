@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mic_core.battery.base_rates import base_rate_range, base_rates
+from mic_core.battery.exact import tail_sums
 from mic_core.battery.norms import Controls, Measure, check_names, naming
 from mic_core.battery.reliable_change import reliable_change
 from mic_core.battery.sobol import subset_tails
@@ -139,4 +140,4 @@ def _with_verdict(tests: Sequence[pd.DataFrame], verdict: str) -> Array:
 
 
 def _at_least(counts: Array, most: int) -> Array:
-    return np.cumsum(np.bincount(counts, minlength=most + 1)[::-1])[::-1]
+    return tail_sums(np.bincount(counts, minlength=most + 1))

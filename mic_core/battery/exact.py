@@ -39,6 +39,11 @@ def shared_factor(z: float, rho: float, shift: float = 0.0) -> tuple[Array, Arra
     return np.append(probits, edges[[0, -1]]), np.append(chances, outside)
 
 
+def tail_sums(exactly: Array) -> Array:
+    """From the amount at exactly each count to the amount at that count or more."""
+    return np.cumsum(exactly[::-1])[::-1]
+
+
 def binomial(k: int, probits: Array) -> Array:
     """(probits, k + 1) chances of each count."""
     count = np.arange(k + 1)
@@ -53,4 +58,4 @@ def exact_tails(k: int, z: float, rho: float, *, shift: float = 0.0, affected: i
     fallen = binomial(affected, probits + shift / np.sqrt(max(1 - rho, 1e-12))) * weights[:, None]
     totals = np.add.outer(np.arange(affected + 1), np.arange(k - affected + 1))
     chances = np.bincount(totals.ravel(), (fallen.T @ healthy).ravel())
-    return np.cumsum(chances[::-1])[::-1] / chances.sum()
+    return tail_sums(chances) / chances.sum()

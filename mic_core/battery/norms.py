@@ -11,7 +11,7 @@ import pandas as pd
 from mic_core.battery.correlation import MAX_INDICES
 from mic_core.battery.reliable_change import Norms
 from mic_core.errors import InputError, listed, plain, quoted
-from mic_core.tables.columns import category_keys, get_column, number_column, score_columns
+from mic_core.tables.columns import category_keys, check_chosen_once, get_column, number_column, score_columns
 from mic_core.tables.export import unguard_text
 from mic_core.types import Array, Codes
 
@@ -88,8 +88,7 @@ def paired_scores(
         raise InputError(
             f"There are {len(baseline)} baseline and {len(retest)} retest columns. Choose one of each per test."
         )
-    if repeated := [name for name, count in Counter([*baseline, *retest]).items() if count > 1]:
-        raise InputError(f"The column {quoted(repeated[0])} is chosen twice. Choose each column once.")
+    check_chosen_once([*baseline, *retest])
     return score_columns(frame, [*baseline, *retest], missing=missing, real=real).reshape(len(frame), 2, -1)
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from mic_core.battery.exact import tail_sums
 from mic_core.types import Array
 
 TOLERANCE = 0.0005
@@ -92,4 +93,4 @@ def subset_tails(matrix: Array, z: float, subsets: Array) -> list[Array]:
     stream = _normal_points(matrix, seed=0)
     patterns, counts = np.unique(np.concatenate([(next(stream) < -z) @ bits for _ in range(128)]), return_counts=True)
     found = [np.bincount(np.bitwise_count(patterns & (subset @ bits)), counts, subset.sum() + 1) for subset in subsets]
-    return [np.cumsum(chances[::-1])[::-1] / counts.sum() for chances in found]
+    return [tail_sums(chances) / counts.sum() for chances in found]

@@ -94,8 +94,8 @@ def monte_carlo_plot(run: pd.DataFrame) -> Figure:
     return figure("The simulation closes in on the calculated rate", traces, x, axis("Flagged", tickformat=".1%"))
 
 
-def index_plot(assessment: Assessment, person: int = 0) -> Figure:
-    found = pd.DataFrame([test.iloc[person] for test in assessment.tests]).reset_index(drop=True)
+def index_plot(assessment: Assessment) -> Figure:
+    found = pd.DataFrame([test.iloc[0] for test in assessment.tests]).reset_index(drop=True)
     oriented = found["index"] * [1 if measure.higher_is_better else -1 for measure in assessment.battery]
     # One wild index must not shrink every band to nothing.
     edge = max(8, 1.5 * found["cutoff"].max())

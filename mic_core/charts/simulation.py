@@ -40,8 +40,8 @@ def _density_axes(larges: Sequence[LargeSample]) -> tuple[dict[str, Any], dict[s
     return x, axis("Share of patients, per point", range=[0, top], tickformat=".1~%")
 
 
-def _gmic_line(x: Any, y: Any, **options: Any) -> dict[str, Any]:
-    return line(x, y, "Genuine MIC", style.translucent(NEUTRAL, 0.55), width=7, **options)
+def _gmic_line(x: Any, y: Any) -> dict[str, Any]:
+    return line(x, y, "Genuine MIC", style.translucent(NEUTRAL, 0.55), width=7)
 
 
 def _density_traces(large: LargeSample, gmic: float, methods: Sequence[str], top: float) -> list[dict[str, Any]]:

@@ -1,6 +1,6 @@
 """Resampling of patients, in chunks that bound memory, and percentile intervals."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -82,9 +82,8 @@ def resample_change(
     return join_batches([estimate_batch(draw(size)) for size in sizes])
 
 
-def resample_patients(
-    n: int, statistic: Callable[[Array], Batch], n_resamples: int, rng: np.random.Generator, progress: Progress | None
-) -> Batch:
-    """`statistic` receives (resamples, patients) counts of how often each patient was drawn."""
+def resample_sums(terms: Array, n_resamples: int, rng: np.random.Generator, progress: Progress | None) -> Array:
+    """The sums of the (patients, terms) columns in each resample of whole patients."""
+    n = len(terms)
     sizes = chunk_sizes(n_resamples, n, progress, 8 * _CHUNK_CELLS)
-    return join_batches([statistic(bincount_rows(rng.integers(n, size=(size, n)), n)) for size in sizes])
+    return np.concatenate([bincount_rows(rng.integers(n, size=(size, n)), n) @ terms for size in sizes])

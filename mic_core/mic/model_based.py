@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from mic_core.mic.adjustments import normal_density
-from mic_core.mic.bootstrap import Estimate, Resampling, resample_patients, with_interval
+from mic_core.mic.bootstrap import Estimate, Resampling, resample_sums, with_interval
 from mic_core.mic.estimators import Batch
 from mic_core.mic.reliability import alpha_features, alpha_from_sums, measurement_error
 from mic_core.types import Array, Progress
@@ -92,7 +92,7 @@ def resample_model_based(
     n = len(terms)
     if isinstance(reliability, np.ndarray):
         terms = np.hstack([terms, alpha_features(reliability)])
-    sums = resample_patients(n, lambda weights: {"sums": weights @ terms}, n_resamples, rng, progress)["sums"]
+    sums = resample_sums(terms, n_resamples, rng, progress)
     alpha = alpha_from_sums(sums[:, _MEANS:]) if isinstance(reliability, np.ndarray) else reliability
     draws = solve(sums[:, :_MEANS] / n, n, alpha)
     # The MIC passes smoothly through a determinant of 0. Dropping those resamples would cut off one tail.

@@ -1,4 +1,4 @@
-"""Resample a table of counts, several times faster than numpy's multinomial, which dominated the bootstrap.
+"""Resample a table of counts, several times faster than numpy's multinomial.
 
 Independent Poisson counts are multinomial given their total. They aim a little short of n, and single patients are
 drawn to make up the rest. Every resample needs the same few Poisson distributions, so those are tabulated once.

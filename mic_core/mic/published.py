@@ -1,18 +1,11 @@
 """The adjustments, from a paper's summary statistics alone."""
 
-from dataclasses import dataclass
-
 from mic_core.checks import check_between, check_number, check_positive, check_reliability
 from mic_core.mic.bootstrap import Estimate
-from mic_core.mic.findings import Finding, summary_findings
+from mic_core.mic.findings import summary_findings
 from mic_core.mic.result import Estimates
 from mic_core.mic.study import orientation
 from mic_core.mic.summary import Summary
-
-
-@dataclass(frozen=True, eq=False)
-class PublishedResult(Estimates):
-    direction: str
 
 
 def adjust_published(
@@ -24,7 +17,7 @@ def adjust_published(
     higher_is_better: bool,
     direction: str = "improvement",
     anchor_reliability: float | None = None,
-) -> PublishedResult:
+) -> Estimates:
     """Adjust a predictive MIC, given with its sign on the paper's own scale.
 
     `correlation` is the size of the point-biserial correlation between change and the two-group anchor.
@@ -41,6 +34,6 @@ def adjust_published(
         values["reliability_adjusted"] = summary.reliability_adjusted(
             check_reliability(anchor_reliability, "anchor reliability")
         )
-    findings: list[Finding] = summary_findings(summary, list(values.values())[-1], anchor_reliability)
+    findings = summary_findings(summary, list(values.values())[-1], anchor_reliability)
     estimates = {key: Estimate(value) for key, value in values.items()}
-    return PublishedResult(summary, estimates, anchor_reliability, tuple(findings), direction)
+    return Estimates(summary, estimates, anchor_reliability, tuple(findings))

@@ -1,6 +1,5 @@
 """From a table's columns to each person's scores and change."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,7 +8,7 @@ import pandas as pd
 
 from mic_core.checks import check_between, check_choice
 from mic_core.errors import InputError, plain, quoted
-from mic_core.tables.columns import as_list, score_columns
+from mic_core.tables.columns import as_list, check_chosen_once, score_columns
 from mic_core.types import Array, Codes
 
 
@@ -39,8 +38,7 @@ class Scoring:
                 f"Baseline has {len(self.baseline)} items and follow-up has {len(self.follow_up)}. "
                 "Choose the same items at both visits."
             )
-        if repeated := [name for name, count in Counter(self.columns).items() if count > 1]:
-            raise InputError(f"The column {quoted(repeated[0])} is chosen twice. Choose each column once.")
+        check_chosen_once(self.columns)
         if strangers := [name for name in self.reverse if not self.has_items or name not in self.columns]:
             raise InputError(
                 f"{quoted(strangers[0])} is marked as reverse-keyed, but it is not one of the chosen items."

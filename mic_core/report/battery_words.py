@@ -79,11 +79,9 @@ def rules_table(rules: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["Rule", "Cutoff z", "Interval", "Flagged per index", "Sensitivity"])
 
 
-def person_sentence(assessment: Assessment, person: int = 0) -> str:
-    row = assessment.people.iloc[person]
+def person_sentence(assessment: Assessment) -> str:
+    row = assessment.people.iloc[0]
     taken, declined = int(row["taken"]), int(row["declined"])
-    if taken == 0:
-        return "No test has both scores."
     if declined == 0:
         return f"0 of {taken} declined: no score fell by more than retesting alone explains."
     return (
@@ -92,11 +90,10 @@ def person_sentence(assessment: Assessment, person: int = 0) -> str:
     )
 
 
-def person_details(assessment: Assessment, person: int = 0) -> str:
-    row, parts = assessment.people.iloc[person], []
+def person_details(assessment: Assessment) -> str:
+    row, parts = assessment.people.iloc[0], []
     verdicts = {
-        quoted(m.name): test["verdict"].iloc[person]
-        for m, test in zip(assessment.battery, assessment.tests, strict=True)
+        quoted(m.name): test["verdict"].iloc[0] for m, test in zip(assessment.battery, assessment.tests, strict=True)
     }
     for verdict in ("declined", "improved"):
         if names := [name for name, found in verdicts.items() if found == verdict]:
@@ -139,11 +136,11 @@ def controls_sentence(assessment: Assessment) -> str:
     )
 
 
-def person_table(assessment: Assessment, person: int = 0) -> pd.DataFrame:
+def person_table(assessment: Assessment) -> pd.DataFrame:
     rows = []
     for place, (measure, model) in enumerate(zip(assessment.battery, assessment.models, strict=True)):
-        found, scale = assessment.tests[place].iloc[person], Scale.of(measure.norms.sd_1)
-        scores = [NOTHING if np.isnan(score) else f"{score:.6g}" for score in assessment.scores[person, :, place]]
+        found, scale = assessment.tests[place].iloc[0], Scale.of(measure.norms.sd_1)
+        scores = [NOTHING if np.isnan(score) else f"{score:.6g}" for score in assessment.scores[0, :, place]]
         verdict = "not taken" if pd.isna(found["verdict"]) else found["verdict"]
         numbers = [
             scale(found["predicted"]),

@@ -3,6 +3,7 @@
 import difflib
 import math
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -36,6 +37,11 @@ def get_column(frame: pd.DataFrame, name: str) -> pd.Series:
         where = listed(str(position + 1) for position in positions)
         raise InputError(f"Columns {where} have the duplicate name {quoted(name)}. Give each its own name in the file.")
     return frame.iloc[:, positions[0]]
+
+
+def check_chosen_once(names: Iterable[str]) -> None:
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise InputError(f"The column {quoted(repeated[0])} is chosen twice. Choose each column once.")
 
 
 def as_list(values: Any) -> list[Any]:

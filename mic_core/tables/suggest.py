@@ -55,8 +55,8 @@ def pair_by_name(baseline: Sequence[str], follow_up: Sequence[str]) -> list[str]
     return partners if sorted(partners) == sorted(follow_up) else list(follow_up)
 
 
-def columns_for_test(test: str, names: Sequence[str]) -> tuple[str | None, str | None]:
-    return next((pair for pair in visit_pairs(names) if split_visit(pair[0])[0] == _words(test)), (None, None))
+def columns_for_test(test: str, pairs: Sequence[tuple[str, str]]) -> tuple[str | None, str | None]:
+    return next((pair for pair in pairs if split_visit(pair[0])[0] == _words(test)), (None, None))
 
 
 def name_of_test(baseline: str) -> str:

@@ -18,24 +18,20 @@ from mic_core.ui.inputs import number_field
 
 
 def picture(battery: Battery, rates: Array) -> None:
-    left, right = st.columns([2, 3])
-    with left:
-        show.chart(charts.people_plot(rates[battery.required], battery.required), "100-healthy-people")
-    with right:
-        show.chart(charts.declines_plot(rates, battery.required), "number-of-declines")
+    people = charts.people_plot(rates[battery.required], battery.required)
+    declines = charts.declines_plot(rates, battery.required)
+    show.charts({"100-healthy-people": people, "number-of-declines": declines}, [2, 3])
 
 
 def figures(battery: Battery, rates: Array) -> None:
     most, now = max(15, battery.n_indices), (battery.n_indices, rates[battery.required])
     rho = battery.correlation if isinstance(battery.correlation, float) else 0.0
     cutoffs = sorted({*USUAL_CUTOFFS.values(), round(battery.z, 6)})
-    left, right = st.columns(2)
-    with left:
-        grid = nelson.base_rate_grid(most, [rho], cutoffs, sorted({1, 2, 3, battery.required}))
-        show.chart(charts.cutoffs_plot(grid, now), "nelson-figure-1")
-    with right:
-        grid = nelson.base_rate_grid(most, cutoffs=[battery.z], required=[battery.required])
-        show.chart(charts.correlations_plot(grid, now), "nelson-figure-2")
+    first = nelson.base_rate_grid(most, [rho], cutoffs, sorted({1, 2, 3, battery.required}))
+    second = nelson.base_rate_grid(most, cutoffs=[battery.z], required=[battery.required])
+    show.charts(
+        {"nelson-figure-1": charts.cutoffs_plot(first, now), "nelson-figure-2": charts.correlations_plot(second, now)}
+    )
     help = f"Exact rates for up to {MAX_INDICES} indices, ten correlations, the cutoffs and 1 to 3 declines."
     show.download(
         "Download the whole table",

@@ -19,7 +19,7 @@ from mic_core.tables.table import Table
 from mic_core.types import Array
 from mic_core.ui import questions, show, state
 from mic_core.ui.battery_table import SCORES, Reference, save_norms
-from mic_core.ui.inputs import better_radio, labelled, pick_column
+from mic_core.ui.inputs import better_radio, pick_column, pick_pairs
 from mic_core.ui.upload import Upload, pick_file, preview
 
 
@@ -42,22 +42,13 @@ def control_norms() -> Reference | None:
     names = list(dict.fromkeys(table.frame.columns))
     with st.expander("The controls' tests", not upload.choices, key=upload.key("tests")):
         preview(upload, table)
-        baseline, retest = (
-            column.multiselect(
-                f"{visit} columns",
-                names,
-                [pair[place] for pair in visit_pairs(names)],
-                labelled(table),
-                wrap=True,
-                filter_mode="contains",
-                help="One for each test. Columns pair up by name, or else in this order.",
-                **state.kept(upload.key(visit)),
-            )
-            for place, (column, visit) in enumerate(zip(st.columns(2), ("Baseline", "Retest"), strict=True))
-        )
+        pairs = visit_pairs(names)
+        keys = {f"{visit} columns": upload.key(visit) for visit in ("Baseline", "Retest")}
+        help = "One for each test. Columns pair up by name, or else in this order."
+        baseline, retest = pick_pairs(keys, table, names, pairs, help)
         retest = pair_by_name(baseline, retest)
         scores = _scores(upload, table, baseline, retest) if baseline else None
-        directions = None if scores is None else _directions(upload, names, baseline, retest)
+        directions = None if scores is None else _directions(upload, pairs, baseline, retest)
     if scores is None or directions is None:
         st.info("Choose the controls' columns, and say which way is better on each test.")
         return None
@@ -67,8 +58,10 @@ def control_norms() -> Reference | None:
     return Reference(controls, {"Controls": table}, synthetic=bool(upload.choices))
 
 
-def _directions(upload: Upload, names: list[str], baseline: Sequence[str], retest: Sequence[str]) -> list[bool] | None:
-    preset = dict(zip((pair[0] for pair in visit_pairs(names)), upload.choices.get("better", []), strict=False))
+def _directions(
+    upload: Upload, pairs: list[tuple[str, str]], baseline: Sequence[str], retest: Sequence[str]
+) -> list[bool] | None:
+    preset = dict(zip((pair[0] for pair in pairs), upload.choices.get("better", []), strict=False))
     keys, found = [upload.key(f"better {name}") for name in baseline], []
     with st.container(gap="xxsmall"):
         for first, second, key in zip(baseline, retest, keys, strict=True):
@@ -91,7 +84,8 @@ def group_scores(battery: Sequence[Measure]) -> tuple[Array, list[Any], Table] |
         st.info("Upload the group, with a baseline and a retest column for each test, or open the example.")
         return None
     names = list(dict.fromkeys(table.frame.columns))
-    likely = [columns_for_test(measure.name, names) for measure in battery]
+    pairs = visit_pairs(names)
+    likely = [columns_for_test(measure.name, pairs) for measure in battery]
     with st.expander(
         "The group's columns", not all(first for first, _ in likely) or not upload.source or not upload.source.about
     ):

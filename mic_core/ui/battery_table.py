@@ -6,6 +6,7 @@ their old value when they refuse a new one.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -65,6 +66,11 @@ def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.reindex(columns=list(_HEADINGS)).map(lambda cell: "" if pd.isna(cell) else plain(cell)).astype("str")
 
 
+@cache
+def _example() -> pd.DataFrame:
+    return _as_text(read_table(ATHLETE.data))
+
+
 def _edit(key: str, start: pd.DataFrame, columns: Sequence[str], **options: Any) -> pd.DataFrame:
     config = {name: st.column_config.TextColumn(heading, help=_HELP[name]) for name, heading in _HEADINGS.items()}
     edited = state.kept_editor(key, start, column_config=config, column_order=columns, placeholder="", **options)
@@ -91,7 +97,7 @@ def _shared_with(text: pd.DataFrame, example: pd.DataFrame, columns: list[str]) 
 def typed_norms(*, with_scores: bool) -> tuple[Reference, Array | None] | None:
     """The table of tests, and the one person's scores in it."""
     place, buttons = st.container(), st.container(horizontal=True)
-    upload, example = get_upload("norms"), _as_text(read_table(ATHLETE.data))
+    upload, example = get_upload("norms"), _example().copy()
     tables = st.session_state.setdefault("battery tables", {"count": 0, "start": example, "now": example, "file": None})
 
     def start_over(frame: pd.DataFrame) -> None:

@@ -1,6 +1,6 @@
 """Controls that several pages share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
@@ -46,3 +46,22 @@ def pick_column(
 ) -> str | None:
     index = names.index(start) if start in names else None
     return st.selectbox(label, names, index, labelled(table), help=help, **state.kept(key), **more)
+
+
+def pick_pairs(
+    keys: Mapping[str, str], table: Table, names: Sequence[str], start: Sequence[tuple[str, str]], help: str
+) -> list[list[str]]:
+    """The columns of two visits, side by side. `keys` holds each picker's key by its label."""
+    return [
+        column.multiselect(
+            label,
+            names,
+            [pair[place] for pair in start],
+            labelled(table),
+            wrap=True,
+            filter_mode="contains",
+            help=help,
+            **state.kept(key),
+        )
+        for place, (column, (label, key)) in enumerate(zip(st.columns(2), keys.items(), strict=True))
+    ]

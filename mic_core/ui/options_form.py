@@ -9,8 +9,8 @@ import streamlit as st
 from mic_core.mic.answers import non_answers
 from mic_core.mic.bootstrap import Resampling
 from mic_core.mic.scoring import Scoring
-from mic_core.mic.study import anchor_answers
 from mic_core.report.mic_words import answer_name
+from mic_core.tables.columns import category_column
 from mic_core.tables.suggest import Suggestions
 from mic_core.tables.table import Table
 from mic_core.tables.typed import typed_number
@@ -108,7 +108,7 @@ def options_form(
 
 
 def _leave_out(table: Table, subgroup: str, key: str) -> list[Any]:
-    groups, labels = anchor_answers(table.frame, subgroup, None), table.value_labels.get(subgroup, {})
+    groups, labels = category_column(table.frame, subgroup), table.value_labels.get(subgroup, {})
     unknown = non_answers(groups, labels)
     return st.multiselect(
         "Subgroups to leave out",

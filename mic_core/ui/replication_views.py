@@ -33,9 +33,7 @@ def _samples(seed: int) -> dict[str, pd.DataFrame]:
 
 
 def _side_by_side(figures: Sequence[Figure], name: str) -> None:
-    for place, (column, figure) in enumerate(zip(st.columns(len(figures)), figures, strict=True), 1):
-        with column:
-            show.chart(figure, f"{name}-{place}")
+    show.charts({f"{name}-{place}": figure for place, figure in enumerate(figures, 1)})
 
 
 def numbers(seed: int) -> None:

@@ -14,7 +14,7 @@ from mic_core.tables.reshape import widen
 from mic_core.tables.suggest import Suggestions, pair_by_name
 from mic_core.tables.table import Table
 from mic_core.ui import state
-from mic_core.ui.inputs import labelled, pick_column
+from mic_core.ui.inputs import labelled, pick_column, pick_pairs
 from mic_core.ui.upload import Upload
 
 _TOTALS, _ITEMS, _CHANGE = "Baseline and follow-up", "Items at both visits", "A change score"
@@ -94,19 +94,9 @@ def score_form(upload: Upload, table: Table, likely: Suggestions, key: Callable[
 
 
 def _items(table: Table, likely: Suggestions, key: Callable[[str], str]) -> dict[str, Any]:
-    baseline, follow_up = (
-        column.multiselect(
-            f"{visit} items",
-            likely.columns,
-            [pair[place] for pair in likely.items],
-            labelled(table),
-            wrap=True,
-            filter_mode="contains",
-            help="Type part of a name to find the items, and select all matches at once.",
-            **state.kept(key(f"{visit} items")),
-        )
-        for place, (column, visit) in enumerate(zip(st.columns(2), ("Baseline", "Follow-up"), strict=True))
-    )
+    keys = {label: key(label) for label in ("Baseline items", "Follow-up items")}
+    help = "Type part of a name to find the items, and select all matches at once."
+    baseline, follow_up = pick_pairs(keys, table, likely.columns, likely.items, help)
     left, middle, right = st.columns([1, 2, 2])
     combine = left.radio(
         "Score", ("sum", "mean"), horizontal=True, help="How items make a score.", **state.kept(key("combine"))

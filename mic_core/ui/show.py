@@ -1,7 +1,7 @@
 """Put sentences, tables, charts and downloads on a page. The user's text stays literal in all of them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -113,6 +113,13 @@ def chart(figure: Figure, name: str) -> None:
                     on_click="ignore",
                     type="tertiary",
                 )
+
+
+def charts(figures: Mapping[str, Figure], widths: Sequence[float] | None = None) -> None:
+    """Side by side, by name. A column of `widths` without a figure stays empty."""
+    for column, (name, figure) in zip(st.columns(widths or len(figures)), figures.items(), strict=False):
+        with column:
+            chart(figure, name)
 
 
 def tabs(views: Mapping[str, Callable[..., None]], *arguments: Any, **options: Any) -> None:

@@ -71,11 +71,7 @@ def live(scene: Scene) -> None:
         densities = charts.density_plot(settings, large, scene.patients, methods)
         curves = charts.curve_plot(settings, large_sample_curves(population), sample, methods, against)
         st.html(style.key(densities))
-        left, right = st.columns(2)
-        with left:
-            show.chart(densities, "simulated-densities")
-        with right:
-            show.chart(curves, "mic-against-log-odds")
+        show.charts({"simulated-densities": densities, "mic-against-log-odds": curves})
         show.text(f"{scene.advice} Curves are what an endless study gives. Steps and dots are this one sample.")
     st.markdown(words.pipe_table(words.sample_table(large.estimates, sample, methods)))
     if any(math.isnan(sample.get(key, math.nan)) for key in methods):
@@ -116,11 +112,8 @@ def play(scene: Scene) -> None:
 
 
 def behind(scene: Scene) -> None:
-    left, right = st.columns(2)
-    with left:
-        show.chart(charts.scores_plot(scene.patients), "simulated-scores")
-    with right:
-        show.chart(charts.individual_mic_plot(scene.patients), "change-against-individual-mic")
+    scores, thresholds = charts.scores_plot(scene.patients), charts.individual_mic_plot(scene.patients)
+    show.charts({"simulated-scores": scores, "change-against-individual-mic": thresholds})
     show.text(
         "Each patient has a true change and an MIC of their own, and says “improved” when the change they perceive "
         "is the larger. A study sees only the observed scores, which add measurement error."

@@ -114,35 +114,30 @@ def show_analysis(analysis: Analysis) -> None:
 
 
 def _estimates(analysis: Analysis) -> None:
-    result, (left, right) = analysis.result, st.columns(2)
-    with left:
-        show.chart(charts.interval_plot(result), "mic-estimates")
+    result = analysis.result
+    figures = {"mic-estimates": charts.interval_plot(result)}
     if np.isfinite(result.slope):
-        with right:
-            show.chart(charts.reliability_plot(result), "mic-by-anchor-reliability")
+        figures["mic-by-anchor-reliability"] = charts.reliability_plot(result)
+    show.charts(figures, [1, 1])
     show.table(tables.estimates_table(result))
 
 
 def _distributions(analysis: Analysis) -> None:
-    left, right = st.columns(2)
-    with left:
-        show.chart(charts.density_plot(analysis.result), "change-densities")
-    with right:
-        show.chart(charts.cumulative_plot(analysis.result.study, analysis.labels), "change-cumulative")
+    densities = charts.density_plot(analysis.result)
+    cumulative = charts.cumulative_plot(analysis.result.study, analysis.labels)
+    show.charts({"change-densities": densities, "change-cumulative": cumulative})
     show.table(tables.answers_table(analysis))
 
 
 def _curves(analysis: Analysis) -> None:
-    result, (left, right) = analysis.result, st.columns(2)
-    with left:
-        show.chart(charts.roc_plot(result), "roc-curve")
-    if np.isfinite(result.slope):
-        with right:
-            show.chart(charts.logistic_plot(result), "logistic-curve")
-        show.caption(
-            "The predictive MIC is the change at which the fitted curve reaches the share of the whole sample."
-        )
-        show.table(tables.regression_table(fit_regression([result]), []))
+    result = analysis.result
+    roc = {"roc-curve": charts.roc_plot(result)}
+    if not np.isfinite(result.slope):
+        show.charts(roc, [1, 1])
+        return
+    show.charts(roc | {"logistic-curve": charts.logistic_plot(result)})
+    show.caption("The predictive MIC is the change at which the fitted curve reaches the share of the whole sample.")
+    show.table(tables.regression_table(fit_regression([result]), []))
 
 
 def _statistics(analysis: Analysis) -> None:
