@@ -12,19 +12,22 @@ from mic_core.mic.analysis import estimate_mic
 from mic_core.mic.items.latent import estimate_latent_mic
 from mic_core.mic.published import adjust_published
 from mic_core.mic.subgroups import compare_subgroups
-from mic_core.report.findings import explain
 from mic_core.simulation.experiments import replicate
 from mic_core.simulation.model import Settings, simulate
 from mic_core.simulation.repeat import plan_study, repeat_study
+from mic_core.specs.saving import load_specs, save_specs
+from mic_core.specs.study import StudySpec
 from mic_core.tables.reader import read_file, read_table
 from mic_core.tables.reshape import to_wide
 from mic_core.version import __version__
+from mic_core.words.findings import explain
 
 __all__ = [
     "InputError",
     "Measure",
     "Norms",
     "Settings",
+    "StudySpec",
     "__version__",
     "adjust_published",
     "assess_battery",
@@ -36,6 +39,7 @@ __all__ = [
     "estimate_mic",
     "estimate_norms",
     "explain",
+    "load_specs",
     "paired_scores",
     "plan_study",
     "read_file",
@@ -43,6 +47,7 @@ __all__ = [
     "reliable_change",
     "repeat_study",
     "replicate",
+    "save_specs",
     "simulate",
     "to_wide",
 ]

@@ -1,20 +1,46 @@
 """Errors that the user can mend. The subclasses carry what a page needs to offer the remedy in one click."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from numbers import Real
+from typing import Any
 
 _LONGEST_QUOTE = 80
 
 
+@dataclass(frozen=True)
+class Remedy:
+    """One answer to the question that an error asks. A page shows it as a button."""
+
+    label: str
+    help: str
+    changes: Mapping[str, Any]
+    """By field of the spec. A dict or a list is added to what the field holds, and another value replaces it."""
+
+
 class InputError(ValueError):
-    """Something in the file or the choices stops the analysis. The message gives the cause and the remedy."""
+    """Something in the file or the choices stops the analysis, and the user can mend it.
+
+    Attributes
+    ----------
+    message : str
+        The cause and the remedy, in words for someone who does not program.
+    hint : str
+        The argument that settles it in Python, if there is one. ``str(error)`` adds it to the message.
+    remedies : tuple of Remedy
+        If the error is a question: its answers, as changes to the spec.
+    """
+
+    def __init__(self, message: str, *, hint: str = "", remedies: Iterable[Remedy] = ()) -> None:
+        super().__init__(f"{message} In Python, use {hint}." if hint else message)
+        self.message, self.hint, self.remedies = message, hint, tuple(remedies)
 
 
 class SuspectCodesError(InputError):
     """Columns hold values that look like undeclared codes for a missing answer."""
 
     def __init__(self, message: str, codes: dict[str, list[float]]) -> None:
-        super().__init__(message)
+        super().__init__(message, hint="missing= or real=")
         self.codes = codes
 
 
@@ -22,7 +48,7 @@ class StrayTextError(InputError):
     """A column that should hold numbers also holds text."""
 
     def __init__(self, message: str, column: str, texts: list[str]) -> None:
-        super().__init__(message)
+        super().__init__(message, hint="missing=")
         self.column = column
         self.texts = texts
 
@@ -35,7 +61,7 @@ class SheetChoiceError(InputError):
     """The caller has to say which sheet of a workbook to read."""
 
     def __init__(self, message: str, sheets: list[str]) -> None:
-        super().__init__(message)
+        super().__init__(message, hint="sheet=")
         self.sheets = sheets
 
 

@@ -5,14 +5,14 @@ import streamlit as st
 from mic_core import adjust_published
 from mic_core.charts import mic as charts
 from mic_core.errors import plain
-from mic_core.mic.study import DIRECTIONS
-from mic_core.report import mic_words as words
-from mic_core.report.findings import explain
-from mic_core.report.mic_tables import estimates_table
 from mic_core.simulation.published import ACUTE_PATIENTS
+from mic_core.specs.study import DIRECTIONS
 from mic_core.tables.typed import required_number, typed_number
 from mic_core.ui import frame, show, state
 from mic_core.ui.inputs import anchor_reliability_field, better_radio, number_field
+from mic_core.words import mic as words
+from mic_core.words.findings import explain
+from mic_core.words.mic_tables import estimates_table
 
 frame.guard()
 

@@ -5,8 +5,8 @@ import streamlit as st
 from mic_core.errors import InputError
 from mic_core.examples import BACK_PAIN, ITEMS
 from mic_core.ui import frame, show
-from mic_core.ui.study_form import study_form
-from mic_core.ui.study_results import run_analysis, show_analysis
+from mic_core.ui.analyse.study_form import study_form
+from mic_core.ui.analyse.study_results import run_analysis, show_analysis
 from mic_core.ui.upload import pick_file
 
 frame.guard()

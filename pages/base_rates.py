@@ -3,10 +3,10 @@
 import streamlit as st
 
 from mic_core import InputError, base_rates
-from mic_core.report import battery_words as words
 from mic_core.ui import frame, show, state
-from mic_core.ui.base_rate_controls import base_rate_controls
-from mic_core.ui.base_rate_views import VIEWS
+from mic_core.ui.base_rates.controls import base_rate_controls
+from mic_core.ui.base_rates.views import VIEWS
+from mic_core.words import battery as words
 
 frame.guard()
 

@@ -4,9 +4,9 @@ import streamlit as st
 
 from mic_core.battery.norms import Controls
 from mic_core.ui import frame, show, state
-from mic_core.ui.battery_files import control_norms, group_scores
-from mic_core.ui.battery_results import assess, method_controls, show_assessment, show_controls
-from mic_core.ui.battery_table import person_scores, typed_norms
+from mic_core.ui.reliable_change.files import control_norms, group_scores
+from mic_core.ui.reliable_change.results import assess, method_controls, show_assessment, show_controls
+from mic_core.ui.reliable_change.table import person_scores, typed_norms
 
 frame.guard()
 

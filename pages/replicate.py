@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mic_core.ui import frame, show, state
-from mic_core.ui.replication_views import VIEWS
+from mic_core.ui.replicate.views import VIEWS
 
 frame.guard()
 

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from mic_core.report.simulation_words import bias_sentence
 from mic_core.simulation.model import Settings
 from mic_core.simulation.theory import large_sample
 from mic_core.ui import frame, show, state
-from mic_core.ui.simulation_controls import simulation_controls
-from mic_core.ui.simulation_views import VIEWS, Scene
+from mic_core.ui.simulate.controls import simulation_controls
+from mic_core.ui.simulate.views import VIEWS, Scene
+from mic_core.words.simulation import bias_sentence
 
 frame.guard()
 

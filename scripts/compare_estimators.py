@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from mic_core.report.simulation_words import comparison_table, pipe_table
 from mic_core.simulation.comparison import CELLS, SHAPES, STORED, cell_settings, compare_estimators, stored_comparison
 from mic_core.simulation.samples import SIMULATED_METHODS
+from mic_core.words.simulation import comparison_table, pipe_table
 
 DOCS = Path(__file__).parent.parent / "docs" / "model-based.md"
 

@@ -23,7 +23,7 @@ def test_only_the_ui_package_imports_streamlit():
         for path in (ROOT / "mic_core").rglob("*.py")
         if re.search(r"^\s*\w+ streamlit", path.read_text("utf-8"), re.M)
     )
-    assert {path.parent.name for path in sources} == {"ui"}
+    assert {path.relative_to(ROOT).parts[1] for path in sources} == {"ui"}
 
 
 def test_the_configuration_is_private():

@@ -122,7 +122,8 @@ def _check_extremes(scores: Array, battery: Sequence[Measure]) -> None:
         raise ExtremeScoresError(
             f"Some scores lie more than {EXTREME_SDS} SDs from what the norms expect: {listed(found)}. Check them for "
             "typing errors, codes such as 999, and units such as milliseconds against seconds. If they are real, say "
-            "so (in Python, with allow_extreme=True)."
+            "so.",
+            hint="allow_extreme=True",
         )
 
 

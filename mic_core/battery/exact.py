@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from scipy.special import gammaln, log_ndtr, ndtr, roots_legendre
 
-from mic_core.mic.adjustments import normal_density
+from mic_core.measurement import normal_density
 from mic_core.types import Array
 
 _REACH = 8.5

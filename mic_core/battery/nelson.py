@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mic_core.agreement import Check
 from mic_core.battery.base_rates import USUAL_CUTOFFS, base_rate, check_z
 from mic_core.battery.correlation import check_correlation
 from mic_core.battery.exact import binomial, shared_factor
 from mic_core.checks import check_seed
-from mic_core.simulation.published import Check
 
 CORRELATIONS = tuple(tenths / 10 for tenths in range(10))
 PEOPLE = 100_000

@@ -10,7 +10,7 @@ from scipy.special import stdtrit
 from mic_core.battery.base_rates import check_z, one_sided_rate
 from mic_core.checks import check_between, check_choice, check_count, check_direction, check_number, check_positive
 from mic_core.errors import InputError, listed, quoted
-from mic_core.mic.reliability import change_error
+from mic_core.measurement import change_error
 from mic_core.types import Array
 
 MODELS = {

@@ -10,8 +10,8 @@ from mic_core.battery.assessment import Assessment
 from mic_core.battery.base_rates import exactly
 from mic_core.charts import style
 from mic_core.charts.style import DECLINED, IMPROVED, NEUTRAL, SEQUENCE, axis, bars, figure, line, points
-from mic_core.report.battery_words import at_least
 from mic_core.types import Array
+from mic_core.words.battery import at_least
 
 _QUIET = style.translucent(NEUTRAL, 0.45)
 _RATE = {"tickformat": ".0%", "range": [0, 1]}

@@ -20,7 +20,7 @@ _INK = "#333333"
 _DRAWING = threading.Lock()
 
 
-def to_image(figure: Figure, kind: str, *, titled: bool = True) -> bytes:
+def to_image(figure: Figure, kind: str, *, titled: bool = False) -> bytes:
     """`kind` is "png", at 300 dots per inch, or "svg"."""
     from matplotlib.figure import Figure as Canvas
 

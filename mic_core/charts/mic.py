@@ -12,9 +12,9 @@ from mic_core.mic.bootstrap import Estimate
 from mic_core.mic.result import Estimates, MicResult
 from mic_core.mic.roc import roc_curve
 from mic_core.mic.study import Study
-from mic_core.report.mic_words import Labels, answer_name, group_names
-from mic_core.report.names import METHOD_NAMES
-from mic_core.report.numbers import Scale, fixed
+from mic_core.words.mic import Labels, answer_name, group_names
+from mic_core.words.names import METHOD_NAMES
+from mic_core.words.numbers import Scale, fixed
 
 _CHANGE = "Change (follow-up − baseline)"
 _SHARE = {"tickformat": ".0%", "range": [-0.02, 1.02]}
@@ -101,7 +101,7 @@ def cumulative_plot(study: Study, labels: Labels) -> Figure:
     traces = []
     for place, (code, row) in enumerate(descriptives.by_answer(study).iterrows()):
         lap, colour = divmod(place, len(style.SEQUENCE))
-        steps = descriptives.cumulative(study.scores.change[study.answers.codes == code])
+        steps = descriptives.cumulative(study.scores.value[study.answers.codes == code])
         name, dash = style.literal(answer_name(row["answer"], labels)), ("solid", "dash", "dot", "dashdot")[lap % 4]
         traces.append(line(*steps, name, style.SEQUENCE[colour], dash=dash, shape="hv"))
     y = axis("Patients with this change or less", **_SHARE)
@@ -121,7 +121,7 @@ def roc_plot(result: MicResult) -> Figure:
 
 
 def logistic_plot(result: MicResult) -> Figure:
-    change, mic = result.study.scores.change, result.summary.predictive
+    change, mic = result.study.scores.value, result.summary.predictive
     grid, observed = np.linspace(change.min(), change.max(), 200), descriptives.observed_chance(result.study)
     traces = [
         line(grid, descriptives.fitted_chance(result, grid), "Fitted", CHANGED),

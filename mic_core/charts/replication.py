@@ -5,8 +5,8 @@ import pandas as pd
 from plotly.graph_objects import Figure
 
 from mic_core.charts.style import COLOURS, NEUTRAL, axis, figure, line, method_line, points
-from mic_core.report.names import METHOD_NAMES
 from mic_core.simulation.published import trend
+from mic_core.words.names import METHOD_NAMES
 
 
 def _cloud(samples: pd.DataFrame, against: str, method: str) -> dict[str, object]:

@@ -11,11 +11,11 @@ from scipy.special import logit
 from mic_core.charts import style
 from mic_core.charts.style import CHANGED, COLOURS, NEUTRAL, UNCHANGED, axis, figure, line, method_line, points
 from mic_core.mic.estimators import Batch
-from mic_core.report.names import METHOD_NAMES
 from mic_core.simulation.model import Patients, Settings
 from mic_core.simulation.repeat import Plan
 from mic_core.simulation.theory import LargeSample
 from mic_core.types import Array
+from mic_core.words.names import METHOD_NAMES
 
 _GROUPS = (("Improved", CHANGED), ("Not improved", UNCHANGED))
 _CHANGE_RANGE = (-30, 60)

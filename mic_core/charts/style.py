@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from mic_core.report.names import METHOD_NAMES
+from mic_core.words.names import METHOD_NAMES
 
 COLOURS = {
     "mean_change": "#999999",

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtri
 
+from mic_core.measurement import normal_density
+
 EQUATION_3 = (0.090, 0.103)
 LOWEST_USUAL_RELIABILITY = 0.3
 
@@ -17,10 +19,6 @@ def adjust_2017(predictive: Any, correlation: Any, sd: Any, log_odds: Any) -> An
 def adjust_2022(predictive: Any, correlation: Any, sd: Any, log_odds: Any, anchor_reliability: Any) -> Any:
     """Terluin 2022, which allows for the anchor's reliability."""
     return predictive - (0.8 / anchor_reliability - 0.5) * correlation * sd * log_odds
-
-
-def normal_density(z: Any) -> Any:
-    return np.exp(-z * z / 2) / np.sqrt(2 * np.pi)
 
 
 def least_anchor_reliability(correlation: float, proportion: float) -> float:

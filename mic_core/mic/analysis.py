@@ -17,9 +17,9 @@ from mic_core.mic.model_based import fit_model_based
 from mic_core.mic.reliability import cronbach_alpha, detectability
 from mic_core.mic.result import MicResult, headline_method
 from mic_core.mic.roc import accuracy_at, area_under_curve, best_cutoffs
-from mic_core.mic.scoring import Scoring
 from mic_core.mic.study import Anchoring, Study, select_study
 from mic_core.mic.summary import Summary
+from mic_core.specs.base import Scoring
 from mic_core.types import Codes, Progress
 
 
@@ -60,8 +60,8 @@ def estimate_mic(
         combine=combine,
         reverse=reverse,
         prorate=prorate,
-        missing=missing,
-        real=real,
+        missing=missing or {},
+        real=real or {},
     )
     anchoring = Anchoring(
         anchor=anchor, changed=changed, unchanged=unchanged, higher_is_better=higher_is_better, direction=direction

@@ -37,9 +37,9 @@ def list_answers(
             f"The column {quoted(anchor)} has {len(answers.values):,} different values, and an anchor can have "
             f"{MOST_ANCHOR_VALUES}. Choose the column in which patients rated their own change."
         )
-    used = (answers.codes >= 0) & ~np.isnan(scores.change)
+    used = (answers.codes >= 0) & ~np.isnan(scores.value)
     counts = np.bincount(answers.codes[used], minlength=len(answers.values))
-    sums = np.bincount(answers.codes[used], scores.change[used], len(answers.values))
+    sums = np.bincount(answers.codes[used], scores.value[used], len(answers.values))
     outside = non_answers(answers, labels)
     binary = one_is_changed and set(answers.keys) - outside == {0, 1}
     return [

@@ -19,7 +19,7 @@ def describe(result: MicResult) -> dict[str, float]:
     return {
         "n": result.n,
         **baseline,
-        "mean_change": result.study.scores.change.mean(),
+        "mean_change": result.study.scores.value.mean(),
         "sd_change": result.sd_change,
         "correlation": result.correlation,
         "proportion": result.proportion,
@@ -32,7 +32,7 @@ def describe(result: MicResult) -> dict[str, float]:
 
 def by_answer(study: Study) -> pd.DataFrame:
     """A row for each anchor answer that is used: numbers in order, and text by its mean change."""
-    patients = pd.DataFrame({"change": study.scores.change, "changed": study.changed}).groupby(study.answers.codes)
+    patients = pd.DataFrame({"change": study.scores.value, "changed": study.changed}).groupby(study.answers.codes)
     table = patients.agg(
         changed=("changed", "first"), n=("change", "size"), mean=("change", "mean"), sd=("change", "std")
     )
@@ -43,7 +43,7 @@ def by_answer(study: Study) -> pd.DataFrame:
 
 def densities(study: Study) -> tuple[Array, Array, Array]:
     """Changes, and each group's density there. The smoothing is wide enough to bridge the steps of a coarse scale."""
-    change = study.scores.change
+    change = study.scores.value
     step = np.median(np.diff(np.unique(change)))
     groups = [change[study.changed], change[~study.changed]]
     widths = [max(0.9 * (group.std() or change.std()) * len(group) ** -0.2, 0.7 * step) for group in groups]
@@ -78,6 +78,6 @@ def fitted_chance(result: MicResult, change: Array) -> Array:
 
 def observed_chance(study: Study) -> pd.DataFrame:
     """Mean change and the share changed, in up to 12 bands of about equal size."""
-    change = study.scores.change
+    change = study.scores.value
     bands = np.searchsorted(np.quantile(change, np.linspace(0, 1, min(study.n // 15, 12) + 2)[1:-1]), change)
     return pd.DataFrame({"change": change, "share": study.changed}).groupby(bands).mean()

@@ -46,7 +46,7 @@ def summary_findings(summary: Summary, headline: float, anchor_reliability: floa
 
 
 def study_findings(study: Study) -> Iterator[Finding]:
-    change, visits = study.scores.change, study.scores.visits
+    change, visits = study.scores.value, study.scores.visits
     if (smaller := int(min(study.changed.sum(), (~study.changed).sum()))) < SMALL_GROUP:
         yield Finding("small_group", {"size": smaller})
     skew = float(np.mean(((change - change.mean()) / change.std()) ** 3))

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from mic_core.mic.adjustments import normal_density
+from mic_core.measurement import measurement_error, normal_density
 from mic_core.mic.bootstrap import Estimate, Resampling, resample_sums, with_interval
 from mic_core.mic.estimators import Batch
-from mic_core.mic.reliability import alpha_features, alpha_from_sums, measurement_error
+from mic_core.mic.reliability import alpha_features, alpha_from_sums
 from mic_core.types import Array, Progress
 
 # Both limits are in standard errors. docs/model-based.md shows the simulation behind them.

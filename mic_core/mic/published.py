@@ -4,8 +4,8 @@ from mic_core.checks import check_between, check_number, check_positive, check_r
 from mic_core.mic.bootstrap import Estimate
 from mic_core.mic.findings import summary_findings
 from mic_core.mic.result import Estimates
-from mic_core.mic.study import orientation
 from mic_core.mic.summary import Summary
+from mic_core.specs.study import orientation
 
 
 def adjust_published(

@@ -1,22 +1,12 @@
 """The score's reliability, and the smallest change that stands out from its measurement error."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.special import ndtri
 
+from mic_core.measurement import change_error, measurement_error
 from mic_core.types import Array
-
-
-def measurement_error(sd: Any, reliability: Any) -> Any:
-    """The standard error of measurement, SEM."""
-    return sd * np.sqrt(1 - reliability)
-
-
-def change_error(sd: Any, reliability: Any) -> Any:
-    """The SD of the difference between two measurements of someone who has not changed."""
-    return np.sqrt(2) * measurement_error(sd, reliability)
 
 
 def alpha_features(items: Array) -> Array:

@@ -1,86 +1,36 @@
 """From a table's columns to each person's scores and change."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from mic_core.checks import check_between, check_choice
 from mic_core.errors import InputError, plain, quoted
-from mic_core.tables.columns import as_list, check_chosen_once, score_columns
-from mic_core.types import Array, Codes
-
-
-@dataclass(frozen=True, kw_only=True)
-class Scoring:
-    """Which columns make the score. Baseline and follow-up are one column each, or lists of items in the same order."""
-
-    baseline: Sequence[str] = ()
-    follow_up: Sequence[str] = ()
-    change: str | None = None
-    combine: str = "sum"
-    reverse: Sequence[str] = ()
-    """Reverse-keyed items. Naming an item at either visit reverses it at both."""
-    prorate: float | None = None
-    """The share of items that a person must have answered to get a score. None demands them all."""
-    missing: Codes | None = None
-    real: Codes | None = None
-
-    def __post_init__(self) -> None:
-        for name in ("baseline", "follow_up", "reverse"):
-            value = getattr(self, name)
-            object.__setattr__(self, name, () if value is None else tuple(as_list(value)))
-        if not (self.baseline and self.follow_up if self.change is None else not (self.baseline or self.follow_up)):
-            raise InputError("Choose either baseline and follow-up columns, or one column that holds the change.")
-        if len(self.baseline) != len(self.follow_up):
-            raise InputError(
-                f"Baseline has {len(self.baseline)} items and follow-up has {len(self.follow_up)}. "
-                "Choose the same items at both visits."
-            )
-        check_chosen_once(self.columns)
-        if strangers := [name for name in self.reverse if not self.has_items or name not in self.columns]:
-            raise InputError(
-                f"{quoted(strangers[0])} is marked as reverse-keyed, but it is not one of the chosen items."
-            )
-        check_choice(self.combine, "way to combine items", ("sum", "mean"))
-        if self.prorate is not None:
-            check_between(self.prorate, "share of items needed for prorating", 0, 1, ends="(]")
-
-    @property
-    def columns(self) -> list[str]:
-        return [*self.baseline, *self.follow_up] if self.change is None else [self.change]
-
-    @property
-    def has_items(self) -> bool:
-        return len(self.baseline) > 1
-
-    def describe(self) -> str:
-        """Name the change in a message."""
-        if self.change is not None:
-            return quoted(self.change)
-        more = " and the other items" if self.has_items else ""
-        return f"the change from {quoted(self.baseline[0])} to {quoted(self.follow_up[0])}{more}"
+from mic_core.specs.base import Scoring
+from mic_core.tables.columns import score_columns
+from mic_core.types import Array
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
     """Scores on the user's scale, with NaN where a person has none."""
 
-    change: Array
+    value: Array
+    """What is judged: follow-up minus baseline, in points or percent, or the score of a state."""
     visits: Array | None = None
-    """(people, 2): baseline and follow-up."""
+    """(people, visits): baseline and follow-up, or the one visit of a state."""
     items: Array | None = None
-    """(people, 2, items), after reverse keying."""
+    """(people, visits, items), after reverse keying."""
 
     def take(self, rows: Array) -> "Scores":
         visits, items = (None if part is None else part[rows] for part in (self.visits, self.items))
-        return Scores(self.change[rows], visits, items)
+        return Scores(self.value[rows], visits, items)
 
 
 def compute_scores(frame: pd.DataFrame, scoring: Scoring) -> Scores:
+    """A score for each row of the table."""
     scores = _combine(frame, scoring)
-    if np.isnan(scores.change).all():
+    if np.isnan(scores.value).all():
         raise InputError(f"No row has all that is needed for {scoring.describe()}. Check the columns and their gaps.")
     return scores
 
@@ -95,19 +45,31 @@ def _combine(frame: pd.DataFrame, scoring: Scoring) -> Scores:
             f"The column {quoted(scoring.columns[empty.argmax()])} holds no numbers. Choose another column."
         )
     if scoring.change is not None:
-        return Scores(_without_noise(values[:, 0], values))
+        return Scores(_without_noise(-values[:, 0] if scoring.change_reversed else values[:, 0], values))
     if not scoring.has_items:
-        return Scores(_without_noise(values[:, 1] - values[:, 0], values), values)
+        return Scores(_judged(values, scoring), values)
 
-    items = values.reshape(len(frame), 2, -1)
-    _check_same_coding(items, scoring)
-    keyed = np.isin(scoring.columns, scoring.reverse).reshape(2, -1).any(axis=0)
+    items = values.reshape(len(frame), 1 if scoring.is_state else 2, -1)
+    if not scoring.is_state:
+        _check_same_coding(items, scoring)
+    keyed = np.isin(scoring.columns, scoring.reverse).reshape(items.shape[1:]).any(axis=0)
     items[:, :, keyed] = np.nanmin(items) + np.nanmax(items) - items[:, :, keyed]
     count, answered = items.shape[2], (~np.isnan(items)).sum(axis=2)
     scored = answered >= (scoring.prorate or 1) * count - 1e-9
     factor = (count if scoring.combine == "sum" else 1) / np.maximum(answered, 1)
     visits = np.where(scored, np.nansum(items, axis=2) * factor, np.nan)
-    return Scores(_without_noise(visits[:, 1] - visits[:, 0], visits), _without_noise(visits, visits), items)
+    return Scores(_judged(visits, scoring), _without_noise(visits, visits), items)
+
+
+def _judged(visits: Array, scoring: Scoring) -> Array:
+    """A percentage is undefined at a baseline of 0 or less."""
+    if scoring.is_state:
+        return _without_noise(visits[:, 0], visits)
+    change = _without_noise(visits[:, 1] - visits[:, 0], visits)
+    if scoring.change_as == "points":
+        return change
+    percent = 100 * (visits[:, 1] - visits[:, 0]) / np.where(visits[:, 0] > 0, visits[:, 0], np.nan)
+    return np.round(percent, 8) + 0.0
 
 
 def _check_same_coding(items: Array, scoring: Scoring) -> None:

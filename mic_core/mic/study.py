@@ -7,19 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mic_core.checks import check_choice, check_direction
 from mic_core.errors import InputError, listed, plain, quoted
-from mic_core.mic.scoring import Scores, Scoring, compute_scores
+from mic_core.mic.scoring import Scores, compute_scores
+from mic_core.specs.base import Scoring
+from mic_core.specs.study import orientation
 from mic_core.tables.columns import Categories, as_list, by_column, category_column, category_keys
 from mic_core.types import Array, Codes
-
-DIRECTIONS = ("improvement", "deterioration")
-
-
-def orientation(higher_is_better: bool, direction: str) -> int:
-    """The sign that makes the change of interest positive."""
-    improving = check_choice(direction, "direction", DIRECTIONS) == "improvement"
-    return check_direction(higher_is_better) * (1 if improving else -1)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +81,7 @@ class Study:
 
     @property
     def oriented_change(self) -> Array:
-        return self.sign * self.scores.change
+        return self.sign * self.scores.value
 
 
 def anchor_answers(frame: pd.DataFrame, anchor: str, missing: Codes | None) -> Categories:
@@ -107,7 +100,7 @@ def select_study(frame: pd.DataFrame, scoring: Scoring, anchoring: Anchoring) ->
 def assemble_study(scores: Scores, answers: Categories, scoring: Scoring, anchoring: Anchoring, among: Array) -> Study:
     """The study of the rows that `among` marks."""
     changed, unchanged = answers.rows_with(anchoring.changed), answers.rows_with(anchoring.unchanged)
-    scored = among & ~np.isnan(scores.change)
+    scored = among & ~np.isnan(scores.value)
     rows = np.flatnonzero(scored & (changed | unchanged))
     others = np.bincount(answers.codes[scored & ~changed & ~unchanged & (answers.codes >= 0)])
     kept = scores.take(rows)
@@ -147,18 +140,18 @@ def _check_groups(study: Study) -> None:
 
 
 def _check_variation(study: Study) -> None:
-    if np.ptp(study.scores.change) == 0:
+    if np.ptp(study.scores.value) == 0:
         raise InputError(
-            f"There is no variation in {study.scoring.describe()}: it is {plain(study.scores.change[0])} for everyone. "
+            f"There is no variation in {study.scoring.describe()}: it is {plain(study.scores.value[0])} for everyone. "
             "Check that the right columns are chosen."
         )
 
 
 def _check_agreement(study: Study) -> None:
-    means = [study.scores.change[study.changed == group].mean() for group in (True, False)]
+    means = [study.scores.value[study.changed == group].mean() for group in (True, False)]
     gap = study.sign * (means[0] - means[1])
     anchor = quoted(study.anchoring.anchor)
-    if abs(gap) <= 1e-9 * study.scores.change.std():
+    if abs(gap) <= 1e-9 * study.scores.value.std():
         raise InputError(
             f"Both groups of {anchor} have the same mean in {study.scoring.describe()}, so no amount of change tells "
             "them apart. Check the anchor and the groups."

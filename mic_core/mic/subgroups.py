@@ -83,7 +83,7 @@ def compare_subgroups(
                 stream=code + 1,
             )
         except InputError as error:
-            failures[name] = str(error)
+            failures[name] = error.message
     fitted = [name for name, part in results.items() if np.isfinite(part.slope)]
     return Subgroups(
         by=by,
@@ -116,7 +116,7 @@ def _check_split(study: Study, by: str, groups: Categories) -> None:
     codes = groups.codes[study.rows]
     if by == study.anchoring.anchor:
         raise InputError(f"The column {quoted(by)} is the anchor. Choose another column for the subgroups.")
-    scores = {"change": study.scores.change}
+    scores = {"change": study.scores.value}
     if study.scores.visits is not None:
         scores = {"baseline score": study.scores.visits[:, 0], "follow-up score": study.scores.visits[:, 1]} | scores
     cut_from = "score" if by in study.scoring.columns else None

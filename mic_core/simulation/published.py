@@ -1,28 +1,13 @@
 """The figures that Terluin 2017 prints, and the same figures from a run of its experiments."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from mic_core.agreement import Check
 from mic_core.mic.adjustments import EQUATION_3, adjust_2017
 from mic_core.types import Array
-
-
-@dataclass(frozen=True)
-class Check:
-    name: str
-    published: float
-    ours: float
-    tolerance: float | None
-    """How far apart rounding and chance can put the two. None for extremes, which differ from run to run."""
-    decimals: int = 2
-
-    @property
-    def agrees(self) -> bool | None:
-        return None if self.tolerance is None else abs(self.ours - self.published) <= self.tolerance
-
 
 TABLE_5 = {
     "(Sub)acute": {"predictive": 15.6, "sd_change": 19.3, "correlation": 0.36, "log_odds": 1.55, "adjusted": 11.8},

@@ -173,13 +173,13 @@ def _unread_error(frame: pd.DataFrame, name: str, rows: Array, texts: list[str])
     if reads_two_ways(texts[0]):
         whole = texts[0].replace(".", "").replace(",", "")
         return AmbiguousNumberError(
-            f"{where}, which could be a decimal number or {whole}. Say which decimal mark the file uses "
-            "(in Python, with decimal= in read_table)."
+            f"{where}, which could be a decimal number or {whole}. Say which decimal mark the file uses.",
+            hint="decimal= in read_table",
         )
     others = f" In all, {rows.sum():,} cells hold text: {listed(map(quoted, texts), most=4)}." if rows.sum() > 1 else ""
     return StrayTextError(
         f"{where}, which is text and not a number.{others} Correct the file, choose another column, or declare the "
-        "text missing (in Python, with missing=).",
+        "text missing.",
         name,
         texts,
     )
@@ -192,6 +192,5 @@ def _suspects_message(suspects: dict[str, list[float]], values: Array) -> str:
     return (
         f"The column {quoted(name)} holds {listed(map(plain, codes))} in {np.isin(values, codes).sum():,} of its rows, "
         f"while its other values run from {plain(rest.min())} to {plain(rest.max())}. That looks like a code for a "
-        f"missing answer.{f' The same goes for {also}.' if also else ''} Say whether these values are missing or real "
-        "(in Python, with missing=)."
+        f"missing answer.{f' The same goes for {also}.' if also else ''} Say whether these values are missing or real."
     )

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from mic_core.errors import InputError
+from mic_core.types import Progress
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 _SHEET_ROWS = 1_048_575
@@ -35,7 +36,7 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     return safe.to_csv(index=False, lineterminator="\r\n", quoting=csv.QUOTE_NONNUMERIC).encode("utf-8-sig")
 
 
-def to_workbook(sheets: Mapping[str, pd.DataFrame]) -> bytes:
+def to_workbook(sheets: Mapping[str, pd.DataFrame], progress: Progress | None = None) -> bytes:
     import xlsxwriter
 
     if any(len(frame) > _SHEET_ROWS for frame in sheets.values()):
@@ -43,7 +44,7 @@ def to_workbook(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
         bold = book.add_format({"bold": True})
-        for title, frame in sheets.items():
+        for done, (title, frame) in enumerate(sheets.items(), 1):
             sheet = book.add_worksheet(title)
             for column, (name, values) in enumerate(frame.items()):
                 sheet.write_string(0, column, str(name), bold)
@@ -55,4 +56,6 @@ def to_workbook(sheets: Mapping[str, pd.DataFrame]) -> bytes:
                         sheet.write_string(row, column, str(cell))
             sheet.freeze_panes(1, 0)
             sheet.autofit(600)
+            if progress:
+                progress(done / len(sheets))
     return buffer.getvalue()

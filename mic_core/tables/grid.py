@@ -123,7 +123,8 @@ def _rectangular(rows: Iterable[Numbered], names: Row, pad: bool, skipped: dict[
                 raise ShortRowsError(
                     f"Row {number} has {len(row)} of the header's {named} cells, so its values could land in the wrong "
                     "columns. The file may be cut off. Mend the row or, if only empty cells at the end of rows are "
-                    "left out, say so (in Python, pad_short_rows=True)."
+                    "left out, say so.",
+                    hint="pad_short_rows=True",
                 )
             row = [*row, *[""] * (width - len(row))]
         yield number, row

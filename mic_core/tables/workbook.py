@@ -78,7 +78,7 @@ def _choose(sheet: str | int | None, names: list[str], with_data: list[str]) -> 
         return with_data[0]
     problem = "Several sheets hold data" if sheet is None else f"There is no sheet {quoted(sheet)} with data"
     choices = listed(map(quoted, with_data), most=30, last="or")
-    raise SheetChoiceError(f"{problem}. Choose {choices} (in Python, with sheet=).", with_data)
+    raise SheetChoiceError(f"{problem}. Choose {choices}.", with_data)
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[list[Any]]:

@@ -1,8 +1,6 @@
 """The list of pages, and what they all share."""
 
 import gc
-import logging
-import traceback
 from functools import cache
 from pathlib import Path
 
@@ -13,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from mic_core.errors import InputError
 from mic_core.tables.limits import MAX_BYTES
+from mic_core.ui import downloads, faults
 from mic_core.ui.launcher import APP_FOLDER
 from mic_core.ui.show import problem
 from mic_core.version import __version__
@@ -26,10 +25,6 @@ PAGES = {
     "base_rates": "Battery base rates",
     "reliable_change": "Assess reliable change",
 }
-
-UNEXPECTED = (
-    "Something went wrong in the dashboard itself, so this result is not shown. Your file and choices are kept."
-)
 
 # Code spans keep the user's text literal, and should not look like code. Charts stack on a narrow screen.
 _STYLE = """<style>
@@ -82,7 +77,6 @@ def show_page() -> None:
     except InputError as error:
         problem(error)
     except Exception as error:
-        # The error's own message may quote a patient's data, so only its type and place are logged.
-        where = "".join(traceback.format_tb(error.__traceback__))
-        logging.getLogger(__name__).error("Unexpected %s\n%s", type(error).__name__, where)
-        st.error(UNEXPECTED)
+        faults.log(error)
+        st.error(faults.UNEXPECTED)
+    downloads.end_run()

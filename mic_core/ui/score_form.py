@@ -7,8 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from mic_core.errors import InputError, quoted
-from mic_core.mic.scoring import Scoring
-from mic_core.report.mic_words import answer_name
+from mic_core.specs.base import Scoring
 from mic_core.tables.columns import category_column
 from mic_core.tables.reshape import widen
 from mic_core.tables.suggest import Suggestions, pair_by_name
@@ -16,6 +15,7 @@ from mic_core.tables.table import Table
 from mic_core.ui import state
 from mic_core.ui.inputs import labelled, pick_column, pick_pairs
 from mic_core.ui.upload import Upload
+from mic_core.words.mic import answer_name
 
 _TOTALS, _ITEMS, _CHANGE = "Baseline and follow-up", "Items at both visits", "A change score"
 _MOST_VISITS = 200

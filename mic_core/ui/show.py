@@ -12,19 +12,11 @@ from plotly.graph_objects import Figure
 
 from mic_core.charts.export import to_image
 from mic_core.errors import InputError
-from mic_core.report.findings import Explanation
+from mic_core.ui import downloads
+from mic_core.words.findings import Explanation
 
 # These need no code span, whose backticks a screen reader would read out in a label.
 _PLAIN_WORDS = re.compile(r"(?:[^\W_]+(?:[ -][^\W_]+)*)?")
-
-_MIME = {
-    "csv": "text/csv",
-    "png": "image/png",
-    "svg": "image/svg+xml",
-    "py": "text/x-python",
-    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
 
 
 def markdown(text: str, *, quotes: bool = True) -> str:
@@ -40,7 +32,7 @@ def markdown(text: str, *, quotes: bool = True) -> str:
 
 def message(error: InputError | str) -> str:
     """A message without its hint for programmers."""
-    return markdown(re.sub(r" \(in Python, [^)]*\)", "", str(error)))
+    return markdown(error if isinstance(error, str) else error.message)
 
 
 def problem(error: InputError) -> None:
@@ -82,37 +74,21 @@ def table(frame: pd.DataFrame) -> None:
     st.table(frame.map(lambda cell: shown(str(cell))).rename(columns=shown), hide_index=True, border="horizontal")
 
 
-def download(label: str, build: Callable[[], bytes | str], file_name: str, *, help: str, primary: bool = False) -> None:
-    """The file is built on the click, in memory."""
-    st.download_button(
-        label,
-        build,
-        file_name,
-        _MIME[file_name.rpartition(".")[2]],
-        key=f"download {file_name}",
-        help=help,
-        on_click="ignore",
-        type="primary" if primary else "secondary",
-    )
+def download(label: str, build: downloads.Build, file_name: str, *, help: str, primary: bool = False) -> None:
+    """A button that leads to one file. `help` says what it holds. The label is unique on the page."""
+    downloads.offer(label, {file_name: build}, help=help, key=label, type="primary" if primary else "secondary")
 
 
-def chart(figure: Figure, name: str) -> None:
+def chart(figure: Figure, name: str, note: str = "") -> None:
     """`name` is unique on the page, and names the saved files."""
     with st.container(gap=None):
         config = {"displayModeBar": False, "showSendToCloud": False}
         st.plotly_chart(figure, key=f"chart {name}", config=config, alt=figure.layout.title.text)
         with st.container(horizontal=True, horizontal_alignment="right"):
-            for kind, use in (("png", "at print resolution"), ("svg", "to edit or scale")):
-                st.download_button(
-                    f":small[:gray[Save {kind.upper()}]]",
-                    partial(to_image, figure, kind),
-                    f"{name}.{kind}",
-                    _MIME[kind],
-                    key=f"save {name}.{kind}",
-                    help=f"Save this chart {use}.",
-                    on_click="ignore",
-                    type="tertiary",
-                )
+            caption(note)
+            files = {downloads.file_name(name, kind=k): partial(to_image, figure, k) for k in ("png", "svg")}
+            help = "This chart without its title: as a PNG at print resolution, or as an SVG to edit or scale."
+            downloads.offer(":small[:gray[Save figure]]", files, help=help, key=name, type="tertiary")
 
 
 def charts(figures: Mapping[str, Figure], widths: Sequence[float] | None = None) -> None:

@@ -1,7 +1,8 @@
 """What a visitor's session keeps between runs. Nothing here is shared between visitors or written to disk."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -14,24 +15,30 @@ T = TypeVar("T")
 _QUIET_SECONDS = 0.25
 
 
+@contextmanager
+def progress_bar(doing: str) -> Iterator[Progress]:
+    """A bar that appears only if the work takes a while."""
+    place, shown = st.empty(), time.monotonic()
+
+    def progress(share: float) -> None:
+        nonlocal shown
+        if time.monotonic() - shown > _QUIET_SECONDS:
+            place.progress(min(share, 1.0), doing)
+            shown = time.monotonic()
+
+    try:
+        yield progress
+    finally:
+        place.empty()
+
+
 def remember(slot: str, inputs: object, compute: Callable[[Progress], T], doing: str = "Working…") -> T:
     """Keep one result per slot, until the `repr` of its inputs changes. Long work shows a progress bar."""
-    place, key = st.empty(), repr(inputs)
-    kept = st.session_state.setdefault("remembered", {})
-    if slot not in kept or kept[slot][0] != key:
-        kept.pop(slot, None)
-        shown = time.monotonic()
-
-        def progress(share: float) -> None:
-            nonlocal shown
-            if time.monotonic() - shown > _QUIET_SECONDS:
-                place.progress(min(share, 1.0), doing)
-                shown = time.monotonic()
-
-        try:
+    key, kept = repr(inputs), st.session_state.setdefault("remembered", {})
+    with progress_bar(doing) as progress:
+        if slot not in kept or kept[slot][0] != key:
+            kept.pop(slot, None)
             kept[slot] = (key, compute(progress))
-        finally:
-            place.empty()
     return kept[slot][1]
 
 

@@ -4,17 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
-from mic_core.errors import InputError, SheetChoiceError, ShortRowsError, plain, quoted
+from mic_core.errors import InputError, SheetChoiceError, ShortRowsError, quoted
 from mic_core.examples import Example
-from mic_core.report.numbers import count_of
-from mic_core.tables.delimited import ENCODINGS
 from mic_core.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MEGABYTE
 from mic_core.tables.reader import EXTENSIONS, read_file
 from mic_core.tables.table import Table
 from mic_core.ui import show, state
+from mic_core.words.numbers import count_of
 
 _HELP = (
     f"CSV, Excel, OpenDocument, SPSS, Stata or SAS, or a zip of one. Up to {MAX_BYTES // MEGABYTE} MB, {MAX_ROWS:,} "
@@ -167,7 +165,7 @@ def _show_refusal(upload: Upload) -> None:
         _choose_sheet(upload, source, error.sheets, None, "Several sheets hold data. Which one is it?")
         return
     kept = " The previous file is still open." if upload.table else ""
-    st.error(show.message(f"{quoted(source.name)} was not opened. {error}{kept}"))
+    st.error(show.message(f"{quoted(source.name)} was not opened. {error.message}{kept}"))
     if isinstance(error, ShortRowsError):
         st.button(
             "Only empty cells at the end are left out",
@@ -202,23 +200,3 @@ def _show_status(upload: Upload) -> None:
         )
     if len(table.sheets) > 1 and upload.pending is None:
         _choose_sheet(upload, source, table.sheets, table.sheet, "Sheet")
-
-
-def preview(upload: Upload, table: Table) -> None:
-    head = table.frame.head(50)
-    shown = pd.DataFrame({place: head.iloc[:, place].map(plain, na_action="ignore") for place in range(head.shape[1])})
-    names = {str(place): st.column_config.TextColumn(str(name)) for place, name in enumerate(head.columns)}
-    st.dataframe(shown.rename(columns=str), column_config=names, height=178, hide_index=True, placeholder="")
-    is_text = table.sheet is None and not table.variable_labels and upload.source and not upload.source.data.isascii()
-    if is_text:
-        key = f"{upload.slot} encoding {table.digest}"
-        st.selectbox(
-            "Letters look wrong? Choose the file's encoding",
-            ENCODINGS,
-            None,
-            placeholder="Detected",
-            help="cp1252 is Western European, cp1250 Central European and cp1251 Cyrillic. Numbers are not affected.",
-            on_change=lambda: upload.read_again(upload.source, encoding=st.session_state[key]),
-            width=360,
-            **state.kept(key),
-        )

@@ -77,7 +77,14 @@ def upload(page, name, data):
     page.locator("input[type=file]").first.set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
 
 
-def download(page, button):
+def download(page, button, kind=""):
+    """Click a button without finishing any edit first, and save the file that its dialog offers."""
+    page.get_by_role("button", name=button).first.click()
+    save = page.get_by_role("dialog").get_by_role("button", name=f"Save the .{kind}").first
+    expect(save).to_be_visible()
+    settle(page)
     with page.expect_download() as started:
-        page.get_by_role("button", name=button).first.click()
+        save.click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    settle(page)
     return started.value.path().read_bytes()

@@ -39,8 +39,8 @@ def test_a_cold_server_takes_a_deep_link_and_an_upload(browser, tmp_path):
         expect(answer(page)).to_have_text(sentence)
 
         assert sentence in word_text(download(page, "Word report"))
-        assert download(page, "Save PNG").startswith(b"\x89PNG")
-        assert b"<svg" in download(page, "Save SVG")
+        assert download(page, "Save figure", "png").startswith(b"\x89PNG")
+        assert b"<svg" in download(page, "Save figure", "svg")
         for name in ("Home", "Analyse a study"):
             page.get_by_role("link", name=name, exact=True).click()
             settle(page)

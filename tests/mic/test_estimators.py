@@ -41,7 +41,7 @@ def test_groups_that_barely_overlap_still_get_the_finite_fit():
 
 def test_reported_coefficients_match_a_fit_to_the_patients(back_pain):
     result = mc.estimate_mic(back_pain, **BACK_PAIN, n_resamples=0)
-    fit, ours = by_statsmodels(result.study.scores.change, result.study.changed), fit_regression([result]).coefficients
+    fit, ours = by_statsmodels(result.study.scores.value, result.study.changed), fit_regression([result]).coefficients
     np.testing.assert_allclose(ours[["estimate", "se"]].T, [fit.params, fit.bse], rtol=1e-5)
 
 
@@ -90,7 +90,7 @@ def test_the_seed_fixes_the_intervals_whatever_the_row_order(back_pain):
 def test_resampling_the_table_gives_the_textbook_standard_error():
     table = simulated(n=5000)
     result, progress = mc.estimate_mic(table, **SIMULATED, progress=(shares := []).append), shares
-    change = result.study.scores.change[result.study.changed]
+    change = result.study.scores.value[result.study.changed]
     assert result.draws["mean_change"].std() == pytest.approx(change.std() / np.sqrt(len(change)), rel=0.06)
     assert progress == sorted(progress) and progress[-1] == 1
 

@@ -4,7 +4,8 @@ import pytest
 
 import mic_core as mc
 from mic_core.mic.answers import list_answers
-from mic_core.mic.scoring import Scores, Scoring, compute_scores
+from mic_core.mic.scoring import Scores, compute_scores
+from mic_core.specs.base import Scoring
 from mic_core.tables.columns import category_column
 from tests.support import (
     BACK_PAIN,
@@ -31,7 +32,7 @@ def test_every_row_is_counted_once(back_pain):
 
 def test_equal_changes_are_equal_despite_floating_point():
     frame = pd.DataFrame({"a": [0.1, 0.2, 0.7], "b": [0.3, 0.4, 0.9]})
-    assert list(compute_scores(frame, Scoring(baseline="a", follow_up="b")).change) == [0.2] * 3
+    assert list(compute_scores(frame, Scoring(baseline="a", follow_up="b")).value) == [0.2] * 3
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
 from mic_core.charts.export import to_image
-from mic_core.ui import frame, show
+from mic_core.ui import faults, show
 from tests.support import ROOT
 
 
@@ -18,7 +18,7 @@ class Visit:
     def run(self):
         self.app.run()
         assert not self.app.exception
-        assert frame.UNEXPECTED not in self.errors
+        assert faults.UNEXPECTED not in self.errors
         return self
 
     def go(self, page):
@@ -82,10 +82,10 @@ def saved_charts(monkeypatch):
     """Every chart that a page shows, as the SVG that its button would save."""
     saved, chart = {}, show.chart
 
-    def save_too(figure, name):
+    def save_too(figure, name, note=""):
         if name not in saved:
             saved[name] = to_image(figure, "svg")
-        chart(figure, name)
+        chart(figure, name, note)
 
     monkeypatch.setattr(show, "chart", save_too)
     return saved

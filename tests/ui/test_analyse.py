@@ -6,7 +6,8 @@ import pytest
 
 import mic_core as mc
 from mic_core import examples
-from mic_core.ui import frame, study_results
+from mic_core.ui import faults
+from mic_core.ui.analyse import study_results
 from mic_core.ui.show import markdown
 from tests.support import FIRST, FROM_R, SECOND, SIMULATED, simulated, workbook
 
@@ -144,7 +145,7 @@ def test_an_unexpected_error_shows_and_logs_no_data(page, monkeypatch, caplog):
     monkeypatch.setattr(study_results, "run_analysis", fail)
     with caplog.at_level(logging.ERROR):
         page.widget(examples.BACK_PAIN.title).click().run()
-    assert page.errors == frame.UNEXPECTED
+    assert page.errors == faults.UNEXPECTED
     assert "KeyError" in caplog.text and "Much improved" not in caplog.text
 
 

@@ -1,8 +1,10 @@
 import pytest
 
 from mic_core import examples
-from mic_core.ui import base_rate_views, replication_views, simulation_views
-from mic_core.ui.simulation_controls import PRESETS
+from mic_core.ui.base_rates import views as base_rate_views
+from mic_core.ui.replicate import views as replication_views
+from mic_core.ui.simulate import views as simulation_views
+from mic_core.ui.simulate.controls import PRESETS
 
 
 def test_a_published_mic_is_adjusted(visit):

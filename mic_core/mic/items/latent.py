@@ -14,8 +14,8 @@ from mic_core.mic.estimators import Batch, estimate_batch
 from mic_core.mic.items.categories import ItemData, prepare_items
 from mic_core.mic.items.models import FreeFit, InvariantFit, Layout, fit_free, fit_invariant
 from mic_core.mic.items.polychoric import Polychorics, cross_tables, polychorics
-from mic_core.mic.scoring import Scoring
 from mic_core.mic.study import Anchoring, Study, select_study
+from mic_core.specs.base import Scoring
 from mic_core.types import Array, Codes, Progress
 
 _REPORTED = ("latent", "latent_mic", "anchor_reliability", "present_state_bias")
@@ -78,8 +78,8 @@ def estimate_latent_mic(
         combine=combine,
         reverse=reverse,
         prorate=prorate,
-        missing=missing,
-        real=real,
+        missing=missing or {},
+        real=real or {},
     )
     anchoring = Anchoring(
         anchor=anchor, changed=changed, unchanged=unchanged, higher_is_better=higher_is_better, direction=direction

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri, owens_t
 
 from mic_core.errors import InputError
-from mic_core.mic.adjustments import normal_density
+from mic_core.measurement import normal_density
 from mic_core.types import Array
 
 # Stands in for the infinite outer thresholds, and pads variables that have fewer categories than others.

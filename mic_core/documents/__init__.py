@@ -1,0 +1,1 @@
+"""The sections of a result, and their renderers for Word, workbooks and plain text."""

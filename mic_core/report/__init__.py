@@ -1,1 +1,0 @@
-"""Results to words, tables and documents. This is the only place that rounds."""

@@ -1,0 +1,1 @@
+"""What the user chose, as data, and the file that saves it."""

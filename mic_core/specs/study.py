@@ -1,0 +1,92 @@
+"""The choices behind an anchor-based MIC, or a threshold for a state."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mic_core.checks import check_between, check_choice, check_count, check_direction, check_reliability, check_seed
+from mic_core.errors import InputError, quoted
+from mic_core.specs.base import Spec, mapping
+from mic_core.tables.columns import category_keys
+
+DIRECTIONS = ("improvement", "deterioration")
+MAX_RESAMPLES = 100_000
+
+
+def orientation(higher_is_better: bool, direction: str) -> int:
+    """The sign that makes the change of interest positive."""
+    improving = check_choice(direction, "direction", DIRECTIONS) == "improvement"
+    return check_direction(higher_is_better) * (1 if improving else -1)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class StudySpec(Spec):
+    """Every choice behind a MIC or a threshold for a state, as one frozen value.
+
+    The fields are the keyword arguments of `estimate_mic`, which describes them. With `score` in the place of
+    `baseline` and `follow_up` it is a state, and `changed` and `unchanged` hold the acceptable and
+    unacceptable answers.
+
+    Examples
+    --------
+    >>> spec = StudySpec(change="delta", anchor="better", changed=[1], unchanged=[0], higher_is_better=True)
+    >>> spec.replace(n_resamples=500).n_resamples
+    500
+    """
+
+    kind = "study"
+
+    anchor: str
+    changed: Sequence[Any] = ()
+    unchanged: Sequence[Any] = ()
+    direction: str = "improvement"
+    labels: Mapping[Any, str] = mapping("{1: 'much better'}")
+    """What the user calls the anchor's codes. These replace the file's own labels."""
+    minimal: Any = None
+    no_change: Any = None
+    """The answers behind `minimal_change` and its difference. None takes the two on either side of the cut."""
+    score_reliability: float | None = None
+    anchor_reliability: float | None = None
+    """If it is given, it replaces the estimate of the item-level analysis."""
+    item_level: bool = False
+    item_resamples: int = 200
+    lead: str | None = None
+    """The key of the method that leads. None follows the rule for the headline."""
+    subgroup: str | None = None
+    leave_out: Sequence[Any] = ()
+    reference: Any = None
+    """The column to split by, its values that count as gaps, and the subgroup that the others are compared with."""
+    n_resamples: int = 2000
+    confidence_level: float = 0.95
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        orientation(self.higher_is_better, self.direction)
+        others = set(category_keys(self.unchanged))
+        for value, key in zip(self.changed, category_keys(self.changed), strict=True):
+            if key in others:
+                raise InputError(
+                    f"The answer {quoted(value)} of {quoted(self.anchor)} is in both groups. Put it in one of them."
+                )
+        if self.anchor in self.columns:
+            raise InputError(f"The column {quoted(self.anchor)} is both a score and the anchor. Choose another anchor.")
+        if self.is_state and (self.direction != "improvement" or self.item_level):
+            raise InputError("A state has one visit, so it has neither a direction nor an item-level analysis.")
+        for name in ("score_reliability", "anchor_reliability"):
+            if getattr(self, name) is not None:
+                check_reliability(getattr(self, name), name.replace("_", " "))
+        for name in ("n_resamples", "item_resamples"):
+            object.__setattr__(self, name, check_count(getattr(self, name), "number of resamples", 0, MAX_RESAMPLES))
+        object.__setattr__(self, "seed", check_seed(self.seed))
+        check_between(self.confidence_level, "confidence level", 0, 1, ends="()")
+
+    @property
+    def sign(self) -> int:
+        """1 if the changed group should have the higher changes or scores, and otherwise -1."""
+        return orientation(self.higher_is_better, self.direction)
+
+    @property
+    def needed_columns(self) -> list[str]:
+        """Every column that the analysis reads, after reshaping."""
+        return [*super().needed_columns, self.anchor, *([] if self.subgroup is None else [self.subgroup])]

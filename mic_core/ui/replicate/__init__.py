@@ -1,0 +1,1 @@
+"""The widgets of Replicate the papers."""

@@ -1,0 +1,1 @@
+"""Results to sentences and tables. This is the only place that rounds."""

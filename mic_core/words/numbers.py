@@ -1,0 +1,66 @@
+"""Numbers as a reader wants to see them."""
+
+import math
+from dataclasses import dataclass
+
+from mic_core.mic.bootstrap import Estimate
+
+NOTHING = "–"
+
+
+def fixed(value: float, decimals: int = 2, *, signed: bool = False) -> str:
+    if not math.isfinite(value):
+        return NOTHING
+    rounded = round(float(value), decimals) + 0.0
+    return f"{rounded:{'+' if signed and rounded else ''},.{decimals}f}".replace("-", "−")
+
+
+def percent(share: float, decimals: int | None = None) -> str:
+    """Whole percentages, with a decimal near either end. A share that is not 0 or 1 never rounds to one."""
+    if not math.isfinite(share):
+        return NOTHING
+    if decimals is None:
+        decimals = 1 if 0 < min(share, 1 - share) < 0.0095 else 0
+    least = 10.0**-decimals
+    if 0 < 100 * share < least / 2:
+        return f"under {least:g}%"
+    if 0 < 100 * (1 - share) < least / 2:
+        return f"over {100 - least:g}%"
+    return f"{100 * share:.{decimals}f}%"
+
+
+def percent_range(low: float, high: float, decimals: int | None = None) -> str:
+    ends = percent(low, decimals), percent(high, decimals)
+    if ends[0] != ends[1] and ends[0].startswith("under"):
+        return f"at most {ends[1]}"
+    return ends[0] if ends[0] == ends[1] else f"{ends[0]} to {ends[1]}"
+
+
+def unquoted(cell: object) -> str:
+    """Without the marks of `errors.quoted`, for a cell that needs none."""
+    return str(cell).replace("“", "").replace("”", "")
+
+
+def count_of(count: int, one: str, many: str | None = None) -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Rounds to suit a score: three significant digits of its SD, which gives EQ-5D three decimals."""
+
+    decimals: int = 2
+
+    @classmethod
+    def of(cls, sd: float) -> "Scale":
+        return cls(max(2 - math.floor(math.log10(sd)), 0))
+
+    def __call__(self, value: float) -> str:
+        return fixed(value, self.decimals)
+
+    def span(self, low: float, high: float) -> str:
+        return NOTHING if math.isnan(low) else f"{self(low)} to {self(high)}"
+
+    def with_interval(self, estimate: Estimate) -> str:
+        interval = "" if math.isnan(estimate.low) else f" ({self.span(estimate.low, estimate.high)})"
+        return self(estimate.estimate) + interval
