@@ -21,6 +21,12 @@ class Counts:
         return self.changed + self.unchanged
 
     @cached_property
+    def sizes(self) -> tuple[Array, Array]:
+        """The number of changed patients in each sample, and of the others."""
+        ones = np.ones(len(self.values))
+        return self.changed @ ones, self.unchanged @ ones
+
+    @cached_property
     def centre(self) -> float:
         return float(np.average(self.values, weights=self.total[0]))
 

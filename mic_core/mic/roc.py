@@ -12,16 +12,19 @@ def best_cutoffs(counts: Counts) -> tuple[Array, Array]:
     A cutoff lies midway between two adjacent observed changes. Sensitivity plus specificity is compared as a whole
     number, multiplied by both group sizes, so that ties are exact.
     """
-    ones, everyone = counts.sums
-    n_1, n = ones[:, :1], everyone[:, :1]
-    up_to = np.cumsum(counts.total, axis=1)
-    youden = up_to * n_1 - np.cumsum(counts.changed, axis=1) * n
-    youden[(counts.total == 0) | (up_to == n)] = -np.inf
-    best = youden.max(axis=1, keepdims=True)
-    best[np.isinf(best) | (n_1 == 0) | (n_1 == n)] = np.nan
-    sample, below = np.nonzero(youden == best)
+    n_1, n_0 = counts.sizes
+    seen = counts.total > 0
+    youden = counts.unchanged * n_1[:, None]
+    youden -= counts.changed * n_0[:, None]
+    np.cumsum(youden, axis=1, out=youden)
+    youden[~seen] = -np.inf
+    # No cutoff lies above the highest change. It is found by place, because sums of weights are not exact.
+    youden[np.arange(len(seen)), -1 - seen[:, ::-1].argmax(axis=1)] = -np.inf
+    best = youden.max(axis=1)
+    best[np.isinf(best) | (n_1 == 0) | (n_0 == 0)] = np.nan
+    sample, below = np.divmod(np.flatnonzero(youden == best[:, None]), seen.shape[1])
     above = below + 1
-    while (unseen := counts.total[sample, above] == 0).any():
+    while (unseen := ~seen[sample, above]).any():
         above += unseen
     return sample, (counts.values[below] + counts.values[above]) / 2
 
@@ -40,9 +43,17 @@ def roc_curve(counts: Counts) -> tuple[Array, Array]:
     return unchanged / unchanged[-1], changed / changed[-1]
 
 
+def area_under_curves(counts: Counts) -> Array:
+    """Each sample's chance that a changed patient has the larger change, a tie counting half. NaN without a group."""
+    n_1, n_0 = counts.sizes
+    reached = np.einsum("ij,ij->i", counts.changed, np.cumsum(counts.unchanged, axis=1))
+    tied = np.einsum("ij,ij->i", counts.changed, counts.unchanged)
+    with np.errstate(invalid="ignore"):
+        return (reached - tied / 2) / (n_1 * n_0)
+
+
 def area_under_curve(counts: Counts) -> float:
-    false_positive, true_positive = roc_curve(counts)
-    return float(np.trapezoid(true_positive, false_positive))
+    return float(area_under_curves(counts)[0])
 
 
 def accuracy_at(counts: Counts, cutoff: float) -> tuple[float, float]:
