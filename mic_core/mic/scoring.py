@@ -1,6 +1,6 @@
 """From a table's columns to each person's scores and change."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from mic_core.errors import InputError, plain, quoted
 from mic_core.specs.base import Scoring
 from mic_core.tables.columns import score_columns
+from mic_core.tables.ids import repeated_rows
 from mic_core.types import Array
 
 
@@ -21,18 +22,24 @@ class Scores:
     """(people, visits): baseline and follow-up, or the one visit of a state."""
     items: Array | None = None
     """(people, visits, items), after reverse keying."""
+    repeats: Array | None = None
+    """Marks the rows that are left out because an earlier row has their id. Their `value` is NaN."""
 
     def take(self, rows: Array) -> "Scores":
-        visits, items = (None if part is None else part[rows] for part in (self.visits, self.items))
-        return Scores(self.value[rows], visits, items)
+        parts = (None if part is None else part[rows] for part in (self.visits, self.items, self.repeats))
+        return Scores(self.value[rows], *parts)
 
 
-def compute_scores(frame: pd.DataFrame, scoring: Scoring) -> Scores:
-    """A score for each row of the table."""
+def compute_scores(frame: pd.DataFrame, scoring: Scoring, among: Array | None = None) -> Scores:
+    """A score for each row of the table. Ids are compared only between the rows that `among` marks."""
     scores = _combine(frame, scoring)
     if np.isnan(scores.value).all():
         raise InputError(f"No row has all that is needed for {scoring.describe()}. Check the columns and their gaps.")
-    return scores
+    scored = ~np.isnan(scores.value) & (True if among is None else among)
+    repeats = repeated_rows(frame, scoring.repeated_ids, among=scored, in_use=scoring.columns)
+    if not repeats.any():
+        return scores
+    return replace(scores, value=np.where(repeats, np.nan, scores.value), repeats=repeats)
 
 
 def _combine(frame: pd.DataFrame, scoring: Scoring) -> Scores:

@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
@@ -11,13 +12,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mic_core.errors import AmbiguousNumberError, InputError, StrayTextError, SuspectCodesError, listed, plain, quoted
+from mic_core.errors import AmbiguousNumberError, InputError, Remedy, StrayTextError, listed, plain, quoted
 from mic_core.tables.cells import is_number, read_cells, reads_two_ways
 from mic_core.tables.codes import beyond_shared_scale, suspect_codes
+from mic_core.tables.questions import SuspectCodesError
 from mic_core.tables.table import locate
 from mic_core.types import Array, Codes
 
 _TRUTH = {"true": 1.0, "false": 0.0}
+_MOST_TEXTS = 20
 
 
 def get_column(frame: pd.DataFrame, name: str) -> pd.Series:
@@ -79,6 +82,24 @@ class Categories:
     def rows_with(self, answers: Iterable[Any]) -> Array:
         wanted = set(category_keys(answers))
         return np.array([*(key in wanted for key in self.keys), False])[self.codes]
+
+
+def natural_order(categories: Categories | Sequence[Any]) -> list[int]:
+    """The positions of the categories in the order that a reader expects: "<40", "40 to 49", …, "100 and over"."""
+
+    def place(value: Any) -> tuple[Any, ...]:
+        if is_number(value):
+            return False, float(value), 0, []
+        text = str(value).casefold()
+        parts = re.split(r"((?:(?<![\w.])-)?\d+(?:\.\d+)?)", text)
+        bound = re.fullmatch(r"\s*(?:(<=?|≤|under|below|less than|up to)|(>=?|≥|over|above|more than))?\s*", parts[0])
+        pieces = [float(part) if i % 2 else part for i, part in enumerate(parts)]
+        if len(parts) > 1 and bound:
+            return False, pieces[1], bool(bound[2]) - bool(bound[1]), pieces
+        return True, 0, 0, pieces
+
+    values = categories.values if isinstance(categories, Categories) else categories
+    return sorted(range(len(values)), key=lambda position: place(values[position]))
 
 
 def category_column(frame: pd.DataFrame, name: str, *, missing: Iterable[Any] = ()) -> Categories:
@@ -175,14 +196,25 @@ def _unread_error(frame: pd.DataFrame, name: str, rows: Array, texts: list[str])
         return AmbiguousNumberError(
             f"{where}, which could be a decimal number or {whole}. Say which decimal mark the file uses.",
             hint="decimal= in read_table",
+            remedies=[
+                Remedy(
+                    "Decimal point", "1.234 is about 1, and 1,234 is over a thousand.", {"reading": {"decimal": "."}}
+                ),
+                Remedy(
+                    "Decimal comma", "1,234 is about 1, and 1.234 is over a thousand.", {"reading": {"decimal": ","}}
+                ),
+            ],
         )
     others = f" In all, {rows.sum():,} cells hold text: {listed(map(quoted, texts), most=4)}." if rows.sum() > 1 else ""
-    return StrayTextError(
+    error = StrayTextError(
         f"{where}, which is text and not a number.{others} Correct the file, choose another column, or declare the "
         "text missing.",
         name,
         texts,
     )
+    if len(texts) <= _MOST_TEXTS:
+        error.remedies = (Remedy("Treat this text as missing", "These cells become gaps.", {"missing": {name: texts}}),)
+    return error
 
 
 def _suspects_message(suspects: dict[str, list[float]], values: Array) -> str:

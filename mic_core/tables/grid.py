@@ -9,7 +9,7 @@ from itertools import chain, islice
 import numpy as np
 import pandas as pd
 
-from mic_core.errors import InputError, ShortRowsError
+from mic_core.errors import InputError, Remedy, ShortRowsError
 from mic_core.tables.cells import Cells, kind_of, read_cells
 from mic_core.tables.header import Header, Row, find_header, is_blank
 from mic_core.tables.limits import check_shape
@@ -125,6 +125,13 @@ def _rectangular(rows: Iterable[Numbered], names: Row, pad: bool, skipped: dict[
                     "columns. The file may be cut off. Mend the row or, if only empty cells at the end of rows are "
                     "left out, say so.",
                     hint="pad_short_rows=True",
+                    remedies=[
+                        Remedy(
+                            "Only empty cells at the end are left out",
+                            "Read the file, and treat the cells that a row lacks at its end as gaps.",
+                            {"reading": {"pad_short_rows": True}},
+                        )
+                    ],
                 )
             row = [*row, *[""] * (width - len(row))]
         yield number, row

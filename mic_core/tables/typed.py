@@ -20,6 +20,14 @@ def typed_number(text: object, what: str) -> float | None:
     return float(comma if np.isnan(point) else point)
 
 
+def typed_share(text: object, what: str) -> float | None:
+    """68%, 0.68 and 0,68 are all 0.68. A bare 68 stays 68, for the caller's check of the range to refuse."""
+    bare = str(text).strip()
+    if bare.endswith(("%", "\uff05")):
+        return round(required_number(bare[:-1], what) / 100, 14)
+    return typed_number(bare.replace(",", ".") if isinstance(text, str) else text, what)
+
+
 def required_number(text: object, what: str) -> float:
     if (number := typed_number(text, what)) is None:
         raise InputError(f"{what} is empty. Enter a number.")

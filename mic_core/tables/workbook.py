@@ -10,10 +10,11 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum
 
-from mic_core.errors import InputError, SheetChoiceError, listed, quoted
+from mic_core.errors import InputError, listed, quoted
 from mic_core.tables.grid import Options, build_table
 from mic_core.tables.header import is_blank
 from mic_core.tables.limits import MAX_UNPACKED_WORKBOOK, MEGABYTE, check_shape, check_size
+from mic_core.tables.questions import SheetChoiceError
 from mic_core.tables.table import Table
 
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})([0-9]+)"[^>/]*>')
