@@ -13,7 +13,7 @@ from mic_core.measurement import normal_density
 from mic_core.types import Array
 
 # Stands in for the infinite outer thresholds, and pads variables that have fewer categories than others.
-_FAR = 9.0
+FAR = 9.0
 _LARGEST_CORRELATION = 0.9995
 _BLOCK_ROWS = 8192
 
@@ -58,36 +58,50 @@ def polychorics(tables: Array, sizes: Array, start: Array | None = None) -> Poly
     inner = np.arange(most - 1) < sizes[:, None] - 1
     if (margins[np.arange(most) < sizes[:, None]] == 0).any():
         raise InputError("An answer category is empty.")
-    thresholds = np.where(inner, ndtri(np.where(inner, below, 0.5)), _FAR)
+    thresholds = np.where(inner, ndtri(np.where(inner, below, 0.5)), FAR)
     # influence[v, t, c]: how an answer in category c moves threshold t.
     at_or_below = np.arange(most) <= np.arange(most - 1)[:, None]
     influence = (at_or_below - below[:, :, None]) / normal_density(thresholds)[:, :, None] * inner[:, :, None]
 
     first, second = np.triu_indices(variables, 1)
     shares, h, k = tables[first, second] / n, thresholds[first], thresholds[second]
-    rho = _correlations(shares, h, k, _pearson(shares) if start is None else start.copy())
+    rho = fit_correlations(shares, h, k, start)
 
     # Muthén 1984: the correlation's variance allows for the thresholds having been estimated first.
+    by_cell, by_h, by_k = correlation_influence(h, k, rho, shares)
+    by_row, by_column = (
+        np.einsum("pt,ptc->pc", by_h, influence[first]),
+        np.einsum("pt,ptc->pc", by_k, influence[second]),
+    )
+    variances = (shares * (by_cell + by_row[:, :, None] + by_column[:, None, :]) ** 2).sum(axis=(1, 2))
+    threshold_variances = (below * (1 - below) / normal_density(thresholds) ** 2)[inner]
+    return Polychorics(thresholds[inner], threshold_variances, rho, variances)
+
+
+def correlation_influence(h: Array, k: Array, rho: Array, shares: Array | None = None) -> tuple[Array, Array, Array]:
+    """How each correlation moves with a patient in each cell, with its row thresholds and with its column thresholds.
+
+    The information is averaged over `shares`, as in lavaan, or without them over the fitted probabilities.
+    """
     chances, slopes = _cell_chances(h, k, rho)
     score = slopes / chances
-    by_row = np.einsum("pt,ptc->pc", _threshold_effect(shares * score / chances, h, k, rho), influence[first])
-    turned = (shares * score / chances).transpose(0, 2, 1)
-    by_column = np.einsum("pt,ptc->pc", _threshold_effect(turned, k, h, rho), influence[second])
-    information = (shares * score**2).sum(axis=(1, 2))
-    spread = (shares * (score - by_row[:, :, None] - by_column[:, None, :]) ** 2).sum(axis=(1, 2))
-    threshold_variances = (below * (1 - below) / normal_density(thresholds) ** 2)[inner]
-    return Polychorics(thresholds[inner], threshold_variances, rho, spread / np.maximum(information, 1e-12) ** 2)
+    weights = score if shares is None else score * shares / chances
+    information = np.maximum((weights * slopes).sum(axis=(1, 2)), 1e-12)[:, None]
+    by_h, by_k = _threshold_effect(weights, h, k, rho), _threshold_effect(weights.transpose(0, 2, 1), k, h, rho)
+    return score / information[:, None], -by_h / information, -by_k / information
 
 
 def _pearson(shares: Array) -> Array:
-    scores = np.arange(shares.shape[1])
-    rows, columns = (scores - (shares.sum(axis=axis) @ scores)[:, None] for axis in (2, 1))
+    row_scores, column_scores = np.arange(shares.shape[1]), np.arange(shares.shape[2])
+    rows = row_scores - (shares.sum(axis=2) @ row_scores)[:, None]
+    columns = column_scores - (shares.sum(axis=1) @ column_scores)[:, None]
     variances = (shares.sum(axis=2) * rows**2).sum(axis=1) * (shares.sum(axis=1) * columns**2).sum(axis=1)
     return np.clip(1.1 * np.einsum("pab,pa,pb->p", shares, rows, columns) / np.sqrt(variances), -0.95, 0.95)
 
 
-def _correlations(shares: Array, h: Array, k: Array, rho: Array) -> Array:
+def fit_correlations(shares: Array, h: Array, k: Array, start: Array | None = None) -> Array:
     """Fisher scoring on all pairs at once. A step that leaves the bracket around the maximum becomes a bisection."""
+    rho = _pearson(shares) if start is None else start.copy()
     low, high = np.full_like(rho, -_LARGEST_CORRELATION), np.full_like(rho, _LARGEST_CORRELATION)
     pending = np.arange(len(rho))
     for iteration in range(60):

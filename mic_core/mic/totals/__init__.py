@@ -1,0 +1,23 @@
+"""The model-based MIC and state threshold, from total scores alone. docs/model-based.md describes the model.
+
+Everything here is oriented: a higher score lies in the direction of the changed, or acceptable, group.
+"""
+
+from mic_core.mic.totals.batch import mics_of_samples, mics_of_tables
+from mic_core.mic.totals.change import TotalsFit, fit_totals
+from mic_core.mic.totals.draws import ASSUMED_RELIABILITY, RELIABILITY_RANGE
+from mic_core.mic.totals.problems import LEAST_GROUP, Problem
+from mic_core.mic.totals.state import StateFit, fit_state
+
+__all__ = [
+    "ASSUMED_RELIABILITY",
+    "LEAST_GROUP",
+    "RELIABILITY_RANGE",
+    "Problem",
+    "StateFit",
+    "TotalsFit",
+    "fit_state",
+    "fit_totals",
+    "mics_of_samples",
+    "mics_of_tables",
+]
