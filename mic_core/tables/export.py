@@ -1,19 +1,18 @@
 """Tables to downloads in which text can never become a formula."""
 
 import csv
-import io
 import re
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from mic_core.errors import InputError
+from mic_core.tables.xlsx_writer import write_xlsx
 from mic_core.types import Progress
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
-_SHEET_ROWS = 1_048_575
+_SHEET_ROWS, _SHEET_COLUMNS = 1_048_575, 16_384
 
 
 def guard_text(cell: Any) -> Any:
@@ -37,25 +36,9 @@ def to_csv(frame: pd.DataFrame) -> bytes:
 
 
 def to_workbook(sheets: Mapping[str, pd.DataFrame], progress: Progress | None = None) -> bytes:
-    import xlsxwriter
-
-    if any(len(frame) > _SHEET_ROWS for frame in sheets.values()):
-        raise InputError(f"A sheet holds at most {_SHEET_ROWS:,} rows. Download the CSV instead.")
-    buffer = io.BytesIO()
-    with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
-        bold = book.add_format({"bold": True})
-        for done, (title, frame) in enumerate(sheets.items(), 1):
-            sheet = book.add_worksheet(title)
-            for column, (name, values) in enumerate(frame.items()):
-                sheet.write_string(0, column, str(name), bold)
-                for row, cell in enumerate(values, 1):
-                    if isinstance(cell, int | float | np.number) and not isinstance(cell, bool):
-                        if np.isfinite(cell):
-                            sheet.write_number(row, column, cell)
-                    elif not pd.isna(cell):
-                        sheet.write_string(row, column, str(cell))
-            sheet.freeze_panes(1, 0)
-            sheet.autofit(600)
-            if progress:
-                progress(done / len(sheets))
-    return buffer.getvalue()
+    """An .xlsx file with a sheet for each table. A title that Excel would refuse is changed as little as it must be."""
+    if any(len(frame) > _SHEET_ROWS or frame.shape[1] > _SHEET_COLUMNS for frame in sheets.values()):
+        raise InputError(
+            f"A sheet holds at most {_SHEET_ROWS:,} rows and {_SHEET_COLUMNS:,} columns. Download the CSV instead."
+        )
+    return write_xlsx(sheets or {"Sheet": pd.DataFrame()}, progress)
