@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,9 +10,10 @@ import mic_core as mc
 from mic_core.battery import nelson
 from mic_core.battery.base_rates import base_rate_range
 from mic_core.battery.sobol import ordered_indices, subset_tails
+from tests.support import FIXTURES
 
 MATRIX = np.array([[1, 0.61, 0.64, 0.45], [0.61, 1, 0.62, 0.52], [0.64, 0.62, 1, 0.51], [0.45, 0.52, 0.51, 1]])
-FROM_MVTNORM = [1, 0.24636, 0.10052, 0.04091, 0.01190]
+FROM_MVTNORM = list(pd.read_csv(FIXTURES / "base_rates_from_r.csv")["rate"])  # Written by base_rates.R beside it.
 
 
 @pytest.mark.parametrize(

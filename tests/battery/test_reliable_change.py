@@ -13,7 +13,8 @@ from mic_core.tables.export import to_csv
 CASE_A = mc.Norms(mean_1=103, sd_1=10, reliability=0.76, mean_2=109, sd_2=8, n=100)
 CASE_C = mc.Norms(mean_1=100, sd_1=15, reliability=0.6, mean_2=104, sd_2=15, n=20)
 
-# These agree with the R package neuropsytools.
+# Worked cases that came with the specification, which reports that they agree with the R package neuropsytools.
+# We have not run that package.
 INDICES = {
     "jacobson_truax": (2.8868, -0.5963),
     "chelune": (2.0207, -0.8944),
