@@ -16,15 +16,17 @@ from mic_core.ui.launcher import APP_FOLDER
 from mic_core.ui.show import problem
 from mic_core.version import __version__
 
-PAGES = {
-    "home": "Home",
-    "analyse": "Analyse a study",
-    "adjust": "Adjust a published MIC",
-    "simulate": "Simulate a study",
-    "replicate": "Replicate the papers",
-    "base_rates": "Battery base rates",
-    "reliable_change": "Assess reliable change",
+MENU = {
+    "": {"home": "Home"},
+    "Important change": {
+        "analyse": "Analyse a study",
+        "adjust": "Adjust a published MIC",
+    },
+    "Reliable change": {"reliable_change": "Assess reliable change", "base_rates": "Battery base rates"},
+    "Learn and check": {"simulate": "Simulate a study", "replicate": "Replicate the papers"},
 }
+"""Titles by file name, in groups that fit the bar of a tablet."""
+PAGES = {name: title for group in MENU.values() for name, title in group.items()}
 
 # Code spans keep the user's text literal, and should not look like code. Charts stack on a narrow screen.
 _STYLE = """<style>
@@ -42,7 +44,12 @@ def path(page: str) -> Path:
 
 
 def _navigation() -> StreamlitPage:
-    pages = [st.Page(path(name), title=title, url_path=name, default=name == "home") for name, title in PAGES.items()]
+    pages = {
+        heading: [
+            st.Page(path(name), title=title, url_path=name, default=name == "home") for name, title in group.items()
+        ]
+        for heading, group in MENU.items()
+    }
     return st.navigation(pages, position="top")
 
 

@@ -5,7 +5,8 @@ import sys
 from playwright.sync_api import expect
 
 from mic_core.ui.frame import PAGES
-from tests.browser.driver import open_page, serving, settle
+from tests.browser.driver import open_page, serving
+from tests.browser.menu import go_to
 from tests.support import ROOT
 
 
@@ -22,12 +23,10 @@ def test_every_page_opens_from_the_installed_command_in_an_empty_folder(browser,
     with serving([command], empty, tmp_path / "log", os.environ | {"PYTHONPATH": str(site)}) as (url, _):
         page = open_page(browser, url)
         for title in PAGES.values():
-            page.get_by_role("link", name=title, exact=True).click()
-            expect(page).to_have_title(title)
+            go_to(page, title)
             expect(page.locator("h1")).to_have_text(
                 "Does this change in score mean anything?" if title == "Home" else title
             )
-            settle(page)
             expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
             expect(page.get_by_test_id("stException")).to_have_count(0)
         # Both come from the packaged configuration.
