@@ -1,4 +1,9 @@
-"""Set up a private environment in .venv, then start the dashboard, or run the tests: python3 run.py [test] [flags]"""
+"""Set up a private environment in .venv, and use it.
+
+python3 run.py [flags]              start the dashboard; flags go to Streamlit
+python3 run.py test [flags]         run the tests; flags go to pytest
+python3 PATH/TO/run.py SCRIPT.py    run a script, such as a downloaded one, in the current folder
+"""
 
 import os
 import subprocess
@@ -11,14 +16,34 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
+def packages_folder() -> Path | None:
+    """None unless .venv works. It stops working when the Python that made it is removed or upgraded."""
+    question = "import pip, sysconfig; print(sysconfig.get_path('purelib'))"
+    try:
+        answer = subprocess.run([PYTHON, "-I", "-X", "utf8", "-c", question], capture_output=True, check=True)
+    except (OSError, subprocess.CalledProcessError):
+        return None
+    folder = Path(answer.stdout.decode().strip())
+    return folder if folder.is_dir() else None
+
+
+def prepare_environment() -> None:
+    """Make .venv if it does not work, and let its Python import mic_core from any folder."""
+    if (folder := packages_folder()) is None:
+        venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
+        folder = packages_folder() or sys.exit(f"Python could not make a working environment in {ENVIRONMENT}.")
+    link, line = folder / "mic_dashboard.pth", f"import sys; sys.path.append({str(ROOT)!a})\n"
+    if not link.exists() or link.read_text() != line:
+        link.write_text(line)
+
+
 def install(requirements: str) -> None:
     """Install once, and again whenever the requirements change."""
     wanted = "".join(path.read_text() for path in sorted(ROOT.glob("requirements*.txt")))
     stamp = ENVIRONMENT / f"installed-{requirements}"
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+    if stamp.exists() and stamp.read_text() == wanted:
         return
-    print("Installing into .venv. This takes a few minutes, the first time only.", flush=True)
-    venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    print("Installing into .venv. This takes a few minutes, the first time only.", file=sys.stderr)
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r", requirements]
     if subprocess.call(pip, cwd=ROOT):
         sys.exit("The installation failed. Check the network connection, and run the command again.")
@@ -28,14 +53,19 @@ def install(requirements: str) -> None:
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("The dashboard needs Python 3.11 or newer.")
-    testing = arguments[:1] == ["test"]
-    install("requirements-dev.txt" if testing else "requirements.txt")
-    command = [
-        str(PYTHON),
-        "-m",
-        *(["pytest", *arguments[1:]] if testing else ["streamlit", "run", "app.py", *arguments]),
-    ]
-    os.chdir(ROOT)
+    job = arguments[0] if arguments else ""
+    if job.endswith(".py"):
+        if not Path(job).is_file():
+            sys.exit(f"There is no {job} in {Path.cwd()}. Put the script beside its data, and run this in that folder.")
+    else:
+        arguments = [
+            "-m",
+            *(["pytest", *arguments[1:]] if job == "test" else ["streamlit", "run", "app.py", *arguments]),
+        ]
+        os.chdir(ROOT)
+    prepare_environment()
+    install("requirements-dev.txt" if job == "test" else "requirements.txt")
+    command = [str(PYTHON), *arguments]
     if os.name != "nt":
         os.execv(command[0], command)
     return subprocess.call(command)
