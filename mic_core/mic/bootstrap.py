@@ -1,5 +1,6 @@
 """Resampling of patients, in chunks that bound memory, and percentile intervals."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ MAX_RESAMPLES = 100_000
 
 # Small enough for a chunk to stay in the processor's cache.
 _CHUNK_CELLS = 50_000
+_NOISE = 1e-12
 
 
 @dataclass(frozen=True)
@@ -33,19 +35,51 @@ class Resampling:
         return np.random.default_rng([self.seed, *stream])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Estimate:
+    """A number with its confidence interval, unrounded.
+
+    Attributes
+    ----------
+    estimate : float
+        NaN when the data do not define it.
+    low, high : float
+        The ends of the interval, at the confidence level of the analysis. Both are NaN when there is none: no
+        resamples were drawn, or the study is too small for an interval to be trusted.
+
+    Examples
+    --------
+    >>> Estimate(12.66197, 12.5712, 12.7549)
+    Estimate(12.66, low=12.57, high=12.75)
+    """
+
     estimate: float
     low: float = np.nan
     high: float = np.nan
 
+    def __repr__(self) -> str:
+        interval = "" if np.isnan(self.low) else f", low={self.low:.4g}, high={self.high:.4g}"
+        return f"Estimate({self.estimate:.4g}{interval})"
 
-def with_interval(estimate: float, draws: Array | None, confidence_level: float) -> Estimate:
-    """There is no interval when fewer than half of the resamples are usable: those that are would mislead."""
+
+def with_interval(
+    estimate: float, draws: Array | None, confidence_level: float, observed: Array | None = None
+) -> Estimate:
+    """Add the percentile interval, unless it has no width or fewer than half of the resamples are usable.
+
+    For a cutoff, give the `observed` changes on the scale of the draws. If nearly all resamples choose one cutoff,
+    its interval runs between the changes on either side, since any cutoff there sorts the patients alike.
+    """
     if draws is None or np.isnan(estimate) or len(usable := draws[np.isfinite(draws)]) < max(len(draws) / 2, 2):
         return Estimate(float(estimate))
-    low, high = np.quantile(usable, [(1 - confidence_level) / 2, (1 + confidence_level) / 2])
-    return Estimate(float(estimate), float(low), float(high))
+    usable.sort()
+    tail = (1 - confidence_level) / 2 * (len(usable) - 1)
+    low, high = np.interp([tail, len(usable) - 1 - tail], np.arange(len(usable)), usable).tolist()
+    if not math.isclose(low, high, abs_tol=_NOISE):
+        return Estimate(float(estimate), low, high)
+    if observed is None:
+        return Estimate(float(estimate))
+    return Estimate(float(estimate), float(observed[observed < low].max()), float(observed[observed > high].min()))
 
 
 def chunk_sizes(total: int, cells_each: int, progress: Progress | None, cells: int = _CHUNK_CELLS) -> Iterator[int]:
