@@ -67,6 +67,8 @@ def with_interval(
 ) -> Estimate:
     """Add the percentile interval, unless it has no width or fewer than half of the resamples are usable.
 
+    An interval is stretched to hold its own estimate, which a narrow one of skewed draws can miss.
+
     For a cutoff, give the `observed` changes on the scale of the draws. If nearly all resamples choose one cutoff,
     its interval runs between the changes on either side, since any cutoff there sorts the patients alike.
     """
@@ -75,11 +77,11 @@ def with_interval(
     usable.sort()
     tail = (1 - confidence_level) / 2 * (len(usable) - 1)
     low, high = np.interp([tail, len(usable) - 1 - tail], np.arange(len(usable)), usable).tolist()
-    if not math.isclose(low, high, abs_tol=_NOISE):
-        return Estimate(float(estimate), low, high)
-    if observed is None:
-        return Estimate(float(estimate))
-    return Estimate(float(estimate), float(observed[observed < low].max()), float(observed[observed > high].min()))
+    if math.isclose(low, high, abs_tol=_NOISE):
+        if observed is None:
+            return Estimate(float(estimate))
+        low, high = observed[observed < low].max(), observed[observed > high].min()
+    return Estimate(float(estimate), float(min(low, estimate)), float(max(high, estimate)))
 
 
 def chunk_sizes(total: int, cells_each: int, progress: Progress | None, cells: int = _CHUNK_CELLS) -> Iterator[int]:
