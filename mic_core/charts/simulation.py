@@ -94,52 +94,6 @@ def curve_plot(
     return _live(title, traces, x, y)
 
 
-def sweep_plot(
-    settings: Settings, sweep: Mapping[float, LargeSample], curves: Batch, methods: Sequence[str], against: str
-) -> Figure:
-    """Both charts with a frame for each proportion. The browser plays them without asking the server."""
-    x, y = _density_axes(list(sweep.values()))
-    fixed, x2, y2 = _curve_parts(settings, curves, methods, against)
-    right: dict[str, Any] = {"xaxis": "x2", "yaxis": "y2"}
-
-    def moving(proportion: float) -> list[dict[str, Any]]:
-        large, now = sweep[proportion], proportion if against == "proportion" else logit(proportion)
-        dots = [points([now], [large.estimates[key]], "", COLOURS[key], size=12, **right) for key in methods]
-        marker = line([now, now], y2["range"], "", NEUTRAL, dash="dot", width=1.5, **right)
-        return [*_density_traces(large, settings.gmic, methods, y["range"][1]), marker, *dots]
-
-    def show(names: Any, milliseconds: int) -> list[Any]:
-        frame = {"duration": milliseconds, "redraw": False}
-        return [names, {"mode": "immediate", "frame": frame, "transition": {"duration": 0}}]
-
-    names = {proportion: f"{proportion:.0%}" for proportion in sweep}
-    start = min(sweep, key=lambda proportion: abs(proportion - settings.proportion))
-    buttons = [
-        {"label": "▶ Play", "method": "animate", "args": show(list(names.values()), 300)},
-        {"label": "Pause", "method": "animate", "args": show([None], 0)},
-    ]
-    menu = {"type": "buttons", "direction": "left", "buttons": buttons, "showactive": False, "bgcolor": "#E8ECF3"}
-    slider = {
-        "steps": [{"label": name, "method": "animate", "args": show([name], 0)} for name in names.values()],
-        "active": list(sweep).index(start),
-        "currentvalue": {"prefix": "Proportion improved: ", "xanchor": "right"},
-    }
-    chart = figure(
-        "Sweeping the proportion improved",
-        [*moving(start), *(trace | right | {"showlegend": False} for trace in fixed)],
-        x | {"domain": [0, 0.46]},
-        y,
-        height=470,
-        xaxis2=x2 | {"domain": [0.54, 1], "anchor": "y2"},
-        yaxis2=y2 | {"anchor": "x2"},
-        showlegend=False,
-        updatemenus=[menu | {"x": 0, "xanchor": "left", "y": -0.26, "yanchor": "top", "font": {"color": "#222"}}],
-        sliders=[slider | {"x": 0.27, "len": 0.73, "y": -0.14}],
-    )
-    chart.frames = [{"name": name, "data": moving(proportion)} for proportion, name in names.items()]
-    return chart
-
-
 def _histogram(values: Array, edges: Array, name: str, colour: str, dash: str = "solid") -> dict[str, Any]:
     shares = np.histogram(values, edges)[0] / values.size / (edges[1] - edges[0])
     return line(edges, np.append(shares, 0), name, colour, dash=dash, shape="hv", width=1.8)

@@ -17,12 +17,12 @@ from mic_core.tables.export import to_csv
 from mic_core.tables.typed import required_number
 from mic_core.ui import frame, show, state
 from mic_core.ui.inputs import number_field
+from mic_core.ui.simulate.controls import AXES, LINK, REPEATS, TABS
 from mic_core.ui.upload import Source, get_upload
 from mic_core.words import simulation as words
 from mic_core.words.names import MODEL_BASED_CAUTION
 
 _FILE_NAME = "synthetic_simulated_study.csv"
-_AXES = {"log_odds": "Log-odds", "proportion": "Proportion"}
 
 
 @dataclass(frozen=True)
@@ -45,14 +45,14 @@ def _chart_options(settings: Settings) -> tuple[list[str], str]:
         help = "Against log-odds, the bias is nearly a straight line."
         against = st.radio(
             "Horizontal axis",
-            _AXES,
-            format_func=_AXES.__getitem__,
+            AXES,
+            format_func=AXES.__getitem__,
             horizontal=True,
             help=help,
-            **state.linked("against"),
+            **LINK.widget("against"),
         )
         every = st.toggle(
-            "Show every method", help=f"Adds the later methods. {MODEL_BASED_CAUTION}", **state.linked("all_methods")
+            "Show every method", help=f"Adds the later methods. {MODEL_BASED_CAUTION}", **LINK.widget("all_methods")
         )
     flawed = settings.anchor_reliability < 1 or settings.present_state_bias > 0
     return list(SIMULATED_METHODS if every else SIMULATED_METHODS[1 : None if flawed else 4]), against
@@ -101,16 +101,6 @@ def _send(scene: Scene) -> None:
     st.switch_page(frame.path("analyse"))
 
 
-def play(scene: Scene) -> None:
-    population, place = scene.settings.population, st.container()
-    methods, against = _chart_options(scene.settings)
-    sweep = {twentieths / 20: large_sample(population, twentieths / 20) for twentieths in range(1, 20)}
-    with place:
-        figure = charts.sweep_plot(scene.settings, sweep, large_sample_curves(population), methods, against)
-        st.html(style.key(figure))
-        show.chart(figure, "sweep")
-
-
 def behind(scene: Scene) -> None:
     scores, thresholds = charts.scores_plot(scene.patients), charts.individual_mic_plot(scene.patients)
     show.charts({"simulated-scores": scores, "change-against-individual-mic": thresholds})
@@ -122,9 +112,7 @@ def behind(scene: Scene) -> None:
 
 def repeat(scene: Scene) -> None:
     help = "More samples give steadier figures."
-    count = st.select_slider(
-        "Number of samples", (100, 200, 500, 1000, 2000, 5000), 500, help=help, width=320, **state.linked("repeats")
-    )
+    count = st.select_slider("Number of samples", REPEATS, help=help, width=320, **LINK.widget("repeats"))
     estimates = state.remember(
         "repeat",
         (scene.settings, scene.seed, count),
@@ -143,7 +131,7 @@ def repeat(scene: Scene) -> None:
 def plan(scene: Scene) -> None:
     help = "How wide the middle 95% of estimates may be: about the width of the confidence interval."
     width = required_number(
-        number_field("Target width, in points", 4, help, width=320, **state.linked("width")), "The width"
+        number_field("Target width, in points", None, help, width=320, **LINK.widget("width")), "The width"
     )
     settings = replace(scene.settings, n=100)
     found = state.remember(
@@ -161,10 +149,4 @@ def plan(scene: Scene) -> None:
     )
 
 
-VIEWS = {
-    "Live": live,
-    "Play the sweep": play,
-    "Behind the scores": behind,
-    "Repeat this study": repeat,
-    "Plan a study": plan,
-}
+VIEWS = dict(zip(TABS, (live, behind, repeat, plan), strict=True))

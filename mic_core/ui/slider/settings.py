@@ -1,0 +1,92 @@
+"""The kinds of setting that a link can hold. Each reads its text as a value, and says so if that does not fit."""
+
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from mic_core.errors import listed, plain, quoted
+
+Reading = tuple[Any, str]
+"""The value to use, and why it is not the one that the link asked for. The reason is empty if it is."""
+
+
+@dataclass(frozen=True)
+class Number:
+    """Whole if `low` is an int. It may be empty if it starts as None."""
+
+    label: str
+    low: float
+    high: float
+    start: float | None
+
+    @property
+    def whole(self) -> bool:
+        return isinstance(self.low, int)
+
+    def nearest(self, number: float) -> float:
+        within = min(max(number, self.low), self.high)
+        return round(within) if self.whole else float(within)
+
+    def read(self, text: str) -> Reading:
+        if not text and self.start is None:
+            return None, ""
+        try:
+            number = float(text)
+        except ValueError:
+            number = math.nan
+        value = self.start if math.isnan(number) else self.nearest(number)
+        rule = f"a {'whole ' if self.whole else ''}number from {plain(self.low)} to {plain(self.high)}"
+        return value, "" if value == number else f"it must be {rule}"
+
+
+@dataclass(frozen=True)
+class Slider(Number):
+    """The thumb moves by `step`. A link or the box beside the slider may give any value in the range."""
+
+    step: float
+    help: str
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One of `options`: the first, unless `first` names another. `aliases` holds other texts that a link may give."""
+
+    label: str
+    options: Collection[Any]
+    first: Any = None
+    aliases: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def start(self) -> Any:
+        return next(iter(self.options)) if self.first is None else self.first
+
+    def read(self, text: str) -> Reading:
+        by_text = {link_text(option).casefold(): option for option in self.options}
+        by_text |= {alias.casefold(): option for alias, option in self.aliases.items()}
+        if text.casefold() in by_text:
+            return by_text[text.casefold()], ""
+        return self.start, f"it must be {listed((quoted(link_text(o)) for o in self.options), most=10, last='or')}"
+
+
+@dataclass(frozen=True)
+class Switch(Choice):
+    options: Collection[Any] = (False, True)
+
+
+@dataclass(frozen=True)
+class Text:
+    """What was typed in a field. The page checks it."""
+
+    label: str
+    start: str
+
+    def read(self, text: str) -> Reading:
+        return text, ""
+
+
+Setting = Number | Choice | Text
+
+
+def link_text(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else "" if value is None else plain(value)

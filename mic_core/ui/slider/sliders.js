@@ -1,0 +1,108 @@
+// A group of sliders. One move is on its way at a time, and the latest follows once the page has drawn that one.
+
+// A thumb that rests this long does not wait for slow work on a value that it has left.
+const REST_MS = 400;
+const ROW = `<label></label><button class="ask" type="button" aria-expanded="false"></button>
+  <input class="box" type="text" autocomplete="off"><input class="thumb" type="range">
+  <p class="help" hidden></p><p class="refusal" role="alert"></p>`;
+const groups = new WeakMap();
+
+class Row {
+  constructor(slider, move) {
+    this.element = Object.assign(document.createElement("div"), { className: "slider", innerHTML: ROW });
+    const [label, ask, box, thumb, help, refusal] = this.element.children;
+    Object.assign(this, { slider, box, thumb, refusal });
+    Object.assign(label, { textContent: slider.label, htmlFor: slider.name });
+    Object.assign(help, { textContent: slider.help, id: `${slider.name}-help` });
+    Object.assign(thumb, { id: slider.name, min: slider.low, max: slider.high, step: slider.step });
+    Object.assign(ask, { title: slider.help, ariaLabel: `Help for ${slider.label}` });
+    Object.assign(box, { ariaLabel: `${slider.label}, typed`, inputMode: slider.low < 0 ? "text" : "decimal" });
+    thumb.setAttribute("aria-describedby", help.id);
+
+    const moveTo = value => { this.typing = false; this.show(value); refusal.textContent = ""; move(slider.name, value); };
+    ask.onclick = () => { help.hidden = !help.hidden; ask.ariaExpanded = !help.hidden; };
+    thumb.oninput = () => moveTo(thumb.valueAsNumber);
+    thumb.onpointerdown = () => document.body.classList.add("dragging");
+    thumb.onpointerup = thumb.onpointercancel = thumb.onblur = () => document.body.classList.remove("dragging");
+    box.oninput = () => { this.typing = true; };
+    box.onblur = () => { this.typing = false; this.show(this.value); };
+    box.onchange = () => {
+      const value = Number(box.value.trim().replace("−", "-").replace(",", slider.whole ? "," : ".") || NaN);
+      if (value >= slider.low && value <= slider.high && (!slider.whole || Number.isInteger(value))) return moveTo(value);
+      refusal.textContent = `Enter a ${slider.whole ? "whole " : ""}number from ${slider.low} to ${slider.high}.`;
+      box.onblur();
+    };
+    // Streamlit has shortcuts on single letters, and cannot see that a field in here has the focus.
+    box.onkeydown = event => event.stopPropagation();
+  }
+
+  show(value) {
+    const { low, high } = this.slider, text = String(Number(value.toPrecision(6)));
+    this.value = value;
+    if (!this.typing) this.box.value = text;
+    if (this.thumb.valueAsNumber !== value) this.thumb.value = value;
+    this.thumb.ariaValueText = text;
+    this.thumb.style.setProperty("--share", `${(100 * (value - low)) / (high - low)}%`);
+  }
+}
+
+class Group {
+  rows = new Map();
+  unsent = {};
+  sent = null;
+
+  constructor(parent) {
+    this.parent = parent;
+    this.app = document.querySelector("[data-testid=stApp]");
+    this.watcher = new MutationObserver(() => this.sendIfDrawn());
+    this.watcher.observe(this.app, { attributeFilter: ["data-test-script-state"] });
+  }
+
+  receive({ data, setStateValue }) {
+    this.setStateValue = setStateValue;
+    if (this.sent?.id === data.taken) this.sent = null;
+    const ahead = { ...this.sent?.values, ...this.unsent };
+    for (const slider of data.sliders) {
+      if (!this.rows.has(slider.name)) {
+        this.rows.set(slider.name, new Row(slider, (name, value) => this.move(name, value)));
+        this.parent.append(this.rows.get(slider.name).element);
+      }
+      const row = this.rows.get(slider.name);
+      row.show(ahead[slider.name] ?? slider.value);
+    }
+    this.sendIfDrawn();
+  }
+
+  move(name, value) {
+    this.unsent[name] = value;
+    clearTimeout(this.resting);
+    this.resting = setTimeout(() => this.send(), REST_MS);
+    this.sendIfDrawn();
+  }
+
+  sendIfDrawn() {
+    if (!this.sent && this.app.dataset.testScriptState !== "running") this.send();
+  }
+
+  send() {
+    if (!Object.keys(this.unsent).length) return;
+    // This may overtake a move that the server has not taken yet, so it carries that one's values too.
+    this.sent = { id: String(Math.random()), values: { ...this.sent?.values, ...this.unsent } };
+    this.unsent = {};
+    this.setStateValue("move", this.sent);
+  }
+
+  close() {
+    this.watcher.disconnect();
+    clearTimeout(this.resting);
+    document.body.classList.remove("dragging");
+  }
+}
+
+export default function (component) {
+  const parent = component.parentElement;
+  if (!groups.has(parent)) groups.set(parent, new Group(parent));
+  const group = groups.get(parent);
+  group.receive(component);
+  return () => parent.host.isConnected || group.close();
+}

@@ -1,0 +1,57 @@
+"""A slow network: a proxy on this computer that holds back all that passes through it."""
+
+import asyncio
+import threading
+from contextlib import contextmanager, suppress
+from urllib.parse import urlsplit
+
+
+async def _carry(reader, writer, delay):
+    loop, queue = asyncio.get_running_loop(), asyncio.Queue()
+
+    async def take():
+        with suppress(ConnectionError):
+            while data := await reader.read(2**20):
+                queue.put_nowait((loop.time() + delay, data))
+        queue.put_nowait(None)
+
+    async def give():
+        with suppress(ConnectionError):
+            while item := await queue.get():
+                await asyncio.sleep(item[0] - loop.time())
+                writer.write(item[1])
+                await writer.drain()
+
+    try:
+        await asyncio.gather(take(), give())
+    finally:
+        writer.close()
+
+
+@contextmanager
+def delayed(url, seconds):
+    """Yields another address of the local server at `url`, where each round trip takes this much longer."""
+    ready, running = threading.Event(), {}
+
+    async def connect(from_browser, to_browser):
+        with suppress(asyncio.CancelledError):
+            from_server, to_server = await asyncio.open_connection("127.0.0.1", urlsplit(url).port)
+            await asyncio.gather(
+                _carry(from_browser, to_server, seconds / 2), _carry(from_server, to_browser, seconds / 2)
+            )
+
+    async def serve():
+        server, stop = await asyncio.start_server(connect, "127.0.0.1", 0), asyncio.Event()
+        running.update(port=server.sockets[0].getsockname()[1], loop=asyncio.get_running_loop(), stop=stop)
+        ready.set()
+        await stop.wait()
+        server.close()
+
+    thread = threading.Thread(target=asyncio.run, args=(serve(),), daemon=True)
+    thread.start()
+    ready.wait()
+    try:
+        yield f"http://127.0.0.1:{running['port']}"
+    finally:
+        running["loop"].call_soon_threadsafe(running["stop"].set)
+        thread.join()
