@@ -41,10 +41,8 @@ def test_each_kind_of_cell_keeps_its_kind():
 
 @given(st.lists(st.text("a _x0D1\x01\r\n\t<&\"'=é😀", min_size=1) | st.just("_x0041_"), min_size=1, max_size=5))
 def test_any_text_comes_back_whole(texts):
-    book = CalamineWorkbook.from_filelike(
-        io.BytesIO(to_workbook({"Sheet": pd.DataFrame({"text": texts})})), load_merged_cells=False
-    )
-    assert [row[0] for row in book.get_sheet_by_index(0).to_python()] == ["text", *texts]
+    book = CalamineWorkbook.from_filelike(io.BytesIO(to_workbook({"Sheet": pd.DataFrame({"text": texts})})))
+    assert [row[0] for row in book.get_sheet_by_name("Sheet", load_merged_cells=False).to_python()] == ["text", *texts]
 
 
 def test_any_title_becomes_one_that_excel_accepts():
