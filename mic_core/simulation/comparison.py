@@ -9,7 +9,7 @@ import pandas as pd
 
 from mic_core.mic.bootstrap import resample_change, with_interval
 from mic_core.mic.estimators import reliability_adjusted
-from mic_core.mic.model_based import features, resample_model_based
+from mic_core.mic.totals import fit_totals
 from mic_core.simulation.model import Settings, draw_patients
 from mic_core.simulation.repeat import accuracy
 from mic_core.simulation.samples import SIMULATED_METHODS, estimate_samples
@@ -43,14 +43,15 @@ def compare_estimators(
         point = {key: values[0] for key, values in estimate_samples(patients, settings).items()}
         draws = resample_change(patients.change[0], patients.improved[0], RESAMPLES, rng)
         draws["reliability_adjusted"] = reliability_adjusted(draws, settings.anchor_reliability)
-        terms = features(patients.baseline[0], patients.follow_up[0], patients.improved[0])
-        draws |= resample_model_based(terms, settings.reliability, RESAMPLES, rng)
+        visits = np.column_stack([patients.baseline[0], patients.follow_up[0]])
+        fit = fit_totals(visits, patients.improved[0], settings.reliability, RESAMPLES, rng)
+        draws["model_based"] = fit.draws.get("mic", np.empty(0))
         intervals = [with_interval(point[key], draws[key], 0.95) for key in SIMULATED_METHODS]
         points.append([point[key] for key in SIMULATED_METHODS])
-        covered.append([np.nan if np.isnan(i.low) else i.low <= settings.gmic <= i.high for i in intervals])
+        covered.append([np.nan if np.isnan(i.low) else i.low <= settings.true_mic <= i.high for i in intervals])
         if progress:
             progress((sample + 1) / n_samples)
-    table = accuracy(pd.DataFrame(points, columns=SIMULATED_METHODS), settings.gmic)[["bias", "rmse", "undefined"]]
+    table = accuracy(pd.DataFrame(points, columns=SIMULATED_METHODS), settings.true_mic)[["bias", "rmse", "undefined"]]
     return table.assign(coverage=pd.DataFrame(covered, columns=SIMULATED_METHODS, dtype=float).mean()).rename_axis(
         "method"
     )

@@ -8,8 +8,9 @@ import pandas as pd
 from mic_core.checks import check_count, check_positive, check_seed
 from mic_core.mic.bootstrap import chunk_sizes, part_of
 from mic_core.mic.estimators import join_batches
-from mic_core.simulation.model import Settings, draw_patients
+from mic_core.simulation.model import draw_patients
 from mic_core.simulation.samples import SIMULATED_METHODS, estimate_samples
+from mic_core.simulation.settings import Settings, check_settings
 from mic_core.types import Progress
 
 MAX_SAMPLES = 20_000
@@ -22,7 +23,34 @@ _LEAST_DEFINED = 0.5
 def repeat_study(
     settings: Settings, *, n_samples: int = 500, seed: int = 0, progress: Progress | None = None
 ) -> pd.DataFrame:
-    """A row per sample and a column per estimator, with NaN where a sample does not define it."""
+    """Simulate a study many times, and estimate its MIC by every method each time.
+
+    Methods that need a reliability are given the true one.
+
+    Parameters
+    ----------
+    settings : Settings
+        The study to simulate.
+    n_samples : int
+        How many times, from 2 to 20,000.
+    seed : int
+        The same seed gives the same samples.
+    progress : callable, optional
+        Called with the share that is done, from 0 to 1.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row per sample and a column per method, with NaN where a sample gives no estimate.
+
+    Examples
+    --------
+    >>> settings = Settings(n=300, proportion=0.8)
+    >>> bias = repeat_study(settings).mean() - settings.true_mic
+    >>> round(bias["predictive"]), round(bias["model_based"])
+    (3, 0)
+    """
+    check_settings(settings)
     rng, n = np.random.default_rng([check_seed(seed), int(settings.n)]), int(settings.n)
     sizes = chunk_sizes(check_count(n_samples, "number of samples", 2, MAX_SAMPLES), n, progress)
     batches = [
@@ -31,9 +59,9 @@ def repeat_study(
     return pd.DataFrame(join_batches(batches))[list(SIMULATED_METHODS)]
 
 
-def accuracy(estimates: pd.DataFrame, gmic: float) -> pd.DataFrame:
-    """A row per estimator. Bias is estimate minus gMIC, and the range holds the middle 95% of the estimates."""
-    errors = estimates - gmic
+def accuracy(estimates: pd.DataFrame, true_mic: float) -> pd.DataFrame:
+    """A row per estimator. Bias is estimate minus truth, and the range holds the middle 95% of the estimates."""
+    errors = estimates - true_mic
     return pd.DataFrame(
         {
             "bias": errors.mean(),
@@ -45,37 +73,89 @@ def accuracy(estimates: pd.DataFrame, gmic: float) -> pd.DataFrame:
     )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Plan:
+    """How precise each method is at each sample size. `size_for` turns a wanted precision into patients.
+
+    Attributes
+    ----------
+    widths : pandas.DataFrame
+        The width of the range that holds 95% of the estimates, with a row per sample size and a column per method.
+        NaN where most samples give no estimate.
+    bias : pandas.Series
+        Each method's mean estimate minus the true MIC, at the largest size. More patients do not remove it.
+    no_estimate : pandas.Series
+        True for a method that gives no estimate in most samples, even at the largest size.
+    """
+
     widths: pd.DataFrame
-    """Width of the 95% range, by sample size and estimator. NaN where most samples give no estimate."""
     bias: pd.Series
-    """At the largest size. More patients do not remove it."""
+
+    def __repr__(self) -> str:
+        return f"<Plan: {self.widths.shape[1]} methods, {self.widths.index[0]:,} to {self.widths.index[-1]:,} patients>"
+
+    @property
+    def no_estimate(self) -> pd.Series:
+        return self.widths.iloc[-1].isna().rename(None)
 
     def size_for(self, width: float) -> pd.Series:
-        """Patients needed for this width: at least the smallest size tried, and NaN past LARGEST_PLAN."""
-        target = np.log(check_positive(width, "width"))
-        needed = {}
-        for method, column in self.widths.items():
-            known = column[column > 0]
-            if len(known) < 3:
-                needed[method] = np.nan
-                continue
-            # Widths fall as a power of n, so a local line on log scales evens out simulation noise.
-            near = known.iloc[np.argsort(np.abs(np.log(known.to_numpy()) - target))[:4]]
-            slope, intercept = np.polyfit(np.log(near.index.to_numpy(float)), np.log(near.to_numpy()), 1)
-            log_size = (target - intercept) / slope if slope < 0 else np.inf
-            reachable = log_size <= np.log(LARGEST_PLAN)
-            needed[method] = max(np.ceil(np.exp(log_size) / 10) * 10, known.index[0]) if reachable else np.nan
-        return pd.Series(needed, dtype=float)
+        """Patients that each method needs for 95% of its estimates to lie in a range of `width` points.
+
+        It is infinite where that is over 20,000, and NaN for a method with `no_estimate`.
+        """
+        width = check_positive(width, "width")
+        needed = {method: _size_for(column.dropna(), width) for method, column in self.widths.items()}
+        return pd.Series(needed, dtype=float).mask(self.no_estimate)
+
+
+def _size_for(widths: pd.Series, width: float) -> float:
+    """Never below the smallest size that gives estimates."""
+    known = widths[widths > 0]
+    if known.empty or (widths <= width).all():
+        return widths.index.min()
+    # Widths fall as a power of n, so a local line on log scales evens out simulation noise. The power is about -1/2.
+    near = known.iloc[np.argsort(np.abs(np.log(known.to_numpy() / width)))[:4]]
+    sizes, excess = np.log(near.index.to_numpy(float)), np.log(near.to_numpy() / width)
+    slope = np.polyfit(sizes, excess, 1)[0] if len(near) > 2 else -0.5
+    log_size = sizes.mean() - excess.mean() / slope if slope < 0 else np.inf
+    if log_size > np.log(LARGEST_PLAN):
+        return float(widths.index[widths <= width].min()) if (widths <= width).any() else np.inf
+    return max(np.ceil(np.exp(log_size) / 10) * 10, widths.index[0])
 
 
 def plan_study(settings: Settings, *, n_samples: int = 800, seed: int = 0, progress: Progress | None = None) -> Plan:
+    """Find how many patients a study needs, by simulating it with 50 to 3,200.
+
+    Methods that need a reliability are given the true one.
+
+    Parameters
+    ----------
+    settings : Settings
+        The study to simulate. Its `n` is ignored.
+    n_samples : int
+        Samples at each size, from 2 to 20,000.
+    seed : int
+        The same seed gives the same plan.
+    progress : callable, optional
+        Called with the share that is done, from 0 to 1.
+
+    Returns
+    -------
+    Plan
+        Its `size_for(width)` gives the patients that each method needs, and its `bias` what would remain.
+
+    Examples
+    --------
+    >>> plan = plan_study(Settings(proportion=0.7))
+    >>> bool(300 < plan.size_for(2.5)["adjusted"] < 400)
+    True
+    """
+    check_settings(settings)
     widths = {}
     for step, n in enumerate(PLANNED_SIZES):
         report = part_of(progress, step, len(PLANNED_SIZES))
         table = accuracy(
-            repeat_study(replace(settings, n=n), n_samples=n_samples, seed=seed, progress=report), settings.gmic
+            repeat_study(replace(settings, n=n), n_samples=n_samples, seed=seed, progress=report), settings.true_mic
         )
         widths[n] = (table["high"] - table["low"]).where(table["undefined"] <= 1 - _LEAST_DEFINED)
-    return Plan(pd.DataFrame(widths).T, table["bias"])
+    return Plan(pd.DataFrame(widths).T, table["bias"].where(widths[n].notna()))

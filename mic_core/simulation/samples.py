@@ -1,21 +1,20 @@
 """Simulated samples through the same estimators as an uploaded study."""
 
-import numpy as np
-
 from mic_core.errors import InputError
 from mic_core.mic.counts import tabulate
 from mic_core.mic.estimators import Batch, estimate_batch
-from mic_core.mic.model_based import estimate_model_based, features
-from mic_core.simulation.model import Patients, Population
+from mic_core.mic.totals import mics_of_samples
+from mic_core.simulation.model import Patients
+from mic_core.simulation.settings import Population
 
-SIMULATED_METHODS = ("mean_change", "roc", "predictive", "adjusted", "reliability_adjusted", "model_based")
+SIMULATED_METHODS = ("roc", "predictive", "adjusted", "reliability_adjusted", "model_based")
 
 
 def estimate_samples(patients: Patients, population: Population) -> Batch:
     """Every estimator, each given the population's true reliability where it needs one."""
     batch = estimate_batch(tabulate(patients.change, patients.improved), population.anchor_reliability)
-    terms = features(patients.baseline, patients.follow_up, patients.improved)
-    return batch | {"model_based": estimate_model_based(terms, np.ravel(population.reliability))["model_based"]}
+    model_based = mics_of_samples(patients.baseline, patients.follow_up, patients.improved, population.reliability)
+    return batch | {"model_based": model_based}
 
 
 def estimate_sample(patients: Patients, population: Population) -> dict[str, float]:

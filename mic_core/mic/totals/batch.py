@@ -1,5 +1,7 @@
 """The model-based MIC of many samples at once, for the simulator. NaN where a study would be given a Problem."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.special import ndtri
 
@@ -29,14 +31,24 @@ def mics_of_samples(baseline: Array, follow_up: Array, changed: Array, score_rel
     return _mics(values, counts, tables, score_reliability)
 
 
-def mics_of_tables(values: Array, joint: Array, score_reliability: float | None) -> Array:
-    """`joint` holds (samples, 2, values, values) counts: unchanged and changed, by baseline and follow-up score."""
-    everyone = joint.sum(axis=1)
-    counts = everyone.sum(axis=2) + everyone.sum(axis=1)
-    classes = classify(counts, class_count(everyone[0].sum()))
-    members = (classes[:, None, :, None] == np.arange(classes.max() + 1)).astype(float)
-    tables = members.transpose(0, 1, 3, 2) @ joint @ members
-    return _mics(values, counts, tables.transpose(0, 2, 3, 1), score_reliability)
+def mics_of_tables(joints: Sequence[tuple[Array, Array, Array]], score_reliability: float | None) -> Array:
+    """Each sample is its ascending baseline scores, its follow-up scores, and its counts by group and by those.
+
+    The counts are (2, baseline, follow-up), with the unchanged first.
+    """
+    values = np.unique(np.concatenate([scores for joint in joints for scores in joint[:2]]))
+    places = [(np.searchsorted(values, first), np.searchsorted(values, second)) for first, second, _ in joints]
+    counts = np.zeros((len(joints), len(values)))
+    for pooled, (first, second), (_, _, joint) in zip(counts, places, joints, strict=True):
+        pooled[first] += joint.sum(axis=(0, 2))
+        pooled[second] += joint.sum(axis=(0, 1))
+    classes = classify(counts, class_count(counts[0].sum() / 2))
+    members = (classes[:, :, None] == np.arange(classes.max() + 1)).astype(float)
+    tables = [
+        member[first].T @ joint @ member[second]
+        for member, (first, second), (_, _, joint) in zip(members, places, joints, strict=True)
+    ]
+    return _mics(values, counts, np.rint(tables).transpose(0, 2, 3, 1), score_reliability)
 
 
 def _mics(values: Array, counts: Array, tables: Array, score_reliability: float | None) -> Array:
@@ -45,7 +57,7 @@ def _mics(values: Array, counts: Array, tables: Array, score_reliability: float 
         solution = solve(fitted.moments, assumed(score_reliability))
         below = np.cumsum(counts[fitted.kept], axis=1)
         below = below[:, :-1] / below[:, -1:]
-        inner = (below > 0) & (below < 1)
+        inner = (below > 1e-12) & (below < 1 - 1e-12)
         thresholds = mixture_quantiles(ndtri(np.where(inner, below, 0.5)), fitted.margins.mean, fitted.margins.sd)
         points = rise_in_points(np.diff(values) * inner, thresholds, solution.latent_mic)
         mics[fitted.kept] = np.where(solution.has_signal, points, np.nan)
