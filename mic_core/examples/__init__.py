@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any
 
+from mic_core.specs.base import Spec
+from mic_core.specs.study import StudySpec
+
 
 @dataclass(frozen=True)
 class Example:
@@ -11,6 +14,8 @@ class Example:
     file_name: str
     about: str
     choices: dict[str, Any] = field(default_factory=dict)
+    """Answers to the questions of a page that has no spec."""
+    spec: Spec | None = None
 
     @property
     def data(self) -> bytes:
@@ -21,13 +26,29 @@ BACK_PAIN = Example(
     "Back pain example",
     "synthetic_back_pain.csv",
     "Synthetic data, shaped like the back pain study in Terluin 2017. Disability runs from 0 to 100.",
-    {"better": "lower", "changed": ["Much improved", "Completely recovered"], "subgroup": "phase"},
+    spec=StudySpec(
+        baseline="disability_baseline",
+        follow_up="disability_follow_up",
+        higher_is_better=False,
+        anchor="global_rating",
+        changed=["Much improved", "Completely recovered"],
+        unchanged=["Slightly improved", "No change", "Slightly worse", "Much worse", "Worse than ever"],
+        subgroup="phase",
+    ),
 )
 ITEMS = Example(
     "Item-level example",
     "synthetic_items.csv",
     "Synthetic data with a known answer: the MIC is 3.52 points, anchor reliability 0.55 and present-state bias 0.25.",
-    {"better": "higher", "changed": [1], "item_level": True},
+    spec=StudySpec(
+        baseline=[f"mobility_{item}_baseline" for item in range(1, 9)],
+        follow_up=[f"mobility_{item}_follow_up" for item in range(1, 9)],
+        higher_is_better=True,
+        anchor="improved",
+        changed=[1],
+        unchanged=[0],
+        item_level=True,
+    ),
 )
 CONTROLS = Example(
     "Example controls",

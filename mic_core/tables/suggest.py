@@ -1,5 +1,6 @@
 """Likely columns, from their names and their number of distinct values. A page shows these, and the user decides."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,15 +11,21 @@ import pandas as pd
 from mic_core.tables.table import Table
 
 _FIRST, _LAST = -1.0, 1e6
-_UNIT = r"(?:w|wks?|weeks?|m|mo|months?)"
+_DAYS = {"d": 1.0, "w": 7.0, "m": 365.25 / 12, "y": 365.25}
+_UNIT = r"(?P<unit>d|days?|w|wks?|weeks?|m|mo|mths?|months?|y|yrs?|years?)"
+_LATER = r"(?:post(?: ?op)?|posttest|follow ?up|fu|after|retest|end|discharge)"
 _VISIT_MARKS = (
     (r"\b(?:pre(?: ?op)?|pretest|baseline|base|bl|before|start|admission|intake)\b", _FIRST),
-    (r"\b(?:post(?: ?op)?|posttest|follow ?up|fu|after|retest|end|discharge)\b(?: \d+ ?" + _UNIT + r"?\b)?", _LAST),
-    (rf"\b(?:t|v|visit|time|wave|{_UNIT}) (\d+)\b", None),
-    (rf"\b(\d+) {_UNIT}\b", None),
-    (r"\b([012])$", None),
+    (rf"\b{_LATER} (?P<count>\d+) {_UNIT}\b", None),
+    (rf"\b{_LATER}\b", _LAST),
+    (r"\b(?:t|v|visit|time|wave) (?P<count>\d+)\b", None),
+    (rf"\b{_UNIT} (?P<count>\d+)$", None),
+    (rf"\b(?P<count>\d+) {_UNIT}\b", None),
+    (rf"\b{_UNIT} (?P<count>\d+)\b", None),
+    (r"\b(?P<count>[012])$", None),
 )
 _ANCHOR_WORDS = r"anchor|global|gpc|gpe|groc?\b|pgic|transition|trat|suc+ess|improv|recover|rating|change|better"
+_STATE_WORDS = r"\bpass\b|accept|satisf"
 _MOST_ITEM_VALUES = 12
 MOST_ANCHOR_VALUES = 25
 
@@ -29,12 +36,13 @@ def _words(name: str) -> str:
 
 
 def split_visit(name: str, marks: Sequence[tuple[str, float | None]] = _VISIT_MARKS) -> tuple[str, float | None]:
-    """A column's name without the part that names its visit, and that visit's place in time."""
+    """A column's name without the part that names its visit, and that visit's place in time, in days if known."""
     words = _words(re.sub(r"\((\d+)\)$", r"visit \1", name))
     for pattern, time in marks:
         if found := re.search(pattern, words):
             stem = " ".join((words[: found.start()] + words[found.end() :]).split())
-            return stem, float(found[1]) if time is None else time
+            days = _DAYS[unit[0]] if (unit := found.groupdict().get("unit")) else 1
+            return stem, float(found["count"]) * days if time is None else time
     return words, None
 
 
@@ -64,14 +72,43 @@ def name_of_test(baseline: str) -> str:
     return re.sub(r"(?i)(?<=\w)[\W_]+\(?(?:baseline|pre|bl|[tv][01])\)?$", "", baseline)
 
 
+def measure_name(column: str) -> str:
+    """What a column measures, whichever the visit. A bare last digit says too little: it may number an item."""
+    return split_visit(column, _VISIT_MARKS[:-1])[0]
+
+
+def _times(*names: str) -> list[float]:
+    """Of the names that tell them."""
+    return [time for name in names if (time := split_visit(name, _VISIT_MARKS[:-1])[1]) is not None]
+
+
 def from_another_visit(anchor: str, follow_up: str) -> bool:
-    """Whether the two names say that the anchor was not asked at follow-up. A bare last digit says too little."""
-    asked, measured = (split_visit(name, _VISIT_MARKS[:-1])[1] for name in (anchor, follow_up))
-    return asked is not None and measured is not None and asked != measured and _LAST not in (asked, measured)
+    """Whether the two names say that the anchor was not asked at follow-up. Week 52 is month 12."""
+    times = _times(anchor, follow_up)
+    return len(times) == 2 and _LAST not in times and not math.isclose(*times, rel_tol=0.1)
 
 
-def likely_anchor(anchors: Sequence[str], follow_up: str) -> str | None:
-    return next((name for name in anchors if not from_another_visit(name, follow_up)), None)
+def runs_backwards(baseline: str, follow_up: str) -> bool:
+    """Whether the two names say that the follow-up came first."""
+    times = _times(baseline, follow_up)
+    return len(times) == 2 and times[0] > times[1]
+
+
+def likely_anchor(anchors: Sequence[str], follow_up: Sequence[str]) -> str | None:
+    """The first of that visit. One that names the score goes before it, as "globalNA" does for "NAupset"."""
+    stems = [measure_name(name).split() for name in follow_up]
+
+    def shared_words(anchor: str) -> int:
+        words = [word for word in measure_name(anchor).split() if len(word) > 1]
+        return sum(all(any(part.startswith(word) for part in stem) for stem in stems) for word in words)
+
+    return max((name for name in anchors if not from_another_visit(name, follow_up[0])), key=shared_words, default=None)
+
+
+def likely_long_columns(names: Sequence[str]) -> list[str | None]:
+    """The id and the visit of a file with a row per visit."""
+    patterns = (r"\b(id|record|subject|patient|participant)\b", r"\b(visit|event|time|timepoint|week|month|wave)\b")
+    return [next((name for name in names if re.search(pattern, _words(name))), None) for pattern in patterns]
 
 
 @dataclass(frozen=True)
@@ -81,16 +118,20 @@ class Suggestions:
     items: list[tuple[str, str]]
     change: str | None
     anchors: list[str]
+    state_anchors: list[str]
     """The most likely first."""
     groupings: list[str]
     """Columns with few enough values to be an anchor or to split by."""
 
 
-def suggest_columns(table: Table) -> Suggestions:
+def suggest_columns(table: Table, pairs: Sequence[tuple[str, str]] = ()) -> Suggestions:
+    """`pairs` are the columns of a reshaped file, in the order of the user's visits. Else their names pair them."""
     frame = table.frame.loc[:, ~table.frame.columns.duplicated()].head(20_000)
     names, distinct = list(frame.columns), frame.nunique()
-    scores = [name for name in names if not isinstance(frame[name].dtype, pd.StringDtype)]
-    pairs = visit_pairs(scores)
+    numeric = {name for name in names if _mostly_numbers(frame[name])}
+    described = {name: f"{_words(name)} {table.variable_labels.get(name, '').casefold()}" for name in names}
+    earlier = {first for first, _ in pairs}
+    pairs = [pair for pair in pairs or visit_pairs(names) if min(distinct[pair[0]], distinct[pair[1]]) > 1]
 
     families = defaultdict(list)
     for pair in pairs:
@@ -100,16 +141,30 @@ def suggest_columns(table: Table) -> Suggestions:
     items = items if len(items) > 2 else []
     in_items = {pair for family in families.values() for pair in family} if items else set()
     totals = max(
-        (pair for pair in pairs if pair not in in_items),
-        key=lambda pair: bool(re.search("score|total|sum", pair[0], re.IGNORECASE)),
+        (pair for pair in pairs if pair not in in_items and numeric.issuperset(pair)),
+        key=lambda pair: (
+            bool(re.search("score|total|sum", pair[0], re.IGNORECASE)),
+            not re.search(_ANCHOR_WORDS, described[pair[0]]),
+        ),
         default=None,
     )
 
     used = {name for pair in [*items, totals or ()] for name in pair}
     groupings = [name for name in names if 2 <= distinct[name] <= 2 * MOST_ANCHOR_VALUES]
-    described = {name: f"{_words(name)} {table.variable_labels.get(name, '').casefold()}" for name in names}
-    candidates = [name for name in groupings if name not in used]
-    matches = (name for word in _ANCHOR_WORDS.split("|") for name in candidates if re.search(word, described[name]))
-    anchors = list(dict.fromkeys(matches))
-    change = next((n for n in scores if n not in anchors[:1] and re.search("change|delta|diff", described[n])), None)
-    return Suggestions(names, totals, items, change, anchors, groupings)
+    candidates = [name for name in groupings if name not in used | earlier]
+    anchors, state_anchors = (
+        list(
+            dict.fromkeys(name for word in words.split("|") for name in candidates if re.search(word, described[name]))
+        )
+        for words in (_ANCHOR_WORDS, _STATE_WORDS)
+    )
+    changes = (name for name in names if name in numeric and re.search("change|delta|diff", described[name]))
+    change = next((name for name in changes if name not in anchors[:1]), None)
+    return Suggestions(names, totals, items, change, anchors, state_anchors, groupings)
+
+
+def _mostly_numbers(column: pd.Series) -> bool:
+    """A few cells of text do not disqualify a score: the user is asked about them."""
+    if pd.api.types.is_numeric_dtype(column):
+        return True
+    return column.dropna().head(100).astype(str).str.fullmatch(r"[-+−]?[\d.,]+").mean() > 0.5

@@ -1,66 +1,59 @@
-"""Ask about values that could be read two ways, and settle each with one click."""
+"""Show what stops an analysis. A question's remedies are buttons, and each answer can be undone."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from mic_core.errors import AmbiguousNumberError, InputError, StrayTextError, SuspectCodesError, listed, plain, quoted
+from mic_core.errors import InputError, Remedy, listed, plain, quoted
+from mic_core.specs.frozen import thaw
+from mic_core.tables.questions import SuspectCodesError, code_remedies
 from mic_core.ui import show
-from mic_core.ui.upload import Upload
+from mic_core.ui.draft import Answered, merged
+from mic_core.ui.opened import Upload
+from mic_core.ui.upload import remedy_buttons
 
 T = TypeVar("T")
 
-_MOST_TEXTS = 20
+_BY_COLUMN = {"missing": "Missing", "real": "Real"}
+_REPEATS = {"first": "Only the first row of a repeated id is used.", "all": "Every row of a repeated id is used."}
+
+
+class Unfinished(InputError):
+    """Nothing is wrong, but the form still needs something. The message says what."""
+
+
+@contextmanager
+def asking(upload: Upload, place: DeltaGenerator | None = None) -> Iterator[None]:
+    """Run the block. The answers that are in force go to `place`, with the InputError that ends the block, if any."""
+    box = (place or st).container(gap="xsmall")
+    try:
+        yield
+    except InputError as error:
+        with box:
+            _show_answers(upload)
+            _ask(upload, error)
+    else:
+        with box:
+            _show_answers(upload)
 
 
 def settled(upload: Upload, compute: Callable[[], T]) -> T | None:
-    """The result of `compute`, which reads `upload.missing` and `upload.real`, or None while a question is open."""
-    with st.container():
-        _show_settled(upload)
-        try:
-            return compute()
-        except SuspectCodesError as error:
-            _ask_about_codes(upload, error)
-        except StrayTextError as error:
-            show.problem(error)
-            if len(error.texts) <= _MOST_TEXTS:
-                found = {error.column: error.texts}
-                _button(
-                    upload,
-                    "Treat this text as missing",
-                    "These cells become gaps.",
-                    lambda: _add(upload.missing, found),
-                )
-        except AmbiguousNumberError as error:
-            st.warning(show.message(error))
-            with st.container(horizontal=True):
-                _button(
-                    upload, "Decimal point", "1.234 is about 1, and 1,234 is over a thousand.", _decimal(upload, ".")
-                )
-                _button(
-                    upload, "Decimal comma", "1,234 is about 1, and 1.234 is over a thousand.", _decimal(upload, ",")
-                )
-        except InputError as error:
-            show.problem(error)
+    """The result of `compute`, or None while a question is open. It finds the answers in `upload.draft`."""
+    with asking(upload):
+        return compute()
     return None
 
 
-def _decimal(upload: Upload, mark: str) -> Callable[[], None]:
-    return lambda: upload.read_again(upload.source, decimal=mark)
+def _ask(upload: Upload, error: InputError) -> None:
+    (st.info if isinstance(error, Unfinished) else st.warning if error.remedies else st.error)(show.message(error))
+    remedies = _narrowed(error) if isinstance(error, SuspectCodesError) else error.remedies
+    remedy_buttons(remedies, lambda remedy: _answer(upload, remedy), upload.key("remedy"))
 
 
-def _button(upload: Upload, label: str, help: str, action: Callable[[], None]) -> None:
-    st.button(label, key=upload.key(label), help=help, on_click=action)
-
-
-def _add(codes: dict[str, list[Any]], found: dict[str, list[Any]]) -> None:
-    for column, values in found.items():
-        codes[column] = [*codes.get(column, []), *values]
-
-
-def _ask_about_codes(upload: Upload, error: SuspectCodesError) -> None:
-    st.warning(show.message(error))
+def _narrowed(error: SuspectCodesError) -> list[Remedy]:
     pairs = [(column, code) for column, codes in error.codes.items() for code in codes]
     if len(pairs) > 1:
         with st.expander("Answer for some of these only"):
@@ -71,29 +64,56 @@ def _ask_about_codes(upload: Upload, error: SuspectCodesError) -> None:
                 format_func=lambda pair: f"{plain(pair[1])} in {pair[0]}",
                 help="A value can be a code in one column and real in another. You will be asked about the rest next.",
             )
-    found = {column: [code for name, code in pairs if name == column] for column, _ in pairs}
-    with st.container(horizontal=True):
-        _button(upload, "Treat as missing", "These cells become gaps.", lambda: _add(upload.missing, found))
-        _button(upload, "They are real values", "Analyse them as they stand.", lambda: _add(upload.real, found))
+    return code_remedies({column: [code for name, code in pairs if name == column] for column, _ in pairs})
 
 
-def _show_settled(upload: Upload) -> None:
-    said = []
-    for verdict, codes in (("Missing", upload.missing), ("Real", upload.real)):
-        if parts := [f"{listed(map(quoted, values))} in {quoted(name)}" for name, values in codes.items() if values]:
-            said.append(f"{verdict}: {listed(parts, most=2)}.")
-    if mark := upload.reading.get("decimal"):
-        said.append(f"Decimal mark: {quoted(mark)}.")
+def _answer(upload: Upload, remedy: Remedy) -> None:
+    upload.draft.choice("reading").set(upload.reading)
+    upload.draft.answer(remedy)
+    if "reading" in remedy.changes:
+        upload.read_again(upload.source, merged(upload.reading, thaw(remedy.changes["reading"])))
+
+
+def _undo(upload: Upload, answered: Answered) -> None:
+    upload.draft.undo(answered)
+    if "reading" in answered.before:
+        upload.read_again(upload.source, answered.before["reading"][1])
+
+
+def _show_answers(upload: Upload) -> None:
+    """Loaded answers have no clicks to take back, so Undo then clears them all."""
+    draft, used = upload.draft, upload.draft.in_use
+    clicked = [a for a in draft.answered if a.topic == used or {"reading", "reshaping"} & set(a.before)]
+    mark = upload.reading.get("decimal")
+    said = [*_codes(upload, used), _REPEATS.get(draft.current("repeated_ids").get(), "")]
+    labels = [a.label for a in clicked if not set(a.before) <= {*_BY_COLUMN, "repeated_ids"}]
+    if labels:
+        said.append(f"You answered: {'; '.join(labels)}.")
+    else:
+        said.append(f"Decimal mark: {quoted(mark)}." if mark else "")
+        said.append("You confirmed that these columns belong together." if draft.current("confirmed").get() else "")
 
     def undo() -> None:
-        upload.missing.clear()
-        upload.real.clear()
+        if clicked:
+            _undo(upload, clicked[-1])
+            return
+        for name in _BY_COLUMN:
+            held = draft.current(name).get() or {}
+            draft.current(name).set({column: codes for column, codes in held.items() if used and column not in used})
+        for name in ("repeated_ids", "confirmed"):
+            draft.current(name).set(None)
         if mark:
-            upload.read_again(upload.source, decimal=None)
+            upload.read_again(upload.source, upload.reading | {"decimal": None})
 
-    if said:
+    if any(said):
         with st.container(horizontal=True, vertical_alignment="center"):
-            show.caption(" ".join(said))
-            st.button(
-                "Undo", key=upload.key("undo"), help="Ask about these values again.", on_click=undo, type="tertiary"
-            )
+            show.caption(" ".join(filter(None, said)))
+            st.button("Undo", key=upload.key("undo"), help="Be asked again.", on_click=undo, type="tertiary")
+
+
+def _codes(upload: Upload, used: Collection[str]) -> Iterator[str]:
+    for name, verdict in _BY_COLUMN.items():
+        held = upload.draft.current(name).get() or {}
+        found = {column: codes for column, codes in held.items() if codes and (not used or column in used)}
+        if parts := [f"{listed(map(quoted, codes))} in {quoted(column)}" for column, codes in found.items()]:
+            yield f"{verdict}: {listed(parts, most=2)}."

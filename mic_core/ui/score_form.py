@@ -1,128 +1,186 @@
-"""Analyse a study, step 1: the file's layout, and the columns that make the score."""
+"""The part of a form that every `Spec` shares: the rows, the columns that make the score, and which way is better."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
-import pandas as pd
 import streamlit as st
 
-from mic_core.errors import InputError, quoted
-from mic_core.specs.base import Scoring
-from mic_core.tables.columns import category_column
-from mic_core.tables.reshape import widen
-from mic_core.tables.suggest import Suggestions, pair_by_name
+from mic_core.errors import quoted
+from mic_core.mic.scoring import Scores, compute_scores
+from mic_core.specs.base import Scoring, Spec
+from mic_core.tables.questions import WordsError
+from mic_core.tables.suggest import Suggestions, runs_backwards, suggest_columns
 from mic_core.tables.table import Table
-from mic_core.ui import state
-from mic_core.ui.inputs import labelled, pick_column, pick_pairs
-from mic_core.ui.upload import Upload
-from mic_core.words.mic import answer_name
+from mic_core.types import Array
+from mic_core.ui import fields, show, state
+from mic_core.ui.draft import Draft, merged
+from mic_core.ui.items_form import item_options, item_pickers, paired, points_form, typed_points
+from mic_core.ui.layout_form import Layout, layout_form, require_columns, rows_where, where_form
+from mic_core.ui.opened import Upload
+from mic_core.ui.questions import Unfinished
 
-_TOTALS, _ITEMS, _CHANGE = "Baseline and follow-up", "Items at both visits", "A change score"
-_MOST_VISITS = 200
+S = TypeVar("S", bound=Spec)
 
-
-def layout_form(upload: Upload, table: Table) -> tuple[Table | None, dict[str, Any]]:
-    """The table with a row per patient, and the choices that reshaped it."""
-    long_help = "Switch this on if each patient has several rows, one for each visit."
-    if not st.toggle("The file has a row per visit", help=long_help, **state.kept(upload.key("long"))):
-        return table, {}
-    names, columns = list(dict.fromkeys(table.frame.columns)), st.columns(4)
-    with columns[0]:
-        person = pick_column("Patient id", table, names, None, upload.key("id"), "The same in all rows of one patient.")
-    with columns[1]:
-        visit = pick_column("Visit column", table, names, None, upload.key("visit"), "Says which visit a row is.")
-    visits = [] if visit is None else category_column(table.frame, visit).values
-    if len(visits) > _MOST_VISITS:
-        raise InputError(f"The column {quoted(visit)} has {len(visits):,} values. Choose one that names a few visits.")
-    labels = table.value_labels.get(visit or "", {})
-    first, second = (
-        column.selectbox(
-            label,
-            visits,
-            None,
-            lambda value: answer_name(value, labels),
-            help=help,
-            **state.kept(upload.key(f"{label} {visit}")),
-        )
-        for column, label, help in (
-            (columns[2], "Baseline visit", "The visit that change is counted from."),
-            (columns[3], "Follow-up visit", "The visit at which patients rated their change."),
-        )
-    )
-    if person is None or visit is None or first is None or second is None:
-        return None, {}
-    reshaping = {"id": person, "visit": visit, "baseline": first, "follow_up": second}
-    return state.remember("wide", (upload.identity, reshaping), lambda _: widen(table, **reshaping)), reshaping
+_MODES = {"totals": "Two scores", "items": "Items", "change": "A change score"}
+_BETTER = {True: "Higher is better", False: "Lower is better"}
+_SUBTRACTION = {False: "Follow-up minus baseline", True: "Baseline minus follow-up"}
+_UNITS = {"points": "Points", "percent": "Percent of baseline"}
 
 
-def score_form(upload: Upload, table: Table, likely: Suggestions, key: Callable[[str], str]) -> Scoring | None:
-    start = 0 if likely.totals else 1 if likely.items else 2 if likely.change else 0
-    mode = st.radio(
-        "The file holds",
-        (_TOTALS, _ITEMS, _CHANGE),
-        start,
-        horizontal=True,
-        help="With items, the dashboard can also estimate the reliability of the score and of the anchor.",
-        **state.kept(key("mode")),
-    )
-    chosen: dict[str, Any]
-    if mode == _ITEMS:
-        chosen = _items(table, likely, key)
-    elif mode == _CHANGE:
-        help = (
-            "Follow-up minus baseline. If yours is the other way round, give the opposite answer on which way is "
-            "better."
-        )
-        chosen = {"change": pick_column("Change score", table, likely.columns, likely.change, key("change"), help)}
-    else:
-        (left, right), starts = st.columns(2), likely.totals or (None, None)
-        with left:
-            first = pick_column(
-                "Baseline score", table, likely.columns, starts[0], key("baseline"), "The score at the first visit."
-            )
-        with right:
-            second = pick_column(
-                "Follow-up score", table, likely.columns, starts[1], key("follow-up"), "The score at the later visit."
-            )
-        chosen = {"baseline": first, "follow_up": second}
-    if not all(chosen.get(name, True) for name in ("baseline", "follow_up", "change")):
-        return None
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """What the shared part of the form has settled."""
+
+    upload: Upload
+    layout: Layout
+    likely: Suggestions
+    scoring: Scoring
+    scores: Scores
+    rows: Array
+    """Marks the rows that `where` keeps. `scores` has them all."""
+    measure: Hashable
+    """The reason for choices about the instrument, such as its reliability. Another visit has the same."""
+    shared: dict[str, Any]
+
+    @property
+    def table(self) -> Table:
+        """With a row per patient. `run` takes `upload.table`, and reshapes it itself."""
+        return self.layout.table
+
+    def spec(self, kind: type[S], **own: Any) -> S:
+        """The whole spec, from the page's `own` fields. What `fields.number` returned may stand for a number."""
+        if self.shared["higher_is_better"] is None:
+            raise Unfinished("Say whether higher or lower scores are better.")
+        own = {name: value.number if isinstance(value, fields.Typed) else value for name, value in own.items()}
+        spec = kind(**self.scoring.arguments(), **self.shared, **own)
+        require_columns(self.table, spec.needed_columns)
+        others = {name: codes for name, codes in self.upload.missing.items() if name in spec.needed_columns}
+        self.upload.draft.spec = spec = spec.replace(missing=others | dict(spec.missing))
+        return spec
+
+
+def score_form(upload: Upload, table: Table, *, state_only: bool = False) -> Scored:
+    """Draw the shared part of the form. Call it inside `questions.asking`, which shows what it still needs.
+
+    With `state_only`, the score is that of one visit.
+    """
+    draft = upload.draft
+    draft.in_use = ()
+    layout = layout_form(upload, table)
+    wide, source = layout.table, (upload.identity, layout.reshaping)
+    pairs = list(layout.pairs.values())
+    likely = state.remember(f"{upload.slot} suggestions", source, lambda _: suggest_columns(wide, pairs))
+    chosen = _columns(draft, layout, likely, state_only)
     columns = Scoring(**chosen).columns
-    typed = st.session_state.get(upload.key("codes"), [])
-    missing = {name: [*upload.missing.get(name, []), *typed] for name in columns if typed or name in upload.missing}
-    return Scoring(**chosen, missing=missing, real={name: upload.real[name] for name in columns if name in upload.real})
+    require_columns(wide, columns)
+    draft.in_use = tuple(columns)
+    measure = (draft.family(map(layout.measure, columns)), len(chosen.get("baseline") or columns) > 1)
+
+    if "change" in chosen:
+        help = "Check one patient if you are unsure. This is never guessed."
+        subtraction = draft.choice("change_reversed", measure)
+        chosen["change_reversed"] = fields.radio(subtraction, "The change score is", _SUBTRACTION, help)
+    help = "Higher is better for function or quality of life, and lower for pain or symptoms. This is never guessed."
+    better = fields.radio(draft.choice("higher_is_better", measure), "Which way is better?", _BETTER, help)
+    points, place_for_points = draft.choice("points", measure), st.container()
+
+    with st.expander("More about the score and the patients", key=draft.key("more about the score")):
+        if measure[1]:
+            chosen |= item_options(draft, layout, chosen, measure)
+        if "baseline" in chosen:
+            help = "A percentage leaves out the patients whose baseline is 0 or less, and counts them."
+            chosen["change_as"] = fields.radio(draft.choice("change_as", measure, "points"), "Change in", _UNITS, help)
+        names = _names(draft, measure)
+        chosen |= _answers(upload, columns, measure)
+        where = where_form(draft, layout, [name for name in likely.groupings if name not in columns])
+    if chosen.get("change_reversed", False) is None:
+        raise Unfinished("Say whether the change score is follow-up minus baseline, or the reverse.")
+    require_columns(wide, where)
+    asked = None
+    try:
+        scoring = Scoring(**chosen, points=typed_points(points))
+        scores = state.remember(
+            f"{upload.slot} scores", (source, scoring), lambda _: compute_scores(wide.frame, scoring)
+        )
+    except WordsError as error:
+        asked = error
+        raise
+    finally:
+        with place_for_points:
+            points_form(points, asked)
+    file = {"reading": upload.reading, "reshaping": layout.reshaping, "digest": table.digest}
+    shared = {"higher_is_better": better, "where": where, **names, **file}
+    return Scored(upload, layout, likely, scoring, scores, rows_where(wide, where), measure, shared)
 
 
-def _items(table: Table, likely: Suggestions, key: Callable[[str], str]) -> dict[str, Any]:
-    keys = {label: key(label) for label in ("Baseline items", "Follow-up items")}
-    help = "Type part of a name to find the items, and select all matches at once."
-    baseline, follow_up = pick_pairs(keys, table, likely.columns, likely.items, help)
-    left, middle, right = st.columns([1, 2, 2])
-    combine = left.radio(
-        "Score", ("sum", "mean"), horizontal=True, help="How items make a score.", **state.kept(key("combine"))
+def _columns(draft: Draft, layout: Layout, likely: Suggestions, state_only: bool) -> dict[str, Any]:
+    table, names, long = layout.table, likely.columns, bool(layout.reshaping)
+    draft.ignore("baseline", "follow_up", "change", "score")
+    if state_only:
+        suggested = [likely.totals[1]] if likely.totals else [second for _, second in likely.items]
+        score = draft.choice("score", long, draft.current("follow_up").get() or suggested or None)
+        help = "The total at the visit at which patients judged their state, or all of its items."
+        chosen: dict[str, Any] = {"score": fields.columns(score, "Score, or its items", table, names, help)}
+    else:
+        help = "With items, the dashboard also estimates the reliability of the score."
+        mode = fields.radio(draft.choice("mode", long, _first_mode(draft, likely)), "The file holds", _MODES, help)
+        if mode == "change":
+            change = draft.choice("change", long, likely.change)
+            chosen = {"change": fields.column(change, "Change score", table, names, "One column with each change.")}
+        elif mode == "items":
+            chosen = paired(draft, item_pickers(draft, table, likely, long))
+        else:
+            chosen = _totals(draft, layout, likely)
+    if not all(chosen.values()):
+        raise Unfinished("Choose the columns that hold the score.")
+    return chosen
+
+
+def _first_mode(draft: Draft, likely: Suggestions) -> str:
+    if draft.loaded("change") or draft.loaded("baseline"):
+        return "change" if draft.loaded("change") else "items" if len(draft.loaded("baseline")) > 1 else "totals"
+    return "totals" if likely.totals else "items" if likely.items else "change" if likely.change else "totals"
+
+
+def _totals(draft: Draft, layout: Layout, likely: Suggestions) -> dict[str, Any]:
+    chosen = {}
+    visits = (("baseline", "Baseline score", "first"), ("follow_up", "Follow-up score", "later"))
+    for place, (name, label, when) in enumerate(visits):
+        choice = draft.choice(name, ("totals", bool(layout.reshaping)), likely.totals and [likely.totals[place]])
+        help = f"The score at the {when} visit."
+        column = fields.column(fields.single(choice), label, layout.table, likely.columns, help)
+        chosen[name] = [] if column is None else [column]
+    if all(chosen.values()):
+        (first,), (second,) = chosen.values()
+        if (second, first) in layout.pairs.values() if layout.reshaping else runs_backwards(first, second):
+            st.warning(show.markdown(f"By its name, {quoted(second)} is the earlier visit. Check the order."))
+    return chosen
+
+
+def _names(draft: Draft, measure: Hashable) -> dict[str, str]:
+    help = "Sentences, charts and file names use it."
+    instrument = fields.text(draft.choice("instrument", measure), "Name of the instrument", help, max_chars=80)
+    help = "What the score counts, such as mm or seconds."
+    unit = fields.text(draft.choice("unit", measure), "Unit", help, placeholder="points", max_chars=30)
+    return {"instrument": instrument, "unit": unit}
+
+
+def _answers(upload: Upload, columns: list[str], measure: Hashable) -> dict[str, Any]:
+    """What the user has said about the values of these columns, and of no others."""
+    draft = upload.draft
+    typed = fields.several(
+        draft.choice("typed codes", measure),
+        "Other values that mean missing",
+        [],
+        "Codes far from the other scores are found for you. One inside the scale's range has to be named here.",
+        empty="Type a code, such as 99",
+        accept_new_options=True,
     )
-    prorate = middle.selectbox(
-        "With missing items",
-        (1.0, 0.9, 0.8, 0.75, 2 / 3, 0.5),
-        format_func=lambda share: "No score" if share == 1 else f"Prorate if {share:.0%} are answered",
-        help="Prorating fills a gap with the mean of the person's other items. A gap never counts as zero.",
-        **state.kept(key("prorate")),
-    )
-    reverse = right.multiselect(
-        "Reverse-keyed items",
-        baseline,
-        format_func=labelled(table),
-        placeholder="None",
-        help="Items that are worded the other way round, and not yet reversed in the file. Both visits are reversed.",
-        **state.kept(key("reverse")),
-    )
-    if len(baseline) == len(follow_up) > 1:
-        with st.expander(f"Check how the {len(baseline)} items pair up across visits"):
-            pairs = pd.DataFrame({"Baseline item": baseline, "Follow-up item": pair_by_name(baseline, follow_up)})
-            choose = st.column_config.SelectboxColumn(options=follow_up, required=True, help="Double-click to change.")
-            options = {"disabled": ["Baseline item"], "column_config": {"Follow-up item": choose}}
-            follow_up = list(
-                state.kept_editor(key(f"pairs {hash((*baseline, *follow_up))}"), pairs, **options)["Follow-up item"]
-            )
-    share = None if prorate == 1 else prorate
-    return {"baseline": baseline, "follow_up": follow_up, "combine": combine, "prorate": share, "reverse": reverse}
+    missing, real = ({name: said[name] for name in columns if name in said} for said in (upload.missing, upload.real))
+    return {
+        "missing": merged(missing, dict.fromkeys(columns, typed) if typed else {}),
+        "real": real,
+        "repeated_ids": draft.choice("repeated_ids").get(),
+        "confirmed": draft.choice("confirmed", tuple(columns)).get(),
+    }

@@ -1,18 +1,25 @@
-"""Take a file from the visitor, and keep it in their session. A file that is refused leaves the last one in place."""
+"""The widgets that take a file, an example or saved choices from the visitor."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from mic_core.errors import InputError, SheetChoiceError, ShortRowsError, quoted
+from mic_core.errors import InputError, Remedy, quoted
 from mic_core.examples import Example
+from mic_core.specs.base import Spec
+from mic_core.specs.frozen import thaw
+from mic_core.specs.saving import load_specs, save_specs
 from mic_core.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MEGABYTE
-from mic_core.tables.reader import EXTENSIONS, read_file
-from mic_core.tables.table import Table
-from mic_core.ui import show, state
+from mic_core.tables.questions import SheetChoiceError
+from mic_core.tables.reader import EXTENSIONS
+from mic_core.ui import downloads, reading, show
+from mic_core.ui.draft import merged
+from mic_core.ui.opened import Source, Upload, get_upload
 from mic_core.words.numbers import count_of
+
+__all__ = ["Source", "Upload", "get_upload", "pick_file", "remedy_buttons", "save_choices"]
 
 _HELP = (
     f"CSV, Excel, OpenDocument, SPSS, Stata or SAS, or a zip of one. Up to {MAX_BYTES // MEGABYTE} MB, {MAX_ROWS:,} "
@@ -20,141 +27,85 @@ _HELP = (
 )
 
 
-@dataclass
-class Source:
-    name: str
-    data: bytes = field(repr=False)
-    options: dict[str, Any] = field(default_factory=dict)
-    about: str = ""
-    choices: dict[str, Any] = field(default_factory=dict)
-    """An example's answers to the page's questions."""
+def pick_file(
+    slot: str,
+    label: str,
+    examples: Sequence[Example] = (),
+    *,
+    kind: type[Spec] | None = None,
+    details: DeltaGenerator | None = None,
+    **options: Any,
+) -> Upload:
+    """Show an uploader with its examples.
 
-
-@dataclass
-class Layout:
-    """A set of columns, and what the user has said about their values."""
-
-    columns: set[str]
-    missing: dict[str, list[Any]]
-    real: dict[str, list[Any]] = field(default_factory=dict)
-
-    def fits(self, columns: set[str]) -> bool:
-        """A corrected file may gain a few columns, or lose a few. One with other columns is another study."""
-        fewer, more = sorted((self.columns, columns), key=len)
-        return fewer <= more and len(fewer) >= 0.7 * len(more)
-
-
-@dataclass
-class Upload:
-    """One place where a page takes a file."""
-
-    slot: str
-    source: Source | None = None
-    opened: Table | None = None
-    pending: Source | None = None
-    refusal: InputError | None = None
-    generation: int = 0
-    """Which of `layouts` is open. Each has its own choices."""
-    layouts: list[Layout] = field(default_factory=list)
-    uploader: int = 0
-
-    @property
-    def table(self) -> Table | None:
-        """None while a workbook waits for its sheet, so that the last file's results do not pass for the new one's."""
-        return None if isinstance(self.refusal, SheetChoiceError) else self.opened
-
-    @property
-    def missing(self) -> dict[str, list[Any]]:
-        return self.layouts[self.generation].missing
-
-    @property
-    def real(self) -> dict[str, list[Any]]:
-        return self.layouts[self.generation].real
-
-    def key(self, name: str) -> str:
-        return f"{self.slot} {self.generation} {name}"
-
-    @property
-    def choices(self) -> dict[str, Any]:
-        return self.source.choices if self.source else {}
-
-    @property
-    def reading(self) -> dict[str, Any]:
-        return self.source.options if self.source else {}
-
-    @property
-    def identity(self) -> tuple[Any, ...]:
-        return self.table and self.table.digest, self.reading
-
-    def offer(self, source: Source) -> None:
-        self.pending, self.refusal = source, None
-
-    def read_again(self, source: Source | None, **options: Any) -> None:
-        if source:
-            changed = {name: value for name, value in (source.options | options).items() if value is not None}
-            self.offer(replace(source, options=changed))
-
-    def open_example(self, example: Example) -> None:
-        self.close()
-        self.offer(Source(example.file_name, example.data, about=example.about, choices=example.choices))
-
-    def close(self) -> None:
-        self.source = self.opened = self.pending = self.refusal = None
-        self._retire_layouts()
-        self.uploader += 1
-        state.forget_results()
-
-    def read_pending(self) -> None:
-        if self.pending is None or self.refusal:
-            return
-        source = self.pending
-        try:
-            table = read_file(source.data, **source.options)
-        except InputError as error:
-            self.refusal = error.with_traceback(None)
-            return
-        if self.source and self.source.about != source.about:
-            self._retire_layouts()
-        columns = set(table.frame.columns)
-        self.generation = next((i for i, layout in enumerate(self.layouts) if layout.fits(columns)), len(self.layouts))
-        if self.generation == len(self.layouts):
-            self.layouts.append(Layout(columns, dict(source.choices.get("missing", {}))))
-        self.source, self.opened, self.pending = source, replace(table, name=source.name), None
-
-    def _retire_layouts(self) -> None:
-        """No later file inherits the choices made for an example or a closed file."""
-        self.layouts = [Layout(set(), {}) for _ in self.layouts]
-
-
-def get_upload(slot: str) -> Upload:
-    return st.session_state.setdefault(f"upload {slot}", Upload(slot))
-
-
-def pick_file(slot: str, label: str, examples: Sequence[Example] = (), **options: Any) -> Upload:
-    """Show an uploader with its examples. `options` go to the reader."""
+    With the `kind` of spec that the page edits, saved choices can be loaded too. Refusals and notes on the file go to
+    `details`, or else under the uploader. `options` go to the reader.
+    """
     upload = get_upload(slot)
     key = f"{slot} uploader {upload.uploader}"
 
     def received() -> None:
         if file := st.session_state[key]:
-            upload.offer(Source(file.name, file.getvalue(), options))
-        else:
+            upload.receive(file.name, file.getvalue(), options)
+        elif upload.pending and upload.source and upload.pending.data != upload.source.data:
             upload.pending = upload.refusal = None
+        else:
+            upload.close()
 
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(gap="xsmall"):
         st.file_uploader(label, EXTENSIONS, key=key, help=_HELP, on_change=received)
-        if examples:
-            with st.container(width="content", gap="xsmall"):
-                for example in examples:
-                    st.button(
-                        example.title, help=example.about, on_click=upload.open_example, args=(example,), width=180
-                    )
-    with st.spinner("Reading the file…"):
-        upload.read_pending()
-    with st.container():
+        with st.container(horizontal=True, gap="xsmall"):
+            for example in examples:
+                st.button(example.title, help=example.about, on_click=upload.open_example, args=(example,))
+            if kind is not None:
+                _load_choices(upload, kind)
+    with (details or st).container(gap="xsmall"):
+        with st.spinner("Reading the file…"):
+            upload.read_pending()
         _show_refusal(upload)
         _show_status(upload)
     return upload
+
+
+def save_choices(specs: Sequence[Spec], *name: str, label: str = "Save choices") -> None:
+    """A button for the file that Load choices takes. The words in `name` begin the file's name."""
+    help = "A small file with every choice and no patient's row. Load it beside the data to get the same result."
+    show.download(label, lambda: save_specs(specs), downloads.file_name(*name, "choices", kind="json"), help=help)
+
+
+def remedy_buttons(remedies: Sequence[Remedy], apply: Callable[[Remedy], None], key: str) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        for place, remedy in enumerate(remedies):
+            label, help = show.markdown(remedy.label), show.markdown(remedy.help)
+            st.button(label, key=f"{key} {place} {hash(label)}", help=help, on_click=apply, args=(remedy,), wrap=True)
+
+
+def _load_choices(upload: Upload, kind: type[Spec]) -> None:
+    """The popover and its uploader start anew after each file, so that it closes and takes the same file again."""
+    held = st.session_state.setdefault(f"{upload.slot} loading", {"count": 0, "problem": None})
+    key = f"{upload.slot} choices {held['count']}"
+
+    def received() -> None:
+        held["problem"] = None
+        if not (file := st.session_state[key]):
+            return
+        try:
+            specs = [spec for spec in load_specs(file.getvalue()) if isinstance(spec, kind)]
+        except InputError as error:
+            held["problem"] = error.message
+            return
+        if specs:
+            upload.load(specs)
+            held["count"] += 1
+            st.session_state[f"{upload.slot} load"] = False
+        else:
+            held["problem"] = "This file holds no choices for this page. Load it on the page that saved it."
+
+    help = "A file that Save choices gave you. Load it before or after the data."
+    with st.popover("Load choices", help=help, key=f"{upload.slot} load", on_change="rerun"):
+        st.file_uploader("Saved choices", "json", key=key, help=help, on_change=received, width=320)
+        if held["problem"]:
+            st.error(show.message(held["problem"]))
 
 
 def _show_refusal(upload: Upload) -> None:
@@ -164,39 +115,58 @@ def _show_refusal(upload: Upload) -> None:
     if isinstance(error, SheetChoiceError):
         _choose_sheet(upload, source, error.sheets, None, "Several sheets hold data. Which one is it?")
         return
-    kept = " The previous file is still open." if upload.table else ""
-    st.error(show.message(f"{quoted(source.name)} was not opened. {error.message}{kept}"))
-    if isinstance(error, ShortRowsError):
-        st.button(
-            "Only empty cells at the end are left out",
-            key=f"{upload.slot} pad",
-            help="Read the file, and treat the cells that a row lacks at its end as gaps.",
-            on_click=lambda: upload.read_again(source, pad_short_rows=True),
-        )
+    if error.remedies:
+        st.warning(show.message(f"{quoted(source.name)} is not open yet. {error.message}"))
+    else:
+        kept = " The previous file is still open." if upload.table else ""
+        st.error(show.message(f"{quoted(source.name)} was not opened. {error.message}{kept}"))
+    remedy_buttons(
+        error.remedies,
+        lambda remedy: upload.read_again(source, merged(source.options, thaw(remedy.changes["reading"]))),
+        f"{upload.slot} refusal",
+    )
+    _reading_panel(upload, source, "refused")
+
+
+def _reading_panel(upload: Upload, source: Source, which: str) -> None:
+    reading.panel(source.data, source.options, lambda new: upload.read_again(source, new), f"{upload.slot} {which}")
 
 
 def _choose_sheet(upload: Upload, source: Source, sheets: Sequence[str], current: str | None, label: str) -> None:
-    key = f"{upload.slot} sheet {id(source)}"
+    key = f"{upload.slot} sheet {id(source)} {current}"
     st.selectbox(
         label,
         sheets,
         None if current is None else sheets.index(current),
         key=key,
         help="The sheet with a row for each person.",
-        on_change=lambda: upload.read_again(source, sheet=st.session_state[key]),
+        on_change=lambda: upload.read_sheet(source, st.session_state[key]),
         width=360,
     )
 
 
 def _show_status(upload: Upload) -> None:
     table, source = upload.table, upload.source
+
+    def link(label: str, help: str, action: Callable[[], None]) -> None:
+        key = f"{upload.slot} {action.__name__}"
+        st.button(show.markdown(label), key=key, help=help, on_click=action, type="tertiary")
+
     if table is None or source is None:
+        if upload.pending is None and upload.draft.spec is not None:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.info(upload.note or "Your choices wait for a corrected file.")
+                link("Forget the choices", "Start afresh, without any kept result.", upload.forget_choices)
         return
     size = f"{count_of(len(table.frame), 'row')}, {count_of(table.frame.shape[1], 'column')}"
-    with st.container(horizontal=True, vertical_alignment="center"):
-        show.caption(f"Open: {quoted(table.name)}, {size}. {' '.join([source.about, *table.notes])}")
-        st.button(
-            "Close file", key=f"{upload.slot} close", help="Forget this file.", on_click=upload.close, type="tertiary"
-        )
+    with st.container(horizontal=True, vertical_alignment="center", key=f"file-status-{upload.slot}"):
+        said = [f"Open: {quoted(table.name)}, {size}.", source.about, *table.notes, upload.note]
+        show.caption(" ".join(filter(None, said)))
+        if upload.pending is None:
+            _reading_panel(upload, source, "open")
+        if upload.shelved:
+            link(f"Back to {quoted(upload.shelved.name)}", "Your own file, with your choices.", upload.go_back)
+        else:
+            link("Close file", "Forget the data and the results. Your choices stay.", upload.close)
     if len(table.sheets) > 1 and upload.pending is None:
         _choose_sheet(upload, source, table.sheets, table.sheet, "Sheet")

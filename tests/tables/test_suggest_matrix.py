@@ -34,7 +34,7 @@ def test_items_pair_by_name_or_else_by_position():
 
 
 def test_the_suggested_anchor_is_from_the_follow_up_visit():
-    assert [likely_anchor(["gpe_3m", "gpe_12m"], name) for name in ("odi_12m", "odi_3m", "odi_6m")] == [
+    assert [likely_anchor(["gpe_3m", "gpe_12m"], [name]) for name in ("odi_12m", "odi_3m", "odi_6m")] == [
         "gpe_12m",
         "gpe_3m",
         None,

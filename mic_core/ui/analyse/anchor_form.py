@@ -37,7 +37,7 @@ def anchor_form(
     upload: Upload, table: Table, likely: Suggestions, scoring: Scoring, scores: Scores, key: Callable[[str], str]
 ) -> AnchorChoices | None:
     left, right = st.columns(2)
-    suggested = likely_anchor([name for name in likely.anchors if name not in scoring.columns], scoring.columns[-1])
+    suggested = likely_anchor([name for name in likely.anchors if name not in scoring.columns], scoring.columns[-1:])
     with left:
         names = [name for name in likely.columns if name not in scoring.columns]
         help = "The patient's own rating of their change, given at follow-up."

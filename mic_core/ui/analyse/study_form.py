@@ -13,10 +13,10 @@ from mic_core.tables.suggest import suggest_columns
 from mic_core.tables.table import Table
 from mic_core.ui import questions, show, state
 from mic_core.ui.analyse.anchor_form import anchor_form
+from mic_core.ui.analyse.old_score_form import layout_form, score_form
 from mic_core.ui.analyse.options_form import Options, options_form
 from mic_core.ui.inputs import better_radio
 from mic_core.ui.reading import preview
-from mic_core.ui.score_form import layout_form, score_form
 from mic_core.ui.upload import Upload
 
 

@@ -1,0 +1,110 @@
+"""Widgets that show one choice of a draft and write to it. Each returns the choice's value."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from mic_core.errors import plain
+from mic_core.tables.table import Table
+from mic_core.tables.typed import typed_number
+from mic_core.ui.draft import Choice
+from mic_core.ui.inputs import labelled
+
+Namer = Callable[[Any], str]
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A number field's text. It is read once the whole form is drawn, so that a slip hides no other field."""
+
+    text: str
+    label: str
+
+    @property
+    def number(self) -> float | None:
+        """None if the field is empty. Raises InputError if it holds no number."""
+        return typed_number(self.text, self.label)
+
+
+def _bound(choice: Choice, shown: Any, *options: Any, read: Callable[[Any], Any] = lambda value: value) -> Any:
+    """Other `options` make another widget, since the browser would still send one of the old ones."""
+    key = f"{choice.key} {hash(repr(options))}"
+    if key not in st.session_state or st.session_state[key] != shown:
+        st.session_state[key] = shown
+    return {"key": key, "on_change": lambda: choice.set(read(st.session_state[key]))}
+
+
+def radio(choice: Choice, label: str, options: Mapping[Any, str], help: str, **look: Any) -> Any:
+    """`options` holds each value's words."""
+    value = choice.get() if choice.get() in options else None
+    bound = _bound(choice, value, options)
+    st.radio(label, list(options), None, options.__getitem__, help=help, **{"horizontal": True, **look}, **bound)
+    return value
+
+
+def select(
+    choice: Choice, label: str, options: Sequence[Any], help: str, name: Namer = plain, *, empty: str = "", **look: Any
+) -> Any:
+    """With `empty`, the words for no value, the field can be cleared. A loaded value joins the options."""
+    value = choice.get()
+    options = [*options, *([] if value is None or value in options else [value])]
+    bound = _bound(choice, value, [*map(name, options)])
+    index = None if empty or value is None else 0
+    st.selectbox(label, options, index, name, help=help, placeholder=empty or "Choose", **look, **bound)
+    return value
+
+
+def several(
+    choice: Choice, label: str, options: Sequence[Any], help: str, name: Namer = plain, *, empty: str = "", **look: Any
+) -> list[Any]:
+    values = list(choice.get() or [])
+    options = list(dict.fromkeys([*options, *values]))
+    bound = _bound(choice, values, [] if look.get("accept_new_options") else [*map(name, options)])
+    look = {"placeholder": empty or "Choose", "filter_mode": "contains", "wrap": True, **look}
+    st.multiselect(label, options, format_func=name, help=help, **look, **bound)
+    return values
+
+
+def column(choice: Choice, label: str, table: Table, names: Sequence[str], help: str, **look: Any) -> Any:
+    """A chosen column that the file lacks stays chosen, and says so. Dropping it would change the result unseen."""
+    return select(choice, label, names, help, _column_name(table), **look)
+
+
+def columns(choice: Choice, label: str, table: Table, names: Sequence[str], help: str, **look: Any) -> list[str]:
+    return several(choice, label, names, help, _column_name(table), **look)
+
+
+def _column_name(table: Table) -> Namer:
+    return lambda name: labelled(table)(name) if name in table.frame.columns else f"Not in this file: {name}"
+
+
+def single(choice: Choice) -> Choice:
+    """A choice that holds a list, for a widget that picks one."""
+    return Choice(
+        f"{choice.key} single",
+        lambda: next(iter(choice.get() or []), None),
+        lambda value: choice.set([] if value is None else [value]),
+    )
+
+
+def toggle(choice: Choice, label: str, help: str) -> bool:
+    st.toggle(label, help=help, **_bound(choice, bool(choice.get())))
+    return bool(choice.get())
+
+
+def tick(choice: Choice, label: str, help: str | None = None) -> bool:
+    st.checkbox(label, help=help, wrap=True, **_bound(choice, bool(choice.get())))
+    return bool(choice.get())
+
+
+def text(choice: Choice, label: str, help: str | None, **look: Any) -> str:
+    shown = "" if choice.get() is None else plain(choice.get())
+    st.text_input(label, help=help, autocomplete="off", **look, **_bound(choice, shown))
+    return shown.strip()
+
+
+def number(choice: Choice, label: str, help: str | None, **look: Any) -> Typed:
+    """A text field, since Streamlit's own number box drops a decimal comma, so that 15,6 would become 156."""
+    return Typed(text(choice, label, help, **look), label)

@@ -1,0 +1,237 @@
+"""A visitor's file and the choices made for it. A file that is refused leaves the last one in place."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import streamlit as st
+
+from mic_core.errors import InputError, listed, quoted
+from mic_core.examples import Example
+from mic_core.specs.base import Spec
+from mic_core.specs.frozen import thaw
+from mic_core.tables.reader import read_file
+from mic_core.tables.table import Table
+from mic_core.ui import state
+from mic_core.ui.draft import Draft
+
+# These count the rows of one file. In a corrected file, an old last row would cut off the new patients.
+_ROW_OPTIONS = ("header_rows", "first_row", "last_row", "skip_rows", "keep_rows")
+
+
+@dataclass
+class Source:
+    name: str
+    data: bytes = field(repr=False)
+    options: dict[str, Any] = field(default_factory=dict)
+    about: str = ""
+    """Only an example has this."""
+    choices: dict[str, Any] = field(default_factory=dict)
+    """An example's answers to the questions of a page that has no spec."""
+    spec: Spec | None = None
+    """An example's settings."""
+    inherited: dict[str, Any] = field(default_factory=dict)
+    """Options of the file before it, which apply if this is the same study."""
+
+
+@dataclass
+class Upload:
+    """One place where a page takes a file."""
+
+    slot: str
+    source: Source | None = None
+    opened: Table | None = None
+    pending: Source | None = None
+    refusal: InputError | None = None
+    drafts: list[Draft] = field(default_factory=lambda: [Draft()])
+    """One for each study of the user's own, with the latest last."""
+    example_draft: Draft | None = None
+    shelved: Source | None = None
+    """The user's own file, while an example is open."""
+    note: str = ""
+    """What became of the choices when the file was opened, or they were loaded."""
+    uploader: int = 0
+
+    @property
+    def table(self) -> Table | None:
+        """None while a new file waits for an answer, so that the last file's results do not pass for its own."""
+        return None if self.refusal and self.refusal.remedies else self.opened
+
+    @property
+    def draft(self) -> Draft:
+        return self.example_draft or self.drafts[-1]
+
+    @property
+    def missing(self) -> dict[str, list[Any]]:
+        return self.draft.choice("missing").get() or {}
+
+    @property
+    def real(self) -> dict[str, list[Any]]:
+        return self.draft.choice("real").get() or {}
+
+    @property
+    def choices(self) -> dict[str, Any]:
+        return self.source.choices if self.source else {}
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        return self.source.options if self.source else {}
+
+    @property
+    def identity(self) -> tuple[Any, ...]:
+        return self.table and self.table.digest, self.reading
+
+    def key(self, name: str) -> str:
+        return self.draft.key(name)
+
+    def offer(self, source: Source) -> None:
+        self.pending, self.refusal = source, None
+
+    def receive(self, name: str, data: bytes, options: Mapping[str, Any]) -> None:
+        """Take a file of the user's own. It may be a corrected one, or the one that loaded choices wait for."""
+        draft, before = self.drafts[-1], self.shelved if self.example_draft else self.source
+        if draft.spec is not None and (before is None or not draft.columns):
+            inherited = reading_for(draft.spec, hashlib.sha256(data).hexdigest())
+        else:
+            inherited = {} if before is None else before.options if before.data == data else _lasting(before.options)
+        self.offer(Source(name, data, dict(options), inherited=inherited))
+
+    def read_again(self, source: Source | None, options: Mapping[str, Any]) -> None:
+        if source:
+            given = {name: value for name, value in options.items() if value is not None}
+            self.offer(replace(source, options=given, inherited={}))
+
+    def read_sheet(self, source: Source, sheet: str) -> None:
+        self.read_again(source, _lasting(source.options) | {"sheet": sheet})
+
+    def open_example(self, example: Example) -> None:
+        self.open_sample(Source(example.file_name, example.data, {}, example.about, example.choices, example.spec))
+
+    def open_sample(self, source: Source) -> None:
+        """Open synthetic data, with its `about` and `spec`. The user's own file and choices wait for `go_back`."""
+        own = self.shelved if self.example_draft else self.pending if self.table is None else self.source
+        self.close()
+        self.shelved, self.example_draft = own, Draft(source.spec)
+        self.offer(source)
+
+    def go_back(self) -> None:
+        own = self.shelved
+        self.close()
+        if own:
+            self.offer(own)
+
+    def close(self) -> None:
+        """Drop the data and the results. The choices stay, for a corrected file."""
+        self.source = self.opened = self.pending = self.refusal = self.shelved = self.example_draft = None
+        self.note = ""
+        self.uploader += 1
+        state.forget_results()
+
+    def forget_choices(self) -> None:
+        self.drafts, self.note = [Draft()], ""
+
+    def load(self, specs: Sequence[Spec]) -> None:
+        """The first spec fills the form. Several also join the kept results."""
+        kept = list(dict.fromkeys([*self.draft.kept, *(specs if len(specs) > 1 else [])]))
+        source = self.source if self.table else self.pending
+        if self.example_draft and source and specs[0].digest != hashlib.sha256(source.data).hexdigest():
+            self.go_back()
+            self.load(specs)
+            return
+        self.reopen(specs[0], kept)
+        self.draft.columns, self.note = frozenset(), "Your choices are loaded. Now upload the data."
+        if source:
+            self.read_again(source, reading_for(specs[0], hashlib.sha256(source.data).hexdigest()))
+
+    def reopen(self, spec: Spec, kept: list[Spec]) -> None:
+        """Fill the form from a spec."""
+        draft = Draft(spec, self.draft.columns, kept)
+        if self.example_draft:
+            self.example_draft = draft
+        else:
+            self.drafts[-1] = draft
+        self.note = ""
+        if self.opened and (reading := reading_for(spec, self.opened.digest)) != self.reading:
+            self.read_again(self.source, reading)
+
+    def read_pending(self) -> None:
+        if self.pending is None or self.refusal:
+            return
+        try:
+            source, table = self._read(self.pending)
+        except InputError as error:
+            self.refusal = error.with_traceback(None)
+            return
+        if not source.about:
+            self.example_draft = self.shelved = None
+            self._choose_draft(table)
+        self.source, self.opened, self.pending = source, replace(table, name=source.name), None
+
+    def _read(self, source: Source) -> tuple[Source, Table]:
+        if source.inherited:
+            same_way = replace(source, options=source.options | source.inherited, inherited={})
+            try:
+                table = read_file(source.data, **same_way.options)
+            except InputError:
+                pass
+            else:
+                if not self.drafts[-1].columns or _fits(self.drafts[-1], table):
+                    return same_way, table
+        return source, read_file(source.data, **source.options)
+
+    def _choose_draft(self, table: Table) -> None:
+        latest = self.drafts[-1]
+        if latest.spec is not None and not latest.columns:
+            self.note = _loading_note(latest.spec, table)
+            # Choices that do not fit this file go on waiting for theirs.
+            latest.columns = frozenset() if absent_columns(latest.spec, table) else frozenset(table.frame.columns)
+            return
+        draft = next((draft for draft in reversed(self.drafts) if _fits(draft, table)), Draft())
+        corrected = draft.spec is not None and draft.spec.digest != table.digest
+        self.note = "Your choices were kept for this file." if corrected else ""
+        if corrected:
+            draft.answered = [answered for answered in draft.answered if "reading" not in answered.before]
+        draft.columns, draft.kept = frozenset(table.frame.columns), latest.kept
+        self.drafts = [*(other for other in self.drafts if other is not draft), draft]
+
+
+def get_upload(slot: str) -> Upload:
+    return st.session_state.setdefault(f"upload {slot}", Upload(slot))
+
+
+def reading_for(spec: Spec, digest: str) -> dict[str, Any]:
+    """How to read the file with this digest for a spec, which may have been made for another."""
+    return thaw(spec.reading) if spec.digest in (digest, "") else _lasting(thaw(spec.reading))
+
+
+def absent_columns(spec: Spec, table: Table) -> list[str]:
+    """The columns that the spec needs and the table, before reshaping, lacks."""
+    names = [str(name) for name in table.frame.columns]
+    if not spec.reshaping:
+        return spec.missing_columns(names)
+    starts = tuple(f"{name} (" for name in names)
+    absent = [spec.reshaping[part] for part in ("id", "visit") if spec.reshaping[part] not in names]
+    return absent + [name for name in spec.missing_columns(names) if not name.startswith(starts)]
+
+
+def _lasting(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if name not in _ROW_OPTIONS}
+
+
+def _fits(draft: Draft, table: Table) -> bool:
+    """A corrected file may gain, lose or rename a few columns. One with other columns is another study."""
+    columns = frozenset(table.frame.columns)
+    mostly = 2 * len(draft.columns & columns) > max(len(draft.columns), len(columns))
+    return mostly or (draft.spec is not None and not absent_columns(draft.spec, table))
+
+
+def _loading_note(spec: Spec, table: Table) -> str:
+    said = ["Your choices are loaded."]
+    if spec.digest:
+        said.append(f"This is {'the' if spec.digest == table.digest else 'not the'} file that they were saved with.")
+    if reading_for(spec, table.digest) != thaw(spec.reading):
+        said.append("The rows that you had marked in that file are not marked in this one.")
+    if absent := absent_columns(spec, table):
+        said.append(f"It lacks {listed(map(quoted, absent), most=10)}.")
+    return " ".join(said)

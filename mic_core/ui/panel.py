@@ -1,0 +1,30 @@
+"""A page with its choices in a side panel, which scrolls by itself so that the answer stays in view."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+# On a narrow screen the answer follows the choices, in one column.
+_STYLE = """<style>
+.st-key-with-panel { display: grid !important; grid-template-columns: minmax(0, 1fr); gap: 1rem; align-items: start; }
+.st-key-with-panel > * { width: 100% !important; min-width: 0; }
+.st-key-side-panel h1 { font-size: 1.5rem; padding: 0 !important; }
+.st-key-side-panel h1, .st-key-side-panel h5 { margin-bottom: 0.6rem; }
+.st-key-side-panel h5 { padding: 0.4rem 0 0.3rem; font-size: 1.05rem; }
+.st-key-side-panel [data-testid="stFileUploaderDropzone"] { padding: 0.4rem 0.6rem; min-height: 0; }
+.st-key-side-panel [data-testid="stButton"] button, .st-key-side-panel [data-testid="stPopoverButton"] {
+  padding: 0.1rem 0.5rem; min-height: 2rem; }
+.st-key-side-panel button p { font-size: 0.875rem; }
+@media (min-width: 760px) {
+  .st-key-with-panel { grid-template-columns: clamp(290px, 31%, 420px) minmax(0, 1fr); gap: 1.4rem; }
+  .st-key-with-panel > :has(.st-key-side-panel) { position: sticky; top: 4rem; max-height: calc(100vh - 4.5rem);
+    overflow-y: auto; padding: 0 1rem 1rem 2px; border-right: 1px solid rgba(128, 128, 128, 0.25);
+    scrollbar-width: thin; }
+}
+</style>"""
+
+
+def side_by_side() -> tuple[DeltaGenerator, DeltaGenerator]:
+    """The panel, and the place for the answer."""
+    st.html(_STYLE)
+    with st.container(key="with-panel"):
+        return st.container(key="side-panel", gap="xsmall"), st.container(key="answer")
