@@ -7,15 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from mic_core.checks import check_between, check_count, check_seed
-from mic_core.mic.counts import Counts, bincount_rows, cell_numbers, count_cells
+from mic_core.mic.counts import Counts, bincount_rows, cell_numbers
 from mic_core.mic.estimators import Batch, estimate_batch, join_batches
-from mic_core.mic.multinomial import TableSampler
 from mic_core.types import Array, Progress
 
 MAX_RESAMPLES = 100_000
 
 # Small enough for a chunk to stay in the processor's cache.
 _CHUNK_CELLS = 50_000
+# A multinomial draw costs as much for each cell of a table as drawing this many patients one by one.
+_PATIENTS_PER_CELL = 17
 _NOISE = 1e-12
 
 
@@ -102,20 +103,23 @@ def resample_change(
 ) -> Batch:
     """The change-based estimators on each resample. The order of the rows makes no difference."""
     values, cells = cell_numbers(change, changed)
-    ordered, k = np.sort(cells), len(values)
-    n = len(ordered)
-    # A draw over the table costs about as much for each cell as drawing four patients does.
-    sampler = TableSampler(ordered, 2 * k) if 4 * len(np.unique(ordered)) < n else None
+    table, k = np.bincount(cells, minlength=2 * len(values)), len(values)
+    tables = (resample_table(table, size, rng) for size in chunk_sizes(n_resamples, k, progress))
+    return join_batches([estimate_batch(Counts(values, drawn[:, k:], drawn[:, :k])) for drawn in tables])
 
-    def draw(size: int) -> Counts:
-        if sampler is None:
-            return count_cells(values, ordered[rng.integers(n, size=(size, n))])
-        table = sampler.draw(size, rng)
-        return Counts(values, table[:, k:], table[:, :k])
 
-    # A table's resample also draws about 2 sqrt(n) single patients.
-    sizes = chunk_sizes(n_resamples, n if sampler is None else max(k, int(n**0.5)), progress)
-    return join_batches([estimate_batch(draw(size)) for size in sizes])
+def resample_table(table: Array, size: int, rng: np.random.Generator) -> Array:
+    """(size, cells) counts. Each row draws, with replacement, as many patients as the cells of `table` hold."""
+    n, occupied = table.sum(), np.flatnonzero(table)
+    if n > _PATIENTS_PER_CELL * len(occupied):
+        drawn = np.zeros((size, len(table)))
+        drawn[:, occupied] = rng.multinomial(n, table[occupied] / n, size)
+        return drawn
+    cells = np.repeat(occupied, table[occupied])
+    # Short random numbers come faster, until so many are needed that they are often rejected.
+    kind = np.uint16 if n < 2**13 else np.int64
+    patients = (rng.integers(n, size=(part, n), dtype=kind) for part in chunk_sizes(size, n, None))
+    return np.concatenate([bincount_rows(cells.take(part), len(table)) for part in patients])
 
 
 def resample_sums(terms: Array, n_resamples: int, rng: np.random.Generator, progress: Progress | None) -> Array:
