@@ -1,5 +1,6 @@
 """Start a dashboard on this computer, and use it in Chromium. The benchmarks share this."""
 
+import re
 import shutil
 import socket
 import subprocess
@@ -70,6 +71,29 @@ def settle(page):
 
 def choose(page, option, group):
     page.get_by_role("radiogroup", name=group).get_by_text(option, exact=True).click()
+    settle(page)
+
+
+def tick(page, answer):
+    """An anchor answer, by the start of its name."""
+    page.get_by_test_id("stCheckbox").filter(has_text=re.compile(rf"^\s*{re.escape(answer)}")).locator("label").click()
+    settle(page)
+
+
+def pick(page, label, option):
+    box = page.get_by_role("combobox", name=label).first
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option, exact=True).click()
+    page.keyboard.press("Escape")
+    settle(page)
+
+
+def load_choices(page, data):
+    page.get_by_role("button", name="Load choices").first.click()
+    file = {"name": "choices.json", "mimeType": "application/json", "buffer": data}
+    page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(file)
+    expect(page.get_by_text("Your choices are loaded")).to_be_visible()
     settle(page)
 
 

@@ -1,4 +1,7 @@
+from unittest.mock import patch
+
 import pytest
+import streamlit as st
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
@@ -33,6 +36,7 @@ class Visit:
             "number_input",
             "slider",
             "toggle",
+            "checkbox",
             "text_area",
             "text_input",
             "button",
@@ -45,6 +49,26 @@ class Visit:
 
     def click(self, label):
         self.widget(label).click()
+        return self.run()
+
+    def tick(self, *answers, on=True):
+        """Anchor answers, by the start of their names."""
+        for answer in answers:
+            self.set(f"**{answer}", on)
+        return self
+
+    def download(self, label):
+        """The content of the file that a button leads to."""
+        files = []
+        with patch.object(st, "download_button", lambda _, data, *more, **options: files.append(data)):
+            self.click(label)
+        del self.app.session_state["open download"]
+        self.run()
+        return files[0]
+
+    def load(self, choices):
+        uploader = next(widget for widget in self.app.file_uploader if widget.label == "Saved choices")
+        uploader.set_value(("choices.json", choices.encode(), "application/json"))
         return self.run()
 
     def tab(self, key, name):
