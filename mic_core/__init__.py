@@ -7,27 +7,43 @@ from mic_core.battery.assessment import assess_battery
 from mic_core.battery.base_rates import base_rate, base_rates, decision_rules
 from mic_core.battery.norms import Measure, estimate_norms, paired_scores
 from mic_core.battery.reliable_change import Norms, reliable_change
+from mic_core.documents.report import report_text
 from mic_core.errors import InputError
-from mic_core.mic.analysis import estimate_mic
-from mic_core.mic.items.latent import estimate_latent_mic
+from mic_core.mic.api import compare_subgroups, estimate_latent_mic, estimate_mic, estimate_threshold
+from mic_core.mic.bootstrap import Estimate
+from mic_core.mic.findings import Finding, FindingCode
+from mic_core.mic.items.latent import LatentResult
 from mic_core.mic.published import adjust_published
-from mic_core.mic.subgroups import compare_subgroups
+from mic_core.mic.result import Estimates, MicResult, Subgroups
+from mic_core.run import run
 from mic_core.simulation.experiments import replicate
 from mic_core.simulation.model import Settings, simulate
 from mic_core.simulation.repeat import plan_study, repeat_study
+from mic_core.specs.base import Spec
 from mic_core.specs.saving import load_specs, save_specs
 from mic_core.specs.study import StudySpec
 from mic_core.tables.reader import read_file, read_table
 from mic_core.tables.reshape import to_wide
+from mic_core.tables.table import Table
 from mic_core.version import __version__
-from mic_core.words.findings import explain
+from mic_core.words.findings import Explanation, explain
 
 __all__ = [
+    "Estimate",
+    "Estimates",
+    "Explanation",
+    "Finding",
+    "FindingCode",
     "InputError",
+    "LatentResult",
     "Measure",
+    "MicResult",
     "Norms",
     "Settings",
+    "Spec",
     "StudySpec",
+    "Subgroups",
+    "Table",
     "__version__",
     "adjust_published",
     "assess_battery",
@@ -38,6 +54,7 @@ __all__ = [
     "estimate_latent_mic",
     "estimate_mic",
     "estimate_norms",
+    "estimate_threshold",
     "explain",
     "load_specs",
     "paired_scores",
@@ -47,6 +64,8 @@ __all__ = [
     "reliable_change",
     "repeat_study",
     "replicate",
+    "report_text",
+    "run",
     "save_specs",
     "simulate",
     "to_wide",

@@ -10,7 +10,7 @@ from mic_core.specs.study import DIRECTIONS
 from mic_core.tables.typed import required_number, typed_number
 from mic_core.ui import frame, show, state
 from mic_core.ui.inputs import anchor_reliability_field, better_radio, number_field
-from mic_core.words import mic as words
+from mic_core.words import mic_answer as words
 from mic_core.words.findings import explain
 from mic_core.words.mic_tables import estimates_table
 
@@ -47,7 +47,7 @@ with results, show.problems():
         flipped = {"paper predictive": plain(-result.summary.predictive)}
         help = "Leave it if the paper's MIC really points this way."
         st.button("Change its sign", help=help, on_click=state.set_values, args=(flipped,))
-    show.answer(words.rule(result, direction), words.basis(result))
+    show.answer(words.rule(result), words.basis(result))
     if values == ACUTE_PATIENTS:
         st.caption("These are the (sub)acute back pain patients of Terluin 2017. Type your paper's figures over them.")
     show.findings(explain(result))

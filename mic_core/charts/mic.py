@@ -1,132 +1,182 @@
 """Charts of one study."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from plotly.graph_objects import Figure
 
 from mic_core.charts import style
-from mic_core.charts.style import CHANGED, COLOURS, NEUTRAL, UNCHANGED, axis, figure, line, method_line, points
-from mic_core.mic import descriptives
+from mic_core.charts.style import CHANGED, NEUTRAL, UNCHANGED, axis, figure, line, points
+from mic_core.mic import curves
 from mic_core.mic.bootstrap import Estimate
+from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import Estimates, MicResult
-from mic_core.mic.roc import roc_curve
-from mic_core.mic.study import Study
-from mic_core.words.mic import Labels, answer_name, group_names
-from mic_core.words.names import METHOD_NAMES
-from mic_core.words.numbers import Scale, fixed
+from mic_core.mic.roc import accuracy_at, roc_curve
+from mic_core.words.methods import PRESENTATION, is_mic
+from mic_core.words.numbers import fixed, unquoted
+from mic_core.words.terms import Terms
 
-_CHANGE = "Change (follow-up − baseline)"
 _SHARE = {"tickformat": ".0%", "range": [-0.02, 1.02]}
 
+Trace = dict[str, Any]
 
-def _interval_row(
-    row: float, estimate: Estimate, method: str, *, primary: bool, name: str = ""
-) -> list[dict[str, object]]:
-    colour, marker = COLOURS[method], {"size": 15, "symbol": "diamond"} if primary else {}
-    hover = f"%{{x:.4~g}}<extra>{METHOD_NAMES[method]}</extra>"
+
+def method_line(x: Any, y: Any, key: str, **options: Any) -> Trace:
+    shown = PRESENTATION[key]
+    return line(x, y, shown.name, shown.colour, dash=shown.dash, **options)
+
+
+def mic_axis(terms: Terms) -> dict[str, Any]:
+    name = "Threshold" if terms.is_state else "MIC"
+    return axis(f"{name}, in {style.literal(unquoted(terms.measure))}", showgrid=True)
+
+
+def _change_axis(terms: Terms, **options: Any) -> dict[str, Any]:
+    name = "Score" if terms.is_state else "Change (follow-up − baseline)"
+    return axis(f"{name}, in {style.literal(unquoted(terms.measure))}", **options)
+
+
+def interval_row(row: float, estimate: Estimate, method: str, *, primary: bool, name: str = "") -> list[Trace]:
+    """An estimate and its interval, at this height."""
+    shown = PRESENTATION[method]
+    marker: dict[str, Any] = {"size": 15, "symbol": "diamond"} if primary else {}
+    hover = f"%{{x:.4~g}}<extra>{shown.name}</extra>"
     return [
-        line([estimate.low, estimate.high], [row, row], "", colour, width=3, hovertemplate=hover),
-        points([estimate.estimate], [row], name, colour, hovertemplate=hover, **marker),  # type: ignore[arg-type]
+        line([estimate.low, estimate.high], [row, row], "", shown.colour, width=3, hovertemplate=hover),
+        points([estimate.estimate], [row], name, shown.colour, hovertemplate=hover, **marker),
     ]
+
+
+def _range_bar(span: tuple[float, float], row: float, name: str = "") -> Trace:
+    return line(span, [row] * 2, name, style.translucent(PRESENTATION["reliability_adjusted"].colour, 0.4), width=12)
+
+
+def _mics(result: Estimates) -> list[str]:
+    return [key for key, found in result.estimates.items() if is_mic(key) and np.isfinite(found.estimate)]
+
+
+def _marks(result: Estimates, top: float) -> Iterable[Trace]:
+    for key in _mics(result):
+        mic = result.estimates[key].estimate
+        yield method_line([mic, mic], [0, top], key, width=3.5 if key == result.headline_method else 1.6)
 
 
 def interval_plot(result: Estimates) -> Figure:
-    methods = list(result.to_frame().dropna(subset="estimate").index)
-    labels, traces = [METHOD_NAMES[key].replace(" (not", "<br>(not") for key in methods], []
+    terms, methods = Terms.of(result), _mics(result)
+    labels, traces = [PRESENTATION[key].name.replace("ity-adjusted", "ity-<br>adjusted") for key in methods], []
     for row, key in enumerate(methods):
-        traces += _interval_row(row, result.estimates[key], key, primary=key == result.headline_method)
+        traces += interval_row(row, result.estimates[key], key, primary=key == result.headline_method)
     if span := result.plausible_range:
-        colour = style.translucent(COLOURS["reliability_adjusted"], 0.45)
-        traces.append(line(span, [len(labels)] * 2, "", colour, width=12))
-        labels.append("Range over anchor<br>reliabilities (2022)")
-    return figure(
-        "The MIC by each method", traces, axis("MIC, in points", showgrid=True), style.rows_axis(labels), height=340
-    )
+        traces.append(_range_bar(span, len(labels)))
+        labels.append("Range over anchor<br>reliabilities")
+    return figure(f"The {terms.mic} by each method", traces, mic_axis(terms), style.rows_axis(labels), height=380)
 
 
-def subgroup_plot(parts: Sequence[tuple[str, MicResult]]) -> Figure:
+def forest_plot(title: str, parts: Sequence[tuple[str, MicResult]]) -> Figure:
+    """A row for each result on one scale, by its label: its headline, and the 2017 estimate under it."""
     traces, named = [], set()
+
+    def once(name: str) -> str:
+        first = name not in named
+        named.add(name)
+        return name if first else ""
+
     for row, (_, part) in enumerate(parts):
-        for offset, key in ((-0.15, "predictive"), (0.15, part.headline_method)):
-            name = "" if key in named else METHOD_NAMES[key]
-            traces += _interval_row(row + offset, part.estimates[key], key, primary=offset > 0, name=name)
-            named.add(key)
-    rows = style.rows_axis([style.literal(name.strip("“”")) for name, _ in parts])
-    return figure(
-        "The MIC by subgroup", traces, axis("MIC, in points", showgrid=True), rows, height=170 + 55 * len(parts)
-    )
+        if part.plausible_range:
+            traces.append(_range_bar(part.plausible_range, row, once("Range over anchor reliabilities")))
+        for place, key in enumerate(keys := dict.fromkeys([part.headline_method, LITERATURE])):
+            height = row + 0.3 * (place - (len(keys) - 1) / 2)
+            traces += interval_row(
+                height, part.estimates[key], key, primary=not place, name=once(PRESENTATION[key].name)
+            )
+    rows = style.rows_axis([label for label, _ in parts])
+    return figure(title, traces, mic_axis(Terms.of(parts[0][1])), rows, height=170 + 48 * len(parts))
+
+
+def shares_plot(result: MicResult, shares: curves.Shares) -> Figure:
+    terms, bands = Terms.of(result), shares.bands
+    ends = [*bands["value"].iloc[[0, -1]], *(result.estimates[key].estimate for key in _mics(result))]
+    traces = [
+        style.band(bands["value"], bands["low"], bands["high"], ""),
+        line([min(ends), max(ends)], [0.5, 0.5], "", NEUTRAL, dash="dot", width=1.5),
+        *_marks(result, 1),
+        line(bands["value"], bands["share"], "", CHANGED, width=1.5),
+        points(bands["value"], bands["share"], "Observed", CHANGED, size=7),
+    ]
+    y = axis(f"Share {terms.groups[0].lower()}", **_SHARE)
+    return figure("The answer in your own data", traces, _change_axis(terms), y, height=380)
 
 
 def reliability_plot(result: Estimates) -> Figure:
-    known = result.anchor_reliability
+    terms, known, key = Terms.of(result), result.anchor_reliability, "reliability_adjusted"
     grid, values = result.summary.reliability_curve(known)
-    ends = [min(grid[0], 0.95), 1]
     traces = [
-        method_line(grid, values, "reliability_adjusted"),
-        method_line(ends, [result.summary.adjusted] * 2, "adjusted"),
+        method_line(grid, values, key),
+        method_line([min(grid[0], 0.95), 1], [result.summary.adjusted] * 2, LITERATURE),
     ]
     if known is not None:
-        at = result.estimates["reliability_adjusted"].estimate
-        traces.append(points([known], [at], "This anchor", COLOURS["reliability_adjusted"], size=14, symbol="diamond"))
-    return figure(
-        "How the MIC depends on the anchor", traces, axis("Anchor reliability"), axis("MIC, in points"), height=340
-    )
+        at = result.estimates[key].estimate
+        traces.append(points([known], [at], "This anchor", PRESENTATION[key].colour, size=14, symbol="diamond"))
+    title = f"How the {terms.mic} depends on the anchor"
+    return figure(title, traces, axis("Anchor reliability"), mic_axis(terms), height=340)
 
 
-def score_reliability_plot(result: MicResult) -> Figure:
-    traces = []
-    if model := result.model_based:
-        grid, values = model.by_reliability
-        traces = [
-            method_line(grid, values, "model_based"),
-            method_line(grid[[0, -1]], [result.headline.estimate] * 2, result.headline_method),
-            points([result.score_reliability], [model.mic.estimate], "This score", COLOURS["model_based"], size=13),
-        ]
-    return figure(
-        "How the model-based MIC depends on the score", traces, axis("Score reliability"), axis("MIC, in points")
-    )
+def score_reliability_plot(result: MicResult, known: dict[float, Estimate]) -> Figure:
+    terms, key, grid = Terms.of(result), "model_based", list(known)
+    values, low, high = zip(*((found.estimate, found.low, found.high) for found in known.values()), strict=True)
+    traces = [] if np.isnan(low).any() else [style.band(grid, low, high, terms.interval, PRESENTATION[key].colour)]
+    traces.append(method_line(grid, values, key))
+    if used := result.score_reliability:
+        traces.append(points([used], [known[used].estimate], "This score", PRESENTATION[key].colour, size=13))
+    title = f"How the {terms.mic} depends on the score"
+    return figure(title, traces, axis("Score reliability"), mic_axis(terms), height=340)
 
 
 def density_plot(result: MicResult) -> Figure:
-    change, changed, unchanged = descriptives.densities(result.study)
-    names, top = group_names(result.study.anchoring.direction), 1.05 * max(changed.max(), unchanged.max())
-    traces = [style.area(change, changed, names[0], CHANGED), style.area(change, unchanged, names[1], UNCHANGED)]
-    for key, mic in result.to_frame()["estimate"].dropna().items():
-        traces.append(method_line([mic, mic], [0, top], key))
-    return figure("Change in each group", traces, axis(_CHANGE), axis("Density", range=[0, top]), height=430)
+    terms, (change, changed, unchanged) = Terms.of(result), curves.densities(result.study)
+    top = 1.05 * max(changed.max(), unchanged.max())
+    traces = [
+        style.area(change, changed, terms.groups[0], CHANGED),
+        style.area(change, unchanged, terms.groups[1], UNCHANGED),
+        *_marks(result, top),
+    ]
+    title = f"{terms.change.capitalize()} in each group"
+    return figure(title, traces, _change_axis(terms), axis("Density", range=[0, top]), height=430)
 
 
-def cumulative_plot(study: Study, labels: Labels) -> Figure:
-    traces = []
-    for place, (code, row) in enumerate(descriptives.by_answer(study).iterrows()):
+def cumulative_plot(result: MicResult) -> Figure:
+    terms, study, traces = Terms.of(result), result.study, []
+    for place, code in enumerate(reversed(study.answer_order)):
         lap, colour = divmod(place, len(style.SEQUENCE))
-        steps = descriptives.cumulative(study.scores.value[study.answers.codes == code])
-        name, dash = style.literal(answer_name(row["answer"], labels)), ("solid", "dash", "dot", "dashdot")[lap % 4]
+        steps = curves.cumulative(study.scores.value[study.answers.codes == code])
+        name = style.literal(unquoted(terms.answer(study.answers.values[code])))
+        dash = ("solid", "dash", "dot", "dashdot")[lap % 4]
         traces.append(line(*steps, name, style.SEQUENCE[colour], dash=dash, shape="hv"))
-    y = axis("Patients with this change or less", **_SHARE)
-    return figure("Cumulative change by anchor answer", traces, axis(_CHANGE), y, height=430)
+    y = axis(f"Patients with this {terms.change} or less", **_SHARE)
+    return figure(f"Cumulative {terms.change} by answer", traces, _change_axis(terms), y, height=430)
 
 
 def roc_plot(result: MicResult) -> Figure:
-    false_positive, true_positive = roc_curve(result.counts)
-    kept = descriptives.thinned(false_positive + true_positive)
-    cutoff = f"ROC MIC, {Scale.of(result.sd_change)(result.estimates['roc'].estimate)}"
+    terms, counts, key = Terms.of(result), result.evidence.counts, "roc"
+    false_positive, true_positive = roc_curve(counts)
+    kept, cutoff = curves.thinned(false_positive + true_positive), result.estimates[key].estimate
+    sensitivity, specificity = accuracy_at(counts, terms.sign * cutoff)
+    name = f"{terms.method(key)}, {terms.scale(cutoff)}"
     traces = [
         line([0, 1], [0, 1], "", NEUTRAL, dash="dot", width=1),
         line(false_positive[kept], true_positive[kept], f"AUC {fixed(result.auc)}", CHANGED),
-        points([1 - result.specificity], [result.sensitivity], cutoff, COLOURS["roc"], size=13),
+        points([1 - specificity], [sensitivity], name, PRESENTATION[key].colour, size=13),
     ]
     return figure("ROC curve", traces, axis("1 − specificity", **_SHARE), axis("Sensitivity", **_SHARE))
 
 
 def logistic_plot(result: MicResult) -> Figure:
-    change, mic = result.study.scores.value, result.summary.predictive
-    grid, observed = np.linspace(change.min(), change.max(), 200), descriptives.observed_chance(result.study)
+    terms, change, mic = Terms.of(result), result.study.scores.value, result.summary.predictive
+    grid, observed = np.linspace(change.min(), change.max(), 200), curves.observed_shares(result.study, typical=False)
     traces = [
-        line(grid, descriptives.fitted_chance(result, grid), "Fitted", CHANGED),
-        points(observed["change"], observed["share"], "Observed", NEUTRAL, size=8),
+        line(grid, curves.fitted_chance(result, grid), "Fitted", CHANGED),
+        points(observed.bands["value"], observed.bands["share"], "Observed", NEUTRAL, size=8),
         method_line([grid[0], mic, mic], [result.proportion, result.proportion, 0], "predictive"),
     ]
-    y = axis(f"Share {group_names(result.study.anchoring.direction)[0].lower()}", **_SHARE)
-    return figure("Logistic curve", traces, axis(_CHANGE), y)
+    return figure("Logistic curve", traces, _change_axis(terms), axis(f"Share {terms.groups[0].lower()}", **_SHARE))

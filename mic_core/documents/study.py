@@ -1,148 +1,192 @@
-"""The Word report and the workbook of a study. Neither holds a patient's row."""
+"""The sections of one study's result. None holds a patient's row."""
 
-from dataclasses import asdict, replace
+from collections.abc import Iterator
+from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
 
 from mic_core.charts import mic as charts
-from mic_core.documents.word import Report
-from mic_core.errors import plain, quoted
-from mic_core.mic.descriptives import by_answer, describe
+from mic_core.documents.blocks import Block, Chart, Grid, Section, Text, sections
+from mic_core.documents.study_subgroups import subgroup_blocks
+from mic_core.mic import curves, descriptives
+from mic_core.mic.cuts import every_cut
+from mic_core.mic.methods import METHODS
 from mic_core.mic.regression import fit_regression
-from mic_core.tables.export import to_workbook
-from mic_core.words import mic as words
+from mic_core.mic.result import MicResult
+from mic_core.words import mic_answer, mic_methods
+from mic_core.words import mic_study as words
 from mic_core.words import mic_tables as tables
 from mic_core.words.citations import Citations
-from mic_core.words.findings import Explanation, explain
-from mic_core.words.mic_methods import methods_paragraph
-from mic_core.words.mic_tables import Analysis
-from mic_core.words.names import MODEL_BASED_CAUTION
-from mic_core.words.numbers import count_of
+from mic_core.words.findings import explain
+from mic_core.words.methods import PRESENTATION
+from mic_core.words.mic_subgroups import subgroup_names
+from mic_core.words.numbers import unquoted
 from mic_core.words.provenance import provenance
+from mic_core.words.terms import Terms
+
+MOST_BOXES = 2
 
 
-def subgroup_sentences(analysis: Analysis) -> list[str]:
-    if (subgroups := analysis.subgroups) is None:
-        return []
-    labels = analysis.subgroup_labels
-    sentences = [words.difference(found, analysis.result, labels) for found in subgroups.differences]
-    sentences += [
-        f"No result for {quoted(words.answer_name(name, labels))}. {why}" for name, why in subgroups.failures.items()
-    ]
-    if subgroups.without_subgroup:
-        sentences.append(
-            f"In no subgroup, for a gap or a left-out value in {quoted(subgroups.by)}: "
-            f"{count_of(subgroups.without_subgroup, 'patient')}."
-        )
-    return sentences
+def study_title(result: MicResult) -> str:
+    """The title of its report."""
+    title = "Threshold for an acceptable state" if result.spec.is_state else "Minimal important change"
+    return f"{title}: {result.spec.instrument}" if result.spec.instrument else title
 
 
-def subgroup_findings(analysis: Analysis) -> list[Explanation]:
-    """Those that the whole study does not share."""
-    shared = {found.title for found in explain(analysis.result)}
-    return [
-        replace(found, title=f"{name}: {found.title}")
-        for name, part in analysis.parts[1:]
-        for found in explain(part)
-        if found.title not in shared
-    ]
-
-
-def study_document(analysis: Analysis) -> bytes:
-    result, study, cite = analysis.result, analysis.result.study, Citations()
-    report = Report("Minimal important change")
-    report.paragraph(bold=words.rule(result, study.anchoring.direction))
-    report.paragraphs([words.basis(result), words.groups(study, analysis.labels)])
-
-    report.heading("Findings")
-    for finding in (findings := explain(result)):
-        report.paragraph(finding.text, bold=f"{finding.title}.")
-    report.paragraph(
-        "" if findings else "None of the checks on the anchor, the groups and the scores raised a concern."
+def study_sections(result: MicResult) -> list[Section]:
+    """The answer, then all that stands behind it."""
+    return sections(
+        ("Answer", answer_blocks(result)),
+        ("Estimates", estimate_blocks(result)),
+        ("Anchor answers", anchor_blocks(result)),
+        ("Statistics", statistics_blocks(result)),
+        ("Reliability", _reliability(result)),
+        ("Curves", _curves(result)),
+        ("Subgroups", subgroup_blocks(result)),
+        ("Methods", _methods(result)),
     )
 
-    report.heading("Methods")
-    report.paragraph(methods_paragraph(analysis, cite))
-    report.table(tables.flow_table(analysis).map(lambda v: f"{v:,}" if isinstance(v, int) else v), "Flow of rows.")
 
-    report.heading("Results")
-    report.table(tables.estimates_table(result), "The MIC by each method, in points of the original scale.")
-    report.figure(charts.interval_plot(result), "The MIC by each method. The diamond is the primary estimate.")
-    report.table(tables.statistics_table(analysis), "Statistics of the sample.")
-    report.table(tables.answers_table(analysis), "Change by answer to the anchor.")
-    report.figure(charts.density_plot(result), "Smoothed distribution of change in each group, with the MICs.")
-    report.figure(charts.cumulative_plot(study, analysis.labels), "Cumulative distribution of change by answer.")
-    report.figure(charts.roc_plot(result), "ROC curve, with the ROC MIC.")
-    if np.isfinite(result.slope):
-        report.figure(charts.logistic_plot(result), "Logistic curve, with the observed shares in bands of change.")
-        report.figure(
-            charts.reliability_plot(result), "The reliability-adjusted MIC at each reliability of the anchor."
+def results_frame(result: MicResult) -> pd.DataFrame:
+    """Every estimate of the whole study and of each subgroup, unrounded."""
+    parts = [("All patients", result)]
+    if subgroups := result.subgroups:
+        names = subgroup_names(result, subgroups)
+        parts += [(names[value], part) for value, part in subgroups.results.items()]
+    rows = []
+    for name, part in parts:
+        for key, found in part.estimates.items():
+            span = (key == part.headline_method and part.plausible_range) or (np.nan, np.nan)
+            rows.append(
+                {"patients": name, "method": key, "name": PRESENTATION[key].name, **asdict(found)}
+                | {"headline": key == part.headline_method, "range_low": span[0], "range_high": span[1], "n": part.n}
+                | {"proportion": part.proportion, "sd": part.sd_change, "correlation": part.correlation}
+            )
+    return pd.DataFrame(rows)
+
+
+def answer_blocks(result: MicResult) -> Iterator[Block]:
+    """The first sentence, what it rests on, and the findings: the gravest as boxes, and the rest by name."""
+    yield Text(mic_answer.rule(result), "answer")
+    yield Text(f"{mic_answer.basis(result)} {mic_answer.beside(result)}".strip())
+    narrowing = ""
+    if (
+        METHODS[result.headline_method].is_model
+        and not result.latent
+        and (found := curves.by_score_reliability(result))
+    ):
+        narrowing = words.narrowing(result, *found)
+    yield Text(f"{words.groups(result)} {words.flow(result)} {narrowing}".strip(), "note")
+    findings = explain(result)
+    boxes = [finding for finding in findings if finding.serious][:MOST_BOXES]
+    yield from (Text(finding.text, "warning", f"{finding.title}.") for finding in boxes)
+    if rest := [finding.title for finding in findings if finding not in boxes]:
+        yield Text(f"{'; '.join(rest)}. These are explained under the estimates.", "note", "Also found:")
+
+
+def estimate_blocks(result: MicResult) -> Iterator[Block]:
+    """The patients' own answers against the estimates, every method, and the findings that have no box."""
+    terms, shares = Terms.of(result), curves.observed_shares(result.study, typical=True)
+    yield Chart("share-changed", words.shares(result, shares), charts.shares_plot(result, shares))
+    yield Chart("estimates", "The diamond is the primary estimate.", charts.interval_plot(result))
+    caption = f"The {terms.mic} by each method, in {terms.measure}."
+    yield Grid(caption, tables.estimates_table(result), "Estimates", results_frame(result))
+    findings = explain(result)
+    boxes = [finding for finding in findings if finding.serious][:MOST_BOXES]
+    yield from (Text(finding.text, "point", f"{finding.title}.") for finding in findings if finding not in boxes)
+
+
+def anchor_blocks(result: MicResult) -> Iterator[Block]:
+    """Each answer's patients, and the result at every cut between the answers."""
+    terms, answers = Terms.of(result), descriptives.by_answer(result)
+    named = answers.assign(label=[unquoted(terms.answer(value)) for value in answers["answer"]])
+    caption = f"The {terms.change} by answer, with {terms.interval}s, and the share who reach the headline."
+    yield Grid(caption, tables.answers_table(result, answers), "Anchor answers", named)
+    if not terms.is_state:
+        yield Text(words.minimal_change(result))
+    if cuts := every_cut(result):
+        parts = ((cut, cut.result) for cut in cuts if cut.result)
+        values = [
+            results_frame(part)
+            .query("patients == 'All patients'")
+            .assign(least_answer=unquoted(terms.answer(cut.changed[0])))
+            for cut, part in parts
+        ]
+        caption = f"The {terms.mic} at every cut of the anchor. This choice often matters more than the method."
+        yield Grid(
+            caption, tables.cuts_table(result, cuts), "Cuts" if values else "", pd.concat(values) if values else None
         )
-
-    if result.detectability:
-        report.heading("Measurement error")
-        report.paragraph(words.detectable(result))
-        report.table(
-            tables.detectability_table(result), "Patients whose change reaches the MIC and the detectable change."
-        )
-    if tables.anchor_quality(result):
-        report.table(tables.anchor_quality_table(result), "Quality of the anchor, with intervals.")
-    if result.model_based and not result.model_based.problem:
-        report.figure(
-            charts.score_reliability_plot(result), f"The MIC at each score reliability. {MODEL_BASED_CAUTION}"
-        )
-    if result.latent:
-        report.heading("Item-level models")
-        report.paragraph(tables.item_fit(result.latent))
-        report.table(tables.loadings_table(result.latent), "Standardised loadings.")
-    if analysis.subgroups:
-        _add_subgroups(report, analysis)
-
-    report.heading("References")
-    report.paragraphs(cite.references)
-    report.heading("Record")
-    report.table(provenance({"File": analysis.table}, result.resampling.seed), "What this report was made from.")
-    return report.to_bytes()
+    yield Chart("densities", "Smoothed, with each estimate marked.", charts.density_plot(result))
+    yield Chart("cumulative", "A line for each answer to the anchor.", charts.cumulative_plot(result))
 
 
-def _add_subgroups(report: Report, analysis: Analysis) -> None:
-    report.heading("Subgroups")
-    report.paragraphs(subgroup_sentences(analysis))
-    if analysis.parts[1:]:
-        report.table(tables.subgroup_table(analysis), "The MIC in each subgroup, with intervals.")
-    for finding in subgroup_findings(analysis):
-        report.paragraph(finding.text, bold=f"{finding.title}.")
-    if model := tables.covariate_model(analysis):
-        report.paragraph(model[0])
-        report.table(model[1], "Logistic regression of the anchor on change and subgroup.")
+def statistics_blocks(result: MicResult) -> Iterator[Block]:
+    """The tables that reviewers ask for."""
+    scores, anchor = descriptives.score_statistics(result), descriptives.anchor_statistics(result)
+    values = pd.DataFrame([("n", result.n), *scores.items()], columns=["statistic", "value"])
+    yield Grid("The scores.", tables.score_table(result, scores), "Scores", values)
+    if not result.spec.is_state:
+        yield Text(words.NOT_MICS, "note")
+    values = pd.DataFrame({"statistic": key, **asdict(found)} for key, found in anchor.items())
+    caption = "The anchor. Correlations are signed so that agreement is positive, with the answers in the order shown."
+    yield Grid(caption, tables.anchor_table(result, anchor), "Anchor", values)
+    yield Grid("Flow of rows.", tables.flow_table(result), "Rows", tables.flow_counts(result).map(_bare))
 
 
-def study_workbook(analysis: Analysis) -> bytes:
-    result, cite = analysis.result, Citations()
-    findings = [(name, found.title, found.text) for name, part in analysis.parts for found in explain(part)]
-    sheets = {
-        "Estimates": tables.results_frame(analysis).loc[:, :"range_high"],
-        "Statistics": pd.DataFrame([{"patients": name.strip("“”"), **describe(part)} for name, part in analysis.parts]),
-        "Anchor answers": by_answer(result.study),
-        "Rows": tables.flow_table(analysis),
-        "Findings": pd.DataFrame(findings, columns=["patients", "finding", "explanation"]),
-    }
-    if np.isfinite(result.slope):
-        sheets["Regression"] = fit_regression([result]).coefficients.loc[0].rename_axis("term").reset_index()
-    if result.detectability:
-        sheets["Detectable change"] = pd.DataFrame([asdict(result.detectability)])
+def _bare(cell: object) -> object:
+    return unquoted(cell) if isinstance(cell, str) else cell
+
+
+def _reliability(result: MicResult) -> Iterator[Block]:
     if quality := tables.anchor_quality(result):
         rows = [{"source": s, "quantity": key, **asdict(e)} for s, found in quality.items() for key, e in found.items()]
-        sheets["Anchor quality"] = pd.DataFrame(rows)
-    if result.latent:
-        sheets["Loadings"] = result.latent.loadings.rename_axis("item").reset_index()
-    if (subgroups := analysis.subgroups) and subgroups.regression:
-        sheets["Subgroup differences"] = pd.DataFrame(
-            {"subgroup": plain(d.subgroup), "minus": plain(d.reference), "method": method, **asdict(gap)}
-            for d in subgroups.differences
-            for method, gap in ((d.method, d.adjusted), ("predictive", d.predictive))
-        )
-        sheets["Covariate model"] = subgroups.regression.coefficients.rename_axis(["subgroup", "term"]).reset_index()
-    sheets["Methods"] = pd.DataFrame({"text": [methods_paragraph(analysis, cite), *cite.references]})
-    return to_workbook(sheets | {"Record": provenance({"File": analysis.table}, result.resampling.seed)})
+        caption = "The anchor's quality, with intervals. " + words.BIAS_SCALE * (not result.spec.is_state)
+        yield Grid(caption.strip(), tables.anchor_quality_table(quality), "Anchor quality", pd.DataFrame(rows))
+    if found := curves.by_score_reliability(result):
+        caption = words.narrowing(result, *found) or "The model-based estimate at each reliability of the score."
+        yield Chart("by-score-reliability", caption, charts.score_reliability_plot(result, found[0]))
+    if not result.summary.separated:
+        caption = "The 2022 formula at each reliability of the anchor that the data allow."
+        yield Chart("by-anchor-reliability", caption, charts.reliability_plot(result))
+    if (needed := curves.needed_by_baseline(result)) is not None:
+        caption = "From the fitted model: the change at which half of the patients with each baseline say they changed."
+        yield Grid(caption, tables.needed_table(result, needed), "By baseline", needed)
+        yield Text(words.SEVERITY, "note")
+    if result.detectability:
+        yield Text(words.detectable(result))
+        caption = "A change is important if it reaches the MIC, and reliable if it exceeds the detectable change."
+        values = pd.DataFrame([asdict(result.detectability)])
+        yield Grid(caption, tables.detectability_table(result), "Detectable change", values)
+    if latent := result.latent:
+        yield Text("The item-level models", "heading")
+        yield Text(words.item_fit(latent))
+        values = latent.loadings.rename_axis("item").reset_index()
+        yield Grid("Standardised loadings.", tables.loadings_table(latent), "Loadings", values)
+
+
+def _curves(result: MicResult) -> Iterator[Block]:
+    terms = Terms.of(result)
+    yield Chart("roc-curve", f"The dot is the ROC {terms.mic}.", charts.roc_plot(result))
+    if not result.summary.separated:
+        caption = f"The predictive {terms.mic} lies where the curve reaches the share of the whole sample."
+        yield Chart("logistic-curve", caption, charts.logistic_plot(result))
+        regression = fit_regression([result.evidence])
+        values = regression.coefficients.loc[0].rename_axis("term").reset_index()
+        caption = f"Logistic regression of the anchor on the {terms.change}."
+        yield Grid(caption, tables.regression_table(regression, []), "Regression", values)
+
+
+def _methods(result: MicResult) -> Iterator[Block]:
+    cite = Citations()
+    yield Text(" ".join(mic_methods.design_sentences(result, cite)))
+    yield Text(" ".join([*mic_methods.method_sentences(result, cite), mic_methods.SOFTWARE]))
+    yield from closing_blocks(cite, result)
+
+
+def closing_blocks(cite: Citations, result: MicResult) -> Iterator[Block]:
+    """The references, and what the report was made from."""
+    yield Text("References", "heading")
+    yield from map(Text, cite.references)
+    record = provenance({"File": result.study.selection.table}, result.spec.seed)
+    yield Grid("What these results were made from.", record, "Record")

@@ -1,83 +1,102 @@
-"""Descriptive statistics and distributions of a study, for its tables and charts."""
+"""The statistics that reviewers ask for, beside the MIC."""
 
 import numpy as np
 import pandas as pd
-from scipy.ndimage import gaussian_filter1d
-from scipy.special import expit
+from scipy.special import bdtr, ndtri
+from scipy.stats import rankdata
 
+from mic_core.measurement import measurement_error
+from mic_core.mic.bootstrap import Estimate, with_interval
+from mic_core.mic.coverage import auc_interval_holds, logistic_interval_holds, mean_interval_holds
+from mic_core.mic.findings import correlation
+from mic_core.mic.neighbours import Mean
+from mic_core.mic.reliability import smallest_detectable
 from mic_core.mic.result import MicResult
+from mic_core.mic.roc import accuracy_at
 from mic_core.mic.study import Study
 from mic_core.types import Array
 
-_POINTS = 300
+
+def visit_names(study: Study) -> list[str]:
+    """The keys of the visits that have a score."""
+    return [] if study.scores.visits is None else ["score"] if study.spec.is_state else ["baseline", "follow_up"]
 
 
-def describe(result: MicResult) -> dict[str, float]:
-    """The statistics of Table 5 in Terluin 2017, and the accuracy of the ROC cutoff."""
-    visits = result.study.scores.visits
-    baseline = {} if visits is None else {"mean_baseline": visits[:, 0].mean(), "sd_baseline": visits[:, 0].std(ddof=1)}
-    return {
-        "n": result.n,
-        **baseline,
-        "mean_change": result.study.scores.value.mean(),
-        "sd_change": result.sd_change,
-        "correlation": result.correlation,
-        "proportion": result.proportion,
-        "log_odds": result.summary.log_odds,
-        "auc": result.auc,
-        "sensitivity": result.sensitivity,
-        "specificity": result.specificity,
-    }
+def score_statistics(result: MicResult) -> dict[str, float]:
+    """Each visit, the change, and the distribution-based figures, which are in points whatever the change is in.
+
+    Missing scores are counted among all the selected rows, and the rest among the patients who were analysed.
+    """
+    study, found = result.study, {}
+    visits, everyone = study.scores.visits, study.selection.scores.visits
+    if visits is not None and everyone is not None:
+        missing = np.isnan(everyone[~study.selection.repeats]).sum(axis=0)
+        for name, scores, gaps in zip(visit_names(study), visits.T, missing, strict=True):
+            found |= {f"mean_{name}": scores.mean(), f"sd_{name}": scores.std(ddof=1), f"missing_{name}": gaps}
+            found |= {
+                f"floor_{name}": np.mean(scores == visits.min()),
+                f"ceiling_{name}": np.mean(scores == visits.max()),
+            }
+    if study.spec.is_state:
+        return found
+    found |= {"mean_change": study.scores.value.mean(), "sd_change": result.sd_change}
+    change = study.scores.value if visits is None else visits[:, 1] - visits[:, 0]
+    if (sd := found.get("sd_baseline", 0)) > 0:
+        found["half_sd"] = sd / 2
+        if reliability := result.score_reliability:
+            found |= {"sem": measurement_error(sd, reliability), "sdc": smallest_detectable(sd, reliability)}
+        found["effect_size"] = change.mean() / sd
+    return found | ({"srm": change.mean() / change.std(ddof=1)} if np.ptp(change) else {})
 
 
-def by_answer(study: Study) -> pd.DataFrame:
-    """A row for each anchor answer that is used: numbers in order, and text by its mean change."""
-    patients = pd.DataFrame({"change": study.scores.value, "changed": study.changed}).groupby(study.answers.codes)
-    table = patients.agg(
-        changed=("changed", "first"), n=("change", "size"), mean=("change", "mean"), sd=("change", "std")
-    )
-    table.insert(0, "answer", pd.Series(study.answers.values, dtype=object))
-    is_text = any(isinstance(study.answers.keys[code], str) for code in table.index)
-    return table.sort_values("mean", ascending=study.sign < 0) if is_text else table
+def anchor_statistics(result: MicResult) -> dict[str, Estimate]:
+    """How well the anchor and the score agree. Correlations are signed so that agreement is positive."""
+    study, evidence, level = result.study, result.evidence, result.spec.confidence_level
+    found = {"proportion": Estimate(result.proportion), "log_odds": Estimate(result.summary.log_odds)}
+    for key, holds in (("correlation", logistic_interval_holds), ("auc", auc_interval_holds)):
+        draws = evidence.resampled.get(key) if holds(evidence.counts) else None
+        found[key] = with_interval(float(evidence.point[key][0]), draws, level)
+    accuracy = accuracy_at(evidence.counts, study.sign * result.headline.estimate)
+    found |= {key: Estimate(share) for key, share in zip(("sensitivity", "specificity"), accuracy, strict=True)}
+
+    places = np.zeros(len(study.answers.values))
+    places[study.answer_order] = range(len(study.answer_order))
+    ranks = rankdata(places[study.answers.codes])
+    scores = {} if study.spec.is_state else {"change": study.scores.value}
+    if study.scores.visits is not None:
+        scores |= dict(zip(visit_names(study), study.scores.visits.T, strict=True))
+    for name, values in scores.items():
+        found[f"spearman_{name}"] = _fisher(correlation(rankdata(study.sign * values), ranks), study.n, level)
+    return found
 
 
-def densities(study: Study) -> tuple[Array, Array, Array]:
-    """Changes, and each group's density there. The smoothing is wide enough to bridge the steps of a coarse scale."""
-    change = study.scores.value
-    step = np.median(np.diff(np.unique(change)))
-    groups = [change[study.changed], change[~study.changed]]
-    widths = [max(0.9 * (group.std() or change.std()) * len(group) ** -0.2, 0.7 * step) for group in groups]
-    edges = np.linspace(change.min() - 2 * max(widths), change.max() + 2 * max(widths), _POINTS + 1)
-    changed, unchanged = (
-        gaussian_filter1d(np.histogram(group, edges, density=True)[0], width / (edges[1] - edges[0]), mode="constant")
-        for group, width in zip(groups, widths, strict=True)
-    )
-    return (edges[1:] + edges[:-1]) / 2, changed, unchanged
+def _fisher(r: float, n: int, level: float) -> Estimate:
+    """A rank correlation, with Fisher's interval widened by the factor 1 + r² / 2 in its variance."""
+    if not mean_interval_holds(n) or abs(r) >= 1:
+        return Estimate(r)
+    half = ndtri((1 + level) / 2) * np.sqrt((1 + r * r / 2) / (n - 3))
+    return Estimate(r, float(np.tanh(np.arctanh(r) - half)), float(np.tanh(np.arctanh(r) + half)))
 
 
-def cumulative(change: Array) -> tuple[Array, Array]:
-    """Steps of the cumulative distribution, thinned to what a chart can show."""
-    values, counts = np.unique(change, return_counts=True)
-    shares = np.cumsum(counts) / len(change)
-    kept = thinned(shares)
-    return np.append(values[0], values[kept]), np.append(0, shares[kept])
+def by_answer(result: MicResult) -> pd.DataFrame:
+    """A row for each anchor answer used, from the most changed. `reach` is the share who reach the headline."""
+    study, level, rows = result.study, result.spec.confidence_level, {}
+    for code in reversed(study.answer_order):
+        given = study.answers.codes == code
+        values, n = study.scores.value[given], int(given.sum())
+        mean = Mean.of(values)
+        limits = mean.limits(level) if mean_interval_holds(n) and mean.error > 0 else (np.nan, np.nan)
+        reach = np.mean(study.oriented[given] >= study.sign * result.headline.estimate)
+        sd, changed = mean.error * np.sqrt(n), bool(study.changed[given][0])
+        rows[code] = [study.answers.values[code], changed, n, mean.value, *limits, sd, *_median(values, level), reach]
+    columns = ["answer", "changed", "n", "mean", "mean_low", "mean_high", "sd", "median", "median_low", "median_high"]
+    table = pd.DataFrame.from_dict(rows, orient="index", columns=[*columns, "reach"], dtype=object)
+    return table.astype(dict.fromkeys(table.columns[3:], float) | {"changed": bool, "n": int})
 
 
-def thinned(rising: Array) -> Array:
-    """Positions that follow a rising sequence closely, with both ends."""
-    if len(rising) <= 2 * _POINTS:
-        return np.arange(len(rising))
-    targets = np.linspace(rising[0], rising[-1], 2 * _POINTS)
-    return np.unique(np.append(np.searchsorted(rising, targets), len(rising) - 1))
-
-
-def fitted_chance(result: MicResult, change: Array) -> Array:
-    summary = result.summary
-    return expit(summary.log_odds + result.slope * summary.sign * (change - summary.predictive))
-
-
-def observed_chance(study: Study) -> pd.DataFrame:
-    """Mean change and the share changed, in up to 12 bands of about equal size."""
-    change = study.scores.value
-    bands = np.searchsorted(np.quantile(change, np.linspace(0, 1, min(study.n // 15, 12) + 2)[1:-1]), change)
-    return pd.DataFrame({"change": change, "share": study.changed}).groupby(bands).mean()
+def _median(values: Array, level: float) -> tuple[float, float, float]:
+    """With the two order statistics that hold the true median at least that often, whatever the distribution."""
+    ordered, n = np.sort(values), len(values)
+    outside = int(np.sum(bdtr(np.arange(n // 2), n, 0.5) <= (1 - level) / 2))
+    limits = (ordered[outside - 1], ordered[n - outside]) if outside else (np.nan, np.nan)
+    return float(np.median(ordered)), float(limits[0]), float(limits[1])

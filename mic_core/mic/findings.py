@@ -1,13 +1,18 @@
-"""What a reader should know before trusting an MIC. The report package puts these into words."""
+"""What a reader should know before trusting a MIC. words/findings.py puts these into words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 from typing import Any
 
 import numpy as np
 
-from mic_core.mic.estimators import Batch
+from mic_core.mic.bootstrap import Estimate, with_interval
+from mic_core.mic.evidence import Evidence
+from mic_core.mic.headline import LITERATURE
+from mic_core.mic.methods import METHODS
 from mic_core.mic.reliability import items_against_rest
+from mic_core.mic.roc import best_cutoffs
 from mic_core.mic.study import Study
 from mic_core.mic.summary import Summary
 from mic_core.tables.columns import category_keys
@@ -21,76 +26,167 @@ SHARE_AT_LIMIT = 0.15
 CLEAR_SKEW = 0.5
 """Measurement error hides skew: the skewed cells of the estimator comparison show about 0.8."""
 SMALL_GROUP = 30
+CLEAR_BIAS = 0.2
+"""The least present-state bias, by the model, that is worth a finding."""
 
 # A smaller lead of one correlation over another would not show in two decimals.
 _CLEAR_LEAD = 0.01
 
 
+class FindingCode(StrEnum):
+    """What was found. Each equals its name in lower case, and the most urgent come first."""
+
+    ITEMS_AGAINST_REST = auto()
+    GROUPS_OUT_OF_ORDER = auto()
+    UNSEEN_ANSWERS = auto()
+    ANCHOR_FROM_OTHER_VISIT = auto()
+    ITEMS_PAIRED_ODDLY = auto()
+    NO_ITEM_LEVEL = auto()
+    NO_SUBGROUPS = auto()
+    NO_LEAD = auto()
+    SEPARATION = auto()
+    WRONG_SIGN = auto()
+    WEAK_ANCHOR = auto()
+    RELIABILITY_TOO_LOW = auto()
+    SMALL_GROUP = auto()
+    EXTREME_PROPORTION = auto()
+    PRESENT_STATE_BIAS = auto()
+    CEILING = auto()
+    FLOOR = auto()
+    SKEWED_CHANGE = auto()
+    NO_MODEL_BASED = auto()
+    NO_ALPHA = auto()
+    BELOW_DETECTABLE = auto()
+    NO_INTERVAL = auto()
+    ROC_TIES = auto()
+    UNUSABLE_RESAMPLES = auto()
+
+
 @dataclass(frozen=True)
 class Finding:
-    code: str
+    """Something that a reader should know before trusting a result. `explain` puts it into words.
+
+    Attributes
+    ----------
+    code : FindingCode
+        What was found. It compares equal to text such as ``"weak_anchor"``.
+    values : dict
+        The figures behind it.
+    """
+
+    code: FindingCode
     values: dict[str, Any] = field(default_factory=dict)
 
+    def __repr__(self) -> str:
+        return f"Finding({self.code.value!r}, {self.values})"
 
-def summary_findings(summary: Summary, headline: float, anchor_reliability: float | None) -> list[Finding]:
-    found = []
-    if summary.sign * headline < 0 or summary.sign * summary.adjusted < 0:
-        found.append(Finding("wrong_sign", {"sign": summary.sign, "headline": summary.sign * headline < 0}))
+
+def by_urgency(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    return tuple(sorted(findings, key=lambda finding: list(FindingCode).index(finding.code)))
+
+
+def summary_findings(summary: Summary, anchor_reliability: float | None) -> Iterator[Finding]:
+    """Those that a paper's table shows too."""
+    if summary.separated:
+        yield Finding(FindingCode.SEPARATION)
     if summary.correlation < WEAK_CORRELATION:
-        found.append(Finding("weak_anchor", {"correlation": summary.correlation}))
+        yield Finding(FindingCode.WEAK_ANCHOR, {"correlation": summary.correlation})
     if not FITTED_PROPORTIONS[0] <= summary.proportion <= FITTED_PROPORTIONS[1]:
-        found.append(Finding("extreme_proportion", {"proportion": summary.proportion}))
-    if anchor_reliability is not None and anchor_reliability < summary.least_reliability:
-        found.append(Finding("reliability_too_low", {"stated": anchor_reliability, "least": summary.least_reliability}))
-    return found
+        yield Finding(FindingCode.EXTREME_PROPORTION, {"proportion": summary.proportion})
+    if anchor_reliability is not None and anchor_reliability < (least := summary.least_reliability):
+        yield Finding(FindingCode.RELIABILITY_TOO_LOW, {"stated": anchor_reliability, "least": least})
 
 
-def study_findings(study: Study) -> Iterator[Finding]:
-    change, visits = study.scores.value, study.scores.visits
+def sign_findings(estimates: Mapping[str, Estimate], headline: str, sign: int) -> Iterator[Finding]:
+    """Looks at the headline, the 2017 estimate and the models."""
+    watched = (key for key in estimates if key in (headline, LITERATURE) or METHODS[key].is_model)
+    if wrong := [key for key in watched if sign * estimates[key].estimate < 0]:
+        yield Finding(FindingCode.WRONG_SIGN, {"sign": sign, "methods": wrong, "headline": headline in wrong})
+
+
+def study_findings(evidence: Evidence) -> Iterator[Finding]:
+    """Those that need the patients."""
+    study, spec = evidence.study, evidence.spec
     if (smaller := int(min(study.changed.sum(), (~study.changed).sum()))) < SMALL_GROUP:
-        yield Finding("small_group", {"size": smaller})
-    skew = float(np.mean(((change - change.mean()) / change.std()) ** 3))
-    if abs(skew) > max(CLEAR_SKEW, 2.5 * np.sqrt(6 / study.n)):
-        yield Finding("skewed_change", {"skew": skew})
-    if study.scores.items is not None and (against := items_against_rest(study.scores.items)):
-        yield Finding("items_against_rest", {"items": [study.scoring.baseline[item] for item in against]})
-    first, second = (list(map(str, names)) for names in (study.scoring.baseline, study.scoring.follow_up))
-    if pair_by_name(first, second) != second:
-        yield Finding("items_paired_oddly")
+        yield Finding(FindingCode.SMALL_GROUP, {"size": smaller})
+    standard = (study.scores.value - study.scores.value.mean()) / study.scores.value.std()
+    skew = float(np.mean(standard * standard * standard))
+    if not spec.is_state and abs(skew) > max(CLEAR_SKEW, 2.5 * np.sqrt(6 / study.n)):
+        yield Finding(FindingCode.SKEWED_CHANGE, {"skew": skew})
+    if len(ties := sorted((spec.sign * best_cutoffs(evidence.counts)[1]).tolist())) > 1:
+        yield Finding(FindingCode.ROC_TIES, {"cutoffs": ties})
+    if evidence.model and evidence.model.problem:
+        yield Finding(FindingCode.NO_MODEL_BASED, {"problem": evidence.model.problem})
+    yield from _item_findings(evidence)
     yield from _anchor_findings(study)
-    if visits is None:
+    if (visits := study.scores.visits) is not None:
+        limits = list(_limit_findings(visits))
+        yield from limits
+        if not spec.is_state:
+            yield from _bias_findings(evidence, visits, at_limit=bool(limits))
+
+
+def interval_findings(evidence: Evidence, estimates: Mapping[str, Estimate]) -> Iterator[Finding]:
+    """Intervals that are withheld, and resamples that gave no estimate."""
+    draws = {key: found for key in estimates if (found := evidence.draws(key)) is not None}
+    if withheld := [key for key in draws if np.isnan(estimates[key].low)]:
+        yield Finding(FindingCode.NO_INTERVAL, {"methods": withheld})
+    if unusable := {key: count for key, values in draws.items() if (count := int(np.isnan(values).sum()))}:
+        totals = {key: len(draws[key]) for key in unusable}
+        yield Finding(FindingCode.UNUSABLE_RESAMPLES, {"counts": unusable, "of": totals})
+
+
+def _item_findings(evidence: Evidence) -> Iterator[Finding]:
+    spec, items = evidence.spec, evidence.study.scores.items
+    if items is None:
         return
-    for code, limit in (("floor", visits.min()), ("ceiling", visits.max())):
+    if against := items_against_rest(items):
+        yield Finding(FindingCode.ITEMS_AGAINST_REST, {"items": [spec.columns[item] for item in against]})
+    first, second = (list(map(str, names)) for names in (spec.baseline, spec.follow_up))
+    if pair_by_name(first, second) != second:
+        yield Finding(FindingCode.ITEMS_PAIRED_ODDLY)
+    if evidence.score_reliability is None:
+        yield Finding(FindingCode.NO_ALPHA)
+
+
+def _limit_findings(visits: Array) -> Iterator[Finding]:
+    for code, limit in ((FindingCode.FLOOR, visits.min()), (FindingCode.CEILING, visits.max())):
         shares = (visits == limit).mean(axis=0)
-        if shares.max() > max(SHARE_AT_LIMIT, 4 / study.n):
-            visit = ("baseline", "follow-up")[shares.argmax()]
+        if shares.max() > max(SHARE_AT_LIMIT, 4 / len(visits)):
+            visit = "follow-up" if shares.argmax() == len(shares) - 1 else "baseline"
             yield Finding(code, {"share": float(shares.max()), "limit": float(limit), "visit": visit})
-    with_state, with_change = (_correlation(study.sign * score, study.changed) for score in (visits[:, 1], change))
-    if with_state > with_change + _CLEAR_LEAD:
-        yield Finding("present_state_bias", {"follow_up": with_state, "change": with_change})
+
+
+def _bias_findings(evidence: Evidence, visits: Array, *, at_limit: bool) -> Iterator[Finding]:
+    """A floor or a ceiling alone makes the anchor follow the follow-up score, so the model has to agree."""
+    study, model = evidence.study, evidence.model
+    with_state = correlation(study.sign * visits[:, 1], study.changed)
+    with_change = correlation(study.sign * (visits[:, 1] - visits[:, 0]), study.changed)
+    bias = with_interval(
+        getattr(model, "present_state_bias", np.nan), model and model.draws.get("present_state_bias"), 0.95
+    )
+    agreed = not at_limit if np.isnan(bias.estimate) else bias.estimate >= CLEAR_BIAS and not bias.low <= 0
+    if agreed and with_state > with_change + _CLEAR_LEAD:
+        yield Finding(FindingCode.PRESENT_STATE_BIAS, {"follow_up": with_state, "change": with_change})
 
 
 def _anchor_findings(study: Study) -> Iterator[Finding]:
     """Signs that the wrong anchor or the wrong groups were chosen."""
-    anchoring, answers, change = study.anchoring, study.answers, study.oriented_change
-    if study.scoring.follow_up and from_another_visit(str(anchoring.anchor), str(study.scoring.follow_up[0])):
-        yield Finding("anchor_from_other_visit", {"anchor": anchoring.anchor, "follow_up": study.scoring.follow_up[0]})
-    named = [*anchoring.changed, *anchoring.unchanged]
+    spec, answers, change = study.spec, study.answers, study.oriented
+    later = spec.follow_up or spec.score
+    if later and from_another_visit(str(spec.anchor), str(later[0])):
+        yield Finding(FindingCode.ANCHOR_FROM_OTHER_VISIT, {"anchor": spec.anchor, "follow_up": later[0]})
+    named = [*spec.changed, *spec.unchanged]
     unseen = [value for value, key in zip(named, category_keys(named), strict=True) if key not in answers.keys]
     if unseen and study.flow.left_out:
-        yield Finding("unseen_answers", {"answers": unseen})
+        yield Finding(FindingCode.UNSEEN_ANSWERS, {"answers": unseen})
     sizes = np.bincount(answers.codes[~study.changed])
     means = np.bincount(answers.codes[~study.changed], change[~study.changed]) / np.maximum(sizes, 1)
     error = change.std() * np.sqrt(1 / np.maximum(sizes, 1) + 1 / study.changed.sum())
     if len(ahead := np.flatnonzero((sizes > 0) & (means > change[study.changed].mean() + 2 * error))):
-        yield Finding("groups_out_of_order", {"answers": [answers.values[code] for code in ahead]})
+        yield Finding(FindingCode.GROUPS_OUT_OF_ORDER, {"answers": [answers.values[code] for code in ahead]})
 
 
-def resampling_findings(draws: Batch) -> Iterator[Finding]:
-    unusable = {key: count for key, values in draws.items() if (count := int((~np.isfinite(values)).sum()))}
-    if unusable:
-        yield Finding("unusable_resamples", {"counts": unusable, "of": {key: len(draws[key]) for key in unusable}})
-
-
-def _correlation(x: Array, y: Array) -> float:
+def correlation(x: Array, y: Array) -> float:
+    """Pearson's, and 0 if `x` does not vary."""
     return float(np.corrcoef(x, y)[0, 1]) if np.ptp(x) else 0.0

@@ -2,7 +2,8 @@
 
 from mic_core.checks import check_between, check_number, check_positive, check_reliability
 from mic_core.mic.bootstrap import Estimate
-from mic_core.mic.findings import summary_findings
+from mic_core.mic.findings import by_urgency, sign_findings, summary_findings
+from mic_core.mic.headline import choose_headline, plausible_range
 from mic_core.mic.result import Estimates
 from mic_core.mic.summary import Summary
 from mic_core.specs.study import orientation
@@ -34,6 +35,9 @@ def adjust_published(
         values["reliability_adjusted"] = summary.reliability_adjusted(
             check_reliability(anchor_reliability, "anchor reliability")
         )
-    findings = summary_findings(summary, list(values.values())[-1], anchor_reliability)
-    estimates = {key: Estimate(value) for key, value in values.items()}
-    return Estimates(summary, estimates, anchor_reliability, tuple(findings))
+    estimates, lead = {key: Estimate(value) for key, value in values.items()}, choose_headline(values, 0)
+    findings = by_urgency(
+        [*summary_findings(summary, anchor_reliability), *sign_findings(estimates, lead, summary.sign)]
+    )
+    span = plausible_range(summary) if anchor_reliability is None else None
+    return Estimates(summary, direction, estimates, lead, span, anchor_reliability, findings)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import block_diag
 
-from mic_core.mic.result import MicResult
+from mic_core.mic.evidence import Evidence
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,26 +18,26 @@ class Regression:
     """Wald test that no subgroup differs from the first. NaN for one group."""
 
 
-def fit_regression(results: Sequence[MicResult]) -> Regression:
-    """Regress the anchor on change, on the user's scale. Several results give Terluin 2015's model with a covariate."""
+def fit_regression(studies: Sequence[Evidence]) -> Regression:
+    """Regress the anchor on change, on the user's scale. Several studies give Terluin 2015's model with a covariate."""
     from statsmodels.genmod.families import Binomial
     from statsmodels.genmod.generalized_linear_model import GLM
 
-    unit = results[0].sd_change
-    blocks = [np.column_stack([np.ones_like(r.counts.values), r.study.sign * r.counts.values / unit]) for r in results]
+    unit = studies[0].summary.sd_change
+    blocks = [np.column_stack([np.ones_like(r.counts.values), r.study.sign * r.counts.values / unit]) for r in studies]
     design = block_diag(*blocks)
     design[:, :2] = np.vstack(blocks)
-    outcomes = np.vstack([np.column_stack([r.counts.changed[0], r.counts.unchanged[0]]) for r in results])
+    outcomes = np.vstack([np.column_stack([r.counts.changed[0], r.counts.unchanged[0]]) for r in studies])
     # A row per cell, not per change: statsmodels takes a saturated table of shares for perfect separation.
     weights, changed = outcomes.ravel(), np.tile([1.0, 0.0], len(outcomes))
     seen = weights > 0
     fit = GLM(changed[seen], np.repeat(design, 2, axis=0)[seen], Binomial(), freq_weights=weights[seen]).fit(tol=1e-10)
 
-    per_point = np.tile([1, 1 / unit], len(results))
-    low, high = fit.conf_int(1 - results[0].resampling.confidence_level).T * per_point
+    per_point = np.tile([1, 1 / unit], len(studies))
+    low, high = fit.conf_int(1 - studies[0].spec.confidence_level).T * per_point
     coefficients = pd.DataFrame(
         {"estimate": fit.params * per_point, "se": fit.bse * per_point, "low": low, "high": high},
-        index=pd.MultiIndex.from_product([range(len(results)), ["intercept", "slope"]]),
+        index=pd.MultiIndex.from_product([range(len(studies)), ["intercept", "slope"]]),
     )
     differences = np.eye(design.shape[1])[2:]
     return Regression(

@@ -1,98 +1,247 @@
 """What an analysis returns. Nothing here is rounded, and every MIC is on the user's scale."""
 
 from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mic_core.mic.bootstrap import Estimate, Resampling
-from mic_core.mic.counts import Counts
-from mic_core.mic.estimators import METHODS, Batch, reliability_adjusted
-from mic_core.mic.findings import Finding
+from mic_core.mic import headline as rule
+from mic_core.mic.bootstrap import Estimate, with_interval
+from mic_core.mic.evidence import Evidence
+from mic_core.mic.findings import Finding, FindingCode
+from mic_core.mic.headline import Doubt
 from mic_core.mic.items.latent import LatentResult
-from mic_core.mic.model_based import ModelBased
+from mic_core.mic.method import Batch
+from mic_core.mic.methods import METHODS
+from mic_core.mic.regression import Regression
 from mic_core.mic.reliability import Detectability
 from mic_core.mic.study import Study
 from mic_core.mic.summary import Summary
-from mic_core.types import Array
+from mic_core.specs.study import StudySpec
 
 
-def headline_method(estimates: dict[str, Estimate]) -> str:
-    """The best published method that has an estimate."""
-    preferred = ("reliability_adjusted", "adjusted")
-    return next((key for key in preferred if key in estimates and np.isfinite(estimates[key].estimate)), "roc")
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Estimates:
+    """The MIC by several methods, as `adjust_published` returns it.
+
+    Attributes
+    ----------
+    estimates : dict of Estimate
+        By the key of each method whose inputs were given. `to_frame` gives them as a table.
+    headline_method : str
+        The key of the one that leads. `headline` is that estimate.
+    plausible_range : tuple of float or None
+        While the 2017 formula leads and the anchor's reliability is unknown: where the MIC could lie. Report it.
+    anchor_reliability : float or None
+        The one that the 2022 formula used.
+    findings : tuple of Finding
+        What a reader should know first. `explain` puts them into words.
+    """
+
     summary: Summary
+    direction: str
     estimates: dict[str, Estimate]
+    headline_method: str
+    plausible_range: tuple[float, float] | None
     anchor_reliability: float | None
     findings: tuple[Finding, ...]
 
-    @property
-    def headline_method(self) -> str:
-        return headline_method(self.estimates)
+    def __repr__(self) -> str:
+        found = [finding.code.value for finding in self.findings]
+        return f"{type(self).__name__}({self.headline_method}={self.headline!r}, findings={found})"
 
     @property
     def headline(self) -> Estimate:
+        """The estimate that leads."""
         return self.estimates[self.headline_method]
 
     @property
-    def plausible_range(self) -> tuple[float, float] | None:
-        """What the 2022 formula spans while the anchor's reliability is unknown."""
-        return self.summary.plausible_range if self.headline_method == "adjusted" else None
-
-    @property
     def proportion(self) -> float:
+        """The share of patients in the changed group."""
         return self.summary.proportion
 
     @property
     def sd_change(self) -> float:
+        """The SD of change, or of a state's score."""
         return self.summary.sd_change
 
     @property
     def correlation(self) -> float:
+        """Point-biserial, of the anchor with change signed so that the changed group lies higher."""
         return self.summary.correlation
 
+    @property
+    def span(self) -> tuple[float, float] | None:
+        """The range that the first sentence gives when it is in doubt. It holds the headline."""
+        return self.plausible_range or (None if np.isnan(self.headline.low) else rule.span([self.headline]))
+
+    @property
+    def doubt(self) -> Doubt | None:
+        """The gravest reason not to give the headline as one number, if there is any."""
+        applies = self._doubts()
+        return next((doubt for doubt in Doubt if applies.get(doubt)), None)
+
+    def _doubts(self) -> dict[Doubt, bool]:
+        return {
+            Doubt.WRONG_SIGN: self.summary.sign * self.headline.estimate < 0,
+            Doubt.HOLDS_ZERO: self.span is not None and self.span[0] <= 0 <= self.span[1],
+            Doubt.WEAK_ANCHOR: self.finding(FindingCode.WEAK_ANCHOR) is not None,
+            Doubt.UNKNOWN_ANCHOR: self.plausible_range is not None,
+        }
+
+    def finding(self, code: FindingCode) -> Finding | None:
+        """The finding with this code, if it applies."""
+        return next((finding for finding in self.findings if finding.code is code), None)
+
     def to_frame(self) -> pd.DataFrame:
-        """A row for each method whose inputs were given. It is NaN where the data do not define it."""
+        """A row for each method whose inputs were given: estimate, low and high. NaN where the data give none."""
         rows = {key: asdict(self.estimates[key]) for key in METHODS if key in self.estimates}
         return pd.DataFrame.from_dict(rows, orient="index").rename_axis("method")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
+class ModelBased:
+    """What the model of the total scores finds. A state has no present-state bias."""
+
+    mic: Estimate
+    anchor_reliability: Estimate
+    present_state_bias: Estimate
+    problem: str | None
+    """Why there is no estimate, if there is none."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    """`subgroup` minus `reference`, on the user's scale."""
+
+    subgroup: Any
+    reference: Any
+    method: str
+    """The best method that has an estimate in both."""
+    headline: Estimate
+    """By that method."""
+    adjusted: Estimate
+    """By the 2022 formula if the anchor's reliability is known, and otherwise by the 2017 one."""
+    predictive: Estimate
+    at_lowest_reliability: Estimate | None
+    """If `method` assumes a perfect anchor: the same by the 2022 formula, at `lowest_reliability`."""
+    lowest_reliability: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Subgroups:
+    """The same analysis in each subgroup, as `compare_subgroups` returns it.
+
+    Attributes
+    ----------
+    results : dict of MicResult
+        By the value of the column `by`, in natural order.
+    differences : tuple of Difference
+        Each other subgroup minus the reference.
+    failures : dict of str
+        Why a subgroup has no result.
+    without_subgroup : int
+        Patients of the whole study with a gap or a left-out value in the column.
+    regression : Regression or None
+        The predictive model with the subgroups as a covariate: the reference, then those of `differences`.
+    """
+
+    by: str
+    results: dict[Any, "MicResult"]
+    failures: dict[Any, str]
+    without_subgroup: int
+    differences: tuple[Difference, ...]
+    regression: Regression | None
+
+    def __repr__(self) -> str:
+        return f"Subgroups(by={self.by!r}, sizes={ {name: part.n for name, part in self.results.items()} })"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class MicResult(Estimates):
-    study: Study
-    resampling: Resampling
-    counts: Counts
-    """Of the oriented change."""
-    draws: Batch
-    """Each method's estimate in every resample."""
-    resampled: Batch
-    """The oriented statistics of every resample."""
-    slope: float
-    """Of the log-odds on oriented change."""
-    auc: float
-    sensitivity: float
-    specificity: float
-    """Both at the ROC MIC."""
-    roc_ties: tuple[float, ...]
-    score_reliability: float | None
-    reliability_is_alpha: bool
+    """The MIC of one study, or its threshold for a state. It has the attributes of `Estimates`, and these.
+
+    Attributes
+    ----------
+    spec : StudySpec
+        Every choice behind it, for `save_specs` and `run`.
+    n : int
+        The patients analysed. ``study.flow`` counts the other rows.
+    draws : dict of ndarray
+        Each method's estimate in every resample.
+    model_based : ModelBased or None
+        The anchor's reliability and present-state bias, from the total scores.
+    detectability : Detectability or None
+        The smallest detectable change, if the score's reliability is known.
+    latent : LatentResult or None
+        The item-level analysis, if it ran.
+    subgroups : Subgroups or None
+        If the spec asks for them.
+    """
+
+    evidence: Evidence
     detectability: Detectability | None
-    model_based: ModelBased | None
-    latent: LatentResult | None
+    subgroups: Subgroups | None = None
+
+    def __repr__(self) -> str:
+        return super().__repr__().replace("(", f"(n={self.n}, ", 1)
+
+    @property
+    def study(self) -> Study:
+        """The patients who were analysed."""
+        return self.evidence.study
+
+    @property
+    def spec(self) -> StudySpec:
+        """Every choice behind this result."""
+        return self.study.spec
 
     @property
     def n(self) -> int:
+        """The number of patients who were analysed."""
         return self.study.n
 
-    def at_reliability(self, anchor_reliability: float) -> tuple[float, Array]:
-        """The reliability-adjusted MIC and its resamples, were the anchor this reliable."""
-        draws = (
-            self.study.sign * reliability_adjusted(self.resampled, anchor_reliability)
-            if self.resampled
-            else np.empty(0)
+    @property
+    def latent(self) -> LatentResult | None:
+        """The item-level analysis, if it ran."""
+        return self.evidence.latent
+
+    @property
+    def score_reliability(self) -> float | None:
+        """The stated one, or Cronbach's alpha."""
+        return self.evidence.score_reliability
+
+    @property
+    def auc(self) -> float:
+        """The area under the ROC curve."""
+        return float(self.evidence.point["auc"][0])
+
+    @cached_property
+    def draws(self) -> Batch:
+        """Each method's estimate in every resample."""
+        return {key: draws for key in self.estimates if (draws := self.evidence.draws(key)) is not None}
+
+    @cached_property
+    def model_based(self) -> ModelBased | None:
+        """What the model of the total scores finds, if there are scores to fit it to."""
+        if (model := self.evidence.model) is None:
+            return None
+        reliability, bias = (
+            with_interval(getattr(model, key, np.nan), model.draws.get(key), self.spec.confidence_level)
+            for key in ("anchor_reliability", "present_state_bias")
         )
-        return self.summary.reliability_adjusted(anchor_reliability), draws
+        return ModelBased(self.estimates["model_based"], reliability, bias, model.problem)
+
+    def _doubts(self) -> dict[Doubt, bool]:
+        doubts, spec, value = super()._doubts(), self.spec, self.study.scores.value
+        if spec.is_state:
+            off_scale = not value.min() <= self.headline.estimate <= value.max()
+            doubts |= {Doubt.WRONG_SIGN: False, Doubt.HOLDS_ZERO: False, Doubt.OFF_SCALE: off_scale}
+        return doubts | {
+            Doubt.SEPARATED: self.summary.separated,
+            Doubt.TOO_FEW: not METHODS[self.headline_method].interval_holds(self.evidence),
+            Doubt.ONLY_CHANGE: spec.change is not None,
+            Doubt.UNKNOWN_ANCHOR: doubts[Doubt.UNKNOWN_ANCHOR] and spec.lead != self.headline_method,
+        }

@@ -1,45 +1,17 @@
-"""From a table and the user's statements to the patients who are analysed."""
+"""From the selected rows and the anchor to the patients who are analysed."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from mic_core.errors import InputError, listed, plain, quoted
-from mic_core.mic.scoring import Scores, compute_scores
-from mic_core.specs.base import Scoring
-from mic_core.specs.study import orientation
-from mic_core.tables.columns import Categories, as_list, by_column, category_column, category_keys
-from mic_core.types import Array, Codes
-
-
-@dataclass(frozen=True, kw_only=True)
-class Anchoring:
-    """Which answers to the anchor question count as changed, and which way the scale runs."""
-
-    anchor: str
-    changed: Iterable[Any]
-    unchanged: Iterable[Any]
-    higher_is_better: bool
-    direction: str = "improvement"
-
-    def __post_init__(self) -> None:
-        orientation(self.higher_is_better, self.direction)
-        for name in ("changed", "unchanged"):
-            object.__setattr__(self, name, tuple(as_list(getattr(self, name))))
-        others = set(category_keys(self.unchanged))
-        if both := [
-            value for value, key in zip(self.changed, category_keys(self.changed), strict=True) if key in others
-        ]:
-            raise InputError(
-                f"The answer {quoted(both[0])} of {quoted(self.anchor)} is in both groups. Put it in one of them."
-            )
-
-    @property
-    def sign(self) -> int:
-        return orientation(self.higher_is_better, self.direction)
+from mic_core.mic.scoring import Scores
+from mic_core.mic.selection import Selection
+from mic_core.specs.study import StudySpec
+from mic_core.tables.columns import Categories, category_column
+from mic_core.types import Array
 
 
 @dataclass(frozen=True)
@@ -47,7 +19,13 @@ class Flow:
     """Every row received is counted once, under the first reason that applies."""
 
     received: int
+    filtered: int
+    """Rows that `where` left out."""
+    repeats: int
+    """Rows whose id stands in an earlier one."""
     no_score: int
+    no_percentage: int
+    """Rows with a baseline of 0 or less, when change is a percentage."""
     no_anchor: int
     left_out: dict[Any, int] = field(default_factory=dict)
     """Rows by anchor answer that is in neither group."""
@@ -56,20 +34,26 @@ class Flow:
 
     @property
     def used(self) -> int:
-        return self.received - self.no_score - self.no_anchor - sum(self.left_out.values())
+        unscored = self.filtered + self.repeats + self.no_score + self.no_percentage
+        return self.received - unscored - self.no_anchor - sum(self.left_out.values())
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Study:
-    scoring: Scoring
-    anchoring: Anchoring
+    """The patients of one analysis. For a state, "changed" means acceptable, and the score stands in for change."""
+
+    spec: StudySpec
+    selection: Selection
+    rows: Array
+    """Each patient's position in the selection."""
     scores: Scores
     changed: Array
     answers: Categories
     """Each patient's answer to the anchor question."""
-    rows: Array
-    """Each patient's position in the table."""
     flow: Flow
+
+    def __repr__(self) -> str:
+        return f"Study(n={self.n}, changed={self.changed.sum()})"
 
     @property
     def n(self) -> int:
@@ -77,89 +61,104 @@ class Study:
 
     @property
     def sign(self) -> int:
-        return self.anchoring.sign
+        return self.spec.sign
 
-    @property
-    def oriented_change(self) -> Array:
+    @cached_property
+    def oriented(self) -> Array:
+        """The changes, or the scores of a state, signed so that the changed group lies higher."""
         return self.sign * self.scores.value
 
+    @cached_property
+    def answer_means(self) -> dict[int, float]:
+        """The mean of `oriented` for each answer that a patient gave, by its code in `answers`."""
+        sizes, sums = np.bincount(self.answers.codes), np.bincount(self.answers.codes, self.oriented)
+        return {int(code): float(sums[code] / sizes[code]) for code in np.flatnonzero(sizes)}
 
-def anchor_answers(frame: pd.DataFrame, anchor: str, missing: Codes | None) -> Categories:
-    return category_column(frame, anchor, missing=by_column(frame, missing, "missing").get(anchor, []))
+    @cached_property
+    def answer_order(self) -> list[int]:
+        """Those codes from the least changed to the most: numbers by their size, and words by their mean."""
+        codes = list(self.answer_means)
+        if any(isinstance(self.answers.keys[code], str) for code in codes):
+            return sorted(codes, key=self.answer_means.__getitem__)
+        rising = self.answers.codes[self.changed].mean() >= self.answers.codes[~self.changed].mean()
+        return codes if rising else codes[::-1]
 
 
-def select_study(frame: pd.DataFrame, scoring: Scoring, anchoring: Anchoring) -> Study:
-    answers = anchor_answers(frame, anchoring.anchor, scoring.missing)
-    if anchoring.anchor in scoring.columns:
-        raise InputError(
-            f"The column {quoted(anchoring.anchor)} is both a score and the anchor. Choose another anchor."
-        )
-    return assemble_study(compute_scores(frame, scoring), answers, scoring, anchoring, np.ones(len(frame), bool))
-
-
-def assemble_study(scores: Scores, answers: Categories, scoring: Scoring, anchoring: Anchoring, among: Array) -> Study:
-    """The study of the rows that `among` marks."""
-    changed, unchanged = answers.rows_with(anchoring.changed), answers.rows_with(anchoring.unchanged)
-    scored = among & ~np.isnan(scores.value)
+def select_study(selection: Selection, spec: StudySpec, among: Array | None = None) -> Study:
+    """The study of all selected rows, or of those that `among` marks."""
+    answers = category_column(selection.table.frame, spec.anchor, missing=spec.missing.get(spec.anchor, ()))
+    changed, unchanged = answers.rows_with(spec.changed), answers.rows_with(spec.unchanged)
+    whole = among is None
+    filtered, among = (selection.filtered, np.ones(len(changed), bool)) if among is None else (0, among)
+    scored, repeats, undefined = among & selection.scored, among & selection.repeats, among & selection.undefined
     rows = np.flatnonzero(scored & (changed | unchanged))
     others = np.bincount(answers.codes[scored & ~changed & ~unchanged & (answers.codes >= 0)])
-    kept = scores.take(rows)
+    kept = selection.scores.take(rows)
     flow = Flow(
-        received=int(among.sum()),
-        no_score=int((among & ~scored).sum()),
+        received=int(among.sum()) + filtered,
+        filtered=filtered,
+        repeats=int(repeats.sum()),
+        no_score=int((among & ~scored & ~repeats & ~undefined).sum()),
+        no_percentage=int(undefined.sum()),
         no_anchor=int((scored & (answers.codes < 0)).sum()),
         left_out={answers.values[code]: int(others[code]) for code in np.flatnonzero(others)},
         prorated=0 if kept.items is None else int(np.isnan(kept.items).any(axis=(1, 2)).sum()),
     )
     kept_answers = Categories(answers.codes[rows], answers.values, answers.keys)
-    study = Study(scoring, anchoring, kept, changed[rows], kept_answers, rows, flow)
-    _check_groups(study)
+    study = Study(spec, selection, rows, kept, changed[rows], kept_answers, flow)
+    _check_groups(study, advise=whole)
     _check_variation(study)
     _check_agreement(study)
     return study
 
 
-def _check_groups(study: Study) -> None:
-    anchoring = study.anchoring
-    for group, wanted, size in (
-        ("changed", anchoring.changed, study.changed.sum()),
-        ("not changed", anchoring.unchanged, (~study.changed).sum()),
-    ):
+def same_patients(one: Study, other: Study) -> bool:
+    """Whether two studies have the same scores and groups, in the same order."""
+    parts = [(s.rows, s.oriented, s.changed, s.scores.visits, s.flow.received) for s in (one, other)]
+    return all(np.array_equal(first, second) for first, second in zip(*parts, strict=True))  # type: ignore[arg-type]
+
+
+def _group_names(spec: StudySpec) -> tuple[str, str]:
+    return ("acceptable", "unacceptable") if spec.is_state else ("changed", "not changed")
+
+
+def _check_groups(study: Study, *, advise: bool) -> None:
+    spec = study.spec
+    sizes = study.changed.sum(), (~study.changed).sum()
+    for group, wanted, size in zip(_group_names(spec), (spec.changed, spec.unchanged), sizes, strict=True):
         if size == 0:
             asked = listed(map(quoted, wanted), last="or")
             cause = f"no patient with a score answered {asked} in" if asked else "it has been given no answer of"
-            raise InputError(
-                f"The {group} group is empty: {cause} {quoted(anchoring.anchor)}. That column holds "
-                f"{listed(map(quoted, study.answers.values), most=10) or 'nothing'}. Put at least one answer in each "
-                "group."
-            )
+            held = listed(map(quoted, study.answers.values), most=10) or "nothing"
+            advice = f" That column holds {held}. Put at least one answer in each group." if advise else ""
+            raise InputError(f"The {group} group is empty: {cause} {quoted(spec.anchor)}.{advice}")
     if study.n < 4:
-        raise InputError(
-            f"Only {study.n} patients have both a score and {quoted(anchoring.anchor)}. At least 4 are needed."
-        )
+        raise InputError(f"Only {study.n} patients have both a score and {quoted(spec.anchor)}. At least 4 are needed.")
 
 
 def _check_variation(study: Study) -> None:
     if np.ptp(study.scores.value) == 0:
         raise InputError(
-            f"There is no variation in {study.scoring.describe()}: it is {plain(study.scores.value[0])} for everyone. "
+            f"There is no variation in {study.spec.describe()}: it is {plain(study.scores.value[0])} for everyone. "
             "Check that the right columns are chosen."
         )
 
 
 def _check_agreement(study: Study) -> None:
-    means = [study.scores.value[study.changed == group].mean() for group in (True, False)]
+    spec, group = study.spec, _group_names(study.spec)[0]
+    means = [study.scores.value[study.changed == changed].mean() for changed in (True, False)]
     gap = study.sign * (means[0] - means[1])
-    anchor = quoted(study.anchoring.anchor)
     if abs(gap) <= 1e-9 * study.scores.value.std():
         raise InputError(
-            f"Both groups of {anchor} have the same mean in {study.scoring.describe()}, so no amount of change tells "
+            f"Both groups of {quoted(spec.anchor)} have the same mean in {spec.describe()}, so no threshold tells "
             "them apart. Check the anchor and the groups."
         )
     if gap < 0:
+        visits = "" if spec.is_state else " which visit is the baseline,"
         raise InputError(
-            f"The scores run against the anchor {anchor}: the mean of {study.scoring.describe()} is {means[0]:.3g} in "
-            f"the changed group and {means[1]:.3g} in the other, yet for {study.anchoring.direction} the first should "
-            f"be the {'higher' if study.sign > 0 else 'lower'}. The direction or the groups are probably reversed. "
-            "Check whether a higher score is better, and which answers count as changed."
+            f"The scores run against the anchor {quoted(spec.anchor)}: the mean of {spec.describe()} is "
+            f"{means[0]:.3g} in the {group} group and {means[1]:.3g} in the other, yet "
+            f"{'' if spec.is_state else f'for {spec.direction} '}the first should be the "
+            f"{'higher' if study.sign > 0 else 'lower'}. The direction or the groups are probably reversed. "
+            f"Check{visits} whether a higher score is better, and which answers count as {group}."
         )

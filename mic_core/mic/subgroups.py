@@ -1,23 +1,23 @@
 """The same analysis within each subgroup, and the differences between them."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from mic_core.errors import InputError, quoted
+from mic_core.errors import InputError, listed, quoted
 from mic_core.mic.analysis import analyse
 from mic_core.mic.bootstrap import Estimate, part_of, with_interval
 from mic_core.mic.counts import tabulate
-from mic_core.mic.regression import Regression, fit_regression
-from mic_core.mic.result import MicResult
-from mic_core.mic.roc import area_under_curve
-from mic_core.mic.scoring import compute_scores
-from mic_core.mic.study import Study, anchor_answers, assemble_study
-from mic_core.tables.columns import Categories, as_list, category_column
+from mic_core.mic.evidence import Evidence
+from mic_core.mic.headline import LITERATURE, choose_headline
+from mic_core.mic.methods.reliability_adjusted import reliability_adjusted
+from mic_core.mic.neighbours import find_neighbours
+from mic_core.mic.regression import fit_regression
+from mic_core.mic.result import Difference, MicResult, Subgroups
+from mic_core.mic.roc import area_under_curves
+from mic_core.mic.study import Study, select_study
+from mic_core.tables.columns import Categories, category_column, category_keys, natural_order
 from mic_core.types import Progress
 
 MOST_SUBGROUPS = 12
@@ -27,99 +27,79 @@ _CUT_FROM_SCORE_AUC = 0.98
 _LEAST_TO_JUDGE_A_CUT = 10
 
 
-@dataclass(frozen=True)
-class Difference:
-    """`subgroup` minus `reference`, on the user's scale."""
-
-    subgroup: Any
-    reference: Any
-    method: str
-    adjusted: Estimate
-    predictive: Estimate
-    at_lowest_reliability: Estimate | None
-    """While the anchor's reliability is unknown: the same by the 2022 formula, at `lowest_reliability`."""
-    lowest_reliability: float
-
-
-@dataclass(frozen=True, eq=False)
-class Subgroups:
-    by: str
-    left_out: tuple[Any, ...]
-    results: dict[Any, MicResult]
-    failures: dict[Any, str]
-    """Why a subgroup has no result."""
-    without_subgroup: int
-    """Patients of the whole study with a gap or a left-out value in the column."""
-    differences: tuple[Difference, ...]
-    regression: Regression | None
-    """Over the reference and the subgroups of `differences`, in that order."""
-
-
-def compare_subgroups(
-    table: pd.DataFrame, result: MicResult, *, by: str, leave_out: Iterable[Any] = (), progress: Progress | None = None
-) -> Subgroups:
-    """Repeat the analysis that gave `result` for each value of the column `by`, and compare each with the first.
-
-    Values in `leave_out` count as gaps.
-    """
-    whole = result.study
-    if len(table) != whole.flow.received:
-        raise InputError("The table is not the one that the result came from.")
-    left_out = (*as_list(leave_out), *as_list((whole.scoring.missing or {}).get(by, ())))
-    groups = category_column(table, by, missing=left_out)
+def split_study(whole: Study, anchor_reliability: float | None, progress: Progress | None = None) -> Subgroups:
+    """Split by the spec's `subgroup`. Each part is given the whole study's anchor reliability, as a fixed number."""
+    spec, by = whole.spec, whole.spec.subgroup
+    if by is None:
+        raise InputError("Choose the column to split by.")
+    groups = category_column(whole.selection.table.frame, by, missing=(*spec.leave_out, *spec.missing.get(by, ())))
     _check_split(whole, by, groups)
-    scores = compute_scores(table, whole.scoring)
-    answers = anchor_answers(table, whole.anchoring.anchor, whole.scoring.missing)
-
+    part = spec.replace(anchor_reliability=anchor_reliability, item_level=False, subgroup=None)
+    if not spec.is_state:
+        pair = find_neighbours(whole)
+        part = part.replace(minimal=pair.minimal, no_change=pair.no_change)
     results, failures = {}, {}
-    for code, name in enumerate(groups.values):
+    for place, code in enumerate(natural_order(groups)):
         try:
-            results[name] = analyse(
-                assemble_study(scores, answers, whole.scoring, whole.anchoring, groups.codes == code),
-                result.resampling,
-                anchor_reliability=result.anchor_reliability,
-                score_reliability=None if result.reliability_is_alpha else result.score_reliability,
-                progress=part_of(progress, code, len(groups.values)),
-                stream=code + 1,
-            )
+            study = select_study(whole.selection, part, groups.codes == code)
+            evidence = Evidence(study, stream=place + 1, progress=part_of(progress, place, len(groups.values)))
+            results[groups.values[code]] = analyse(evidence)
         except InputError as error:
-            failures[name] = error.message
-    fitted = [name for name, part in results.items() if np.isfinite(part.slope)]
+            failures[groups.values[code]] = error.message
+    fitted = _reference_first([name for name, part in results.items() if not part.summary.separated], spec.reference)
     return Subgroups(
         by=by,
-        left_out=left_out,
         results=results,
         failures=failures,
         without_subgroup=int((groups.codes[whole.rows] < 0).sum()),
         differences=tuple(_difference(name, fitted[0], results[name], results[fitted[0]]) for name in fitted[1:]),
-        regression=fit_regression([results[name] for name in fitted]) if len(fitted) > 1 else None,
+        regression=fit_regression([results[name].evidence for name in fitted]) if len(fitted) > 1 else None,
     )
 
 
+def _reference_first(names: list[Any], reference: Any) -> list[Any]:
+    if reference is None:
+        return names
+    wanted, keys = category_keys([reference])[0], category_keys(names)
+    if wanted not in keys:
+        raise InputError(
+            f"The reference {quoted(reference)} is not a subgroup with a result. Those are "
+            f"{listed(map(quoted, names), most=MOST_SUBGROUPS) or 'none'}."
+        )
+    return sorted(names, key=lambda name: keys[names.index(name)] != wanted)
+
+
 def _difference(name: Any, reference: Any, one: MicResult, other: MicResult) -> Difference:
-    level = one.resampling.confidence_level
+    """Only estimates by one method can be compared, and only where both have an interval does their difference."""
+    level, pair = one.spec.confidence_level, (one, other)
+    gaps = {key: found.estimate - other.estimates[key].estimate for key, found in one.estimates.items()}
 
-    def between(method: str) -> Estimate:
-        draws = one.draws[method] - other.draws[method] if one.draws else None
-        return with_interval(one.estimates[method].estimate - other.estimates[method].estimate, draws, level)
+    def certain(key: str) -> bool:
+        return not any(np.isnan(part.estimates[key].low) for part in pair)
 
-    lowest = max(part.summary.lowest_plausible_reliability for part in (one, other))
+    def between(key: str) -> Estimate:
+        return with_interval(gaps[key], one.draws[key] - other.draws[key] if certain(key) else None, level)
+
+    method = choose_headline(gaps, min(one.n, other.n), one.spec.lead)
+    lowest = max(part.summary.lowest_plausible_reliability for part in pair)
     at_lowest = None
-    if one.anchor_reliability is None:
-        (point, draws), (other_point, other_draws) = one.at_reliability(lowest), other.at_reliability(lowest)
-        at_lowest = with_interval(point - other_point, draws - other_draws, level)
-    method = one.headline_method
-    return Difference(name, reference, method, between(method), between("predictive"), at_lowest, lowest)
+    if method == LITERATURE and one.anchor_reliability is None and certain(method):
+        first, second = (part.spec.sign * reliability_adjusted(part.evidence.resampled, lowest) for part in pair)
+        gap = one.summary.reliability_adjusted(lowest) - other.summary.reliability_adjusted(lowest)
+        at_lowest = with_interval(gap, first - second, level)
+    # Without the models, the rule gives the best of the published adjustments.
+    adjusted = between(choose_headline(gaps, 0))
+    return Difference(name, reference, method, between(method), adjusted, between("predictive"), at_lowest, lowest)
 
 
 def _check_split(study: Study, by: str, groups: Categories) -> None:
     codes = groups.codes[study.rows]
-    if by == study.anchoring.anchor:
+    if by == study.spec.anchor:
         raise InputError(f"The column {quoted(by)} is the anchor. Choose another column for the subgroups.")
-    scores = {"change": study.scores.value}
-    if study.scores.visits is not None:
+    scores = {"score" if study.spec.is_state else "change": study.scores.value}
+    if study.scores.visits is not None and not study.spec.is_state:
         scores = {"baseline score": study.scores.visits[:, 0], "follow-up score": study.scores.visits[:, 1]} | scores
-    cut_from = "score" if by in study.scoring.columns else None
+    cut_from = "score" if by in study.spec.columns else None
     if cut_from is None and not 2 <= len(groups.values) <= MOST_SUBGROUPS:
         raise InputError(
             f"A split needs 2 to {MOST_SUBGROUPS} subgroups, and {quoted(by)} has {len(groups.values):,}. "
@@ -129,7 +109,7 @@ def _check_split(study: Study, by: str, groups: Categories) -> None:
     for name, values in scores.items():
         if cut_from is None and len(large) > 1:
             pairs = ((np.isin(codes, pair), pair[0]) for pair in combinations(large, 2))
-            areas = (area_under_curve(tabulate(values[rows], codes[rows] == first)) for rows, first in pairs)
+            areas = (area_under_curves(tabulate(values[rows], codes[rows] == first))[0] for rows, first in pairs)
             cut_from = name if all(max(area, 1 - area) >= _CUT_FROM_SCORE_AUC for area in areas) else None
     if cut_from:
         raise InputError(

@@ -20,6 +20,11 @@ class Summary:
     sign: int
 
     @property
+    def separated(self) -> bool:
+        """Whether one cutoff splits the groups perfectly, so that there is no logistic fit and nothing to adjust."""
+        return bool(np.isnan(self.predictive))
+
+    @property
     def log_odds(self) -> float:
         return float(logit(self.proportion))
 
@@ -38,12 +43,6 @@ class Summary:
     @property
     def lowest_plausible_reliability(self) -> float:
         return max(LOWEST_USUAL_RELIABILITY, self.least_reliability)
-
-    @property
-    def plausible_range(self) -> tuple[float, float]:
-        """The lowest and highest reliability-adjusted MIC over the anchor reliabilities that the data allow."""
-        low, high = sorted(map(self.reliability_adjusted, (1.0, self.lowest_plausible_reliability)))
-        return low, high
 
     def reliability_curve(self, include: float | None = None) -> tuple[Array, Array]:
         grid = np.linspace(min(self.lowest_plausible_reliability, include or 1.0), 1, 71)

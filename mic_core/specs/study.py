@@ -69,10 +69,18 @@ class StudySpec(Spec):
                 raise InputError(
                     f"The answer {quoted(value)} of {quoted(self.anchor)} is in both groups. Put it in one of them."
                 )
+        for name, answer, group in (
+            ("minimal", self.minimal, self.changed),
+            ("no-change", self.no_change, self.unchanged),
+        ):
+            if answer is not None and category_keys([answer])[0] not in category_keys(group):
+                raise InputError(f"The {name} answer must be one of its own group's, but it is {quoted(answer)}.")
         if self.anchor in self.columns:
             raise InputError(f"The column {quoted(self.anchor)} is both a score and the anchor. Choose another anchor.")
         if self.is_state and (self.direction != "improvement" or self.item_level):
             raise InputError("A state has one visit, so it has neither a direction nor an item-level analysis.")
+        if self.item_level and self.change_as != "points":
+            raise InputError("The item-level analysis gives a MIC in points. Switch it off, or count change in points.")
         for name in ("score_reliability", "anchor_reliability"):
             if getattr(self, name) is not None:
                 check_reliability(getattr(self, name), name.replace("_", " "))

@@ -1,235 +1,178 @@
-"""The tables of an MIC analysis: rounded for reading, and unrounded for download."""
-
-from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
-from typing import Any
+"""The tables of an analysis, rounded for reading."""
 
 import numpy as np
 import pandas as pd
 
-from mic_core.errors import listed, plain, quoted
+from mic_core.errors import quoted
 from mic_core.mic.bootstrap import Estimate
-from mic_core.mic.descriptives import by_answer, describe
+from mic_core.mic.cuts import Cut
+from mic_core.mic.headline import LITERATURE
 from mic_core.mic.items.latent import LatentResult
 from mic_core.mic.regression import Regression
 from mic_core.mic.result import Estimates, MicResult
-from mic_core.mic.subgroups import Subgroups
-from mic_core.tables.table import Table
-from mic_core.words import mic as words
-from mic_core.words.names import METHOD_NAMES, METHOD_NOTES
+from mic_core.words.methods import PRESENTATION
+from mic_core.words.mic_study import flow_rows
+from mic_core.words.mic_summary import short_answer
 from mic_core.words.numbers import NOTHING, Scale, fixed, percent
+from mic_core.words.terms import Terms
 
-
-@dataclass(frozen=True, eq=False)
-class Analysis:
-    """All that the page shows and the report prints."""
-
-    table: Table
-    result: MicResult
-    subgroups: Subgroups | None = None
-    reading: dict[str, Any] = field(default_factory=dict)
-    """The options that the file was read with."""
-    reshaping: dict[str, Any] = field(default_factory=dict)
-
-    @property
-    def labels(self) -> words.Labels:
-        return self.table.value_labels.get(self.result.study.anchoring.anchor, {})
-
-    @property
-    def subgroup_labels(self) -> words.Labels:
-        """A bare code is followed by its column's name."""
-        if self.subgroups is None:
-            return {}
-        by, names = self.subgroups.by, [*self.subgroups.results, *self.subgroups.failures]
-        return {name: f"({by})" for name in names if len(plain(name)) < 3} | self.table.value_labels.get(by, {})
-
-    @property
-    def parts(self) -> list[tuple[str, MicResult]]:
-        """The whole study, then each subgroup."""
-        found = self.subgroups.results.items() if self.subgroups else ()
-        named = [(quoted(words.answer_name(name, self.subgroup_labels)), part) for name, part in found]
-        return [("All patients", self.result), *named]
-
-
-def estimates_table(result: Estimates) -> pd.DataFrame:
-    scale, frame = Scale.of(result.sd_change), result.to_frame()
-    table = {
-        "Method": [METHOD_NAMES[key] for key in frame.index],
-        "MIC": ["none" if np.isnan(value) else scale(value) for value in frame["estimate"]],
-    }
-    if isinstance(result, MicResult) and result.draws:
-        table[words.interval_name(result)] = [scale.span(row.low, row.high) for row in frame.itertuples()]
-    return pd.DataFrame(table | {"What it is": [METHOD_NOTES[key] for key in frame.index]})
-
-
-_STATISTICS = {
-    "n": "Patients",
-    "mean_baseline": "Mean baseline score",
-    "sd_baseline": "SD of baseline score",
+_VISITS = {"baseline": " at baseline", "follow_up": " at follow-up", "score": ""}
+_AT_A_VISIT = {
+    "mean": "Mean score",
+    "sd": "SD of the score",
+    "missing": "Missing scores",
+    "floor": "At the floor",
+    "ceiling": "At the ceiling",
+}
+_SCORE_STATISTICS = {f"{key}_{visit}": name + at for visit, at in _VISITS.items() for key, name in _AT_A_VISIT.items()}
+_SCORE_STATISTICS |= {
     "mean_change": "Mean change",
     "sd_change": "SD of change",
-    "correlation": "Correlation of anchor with change",
-    "proportion": "Proportion changed",
-    "log_odds": "Log-odds of having changed",
-    "auc": "Area under the ROC curve (AUC)",
-    "sensitivity": "Sensitivity at the ROC MIC",
-    "specificity": "Specificity at the ROC MIC",
+    "half_sd": "Half the baseline SD",
+    "sem": "Standard error of measurement (SEM)",
+    "sdc": "Smallest detectable change",
+    "effect_size": "Effect size: mean change / baseline SD",
+    "srm": "Standardised response mean: mean change / its SD",
 }
 
 
-def statistics_table(analysis: Analysis) -> pd.DataFrame:
-    """Laid out as Table 5 of Terluin 2017."""
-    scale = Scale.of(analysis.result.sd_change)
+def estimates_table(result: Estimates) -> pd.DataFrame:
+    terms, frame = Terms.of(result), result.to_frame()
+    table = {
+        "Method": [PRESENTATION[key].name for key in frame.index],
+        "Estimate": ["none" if np.isnan(value) else terms.scale(value) for value in frame["estimate"]],
+    }
+    if frame["low"].notna().any():
+        table[terms.interval] = [terms.scale.span(row.low, row.high) for row in frame.itertuples()]
+    return pd.DataFrame(table | {"What it is": [PRESENTATION[key].note for key in frame.index]})
+
+
+def score_table(result: MicResult, statistics: dict[str, float]) -> pd.DataFrame:
+    terms = Terms.of(result)
+    points = Scale.of(statistics.get("sd_baseline") or 1) if terms.is_percent else terms.scale
 
     def shown(key: str, value: float) -> str:
-        return f"{value:,}" if key == "n" else scale(value) if key.startswith(("mean", "sd")) else fixed(value)
+        if key.startswith(("floor", "ceiling")):
+            return percent(value, 1)
+        if key.endswith("change"):
+            return terms.scale(value) + "%" * terms.is_percent
+        return (
+            f"{value:,}"
+            if key.startswith("missing")
+            else fixed(value)
+            if key in ("effect_size", "srm")
+            else points(value)
+        )
 
-    columns = {name: {_STATISTICS[k]: shown(k, v) for k, v in describe(part).items()} for name, part in analysis.parts}
-    return pd.DataFrame(columns).rename_axis("Statistic").reset_index()
+    rows = [(_SCORE_STATISTICS[key], shown(key, value)) for key, value in statistics.items()]
+    return pd.DataFrame([("Patients", f"{result.n:,}"), *rows], columns=["Statistic", "Value"])
 
 
-def subgroup_table(analysis: Analysis) -> pd.DataFrame:
-    scale = Scale.of(analysis.result.sd_change)
-    columns = {
-        name: {"Patients": f"{part.n:,}", "Proportion changed": fixed(part.proportion)}
-        | {METHOD_NAMES[key]: scale.with_interval(part.estimates[key]) for key in part.to_frame().index}
-        for name, part in analysis.parts[1:]
+def anchor_table(result: MicResult, statistics: dict[str, Estimate]) -> pd.DataFrame:
+    terms = Terms.of(result)
+    at = f"at the headline, {terms.scale(result.headline.estimate)}"
+    names = {
+        "proportion": f"Proportion {terms.groups[0].lower()}",
+        "log_odds": "Its log-odds",
+        "correlation": f"Two groups with the {terms.change} (point-biserial)",
+        "auc": "Area under the ROC curve (AUC)",
+        "sensitivity": f"Sensitivity {at}",
+        "specificity": f"Specificity {at}",
+        "spearman_change": "Full anchor with change (Spearman)",
+        **{f"spearman_{visit}": f"Full anchor with the score{when} (Spearman)" for visit, when in _VISITS.items()},
     }
-    return pd.DataFrame(columns).fillna(NOTHING).rename_axis("").reset_index()
+    rows = [(names[key], fixed(e.estimate), Scale().span(e.low, e.high)) for key, e in statistics.items()]
+    return pd.DataFrame(rows, columns=["Statistic", "Value", terms.interval])
 
 
-def answers_table(analysis: Analysis) -> pd.DataFrame:
-    study, scale = analysis.result.study, Scale.of(analysis.result.sd_change)
-    names = words.group_names(study.anchoring.direction)
+def answers_table(result: MicResult, answers: pd.DataFrame) -> pd.DataFrame:
+    terms = Terms.of(result)
     rows = [
         (
-            quoted(words.answer_name(row.answer, analysis.labels)),
-            names[not row.changed],
+            terms.answer(row.answer),
+            terms.groups[not row.changed],
             f"{row.n:,}",
-            scale(row.mean),
-            scale(row.sd),
+            terms.scale.with_interval(Estimate(row.mean, row.mean_low, row.mean_high)),
+            terms.scale(row.sd),
+            terms.scale.with_interval(Estimate(row.median, row.median_low, row.median_high)),
+            percent(row.reach),
         )
-        for row in by_answer(study).itertuples()
+        for row in answers.itertuples()
     ]
-    return pd.DataFrame(rows, columns=["Answer", "Group", "Patients", "Mean change", "SD of change"])
+    return pd.DataFrame(rows, columns=["Answer", "Group", "Patients", "Mean", "SD", "Median", "Reach the headline"])
 
 
-def flow_table(analysis: Analysis) -> pd.DataFrame:
-    study = analysis.result.study
-    rows = [(f"Not used: {reason}", count) for reason, count in words.flow_rows(study, analysis.labels)]
-    return pd.DataFrame([("Received", study.flow.received), *rows, ("Used", study.n)], columns=["Rows", "Count"])
+def cuts_table(result: MicResult, cuts: list[Cut]) -> pd.DataFrame:
+    terms, rows = Terms.of(result), []
+    for cut in cuts:
+        name = (
+            " to ".join(dict.fromkeys(map(terms.answer, (cut.changed[0], cut.changed[-1]))))
+            + " (your choice)" * cut.is_chosen
+        )
+        if (part := cut.result) is None:
+            rows.append((name, NOTHING, NOTHING, "none", NOTHING, NOTHING))
+            continue
+        method, adjusted = PRESENTATION[part.headline_method].name, terms.scale(part.estimates[LITERATURE].estimate)
+        rows.append((name, percent(part.proportion), fixed(part.correlation), short_answer(part), method, adjusted))
+    columns = [f"Counts as {terms.groups[0].lower()}", "Share", "Correlation", "Headline", "By"]
+    return pd.DataFrame(rows, columns=[*columns, PRESENTATION[LITERATURE].name])
+
+
+def needed_table(result: MicResult, needed: pd.DataFrame) -> pd.DataFrame:
+    scale = Terms.of(result).scale
+    rows = [(f"{row.centile}th", scale(row.baseline), scale(row.needed_change)) for row in needed.itertuples()]
+    return pd.DataFrame(rows, columns=["Centile", "Baseline score", "Change needed"])
+
+
+def flow_counts(result: MicResult) -> pd.DataFrame:
+    rows = [(f"Not used, {reason}", count) for reason, count in flow_rows(result)]
+    return pd.DataFrame(
+        [("Received", result.study.flow.received), *rows, ("Used", result.n)], columns=["Rows", "Count"]
+    )
+
+
+def flow_table(result: MicResult) -> pd.DataFrame:
+    counts = flow_counts(result)
+    return counts.assign(Count=counts["Count"].map("{:,}".format))
 
 
 def regression_table(regression: Regression, names: list[str]) -> pd.DataFrame:
-    """`names` are those of the subgroups after the first."""
+    """`names` are those of the subgroups after the reference."""
     scales = {term: Scale.of(regression.coefficients.loc[(0, term), "se"] * 10) for term in ("intercept", "slope")}
     rows = []
     for (group, term), row in regression.coefficients.iterrows():
-        name = "Intercept" if term == "intercept" else "Slope per point of change"
-        name += f", difference for {names[group - 1]}" if group else ""
-        rows.append(
-            (name, scales[term](row["estimate"]), scales[term](row["se"]), scales[term].span(row["low"], row["high"]))
-        )
+        name, scale = term.capitalize() + (f", difference for {names[group - 1]}" if group else ""), scales[term]
+        rows.append((name, scale(row["estimate"]), scale(row["se"]), scale.span(row["low"], row["high"])))
     return pd.DataFrame(rows, columns=["Term", "Coefficient", "SE", "Interval"])
-
-
-def covariate_model(analysis: Analysis) -> tuple[str, pd.DataFrame] | None:
-    subgroups = analysis.subgroups
-    if subgroups is None or subgroups.regression is None:
-        return None
-    reference, *names = (
-        quoted(words.answer_name(name, analysis.subgroup_labels))
-        for name in (subgroups.differences[0].reference, *(found.subgroup for found in subgroups.differences))
-    )
-    scale, p = Scale.of(analysis.result.sd_change), subgroups.regression.p_value
-    gaps = listed(
-        f"{scale.with_interval(d.predictive)} for {n}" for d, n in zip(subgroups.differences, names, strict=True)
-    )
-    sentence = (
-        f"The predictive model with {quoted(subgroups.by)} as a covariate, against {reference}: "
-        f"{'p < 0.001' if p < 0.001 else f'p = {p:.3f}'} for all subgroup terms together. The unadjusted predictive "
-        f"MIC differs by {gaps}. The test and that difference also reflect unequal proportions changed, so judge by "
-        "the adjusted MICs."
-    )
-    return sentence, regression_table(subgroups.regression, names)
 
 
 def detectability_table(result: MicResult) -> pd.DataFrame:
     found = result.detectability
     shares = [] if found is None else [found.both, found.important_only, found.reliable_only, found.neither]
-    names = [
-        "Important and reliable",
-        "Important, but within measurement error",
-        "Reliable, but not important",
-        "Neither",
-    ]
-    return pd.DataFrame(zip(names, map(percent, shares), strict=False), columns=["Change", "Share of patients"])
+    names = ["Important and reliable", "Important, but within measurement error", "Reliable, but not important"]
+    rows = zip([*names, "Neither"], map(percent, shares), strict=False)
+    return pd.DataFrame(rows, columns=["Change", "Share of patients"])
 
 
 def anchor_quality(result: MicResult) -> dict[str, dict[str, Estimate]]:
     """The anchor's reliability and present-state bias, by each model that gives them."""
-    found = {}
+    keys, found = ("anchor_reliability", "present_state_bias")[: 1 if result.spec.is_state else 2], {}
     if result.latent:
         frame = result.latent.to_frame()
-        found["Item-level models"] = {
-            key: Estimate(*frame.loc[key]) for key in ("anchor_reliability", "present_state_bias")
-        }
+        found["The items"] = {key: Estimate(*frame.loc[key]) for key in keys}
     if (model := result.model_based) and not model.problem:
-        found[METHOD_NAMES["model_based"]] = {
-            "anchor_reliability": model.anchor_reliability,
-            "present_state_bias": model.present_state_bias,
-        }
+        found["The total scores"] = {key: getattr(model, key) for key in keys}
     return found
 
 
-def anchor_quality_table(result: MicResult) -> pd.DataFrame:
-    shown: Callable[[Estimate], str] = Scale().with_interval
-    rows = [(source, *map(shown, values.values())) for source, values in anchor_quality(result).items()]
-    return pd.DataFrame(rows, columns=["Source", "Anchor reliability", "Present-state bias"])
+def anchor_quality_table(quality: dict[str, dict[str, Estimate]]) -> pd.DataFrame:
+    rows = [(source, *map(Scale().with_interval, values.values())) for source, values in quality.items()]
+    return pd.DataFrame(rows, columns=["Estimated from", "Anchor reliability", "Present-state bias"][: len(rows[0])])
 
 
 def loadings_table(latent: LatentResult) -> pd.DataFrame:
-    scoring = latent.study.scoring
-    rows = [
-        (
-            quoted(first) + (", reversed" if {first, second} & set(scoring.reverse) else ""),
-            quoted(second),
-            *map(fixed, values),
-        )
-        for first, second, values in zip(scoring.baseline, scoring.follow_up, latent.loadings.to_numpy(), strict=True)
-    ]
+    spec, rows = latent.spec, []
+    for first, second, values in zip(spec.baseline, spec.follow_up, latent.loadings.to_numpy(), strict=True):
+        reversed_ = ", reversed" if {first, second} & set(spec.reverse) else ""
+        rows.append((quoted(first) + reversed_, quoted(second), *map(fixed, values)))
     return pd.DataFrame(rows, columns=["Baseline item", "Follow-up item", "Baseline loading", "Follow-up loading"])
-
-
-def item_fit(latent: LatentResult) -> str:
-    worst = max(latent.srmr, latent.srmr_invariant)
-    merged = "; ".join(
-        f"{quoted(name)}: {', '.join(' with '.join(map(plain, group)) for group in groups)}"
-        for name, groups in latent.merged.items()
-    )
-    return (
-        f"The models use the {latent.n:,} patients who answered every item. SRMR is {fixed(latent.srmr, 3)} without "
-        f"constraints and {fixed(latent.srmr_invariant, 3)} with them. "
-        + (
-            "Under 0.08 is usually taken as good fit. "
-            if worst < 0.08
-            else "Over 0.08, the fit is poor: trust them less. "
-        )
-        + f"The latent MIC is {fixed(latent.latent_mic)} baseline SDs of the trait. "
-        + (f"Rare answers were merged at both visits. {merged}." if merged else "No categories had to be merged.")
-    )
-
-
-def results_frame(analysis: Analysis) -> pd.DataFrame:
-    """Every estimate of every subgroup, unrounded."""
-    rows = []
-    for name, part in analysis.parts:
-        for key in part.to_frame().index:
-            span = part.plausible_range if key == part.headline_method else None
-            rows.append(
-                {"patients": name.strip("“”"), "method": key, "name": METHOD_NAMES[key], **asdict(part.estimates[key])}
-                | {"headline": key == part.headline_method}
-                | dict(zip(("range_low", "range_high"), span or (np.nan, np.nan), strict=True))
-                | describe(part)
-            )
-    return pd.DataFrame(rows)

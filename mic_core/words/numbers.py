@@ -1,11 +1,14 @@
 """Numbers as a reader wants to see them."""
 
 import math
+import re
 from dataclasses import dataclass
 
+from mic_core.errors import quoted
 from mic_core.mic.bootstrap import Estimate
 
 NOTHING = "–"
+PLAIN_WORDS = re.compile(r"(?:[^\W_]+(?:[ -][^\W_]+)*)?")
 
 
 def fixed(value: float, decimals: int = 2, *, signed: bool = False) -> str:
@@ -39,6 +42,12 @@ def percent_range(low: float, high: float, decimals: int | None = None) -> str:
 def unquoted(cell: object) -> str:
     """Without the marks of `errors.quoted`, for a cell that needs none."""
     return str(cell).replace("“", "").replace("”", "")
+
+
+def own_words(text: str) -> str:
+    """A name that the user typed, for running text. It gets quotation marks only if it could pass for markup."""
+    tidy = " ".join(text.split())
+    return tidy if PLAIN_WORDS.fullmatch(tidy) else quoted(tidy)
 
 
 def count_of(count: int, one: str, many: str | None = None) -> str:

@@ -5,6 +5,7 @@ from datetime import date
 
 import pandas as pd
 
+from mic_core.errors import quoted
 from mic_core.tables.table import Table
 from mic_core.version import __version__
 
@@ -12,6 +13,9 @@ from mic_core.version import __version__
 def provenance(files: Mapping[str, Table], seed: int | str) -> pd.DataFrame:
     rows = [("Software", f"MIC Dashboard {__version__}"), ("Date", date.today().isoformat()), ("Seed", str(seed))]
     for role, table in files.items():
-        rows += [(role, table.name + (f", sheet {table.sheet}" if table.sheet else "")), ("SHA-256", table.digest)]
+        rows += [(role, quoted(table.name) + (f", sheet {quoted(table.sheet)}" if table.sheet else ""))] * bool(
+            table.name
+        )
+        rows += [("SHA-256", table.digest)] * bool(table.digest)
         rows += [("On reading", note) for note in table.notes]
     return pd.DataFrame(rows, columns=["Item", "Value"])

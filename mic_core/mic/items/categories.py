@@ -32,7 +32,7 @@ class ItemData:
 
 
 def prepare_items(study: Study) -> ItemData:
-    items, names = study.scores.items, study.scoring.baseline
+    items, names = study.scores.items, study.spec.baseline
     if items is None or not ITEM_RANGE[0] <= len(names) <= ITEM_RANGE[1]:
         raise InputError(
             f"The item-level analysis needs {ITEM_RANGE[0]} to {ITEM_RANGE[1]} items at each visit, and has "
@@ -47,7 +47,7 @@ def prepare_items(study: Study) -> ItemData:
     items, changed = items[complete], study.changed[complete]
     if min(changed.sum(), (~changed).sum()) < LEAST_ANSWERS:
         raise InputError(
-            f"Too few patients for the item-level analysis: each group of {quoted(study.anchoring.anchor)} needs "
+            f"Too few patients for the item-level analysis: each group of {quoted(study.spec.anchor)} needs "
             f"{LEAST_ANSWERS} who answered every item."
         )
 

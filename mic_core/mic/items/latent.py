@@ -1,95 +1,80 @@
 """The item-level analysis of one study."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mic_core.errors import InputError, quoted
-from mic_core.mic.bootstrap import Resampling, with_interval
+from mic_core.mic.bootstrap import with_interval
 from mic_core.mic.counts import cell_numbers, count_cells
-from mic_core.mic.estimators import Batch, estimate_batch
+from mic_core.mic.estimators import estimate_batch
 from mic_core.mic.items.categories import ItemData, prepare_items
 from mic_core.mic.items.models import FreeFit, InvariantFit, Layout, fit_free, fit_invariant
 from mic_core.mic.items.polychoric import Polychorics, cross_tables, polychorics
-from mic_core.mic.study import Anchoring, Study, select_study
-from mic_core.specs.base import Scoring
-from mic_core.types import Array, Codes, Progress
+from mic_core.mic.method import Batch
+from mic_core.mic.study import Study
+from mic_core.specs.study import StudySpec
+from mic_core.types import Array, Progress
 
 _REPORTED = ("latent", "latent_mic", "anchor_reliability", "present_state_bias")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class LatentResult:
+    """The item-level analysis, as `estimate_latent_mic` returns it.
+
+    Attributes
+    ----------
+    n : int
+        Patients who answered every item at both visits.
+    mic, latent_mic : float
+        In points on your own scale, and in baseline SDs of the trait with the same sign.
+    anchor_reliability, present_state_bias : float
+        The bias is 0 when patients rate their change, and 1 when they rate only how they are now.
+    loadings : DataFrame
+        Standardised, from the model without constraints. A row per item, and a column per visit.
+    srmr, srmr_invariant : float
+        The misfit of the models without and with equal loadings and thresholds over time.
+    merged : dict
+        By baseline item, the rare answers that share a category.
+    draws : dict of ndarray
+        The estimates in every resample.
+    """
+
     study: Study
-    resampling: Resampling
     n: int
-    """Patients who answered every item at both visits."""
     mic: float
-    """In points, on the user's scale."""
     latent_mic: float
-    """In baseline SDs of the trait, with the sign of `mic`."""
     anchor_reliability: float
     present_state_bias: float
     loadings: pd.DataFrame
-    """Standardised, from the model without constraints. A row per item, and a column per visit."""
     srmr: float
     srmr_invariant: float
     merged: dict[str, list[list[float]]]
     draws: Batch
 
+    def __repr__(self) -> str:
+        return (
+            f"LatentResult(n={self.n}, mic={self.mic:.4g}, anchor_reliability={self.anchor_reliability:.3g}, "
+            f"present_state_bias={self.present_state_bias:.3g})"
+        )
+
+    @property
+    def spec(self) -> StudySpec:
+        """Every choice behind this result."""
+        return self.study.spec
+
     def to_frame(self) -> pd.DataFrame:
+        """The MIC, the latent MIC, the anchor's reliability and its bias, each with its interval."""
         values = (self.mic, self.latent_mic, self.anchor_reliability, self.present_state_bias)
-        level = self.resampling.confidence_level
+        level = self.spec.confidence_level
         rows = [asdict(with_interval(v, self.draws.get(key), level)) for key, v in zip(_REPORTED, values, strict=True)]
         return pd.DataFrame(rows, index=["mic", *_REPORTED[1:]])
 
 
-def estimate_latent_mic(
-    table: pd.DataFrame,
-    *,
-    baseline: Sequence[str],
-    follow_up: Sequence[str],
-    anchor: str,
-    changed: Iterable[Any],
-    unchanged: Iterable[Any],
-    higher_is_better: bool,
-    combine: str = "sum",
-    reverse: Sequence[str] = (),
-    prorate: float | None = None,
-    direction: str = "improvement",
-    missing: Codes | None = None,
-    real: Codes | None = None,
-    n_resamples: int = 0,
-    confidence_level: float = 0.95,
-    seed: int = 0,
-    progress: Progress | None = None,
-) -> LatentResult:
-    """Estimate the anchor's reliability (Griffiths 2022), and the MIC and present-state bias (Terluin 2024).
-
-    The arguments are those of `estimate_mic`. Items pair up by position. Only patients who answered every item at
-    both visits enter the models.
-    """
-    scoring = Scoring(
-        baseline=baseline,
-        follow_up=follow_up,
-        combine=combine,
-        reverse=reverse,
-        prorate=prorate,
-        missing=missing or {},
-        real=real or {},
-    )
-    anchoring = Anchoring(
-        anchor=anchor, changed=changed, unchanged=unchanged, higher_is_better=higher_is_better, direction=direction
-    )
-    return analyse_items(
-        select_study(table, scoring, anchoring), Resampling(n_resamples, confidence_level, seed), progress
-    )
-
-
-def analyse_items(study: Study, resampling: Resampling, progress: Progress | None = None) -> LatentResult:
+def analyse_items(study: Study, progress: Progress | None = None) -> LatentResult:
+    """Fit both models, and resample them `item_resamples` times."""
     data = prepare_items(study)
     layout = Layout(data.sizes)
     observed = polychorics(cross_tables(data.codes, data.sizes.max()), data.sizes)
@@ -98,22 +83,21 @@ def analyse_items(study: Study, resampling: Resampling, progress: Progress | Non
     mic, latent_mic, bias = _on_user_scale(study, data, layout, invariant)
     return LatentResult(
         study=study,
-        resampling=resampling,
         n=len(data.codes),
         mic=mic,
         latent_mic=latent_mic,
         anchor_reliability=free.anchor_reliability,
         present_state_bias=bias,
-        loadings=pd.DataFrame(free.loadings.T, index=study.scoring.baseline, columns=["baseline", "follow_up"]),
+        loadings=pd.DataFrame(free.loadings.T, index=study.spec.baseline, columns=["baseline", "follow_up"]),
         srmr=free.srmr,
         srmr_invariant=invariant.srmr,
         merged=data.merged,
-        draws=_resample(study, data, layout, (observed, free, invariant), resampling, progress),
+        draws=_resample(study, data, layout, (observed, free, invariant), progress),
     )
 
 
 def _on_user_scale(study: Study, data: ItemData, layout: Layout, fit: InvariantFit) -> tuple[float, float, float]:
-    divisor = layout.items if study.scoring.combine == "mean" else 1
+    divisor = layout.items if study.spec.combine == "mean" else 1
     rise = fit.rise_in_score(layout, data.points) / divisor
     return study.sign * rise, study.sign * fit.latent_mic, fit.present_state_bias
 
@@ -123,16 +107,15 @@ def _resample(
     data: ItemData,
     layout: Layout,
     start: tuple[Polychorics, FreeFit, InvariantFit],
-    resampling: Resampling,
     progress: Progress | None,
 ) -> Batch:
     """Refit both models on each resample, and adjust that resample's predictive MIC with its own reliability."""
-    if not resampling.n_resamples:
+    if not (count := study.spec.item_resamples):
         return {}
-    draws = {key: np.full(resampling.n_resamples, np.nan) for key in (*_REPORTED, "reliability_adjusted")}
-    values, cells = cell_numbers(study.oriented_change, study.changed)
-    rng = resampling.generator(2)
-    for index in range(resampling.n_resamples):
+    draws = {key: np.full(count, np.nan) for key in (*_REPORTED, "reliability_adjusted")}
+    values, cells = cell_numbers(study.oriented, study.changed)
+    rng = np.random.default_rng([study.spec.seed, 2])
+    for index in range(count):
         drawn: Array = rng.integers(study.n, size=study.n)
         tables = cross_tables(data.codes, data.sizes.max(), np.bincount(drawn, minlength=study.n)[data.complete])
         try:
@@ -151,7 +134,7 @@ def _resample(
         except InputError:
             pass  # The resample stays NaN, and is counted as unusable.
         if progress:
-            progress((index + 1) / resampling.n_resamples)
+            progress((index + 1) / count)
     return draws
 
 
@@ -161,13 +144,13 @@ def _impossible(cause: str, remedy: str) -> InputError:
 
 def _checked_free(study: Study, fit: FreeFit) -> FreeFit:
     if (beyond := np.abs(fit.loadings).ravel() >= 1).any():
-        name = quoted(study.scoring.columns[beyond.argmax()])
+        name = quoted(study.spec.columns[beyond.argmax()])
         raise _impossible(f"{name} would have a negative error variance", "It may repeat another item. Leave it out.")
     if abs(fit.factor_correlation) >= 1:
         raise _impossible("the two visits would correlate by 1 or more", "Patients hardly differ in how they changed.")
     if not 0 < fit.anchor_reliability <= 1:
         raise _impossible(
-            f"the reliability of {quoted(study.anchoring.anchor)} would be {fit.anchor_reliability:.2f}",
+            f"the reliability of {quoted(study.spec.anchor)} would be {fit.anchor_reliability:.2f}",
             "Check that the anchor is the patient's own rating, and is not computed from the items.",
         )
     return fit
@@ -175,13 +158,13 @@ def _checked_free(study: Study, fit: FreeFit) -> FreeFit:
 
 def _checked_invariant(study: Study, fit: InvariantFit) -> InvariantFit:
     if (negative := fit.residual_variances <= 0).any():
-        name = quoted(study.scoring.follow_up[int(negative.argmax())])
+        name = quoted(study.spec.follow_up[int(negative.argmax())])
         raise _impossible(f"{name} would have a negative error variance", "Check its pairing, or leave it out.")
     if fit.follow_up_variance <= fit.factor_covariance**2:
         raise _impossible("true change would have no variance", "Patients hardly differ in how they changed.")
     if fit.f2 <= 0:
         raise _impossible(
-            f"{quoted(study.anchoring.anchor)} would not rise with the follow-up items",
+            f"{quoted(study.spec.anchor)} would not rise with the follow-up items",
             "Check the anchor and its groups.",
         )
     return fit

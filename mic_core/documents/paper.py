@@ -1,0 +1,91 @@
+"""The sections of several results, for one report and one workbook."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from itertools import chain
+
+import pandas as pd
+
+from mic_core.charts.mic import forest_plot
+from mic_core.charts.style import literal
+from mic_core.documents import study
+from mic_core.documents.blocks import Block, Chart, Grid, Section, Text, sections
+from mic_core.documents.study_subgroups import subgroup_blocks
+from mic_core.mic.headline import LITERATURE
+from mic_core.mic.result import MicResult
+from mic_core.words import mic_methods, mic_summary
+from mic_core.words.citations import Citations
+from mic_core.words.numbers import count_of, own_words, unquoted
+
+
+def paper_sections(results: Sequence[MicResult]) -> list[Section]:
+    """The summary first, then the Methods once, then each result. The results are from one file."""
+    each = ((f"{n}. {own_words(_name(result))}", _result(n, result)) for n, result in enumerate(results, 1))
+    return sections(("Summary", summary_blocks(results)), ("Methods", _methods(results)), *each)
+
+
+def summary_blocks(results: Sequence[MicResult]) -> Iterator[Block]:
+    """The table of all results, and their forest plot, with a panel for each scale."""
+    shown = pd.DataFrame([mic_summary.summary_row(result) for result in results])
+    shown["Instrument"] = [f"{n}. {name}" for n, name in enumerate(shown["Instrument"], 1)]
+    values = pd.DataFrame(_unrounded(n, result) for n, result in enumerate(results, 1))
+    yield Grid(f"{count_of(len(results), 'result')}, with intervals.", shown, "Summary", values)
+    panels: dict[object, list[tuple[str, MicResult]]] = {}
+    for n, result in enumerate(results, 1):
+        spec = result.spec
+        label = f"{n}. {literal(mic_summary.kind(result))}<br>{literal(mic_summary.visit(result))}"
+        scale = (spec.instrument or spec.baseline or spec.columns[0], spec.combine, spec.change_as, spec.is_state)
+        panels.setdefault(scale, []).append((label, result))
+    for place, parts in enumerate(panels.values(), 1):
+        name = mic_summary.instrument(parts[0][1])
+        caption = f"Results for {own_words(name)}. The diamond is each one's headline."
+        yield Chart(f"forest-{place}", caption, forest_plot(literal(name), parts), wide=True)
+
+
+def _name(result: MicResult) -> str:
+    return f"{mic_summary.instrument(result)} {mic_summary.kind(result)}"
+
+
+def _unrounded(number: int, result: MicResult) -> dict[str, object]:
+    row = {key: unquoted(text) for key, text in mic_summary.summary_row(result).items()}
+    low, high = result.plausible_range or (None, None)
+    return (
+        {"result": number, **{key.lower(): row[key] for key in ("Instrument", "Visit", "Anchor", "Direction")}}
+        | {
+            "n": result.n,
+            "correlation": result.correlation,
+            "method": result.headline_method,
+            **asdict(result.headline),
+        }
+        | {"range_low": low, "range_high": high, "doubt": result.doubt and result.doubt.name.lower()}
+        | {f"{LITERATURE}_{key}": value for key, value in asdict(result.estimates[LITERATURE]).items()}
+        | {"serious_findings": row["Serious findings"]}
+    )
+
+
+def _methods(results: Sequence[MicResult]) -> Iterator[Block]:
+    """What the results share is said once. A change and a state name the same estimators in their own words."""
+    cite = Citations()
+    kinds = [[result for result in results if result.spec.is_state == state] for state in (False, True)]
+    said: dict[str, None] = {}
+    for kind in kinds:
+        new = dict.fromkeys(s for result in kind for s in mic_methods.method_sentences(result, cite) if s not in said)
+        said |= new
+        yield Text(" ".join(new))
+    for n, result in enumerate(results, 1):
+        yield Text(" ".join(mic_methods.design_sentences(result, cite)), lead=f"Result {n}.")
+    yield Text(mic_methods.SOFTWARE)
+    yield from study.closing_blocks(cite, results[0])
+
+
+def _result(number: int, result: MicResult) -> Iterator[Block]:
+    """Its tables share sheets with the other results', and of its figures only those of the estimates are kept."""
+    details = chain(study.anchor_blocks(result), study.statistics_blocks(result))
+    tables = (block for block in details if not isinstance(block, Chart))
+    for block in chain(study.answer_blocks(result), study.estimate_blocks(result), tables, subgroup_blocks(result)):
+        if isinstance(block, Grid) and block.values is not None:
+            numbered = block.values.copy()
+            numbered.insert(0, "result", number)
+            yield replace(block, values=numbered)
+        else:
+            yield replace(block, name=f"{number}-{block.name}") if isinstance(block, Chart) else block

@@ -1,0 +1,275 @@
+"""The public functions for a study. Each turns its keywords into a spec, and runs that."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from typing import Any
+
+import pandas as pd
+
+from mic_core.errors import InputError
+from mic_core.mic.items.latent import LatentResult, analyse_items
+from mic_core.mic.pipeline import run_study
+from mic_core.mic.result import MicResult, Subgroups
+from mic_core.mic.selection import select_rows
+from mic_core.mic.study import same_patients, select_study
+from mic_core.mic.subgroups import split_study
+from mic_core.specs.study import StudySpec
+from mic_core.types import Progress
+
+
+def estimate_mic(
+    table: pd.DataFrame,
+    *,
+    anchor: str,
+    changed: Iterable[Any],
+    unchanged: Iterable[Any],
+    higher_is_better: bool,
+    anchor_reliability: float | LatentResult | None = None,
+    progress: Progress | None = None,
+    **choices: Any,
+) -> MicResult:
+    """Estimate the minimal important change (MIC) by every method that the inputs allow.
+
+    Parameters
+    ----------
+    table : DataFrame
+        A row per patient, such as `read_table` returns.
+    baseline, follow_up : str or list of str
+        The score's column at each visit, or its items in the same order.
+    change : str
+        In the place of those: a column of follow-up minus baseline. Add ``change_reversed=True`` if it is the reverse.
+    anchor : str
+        The column in which patients rated their own change.
+    changed, unchanged : list
+        The answers of each group. Patients with any other answer are left out, and counted.
+    higher_is_better : bool
+        Which way the score runs. It is never guessed.
+    direction : {"improvement", "deterioration"}
+        What the changed group did. The default is improvement.
+    score_reliability : float, optional
+        In (0, 1], at baseline. It narrows the model-based interval and gives the smallest detectable change. With
+        items, the default is Cronbach's alpha.
+    anchor_reliability : float or LatentResult, optional
+        In (0, 1], for the 2022 formula. A result of `estimate_latent_mic` also adds the latent MIC.
+    item_level : bool
+        Run that item-level analysis here, with `item_resamples` (200) resamples. If it fails, a finding says why.
+    lead : str, optional
+        The key of the method to lead with, such as ``"adjusted"``. By default it is the first that has an estimate of
+        ``latent``, ``model_based`` (from 50 patients), ``reliability_adjusted`` and ``adjusted``.
+    minimal, no_change : optional
+        The answers behind ``minimal_change`` and its difference. By default, those on either side of the cut.
+    change_as : {"points", "percent"}
+        A percentage of baseline leaves out the model-based and latent MICs, and patients with a baseline of 0 or less.
+    where : dict, optional
+        Keeps only the rows with these values, such as ``{"sex": ["F"]}``.
+    combine, reverse, prorate, points
+        For items: ``"sum"`` or ``"mean"``; the reverse-keyed ones; the share that must be answered (all); and the
+        points of answers in words, such as ``{"Never": 0, "Rarely": 1}``.
+    missing, real : dict, optional
+        By column, the values that are codes for a gap, such as ``{"post": [999]}``, and those that only look so. An
+        empty `missing` list says that all of a column's values are real.
+    repeated_ids, confirmed
+        Answers to questions about the columns. The error that asks names the value to give.
+    subgroup, leave_out, reference
+        As `by` and the rest in `compare_subgroups`. The result's ``subgroups`` holds them.
+    instrument, unit, labels
+        Your names for the score, its unit and the anchor's codes, such as ``{1: "much better"}``, for the words.
+    n_resamples, confidence_level, seed
+        2000, 0.95 and 0. No resamples means no intervals.
+    progress : callable, optional
+        Called with the share that is done.
+
+    Returns
+    -------
+    MicResult
+        Every MIC is on your own scale, so an improvement in pain is negative. See ``headline`` and ``to_frame()``.
+
+    Raises
+    ------
+    InputError
+        If the data or the choices have a fault, or leave a question open.
+
+    References
+    ----------
+    Terluin B, Eekhout I, Terwee CB. J Clin Epidemiol 2017. doi:10.1016/j.jclinepi.2016.12.015
+
+    Examples
+    --------
+    >>> import mic_core as mc
+    >>> patients = mc.simulate(mc.Settings(gmic=15, proportion=0.7, n=20_000)).to_frame()
+    >>> groups = dict(anchor="improved", changed=[1], unchanged=[0], higher_is_better=True)
+    >>> result = mc.estimate_mic(patients, baseline="baseline", follow_up="follow_up", score_reliability=0.8, **groups)
+    >>> result.headline_method, round(result.headline.estimate)
+    ('model_based', 15)
+    """
+    latent = anchor_reliability if isinstance(anchor_reliability, LatentResult) else None
+    if latent:
+        choices |= {"item_level": True, "item_resamples": latent.spec.item_resamples}
+    groups = {"anchor": anchor, "changed": changed, "unchanged": unchanged, "higher_is_better": higher_is_better}
+    spec = _spec(
+        "estimate_mic", "score", **groups, **choices, anchor_reliability=None if latent else anchor_reliability
+    )
+    return run_study(spec, table, progress, latent)
+
+
+def estimate_threshold(
+    table: pd.DataFrame,
+    *,
+    score: str | Sequence[str],
+    anchor: str,
+    acceptable: Iterable[Any],
+    unacceptable: Iterable[Any],
+    higher_is_better: bool,
+    progress: Progress | None = None,
+    **choices: Any,
+) -> MicResult:
+    """Estimate the score at which patients find their state acceptable (PASS).
+
+    Parameters
+    ----------
+    table : DataFrame
+        A row per patient.
+    score : str or list of str
+        The score's column, or its items, at the visit of the anchor.
+    anchor : str
+        The column in which patients rated their present state.
+    acceptable, unacceptable : list
+        The answers of each group. Patients with any other answer are left out, and counted.
+    higher_is_better : bool
+        Which way the score runs.
+    score_reliability, n_resamples, lead, where, missing, **choices
+        As in `estimate_mic`, apart from those that concern a change.
+
+    Returns
+    -------
+    MicResult
+        Its estimates are scores: at the headline or better, a state is acceptable.
+
+    Examples
+    --------
+    >>> import mic_core as mc
+    >>> patients = mc.simulate(mc.Settings(n=20_000)).to_frame()
+    >>> patients["content"] = patients["true_baseline"] > 45
+    >>> groups = dict(anchor="content", acceptable=[True], unacceptable=[False], higher_is_better=True)
+    >>> round(mc.estimate_threshold(patients, score="baseline", score_reliability=0.8, **groups).headline.estimate)
+    45
+    """
+    if not len(score if isinstance(score, Sequence) else [score]) or score is None:
+        raise InputError("Choose the column, or the items, that hold the score.")
+    groups = {"anchor": anchor, "changed": acceptable, "unchanged": unacceptable, "higher_is_better": higher_is_better}
+    return run_study(_spec("estimate_threshold", "baseline", score=score, **groups, **choices), table, progress)
+
+
+def estimate_latent_mic(
+    table: pd.DataFrame,
+    *,
+    baseline: Sequence[str],
+    follow_up: Sequence[str],
+    anchor: str,
+    changed: Iterable[Any],
+    unchanged: Iterable[Any],
+    higher_is_better: bool,
+    n_resamples: int = 0,
+    progress: Progress | None = None,
+    **choices: Any,
+) -> LatentResult:
+    """Estimate the MIC, the anchor's reliability and its present-state bias from a questionnaire's items.
+
+    Parameters
+    ----------
+    table : DataFrame
+        A row per patient. The models use those who answered every item at both visits, and need 100.
+    baseline, follow_up : list of str
+        From 3 to 40 items, with up to 11 ordered answers each. They pair up by position.
+    anchor, changed, unchanged, higher_is_better, **choices
+        As in `estimate_mic`.
+    n_resamples : int
+        Each fits both models again. The default, 0, gives no intervals.
+
+    Returns
+    -------
+    LatentResult
+        Pass it to `estimate_mic` as `anchor_reliability` to see it beside the other methods.
+
+    Raises
+    ------
+    InputError
+        If the items do not suit the models, or the solution is impossible.
+
+    References
+    ----------
+    Griffiths 2022, doi:10.1016/j.jclinepi.2021.08.029. Terluin 2024, doi:10.1007/s11136-023-03577-w
+
+    Examples
+    --------
+    >>> import mic_core as mc
+    >>> from mic_core.examples import ITEMS
+    >>> items = {visit: [f"mobility_{i}_{visit}" for i in range(1, 9)] for visit in ("baseline", "follow_up")}
+    >>> groups = dict(anchor="improved", changed=[1], unchanged=[0], higher_is_better=True)
+    >>> mc.estimate_latent_mic(mc.read_table(ITEMS.data), **items, **groups).n
+    800
+    """
+    choices |= {"baseline": baseline, "follow_up": follow_up, "item_level": True, "item_resamples": n_resamples}
+    groups = {"anchor": anchor, "changed": changed, "unchanged": unchanged, "higher_is_better": higher_is_better}
+    spec = _spec("estimate_latent_mic", "score", **groups, **choices)
+    return analyse_items(select_study(select_rows(table, spec), spec), progress)
+
+
+def compare_subgroups(
+    table: pd.DataFrame,
+    result: MicResult,
+    *,
+    by: str,
+    leave_out: Iterable[Any] = (),
+    reference: Any = None,
+    progress: Progress | None = None,
+) -> Subgroups:
+    """Repeat an analysis in each subgroup, and compare each with a reference.
+
+    Parameters
+    ----------
+    table : DataFrame
+        The one that `result` came from, with its rows in the same order.
+    result : MicResult
+        From `estimate_mic` or `estimate_threshold`.
+    by : str
+        A column with 2 to 12 values. One that was cut from the score itself is refused.
+    leave_out : list
+        Its values that count as gaps.
+    reference : optional
+        The value that the others are compared with. By default, the first in natural order.
+    progress : callable, optional
+        Called with the share that is done.
+
+    Returns
+    -------
+    Subgroups
+        With a result for each subgroup, and their differences. No correction is made for several comparisons.
+
+    Examples
+    --------
+    >>> import mic_core as mc
+    >>> patients = mc.simulate(mc.Settings(n=400)).to_frame().assign(site=["North", "South"] * 200)
+    >>> groups = dict(anchor="improved", changed=[1], unchanged=[0], higher_is_better=True)
+    >>> result = mc.estimate_mic(patients, baseline="baseline", follow_up="follow_up", **groups)
+    >>> mc.compare_subgroups(patients, result, by="site")
+    Subgroups(by='site', sizes={'North': 200, 'South': 200})
+    """
+    if not isinstance(result, MicResult):
+        raise InputError("The result must be one that estimate_mic or estimate_threshold returned.")
+    spec = result.spec.replace(subgroup=by, leave_out=leave_out, reference=reference)
+    study = select_study(select_rows(table, spec), spec)
+    if not same_patients(study, result.study):
+        raise InputError(
+            "The table is not the one that the result came from: its patients, or their order, differ. Estimate the "
+            "MIC again on this table."
+        )
+    return split_study(study, result.anchor_reliability, progress)
+
+
+def _spec(function: str, foreign: str, **choices: Any) -> StudySpec:
+    """`foreign` is the field of the spec that belongs to another function."""
+    known = {found.name for found in fields(StudySpec)} - {foreign}
+    if unknown := [name for name in choices if name not in known]:
+        raise TypeError(f"{function}() got an unexpected keyword argument {unknown[0]!r}")
+    return StudySpec(**choices)

@@ -1,0 +1,73 @@
+"""Which estimate leads, and how sure the first sentence may be."""
+
+from collections.abc import Mapping
+from enum import Enum, auto
+
+import numpy as np
+
+from mic_core.errors import InputError, listed, quoted
+from mic_core.mic.bootstrap import Estimate, with_interval
+from mic_core.mic.method import Batch, inputs_of
+from mic_core.mic.methods import METHODS
+from mic_core.mic.methods.reliability_adjusted import reliability_adjusted
+from mic_core.mic.summary import Summary
+from mic_core.specs.study import StudySpec
+
+LITERATURE = "adjusted"
+"""The estimate that papers report. It always stands beside the headline."""
+LEAST_FOR_MODEL = 50
+
+
+class Doubt(Enum):
+    """Why the first sentence cannot give one number. The gravest comes first."""
+
+    WRONG_SIGN = auto()
+    OFF_SCALE = auto()
+    SEPARATED = auto()
+    TOO_FEW = auto()
+    HOLDS_ZERO = auto()
+    WEAK_ANCHOR = auto()
+    ONLY_CHANGE = auto()
+    UNKNOWN_ANCHOR = auto()
+
+    @property
+    def allows_range(self) -> bool:
+        """Whether a range can still be given. Otherwise the study cannot tell."""
+        return self.value >= Doubt.WEAK_ANCHOR.value
+
+
+def possible_leads(spec: StudySpec) -> list[str]:
+    """The methods that the user can choose to lead with."""
+    return [key for key, method in METHODS.items() if method.is_mic and method.needs <= inputs_of(spec)]
+
+
+def check_lead(spec: StudySpec) -> None:
+    if spec.lead is not None and spec.lead not in (possible := possible_leads(spec)):
+        raise InputError(
+            f"The method {quoted(spec.lead)} cannot lead with these inputs. Choose "
+            f"{listed(map(quoted, possible), most=len(METHODS), last='or')}."
+        )
+
+
+def choose_headline(values: Mapping[str, float], n: float, lead: str | None = None) -> str:
+    """The user's choice, or else the first of these that has an estimate. Only separated groups get to the last."""
+    model = ["model_based"] if n >= LEAST_FOR_MODEL else []
+    preferred = (lead, "latent", *model, "reliability_adjusted", LITERATURE)
+    return next((key for key in preferred if key and np.isfinite(values.get(key, np.nan))), "roc")
+
+
+def plausible_range(
+    summary: Summary, resampled: Batch | None = None, confidence_level: float = 0.95
+) -> tuple[float, float]:
+    """Holds the 2017 estimate, the 2022 formula at both ends of the possible reliabilities, and their intervals."""
+    ends = (1.0, summary.lowest_plausible_reliability)
+    values = [summary.adjusted, *map(summary.reliability_adjusted, ends)]
+    draws = [resampled[LITERATURE], *(reliability_adjusted(resampled, end) for end in ends)] if resampled else []
+    found = [with_interval(v, summary.sign * d, confidence_level) for v, d in zip(values, draws, strict=False)]
+    return span([*map(Estimate, values), *found])
+
+
+def span(estimates: list[Estimate]) -> tuple[float, float]:
+    """From the lowest to the highest of these estimates and their limits."""
+    values = [value for found in estimates for value in (found.estimate, found.low, found.high)]
+    return float(np.nanmin(values)), float(np.nanmax(values))

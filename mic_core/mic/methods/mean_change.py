@@ -1,0 +1,21 @@
+"""The mean change of the whole changed group. It describes that group, and is no threshold."""
+
+from mic_core.mic.counts import Counts
+from mic_core.mic.coverage import mean_interval_holds
+from mic_core.mic.method import Batch, Input, Method
+from mic_core.types import Array
+
+
+def _formula(counts: Counts, _: Batch) -> Array:
+    changed = counts.sums[0]
+    return counts.centre + counts.unit * changed[:, 1] / changed[:, 0]
+
+
+METHOD = Method(
+    key="mean_change",
+    rank=10,
+    needs=frozenset({Input.CHANGE}),
+    formula=_formula,
+    interval_holds=lambda evidence: mean_interval_holds(int(evidence.study.changed.sum())),
+    is_mic=False,
+)

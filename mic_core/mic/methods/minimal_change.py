@@ -1,0 +1,27 @@
+"""Jaeschke 1989: the mean change of those who gave the least answer that counts as changed."""
+
+from typing import TYPE_CHECKING
+
+from mic_core.mic.coverage import mean_interval_holds
+from mic_core.mic.method import Fit, Input, Method
+
+if TYPE_CHECKING:
+    from mic_core.mic.evidence import Evidence
+
+
+def _fit(evidence: "Evidence") -> Fit:
+    mean = evidence.neighbours.minimal_mean
+    return Fit(
+        mean.value,
+        lambda: mean.draws(evidence.spec.n_resamples, evidence.generator("minimal")),
+        mean.limits(evidence.spec.confidence_level),
+    )
+
+
+METHOD = Method(
+    key="minimal_change",
+    rank=20,
+    needs=frozenset({Input.CHANGE}),
+    fit=_fit,
+    interval_holds=lambda evidence: mean_interval_holds(evidence.neighbours.sizes[0]),
+)

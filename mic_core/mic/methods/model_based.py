@@ -1,0 +1,18 @@
+"""The latent model of Terluin 2024 with the total score as its only indicator. mic/totals fits it."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mic_core.mic.method import Fit, Input, Method
+
+if TYPE_CHECKING:
+    from mic_core.mic.evidence import Evidence
+
+
+def _fit(evidence: "Evidence") -> Fit:
+    model = evidence.model
+    return Fit(np.nan, lambda: None) if model is None else Fit(model.mic, lambda: model.draws.get("mic"))
+
+
+METHOD = Method(key="model_based", rank=70, needs=frozenset({Input.SCORES}), fit=_fit, is_model=True)

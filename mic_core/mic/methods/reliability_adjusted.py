@@ -1,0 +1,40 @@
+"""Terluin 2022: the predictive MIC, corrected for the proportion changed and the anchor's reliability."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mic_core.mic.adjustments import adjust_2022
+from mic_core.mic.method import Batch, Fit, Input, Method
+from mic_core.types import Array
+
+if TYPE_CHECKING:
+    from mic_core.mic.evidence import Evidence
+
+
+def reliability_adjusted(batch: Batch, anchor_reliability: float | Array) -> Array:
+    """From the statistics of a batch, at any reliability."""
+    with np.errstate(invalid="ignore"):
+        statistics = batch["predictive"], batch["correlation"], batch["sd"], batch["log_odds"]
+        return adjust_2022(*statistics, anchor_reliability)
+
+
+def _fit(evidence: "Evidence") -> Fit:
+    known, latent = evidence.anchor_reliability, evidence.latent
+
+    def draws() -> Array | None:
+        if latent and latent.draws and evidence.spec.anchor_reliability is None:
+            # These resamples fit the item model again, so they carry the uncertainty of the reliability.
+            return evidence.spec.sign * latent.draws["reliability_adjusted"]
+        return reliability_adjusted(evidence.resampled, known) if evidence.resampled and known else None
+
+    return Fit(float(evidence.point["reliability_adjusted"][0]), draws)
+
+
+METHOD = Method(
+    key="reliability_adjusted",
+    rank=60,
+    needs=frozenset({Input.ANCHOR_RELIABILITY}),
+    formula=lambda _, batch: reliability_adjusted(batch, batch["anchor_reliability"]),
+    fit=_fit,
+)

@@ -1,0 +1,109 @@
+"""The words in which one result is told: its instrument, unit, answers and groups."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from mic_core.errors import listed, plain, quoted
+from mic_core.mic.bootstrap import Estimate
+from mic_core.mic.result import Estimates, MicResult
+from mic_core.tables.columns import category_keys
+from mic_core.words.methods import in_sentence
+from mic_core.words.numbers import Scale, own_words
+
+Labels = dict[Any, str]
+
+
+def answer_name(value: Any, labels: Labels) -> str:
+    """A code with its label, for choosing among them."""
+    return f"{plain(value)} {labels[value]}" if value in labels else plain(value)
+
+
+def labels_by_key(*sources: Any) -> Labels:
+    """Later labels replace earlier ones, however their codes are spelled."""
+    pairs = (pair for labels in sources for pair in zip(category_keys(labels), labels.values(), strict=True))
+    return {key: str(label) for key, label in pairs if str(label).strip()}
+
+
+def label_of(value: Any, labels: Labels) -> str:
+    """The label alone, if there is one. `labels` come from `labels_by_key`."""
+    return labels.get(category_keys([value])[0], plain(value))
+
+
+@dataclass(frozen=True)
+class Terms:
+    scale: Scale
+    sign: int
+    direction: str
+    is_state: bool = False
+    is_percent: bool = False
+    unit: str = "points"
+    instrument: str = ""
+    level: float = 0.95
+    labels: Labels = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, result: Estimates) -> "Terms":
+        scale, sign = Scale.of(result.sd_change), result.summary.sign
+        if not isinstance(result, MicResult):
+            return cls(scale, sign, result.direction)
+        spec, in_file = result.spec, result.study.selection.table.value_labels
+        return cls(
+            scale,
+            sign,
+            spec.direction,
+            spec.is_state,
+            spec.change_as == "percent",
+            own_words(spec.unit) or "points",
+            own_words(spec.instrument),
+            spec.confidence_level,
+            labels_by_key(in_file.get(spec.anchor, {}), spec.labels),
+        )
+
+    @property
+    def mic(self) -> str:
+        return "threshold" if self.is_state else "MIC"
+
+    @property
+    def change(self) -> str:
+        return "score" if self.is_state else "change"
+
+    @property
+    def groups(self) -> tuple[str, str]:
+        if self.is_state:
+            return "Acceptable", "Not acceptable"
+        return ("Improved", "Not improved") if self.direction == "improvement" else ("Deteriorated", "Not deteriorated")
+
+    @property
+    def interval(self) -> str:
+        return f"{100 * self.level:g}% interval"
+
+    @property
+    def measure(self) -> str:
+        """What a MIC is counted in."""
+        return "% of baseline" if self.is_percent else self.unit
+
+    def method(self, key: str) -> str:
+        return in_sentence(key, self.mic)
+
+    def amount(self, *values: float) -> str:
+        """One size, or a range of two, with the unit."""
+        return " to ".join(map(self.scale, values)) + ("%" if self.is_percent else f" {self.unit}")
+
+    def move(self, *values: float) -> str:
+        """One change, or a range of two, as a rise or a fall."""
+        if min(values) < 0 < max(values):
+            return " to ".join(self.move(value) for value in sorted(values, key=lambda value: self.sign * value))
+        return f"a {'rise' if (sum(values) or self.sign) > 0 else 'fall'} of {self.amount(*sorted(map(abs, values)))}"
+
+    def figure(self, found: Estimate) -> str:
+        """An estimate in running text, with its interval named."""
+        interval = "" if np.isnan(found.low) else f" ({self.interval} {self.scale.span(found.low, found.high)})"
+        return self.scale(found.estimate) + interval
+
+    def answer(self, value: Any) -> str:
+        return quoted(label_of(value, self.labels))
+
+    def answers(self, values: Any) -> str:
+        return listed(map(self.answer, values), most=25, last="or")
