@@ -110,7 +110,7 @@ class Report:
         self._document.add_paragraph().paragraph_format.space_after = Pt(0)
 
     def figure(self, figure: Figure, caption: str) -> None:
-        self._document.add_picture(io.BytesIO(to_image(figure, "png", titled=False)), width=Cm(_TEXT_WIDTH - 1))
+        self._document.add_picture(io.BytesIO(to_image(figure, "png")), width=Cm(_TEXT_WIDTH - 1))
         self._document.paragraphs[-1].paragraph_format.keep_with_next = True
         self._caption("Figure", caption, keep_with_next=False)
 
