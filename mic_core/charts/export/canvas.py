@@ -50,7 +50,7 @@ class _Axis:
         if spec.type == "log":
             axes.set(**{f"{letter}scale": "log"})
             axes.minorticks_off()
-        limits = list(drawn.get_view_interval())
+        limits = [-0.5, len(self._categories) - 0.5] if self._categories else list(drawn.get_view_interval())
         if spec.rangemode == "tozero":
             limits = [min(limits[0], 0), max(limits[1], 0)]
         for end, given in enumerate(spec.range or ()):

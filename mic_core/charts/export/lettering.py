@@ -34,7 +34,7 @@ def families_for(text: str) -> list[str]:
     _notice_new_fonts()
     # Chinese, Japanese and Korean print some shared characters differently.
     region = "JP" if re.search("[\u3040-\u30ff]", text) else "KR" if re.search("[\uac00-\ud7af]", text) else "SC"
-    offers = {}
+    offers: dict[str, set[str]] = {}
     for entry in sorted(filter(_is_plain, fontManager.ttflist), key=lambda e: _preference(e.name, region)):
         with suppress(OSError, RuntimeError):
             offers.setdefault(entry.name, _printable(missing, FT2Font(entry.fname, face_index=entry.index)))

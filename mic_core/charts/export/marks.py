@@ -123,7 +123,7 @@ def _marker_look(trace: Any, place: int) -> dict[str, Any]:
 
 
 def _draw_scatter(axes: Axes, trace: Any, x: Array, y: Array, below: tuple[Array, Array] | None) -> None:
-    fill = {"color": _fill_colour(trace), "linewidth": 0}
+    fill: dict[str, Any] = {"color": _fill_colour(trace), "linewidth": 0}
     if trace.fill == "toself":
         axes.fill(x, y, **fill)
     elif trace.fill == "tonexty" and below:
