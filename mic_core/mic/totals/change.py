@@ -41,8 +41,9 @@ class _Basis:
             errors = self.draws.errors
             drawn = solve(self.moments[:, None] + errors[:6], self.draws.reliability(reliability))
             points = np.interp(drawn.latent_mic, _NODES, rise_in_points(self.heights, self.thresholds, _NODES))
+            reach = self.heights.sum()
             draws = {
-                "mic": points * np.exp(errors[6]),
+                "mic": np.clip(points * np.exp(np.minimum(errors[6], 20)), -reach, reach),
                 "anchor_reliability": drawn.anchor_reliability,
                 "present_state_bias": drawn.present_state_bias,
             }

@@ -7,8 +7,8 @@ from scipy.special import ndtr, ndtri
 
 from mic_core.types import Array
 
-# Steps whose cumulative shares lie this close on the probit scale count as one, so the work does not grow with n.
-_GRAIN = 0.04
+# Past this many steps, those within a grain of each other on the probit scale count as one. That bounds the work.
+_MOST_STEPS, _GRAIN = 200, 0.04
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,8 @@ class Steps:
 
 def bundle_steps(values: Array, counts: Array) -> Steps:
     gaps, probits = np.diff(values), ndtri(np.cumsum(counts[:-1]) / counts.sum())
-    bundles = np.append(0, np.cumsum(np.diff(np.rint(probits / _GRAIN)) > 0))
+    places = np.rint(probits / _GRAIN) if np.count_nonzero(counts) > _MOST_STEPS else probits
+    bundles = np.append(0, np.cumsum(np.diff(places) > 0))
     heights = np.bincount(bundles, gaps)
     return Steps(heights, np.bincount(bundles, gaps * probits) / heights, gaps, bundles)
 
