@@ -9,14 +9,15 @@ frame.guard()
 QUESTIONS = {
     "Is the change important?": {
         "analyse": "I have a study with scores and patients' own ratings. What is the minimal important change (MIC)?",
-        "adjust": "I have only a paper's table. What would its MIC be without the bias?",
-        "simulate": "Why is the MIC biased, and how many patients does a study need?",
+        "responders": "I have a trial and a threshold. Who benefited in each arm? No anchor is needed.",
+        "adjust": "I have only the tables of one paper, or of a whole review. What are the MICs without the bias?",
     },
     "Is the change more than noise?": {
         "reliable_change": "Has this person, or this squad, really declined since baseline?",
         "base_rates": "How often do healthy people seem to decline on some test in a battery?",
     },
-    "Can I trust these numbers?": {
+    "How does it work, and can I trust it?": {
+        "simulate": "Why is the MIC biased, and how many patients does a study need?",
         "replicate": "Does the dashboard reproduce Terluin 2017 and Nelson 2015, and where does each method fail?",
     },
 }

@@ -10,6 +10,7 @@ from mic_core.errors import InputError, quoted
 from mic_core.specs.base import Spec
 from mic_core.specs.frozen import FrozenMap, thaw
 from mic_core.specs.study import StudySpec
+from mic_core.specs.trial import TrialSpec
 from mic_core.tables.reader import read_table
 from mic_core.tables.reshape import to_wide
 
@@ -18,7 +19,7 @@ VERSION = 1
 MOST_SPECS = 100
 MOST_BYTES = 2_000_000
 
-_KINDS: dict[str, type[Spec]] = {kind.kind: kind for kind in (StudySpec,)}
+_KINDS: dict[str, type[Spec]] = {kind.kind: kind for kind in (StudySpec, TrialSpec)}
 _NOT_CHOICES = "This is not a file of saved choices. Choose the .json file that Save choices gave you."
 
 

@@ -20,6 +20,7 @@ MENU = {
     "": {"home": "Home"},
     "Important change": {
         "analyse": "Analyse a study",
+        "responders": "Count responders",
         "adjust": "Adjust a published MIC",
     },
     "Reliable change": {"reliable_change": "Assess reliable change", "base_rates": "Battery base rates"},

@@ -1,0 +1,92 @@
+"""A count of responders as sections, and the separate file that lists the patients."""
+
+from collections.abc import Iterator
+
+from mic_core.charts import trial as charts
+from mic_core.documents.blocks import Block, Chart, Grid, Section, Text, sections
+from mic_core.tables.export import to_csv
+from mic_core.tables.ids import is_id_name
+from mic_core.trial.result import TrialResult
+from mic_core.words import trial as words
+from mic_core.words import trial_tables as tables
+from mic_core.words.citations import Citations
+from mic_core.words.provenance import provenance
+from mic_core.words.trial_cautions import caution
+from mic_core.words.trial_methods import methods
+
+TITLE = "Responder analysis"
+
+_MOST_SCATTERS = 4
+
+
+def trial_sections(result: TrialResult) -> list[Section]:
+    """What the page, the report and the workbook show. No table holds a patient's row."""
+    return sections(
+        ("Answer", _answer(result)),
+        ("Responders and dropouts", _counts(result)),
+        ("Clinical significance", _significance(result)),
+        ("Methods", _methods(result)),
+    )
+
+
+def patient_list(result: TrialResult) -> bytes:
+    """A CSV with each patient's scores and verdicts, and the id or else the first column to find them by."""
+    spec, frame = result.spec, result.patients.table.frame
+    free = [name for name in frame.columns.drop_duplicates(keep=False) if name not in (*spec.columns, spec.arm)]
+    ids = [name for name in free if name == spec.reshaping.get("id") or is_id_name(name)]
+    unique = [name for name in free[:1] if name == frame.columns[0] and frame[name].is_unique]
+    return to_csv(tables.patient_values(result, ids or unique))
+
+
+def _answer(result: TrialResult) -> Iterator[Block]:
+    spec = result.spec
+    yield Text(words.answer(result), "answer")
+    yield from (Text(line, "point") for line in words.comparisons(result))
+    yield Text(f"{words.basis(result)} {words.across_interval(result)}".strip())
+    yield Text(f"{words.rule_in_full(spec)} {words.left_out(result)}".strip(), "note")
+    for title, text in (caution(found, result) for found in result.findings):
+        yield Text(text, "warning", f"{title}.")
+    caption = "Where a curve meets the threshold is the share who reach it."
+    yield Chart("cumulative-distribution", caption, charts.cumulative_plot(result))
+    if result.differences["difference"].notna().any():
+        reference = words.arm_name(result, result.patients.arms[0])
+        caption = (
+            f"The share minus that of {reference}, had another threshold been chosen. An interval holds at one only."
+        )
+        yield Chart("difference-by-threshold", caption, charts.difference_plot(result))
+
+
+def _counts(result: TrialResult) -> Iterator[Block]:
+    caption = f"Patients with {words.rule(result.spec)}, with {words.interval_name(result.spec)}s."
+    yield Grid(caption, tables.responders_table(result), "Arms", tables.tally_values(result, "arms"))
+    if len(result.differences):
+        yield Grid("", None, "Differences", tables.tally_values(result, "differences"))
+    dropouts = tables.by_name(result, result.dropouts)
+    yield Grid("Patients with and without a result.", tables.dropouts_table(result), "Dropouts", dropouts)
+    yield Grid("", None, "Every threshold", tables.by_name(result, result.curve))
+
+
+def _significance(result: TrialResult) -> Iterator[Block]:
+    if (classes := result.classes) is None:
+        return
+    lead, detail = words.significance(result)
+    yield Text(detail, lead=lead)
+    counts = tables.by_name(result, classes.counts)
+    caption = "Jacobson and Truax's categories, among the patients with both scores."
+    yield Grid(caption, tables.categories_table(result, classes), "Categories", counts)
+    yield Grid("", None, "Cutoff", tables.cutoff_values(classes))
+    sizes = classes.counts.sum(axis=1).to_numpy()
+    places: list[int | None] = [place for place, size in enumerate(sizes) if size]
+    for place in places if len(places) <= _MOST_SCATTERS else [None]:
+        who = "all patients" if place is None else words.arm_name(result, result.patients.arms[place])
+        many = (sizes.sum() if place is None else sizes[place]) > charts.MOST_POINTS
+        caption = f"Baseline against follow-up in {who}{f', for a random {charts.MOST_POINTS:,}' if many else ''}."
+        name = f"clinical-significance-{1 + (place or 0)}"
+        yield Chart(name, caption, charts.significance_plot(result, classes, place))
+
+
+def _methods(result: TrialResult) -> Iterator[Block]:
+    cite = Citations()
+    yield from map(Text, methods(result, cite))
+    yield from (Text(reference, "note") for reference in cite.references)
+    yield Grid("What this result was made from.", provenance({"File": result.patients.table}, "None needed"), "Record")

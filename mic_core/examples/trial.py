@@ -1,0 +1,20 @@
+"""The synthetic trial, made by scripts/make_trial.py."""
+
+from mic_core.examples import Example
+from mic_core.specs.trial import TrialSpec
+
+TRIAL = Example(
+    "Example trial",
+    "synthetic_trial.csv",
+    "Synthetic data: an invented trial of exercise for back pain. Disability runs from 0 to 100.",
+    spec=TrialSpec(
+        baseline="disability_baseline",
+        follow_up="disability_follow_up",
+        higher_is_better=False,
+        arm="arm",
+        reference="Usual care",
+        threshold=-10,
+        score_reliability=0.85,
+        healthy=(12, 10),
+    ),
+)

@@ -1,0 +1,119 @@
+"""From a table to the patients of each arm, with every row that is not used counted."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mic_core.errors import InputError, listed, plain, quoted
+from mic_core.mic.scoring import Scores
+from mic_core.mic.selection import Selection, select_rows
+from mic_core.specs.trial import ArmsSpec
+from mic_core.tables.columns import Categories, category_column, category_keys, natural_order
+from mic_core.tables.ids import repeated_rows
+from mic_core.tables.table import Table
+from mic_core.types import Array
+
+MOST_ARMS = 12
+EVERYONE = "All patients"
+
+_CONTROL = re.compile(r"\b(control|controls|ctrl|placebo|sham|usual|standard|tau|wait\w*|comparator)\b")
+
+
+@dataclass(frozen=True, eq=False)
+class Patients:
+    """Every array has an entry for each row of `table`."""
+
+    table: Table
+    """A row per person, with only the rows that `where` keeps."""
+    scores: Scores
+    arms: list[Any]
+    """With the reference first."""
+    names: list[str]
+    """The arms as a reader knows them: by the file's labels, where it has them."""
+    arm: Array
+    """Each row's position in `arms`, or -1 if the row is left out."""
+    left_out: dict[str, int]
+    """Rows that are in no arm: "filtered" by `where`, "repeated" ids, and those with "no_arm"."""
+
+    def count(self, rows: Array) -> Array:
+        """How many of the marked rows are in each arm."""
+        return np.bincount(self.arm[rows & (self.arm >= 0)], minlength=len(self.arms))
+
+    @property
+    def index(self) -> pd.Index:
+        """For a table with a row per arm."""
+        return pd.Index(self.arms, name="arm", dtype=object)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Each row's arm and scores, under the table's index."""
+        arm = pd.Categorical.from_codes(self.arm, self.index.rename(None))
+        visits = np.empty((len(arm), 0)) if self.scores.visits is None else self.scores.visits
+        names = ("baseline", "follow_up") if visits.shape[1] == 2 else ("score",)
+        return pd.DataFrame({"arm": arm, **dict(zip(names, visits.T, strict=False))}, index=self.table.frame.index)
+
+
+def arm_names(table: Table, column: str, arms: list[Any]) -> list[str]:
+    """The file's label for each arm, or else the value itself. Labels that repeat would merge arms, and are ignored."""
+    given = table.value_labels.get(column, {})
+    labels = dict(zip(category_keys(given), given.values(), strict=True))
+    names = [labels.get(key, plain(arm)) for arm, key in zip(arms, category_keys(arms), strict=True)]
+    return names if len(set(names)) == len(names) else [plain(arm) for arm in arms]
+
+
+def likely_reference(names: list[str]) -> int:
+    """The position of the arm that is named like a control, or else 0."""
+    return next((place for place, name in enumerate(names) if _CONTROL.search(name.casefold().replace("_", " "))), 0)
+
+
+def select_patients(data: Table | pd.DataFrame, spec: ArmsSpec) -> Patients:
+    """Sort the rows of a table, as it was read, into arms."""
+    selection = select_rows(data, spec)
+    table, repeats = selection.table, _repeats(selection, spec)
+    arms, names, arm = [EVERYONE], [EVERYONE], np.zeros(len(repeats), int)
+    if spec.arm is not None:
+        column = category_column(table.frame, spec.arm, missing=spec.missing.get(spec.arm, ()))
+        order = _arm_order(table, spec.arm, column, spec.reference)
+        arms = [column.values[place] for place in order]
+        names = arm_names(table, spec.arm, arms)
+        arm = np.append(np.argsort(order), -1)[column.codes]
+        if not (selection.scored & (arm >= 0)).any():
+            raise InputError(f"No patient has both an arm in {quoted(spec.arm)} and {spec.describe()}.")
+    left_out = {"filtered": selection.filtered, "repeated": repeats.sum(), "no_arm": (~repeats & (arm < 0)).sum()}
+    counts = {reason: int(count) for reason, count in left_out.items()}
+    return Patients(table, selection.scores, arms, names, np.where(repeats, -1, arm), counts)
+
+
+def _repeats(selection: Selection, spec: ArmsSpec) -> Array:
+    """Dropouts count here, so they must not be there twice either. Of an id's rows, one with a score is kept."""
+    frame, scored = selection.table.frame, selection.scored
+    if (scored | selection.repeats).all():
+        return selection.repeats
+    order = np.argsort(~scored, kind="stable") if spec.repeated_ids else np.arange(len(frame))
+    repeats = selection.repeats.copy()
+    repeats[order] |= repeated_rows(frame.iloc[order], spec.repeated_ids, in_use=spec.needed_columns) & ~scored[order]
+    return repeats
+
+
+def _arm_order(table: Table, name: str, column: Categories, reference: Any) -> list[int]:
+    if not column.values:
+        raise InputError(f"The column {quoted(name)} is empty, so it puts nobody in an arm. Choose another column.")
+    if len(column.values) > MOST_ARMS:
+        raise InputError(
+            f"The column {quoted(name)} has {len(column.values):,} different values, and a trial can have at most "
+            f"{MOST_ARMS} arms here. Choose the column that holds the treatment."
+        )
+    order = natural_order(column)
+    names = arm_names(table, name, [column.values[place] for place in order])
+    if reference is None:
+        first = order[likely_reference(names)]
+    elif (key := category_keys([reference])[0]) in column.keys:
+        first = column.keys.index(key)
+    else:
+        raise InputError(
+            f"The reference arm is empty: no patient has {quoted(reference)} in {quoted(name)}, which holds "
+            f"{listed(map(quoted, column.values), most=MOST_ARMS)}. Choose one of those."
+        )
+    return [first, *(place for place in order if place != first)]

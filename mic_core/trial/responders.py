@@ -1,0 +1,128 @@
+"""Count the patients whose change, or state, reaches a threshold."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mic_core.specs.trial import TrialSpec
+from mic_core.tables.table import Table
+from mic_core.trial.jacobson import classify
+from mic_core.trial.patients import Patients, select_patients
+from mic_core.trial.result import TrialResult
+from mic_core.trial.shares import tally
+from mic_core.trial.thresholds import Ranking
+from mic_core.types import Progress
+
+
+def count_responders(
+    table: pd.DataFrame,
+    *,
+    threshold: float,
+    higher_is_better: bool,
+    baseline: str | Sequence[str] = (),
+    follow_up: str | Sequence[str] = (),
+    arm: str | None = None,
+    reference: Any = None,
+    change_as: str = "points",
+    confidence_level: float = 0.95,
+    **options: Any,
+) -> TrialResult:
+    """Count the responders in each arm, and compare the arms.
+
+    A responder reaches the threshold or goes beyond it. Shares have Wilson's intervals and differences Newcombe's.
+
+    Parameters
+    ----------
+    table : DataFrame
+        A row per patient. Keep the dropouts in it: they are counted.
+    threshold : float
+        Follow-up minus baseline, with its sign, as `estimate_mic` gives it: -7.5 is a fall of 7.5 or more.
+    higher_is_better : bool
+        Which way the score runs.
+    baseline, follow_up : str or list of str
+        A column each, or lists of items in the same order.
+    arm : str, optional
+        The column that holds the arms. Without it all patients are one group.
+    reference : optional
+        The arm that the others are compared with. By default one that is named like a control, or else the first.
+    change_as : {"points", "percent"}
+        With "percent", a threshold of -30 is a fall of 30% of the baseline. Patients with a baseline of 0 or less have
+        no percentage, and are counted in `dropouts`.
+    confidence_level : float
+        Of every interval.
+    **options
+        Other fields of `TrialSpec`:
+
+        - `change`: a column of changes, in the place of both visits.
+        - `score`: the column or items of one visit. The threshold is then an acceptable state.
+        - `direction="deterioration"`: count those who got worse by the threshold.
+        - `threshold_interval=(low, high)`: also find how the differences vary within it.
+        - `score_reliability`, and `healthy=(mean, sd)`: add `classify_change`'s categories as `classes`.
+        - `combine`, `reverse`, `prorate`, `points`, `missing`, `real`, `where`, `repeated_ids`: as in `estimate_mic`.
+
+    Returns
+    -------
+    TrialResult
+        With `arms` and `differences` for complete cases, and `missing_as_no_response` beside them.
+
+    Raises
+    ------
+    InputError
+        If the threshold's sign runs against `higher_is_better`, or the table cannot be used as it is.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"group": list("aaabbb"), "pre": [8, 7, 6, 8, 7, 6], "post": [7, 5, 6, 4, 5, 5]})
+    >>> count_responders(table, baseline="pre", follow_up="post", arm="group", threshold=-2, higher_is_better=False)
+    TrialResult(threshold=-2, a: 1 of 3, b: 2 of 3)
+    """
+    spec = TrialSpec(
+        threshold=threshold,
+        higher_is_better=higher_is_better,
+        baseline=baseline,
+        follow_up=follow_up,
+        arm=arm,
+        reference=reference,
+        change_as=change_as,
+        confidence_level=confidence_level,
+        **options,
+    )
+    return run_trial(spec, table)
+
+
+def run_trial(spec: TrialSpec, table: Table | pd.DataFrame, progress: Progress | None = None) -> TrialResult:
+    """The result that the spec describes, from the table as it was read. It is too quick to report progress."""
+    patients = select_patients(table, spec)
+    ranking, dropouts = Ranking(patients, spec), _dropouts(patients)
+    responded = ranking.reached()
+    complete, everyone = (
+        tally(patients.index, patients.count(responded), dropouts[among].to_numpy(), spec.confidence_level)
+        for among in ("analysed", "patients")
+    )
+    return TrialResult(
+        spec=spec,
+        patients=patients,
+        responded=responded,
+        complete=complete,
+        missing_as_no_response=everyone,
+        dropouts=dropouts,
+        curve=ranking.curve(),
+        across_interval=ranking.across_interval(),
+        classes=None if spec.score_reliability is None else classify(patients, spec),
+    )
+
+
+def _dropouts(patients: Patients) -> pd.DataFrame:
+    """Each patient is counted once, under the first reason that applies."""
+    value, visits = patients.scores.value, patients.scores.visits
+    gaps = np.isnan(value[:, None] if visits is None else visits)
+    rows = {
+        "patients": np.ones(len(value), bool),
+        "no_follow_up": gaps[:, -1],
+        "no_baseline": gaps[:, 0] & ~gaps[:, -1],
+        "undefined": np.isnan(value) & ~gaps.any(axis=1),
+        "analysed": ~np.isnan(value),
+    }
+    return pd.DataFrame({reason: patients.count(marked) for reason, marked in rows.items()}, patients.index)

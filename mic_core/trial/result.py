@@ -1,0 +1,117 @@
+"""What a count of responders returns. Nothing here is rounded."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+import numpy as np
+import pandas as pd
+
+from mic_core.specs.trial import TrialSpec
+from mic_core.trial.jacobson import Classification
+from mic_core.trial.patients import Patients
+from mic_core.trial.shares import Tally, favoured
+from mic_core.types import Array
+
+
+class Caution(StrEnum):
+    """What a reader should know before trusting a count of responders."""
+
+    ONE_ARM = auto()
+    EMPTY_ARM = auto()
+    NOBODY = auto()
+    EVERYBODY = auto()
+    TINY_PERCENTAGE = auto()
+    UNDEFINED_PERCENTAGE = auto()
+    DROPOUTS_MATTER = auto()
+    THRESHOLD_MATTERS = auto()
+    CUTOFF_OUT_OF_REACH = auto()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TrialResult:
+    """Who responded in each arm of a trial.
+
+    Attributes
+    ----------
+    arms : DataFrame
+        Complete cases. A row per arm, the reference first: n, responders, share, low, high.
+    differences : DataFrame
+        A row per other arm, against the reference: difference, low, high, nnt.
+    missing_as_no_response : Tally
+        The same two tables, with every patient who has no result counted as not responding.
+    dropouts : DataFrame
+        A row per arm: patients, of whom no_follow_up, no_baseline (but a follow-up), undefined (a percentage of a
+        baseline of 0 or less) and analysed.
+    curve : DataFrame
+        By arm, at a range of thresholds: threshold, share, and difference, low and high against the reference.
+    across_interval : DataFrame
+        A row per other arm, if the threshold has an interval: the least and most that the difference is within it, and
+        whether the conclusion is steady.
+    classes : Classification or None
+        Jacobson and Truax's categories, if a score reliability was given.
+    people : DataFrame
+        Each patient's arm, scores and verdicts.
+    findings : tuple of Caution
+        What a reader should know before trusting the result.
+    spec : TrialSpec
+        The choices behind it, for `save_specs` and `run`.
+    """
+
+    spec: TrialSpec
+    patients: Patients
+    responded: Array
+    complete: Tally
+    missing_as_no_response: Tally
+    dropouts: pd.DataFrame
+    curve: pd.DataFrame
+    across_interval: pd.DataFrame
+    classes: Classification | None
+
+    @property
+    def arms(self) -> pd.DataFrame:
+        """Complete cases. A row per arm, the reference first: n, responders, share, low, high."""
+        return self.complete.arms
+
+    @property
+    def differences(self) -> pd.DataFrame:
+        """Complete cases. A row per other arm, against the reference: difference, low, high, nnt."""
+        return self.complete.differences
+
+    @property
+    def n(self) -> int:
+        """The patients with a result, in all arms."""
+        return int(self.arms["n"].sum())
+
+    @property
+    def people(self) -> pd.DataFrame:
+        """Under the table's index: arm, the scores, change, responder and, with `classes`, index and category."""
+        people = self.patients.to_frame() if self.classes is None else self.classes.people.copy()
+        value, place = self.patients.scores.value, len(people.columns) - (0 if self.classes is None else 2)
+        people.insert(
+            place, "responder", pd.arrays.BooleanArray(self.responded, np.isnan(value) | (self.patients.arm < 0))
+        )
+        if not self.spec.is_state:
+            people.insert(place, "change" if self.spec.change_as == "points" else "percent_change", value)
+        return people
+
+    @property
+    def findings(self) -> tuple[Caution, ...]:
+        """What a reader should know before trusting the result."""
+        spec, responders = self.spec, self.arms["responders"].sum()
+        compared = self.differences["difference"].notna()
+        shifted = favoured(self.differences) != favoured(self.missing_as_no_response.differences)
+        applies = {
+            Caution.ONE_ARM: spec.arm is not None and len(self.arms) == 1,
+            Caution.EMPTY_ARM: (self.arms["n"] == 0).any(),
+            Caution.NOBODY: responders == 0,
+            Caution.EVERYBODY: responders == self.n,
+            Caution.TINY_PERCENTAGE: spec.change_as == "percent" and 0 < abs(spec.threshold) < 1,
+            Caution.UNDEFINED_PERCENTAGE: self.dropouts["undefined"].any(),
+            Caution.DROPOUTS_MATTER: (compared & shifted).any(),
+            Caution.THRESHOLD_MATTERS: not self.across_interval["steady"].all(),
+            Caution.CUTOFF_OUT_OF_REACH: self.classes is not None and not self.classes.in_reach,
+        }
+        return tuple(caution for caution, found in applies.items() if found)
+
+    def __repr__(self) -> str:
+        return f"TrialResult(threshold={self.spec.threshold:.4g}, {repr(self.complete).removeprefix('Tally(')}"

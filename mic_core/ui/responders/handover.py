@@ -1,0 +1,81 @@
+"""A threshold on its way from Analyse a study. It waits for a trial, and can be used again on another."""
+
+from dataclasses import dataclass, field, fields
+
+import streamlit as st
+
+from mic_core.specs.base import Spec
+from mic_core.specs.study import StudySpec
+from mic_core.specs.trial import TrialSpec
+from mic_core.ui import frame, show
+from mic_core.ui.opened import Source, Upload, get_upload
+from mic_core.words.trial import rule
+
+_KEY = "sent threshold"
+
+
+@dataclass
+class Sent:
+    spec: TrialSpec
+    """The threshold, with the study's own scores."""
+    tried: set[str] = field(default_factory=set)
+    """The drafts that it has been put into."""
+    arrived: bool = False
+    """Whether one of them was for the user's own file. From then on it waits for a click."""
+    asked: bool = False
+
+    def is_due(self, upload: Upload) -> bool:
+        """Whether it should fill this file's form. Choices that were just loaded have a threshold of their own."""
+        loaded = upload.example_draft is None and upload.draft.loaded("threshold") is not None
+        if loaded:
+            self.done(upload)
+        return self.asked or not (self.arrived or upload.key(_KEY) in self.tried)
+
+    def done(self, upload: Upload) -> None:
+        self.tried.add(upload.key(_KEY))
+        self.arrived, self.asked = self.arrived or upload.example_draft is None, False
+
+    def ask(self) -> None:
+        self.asked = True
+
+
+def send_threshold(spec: StudySpec, threshold: float, interval: tuple[float, float] | None, source: str) -> None:
+    """Go to Count responders with a study's threshold, signed on the user's scale. `source` names the method.
+
+    Numbers are cut to four digits, so that the rule that the page states is the one that it counts by.
+    """
+    ends = () if interval is None else (min(threshold, *interval), max(threshold, *interval))
+    study = get_upload("study").source
+    st.session_state[_KEY] = Sent(
+        TrialSpec(
+            **{found.name: getattr(spec, found.name) for found in fields(Spec)},
+            direction=spec.direction,
+            threshold=float(f"{threshold:.4g}"),
+            threshold_interval=[float(f"{end:.4g}") for end in ends],
+            threshold_source=f"{source} in {study.name}" if study else source,
+        )
+    )
+    st.switch_page(frame.path("responders"))
+
+
+def sent_threshold() -> Sent | None:
+    return st.session_state.get(_KEY)
+
+
+def show_waiting(upload: Upload) -> None:
+    """While no file is open."""
+    if (sent := sent_threshold()) is None or sent.arrived:
+        return
+    st.info(show.markdown(f"Your threshold is ready: {rule(sent.spec)}. Now upload the trial, or open the example."))
+    study = get_upload("study")
+    if study.source and study.table and study.table.digest == sent.spec.digest and upload.draft.spec is None:
+        help = "Apply the threshold to the patients that it came from."
+        st.button("Use the study's own file", help=help, on_click=_open, args=(upload, study.source, sent.spec))
+
+
+def _open(upload: Upload, source: Source, spec: TrialSpec) -> None:
+    if source.about:
+        upload.open_sample(Source(source.name, source.data, source.options, source.about, spec=spec))
+    else:
+        upload.receive(source.name, source.data, source.options)
+        upload.load([spec])

@@ -1,0 +1,42 @@
+"""From a trial's file and a threshold to who benefited."""
+
+import streamlit as st
+
+from mic_core import run
+from mic_core.examples.trial import TRIAL
+from mic_core.specs.trial import TrialSpec
+from mic_core.ui import frame, questions, state
+from mic_core.ui.panel import side_by_side
+from mic_core.ui.responders.handover import show_waiting
+from mic_core.ui.responders.results import show_trial
+from mic_core.ui.responders.trial_form import trial_form
+from mic_core.ui.upload import pick_file
+
+frame.guard()
+
+panel, main = side_by_side()
+with panel:
+    st.title("Count responders", anchor=False)
+    upload = pick_file("trial", "Upload your trial, or open the example", [TRIAL], kind=TrialSpec, details=main)
+
+if (table := upload.table) is None:
+    with main:
+        show_waiting(upload)
+        st.subheader("Who benefited from the treatment?", anchor=False)
+        st.markdown(
+            "This page counts the patients whose change reaches a threshold, such as a published MIC, and compares the "
+            "arms. It needs no anchor. The file needs column names and each patient's scores. Keep the dropouts in it, "
+            "with an empty cell. For example:"
+        )
+        rows = {
+            "Arm": ["Exercise", "Usual care", "Exercise"],
+            "Pain before": ["7", "6", "8"],
+            "Pain after": ["3", "6", " "],
+        }
+        st.table(rows, hide_index=True, width="content")
+else:
+    with questions.asking(upload, main):
+        with panel:
+            spec = trial_form(upload, table)
+        with main:
+            show_trial(state.remember("trial", spec, lambda progress: run(spec, table, progress)))
