@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from mic_core.errors import InputError, quoted
-from mic_core.mic.scoring import Scores
 from mic_core.tables.codes import looks_like_code
 from mic_core.tables.columns import Categories
 from mic_core.tables.suggest import MOST_ANCHOR_VALUES
+from mic_core.types import Array
 
 _NO_ANSWER = re.compile(
     r"missing|unknown|refus|prefer not|not (applicable|answered|sure|known|asked)|no answer|unsure"
@@ -24,28 +24,37 @@ class Answer:
     key: float | str
     count: int
     """Patients with a score."""
-    mean_change: float
+    mean: float
     start: str
     """"changed", "unchanged" or "left out". It never depends on the scores."""
 
+    @property
+    def outside(self) -> bool:
+        """Whether it is a code, or an answer such as "don't know"."""
+        return self.start == "left out"
+
 
 def list_answers(
-    anchor: str, answers: Categories, scores: Scores, labels: dict[Any, str], *, one_is_changed: bool = True
+    anchor: str, answers: Categories, values: Array, labels: dict[Any, str], *, one_is_changed: bool = True
 ) -> list[Answer]:
+    """`values` holds each row's change or score, or NaN. Answers in words come in the order of their means."""
     if len(answers.values) > MOST_ANCHOR_VALUES:
         raise InputError(
             f"The column {quoted(anchor)} has {len(answers.values):,} different values, and an anchor can have "
             f"{MOST_ANCHOR_VALUES}. Choose the column in which patients rated their own change."
         )
-    used = (answers.codes >= 0) & ~np.isnan(scores.value)
+    used = (answers.codes >= 0) & ~np.isnan(values)
     counts = np.bincount(answers.codes[used], minlength=len(answers.values))
-    sums = np.bincount(answers.codes[used], scores.value[used], len(answers.values))
+    sums = np.bincount(answers.codes[used], values[used], len(answers.values))
     outside = non_answers(answers, labels)
     binary = one_is_changed and set(answers.keys) - outside == {0, 1}
-    return [
+    found = [
         Answer(value, key, int(count), total / count if count else np.nan, _start(key in outside, binary and key == 1))
         for value, key, count, total in zip(answers.values, answers.keys, counts, sums, strict=True)
     ]
+    if any(isinstance(answer.key, str) and not answer.outside for answer in found):
+        found.sort(key=lambda answer: (answer.outside, np.nan_to_num(answer.mean)))
+    return found
 
 
 def non_answers(answers: Categories, labels: dict[Any, str]) -> set[float | str]:

@@ -52,6 +52,8 @@ class Draft:
     columns: frozenset[str] = frozenset()
     """Those of the file that the choices belong to. Empty until there is one."""
     kept: list[Spec] = field(default_factory=list)
+    listing: bool = False
+    """Whether the page shows the kept results."""
     in_use: tuple[str, ...] = ()
     """The columns that questions are about just now. Answers about others are not shown."""
     answered: list[Answered] = field(default_factory=list)

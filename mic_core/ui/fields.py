@@ -89,6 +89,19 @@ def single(choice: Choice) -> Choice:
     )
 
 
+def among(choice: Choice, values: Sequence[Any]) -> Choice:
+    """A choice that counts as not made while its value is not one of these."""
+    return Choice(choice.key, lambda: choice.get() if choice.get() in values else None, choice.set)
+
+
+def switch(choice: Choice, label: str, options: Mapping[Any, str]) -> Any:
+    """A row of buttons, one of which is down. The label is for screen readers."""
+    bound = _bound(choice, choice.get(), options)
+    look: dict[str, Any] = {"required": True, "label_visibility": "collapsed"}
+    st.segmented_control(label, list(options), format_func=options.__getitem__, **look, **bound)
+    return choice.get()
+
+
 def toggle(choice: Choice, label: str, help: str) -> bool:
     st.toggle(label, help=help, **_bound(choice, bool(choice.get())))
     return bool(choice.get())

@@ -45,8 +45,12 @@ class Layout:
 
 def require_columns(table: Table, names: Iterable[str | None]) -> None:
     if absent := [name for name in dict.fromkeys(names) if name is not None and name not in table.frame.columns]:
-        others = "another in its place" if len(absent) == 1 else "others in their place"
-        raise InputError(f"This file has no column {listed(map(quoted, absent), last='or')}. Choose {others}.")
+        raise InputError(absent_message(absent))
+
+
+def absent_message(names: list[str]) -> str:
+    others = "another in its place" if len(names) == 1 else "others in their place"
+    return f"This file has no column {listed(map(quoted, names), last='or')}. Choose {others}."
 
 
 def value_name(table: Table, column: str) -> Callable[[Any], str]:

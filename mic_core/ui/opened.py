@@ -140,6 +140,7 @@ class Upload:
             self.load(specs)
             return
         self.reopen(specs[0], kept)
+        self.draft.listing = len(specs) > 1
         self.draft.columns, self.note = frozenset(), "Your choices are loaded. Now upload the data."
         if source:
             self.read_again(source, reading_for(specs[0], hashlib.sha256(source.data).hexdigest()))
@@ -190,7 +191,7 @@ class Upload:
         draft = next((draft for draft in reversed(self.drafts) if _fits(draft, table)), Draft())
         corrected = draft.spec is not None and draft.spec.digest != table.digest
         self.note = "Your choices were kept for this file." if corrected else ""
-        if corrected:
+        if self.opened is None or self.opened.digest != table.digest:
             draft.answered = [answered for answered in draft.answered if "reading" not in answered.before]
         draft.columns, draft.kept = frozenset(table.frame.columns), latest.kept
         self.drafts = [*(other for other in self.drafts if other is not draft), draft]

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from mic_core.errors import quoted
-from mic_core.mic.scoring import Scores, compute_scores
+from mic_core.mic.selection import Selection, select_rows
 from mic_core.specs.base import Scoring, Spec
 from mic_core.tables.questions import WordsError
 from mic_core.tables.suggest import Suggestions, runs_backwards, suggest_columns
@@ -36,9 +36,9 @@ class Scored:
     layout: Layout
     likely: Suggestions
     scoring: Scoring
-    scores: Scores
+    selection: Selection
     rows: Array
-    """Marks the rows that `where` keeps. `scores` has them all."""
+    """Marks the rows of `table` that are in the selection."""
     measure: Hashable
     """The reason for choices about the instrument, such as its reliability. Another visit has the same."""
     shared: dict[str, Any]
@@ -97,12 +97,12 @@ def score_form(upload: Upload, table: Table, *, state_only: bool = False) -> Sco
     if chosen.get("change_reversed", False) is None:
         raise Unfinished("Say whether the change score is follow-up minus baseline, or the reverse.")
     require_columns(wide, where)
-    asked = None
+    rows, asked = rows_where(wide, where), None
     try:
         scoring = Scoring(**chosen, points=typed_points(points))
-        scores = state.remember(
-            f"{upload.slot} scores", (source, scoring), lambda _: compute_scores(wide.frame, scoring)
-        )
+        # Which way is better has no bearing on the rows or their scores.
+        rough = Spec(**scoring.arguments(), where=where, higher_is_better=True)
+        selection = state.remember(f"{upload.slot} scores", (source, rough), lambda _: select_rows(wide, rough))
     except WordsError as error:
         asked = error
         raise
@@ -111,7 +111,7 @@ def score_form(upload: Upload, table: Table, *, state_only: bool = False) -> Sco
             points_form(points, asked)
     file = {"reading": upload.reading, "reshaping": layout.reshaping, "digest": table.digest}
     shared = {"higher_is_better": better, "where": where, **names, **file}
-    return Scored(upload, layout, likely, scoring, scores, rows_where(wide, where), measure, shared)
+    return Scored(upload, layout, likely, scoring, selection, rows, measure, shared)
 
 
 def _columns(draft: Draft, layout: Layout, likely: Suggestions, state_only: bool) -> dict[str, Any]:

@@ -7,20 +7,11 @@ import pytest
 import mic_core as mc
 from mic_core import examples
 from mic_core.ui import faults
-from mic_core.ui.analyse import study_results
+from mic_core.ui.analyse import result as result_view
+from mic_core.ui.analyse import running
 from mic_core.ui.show import markdown
-from tests.support import FIRST, FROM_R, SECOND, SIMULATED, simulated, workbook
-
-STUDY = simulated(n=200, proportion=0.7, floor=0)[["baseline", "follow_up", "improved"]]
-TABS = ("Distributions", "ROC and logistic curves", "Statistics", "Measurement error", "Methods and script")
-
-
-def csv(table):
-    return table.to_csv(index=False).encode()
-
-
-def expected(table):
-    return f"a rise of {mc.estimate_mic(table, **SIMULATED, n_resamples=0).headline.estimate:.1f} points"
+from tests.support import FIRST, FROM_R, SECOND, workbook
+from tests.ui.analysing import STUDY, chosen, csv, estimates, shows
 
 
 @pytest.fixture
@@ -30,57 +21,95 @@ def page(visit):
 
 @pytest.fixture
 def analysed(page):
-    return page.upload(csv(STUDY)).set("Which way is better", "higher")
+    return page.upload(csv(STUDY)).set("Which way is better", True)
+
+
+def every_tab(page):
+    for name in [tab.label for tab in page.app.tabs]:
+        yield page.tab("analysis view", name)
 
 
 def test_the_example_opens_in_one_click_with_every_view(page, saved_charts):
     page.click("Back pain example")
-    assert f"a fall of {-FROM_R['improvement']['values']['adjusted']:.1f} points" in page.answer
-    for name in (*TABS, "Subgroups"):
-        page.tab("analysis view", name)
-    assert "“Chronic” minus that of “Acute”" in page.text
-    assert len(saved_charts) == 7
+    assert "An important improvement is a fall of" in page.answer
+    assert estimates(page)["adjusted"] == pytest.approx(FROM_R["improvement"]["values"]["adjusted"])
+    text = " ".join(view.text for view in every_tab(page))
+    assert "“Chronic”" in text and "“Acute”" in text
+    assert {"estimates", "roc-curve", "cumulative"} <= set(saved_charts)
 
 
 def test_the_direction_is_never_guessed(page):
     page.upload(csv(STUDY))
     assert not page.answer and "Say whether higher or lower" in page.text
-    assert "probably reversed" in page.set("Which way is better", "lower").errors
-    assert expected(STUDY) in page.set("Which way is better", "higher").answer
+    assert "probably reversed" in page.set("Which way is better", False).errors
+    assert shows(page.set("Which way is better", True), STUDY)
 
 
-def test_a_corrected_file_of_the_same_name_gives_fresh_results(analysed):
-    corrected = STUDY.assign(follow_up=STUDY["follow_up"] + 3)
-    assert expected(corrected) in analysed.upload(csv(corrected)).answer
-    assert expected(STUDY) in analysed.upload(csv(STUDY.assign(remark="x"))).answer
+def test_the_way_that_a_change_was_taken_is_never_guessed(page):
+    page.upload(csv(STUDY.assign(change=STUDY["baseline"] - STUDY["follow_up"])[["change", "improved"]]))
+    assert not page.set("Which way is better", True).answer and "or the reverse" in page.text
+    page.set("The change score is", True)
+    from_totals = mc.estimate_mic(
+        STUDY,
+        baseline="baseline",
+        follow_up="follow_up",
+        anchor="improved",
+        changed=1,
+        unchanged=0,
+        higher_is_better=True,
+    )
+    assert estimates(page)["adjusted"] == from_totals.estimates["adjusted"].estimate
+    assert "baseline minus follow-up" in page.tab("analysis view", "Methods").text
 
 
 def test_the_last_result_does_not_pass_for_a_workbook_that_waits_for_its_sheet(analysed):
     rows = [list(STUDY), *STUDY[50:].to_numpy().tolist()]
     assert not analysed.upload(workbook(Notes=[["a", "b"], [1, 2]], Data=rows), "study.xlsx").answer
     assert not analysed.set("Several sheets", "Notes").answer
-    assert expected(STUDY[50:]) in analysed.set("Sheet", "Data").answer
+    assert shows(analysed.set("Sheet", "Data"), STUDY[50:])
 
 
 def test_a_binary_anchor_is_not_assumed_to_mean_deterioration(analysed):
-    assert "mark the answers" in analysed.set("Find the MIC for", "deterioration").text
+    assert "Tick the answers" in analysed.set("Find the threshold for", "deterioration").text
+    assert shows(analysed.set("Find the threshold for", "improvement"), STUDY)
 
 
-def test_a_subgroup_code_starts_left_out(analysed):
-    analysed.upload(csv(STUDY.assign(sex=[9] * 10 + [1, 2] * 95))).set("Split by subgroup", "sex")
-    assert "value in “sex”: 10 patients" in analysed.tab("analysis view", "Subgroups").text
+def test_a_state_is_one_score(analysed):
+    analysed.set("Find the threshold for", "state").set("Anchor", "improved")
+    state = mc.estimate_threshold(
+        STUDY, score="follow_up", anchor="improved", acceptable=[1], unacceptable=[0], higher_is_better=True
+    )
+    assert "acceptable" in analysed.answer
+    assert estimates(analysed)["predictive"] == state.estimates["predictive"].estimate
+
+
+def test_subgroups_come_in_natural_order_and_a_code_starts_left_out(analysed):
+    analysed.upload(csv(STUDY.assign(age=["unknown"] * 10 + ["60 to 69", "100 and over"] * 50 + ["9 to 59"] * 90)))
+    analysed.set("Split by subgroup", "age")
+    assert analysed.widget("Reference subgroup").options == ["9 to 59", "60 to 69", "100 and over"]
+    spec = chosen(analysed.set("Reference subgroup", "60 to 69"))
+    assert (spec.leave_out, spec.reference) == (("unknown",), "60 to 69")
+
+
+def test_only_some_patients(analysed):
+    analysed.upload(csv(STUDY.assign(sex=["F", "M"] * 100))).set("Only patients where", ["sex"])
+    assert not analysed.answer and "choose the values of “sex”" in analysed.text
+    assert shows(analysed.set("“sex” is", ["F"]), STUDY[::2])
+    assert f"({STUDY['improved'][::2].sum()} patients" in analysed.widget("**1").label
 
 
 def test_a_refused_file_and_a_change_of_page_keep_the_table_and_choices(analysed):
     assert "is empty" in analysed.upload(b"\n", "empty.csv").errors
-    assert expected(STUDY) in analysed.answer
-    assert expected(STUDY) in analysed.go("home").go("analyse").answer
+    assert shows(analysed, STUDY)
+    assert shows(analysed.go("home").go("analyse"), STUDY)
     assert not analysed.click("Close file").answer
 
 
-def test_a_bad_reliability_is_a_message(analysed):
-    assert "enter 0.83" in analysed.set("Score reliability", "83").errors
-    assert "smallest detectable change is" in analysed.set("Score reliability", "0,83").text
+@pytest.mark.parametrize(("typed", "message"), [("83", "enter 0.83"), ("high", "not a number")])
+def test_a_bad_reliability_is_a_message_and_hides_no_field(analysed, typed, message):
+    assert message in analysed.set("Score reliability", typed).errors
+    assert analysed.widget("Seed")
+    assert shows(analysed.set("Score reliability", "0,83"), STUDY, score_reliability=0.83)
 
 
 @pytest.mark.parametrize(("cell", "button"), [(999, "Treat as missing"), ("unknown", "Treat this text as missing")])
@@ -89,7 +118,7 @@ def test_one_click_settles_a_code(analysed, cell, button):
     coded.loc[:9, "follow_up"] = cell
     analysed.upload(csv(coded))
     assert not analysed.answer and str(cell) in analysed.text
-    assert expected(STUDY[10:]) in analysed.click(button).answer
+    assert shows(analysed.click(button), STUDY[10:])
     assert "10 with no change score" in analysed.text
     assert not analysed.click("Undo").answer
 
@@ -98,51 +127,74 @@ def test_one_click_settles_a_thousands_mark(analysed):
     large = STUDY.assign(baseline=STUDY["baseline"] + 960, follow_up=STUDY["follow_up"] + 960)
     analysed.upload(large.map("{:,}".format).to_csv(index=False, sep=";").encode())
     assert not analysed.answer
-    assert expected(STUDY) in analysed.click("Decimal point").answer
-
-
-def test_a_sheet_is_asked_for_and_long_data_are_reshaped(page):
-    long = STUDY.rename_axis("id").reset_index().melt(["id", "improved"], var_name="visit", value_name="score")
-    page.upload(workbook(Notes=[["a", "b"], [1, 2]], Data=[list(long), *long.to_numpy().tolist()]), "study.xlsx")
-    page.set("Several sheets", "Data").set("The file has a row per visit", True).set("Patient id", "id")
-    page.set("Visit column", "visit").set("Baseline visit", "baseline").set("Follow-up visit", "follow_up")
-    assert expected(STUDY) in page.set("Which way is better", "higher").answer
+    assert shows(analysed.click("Decimal point"), large)
+    assert not analysed.click("Undo").answer
 
 
 def test_value_labels_are_shown_and_a_code_starts_left_out(page, tmp_path):
     coded = STUDY.assign(improved=[9, *(2 - STUDY["improved"][1:])])
     pyreadstat.write_sav(coded, tmp_path / "a.sav", variable_value_labels={"improved": {1: "Better", 2: "Same"}})
-    page.upload((tmp_path / "a.sav").read_bytes(), "a.sav").set("Which way is better", "higher")
-    assert expected(STUDY[1:]) in page.set("Group for “1 Better”", "changed").answer
-    assert "1 with the answer “9”, left out" in page.text
+    page.upload((tmp_path / "a.sav").read_bytes(), "a.sav").set("Which way is better", True)
+    assert shows(page.tick("1 Better"), STUDY[1:])
+    assert "1 patient, left out" in page.widget("**9").label
 
 
-def test_item_level_results_and_their_faults(page, items, saved_charts):
-    page.click("Item-level example")
-    assert f"anchor reliability of {FROM_R['items']['anchor_reliability']:.2f}, estimated from the items" in page.text
-    assert "SRMR is 0.017" in page.tab("analysis view", "Items").text
-    assert "not peer reviewed" in page.tab("analysis view", "Measurement error").text
-    assert "model-based-by-score-reliability" in saved_charts
+def test_the_users_names_reach_the_sentences(analysed):
+    analysed.set("Name of the instrument", "Walking test").set("Unit", "metres")
+    analysed.set("Name for the answer “1”", "much better")
+    assert "metres" in analysed.answer and "much better" in analysed.text
+    assert result_view.file_stem(chosen(analysed)) == ["Walking test", "mic"]
+
+
+def test_a_lead_method_lapses_with_its_input(analysed):
+    analysed.set("Anchor reliability", "0.7").set("Lead with", "reliability_adjusted")
+    assert shows(analysed, STUDY, anchor_reliability=0.7, lead="reliability_adjusted")
+    assert shows(analysed.set("Anchor reliability", ""), STUDY)
+
+
+def test_items_get_the_item_level_analysis_and_a_typed_reliability_outlasts_its_failure(page, items):
+    page.upload(csv(items)).set("Which way is better", True).set("Item-level resamples", 0)
+    assert "latent" in estimates(page)
+    assert "SRMR is 0.017" in page.tab("analysis view", "Reliability").text
 
     page.upload(csv(items.assign(**{name: 4 - items[name] for name in (FIRST[0], SECOND[0])})))
-    page.set("Which way is better", "higher").set("Item-level analysis", True)
-    assert "against the other items" in page.errors and "An important improvement" in page.answer
-    assert not page.set("Reverse-keyed items", [FIRST[0]]).errors
+    page.set("Anchor reliability", "0.6")
+    assert "latent" not in (found := estimates(page)) and "reliability_adjusted" in found
+    assert "latent" in estimates(page.set("Reverse-keyed items", [FIRST[0]]))
+
+
+def test_items_pair_by_name_and_can_be_paired_by_hand(page, items):
+    page.upload(csv(items)).set("Item-level analysis", False).set("Which way is better", True)
+    assert chosen(page.set("Follow-up items", SECOND[::-1])).follow_up == tuple(SECOND)
+    page.tab(page.app.session_state["upload study"].key("pairs"), True)
+    page.widget(markdown(f"“{FIRST[0]}” goes with")).set_value(SECOND[1])
+    page.tab(page.app.session_state["upload study"].key("pairs"), True)
+    assert chosen(page).follow_up == (SECOND[1], SECOND[0], *SECOND[2:])
+
+
+def test_answers_in_words_get_their_points_once(page, items):
+    words = dict(enumerate(["Never", "Rarely", "Sometimes", "Often", "Always"]))
+    worded = items.assign(**{name: items[name].map(words) for name in FIRST + SECOND})
+    page.upload(csv(worded)).set("Which way is better", True)
+    for points, word in words.items():
+        assert not page.answer
+        page.set(word, str(points))
+    result = mc.run(chosen(page).replace(points=None, item_level=False), items)
+    assert estimates(page)["adjusted"] == result.estimates["adjusted"].estimate
 
 
 def test_separation_leaves_every_view_working(page):
     page.upload(csv(pd.DataFrame({"change": range(8), "improved": [0] * 4 + [1] * 4})))
-    page.set("Which way is better", "higher")
-    for name in TABS:
-        assert "a rise of 3.50 points" in page.tab("analysis view", name).answer
-    assert "No predictive MIC" in page.text
+    page.set("The change score is", False).set("Which way is better", True)
+    assert all(view.answer and not view.errors for view in every_tab(page))
+    assert estimates(page)["roc"] == 3.5
 
 
 def test_an_unexpected_error_shows_and_logs_no_data(page, monkeypatch, caplog):
-    def fail(table, *_):
-        raise KeyError(table.source.data)
+    def fail(spec, table, *_):
+        raise KeyError(table.frame.to_csv())
 
-    monkeypatch.setattr(study_results, "run_analysis", fail)
+    monkeypatch.setattr(running, "run", fail)
     with caplog.at_level(logging.ERROR):
         page.widget(examples.BACK_PAIN.title).click().run()
     assert page.errors == faults.UNEXPECTED

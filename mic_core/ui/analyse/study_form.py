@@ -1,77 +1,74 @@
-"""Analyse a study: the three steps of choices, and what is still missing from them."""
-
-from dataclasses import dataclass
-from typing import Any
+"""Analyse a study: the form, which edits one StudySpec."""
 
 import streamlit as st
 
-from mic_core.mic.scoring import Scores, compute_scores
-from mic_core.mic.study import Anchoring
-from mic_core.specs.base import Scoring
-from mic_core.tables.columns import Categories
-from mic_core.tables.suggest import suggest_columns
+from mic_core.mic.items.categories import ITEM_RANGE, LEAST_PATIENTS
+from mic_core.specs.study import StudySpec
 from mic_core.tables.table import Table
-from mic_core.ui import questions, show, state
-from mic_core.ui.analyse.anchor_form import anchor_form
-from mic_core.ui.analyse.old_score_form import layout_form, score_form
-from mic_core.ui.analyse.options_form import Options, options_form
-from mic_core.ui.inputs import better_radio
-from mic_core.ui.reading import preview
-from mic_core.ui.upload import Upload
+from mic_core.ui import fields
+from mic_core.ui.analyse.anchor_form import anchor_form, answer_options
+from mic_core.ui.analyse.options_form import interval_options, subgroup_options
+from mic_core.ui.opened import Upload
+from mic_core.ui.score_form import Scored, score_form
+from mic_core.words.methods import lead_choices
+
+_GOALS = {"improvement": "Improvement", "deterioration": "Deterioration", "state": "A state at follow-up"}
 
 
-@dataclass(frozen=True, eq=False)
-class Choices:
-    table: Table
-    reshaping: dict[str, Any]
-    scoring: Scoring
-    scores: Scores
-    anchoring: Anchoring
-    answers: Categories
-    options: Options
-
-
-def study_form(upload: Upload, table: Table) -> Choices | str:
-    """The choices, or what the user still has to do."""
-    preview(upload, table)
-    st.markdown("#### 1. The score")
-    wide, reshaping = layout_form(upload, table)
-    if wide is None:
-        return "Choose the id, the visit column and two visits."
-    source = (upload.identity, reshaping)
-
-    def key(name: str) -> str:
-        return upload.key(f"{list(reshaping.values())} {name}")
-
-    if reshaping:
-        show.caption(wide.notes[-1])
-    likely = state.remember("suggestions", source, lambda _: suggest_columns(wide))
-    scoring = score_form(upload, wide, likely, key)
-    better = better_radio("Which way is better?", upload.choices.get("better"), key("better"))
-    if scoring is None:
-        return "Choose the columns that hold the score."
-    scores = questions.settled(
-        upload, lambda: state.remember("scores", (source, scoring), lambda _: compute_scores(wide.frame, scoring))
+def study_form(upload: Upload, table: Table) -> StudySpec:
+    """Draw the form. Raises Unfinished while it needs more, and InputError for what is wrong or in question."""
+    draft = upload.draft
+    help = (
+        "The minimal important change (MIC) for getting better or for getting worse, which often differ. Or the score "
+        "at which patients find their state acceptable (PASS)."
     )
-    if scores is None:
-        return "Settle the message above to go on."
+    start = "state" if draft.loaded("score") else draft.loaded("direction") or "improvement"
+    goal = fields.radio(draft.choice("goal", start=start), "Find the threshold for", _GOALS, help)
+    scored = score_form(upload, table, state_only=goal == "state")
+    anchored = anchor_form(draft, scored, goal)
+    own = anchored.fields | _reliability(scored)
 
-    st.markdown("#### 2. The anchor")
-    if (chosen := anchor_form(upload, wide, likely, scoring, scores, key)) is None:
-        return "Choose the anchor: the column in which patients rated their own change."
-    anchor, direction, groups = chosen.anchor, chosen.direction, chosen.groups
+    with st.expander("More about the anchor", key=draft.key("more about the anchor")):
+        own |= answer_options(draft, anchored)
+    with st.expander("Subgroups", key=draft.key("subgroups")):
+        own |= subgroup_options(draft, scored, anchored.anchor)
+    with st.expander("Method and intervals", key=draft.key("method")):
+        place_for_lead = st.container()
+        own |= interval_options(draft, item_level=own.get("item_level", False))
 
-    st.markdown("#### 3. Optional")
-    options = options_form(upload, wide, likely, scoring, anchor, key)
-    if better is None:
-        return "Say whether higher or lower scores are better, in step 1."
-    if not groups["changed"]:
-        return f"In step 2, mark the answers that count as an important {direction} as Changed."
-    anchoring = Anchoring(
-        anchor=anchor,
-        changed=groups["changed"],
-        unchanged=groups["unchanged"],
-        higher_is_better=better,
-        direction=direction,
-    )
-    return Choices(wide, reshaping, scoring, scores, anchoring, chosen.answers, options)
+    anchored.check()
+    methods = lead_choices(scored.spec(StudySpec, **own))
+    with place_for_lead:
+        lead = fields.select(
+            fields.among(draft.choice("lead"), list(methods)),
+            "Lead with",
+            list(methods),
+            "The method of the first sentence and the report. Choose one only if your protocol names it.",
+            methods.__getitem__,
+            empty="The recommended method",
+        )
+    return scored.spec(StudySpec, **own, lead=lead)
+
+
+def _reliability(scored: Scored) -> dict[str, object]:
+    draft, scoring = scored.upload.draft, scored.scoring
+    own: dict[str, object] = {}
+    if scoring.change is None:
+        own["score_reliability"] = fields.number(
+            draft.choice("score_reliability", scored.measure),
+            "Score reliability, if you know it",
+            "From 0 to 1. It narrows the interval, and adds the smallest detectable change.",
+            placeholder="Cronbach's alpha of the items" if scoring.has_items else "Unknown",
+        )
+        st.caption("Look in the instrument's validation paper for a test-retest ICC or Cronbach's alpha.")
+    if scoring.has_items and not scoring.is_state and scoring.change_as == "points":
+        fits = (
+            ITEM_RANGE[0] <= len(scoring.baseline) <= ITEM_RANGE[1] and scored.selection.scored.sum() >= LEAST_PATIENTS
+        )
+        own["item_level"] = fields.toggle(
+            draft.choice("item_level", scored.measure, True if fits else None),
+            "Item-level analysis",
+            "Fits factor models to the items, for the latent MIC, the anchor's reliability and its present-state bias. "
+            f"It needs {ITEM_RANGE[0]} to {ITEM_RANGE[1]} items and {LEAST_PATIENTS} patients, and takes longer.",
+        )
+    return own

@@ -1,0 +1,34 @@
+"""What the tests of Analyse a study share."""
+
+import io
+
+import pandas as pd
+
+import mic_core as mc
+from mic_core.documents.study import study_sections
+from mic_core.ui.show import markdown
+from tests.support import SIMULATED, simulated
+
+STUDY = simulated(n=200, proportion=0.7, floor=0)[["baseline", "follow_up", "improved"]]
+
+
+def csv(table):
+    return table.to_csv(index=False).encode()
+
+
+def chosen(page):
+    """The spec behind what the page shows, as Save choices gives it."""
+    (spec,) = mc.load_specs(page.download("Save choices"))
+    return spec
+
+
+def shows(page, table, **changes):
+    """Whether the page leads with the API's sentence for this table."""
+    result = mc.estimate_mic(table, **SIMULATED | changes)
+    return page.answer == markdown(study_sections(result)[0].blocks[0].text)
+
+
+def estimates(page):
+    """The whole study's estimates by method, from the page's CSV."""
+    table = pd.read_csv(io.BytesIO(page.download("Results as CSV")), float_precision="round_trip")
+    return table[table["patients"] == "All patients"].set_index("method")["estimate"].to_dict()
