@@ -18,6 +18,7 @@ from mic_core.ui import fields, show, state
 from mic_core.ui.draft import Choice, Draft
 from mic_core.ui.opened import Upload
 from mic_core.ui.questions import Unfinished
+from mic_core.words.terms import answer_name
 
 _MOST_VALUES = 500
 _VISITS = {
@@ -55,8 +56,7 @@ def absent_message(names: list[str]) -> str:
 
 def value_name(table: Table, column: str) -> Callable[[Any], str]:
     """Names a column's values, with their labels if the file has any."""
-    labels = table.value_labels.get(column, {})
-    return lambda value: f"{plain(value)} {labels[value]}" if value in labels else plain(value)
+    return partial(answer_name, labels=table.value_labels.get(column, {}))
 
 
 def values_of(table: Table, column: str) -> list[Any]:

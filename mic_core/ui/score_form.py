@@ -48,10 +48,13 @@ class Scored:
         """With a row per patient. `run` takes `upload.table`, and reshapes it itself."""
         return self.layout.table
 
-    def spec(self, kind: type[S], **own: Any) -> S:
-        """The whole spec, from the page's `own` fields. What `fields.number` returned may stand for a number."""
+    def check(self) -> None:
         if self.shared["higher_is_better"] is None:
             raise Unfinished("Say whether higher or lower scores are better.")
+
+    def spec(self, kind: type[S], **own: Any) -> S:
+        """The whole spec, from the page's `own` fields. What `fields.number` returned may stand for a number."""
+        self.check()
         own = {name: value.number if isinstance(value, fields.Typed) else value for name, value in own.items()}
         spec = kind(**self.scoring.arguments(), **self.shared, **own)
         require_columns(self.table, spec.needed_columns)
@@ -60,10 +63,10 @@ class Scored:
         return spec
 
 
-def score_form(upload: Upload, table: Table, *, state_only: bool = False) -> Scored:
+def score_form(upload: Upload, table: Table, *, state_only: bool = False, ask_unit: bool = True) -> Scored:
     """Draw the shared part of the form. Call it inside `questions.asking`, which shows what it still needs.
 
-    With `state_only`, the score is that of one visit.
+    With `state_only`, the score is that of one visit. Without `ask_unit`, the page asks for `change_as` itself.
     """
     draft = upload.draft
     draft.in_use = ()
@@ -88,7 +91,7 @@ def score_form(upload: Upload, table: Table, *, state_only: bool = False) -> Sco
     with st.expander("More about the score and the patients", key=draft.key("more about the score")):
         if measure[1]:
             chosen |= item_options(draft, layout, chosen, measure)
-        if "baseline" in chosen:
+        if ask_unit and "baseline" in chosen:
             help = "A percentage leaves out the patients whose baseline is 0 or less, and counts them."
             chosen["change_as"] = fields.radio(draft.choice("change_as", measure, "points"), "Change in", _UNITS, help)
         names = _names(draft, measure)

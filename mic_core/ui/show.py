@@ -14,9 +14,7 @@ from mic_core.charts.export import to_image
 from mic_core.errors import InputError
 from mic_core.ui import downloads
 from mic_core.words.findings import Explanation
-
-# These need no code span, whose backticks a screen reader would read out in a label.
-_PLAIN_WORDS = re.compile(r"(?:[^\W_]+(?:[ -][^\W_]+)*)?")
+from mic_core.words.numbers import PLAIN_WORDS
 
 
 def markdown(text: str, *, quotes: bool = True) -> str:
@@ -24,7 +22,7 @@ def markdown(text: str, *, quotes: bool = True) -> str:
 
     def span(found: re.Match[str]) -> str:
         fence = "`" * (1 + max(map(len, re.findall("`+", found[1])), default=0))
-        literal = found[1] if _PLAIN_WORDS.fullmatch(found[1]) else f"{fence} {found[1]} {fence}"
+        literal = found[1] if PLAIN_WORDS.fullmatch(found[1]) else f"{fence} {found[1]} {fence}"
         return f"“{literal}”" if quotes else literal
 
     return re.sub("“([^”]*)”", span, text)
@@ -84,11 +82,16 @@ def chart(figure: Figure, name: str, note: str = "") -> None:
     with st.container(gap=None):
         config = {"displayModeBar": False, "showSendToCloud": False}
         st.plotly_chart(figure, key=f"chart {name}", config=config, alt=figure.layout.title.text)
-        with st.container(horizontal=True, horizontal_alignment="right"):
-            caption(note)
-            files = {downloads.file_name(name, kind=k): partial(to_image, figure, k) for k in ("png", "svg")}
-            help = "This chart without its title: as a PNG at print resolution, or as an SVG to edit or scale."
-            downloads.offer(":small[:gray[Save figure]]", files, help=help, key=name, type="tertiary")
+        save_figure(figure, name, note)
+
+
+def save_figure(figure: Figure, name: str, note: str = "") -> None:
+    """The line under a chart: its note, and the button that saves it."""
+    with st.container(horizontal=True, horizontal_alignment="right"):
+        caption(note)
+        files = {downloads.file_name(name, kind=k): partial(to_image, figure, k) for k in ("png", "svg")}
+        help = "This chart without its title: as a PNG at print resolution, or as an SVG to edit or scale."
+        downloads.offer(":small[:gray[Save figure]]", files, help=help, key=name, type="tertiary")
 
 
 def charts(figures: Mapping[str, Figure], widths: Sequence[float] | None = None) -> None:

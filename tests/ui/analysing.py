@@ -30,5 +30,5 @@ def shows(page, table, **changes):
 
 def estimates(page):
     """The whole study's estimates by method, from the page's CSV."""
-    table = pd.read_csv(io.BytesIO(page.download("Results as CSV")), float_precision="round_trip")
+    table = pd.read_csv(io.BytesIO(page.download("Results as CSV")))
     return table[table["patients"] == "All patients"].set_index("method")["estimate"].to_dict()

@@ -104,12 +104,12 @@ def visit(monkeypatch):
 @pytest.fixture
 def saved_charts(monkeypatch):
     """Every chart that a page shows, as the SVG that its button would save."""
-    saved, chart = {}, show.chart
+    saved, save_figure = {}, show.save_figure
 
     def save_too(figure, name, note=""):
         if name not in saved:
             saved[name] = to_image(figure, "svg")
-        chart(figure, name, note)
+        save_figure(figure, name, note)
 
-    monkeypatch.setattr(show, "chart", save_too)
+    monkeypatch.setattr(show, "save_figure", save_too)
     return saved

@@ -34,7 +34,7 @@ def test_the_example_opens_in_one_click_with_every_view(page, saved_charts):
     assert "An important improvement is a fall of" in page.answer
     assert estimates(page)["adjusted"] == pytest.approx(FROM_R["improvement"]["values"]["adjusted"])
     text = " ".join(view.text for view in every_tab(page))
-    assert "“Chronic”" in text and "“Acute”" in text
+    assert "Chronic" in text and "Acute" in text
     assert {"estimates", "roc-curve", "cumulative"} <= set(saved_charts)
 
 

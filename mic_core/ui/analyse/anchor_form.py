@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from mic_core.ui.layout_form import require_columns
 from mic_core.ui.questions import Unfinished
 from mic_core.ui.score_form import Scored
 from mic_core.words.numbers import Scale, count_of
+from mic_core.words.terms import answer_name
 
 _COUNTS_AS = {
     "improvement": "an important improvement",
@@ -38,14 +40,15 @@ class Anchored:
 
     def group(self, name: str) -> list[Any]:
         """Those of its answers that the file holds."""
-        keys = set(category_keys(self.groups[name].get() or []))
-        return [answer.value for answer in self.answers if answer.key in keys]
+        values = {answer.key: answer.value for answer in self.answers}
+        return [values[key] for key in category_keys(self.groups[name].get() or []) if key in values]
 
     def move(self, values: list[Any], to: str) -> None:
         moved = set(category_keys(values))
+        joined = [answer.value for answer in self.answers if answer.key in moved or answer.value in self.group(to)]
         for name, choice in self.groups.items():
             others = [value for value in choice.get() or [] if category_keys([value])[0] not in moved]
-            choice.set([*others, *values] if name == to else others)
+            choice.set(joined if name == to else others)
 
     @property
     def new(self) -> list[Answer]:
@@ -94,7 +97,7 @@ def anchor_form(draft: Draft, scored: Scored, goal: str) -> Anchored:
     if named := set(category_keys([*(draft.loaded("changed") or []), *(draft.loaded("unchanged") or [])])):
         starts["left out"] = [value for value in starts["left out"] if category_keys([value])[0] not in named]
     groups = {name: draft.choice(name, (question, goal), start) for name, start in starts.items()}
-    anchored = Anchored(anchor, question, goal, answers, groups, lambda v: f"{plain(v)} {labels.get(v, '')}".strip())
+    anchored = Anchored(anchor, question, goal, answers, groups, partial(answer_name, labels=labels))
     _tick_answers(anchored, Scale.of(float(np.nanstd(values)) or 1), scored.scoring.change_as)
     return anchored
 

@@ -55,6 +55,5 @@ def _actions(upload: Upload, result: MicResult, sections: list[Section]) -> None
 def _script(spec: StudySpec, table: Table) -> None:
     code = script(spec, table.name)
     show.text(HOW_TO_RUN)
-    name = downloads.file_name(*file_stem(spec), "analysis", kind="py")
-    show.download("Download the script", lambda: code, name, help=HOW_TO_RUN)
+    show.download("Download the script", lambda: code, "mic_analysis.py", help=HOW_TO_RUN)
     st.code(code, wrap_lines=True)

@@ -36,6 +36,7 @@ def study_form(upload: Upload, table: Table) -> StudySpec:
         place_for_lead = st.container()
         own |= interval_options(draft, item_level=own.get("item_level", False))
 
+    scored.check()
     anchored.check()
     methods = lead_choices(scored.spec(StudySpec, **own))
     with place_for_lead:
