@@ -1,6 +1,7 @@
 """How often healthy people show reliable decline on at least some indices of a battery (Nelson 2015)."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -37,15 +38,60 @@ def _tails_at(k: int, correlation: float | Array, shift: float = 0.0, affected: 
 
 
 def base_rates(n_indices: int | None = None, *, z: float = 1.282, correlation: Any = 0.0) -> Array:
-    """The chances of at least 0, 1, ... `n_indices` declines."""
+    """The shares of healthy people with at least 0, 1, 2, ... reliable declines on a battery.
+
+    Parameters
+    ----------
+    n_indices : int, optional
+        How many reliable change indices the battery has, up to 50. A matrix of correlations sets it by its size.
+    z : float, optional
+        The cutoff, without its minus sign. 1.282 flags 10% of healthy people on each index.
+    correlation : float or array_like, optional
+        Between the changes, oriented so that decline points the same way: one number for all pairs, or a matrix.
+
+    Returns
+    -------
+    numpy.ndarray
+        Element m is `base_rate` for at least m declines.
+
+    Examples
+    --------
+    >>> import mic_core as mc
+    >>> mc.base_rates(3, z=1.282).round(3).tolist()
+    [1.0, 0.271, 0.028, 0.001]
+    """
     return _tails_at(*check_correlation(correlation, n_indices))(check_z(z))
 
 
 def base_rate(n_indices: int | None = None, at_least: int = 1, z: float = 1.282, correlation: Any = 0.0) -> float:
-    """The share of healthy people with `at_least` indices below -z.
+    """The share of healthy people who show reliable decline on some of a battery's indices.
 
-    `correlation` is between the changes, oriented so that decline points the same way: one number for all pairs, or a
-    matrix. A common correlation of 0 or more gives the exact rate, and anything else is within 0.0005.
+    Parameters
+    ----------
+    n_indices : int, optional
+        How many reliable change indices the battery has, up to 50. A matrix of correlations sets it by its size.
+    at_least : int, optional
+        How many of them must decline.
+    z : float, optional
+        The cutoff, without its minus sign. 1.282 flags 10% of healthy people on each index.
+    correlation : float or array_like, optional
+        Between the changes, oriented so that decline points the same way: one number for all pairs, or a matrix.
+
+    Returns
+    -------
+    float
+        Exact for a common correlation of 0 or more, and otherwise within 0.0005. Improvement has the same rate.
+
+    References
+    ----------
+    Nelson LD. False-positive rates of reliable change indices for concussion test batteries: a Monte Carlo
+    simulation. J Athl Train 2015;50(12):1319-1322.
+
+    Examples
+    --------
+    >>> import mic_core as mc
+    >>> round(mc.base_rate(n_indices=5, at_least=1, z=1.282), 2)
+    0.41
     """
     rates = base_rates(n_indices, z=z, correlation=correlation)
     return float(rates[check_count(at_least, "number of declines", 0, len(rates) - 1)])
@@ -56,6 +102,7 @@ def exactly(rates: Array) -> Array:
     return -np.diff(rates, append=0)
 
 
+@lru_cache(maxsize=64)
 def base_rate_range(n_indices: int, z: float) -> tuple[Array, Array]:
     """The lowest and highest `base_rates` while the correlation is unknown. Either can lie between the two ends."""
     rates = np.array([base_rates(n_indices, z=z, correlation=rho) for rho in np.linspace(*UNKNOWN_CORRELATION, 31)])
@@ -70,10 +117,32 @@ def decision_rules(
     decline: float = 2.0,
     affected: int | None = None,
 ) -> pd.DataFrame:
-    """The cutoffs that hold the battery's false-positive rate at `target` with one, two or three required declines.
+    """The cutoffs that hold a battery's false-positive rate at a target, with one, two or three required declines.
 
-    Sensitivity is the chance of meeting the rule when the first `affected` indices, by default all, have truly fallen
-    by `decline` standard errors. A rule has NaN if even a cutoff of 0 flags fewer people than the target.
+    Parameters
+    ----------
+    n_indices : int, optional
+        How many reliable change indices the battery has, up to 50. A matrix of correlations sets it by its size.
+    target : float
+        The share of healthy people whom the whole battery may flag, from 0.001 to 0.5.
+    correlation : float or array_like, optional
+        As in `base_rate`.
+    decline : float, optional
+        How far an injury truly lowers an affected index, in standard errors.
+    affected : int, optional
+        How many indices it lowers, counted from the first. By default all.
+
+    Returns
+    -------
+    pandas.DataFrame
+        By the number of required declines: the cutoff `z`, the share of healthy people that it flags `per_index`, and
+        the rule's `sensitivity` to the injury. A row is NaN if even a cutoff of 0 flags fewer people than the target.
+
+    Examples
+    --------
+    >>> import mic_core as mc
+    >>> mc.decision_rules(5, target=0.05)["z"].round(2).tolist()
+    [2.32, 1.43, 0.88]
     """
     k, checked = check_correlation(correlation, n_indices)
     check_between(target, "target false-positive rate", 0.001, 0.5)

@@ -1,32 +1,60 @@
-"""A battery's tests and their norms: from a table, to a table, or estimated from a control group."""
+"""A battery's tests, and their norms as a control group gives them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mic_core.battery.correlation import MAX_INDICES
-from mic_core.battery.reliable_change import Norms
-from mic_core.errors import InputError, listed, plain, quoted
-from mic_core.tables.columns import category_keys, check_chosen_once, get_column, number_column, score_columns
-from mic_core.tables.export import unguard_text
+from mic_core.battery.outliers import check_outliers
+from mic_core.battery.pairing import check_pairs
+from mic_core.battery.reliable_change import Norms, check_norms
+from mic_core.checks import check_count, check_direction
+from mic_core.errors import InputError, quoted
+from mic_core.tables.columns import as_list, check_chosen_once, get_column, score_columns
 from mic_core.types import Array, Codes
 
-NORM_COLUMNS = ("mean_1", "sd_1", "reliability", "mean_2", "sd_2", "n")
-BETTER = {"higher": True, "lower": False}
 LEAST_CONTROLS = 10
+
+Rows = Mapping[str, Iterable[int]]
+"""Places of people, counted from 0, by the name of a test."""
 
 
 @dataclass(frozen=True)
 class Measure:
-    """One test of a battery."""
+    """One test of a battery.
+
+    Parameters
+    ----------
+    name : str
+    higher_is_better : bool
+        False for times, errors and symptoms.
+    norms : Norms
+    synthetic : bool, optional
+        Marks invented norms. Reports and saved norms then say so.
+
+    Examples
+    --------
+    >>> import mic_core as mc
+    >>> mc.Measure("Recall", True, mc.Norms(mean_1=100, sd_1=15, reliability=0.6)).norms.best_model
+    'jacobson_truax'
+    """
 
     name: str
     higher_is_better: bool
     norms: Norms
+    synthetic: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not self.name.strip():
+            raise InputError(f"A test's name must be text, but it is {quoted(self.name)}.")
+        with naming(self.name):
+            check_direction(self.higher_is_better)
+            check_norms(self.norms)
 
 
 @contextmanager
@@ -35,7 +63,7 @@ def naming(test: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"Test {quoted(test)}: {error}") from error
+        raise InputError(f"Test {quoted(test)}: {error.message}", hint=error.hint, remedies=error.remedies) from error
 
 
 def check_names(names: Sequence[str]) -> None:
@@ -45,34 +73,17 @@ def check_names(names: Sequence[str]) -> None:
         raise InputError(f"Two tests are named {quoted(repeated[0])}. Give each its own name.")
 
 
-def battery_to_frame(battery: Sequence[Measure]) -> pd.DataFrame:
-    rows = [{"test": m.name, "better": "higher" if m.higher_is_better else "lower", **asdict(m.norms)} for m in battery]
-    return pd.DataFrame(rows).astype(dict.fromkeys(NORM_COLUMNS, float))
-
-
-def battery_from_frame(frame: pd.DataFrame) -> list[Measure]:
-    """Read the columns that `battery_to_frame` writes. Those of optional norms may be absent."""
-    frame = frame.rename(columns=lambda name: str(name).strip().lower())
-    if absent := [name for name in ("test", "better", "sd_1", "reliability") if name not in frame.columns]:
-        raise InputError(
-            f"This is not a table of norms: it lacks {listed(map(quoted, absent))}. Download the example's norms to "
-            "see the layout."
-        )
-    if get_column(frame, "test").isna().any():
-        raise InputError("A test has no name. Name it, or delete its row.")
-    names = [unguard_text(plain(name).strip()) for name in frame["test"]]
-    check_names(names)
-    numbers = {name: number_column(frame, name) for name in NORM_COLUMNS if name in frame.columns}
-    battery = []
-    for row, (name, better) in enumerate(zip(names, category_keys(get_column(frame, "better")), strict=True)):
-        with naming(name):
-            if not isinstance(better, str) or better not in BETTER:
-                raise InputError("State whether a “higher” or a “lower” score is better.")
-            given = {key: float(values[row]) for key, values in numbers.items() if not np.isnan(values[row])}
-            if "sd_1" not in given or "reliability" not in given:
-                raise InputError("Enter at least the reference group's baseline SD and its retest reliability.")
-            battery.append(Measure(name, BETTER[better], Norms(**{"mean_1": None, **given})))  # type: ignore[arg-type]
-    return battery
+def check_scores(scores: Any, n_tests: int) -> Array:
+    wanted = f"The scores must be numbers in the shape (people, 2 visits, {n_tests} tests), as paired_scores gives them"
+    try:
+        checked = np.array(scores, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{wanted}.") from error
+    if checked.shape[1:] != (2, n_tests):
+        raise InputError(f"{wanted}, but their shape is {checked.shape}.")
+    if np.isinf(checked).any():
+        raise InputError("A score is infinite. Correct it, or leave it empty.")
+    return checked
 
 
 def paired_scores(
@@ -82,42 +93,163 @@ def paired_scores(
     *,
     missing: Codes | None = None,
     real: Codes | None = None,
+    real_pairs: Sequence[str] = (),
 ) -> Array:
-    """(people, 2, tests) scores from a file with a column for each test and visit."""
-    if len(baseline) != len(retest):
+    """Take a battery's scores out of a table that has a row per person.
+
+    Parameters
+    ----------
+    frame : pandas.DataFrame
+    baseline, retest : list of str
+        A column for each test, in the same order.
+    missing, real : dict, optional
+        By column: codes for a missing score, such as ``{"recall_2": [999]}``, and real values that look like codes.
+    real_pairs : list of str, optional
+        Baseline columns whose retest column is right, although the names suggest another test or the other order.
+
+    Returns
+    -------
+    numpy.ndarray
+        Of shape (people, 2 visits, tests), with NaN for a missing score.
+
+    Examples
+    --------
+    >>> import pandas as pd, mic_core as mc
+    >>> mc.paired_scores(pd.DataFrame({"recall_1": [30, 28], "recall_2": [31, 22]}), ["recall_1"], ["recall_2"]).shape
+    (2, 2, 1)
+    """
+    baseline, retest = as_list(baseline), as_list(retest)
+    if len(baseline) != len(retest) or not baseline:
         raise InputError(
             f"There are {len(baseline)} baseline and {len(retest)} retest columns. Choose one of each per test."
         )
-    check_chosen_once([*baseline, *retest])
-    return score_columns(frame, [*baseline, *retest], missing=missing, real=real).reshape(len(frame), 2, -1)
+    for name in (columns := [*baseline, *retest]):
+        get_column(frame, name)
+    check_chosen_once(columns)
+    check_pairs(baseline, retest, list(frame.columns), as_list(real_pairs))
+    return score_columns(frame, columns, missing=missing, real=real).reshape(len(frame), 2, len(baseline))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Controls:
+    """Healthy people who took a battery twice, and the norms that they give. `estimate_norms` returns this.
+
+    Attributes
+    ----------
+    battery : tuple of Measure
+    scores : numpy.ndarray
+        (people, 2, tests), of those behind the norms.
+    incomplete : numpy.ndarray
+        The same of those who were left out for a missing score.
+    dropped, kept : int
+        How many with outlying scores were left out, and kept, at the user's word.
+    """
+
     battery: tuple[Measure, ...]
     scores: Array
-    """(people, 2, tests), of those who took every test twice."""
-    received: int
+    incomplete: Array
+    dropped: int = 0
+    kept: int = 0
+
+    @property
+    def received(self) -> int:
+        """The number of controls, used or not."""
+        return len(self.scores) + len(self.incomplete) + self.dropped
+
+    def only(self, tests: Collection[str]) -> "Controls":
+        """The same people and norms, on the tests with these names."""
+        places = [place for place, measure in enumerate(self.battery) if measure.name in tests]
+        battery = tuple(self.battery[place] for place in places)
+        return replace(
+            self, battery=battery, scores=self.scores[:, :, places], incomplete=self.incomplete[:, :, places]
+        )
+
+    def __repr__(self) -> str:
+        return f"Controls(tests={len(self.battery)}, used={len(self.scores)}, received={self.received})"
 
 
-def estimate_norms(scores: Array, names: Sequence[str], higher_is_better: Sequence[bool]) -> Controls:
-    """Only complete controls are used, so that norms, correlations and observed rates describe the same people."""
+def estimate_norms(
+    scores: Array,
+    names: Sequence[str],
+    higher_is_better: Sequence[bool],
+    *,
+    keep: Rows | None = None,
+    drop: Rows | None = None,
+    synthetic: bool = False,
+) -> Controls:
+    """Estimate a battery's norms from healthy people who took it twice.
+
+    Only controls with every score are used, so that norms, correlations and observed rates describe the same people.
+    There must be ten.
+
+    Parameters
+    ----------
+    scores : array_like
+        Of shape (people, 2 visits, tests), as `paired_scores` gives.
+    names : list of str
+    higher_is_better : list of bool
+        One for each test.
+    keep, drop : dict, optional
+        By test, the rows of `scores` to keep or to leave out, such as ``{"Recall": [17]}``. A score or a change that
+        lies 6 SDs from the others' and widens their SD by a quarter raises `InputError` until it is in one of these.
+    synthetic : bool, optional
+        Marks the norms as invented.
+
+    Returns
+    -------
+    Controls
+        To pass to `assess_battery`. Its `battery` holds each test's norms.
+
+    Examples
+    --------
+    >>> import numpy as np, mic_core as mc
+    >>> scores = np.random.default_rng(0).multivariate_normal([50, 52], [[100, 70], [70, 100]], 80)[:, :, None]
+    >>> mc.estimate_norms(scores, ["Recall"], [True])
+    Controls(tests=1, used=80, received=80)
+    """
+    names, directions = as_list(names), as_list(higher_is_better)
     check_names(names)
-    complete = scores[~np.isnan(scores).any(axis=(1, 2))]
-    if len(complete) < LEAST_CONTROLS:
+    if len(directions) != len(names):
         raise InputError(
-            f"Only {len(complete)} controls took every test twice, and norms need {LEAST_CONTROLS}. Leave out the "
+            f"Say for each of the {len(names)} tests whether higher is better, in a list of True or False."
+        )
+    scores = check_scores(scores, len(names))
+    kept, dropped = _rows(keep, "keep", names, len(scores)), _rows(drop, "drop", names, len(scores))
+    wanted = ~np.isin(np.arange(len(scores)), [row for rows in dropped.values() for row in rows])
+    complete = ~np.isnan(scores).any(axis=(1, 2))
+    used = np.flatnonzero(wanted & complete)
+    if len(used) < LEAST_CONTROLS:
+        raise InputError(
+            f"Only {len(used)} controls took every test twice, and norms need {LEAST_CONTROLS}. Leave out the "
             "tests with many gaps, or type in published norms."
         )
+    tests = scores[used].transpose(2, 0, 1)
+    for place, (name, pairs) in enumerate(zip(names, tests, strict=True)):
+        check_outliers(name, place, pairs, used, kept.get(name, []))
     battery = []
-    for name, better, (first, second) in zip(names, higher_is_better, complete.transpose(2, 1, 0), strict=True):
+    for name, better, pairs in zip(names, directions, tests, strict=True):
         with naming(name):
-            if np.ptp(first) == 0 or np.ptp(second) == 0:
-                raise InputError("The controls' scores do not vary, so their SD is 0. Leave this test out.")
-            if not 0 < (r := float(np.corrcoef(first, second)[0, 1])) < 1 - 1e-9:
-                raise InputError(
-                    f"The controls' two scores correlate by {r:.2f}. Check that both columns are this test."
-                )
-            norms = Norms(first.mean(), first.std(ddof=1), r, second.mean(), second.std(ddof=1), len(complete))
-        battery.append(Measure(name, better, norms))
-    return Controls(tuple(battery), complete, len(scores))
+            norms = _norms(*pairs.T)
+        battery.append(Measure(name, better, norms, synthetic))
+    vouched = np.isin(used, [row for rows in kept.values() for row in rows])
+    return Controls(tuple(battery), scores[used], scores[wanted & ~complete], int((~wanted).sum()), int(vouched.sum()))
+
+
+def _rows(given: Rows | None, argument: str, names: Sequence[str], people: int) -> dict[str, list[int]]:
+    if given is not None and (not isinstance(given, Mapping) or set(given) - set(names)):
+        raise InputError(f"Give {argument} as rows by the name of a test, such as {{{names[0]!r}: [17]}}.")
+    return {name: [check_count(row, "row", 0, people - 1) for row in as_list(given[name])] for name in given or {}}  # type: ignore[index]
+
+
+def _norms(first: Array, second: Array) -> Norms:
+    if np.ptp(first) == 0 or np.ptp(second) == 0:
+        raise InputError("The controls' scores do not vary, so their SD is 0. Leave this test out.")
+    if not 0 < (r := float(np.corrcoef(first, second)[0, 1])) < 1 - 1e-9:
+        raise InputError(f"The controls' two scores correlate by {r:.2f}. Check that both columns are this test.")
+    (mean_1, mean_2), (sd_1, sd_2) = np.mean([first, second], 1).tolist(), np.std([first, second], 1, ddof=1).tolist()
+    # No practice effect is that large, but a change of unit between the visits is.
+    if max(sd_1, sd_2) > 20 * min(sd_1, sd_2):
+        raise InputError(
+            f"The controls' SD is {sd_1:.3g} at baseline and {sd_2:.3g} at retest. Put both columns in the same unit."
+        )
+    return Norms(mean_1, sd_1, r, mean_2, sd_2, len(first))

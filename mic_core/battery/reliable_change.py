@@ -28,7 +28,27 @@ _NORM_NAMES = {"mean_1": "baseline mean", "mean_2": "retest mean", "sd_2": "rete
 
 @dataclass(frozen=True)
 class Norms:
-    """A reference group that was tested twice. `reliability` is its retest correlation."""
+    """The results of a healthy reference group that took one test twice.
+
+    Parameters
+    ----------
+    mean_1 : float or None
+        Its baseline mean. Without one, only the simplest model applies, and a score in the wrong unit is harder to see.
+    sd_1 : float
+        Its baseline SD.
+    reliability : float
+        The correlation between its two scores, above 0 and below 1.
+    mean_2, sd_2 : float, optional
+        Its mean and SD at retest, which allow for practice.
+    n : int, optional
+        Its size, which allows for the uncertainty of small norms.
+
+    Examples
+    --------
+    >>> import mic_core as mc
+    >>> mc.Norms(mean_1=100, sd_1=15, reliability=0.6, mean_2=104, sd_2=15, n=20).best_model
+    'crawford'
+    """
 
     mean_1: float | None
     sd_1: float
@@ -51,21 +71,55 @@ class Norms:
             check_count(self.n, "size of the reference group", 3, 10**9)
 
     def lacks(self, model: str) -> list[str]:
+        """What this model needs and these norms do not have, in words."""
         return [_NORM_NAMES[name] for name in MODELS[model] if getattr(self, name) is None]
 
     @property
     def best_model(self) -> str:
+        """The most complete model that these norms allow."""
         return next(model for model in reversed(MODELS) if not self.lacks(model))
+
+
+def check_norms(norms: Any) -> None:
+    if not isinstance(norms, Norms):
+        raise InputError(
+            f"Give the norms as Norms(mean_1=100, sd_1=15, reliability=0.6), not as a {type(norms).__name__}."
+        )
 
 
 def reliable_change(
     baseline: Any, retest: Any, *, norms: Norms, higher_is_better: bool, model: str | None = None, z: float = 1.645
 ) -> pd.DataFrame:
-    """A row per person: predicted, se, index, cutoff and verdict. A person who lacks a score has no verdict.
+    """Judge whether scores on one test moved by more than retesting alone explains.
 
-    `model` defaults to the most complete one that the norms allow. With "crawford", z sets the tail probability and
-    the cutoff comes from Student's t.
+    This is the arithmetic alone. `assess_battery` also questions scores that are implausible against their norms.
+
+    Parameters
+    ----------
+    baseline, retest : float or array_like
+        A score for each person, with NaN or None for a missing one.
+    norms : Norms
+    higher_is_better : bool
+        False for times, errors and symptoms.
+    model : {"jacobson_truax", "chelune", "iverson", "temkin", "mcsweeny", "crawford"}, optional
+        By default the most complete one that the norms allow.
+    z : float, optional
+        The cutoff, without its minus sign. With "crawford" it sets the tail probability of a cutoff in Student's t.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row per person: `predicted`, `se`, `index`, `cutoff` and `verdict`. The index is (retest - predicted) / se.
+        The verdict is "declined", "unchanged" or "improved", and is missing if a score is.
+
+    Examples
+    --------
+    >>> import mic_core as mc
+    >>> norms = mc.Norms(mean_1=100, sd_1=15, reliability=0.6)
+    >>> mc.reliable_change([100, 100], [70, 103], norms=norms, higher_is_better=True)["verdict"].tolist()
+    ['declined', 'unchanged']
     """
+    check_norms(norms)
     sign, cutoff = check_direction(higher_is_better), check_z(z)
     model = norms.best_model if model is None else check_choice(model, "model", MODELS)
     if lacking := norms.lacks(model):

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from mic_core.battery.exact import tail_sums
-from mic_core.types import Array
+from mic_core.types import Array, Progress
 
 TOLERANCE = 0.0005
 
@@ -84,7 +84,7 @@ def _ordered_indices(matrix_bytes: bytes, shifts: tuple[float, ...]) -> OrderedI
             return sample
 
 
-def subset_tails(matrix: Array, z: float, subsets: Array) -> list[Array]:
+def subset_tails(matrix: Array, z: float, subsets: Array, progress: Progress | None = None) -> list[Array]:
     """The chances of at least 0, 1, ... declines within each (subsets, k) choice of indices, to about 0.001.
 
     One sample of decline patterns serves all the subsets, however many there are.
@@ -92,5 +92,9 @@ def subset_tails(matrix: Array, z: float, subsets: Array) -> list[Array]:
     bits = 1 << np.arange(len(matrix))
     stream = _normal_points(matrix, seed=0)
     patterns, counts = np.unique(np.concatenate([(next(stream) < -z) @ bits for _ in range(128)]), return_counts=True)
-    found = [np.bincount(np.bitwise_count(patterns & (subset @ bits)), counts, subset.sum() + 1) for subset in subsets]
-    return [tail_sums(chances) / counts.sum() for chances in found]
+    shares, found = counts / counts.sum(), []
+    for subset in subsets:
+        found.append(tail_sums(np.bincount(np.bitwise_count(patterns & (subset @ bits)), shares, subset.sum() + 1)))
+        if progress:
+            progress(len(found) / len(subsets))
+    return found

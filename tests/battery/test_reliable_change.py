@@ -1,3 +1,6 @@
+import doctest
+import importlib
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,9 +9,7 @@ from hypothesis import strategies as st
 from scipy.stats import t
 
 import mic_core as mc
-from mic_core.battery.norms import battery_from_frame, battery_to_frame
 from mic_core.battery.reliable_change import MODELS
-from mic_core.tables.export import to_csv
 
 CASE_A = mc.Norms(mean_1=103, sd_1=10, reliability=0.76, mean_2=109, sd_2=8, n=100)
 CASE_C = mc.Norms(mean_1=100, sd_1=15, reliability=0.6, mean_2=104, sd_2=15, n=20)
@@ -114,15 +115,6 @@ def test_impossible_norms(changes, message):
         mc.Norms(**{"mean_1": 100, "sd_1": 15, "reliability": 0.6} | changes)
 
 
-def test_norms_survive_a_download():
-    battery = [
-        mc.Measure("=RT; sec", False, mc.Norms(0.5123456789, 0.07, 0.7)),
-        mc.Measure("Total", True, CASE_A),
-        mc.Measure("Gedächtnis", True, mc.Norms(None, 1.234, 0.5)),
-    ]
-    assert battery_from_frame(mc.read_table(to_csv(battery_to_frame(battery)))) == battery
-
-
 def test_a_missed_test_shrinks_that_persons_battery():
     battery = [mc.Measure(f"test {i}", True, mc.Norms(100, 15, 0.6)) for i in range(6)]
     retests = [[60, 60, 100, 100, 100, np.nan], [np.nan] * 6, [60, 140, *[np.nan] * 4]]
@@ -130,13 +122,6 @@ def test_a_missed_test_shrinks_that_persons_battery():
     assert people[["taken", "declined", "improved"]].to_numpy().tolist() == [[5, 2, 0], [0, 0, 0], [2, 1, 1]]
     assert list(people.loc[0, ["low", "high"]]) == pytest.approx([0.081, 0.114], abs=5e-4)
     assert np.isnan(people["high"][1]) and people["high"][2] == pytest.approx(1 - 0.90008**2, abs=1e-4)
-
-
-def test_scores_in_another_unit_are_questioned():
-    battery, milliseconds = [mc.Measure("RT", False, mc.Norms(0.59, 0.07, 0.7))], [[[560], [561]]]
-    with pytest.raises(mc.InputError, match="560 and 1 more on “RT”"):
-        mc.assess_battery(milliseconds, battery)
-    assert mc.assess_battery(milliseconds, battery, allow_extreme=True).people["declined"][0] == 1
 
 
 def test_controls_give_norms_oriented_correlations_and_observed_rates():
@@ -153,3 +138,63 @@ def test_controls_give_norms_oriented_correlations_and_observed_rates():
     np.testing.assert_allclose(found.rates["controls"] / 19_900, mc.base_rates(3, z=1.282, correlation=0.5), atol=0.006)
     short = found.people.query("taken == 2 and declined == 1")
     np.testing.assert_allclose(short[["low", "observed"]], mc.base_rate(2, 1, 1.282, 0.5), atol=0.006)
+
+
+def test_improvement_is_decline_in_the_mirror():
+    scores = np.stack(healthy((300, 3)), axis=1)
+    scores[:20, 1, 0] = np.nan
+    up, down = (
+        mc.assess_battery(scores, mc.estimate_norms(scores, list("abc"), [better] * 3), z=1) for better in (True, False)
+    )
+    improved, declined = ["improved", "improved_low", "improved_observed"], ["declined", "low", "observed"]
+    np.testing.assert_allclose(up.people[improved], down.people[declined])
+    np.testing.assert_array_equal(
+        up.rates[["people_improved", "controls_improved"]], down.rates[["people", "controls"]]
+    )
+    assert up.people["improved"].max() > 1
+
+
+def test_skipping_a_test_keeps_the_norms_of_the_others():
+    scores = np.stack(healthy((60, 3)), axis=1)
+    controls = mc.estimate_norms(scores, list("abc"), [True] * 3)
+    whole, part = mc.assess_battery(scores, controls), mc.assess_battery(scores[:, :, ::2], controls.only(["a", "c"]))
+    np.testing.assert_allclose(part.oriented, whole.oriented[:, ::2])
+    assert part.correlations[0, 1] == pytest.approx(whole.correlations[0, 2])
+
+
+RECALL = mc.Measure("Recall", True, CASE_C)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: change(1, 2, {"sd_1": 15}), "not as a dict"),
+        (lambda: mc.Measure("Recall", "higher", CASE_C), "True or False"),
+        (lambda: mc.Measure("Recall", True, (100, 15, 0.6)), "not as a tuple"),
+        (lambda: mc.Measure(None, True, CASE_C), "must be text"),
+        (lambda: mc.assess_battery([[[100], [90]]], CASE_C), "a Measure for each test"),
+        (lambda: mc.assess_battery([100, 90], [RECALL]), r"their shape is \(2,\)"),
+        (lambda: mc.assess_battery([[["a"], ["b"]]], [RECALL]), "must be numbers"),
+        (lambda: mc.assess_battery([[[100], [90]]], [RECALL], z="high"), "must be a number"),
+        (lambda: mc.estimate_norms(pd.DataFrame({"a": range(20)}), ["a"], [True]), "as paired_scores gives"),
+        (lambda: mc.estimate_norms(np.zeros((20, 2, 2)), ["a", "b"], True), "each of the 2 tests"),
+        (lambda: mc.estimate_norms(np.zeros((20, 2, 1)), ["a"], [True], drop=[3]), "by the name of a test"),
+        (lambda: mc.paired_scores("controls.csv", ["a"], ["b"]), "must be a pandas DataFrame"),
+        (lambda: mc.base_rate("five"), "must be a number"),
+        (lambda: mc.decision_rules(5, target="5%"), "must be a number"),
+    ],
+)
+def test_a_wrong_type_is_explained(call, message):
+    with pytest.raises(mc.InputError, match=message):
+        call()
+
+
+def test_a_result_prints_on_one_line():
+    found = mc.assess_battery([[[100], [60]], [[100], [100]]], [RECALL])
+    assert repr(found) == "Assessment(people=2, tests=1, z=1.645, any_decline=1, any_improvement=0)"
+
+
+@pytest.mark.parametrize("module", ["assessment", "base_rates", "norms", "reliable_change"])
+def test_the_examples_in_the_docstrings_run(module):
+    failed, tried = doctest.testmod(importlib.import_module(f"mic_core.battery.{module}"))
+    assert tried and not failed

@@ -1,0 +1,125 @@
+"""Norms as a table: the file that a clinic saves and loads again. docs/reliable-change.md describes the format."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+
+import numpy as np
+import pandas as pd
+
+from mic_core.battery.norms import Measure, check_names, naming
+from mic_core.battery.pairing import name_key
+from mic_core.battery.reliable_change import Norms
+from mic_core.errors import InputError, listed, plain, quoted
+from mic_core.tables.columns import number_column
+from mic_core.tables.export import unguard_text
+
+HEADINGS = {
+    "test": "Test",
+    "better": "Better",
+    "mean_1": "Baseline mean",
+    "sd_1": "Baseline SD",
+    "reliability": "Reliability",
+    "mean_2": "Retest mean",
+    "sd_2": "Retest SD",
+    "n": "Group size",
+}
+"""As pages and reports show the file's columns."""
+NORM_COLUMNS = tuple(HEADINGS)[2:]
+REQUIRED = ("test", "better", "sd_1", "reliability")
+
+_SPELLINGS = {
+    "test": "(?:test|measure|scale|subtest)(?:name)?|name",
+    "better": "better|direction|betteris|whichwayisbetter",
+    "reliability": "(?:test)?(?:retest)?(?:reliability|correlation|r)|r12|rxx|rtt|reliabilityr",
+    "n": "n|(?:group|sample)?size|samplen|groupn",
+    "synthetic": "synthetic",
+}
+_STATISTICS = {"mean": "mean|average|m", "sd": "sd|std|stdev|stddev|standarddeviation|s"}
+_NUMBERED = "(?:t|time|visit|v)?"
+_DIRECTIONS = {True: "h|(?:high|higher)(?:isbetter)?", False: "l|(?:low|lower)(?:isbetter)?"}
+
+
+def match_headings(headings: Sequence[object]) -> dict[str, int]:
+    """The place of each column of norms among these headings, however it is spelled."""
+    keys = [name_key(heading) for heading in headings]
+    # Visits are numbered 1 and 2, unless one is numbered 0.
+    first = (
+        0 if any(re.fullmatch(_either_order(stat, f"{_NUMBERED}0"), key) for key in keys for stat in _STATISTICS) else 1
+    )
+    visits = {
+        1: f"|baseline|pre|pretest|first|{_NUMBERED}{first}",
+        2: f"retest|post|posttest|followup|second|{_NUMBERED}{first + 1}",
+    }
+    patterns = _SPELLINGS | {
+        f"{stat}_{at}": _either_order(stat, visit) for stat in _STATISTICS for at, visit in visits.items()
+    }
+    places = {}
+    for column, pattern in patterns.items():
+        found = [place for place, key in enumerate(keys) if re.fullmatch(pattern, key)]
+        # A file's own spelling wins, so that a column of notes called "name" does no harm beside "test".
+        found = [place for place in found if str(headings[place]).strip().lower() == column] or found
+        if len(found) > 1:
+            raise InputError(
+                f"The columns {listed(quoted(headings[place]) for place in found)} could each be "
+                f"{quoted(HEADINGS.get(column, column))}. Keep one of them."
+            )
+        if found:
+            places[column] = found[0]
+    return places
+
+
+def _either_order(statistic: str, visit: str) -> str:
+    return f"(?:{_STATISTICS[statistic]})(?:at)?(?:{visit})|(?:{visit})(?:{_STATISTICS[statistic]})"
+
+
+def unused_headings(frame: pd.DataFrame) -> list[str]:
+    used = match_headings(frame.columns).values()
+    return [str(heading) for place, heading in enumerate(frame.columns) if place not in used]
+
+
+def battery_to_frame(battery: Sequence[Measure]) -> pd.DataFrame:
+    """The column `synthetic` is only written if a test needs it."""
+    rows = [{"test": m.name, "better": "higher" if m.higher_is_better else "lower", **asdict(m.norms)} for m in battery]
+    frame = pd.DataFrame(rows).astype(dict.fromkeys(NORM_COLUMNS, float))
+    marks = ["yes" if measure.synthetic else "no" for measure in battery]
+    return frame.assign(synthetic=marks) if "yes" in marks else frame
+
+
+def battery_from_frame(frame: pd.DataFrame) -> list[Measure]:
+    """Read what `battery_to_frame` writes. Optional columns may be absent, and `unused_headings` names the others."""
+    places = match_headings(frame.columns)
+    if absent := [quoted(HEADINGS[name]) for name in REQUIRED if name not in places]:
+        unused = listed(map(quoted, unused_headings(frame)))
+        raise InputError(
+            f"This is not a table of norms: it lacks {listed(absent)}."
+            + f" These headings were not understood: {unused}." * bool(unused)
+            + " Download the example's norms to see the layout."
+        )
+    cells = {name: frame.iloc[:, place].tolist() for name, place in places.items()}
+    if pd.isna(cells["test"]).any():
+        raise InputError("A test has no name. Name it, or delete its row.")
+    names = [unguard_text(plain(name).strip()) for name in cells["test"]]
+    check_names(names)
+    numbers = {name: number_column(frame, frame.columns[places[name]]) for name in NORM_COLUMNS if name in places}
+    marks = [
+        not pd.isna(mark) and name_key(plain(mark)) not in ("", "no", "false", "0")
+        for mark in cells.get("synthetic", [""] * len(names))
+    ]
+    return [
+        measure_from(name, cells["better"][row], {key: values[row] for key, values in numbers.items()}, marks[row])
+        for row, name in enumerate(names)
+    ]
+
+
+def measure_from(name: str, better: object, numbers: Mapping[str, float], synthetic: bool) -> Measure:
+    """From one row of a table, in which an empty norm is NaN."""
+    with naming(name):
+        higher = next((way for way, words in _DIRECTIONS.items() if re.fullmatch(words, name_key(better))), None)
+        if higher is None:
+            raise InputError("State whether a “higher” or a “lower” score is better.")
+        given = {key: float(value) for key, value in numbers.items() if not np.isnan(value)}
+        if "sd_1" not in given or "reliability" not in given:
+            raise InputError("Enter at least the reference group's baseline SD and its retest reliability.")
+        norms = Norms(**{"mean_1": None, **given})  # type: ignore[arg-type]
+    return Measure(name, higher, norms, synthetic)

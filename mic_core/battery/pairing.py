@@ -1,0 +1,62 @@
+"""Which columns hold which test, going by their names. Columns are never paired by their order."""
+
+from collections.abc import Sequence
+
+from mic_core.errors import InputError, Remedy, quoted
+from mic_core.tables.suggest import split_visit, visit_pairs
+
+
+def name_key(name: object) -> str:
+    """What makes two names the same: their letters and digits, without regard to case."""
+    return "".join(letter for letter in str(name).casefold() if letter.isalnum())
+
+
+def _stem(column: object) -> str:
+    return name_key(split_visit(str(column))[0])
+
+
+def name_of_test(column: str) -> str:
+    """A column's name without a first or last part that names the visit: "memory" for "pre_memory"."""
+    stem = _stem(column)
+    parts = (part for size in range(1, len(column)) for part in (column[:size], column[-size:]))
+    name = next((part for part in parts if stem and name_key(part) == stem), column)
+    return f"{name})" if name.count("(") > name.count(")") else name
+
+
+def names_of_tests(columns: Sequence[str]) -> list[str]:
+    """Columns whose short names would be the same keep their whole names."""
+    short = [name_of_test(column) for column in columns]
+    return [name if short.count(name) == 1 else column for name, column in zip(short, columns, strict=True)]
+
+
+def columns_for_tests(tests: Sequence[str], columns: Sequence[str]) -> list[tuple[str, str] | None]:
+    """Each test's baseline and retest columns. A test may be named after either column, or after what they share."""
+    pairs = {_stem(pair[0]): pair for pair in visit_pairs(columns)}
+    shared = {name_key(test) for test in tests}
+    # "Trails 1" is a test of its own, and not the first visit of "Trails", if another test would claim those columns.
+    stems = [_stem(test) for test in tests]
+    return [
+        pairs.get(name_key(test)) or (pairs.get(stem) if stems.count(stem) == 1 and stem not in shared else None)
+        for test, stem in zip(tests, stems, strict=True)
+    ]
+
+
+def check_pairs(baseline: Sequence[str], retest: Sequence[str], columns: Sequence[str], real: Sequence[str]) -> None:
+    """Ask about a pair whose names speak against it, unless its baseline column is among the `real` ones."""
+    paired = {_stem(pair[0]) for pair in visit_pairs([str(column) for column in columns])}
+    for first, second in zip(baseline, retest, strict=True):
+        start, end = split_visit(str(first))[1], split_visit(str(second))[1]
+        if first in real or start is None or end is None:
+            continue
+        if _stem(first) != _stem(second) and paired & {_stem(first), _stem(second)}:
+            doubt = "they are two different tests"
+        elif _stem(first) == _stem(second) and start > end:
+            doubt = "the retest came first, which would turn every decline into an improvement"
+        else:
+            continue
+        raise InputError(
+            f"{quoted(first)} is paired with the retest {quoted(second)}. Their names suggest that {doubt}. Choose "
+            "other columns, or say that the pair is right.",
+            hint=f"real_pairs=[{first!r}]",
+            remedies=[Remedy("This pair is right", "Use these two columns as one test.", {"real_pairs": [first]})],
+        )
