@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from mic_core import InputError, base_rates
-from mic_core.ui import frame, show, state
-from mic_core.ui.base_rates.controls import base_rate_controls
+from mic_core import InputError
+from mic_core.ui import frame, show
+from mic_core.ui.base_rates.controls import LINK, NoMatrix, base_rate_controls
 from mic_core.ui.base_rates.views import VIEWS
-from mic_core.words import battery as words
+from mic_core.words import battery_rates as words
 
 frame.guard()
+LINK.follow()
 
 controls, results = st.columns([1, 2.9], gap="medium")
 with controls:
@@ -18,13 +19,12 @@ with controls:
 
 with results:
     if isinstance(battery, InputError):
-        show.problem(battery)
-        st.stop()
-    with st.spinner("Calculating…"):
-        rates = base_rates(battery.n_indices, z=battery.z, correlation=battery.correlation)
-    show.answer(
-        words.base_rate_sentence(rates[battery.required], battery.n_indices, battery.required),
-        words.cutoff_sentence(battery.z),
-        words.precision_sentence(rates, battery.required, battery.z, exact=isinstance(battery.correlation, float)),
-    )
-    show.tabs(VIEWS, battery, rates, **state.linked("show"))
+        (st.info if isinstance(battery, NoMatrix) else st.error)(show.message(battery))
+    else:
+        exact = isinstance(battery.correlation, float)
+        show.answer(
+            words.base_rate_sentence(battery.rates, battery.required),
+            words.cutoff_sentence(battery.z),
+            words.precision_sentence(battery.rates, battery.required, battery.z, exact=exact),
+        )
+        show.tabs(VIEWS, battery, **LINK.widget("show"))

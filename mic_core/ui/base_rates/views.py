@@ -1,34 +1,36 @@
 """Battery base rates: what each tab shows."""
 
+import pandas as pd
 import streamlit as st
 
 from mic_core.battery import nelson
-from mic_core.battery.base_rates import USUAL_CUTOFFS, decision_rules
+from mic_core.battery.base_rates import USUAL_CUTOFFS, base_rates, decision_rules
 from mic_core.battery.correlation import MAX_INDICES
 from mic_core.charts import battery as charts
-from mic_core.checks import check_between
+from mic_core.errors import InputError, quoted
 from mic_core.tables.export import to_csv
 from mic_core.tables.typed import required_number
-from mic_core.types import Array
 from mic_core.ui import show, state
-from mic_core.ui.base_rates.controls import Battery
+from mic_core.ui.base_rates.controls import LINK, TABS, Battery
 from mic_core.ui.inputs import number_field
-from mic_core.words import battery as words
+from mic_core.words import battery_rates as words
 from mic_core.words.numbers import percent
 
+_PAPERS_INDICES = 15
 
-def picture(battery: Battery, rates: Array) -> None:
-    people = charts.people_plot(rates[battery.required], battery.required)
-    declines = charts.declines_plot(rates, battery.required)
+
+def picture(battery: Battery) -> None:
+    people = charts.people_plot(battery.rate, battery.required)
+    declines = charts.declines_plot(battery.rates, battery.required)
     show.charts({"100-healthy-people": people, "number-of-declines": declines}, [2, 3])
 
 
-def figures(battery: Battery, rates: Array) -> None:
-    most, now = max(15, battery.n_indices), (battery.n_indices, rates[battery.required])
+def figures(battery: Battery) -> None:
+    most = _PAPERS_INDICES if battery.n_indices <= _PAPERS_INDICES else MAX_INDICES
     rho = battery.correlation if isinstance(battery.correlation, float) else 0.0
-    cutoffs = sorted({*USUAL_CUTOFFS.values(), round(battery.z, 6)})
-    first = nelson.base_rate_grid(most, [rho], cutoffs, sorted({1, 2, 3, battery.required}))
-    second = nelson.base_rate_grid(most, cutoffs=[battery.z], required=[battery.required])
+    cutoffs, now = sorted({*USUAL_CUTOFFS.values(), round(battery.z, 6)}), (battery.n_indices, battery.rate)
+    first = _grid("first", most, [rho], cutoffs, sorted({1, 2, 3, battery.required}))
+    second = _grid("second", most, nelson.CORRELATIONS, [battery.z], [battery.required])
     show.charts(
         {"nelson-figure-1": charts.cutoffs_plot(first, now), "nelson-figure-2": charts.correlations_plot(second, now)}
     )
@@ -41,40 +43,61 @@ def figures(battery: Battery, rates: Array) -> None:
     )
 
 
-def rules(battery: Battery, _: Array) -> None:
+def _grid(name: str, *arguments: object) -> pd.DataFrame:
+    return state.remember(f"{name} grid", arguments, lambda _: nelson.base_rate_grid(*arguments))  # type: ignore[arg-type]
+
+
+def rules(battery: Battery) -> None:
     left, middle, right = st.columns(3)
-    help = "The share of healthy people whom the whole battery may flag."
     with left:
-        target_text = number_field("Target false-positive rate, %", 10, help, **state.linked("target"))
-    help = "How far an injury truly lowers an affected index. The standard error is that of the change."
+        help = "The share of healthy people whom the whole battery may flag."
+        number_field("Target false-positive rate, %", None, help, **LINK.widget("target"))
     with middle:
-        decline_text = number_field("True decline, in standard errors", 1.5, help, **state.linked("decline"))
+        help = "How far an injury truly lowers an affected index. The standard error is that of the change."
+        number_field("True decline, in standard errors", None, help, **LINK.widget("decline"))
     help = "How many indices the injury lowers. With a matrix, these are the first ones."
-    affected = right.number_input(
-        "Indices affected", 1, MAX_INDICES, None, placeholder="All", help=help, **state.linked("affected")
+    right.number_input(
+        "Indices affected", 1, MAX_INDICES, None, placeholder="All", help=help, **LINK.widget("affected")
     )
-    target = check_between(required_number(target_text, "The target"), "target, in percent,", 0.1, 50)
-    decline = required_number(decline_text, "The true decline")
-    with st.spinner("Calculating…"):
-        found = decision_rules(
-            battery.n_indices, target=target / 100, correlation=battery.correlation, decline=decline, affected=affected
+    target = _small_number(LINK["target"].strip().removesuffix("%"), "The target")
+    if not 0.1 <= target <= 50:
+        raise InputError(
+            f"The target is {quoted(LINK['target'])}. Enter a percentage from 0.1 to 50, such as 5 for 5%."
         )
+    options = {"target": target / 100, "decline": _small_number(LINK["decline"], "The true decline")}
+    options["affected"] = LINK["affected"]
+
+    def compute(_: object) -> tuple[pd.DataFrame, str]:
+        found = decision_rules(battery.n_indices, correlation=battery.correlation, **options)  # type: ignore[arg-type]
+        loosest = base_rates(battery.n_indices, z=0, correlation=battery.correlation)
+        return words.rules_table(found), words.out_of_reach(found, loosest)
+
+    with st.spinner("Calculating…"):
+        table, unreached = state.remember("rules", (battery.shape, options), compute)
     show.text(
-        f"Each of these rules flags {target:g}% of healthy people. Sensitivity is the share of injured people that it "
-        "flags."
+        f"Each cutoff makes its rule flag {target:g}% of healthy people. Sensitivity is the share of injured people "
+        "that the rule flags."
     )
-    show.table(words.rules_table(found))
+    show.table(table)
+    show.text(unreached)
     show.caption(
         "Requiring more declines usually catches more of a broad injury, and less of one that touches a single index."
     )
 
 
-def simulation(battery: Battery, rates: Array) -> None:
+def _small_number(text: str, what: str) -> float:
+    """It is never in the thousands, so a comma can only be a decimal mark."""
+    return required_number(text.replace(",", "."), what)
+
+
+def simulation(battery: Battery) -> None:
     run = st.session_state.setdefault("monte carlo run", 0)
-    found = nelson.monte_carlo(battery.n_indices, battery.required, battery.z, battery.correlation, seed=run)
+    setting = (battery.n_indices, battery.required, battery.z, battery.correlation)
+    inputs = (battery.shape, battery.required, battery.z, run)
+    found = state.remember("monte carlo", inputs, lambda _: nelson.monte_carlo(*setting, seed=run))
     show.text(
         f"Nelson counted declines among {nelson.PEOPLE:,} simulated healthy people. This run ends at "
-        f"{percent(found['rate'].iloc[-1], 2)}, and the calculated rate is {percent(rates[battery.required], 2)}."
+        f"{percent(found['rate'].iloc[-1], 2)}, and the calculated rate is {percent(battery.rate, 2)}."
     )
     show.chart(charts.monte_carlo_plot(found), "monte-carlo")
     st.button(
@@ -82,4 +105,4 @@ def simulation(battery: Battery, rates: Array) -> None:
     )
 
 
-VIEWS = {"Picture": picture, "Nelson's figures": figures, "Choose a cutoff": rules, "Nelson's simulation": simulation}
+VIEWS = dict(zip(TABS, (picture, figures, rules, simulation), strict=True))
