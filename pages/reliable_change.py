@@ -1,11 +1,12 @@
-"""From one person's or a group's scores to how unusual their decline is."""
+"""From one person's or a group's scores to how unusual their change is."""
 
 import streamlit as st
 
-from mic_core.battery.norms import Controls
-from mic_core.ui import frame, show, state
-from mic_core.ui.reliable_change.files import control_norms, group_scores
-from mic_core.ui.reliable_change.results import assess, method_controls, show_assessment, show_controls
+from mic_core.ui import frame, state
+from mic_core.ui.reliable_change.controls import control_norms
+from mic_core.ui.reliable_change.desk import take_edits
+from mic_core.ui.reliable_change.group import group_scores
+from mic_core.ui.reliable_change.results import method_controls, show_result
 from mic_core.ui.reliable_change.table import person_scores, typed_norms
 
 frame.guard()
@@ -16,20 +17,16 @@ with st.container(horizontal=True, gap="medium"):
     who = st.radio("Assess", ("One person", "A group"), horizontal=True, help=help, **state.kept("assess"))
     help = "Published norms, or your own healthy people tested twice. Controls also give the correlations."
     source = st.radio("Norms", ("Typed in", "From controls"), horizontal=True, help=help, **state.kept("norms from"))
-    model, z = method_controls()
+    method = method_controls()
 
 alone, typed = who == "One person", source == "Typed in"
-reference, scores = (typed_norms(with_scores=alone) or (None, None)) if typed else (control_norms(), None)
-if reference is None:
-    st.stop()
-
-with show.problems():
-    ids, files = None, reference.files
-    if not alone and (group := group_scores(reference.battery)):
-        scores, ids, files = group[0], group[1], files | {"Group": group[2]}
-    elif alone and not typed:
-        scores = person_scores(reference.battery)
-    if scores is not None and (assessment := assess(scores, reference.norms, model, z)):
-        show_assessment(assessment, ids, files, reference.note)
-if isinstance(reference.norms, Controls):
-    show_controls(reference.norms, model, z)
+take_edits((alone, typed))
+with st.container(gap="xsmall"):
+    reference, cases = typed_norms(with_scores=alone) if typed else (control_norms(), None)
+if reference is not None:
+    with st.container(gap="xsmall"):
+        if not alone:
+            cases = group_scores(reference.battery)
+        elif not typed:
+            cases = person_scores(reference.battery)
+    show_result(reference, cases, method)

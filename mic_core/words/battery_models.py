@@ -1,4 +1,4 @@
-"""What each model of reliable change is called, what it suits, and where it comes from."""
+"""What each model of reliable change is called, what it suits, and how it is defined."""
 
 MODEL_NAMES = {
     "jacobson_truax": "Jacobson–Truax",
@@ -18,13 +18,20 @@ MODEL_NOTES = {
     "crawford": "As McSweeny, and allows for the size of the reference group. Suits norms of any size.",
 }
 
-REFERENCES = {
-    "base_rate": "Nelson LD. False-positive rates of reliable change indices for concussion test batteries: "
-    "a Monte Carlo simulation. J Athl Train 2015.",
-    "jacobson_truax": "Jacobson NS, Truax P. J Consult Clin Psychol 1991;59:12–19.",
-    "chelune": "Chelune GJ, et al. Neuropsychology 1993;7:41–52.",
-    "iverson": "Iverson GL. Arch Clin Neuropsychol 2001;16:183–191.",
-    "temkin": "Temkin NR, et al. J Int Neuropsychol Soc 1999;5:357–369.",
-    "mcsweeny": "McSweeny AJ, et al. Clin Neuropsychol 1993;7:300–312.",
-    "crawford": "Crawford JR, Howell DC. J Clin Exp Neuropsychol 1998;20:755–762.",
+_PRACTICE = "predicts the baseline plus the reference group's mean change"
+_REGRESSION = "predicts the retest from the reference group's regression on the baseline"
+MODEL_DEFINITIONS = {
+    "jacobson_truax": "predicts no change, with SE = SD₁ √(2 (1 − r))",
+    "chelune": f"{_PRACTICE}, with SE = SD₁ √(2 (1 − r))",
+    "iverson": f"{_PRACTICE}, with SE = √((SD₁² + SD₂²)(1 − r))",
+    "temkin": f"{_PRACTICE}, with the SD of that group's changes as the SE",
+    "mcsweeny": f"{_REGRESSION}, with SE = SD₂ √(1 − r²)",
+    "crawford": f"{_REGRESSION}, with the standard error of prediction for a new person, and takes the cutoff with the "
+    "same tail probability from Student's t on n − 2 degrees of freedom",
 }
+"""Each ends a sentence that starts with the model's name."""
+
+NELSON = (
+    "Nelson LD. False-positive rates of reliable change indices for concussion test batteries: a Monte Carlo "
+    "simulation. J Athl Train 2015;50(12):1319-1322."
+)

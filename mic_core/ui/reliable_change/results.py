@@ -1,108 +1,164 @@
-"""Assess reliable change: the choice of model, and the result."""
+"""Assess reliable change: the choice of model, the question about implausible scores, and the result."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from mic_core.battery.assessment import Assessment, assess_battery
+from mic_core.battery.assessment import assess_battery
 from mic_core.battery.base_rates import USUAL_CUTOFFS
-from mic_core.battery.norms import Controls, Measure
-from mic_core.charts import battery as charts
-from mic_core.documents.battery import battery_document, battery_workbook
-from mic_core.errors import ExtremeScoresError
+from mic_core.battery.norms import Controls
+from mic_core.battery.plausibility import CAUSES, Doubt, find_doubts
+from mic_core.documents.battery import EVERYONE, Origin, battery_sections, controls_sections, for_print
+from mic_core.documents.blocks import Grid, Section
+from mic_core.documents.word import word_report
+from mic_core.documents.workbook import workbook
+from mic_core.errors import listed, quoted
 from mic_core.tables.export import to_csv
-from mic_core.tables.table import Table
 from mic_core.tables.typed import required_number
-from mic_core.types import Array
+from mic_core.types import Progress
 from mic_core.ui import show, state
 from mic_core.ui.inputs import number_field
-from mic_core.words import battery as words
+from mic_core.ui.reliable_change.controls import show_scatter
+from mic_core.ui.reliable_change.sources import Cases, Reference
+from mic_core.ui.sections import show_blocks
+from mic_core.words.battery import Person
 from mic_core.words.battery_models import MODEL_NAMES, MODEL_NOTES
+from mic_core.words.numbers import count_of
 
-_MOST_SHOWN = 100
 _AUTOMATIC = "automatic"
 
 
-def method_controls() -> tuple[str | None, float]:
+@dataclass(frozen=True)
+class Method:
+    model: str | None
+    z: float | str
+    """Typed text is read once the tables are drawn, so that a slip here hides nothing."""
+
+    @property
+    def options(self) -> dict[str, Any]:
+        z = required_number(self.z.replace(",", "."), "The cutoff z") if isinstance(self.z, str) else self.z
+        return {"model": self.model, "z": z, "allow_extreme": True}
+
+
+def method_controls() -> Method:
     """Two controls, for a horizontal row."""
     help = "\n\n".join(f"**{MODEL_NAMES[key]}.** {note}" for key, note in MODEL_NOTES.items())
     names = {_AUTOMATIC: "The most complete that the norms allow", **MODEL_NAMES}
     model = st.selectbox(
-        "Model", names, format_func=names.__getitem__, help=help, width=300, **state.kept("change model")
+        "Model", names, format_func=names.__getitem__, help=help, width=320, **state.kept("change model")
     )
     levels = {z: f"{level}% (z = {z:.3f})" for level, z in USUAL_CUTOFFS.items()} | {0.0: "Another z"}
     help = "An 80% interval flags 10% of healthy people on each test, 90% flags 5%, and 95% flags 2.5%."
     z = st.selectbox("Interval", levels, 1, levels.__getitem__, help=help, width=170, **state.kept("change interval"))
-    if not z:
-        z = required_number(number_field("z", 1.5, "Without its minus sign.", width=130, **state.kept("change z")), "z")
-    return None if model == _AUTOMATIC else model, z
+    cutoff = z or number_field("z", 1.5, "Without its minus sign.", width=130, **state.kept("change z"))
+    return Method(None if model == _AUTOMATIC else model, cutoff)
 
 
-def assess(scores: Array, norms: Sequence[Measure] | Controls, model: str | None, z: float) -> Assessment | None:
-    """None while the user has something to enter or confirm. A confirmation holds for these very scores and norms."""
-    if np.isnan(scores).any(axis=1).all():
-        st.info("Enter a baseline and a retest score on at least one test.")
-        return None
-    identity = hash((scores.tobytes(), tuple(norms.battery if isinstance(norms, Controls) else norms)))
-    try:
-        with st.spinner("Assessing…"):
-            confirmed = st.session_state.get("real scores") == identity
-            return assess_battery(scores, norms, model=model, z=z, allow_extreme=confirmed)
-    except ExtremeScoresError as error:
-        st.warning(show.message(error))
-        help = "Assess them as they stand."
-        st.button("These scores are real", help=help, on_click=state.set_values, args=({"real scores": identity},))
-        return None
-
-
-def show_controls(controls: Controls, model: str | None, z: float) -> None:
-    st.markdown("#### The controls themselves")
-    theirs = assess_battery(controls.scores, controls, model=model, z=z, allow_extreme=True)
-    show.text(words.controls_sentence(theirs))
-    show.table(words.rates_table(theirs, with_people=False))
-    show.table(words.norms_table(controls.battery))
-
-
-def show_assessment(assessment: Assessment, ids: Sequence[Any] | None, files: Mapping[str, Table], note: str) -> None:
-    """Without `ids` the assessment is of one person."""
-    if ids is None:
-        show.answer(words.person_sentence(assessment), words.person_details(assessment))
-    else:
-        show.answer(words.group_sentence(assessment), words.group_details(assessment))
-    st.warning(words.NOT_CLEARANCE)
-    if ids is None:
-        show.chart(charts.index_plot(assessment), "reliable-change")
-        show.table(words.person_table(assessment))
-        show.caption(words.INDEX_SIGN)
-    else:
-        left, right = st.columns(2, gap="large")
-        with left:
-            show.chart(charts.group_plot(assessment), "group-declines")
-        with right:
-            show.table(words.rates_table(assessment, with_people=True))
-    notes = (f"{MODEL_NAMES[model]}: {MODEL_NOTES[model]}" for model in dict.fromkeys(assessment.models))
-    show.caption(" ".join([words.cutoff_sentence(assessment.z), *notes]))
-
-    with st.container(horizontal=True):
-        arguments = (assessment, ids, files, note)
-        help = "Results, methods and references, for the notes."
-        show.download(
-            "Word report", lambda: battery_document(*arguments), "reliable-change.docx", help=help, primary=True
+def show_result(reference: Reference, cases: Cases | None, method: Method) -> None:
+    """The assessment, or what there is to see of the controls until there is one."""
+    found = None if cases is None else _assess(reference, cases, method)
+    if found:
+        show_blocks(found[0].blocks)
+        _downloads(found)
+    if isinstance(controls := reference.norms, Controls) and not found:
+        st.markdown("#### The controls themselves")
+        options = method.options
+        details = state.remember(
+            "controls sections",
+            (reference.identity, options),
+            lambda _: controls_sections(assess_battery(controls.scores, controls, **options)),
         )
+    else:
+        details = found[1:] if found else []
+    views: dict[str, Callable[[], None]] = {
+        section.title: partial(_everyone if section.title == EVERYONE else show_blocks, section.blocks)  # type: ignore[arg-type]
+        for section in details
+    }
+    if isinstance(controls, Controls):
+        views["The controls' scores"] = partial(show_scatter, controls)
+    if views:
+        show.tabs(views, key=f"change tabs {list(views)}")
+
+
+def _assess(reference: Reference, cases: Cases, method: Method) -> list[Section] | None:
+    """None while a question is open."""
+    norms, inputs, options = (
+        reference.only(cases.tests),
+        (reference.identity, cases.identity, cases.tests),
+        method.options,
+    )
+    doubts = state.remember("doubts", inputs, lambda _: {_key(d, cases): d for d in find_doubts(cases.scores, norms)})
+    if unanswered := {key: doubt for key, doubt in doubts.items() if key not in cases.answers}:
+        _ask(unanswered, cases)
+        return None
+    removed = [doubt for key, doubt in doubts.items() if not cases.answers[key]]
+    if doubts:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show.caption("You answered a question about implausible scores.")
+            st.button("Ask me again", help="Takes that answer back.", on_click=cases.answers.clear, type="tertiary")
+
+    def assess(progress: Progress) -> Any:
+        scores = cases.scores.copy()
+        for doubt in removed:
+            scores[doubt.cells] = np.nan
+        return assess_battery(scores, norms, progress=progress, **options)
+
+    notes = [f"Left out as implausible: {'; '.join(doubt.text for doubt in removed)}."] if removed else []
+    origin, inputs = reference.origin + cases.origin + Origin(notes=notes), (*inputs, options, notes)  # type: ignore[assignment]
+    with st.spinner("Assessing…"):
+        assessment = state.remember("assessment", inputs, assess, "Assessing…")
+        told = (inputs, origin, cases.who if isinstance(cases.who, Person) else None)
+        return state.remember("change sections", told, lambda _: battery_sections(assessment, cases.who, origin))
+
+
+def _key(doubt: Doubt, cases: Cases) -> tuple[str, int]:
+    """An answer holds for these values against these norms, whatever else is typed meanwhile."""
+    return doubt.text, hash(np.unique(cases.scores[doubt.cells]).tobytes())
+
+
+def _ask(doubts: dict[Any, Doubt], cases: Cases) -> None:
+    ids = None if isinstance(cases.who, Person) else cases.who
+    lines = []
+    for doubt in doubts.values():
+        people = [quoted(ids[row]) for row in np.unique(doubt.cells[0])] if ids else []
+        lines.append(f"- {doubt.text}" + f" ({listed(people, most=4)})" * bool(people))
+    st.warning(show.markdown("\n".join(["Please check these scores first:", *lines, "", CAUSES])))
+    with st.container(horizontal=True, gap="xsmall"):
+        answers = {"These scores are real": (True, "Assess them as they stand.")}
+        if ids:
+            answers["Leave these scores out"] = (False, "Those people are judged on their other tests.")
+        for label, (real, help) in answers.items():
+            st.button(label, help=help, on_click=cases.answers.update, args=(dict.fromkeys(doubts, real),))
+
+
+def _downloads(found: Sequence[Section]) -> None:
+    def report(progress: Progress) -> bytes:
+        return word_report("Reliable change", for_print(found), progress)
+
+    with st.container(horizontal=True, gap="xsmall"):
         show.download(
-            "Workbook", lambda: battery_workbook(*arguments), "reliable-change.xlsx", help="All tables, unrounded."
+            "Word report", report, "reliable-change.docx", help="Results and methods, for the notes.", primary=True
         )
-        if ids is not None:
-            show.download(
-                "Results as CSV",
-                lambda: to_csv(words.people_frame(assessment, ids)),
-                "reliable-change.csv",
-                help="A row for each person.",
-            )
-    if ids is not None:
-        more = f" These are the first {_MOST_SHOWN}, and the downloads have everyone." if len(ids) > _MOST_SHOWN else ""
-        show.caption(f"Each person, the most unusual first.{more}")
-        with st.container(height=420, border=False):
-            show.table(words.people_table(assessment, ids, _MOST_SHOWN))
+        show.download("Workbook", partial(workbook, found), "reliable-change.xlsx", help="All tables, unrounded.")
+        for people in (block for section in found if section.title == EVERYONE for block in section.blocks):
+            assert isinstance(people, Grid)
+            help = "A row for each person."
+            show.download("Results as CSV", partial(to_csv, people.values), "reliable-change.csv", help=help)
+
+
+def _everyone(blocks: Sequence[Grid]) -> None:
+    """A list that scrolls, however long it is."""
+    (grid,) = blocks
+    assert grid.shown is not None
+    help = "Shows the people whose name or id, or one of whose changed tests, holds this text."
+    search = st.text_input("Search", help=help, width=320, autocomplete="off", **state.kept("change search")).strip()
+    shown = grid.shown
+    if search:
+        holds = (shown.iloc[:, place].str.contains(search, case=False, regex=False) for place in (0, -2, -1))
+        shown = shown[np.any(list(holds), axis=0)]
+    show.caption(f"{grid.caption} Showing {len(shown):,} of {count_of(len(grid.shown), 'person', 'people')}.")
+    st.dataframe(shown.apply(lambda column: column.str.replace("[“”]", "", regex=True)), hide_index=True)

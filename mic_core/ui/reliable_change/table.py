@@ -1,144 +1,172 @@
-"""Assess reliable change: the editable table of norms, and of one person's scores.
-
-Its cells hold text, which is read here. Streamlit's number cells drop a decimal comma or a leading point, and keep
-their old value when they refuse a new one.
-"""
+"""Assess reliable change: typed norms and one person's scores, with the buttons around their table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cache
-from typing import Any
+from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
-import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from mic_core.battery.norms import NORM_COLUMNS, Controls, Measure, battery_from_frame, battery_to_frame
-from mic_core.errors import plain, quoted
-from mic_core.examples import ATHLETE
-from mic_core.tables.export import to_csv
+from mic_core.battery.norms import Measure, estimate_norms, paired_scores
+from mic_core.battery.norms_file import NORM_COLUMNS, battery_from_frame, unused_headings
+from mic_core.documents.battery import Origin
+from mic_core.documents.blocks import Text
+from mic_core.errors import listed, quoted
+from mic_core.examples import ATHLETE, CONTROLS
 from mic_core.tables.reader import read_table
-from mic_core.tables.table import Table
-from mic_core.tables.typed import typed_number
-from mic_core.types import Array
-from mic_core.ui import questions, show, state
+from mic_core.ui import fields, questions, show
+from mic_core.ui.draft import Choice
+from mic_core.ui.reliable_change.desk import Desk, get_desk
+from mic_core.ui.reliable_change.sheet import MOST_RETESTS, SCORES, TITLES, Row, Sheet, as_row
+from mic_core.ui.reliable_change.sources import Cases, Reference, save_norms
+from mic_core.ui.sections import show_blocks
 from mic_core.ui.upload import get_upload, pick_file
-from mic_core.words.battery import NORM_HEADINGS
 
-SCORES = ["baseline", "retest"]
-
-_HEADINGS = {"test": "Test", "better": "Better", "baseline": "Baseline", "retest": "Retest", **NORM_HEADINGS}
-_HELP = {
-    "test": "Any name.",
-    "better": "Type higher or lower: which way is better on this test.",
-    "baseline": "The person's first score.",
-    "retest": "Their later score. Leave it empty if they missed the test.",
-    "mean_1": "The reference group's mean at its first test.",
-    "sd_1": "The reference group's SD at its first test. Required.",
-    "reliability": "The reference group's test-retest correlation, between 0 and 1. Required.",
-    "mean_2": "Its mean at retest, which allows for practice. Optional.",
-    "sd_2": "Its SD at retest. Optional.",
-    "n": "The number of people in the reference group. Optional.",
-}
-
-
-@dataclass(frozen=True, eq=False)
-class Reference:
-    norms: Sequence[Measure] | Controls
-    files: dict[str, Table] = field(default_factory=dict)
-    synthetic: bool = False
-
-    @property
-    def battery(self) -> Sequence[Measure]:
-        return self.norms.battery if isinstance(self.norms, Controls) else self.norms
-
-    @property
-    def note(self) -> str:
-        return "These norms include a synthetic example. Do not use this result for a real person." * self.synthetic
-
-
-def save_norms(battery: Sequence[Measure]) -> None:
-    help = "A CSV without any person's scores, to load again next time."
-    show.download("Download these norms", lambda: to_csv(battery_to_frame(battery)), "battery-norms.csv", help=help)
-
-
-def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.reindex(columns=list(_HEADINGS)).map(lambda cell: "" if pd.isna(cell) else plain(cell)).astype("str")
+_EMPTY = Sheet([as_row({})] * 5)
 
 
 @cache
-def _example() -> pd.DataFrame:
-    return _as_text(read_table(ATHLETE.data))
+def _example() -> Sheet:
+    rows = read_table(ATHLETE.data).rename(columns={"retest": SCORES[1]}).to_dict("records")
+    return Sheet([as_row(row, synthetic=True) for row in rows])
 
 
-def _edit(key: str, start: pd.DataFrame, columns: Sequence[str], **options: Any) -> pd.DataFrame:
-    config = {name: st.column_config.TextColumn(heading, help=_HELP[name]) for name, heading in _HEADINGS.items()}
-    edited = state.kept_editor(key, start, column_config=config, column_order=columns, placeholder="", **options)
-    text = _as_text(edited).map(str.strip)
-    return text[(text != "").any(axis=1)]
+@cache
+def _example_norms() -> list[list[float]]:
+    healthy = read_table(CONTROLS.data)
+    names = list(healthy.columns[1::2])
+    controls = estimate_norms(paired_scores(healthy, names, list(healthy.columns[2::2])), names, [True] * len(names))
+    return [_figures(measure) for measure in (*controls.battery, *battery_from_frame(read_table(ATHLETE.data)))]
 
 
-def _numbers(text: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
-    rows = [
-        [typed_number(row[name], f"{_HEADINGS[name]} of {quoted(row['test'])}") for name in columns]
-        for _, row in text.iterrows()
-    ]
-    return pd.DataFrame(rows, text.index, columns, dtype=float)
+def _figures(measure: Measure) -> list[float]:
+    return [getattr(measure.norms, name) or np.nan for name in NORM_COLUMNS]
 
 
-def _person(text: pd.DataFrame) -> Array:
-    return _numbers(text, SCORES).to_numpy().T[None]
+def _marked(measure: Measure) -> Measure:
+    """Files of the first version carry no mark, so an example's norms are also known by their values."""
+    known = np.isclose(_example_norms(), _figures(measure), rtol=1e-6).all(axis=1).any()
+    return replace(measure, synthetic=True) if known else measure
 
 
-def _shared_with(text: pd.DataFrame, example: pd.DataFrame, columns: list[str]) -> bool:
-    return not text[columns].merge(example[columns]).empty
-
-
-def typed_norms(*, with_scores: bool) -> tuple[Reference, Array | None] | None:
+def typed_norms(*, with_scores: bool) -> tuple[Reference | None, Cases | None]:
     """The table of tests, and the one person's scores in it."""
-    place, buttons = st.container(), st.container(horizontal=True)
-    upload, example = get_upload("norms"), _example().copy()
-    tables = st.session_state.setdefault("battery tables", {"count": 0, "start": example, "now": example, "file": None})
-
-    def start_over(frame: pd.DataFrame) -> None:
-        tables.update(count=tables["count"] + 1, start=_as_text(frame))
-
+    desk = get_desk("typed", _example)
+    place, buttons, notes = st.container(), st.container(horizontal=True, gap="xsmall"), st.container(gap="xsmall")
     with buttons:
-        with st.popover("Load norms", help="A file that was downloaded here, or one with the same columns."):
-            pick_file("norms", "File of norms")
-        st.button("Start empty", help="Clears the table.", on_click=start_over, args=(pd.DataFrame(index=range(5)),))
-        st.button("Show the example", help=ATHLETE.about, on_click=start_over, args=(example,))
-    with place:
-        if (table := upload.table) is not None and tables["file"] is not table:
-            if not (battery := questions.settled(upload, lambda: battery_from_frame(table.frame))):
-                st.caption("That file was not loaded. The table below is as it was.")
-            else:
-                # Scores that the user typed stay with their tests. The example's do not.
-                typed = tables["now"][["test", *SCORES]].drop_duplicates("test")
-                typed = typed[
-                    [not (row == example[["test", *SCORES]]).all(axis=1).any() for _, row in typed.iterrows()]
-                ]
-                start_over(battery_to_frame(battery).merge(typed, "left") if len(typed) else battery_to_frame(battery))
-                tables["file"] = table
-        columns = [name for name in _HEADINGS if with_scores or name not in SCORES]
-        tables["now"] = text = _edit(f"battery {tables['count']}", tables["start"], columns, num_rows="dynamic")
-        if text.empty:
-            st.info(
-                "Fill in a row for each test: its name, whether “higher” or “lower” is better, the baseline SD and "
-                "the reliability."
-            )
-            return None
-        synthetic = any(
-            _shared_with(text, example, part) for part in (["mean_1", "sd_1", "reliability"], ["mean_2", "sd_2", "n"])
+        if with_scores:
+            _person_buttons(desk)
+        _load_norms(desk, notes)
+        desk.button(
+            "Start empty", "Clears the table. You can bring it back.", partial(desk.start_over, lambda _: _EMPTY)
         )
-        show.caption(ATHLETE.about * synthetic)
-        battery = battery_from_frame(text[["test", "better"]].replace("", np.nan).join(_numbers(text, NORM_COLUMNS)))
-    with buttons:
-        save_norms(battery)
-    return Reference(battery, synthetic=synthetic), _person(text) if with_scores else None
+        desk.button("Show the example", ATHLETE.about, partial(desk.start_over, lambda _: _example()))
+        _back_button(desk)
+    columns = ["test", *desk.sheet.visits * with_scores, "better", *NORM_COLUMNS]
+    with place:
+        desk.edit(columns)
+    with notes, show.problems():
+        show_blocks([desk.note] if desk.note else [])
+        _example_notice(desk, columns[1:])
+        battery, rows, warning = desk.sheet.battery(with_scores=with_scores)
+        if not battery:
+            needs = "Each test needs a name, whether “higher” or “lower” is better, a baseline SD and a reliability."
+            st.info(show.markdown(f"{needs} {warning}"))
+            return None, None
+        with buttons:
+            save_norms(battery, warning)
+        typed = {row["test"]: {name: row[name] for name in NORM_COLUMNS} for row in rows}
+        reference = Reference(battery, Origin(typed=typed, warnings=[warning]), battery)
+        cases = _person(desk, rows) if with_scores else None
+        if with_scores and cases is None and warning:
+            st.warning(show.markdown(warning))
+        return reference, cases
+    return None, None
 
 
-def person_scores(battery: Sequence[Measure]) -> Array:
-    names = [measure.name for measure in battery]
-    start = _as_text(pd.DataFrame({"test": names}))
-    return _person(_edit(f"person {hash(tuple(names))}", start, ["test", *SCORES], disabled=["test"], width=520))
+def person_scores(battery: Sequence[Measure]) -> Cases | None:
+    """A table of scores alone, for norms that come from controls."""
+    desk = get_desk("scores")
+    desk.edit(["test", *desk.sheet.visits], [measure.name for measure in battery])
+    with st.container(horizontal=True, gap="xsmall"):
+        _person_buttons(desk)
+        _back_button(desk)
+    with show.problems():
+        return _person(desk, desk.sheet.rows[: len(battery)])
+    return None
+
+
+def _person(desk: Desk, rows: Sequence[Row]) -> Cases | None:
+    if (found := desk.sheet.person(rows)) is None:
+        st.info("Enter a baseline and a retest score on at least one test.")
+        return None
+    scores, person = found
+    left = Sheet(rows).from_example(desk.sheet.visits)
+    named = ["the scores"] if left and not Sheet(rows).has_work else [f"scores of {listed(left)}"] * bool(left)
+    tests = [row["test"] for row in rows]
+    return Cases(scores, tests, person, Origin(synthetic_scores=named), scores.tolist(), desk.answers)
+
+
+def _person_buttons(desk: Desk) -> None:
+    desk.button(
+        "Add a retest",
+        "Another column of scores, to follow this person over time. Each is judged against the baseline.",
+        partial(desk.change, lambda sheet: replace(sheet, retests=min(sheet.retests + 1, MOST_RETESTS))),
+        disabled=desk.sheet.retests == MOST_RETESTS,
+    )
+    with st.popover("Name and dates", help="Optional, for the report. They are in no link, log or saved norms."):
+        _label(desk, "name", "Name or id", "Printed at the top of the report.")
+        for visit in desk.sheet.visits:
+            _label(desk, visit, f"{TITLES[visit]}: date", "Printed as you type it.")
+    help = "Clears the scores, the name and the dates, and keeps the norms. You can bring them back."
+    desk.button("Next person", help, partial(desk.start_over, Sheet.for_next_person))
+
+
+def _label(desk: Desk, name: str, label: str, help: str) -> None:
+    def put(text: str) -> None:
+        desk.sheet = replace(desk.sheet, labels={**desk.sheet.labels, name: text})
+
+    choice = Choice(f"{desk.name} label {name}", lambda: desk.sheet.labels.get(name), put)
+    fields.text(choice, label, help, max_chars=80, width=280)
+
+
+def _back_button(desk: Desk) -> None:
+    if desk.earlier:
+        help = "What you had typed before the table was cleared or replaced. What it holds now is kept too."
+        desk.button("Bring back my table", help, desk.go_back, type="primary")
+
+
+def _load_norms(desk: Desk, notes: DeltaGenerator) -> None:
+    """The file is closed once it is in the table, so that the same one can be loaded again."""
+    upload = get_upload("norms")
+    help = "A file that was downloaded here, or one with the table's headings."
+    with st.popover("Load norms", help=help, key=f"load norms {upload.uploader}"):
+        pick_file("norms", "File of norms")
+        if (table := upload.table) is None:
+            return
+        battery = questions.settled(upload, lambda: battery_from_frame(table.frame))
+    if battery is None:
+        notes.warning(show.markdown(f"{quoted(table.name)} was not loaded: see Load norms. The table is as it was."))
+        return
+    unused = listed(map(quoted, unused_headings(table.frame)), most=12)
+    note = " ".join([f"Norms loaded from {quoted(table.name)}.", *table.notes])
+    warning = f"These columns were not used: {unused}. Type in any norms that they hold."
+    desk.start_over(lambda sheet: sheet.with_norms([*map(_marked, battery)]))
+    desk.note = Text(f"{note} {warning}", "warning") if unused else Text(note, "note")
+    upload.close()
+    st.rerun()
+
+
+def _example_notice(desk: Desk, columns: Sequence[str]) -> None:
+    if not (left := desk.sheet.from_example([name for name in columns if name != "better"])):
+        return
+    if not desk.sheet.has_work:
+        show.caption(ATHLETE.about if desk.sheet == _example() else "These norms are from a synthetic example.")
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        show.caption(f"Still from the synthetic example: {listed(left, most=2)}.")
+        help = "Removes every number that the example left, and keeps yours."
+        desk.button("Clear them", help, partial(desk.start_over, Sheet.without_example), type="tertiary")
+        help = "In the rows that you edited, your numbers happen to be the same as the example's."
+        desk.button("They are my own", help, partial(desk.change, Sheet.as_own), type="tertiary")

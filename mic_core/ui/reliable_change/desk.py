@@ -1,0 +1,125 @@
+"""Assess reliable change: the editable table. It outlives a change of page, and nothing typed in it is destroyed."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from mic_core.documents.blocks import Text
+from mic_core.ui.reliable_change.sheet import TITLES, Sheet, as_row
+
+Change = Callable[[Sheet], Sheet]
+
+_LATE_EDIT_SECONDS = 0.35
+_HELP = {
+    "test": "Any name.",
+    "better": "Type higher or lower: which way is better on this test.",
+    "baseline": "The person's first score.",
+    "mean_1": "The reference group's mean at its first test.",
+    "sd_1": "The reference group's SD at its first test. Required.",
+    "reliability": "The reference group's test-retest correlation, between 0 and 1. Required.",
+    "mean_2": "Its mean at retest, which allows for practice. Optional.",
+    "sd_2": "Its SD at retest. Optional.",
+    "n": "The number of people in the reference group. Optional.",
+}
+_RETEST_HELP = "A later score. Leave it empty if they missed the test."
+
+
+@dataclass(eq=False)
+class Desk:
+    name: str
+    sheet: Sheet
+    earlier: list[Sheet] = field(default_factory=list)
+    """Those that were put aside, with the latest last."""
+    answers: dict[Any, bool] = field(default_factory=dict)
+    """What the user said about this person's implausible scores."""
+    note: Text | None = None
+    """About the file that the norms were loaded from."""
+    waiting: Callable[[], None] | None = None
+    editors: int = 0
+    drawn: tuple[Sheet, Any] | None = None
+    """What the editor on the page started from, and how it looks."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.name} table {self.editors}"
+
+    def change(self, change: Change) -> None:
+        self.sheet, self.drawn = change(self.sheet), None
+
+    def start_over(self, change: Change) -> None:
+        """As `change`, with a way back."""
+        before = self.sheet
+        self.change(change)
+        if before.has_work and before != self.sheet:
+            self.earlier.append(before)
+        self.answers, self.note = {}, None
+
+    def go_back(self) -> None:
+        """What is in the table now goes to the back of the queue."""
+        if self.earlier:
+            self.earlier[:0] = [self.sheet] * self.sheet.has_work
+            self.change(lambda _: self.earlier.pop())
+            self.answers, self.note = {}, None
+
+    def button(self, label: str, help: str, action: Callable[[], None], **look: Any) -> None:
+        """The action waits for `take_edits`."""
+        st.button(label, help=help, on_click=setattr, args=(self, "waiting", action), **look)
+
+    def take_edits(self) -> None:
+        if self.drawn and (edits := st.session_state.get(self.key)):
+            rows = [{**row, **edits["edited_rows"].get(place, {})} for place, row in enumerate(self.drawn[0].rows)]
+            rows = [row for place, row in enumerate(rows) if place not in edits["deleted_rows"]] + edits["added_rows"]
+            self.sheet = replace(self.sheet, rows=[as_row(row) for row in rows])
+        if action := self.waiting:
+            self.waiting = None
+            action()
+
+    def edit(self, columns: Sequence[str], tests: Sequence[str] | None = None) -> None:
+        """Draw the editor. With `tests`, those are its rows, and the user can neither rename nor add any.
+
+        Whenever it appears anew it gets a new key. Under its old one, the browser could show other cells than the
+        server reads.
+        """
+        if self.drawn is None or self.drawn[1] != (columns, tests) or self.key not in st.session_state:
+            self.sheet = self.sheet if tests is None else self.sheet.with_tests(tests)
+            self.drawn, self.editors = (self.sheet, (columns, tests)), self.editors + 1
+        titles = TITLES | ({} if self.sheet.retests > 1 else {"retest 1": "Retest"})
+        config = {
+            name: st.column_config.TextColumn(titles[name], help=_HELP.get(name, _RETEST_HELP), pinned=name == "test")
+            for name in columns
+        }
+        st.data_editor(
+            pd.DataFrame(self.drawn[0].rows[: tests and len(tests)], columns=list(columns), dtype="str"),  # type: ignore[misc]
+            key=self.key,
+            column_config=config,
+            num_rows="fixed" if tests else "dynamic",
+            disabled=["test"] if tests else False,
+            width=410 + 110 * self.sheet.retests if tests else "stretch",
+            hide_index=True,
+            placeholder="",
+        )
+
+
+def get_desk(name: str, start: Callable[[], Sheet] = Sheet) -> Desk:
+    desks = st.session_state.setdefault("desks", {})
+    if name not in desks:
+        desks[name] = Desk(name, start())
+    return desks[name]
+
+
+def take_edits(layout: object) -> None:
+    """Call before the tables are drawn. `layout` holds the choices that decide which of them is.
+
+    A cell that is left by a click reaches the server a moment after that click. So a table that is about to be replaced
+    stays for that moment, and a late edit starts this run again.
+    """
+    desks = st.session_state.get("desks", {}).values()
+    if st.session_state.setdefault("table layout", layout) != layout or any(desk.waiting for desk in desks):
+        time.sleep(_LATE_EDIT_SECONDS)
+    st.session_state["table layout"] = layout
+    for desk in desks:
+        desk.take_edits()

@@ -1,0 +1,139 @@
+"""Assess reliable change: what was typed about one person and their tests, as a value that can be put aside whole.
+
+Its cells hold text, which is read here. Streamlit's number cells drop a decimal comma or a leading point, and keep
+their old value when they refuse a new one.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from mic_core.battery.norms import Measure, check_names
+from mic_core.battery.norms_file import HEADINGS, NORM_COLUMNS, REQUIRED, battery_to_frame, measure_from
+from mic_core.battery.pairing import name_key
+from mic_core.errors import listed, plain, quoted
+from mic_core.tables.typed import typed_number, typed_share
+from mic_core.types import Array
+from mic_core.words.battery import Person
+
+MOST_RETESTS = 8
+SCORES = ("baseline", *(f"retest {number}" for number in range(1, MOST_RETESTS + 1)))
+TITLES = HEADINGS | {name: name.capitalize() for name in SCORES}
+
+_NUMBERS = (*SCORES, *NORM_COLUMNS)
+_EXAMPLE = "example"
+"""A hidden column, with the texts that an example put in the row. A cell that still holds its text is synthetic."""
+
+Row = Mapping[str, str]
+
+
+def as_row(cells: Mapping[str, Any], *, synthetic: bool = False) -> Row:
+    row = {name: "" if pd.isna(cells.get(name)) else plain(cells[name]).strip() for name in (*TITLES, _EXAMPLE)}
+    return row | {_EXAMPLE: json.dumps(row)} if synthetic else row
+
+
+def _from_example(row: Row, columns: Sequence[str] = _NUMBERS) -> list[str]:
+    given = json.loads(row[_EXAMPLE] or "{}")
+    return [name for name in columns if row[name] and row[name] == given.get(name)]
+
+
+def _own(row: Row, columns: Sequence[str]) -> dict[str, str]:
+    return {name: row[name] for name in columns if row[name] and name not in _from_example(row, columns)}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: Sequence[Row] = ()
+    retests: int = 1
+    """How many columns of retests are shown."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """The person's "name", and the date of each column of scores."""
+
+    @property
+    def visits(self) -> tuple[str, ...]:
+        return SCORES[: self.retests + 1]
+
+    @property
+    def has_work(self) -> bool:
+        """Whether it holds anything that is not an example's."""
+        return any(self.labels.values()) or any(_own(row, tuple(TITLES)) for row in self.rows)
+
+    def from_example(self, columns: Sequence[str]) -> list[str]:
+        """Name the cells of these columns that an example filled, a test at a time."""
+        found = [(row["test"], _from_example(row, columns)) for row in self.rows]
+        return [f"{quoted(test)} ({', '.join(_inline(name) for name in names)})" for test, names in found if names]
+
+    def without_example(self) -> Self:
+        """With the example's numbers cleared, and without its rows that were never touched."""
+        touched = [row for row in self.rows if not row[_EXAMPLE] or _own(row, tuple(TITLES))]
+        rows = [as_row({"test": row["test"], "better": row["better"]} | _own(row, _NUMBERS)) for row in touched]
+        return replace(self, rows=rows)
+
+    def as_own(self) -> Self:
+        """The rows that were edited no longer count as the example's."""
+        return replace(self, rows=[{**row, _EXAMPLE: ""} if _own(row, tuple(TITLES)) else row for row in self.rows])
+
+    def for_next_person(self) -> Self:
+        return type(self)([{**row, **dict.fromkeys(SCORES, "")} for row in self.rows])
+
+    def with_norms(self, battery: Sequence[Measure]) -> Self:
+        """Typed scores stay with their tests, and keep a row of their own if these norms lack the test."""
+        scored = [{"test": row["test"], **own} for row in self.rows if (own := _own(row, SCORES))]
+        rows = []
+        for measure, cells in zip(battery, battery_to_frame(battery).to_dict("records"), strict=True):
+            matches = [row for row in scored if name_key(row["test"]) == name_key(measure.name)]
+            match = min(matches, key=lambda row: row["test"] != measure.name, default={})
+            scored = [row for row in scored if row is not match]
+            rows.append(
+                {**match, **{key: text for key, text in as_row(cells, synthetic=measure.synthetic).items() if text}}
+            )
+        return replace(self, rows=[*map(as_row, rows), *map(as_row, scored)])
+
+    def with_tests(self, names: Sequence[str]) -> Self:
+        """These tests come first. The others keep their scores, in case they come back."""
+        by_name = {name: as_row({"test": name}) for name in names} | {row["test"]: row for row in self.rows}
+        return replace(self, rows=list(by_name.values()))
+
+    def battery(self, *, with_scores: bool) -> tuple[list[Measure], list[Row], str]:
+        """The tests that are ready, their rows, and a warning about the rows that are not."""
+        battery, ready, waiting = [], [], []
+        for place, row in enumerate(self.rows, 1):
+            if not any(row[name] for name in (*HEADINGS, *SCORES * with_scores)):
+                continue
+            name = row["test"] or f"Row {place}"
+            if lacking := [quoted(TITLES[column]) for column in REQUIRED[1:] if not row[column]]:
+                waiting.append(f"{quoted(name)} lacks {listed(lacking)}")
+                continue
+            numbers = {column: _number(row, column, name) for column in NORM_COLUMNS}
+            battery.append(measure_from(name, row["better"], numbers, bool(_from_example(row, NORM_COLUMNS))))
+            ready.append({**row, "test": name})
+        if battery:
+            check_names([measure.name for measure in battery])
+        return battery, ready, f"Not assessed: {'; '.join(waiting)}." * bool(waiting)
+
+    def person(self, rows: Sequence[Row]) -> tuple[Array, Person] | None:
+        """(retests, 2, tests) scores from these rows, without the retests that have no pair of scores."""
+        baseline, *retests = np.array([[_number(row, visit, row["test"]) for row in rows] for visit in self.visits])
+        taken = [number for number, scores in enumerate(retests, 1) if np.isfinite(baseline + scores).any()]
+        if not taken:
+            return None
+        dates = tuple((number, self.labels.get(SCORES[number], "").strip()) for number in taken)
+        person = Person(self.labels.get("name", "").strip(), self.labels.get("baseline", "").strip(), dates)
+        return np.array([[baseline, retests[number - 1]] for number in taken]), person
+
+
+def _inline(column: str) -> str:
+    return TITLES[column][0].lower() + TITLES[column][1:]
+
+
+def _number(row: Row, column: str, test: str) -> float:
+    if not row[column]:
+        return np.nan
+    number = (typed_share if column == "reliability" else typed_number)(
+        row[column], f"{TITLES[column]} of {quoted(test)}"
+    )
+    return np.nan if number is None else number

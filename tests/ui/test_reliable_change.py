@@ -1,0 +1,228 @@
+"""AppTest cannot type in a table, so these put the text where the editor would. The browser tests type it."""
+
+import io
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mic_core import examples
+from mic_core.ui.reliable_change import desk
+from mic_core.ui.reliable_change.sheet import Sheet, as_row
+from tests.support import FIXTURES, word_text
+
+SYNTHETIC = "Do not use this result for a real person"
+NORMS = b"test,better,mean_1,sd_1,reliability\nmemory,higher,50,10,0.5\nRavens,higher,50,10,0.5\n"
+RECALL = {"test": "Recall", "better": "higher", "baseline": 50, "retest 1": 30, "sd_1": 10, "reliability": 0.5}
+
+
+@pytest.fixture
+def page(visit, monkeypatch):
+    monkeypatch.setattr(desk, "_LATE_EDIT_SECONDS", 0)
+    return visit("reliable_change")
+
+
+def rows(page, table="typed"):
+    return page.app.session_state["desks"][table].sheet.rows
+
+
+def type_in(page, row, cells, table="typed"):
+    edited = [as_row({**old, **cells}) if place == row else old for place, old in enumerate(rows(page, table))]
+    page.app.session_state["desks"][table].change(lambda sheet: replace(sheet, rows=edited))
+    return page.run()
+
+
+def own_table(page, *tests):
+    page.app.session_state["desks"]["typed"].change(lambda _: Sheet([as_row(test) for test in tests]))
+    return page.run()
+
+
+def edited(example, change):
+    frame = pd.read_csv(io.BytesIO(example.data)).rename(columns={"synthetic_id": "id"})
+    change(frame)
+    return frame.to_csv(index=False).encode()
+
+
+def with_controls(page, data):
+    page.set("Norms", "From controls").upload(data)
+    assert "say which way is better" in page.text
+    page.set("Better on “Reaction time", "lower").set("Better on “Balance", "lower")
+    return page.click("Higher is better on the rest")
+
+
+def test_one_athlete(page, saved_charts):
+    page.set("Interval", 1.282)
+    assert page.answer == "2 of 5 declined; 8% to 11% of healthy people show at least that many."
+    assert "not medical clearance" in page.text and SYNTHETIC in page.text
+    assert list(saved_charts) == ["reliable-change"]
+    assert (
+        "z = 1.645"
+        in page.set("Interval", 0.0)
+        .set("z", "1,645")
+        .tab("change tabs ['Base rates', 'Norms', 'Methods']", "Base rates")
+        .text
+    )
+
+
+def test_seconds_against_milliseconds_stop_the_answer_and_a_confirmation_holds_for_those_scores(page):
+    norms = {"better": "lower", "mean_1": 430, "sd_1": 62, "baseline": 0.412, "retest 1": 0.65}
+    own_table(page, RECALL | norms | {"test": "Speed"}, RECALL)
+    assert not page.answer and "0.412 and 0.65 on “Speed”, as if in another unit" in page.text
+    assert "confirmed as real: 0.412 and 0.65" in page.click("These scores are real").text
+    assert type_in(page, 1, {"retest 1": 31}).answer
+    assert not type_in(page, 0, {"retest 1": 0.7}).answer
+
+
+@pytest.mark.parametrize("button", ["Start empty", "Show the example", "Next person"])
+def test_a_replaced_table_comes_back(page, button):
+    own_table(page, RECALL).set("Name or id", "A-17").click(button)
+    assert "A-17" not in page.text and page.widget("Name or id").value == ""
+    page.click("Start empty").click("Show the example").click("Bring back my table")
+    if button == "Next person":
+        page.click("Bring back my table")
+    assert page.answer.startswith("1 of 1 declined") and "A-17" in page.text
+
+
+def test_going_back_keeps_what_was_typed_since(page):
+    own_table(page, RECALL).click("Start empty")
+    type_in(page, 0, RECALL | {"test": "Naming"}).click("Bring back my table")
+    assert rows(page)[0]["test"] == "Recall"
+    assert rows(page.click("Bring back my table"))[0]["test"] == "Naming"
+
+
+def test_a_cleared_or_unfinished_row_does_not_block_the_others(page):
+    own_table(page, {}, RECALL | {"test": ""}, {"test": "Naming", "baseline": 4, "retest 1": 1}, {"baseline": 3})
+    assert page.answer.startswith("1 of 1 declined") and not page.errors
+    assert "Not assessed: “Naming” lacks “Better”, “Baseline SD” and “Reliability”" in page.text
+    assert "“Naming” lacks" in word_text(page.download("Word report"))
+
+
+def test_loaded_norms_replace_the_example_and_its_scores(page):
+    page.upload(b"test,better,sd_1,reliability\nRecall,higher,10,83\n")
+    assert "Test “Recall”" in page.errors and "enter 0.83" in page.errors and page.answer
+    page.upload(b"Test,Better,Baseline SD,Reliability,later mean\nWord memory,higher,10,0.83,4\n")
+    assert not page.answer and "Enter a baseline" in page.text and "not used: “later mean”" in page.text
+
+
+def test_loaded_norms_keep_every_typed_score(page):
+    own_table(page, RECALL | {"test": "Memory"}, RECALL).upload(NORMS)
+    assert [(row["test"], row["retest 1"]) for row in rows(page)] == [
+        ("memory", "30"),
+        ("Ravens", ""),
+        ("Recall", "30"),
+    ]
+    assert page.answer.startswith("1 of 1 declined") and "Not assessed: “Recall”" in page.text
+    assert page.click("Bring back my table").answer.startswith("2 of 2 declined")
+
+
+def test_an_examples_baseline_never_passes_as_the_patients(page):
+    own = {"retest 1": 60, "mean_1": 80, "sd_1": 9, "reliability": 0.7, "mean_2": 81, "sd_2": 9, "n": 50}
+    type_in(page, 0, own)
+    assert "“Word memory” (baseline)" in word_text(page.download("Word report"))
+    page.click("Clear them")
+    assert [(row["baseline"], row["retest 1"], row["n"]) for row in rows(page)] == [("", "60", "50")]
+    page.click("Bring back my table").upload(b"test,better,sd_1,reliability\nWord memory,higher,10,0.8\n")
+    assert (rows(page)[0]["baseline"], rows(page)[0]["retest 1"]) == ("", "60")
+    assert SYNTHETIC not in type_in(page, 0, {"baseline": 88}).text and page.answer
+
+
+def test_saved_synthetic_norms_come_back_with_their_warning(page):
+    saved = page.set("Norms", "From controls").click("Example controls").download("Download these norms")
+    assert list(pd.read_csv(io.BytesIO(saved))["synthetic"]) == ["yes"] * 5
+    page.set("Norms", "Typed in")
+    for data in (saved, pd.read_csv(io.BytesIO(saved)).round(2).to_csv(index=False).encode()):
+        assert SYNTHETIC in type_in(page.upload(data), 0, {"baseline": 80, "retest 1": 81}).text
+    page.upload((FIXTURES / "norms_version_1.csv").read_bytes())
+    assert "From a synthetic example: norms of “Word memory”. Do not" in page.text
+
+
+def test_several_retests_with_a_name_and_dates(page, saved_charts):
+    own_table(page, RECALL | {"reliability": "0,500"}).click("Add a retest")
+    assert page.answer.startswith("1 of 1 declined")
+    type_in(page, 0, {"retest 2": 49}).set("Name or id", "A-17").set("Retest 2", "9 May")
+    assert page.answer.startswith("Retest 2: 0 of 1 declined") and "per occasion" in page.text
+    report = word_text(page.download("Word report"))
+    assert all(text in report for text in ("A-17", "9 May", "0,500", "30 (−2.00) declined"))
+    assert not page.app.query_params and b"A-17" not in page.download("Download these norms")
+
+
+def test_removing_a_control_test_keeps_the_other_scores(page):
+    page.set("Norms", "From controls").click("Example controls")
+    for row, cells in enumerate([{"baseline": 88, "retest 1": 60}, {"baseline": 70, "retest 1": 71}]):
+        type_in(page, row, cells, "scores")
+    columns = page.widget("Baseline columns").value
+    assert page.set("Baseline columns", columns[1:]).answer.startswith("0 of 1 declined")
+    assert page.set("Baseline columns", columns).answer.startswith("1 of 2 declined")
+
+
+def test_control_columns_never_pair_by_their_order(page):
+    data = edited(examples.CONTROLS, lambda frame: [frame.pop(name) for name in frame.columns[[2, 3]]])
+    with_controls(page, data).set("Baseline columns", ["Word memory baseline", "Reaction time baseline"])
+    assert page.widget("Retest of “Word").value is None and "controls themselves" not in page.text
+    page.upload(edited(examples.CONTROLS, lambda _: None)).set("Retest of “Word", "Design memory retest")
+    assert "two different tests" in page.set("Better on “Word", "higher").text
+
+
+def test_a_slip_in_the_controls_is_shown_and_asked_about_for_each_file(page, saved_charts):
+    def slip(value):
+        def put(frame):
+            frame.loc[4, "Balance errors retest"] = value
+
+        return edited(examples.CONTROLS, put)
+
+    with_controls(page, slip(65))
+    assert "then 65, far from the others" in page.text and "row 6" in page.text and "outlier" in saved_charts
+    assert "use 119 who took every test twice. Left out for outlying scores: 1" in page.click("Leave this control").text
+    assert "then 64" in page.upload(slip(64)).text and "You answered" not in page.text
+    assert "use 120 who took every test twice. Kept despite" in page.click("Keep the scores").text
+
+
+def test_a_squad_against_controls(page, saved_charts):
+    with_controls(page, examples.CONTROLS.data).set("Assess", "A group").click("Example squad")
+    assert "of 24 people" in page.answer and "improved" in page.answer and "the group's scores" in page.text
+    assert "Observed in the controls" in word_text(page.download("Word report"))
+    assert "group-changes" in saved_charts
+
+
+def group(page, size=150, **columns):
+    scores = {"pre_memory": 50, "post_memory": np.resize([30, 50, 70], size), "Ravens1": 50, "Ravens2": 51}
+    frame = pd.DataFrame({"id": [f"P{number:03}" for number in range(size)]} | scores | columns)
+    return page.upload(frame.to_csv(index=False).encode(), place=1)
+
+
+def test_a_group_is_paired_listed_whole_and_searched(page):
+    group(page.upload(NORMS).set("Assess", "A group"))
+    assert page.answer.startswith("50 of 150 people (33%) declined and 50 (33%) improved")
+    assert len(page.app.dataframe[-1].value) == 150
+    assert page.set("Search", "p149").app.dataframe[-1].value.to_numpy().tolist() == [
+        ["P149", "0 of 2", "–", "–", "memory"]
+    ]
+    assert len(pd.read_csv(io.BytesIO(page.download("Results as CSV")))) == 150
+
+
+def test_a_test_can_be_skipped(page):
+    group(page.upload(NORMS + b"Speed,lower,50,10,0.5\n").set("Assess", "A group"))
+    assert not page.answer and "column for “Speed”" in page.text
+    assert "9% to 10% of healthy" in page.click("Skip the tests without").answer
+    assert "(0%) improved; 5% of healthy" in page.set("Skip “memory", True).answer
+    assert "Skipped for this group: “memory” and “Speed”" in page.text
+
+
+def test_a_groups_repeated_ids_and_implausible_scores_are_asked_about(page):
+    group(page.upload(NORMS).set("Assess", "A group"), 4, id=["a", "b", "c", "a"], Ravens2=[51, 0.52, 51, 51])
+    assert "0.52 on “Ravens”" in page.click("Keep the first row").text and "(“b”)" in page.text
+    assert page.click("Leave these scores out").answer.startswith("1 of 3 people")
+    assert "repeating an id: 1" in page.text and "Left out as implausible: 0.52" in page.text
+
+
+def test_nothing_is_computed_again_on_a_rerun(page, monkeypatch):
+    page.set("Norms", "From controls").click("Example controls").set("Assess", "A group").click("Example squad")
+    for name in (
+        "results.assess_battery",
+        "results.battery_sections",
+        "controls.estimate_norms",
+        "columns.paired_scores",
+    ):
+        monkeypatch.setattr(f"mic_core.ui.reliable_change.{name}", None)
+    assert "of 24 people" in page.set("Search", "1").answer
