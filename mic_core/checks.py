@@ -54,6 +54,11 @@ def check_choice(value: Any, name: str, choices: Collection[str]) -> str:
     return value
 
 
+def check_progress(progress: Any) -> None:
+    if progress is not None and not callable(progress):
+        raise InputError("The argument progress must be a function that takes the share that is done.")
+
+
 def check_direction(higher_is_better: Any) -> int:
     """Return the sign that makes a higher score the better one."""
     if not isinstance(higher_is_better, bool | np.bool_):

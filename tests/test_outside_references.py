@@ -3,10 +3,12 @@
 import json
 from functools import cache
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import mic_core as mc
+from mic_core.mic.curves import observed_shares
 from tests.support import ROOT, codes
 
 SHARED = ROOT.parent / "shared"
@@ -60,10 +62,36 @@ def test_a_reliability_that_the_data_rule_out():
     assert "reliability_too_low" in codes(run("knee_any", anchor_reliability=0.5))
 
 
-def test_model_based():
-    model = run("mict", score_reliability=0.711).model_based
-    found = [model.mic.estimate, model.present_state_bias.estimate, model.anchor_reliability.estimate]
-    assert found == pytest.approx([2.7987, 0.0337, 0.4841], abs=1e-4)
+def test_the_minimal_answer():
+    result = run("knee_any")
+    found = result.estimates["minimal_change"].estimate, result.evidence.neighbours.difference.value
+    assert found == pytest.approx((11.0697, 4.9867), abs=1e-4)
+
+
+@pytest.mark.parametrize(("name", "crossing"), [("knee_much", 10), ("knee_any", 1.5)])
+def test_half_of_the_typical_patients_say_changed_near_the_headline(name, crossing):
+    bands = observed_shares(run(name).study, typical=True).bands.query("0.3 < share < 0.7")
+    assert np.interp(0.5, bands["share"], bands["value"]) == pytest.approx(crossing, abs=0.7)
+
+
+@pytest.mark.parametrize(
+    ("file", "acceptable", "expected"),
+    [
+        ("knee", [1, 2, 3], (0.929, 31.154, 28.540, 21.60)),
+        ("knee", [1, 2], (0.929, 35.479, 34.642, 32.96)),
+        ("mict", [1], (0.704, 15.847, 16.277, 21.05)),
+    ],
+)
+def test_thresholds_for_a_state(file, acceptable, expected):
+    case = next(case for case in cases("latent_mic.json").values() if file in case["file"])
+    frame, arguments = table(case["file"]), case["arguments"]
+    anchor, answers = ("Post-Op Q Satisfaction", {1, 2, 3, 4, 5}) if file == "knee" else ("trat", {0, 1})
+    complete = frame[(frame[arguments["baseline"] + arguments["follow_up"]] != 9).all(axis=1)]
+    groups = {"anchor": anchor, "acceptable": acceptable, "unacceptable": answers - set(acceptable)}
+    state = mc.estimate_threshold(complete, score=arguments["follow_up"], **groups, higher_is_better=True)
+    found = [state.score_reliability, *state.to_frame()["estimate"][["predictive", "adjusted"]]]
+    assert found == pytest.approx(expected[:3], abs=0.002)
+    assert state.headline_method == "model_based" and state.headline.estimate == pytest.approx(expected[3], abs=0.4)
 
 
 @pytest.mark.parametrize("name", cases("latent_mic.json"))

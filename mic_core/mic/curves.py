@@ -19,6 +19,7 @@ BASELINE_CENTILES = (10, 25, 50, 75, 90)
 
 _POINTS = 300
 _MOST_BANDS = 24
+_ENOUGH_IN_BAND = 60
 _LEAST_TYPICAL = 40
 
 
@@ -40,19 +41,25 @@ def observed_shares(study: Study, *, typical: bool) -> Shares:
         near = np.abs(baseline - baseline.mean()) <= TYPICAL * baseline.std(ddof=1)
         if near.sum() >= _LEAST_TYPICAL:
             value, changed, baselines = value[near], changed[near], (baseline[near].min(), baseline[near].max())
-    # Bands of equal width keep the tails in view, where a lenient anchor crosses 50%. Thin ones join the next.
-    steps = np.searchsorted(np.linspace(*np.quantile(value, [0.002, 0.998]), _MOST_BANDS + 1)[1:-1], value)
-    least, band, filled, joined = max(min(len(value) // 3, 10), len(value) ** 0.5 * 1.5, 1), 0, 0, []
-    for size in np.bincount(steps):
-        if filled >= least and len(value) - (steps < len(joined)).sum() >= least:
-            band, filled = band + 1, 0
-        filled += size
-        joined.append(band)
-    groups = pd.DataFrame({"value": value, "share": changed}).groupby(np.array(joined)[steps])
+    groups = pd.DataFrame({"value": value, "share": changed}).groupby(_bands(value))
     bands = groups.mean().assign(n=groups.size())
     z, p, n = ndtri((1 + study.spec.confidence_level) / 2), bands["share"], bands["n"]
     middle, half = (n * p + z * z / 2) / (n + z * z), z * np.sqrt(n * p * (1 - p) + z * z / 4) / (n + z * z)
     return Shares(bands.assign(low=middle - half, high=middle + half), baselines)
+
+
+def _bands(value: Array) -> Array:
+    """Bands of equal width keep the tails in view, where a lenient anchor crosses 50%. Thin ones join the next."""
+    low, high = np.quantile(value, [0.002, 0.998])
+    steps = np.searchsorted(np.linspace(low, high, _MOST_BANDS + 1)[1:-1], value)
+    least, band, filled, left = min(1.5 * len(value) ** 0.5, _ENOUGH_IN_BAND), 0, 0, len(value)
+    joined = []
+    for size in np.bincount(steps):
+        if min(filled, left) >= least:
+            band, filled = band + 1, 0
+        filled, left = filled + size, left - size
+        joined.append(band)
+    return np.array(joined)[steps]
 
 
 def fitted_chance(result: MicResult, change: Array) -> Array:
@@ -69,8 +76,9 @@ def by_score_reliability(result: MicResult) -> tuple[dict[float, Estimate], Esti
 
     def at(reliability: float | None) -> Estimate:
         mic, draws = model.at_reliability(reliability)
-        shown = draws is not None and not np.isnan(result.estimates["model_based"].low)
-        return with_interval(sign * mic, sign * draws if shown else None, result.spec.confidence_level)  # type: ignore[operator]
+        if draws is None or np.isnan(result.estimates["model_based"].low):
+            return Estimate(sign * mic)
+        return with_interval(sign * mic, sign * draws, result.spec.confidence_level)
 
     grid = {*np.linspace(*RELIABILITY_RANGE, 6).round(2).tolist(), result.score_reliability or ASSUMED_RELIABILITY}
     return {reliability: at(reliability) for reliability in sorted(grid)}, at(None)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from mic_core.checks import check_progress
 from mic_core.errors import InputError
 from mic_core.mic.analysis import analyse
 from mic_core.mic.bootstrap import part_of
@@ -28,6 +29,7 @@ def run_study(
     `latent` spares fitting the item models again.
     """
     check_lead(spec)
+    check_progress(progress)
     study = select_study(select_rows(table, spec), spec)
     if latent and not same_patients(latent.study, study):
         raise InputError("The item-level result is from other patients, items or groups. Give both the same arguments.")

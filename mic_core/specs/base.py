@@ -28,6 +28,8 @@ class Choices:
                 value = [] if value is None else as_list(value)
                 if any(isinstance(freeze(item), tuple | FrozenMap) for item in value):
                     raise InputError(f"The argument {found.name} must be a flat list of names or values.")
+            elif isinstance(found.default, bool) and not isinstance(freeze(value), bool):
+                raise InputError(f"The argument {found.name} must be True or False.")
             elif isinstance(freeze(value), tuple | FrozenMap):
                 raise InputError(f"The argument {found.name} takes one name or value, not a list or a column of them.")
             object.__setattr__(self, found.name, freeze(value))

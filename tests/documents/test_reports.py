@@ -1,178 +1,156 @@
 import io
+import os
 import subprocess
 import sys
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import pytest
 from docx import Document
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import mic_core as mc
 from mic_core import examples
-from mic_core.battery.norms import battery_from_frame
-from mic_core.documents.battery import battery_document, battery_workbook
-from mic_core.documents.script import reproducing_script
-from mic_core.documents.study import study_document, study_workbook
-from mic_core.tables.reshape import widen
-from mic_core.tables.table import Table
-from mic_core.words import battery as battery_words
-from mic_core.words import mic as mic_words
-from mic_core.words.findings import explain
-from mic_core.words.mic_tables import Analysis
-from mic_core.words.numbers import Scale, fixed, percent
-from tests.support import BACK_PAIN, FIRST, ITEMS, ROOT, SECOND, SIMULATED, from_changes, simulated, word_text
+from mic_core.documents.blocks import Chart, Grid, Text
+from mic_core.documents.paper import paper_sections
+from mic_core.documents.script import script
+from mic_core.documents.study import study_sections, study_title
+from mic_core.documents.word import word_report
+from mic_core.documents.workbook import workbook
+from mic_core.words.mic_answer import rule
+from tests.support import BACK_PAIN, BINARY, FIRST, ITEMS, ROOT, SECOND, SIMULATED, from_changes, simulated, word_text
 
 
-def sheets_of(workbook):
-    return pd.read_excel(io.BytesIO(workbook), sheet_name=None, engine="openpyxl")
+def sheets_of(sections):
+    return pd.read_excel(io.BytesIO(workbook(sections)), sheet_name=None, engine="openpyxl")
 
 
-def test_rounding_suits_the_scale():
-    assert [Scale.of(sd)(-0.13401 * sd / 0.33) for sd in (0.33, 9.8, 19, 250)] == ["−0.134", "−3.98", "−7.7", "−102"]
-    assert [fixed(-0.001), fixed(np.nan)] == ["0.00", "–"]
-    assert [percent(share) for share in (0, 0.0001, 0.00854, 0.40925, 0.9999)] == [
-        "0%",
-        "under 0.1%",
-        "0.9%",
-        "41%",
-        "over 99.9%",
-    ]
+def blocks_of(sections, kind):
+    return [block for section in sections for block in section.blocks if isinstance(block, kind)]
 
 
-@pytest.mark.parametrize(
-    ("mic", "higher", "direction", "sentence"),
-    [
-        (2.3, True, "improvement", "improvement is a rise of 2.30 points or more"),
-        (-2.3, False, "improvement", "improvement is a fall of 2.30 points or more"),
-        (-2.3, True, "deterioration", "deterioration is a fall of 2.30 points or more"),
-        (2.3, False, "deterioration", "deterioration is a rise of 2.30 points or more"),
-        (2.3, False, "improvement", "no usable threshold"),
-    ],
-)
-def test_the_rule_is_in_the_users_direction(mic, higher, direction, sentence):
-    result = mc.adjust_published(
-        mic, sd_change=5, correlation=0.4, proportion=0.5, higher_is_better=higher, direction=direction
-    )
-    assert sentence in mic_words.rule(result, direction)
-
-
-def test_every_finding_has_words():
-    troubled = simulated(
-        n=60, gmic=-3, proportion=0.9, skew=2, floor=35, ceiling=70, present_state_bias=0.6, sd_change=4
-    )
-    result = mc.estimate_mic(troubled, **SIMULATED, anchor_reliability=0.05, score_reliability=0.5)
-    assert len(result.findings) >= 6
-    assert len({found.title for found in explain(result)}) == len(result.findings)
-
-
-def test_the_study_report_follows_the_choices_and_holds_no_patient():
+def test_the_report_and_the_workbook_hold_the_sections_and_no_patient():
     table = mc.read_file(examples.BACK_PAIN.data)
     table.frame["synthetic_id"] = "PATIENT-" + table.frame["synthetic_id"].astype(str)
-    result = mc.estimate_mic(table.frame, **BACK_PAIN, seed=77)
-    analysis = Analysis(table, result, mc.compare_subgroups(table.frame, result, by="phase"))
-    document = study_document(analysis)
+    result = mc.run(mc.StudySpec(**BACK_PAIN, seed=77, subgroup="phase", reference="Chronic"), table)
+    sections = study_sections(result)
+    document = word_report(study_title(result), sections)
     text = word_text(document)
-    for expected in (
-        mic_words.rule(result, "improvement"),
-        table.digest,
-        "seed 77",
-        mc.__version__,
-        "Lower scores are better",
-        "Acute",
-    ):
-        assert expected in text
-    assert "jclinepi.2016.12.015" in text
-    assert not any(unused in text for unused in ("PATIENT-", "Griffiths", "Cronbach", "model-based MIC, which"))
-    assert len(Document(io.BytesIO(document)).inline_shapes) == 6
+    assert [block.text for block in blocks_of(sections, Text) if block.text not in text] == []
+    stated = (rule(result), table.digest, "seed 77", mc.__version__, "Lower scores are better", "not peer reviewed")
+    assert [words for words in (*stated, "jclinepi.2016.12.015", "Minus Chronic") if words not in text] == []
+    assert not any(unused in text for unused in ("PATIENT-", "Griffiths", "Cronbach"))
+    assert len(Document(io.BytesIO(document)).inline_shapes) == len(blocks_of(sections, Chart))
 
-    sheets = sheets_of(study_workbook(analysis))
+    sheets = sheets_of(sections)
     whole = sheets["Estimates"].query("patients == 'All patients'").set_index("method")
     np.testing.assert_allclose(whole[["estimate", "low", "high"]], result.to_frame())
-    assert max(map(len, sheets.values())) < 30
+    assert list(sheets["Covariate model"]["subgroup"].unique()) == ["Chronic", "Acute minus Chronic"]
+    assert max(map(len, sheets.values())) < 50
 
 
-def test_an_item_level_report_cites_what_it_uses(items):
-    latent = mc.estimate_latent_mic(items, **ITEMS, n_resamples=10)
-    analysis = Analysis(Table(items), mc.estimate_mic(items, **ITEMS, anchor_reliability=latent, n_resamples=50))
-    text = word_text(study_document(analysis))
-    assert all(
-        expected in text for expected in ("Griffiths", "Cronbach", "SRMR", "not peer reviewed", "s11136-023-03577-w")
-    )
-    assert "Loadings" in sheets_of(study_workbook(analysis))
+def test_an_item_level_report_names_its_items_and_cites_what_it_uses(items):
+    result = mc.estimate_mic(items, **ITEMS, item_level=True, item_resamples=10, n_resamples=50)
+    text = mc.report_text(result)
+    expected = ("Griffiths", "Cronbach", "SRMR", "s11136-023-03577-w", "primary estimate is the latent MIC")
+    assert [words for words in expected if words not in text] == []
+    assert all(f"“{name}”" in text.split("\nMethods\n")[1] for name in FIRST + SECOND)
+    assert "Loadings" in sheets_of(study_sections(result))
+
+
+def test_the_users_names_replace_codes_and_points():
+    names = {"instrument": "Walking test", "unit": "metres", "labels": {"1": "much better", 0: "the same"}}
+    result = mc.estimate_mic(simulated(), **SIMULATED, **names, n_resamples=100)
+    text = mc.report_text(result)
+    assert rule(result).startswith("An important improvement in Walking test is a rise of") and "metres" in rule(result)
+    assert "answered “much better”" in text and "“1”" not in text and " points" not in text
+    figures = {block.name: block.figure for block in blocks_of(study_sections(result), Chart)}
+    assert [trace.name for trace in figures["cumulative"].data] == ["much better", "the same"]
+
+
+def test_at_most_two_findings_are_boxes_and_the_rest_are_listed():
+    troubled = simulated(n=60, gmic=-3, proportion=0.8, skew=2, floor=35, ceiling=70, sd_change=4)
+    result = mc.estimate_mic(troubled, **SIMULATED, anchor_reliability=0.02)
+    texts = blocks_of(study_sections(result), Text)
+    assert sum(finding.serious for finding in mc.explain(result)) > 2 == sum(text.role == "warning" for text in texts)
+    assert {finding.text for finding in mc.explain(result)} <= {text.text for text in texts}
 
 
 def test_a_report_survives_separation_and_control_characters():
-    result = from_changes([1, 2, 3], [4, 5, 6])
-    analysis = Analysis(Table(pd.DataFrame(), name="bell\x07.csv", value_labels={"improved": {1: "$\\x\x00"}}), result)
-    text = word_text(study_document(analysis))
+    result = from_changes([1, 2, 3], [4, 5, 6], labels={1: "$\\x\x00"}, instrument="bell\x07")
+    sections = study_sections(result)
+    text = word_text(word_report(study_title(result), sections))
     assert "perfectly separated" in text and "jclinepi" not in text
-    assert "Regression" not in sheets_of(study_workbook(analysis))
+    assert "Regression" not in sheets_of(sections)
 
 
-def run_script(analysis, folder):
-    script = reproducing_script(analysis) + "result.to_frame().to_pickle('out.pkl')\n"
-    (folder / "script.py").write_text(f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{script}", encoding="utf-8")
-    subprocess.run([sys.executable, "-X", "utf8", "script.py"], cwd=folder, check=True, capture_output=True)
-    return pd.read_pickle(folder / "out.pkl")
+@settings(max_examples=40)
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 4), st.integers(0, 4), st.integers(1, 4), st.booleans()), min_size=4, max_size=70
+    ),
+    st.sampled_from([{}, {"change_as": "percent"}, {"score_reliability": 1}, {"lead": "model_based"}, {"score": "b"}]),
+)
+def test_any_small_study_gives_its_sections_or_a_message(rows, options):
+    table = pd.DataFrame(rows, columns=["a", "b", "rating", "site"])
+    table["b"] += table["rating"]
+    scores = {} if "score" in options else {"baseline": "a", "follow_up": "b"}
+    groups = BINARY | {"anchor": "rating", "changed": [3, 4], "unchanged": [1, 2], "subgroup": "site"}
+    try:
+        result = mc.run(mc.StudySpec(**scores, **groups, **options, n_resamples=30, missing={"a": [], "b": []}), table)
+    except mc.InputError:
+        return
+    text = mc.report_text(result)
+    assert "nan" not in text.lower().split() and rule(result) in text
+
+
+def test_several_results_make_one_report_with_the_methods_said_once():
+    table = simulated(n=400).eval("scaled_1 = baseline / 100").eval("scaled_2 = follow_up / 100")
+    groups = {"anchor": "improved", "higher_is_better": True, "n_resamples": 100}
+    results = [
+        mc.estimate_mic(table, **SIMULATED, n_resamples=100, instrument="Function"),
+        mc.estimate_mic(table, **SIMULATED, n_resamples=100, instrument="Function", lead="roc"),
+        mc.estimate_mic(table, baseline="scaled_1", follow_up="scaled_2", changed=[1], unchanged=[0], **groups),
+        mc.estimate_threshold(table, score="follow_up", acceptable=[1], unacceptable=[0], **groups),
+    ]
+    sections = paper_sections(results)
+    summary, *panels = sections[0].blocks
+    assert isinstance(summary, Grid) and list(summary.values["estimate"]) == [r.headline.estimate for r in results]
+    assert [len(panel.figure.layout.yaxis.tickvals) for panel in panels] == [2, 1, 1]
+    text = " ".join(block.text for block in blocks_of(sections, Text))
+    assert all(rule(result) in text for result in results)
+    assert [text.count(words) for words in ("The ROC MIC is the cutoff", "bootstrap resamples", "Youden WJ")] == [1] * 3
+    assert list(sheets_of(sections)["Estimates"]["result"].unique()) == [1, 2, 3, 4]
+    assert len({block.name for block in blocks_of(sections, Chart)}) == len(blocks_of(sections, Chart))
+
+
+def assert_script_prints_the_page(spec, path):
+    (path.parent / "mic_analysis.py").write_text(script(spec, path.name), encoding="utf-8")
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "ascii"}
+    printed = subprocess.check_output([sys.executable, "mic_analysis.py"], cwd=path.parent, env=environment).decode()
+    assert printed == mc.report_text(mc.run(spec, mc.read_file(path, **spec.reading))) + "\n"
+    return printed
 
 
 def test_the_script_gives_the_same_numbers_with_awkward_names(items, tmp_path):
-    names = dict(
-        zip([*FIRST[:3], "improved"], ['it\'s "q" {1}', "back\\slash", "größe'); x=('", "=besser?"], strict=True)
-    )
+    awkward = ['it\'s "q" {1}', "back\\slash", "größe'); x=('", "=besser?"]
+    names = dict(zip([*FIRST[:3], "improved"], awkward, strict=True))
     frame = items.rename(columns=names).assign(**{"site #": items.index % 2})
     frame.loc[3, SECOND[0]] = 99
     frame.to_csv(tmp_path / "my 'study'.csv", index=False, sep=";")
-    table = mc.read_file(tmp_path / "my 'study'.csv")
     arguments = ITEMS | {"baseline": [names.get(name, name) for name in FIRST], "anchor": "=besser?", "seed": 4}
     arguments |= {"missing": {SECOND[0]: [np.float64(99)]}, "prorate": 0.75, "combine": "mean", "confidence_level": 0.9}
-    latent = mc.estimate_latent_mic(table.frame, **arguments, n_resamples=8)
-    result = mc.estimate_mic(table.frame, **arguments, anchor_reliability=latent, n_resamples=100)
-    analysis = Analysis(table, result, mc.compare_subgroups(table.frame, result, by="site #"))
-    pd.testing.assert_frame_equal(run_script(analysis, tmp_path), result.to_frame())
+    spec = mc.StudySpec(**arguments, item_level=True, item_resamples=8, n_resamples=100, subgroup="site #")
+    assert "Anchor reliability" in assert_script_prints_the_page(spec, tmp_path / "my 'study'.csv")
 
 
 def test_the_script_repeats_the_choice_of_sheet_and_the_reshaping(tmp_path):
-    long = simulated(n=80).melt(["synthetic_patient", "improved"], ["baseline", "follow_up"], "visit", "score")
-    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+    wide = simulated(n=80)
+    long = wide.melt(["synthetic_patient", "improved"], ["baseline", "follow_up"], "visit", "score")
+    with pd.ExcelWriter(tmp_path / "a.xlsx", engine="openpyxl") as book:
         long.head().to_excel(book, sheet_name="Other")
         long.to_excel(book, sheet_name="Long", index=False)
     reshaping = {"id": "synthetic_patient", "visit": "visit", "baseline": "baseline", "follow_up": "follow_up"}
-    table = widen(mc.read_file(tmp_path / "a.xlsx", "Long"), **reshaping)
-    columns = {
-        "baseline": "score (baseline)",
-        "follow_up": "score (follow_up)",
-        "anchor": "improved (follow_up)",
-        "missing": None,
-    }
-    result = mc.estimate_mic(table.frame, **SIMULATED | columns, score_reliability=0.8)
-    analysis = replace(Analysis(table, result), reading={"sheet": "Long"}, reshaping=reshaping)
-    pd.testing.assert_frame_equal(run_script(analysis, tmp_path), result.to_frame())
-
-
-def test_one_persons_report():
-    frame = mc.read_table(examples.ATHLETE.data)
-    assessment = mc.assess_battery(frame[["baseline", "retest"]].to_numpy().T[None], battery_from_frame(frame), z=1.282)
-    sentence = "2 of 5 declined; 8% to 11% of healthy people show at least that many."
-    assert battery_words.person_sentence(assessment) == sentence
-    text = word_text(battery_document(assessment, None, {}, "A note"))
-    assert all(
-        expected in text for expected in (sentence, "not medical clearance", "Crawford JR", "Nelson LD", "A note")
-    )
-    assert "Chelune" not in text
-    tests = sheets_of(battery_workbook(assessment, None, {}))["Tests"]
-    assert list(tests["verdict"] == "declined") == [True, False, False, True, False]
-
-
-def test_a_groups_report():
-    controls, squad = (mc.read_file(example.data) for example in (examples.CONTROLS, examples.SQUAD))
-    columns = controls.frame.columns[1::2], controls.frame.columns[2::2]
-    norms = mc.estimate_norms(mc.paired_scores(controls.frame, *columns), list("abcde"), [True] * 3 + [False] * 2)
-    assessment, ids = mc.assess_battery(mc.paired_scores(squad.frame, *columns), norms), [f"=P{i}" for i in range(24)]
-    files = {"Controls": controls, "Group": squad}
-    text = word_text(battery_document(assessment, ids, files))
-    assert all(
-        expected in text for expected in (controls.digest, squad.digest, "=P23", "2 are judged on a shorter battery")
-    )
-    assert list(sheets_of(battery_workbook(assessment, ids, files))["People"]["person"]) == ids
+    columns = {"baseline": "score (baseline)", "follow_up": "score (follow_up)", "anchor": "improved (follow_up)"}
+    spec = mc.StudySpec(**BINARY | columns, reading={"sheet": "Long"}, reshaping=reshaping)
+    assert rule(mc.estimate_mic(wide, **SIMULATED)) in assert_script_prints_the_page(spec, tmp_path / "a.xlsx")

@@ -41,7 +41,10 @@ def test_groups_that_barely_overlap_still_get_the_finite_fit():
 
 def test_reported_coefficients_match_a_fit_to_the_patients(back_pain):
     result = mc.estimate_mic(back_pain, **BACK_PAIN, n_resamples=0)
-    fit, ours = by_statsmodels(result.study.scores.value, result.study.changed), fit_regression([result]).coefficients
+    fit, ours = (
+        by_statsmodels(result.study.scores.value, result.study.changed),
+        fit_regression([result.evidence]).coefficients,
+    )
     np.testing.assert_allclose(ours[["estimate", "se"]].T, [fit.params, fit.bse], rtol=1e-5)
 
 
@@ -55,9 +58,9 @@ def test_the_roc_mic_is_the_mean_of_the_best_midpoints(unchanged, changed):
     }
     best = [cutoff for cutoff, score in scores.items() if score == max(scores.values())]
     result = from_changes(unchanged, changed)
-    assert list(result.roc_ties) == best
+    ties = result.finding(mc.FindingCode.ROC_TIES)
+    assert (ties and ties.values["cutoffs"]) == (best if len(best) > 1 else None)
     assert result.estimates["roc"].estimate == pytest.approx(np.mean(best))
-    assert ("roc_ties" in codes(result)) == (len(best) > 1)
     assert result.auc == pytest.approx(np.mean([(x > y) + (x == y) / 2 for x in changed for y in unchanged]))
 
 
@@ -70,10 +73,11 @@ def test_estimates_follow_the_scale(seed, factor, shift):
         mc.estimate_mic(table, **options),
         mc.estimate_mic(moved, **options | {"higher_is_better": factor > 0}),
     )
-    expected = factor * (before.to_frame() + shift)
-    np.testing.assert_allclose(
-        after.to_frame(), expected if factor > 0 else expected[["estimate", "high", "low"]], rtol=1e-6, atol=1e-8
-    )
+    # The model ties both visits to one scale, so it does not follow a shift of one visit alone.
+    keys = [key for key in before.estimates if not shift or key != "model_based"]
+    expected = factor * (before.to_frame().loc[keys] + shift)
+    expected = expected if factor > 0 else expected[["estimate", "high", "low"]]
+    np.testing.assert_allclose(after.to_frame().loc[keys], expected, rtol=1e-6, atol=1e-8)
 
 
 def test_deterioration_mirrors_improvement(back_pain):
@@ -123,10 +127,12 @@ def test_table_5_of_the_paper(mic, sd, log_odds, expected, sign):
 
 def test_the_range_runs_down_to_the_squared_biserial_correlation():
     table = simulated(n=200_000, proportion=0.7, anchor_reliability=0.7)
-    result = mc.estimate_mic(table, **SIMULATED, n_resamples=0)
+    options = {"n_resamples": 0, "lead": "adjusted"}
+    result = mc.estimate_mic(table, **SIMULATED, **options)
     # Observed change (variance 150) shares 100 with perceived change minus the own MIC (variance 100 / 0.7 + 4).
     lowest = result.summary.lowest_plausible_reliability
     assert lowest == pytest.approx(100**2 / 150 / (100 / 0.7 + 4), abs=0.01)
-    ends = [mc.estimate_mic(table, **SIMULATED, n_resamples=0, anchor_reliability=a) for a in (lowest, 1)]
-    assert result.plausible_range == pytest.approx([end.headline.estimate for end in ends])
-    assert (result.headline_method, ends[0].headline_method) == ("adjusted", "reliability_adjusted")
+    ends = [mc.estimate_mic(table, **SIMULATED, **options, anchor_reliability=a).to_frame() for a in (lowest, 1)]
+    assert result.plausible_range == pytest.approx(
+        [ends[0]["estimate"]["reliability_adjusted"], ends[1]["estimate"][["adjusted", "reliability_adjusted"]].max()]
+    )

@@ -52,15 +52,16 @@ def test_a_rare_answer_is_merged_at_both_visits(items):
     assert (merged.latent_mic, merged.mic) == pytest.approx((plain.latent_mic, plain.mic), rel=0.01)
 
 
-def test_the_headline_interval_carries_the_uncertainty_of_the_reliability():
+def test_the_2022_interval_carries_the_uncertainty_of_the_reliability():
     table = truth.item_study(500, seed=2)
     table = table[(table["improved"] == 1) | (table.index % 3 == 0)]
     latent = mc.estimate_latent_mic(table, **ITEMS, n_resamples=200)
     joint, fixed = (mc.estimate_mic(table, **ITEMS, anchor_reliability=a) for a in (latent, latent.anchor_reliability))
-    assert joint.headline_method == "reliability_adjusted"
-    assert joint.headline.estimate == fixed.headline.estimate
+    assert (joint.headline_method, fixed.headline_method) == ("latent", "model_based")
+    wide, narrow = (result.estimates["reliability_adjusted"] for result in (joint, fixed))
+    assert wide.estimate == narrow.estimate
     assert pd.Series(joint.draws["reliability_adjusted"]).corr(pd.Series(latent.draws["anchor_reliability"])) > 0.2
-    assert joint.headline.high - joint.headline.low > fixed.headline.high - fixed.headline.low
+    assert wide.high - wide.low > narrow.high - narrow.low
     assert list(joint.to_frame().loc["latent"]) == list(latent.to_frame().loc["mic"])
     with pytest.raises(mc.InputError, match="other patients"):
         mc.estimate_mic(table[1:], **ITEMS, anchor_reliability=latent)
@@ -84,6 +85,20 @@ def test_the_headline_interval_carries_the_uncertainty_of_the_reliability():
 def test_each_fault_has_its_message(items, spoil, options, message):
     with pytest.raises(mc.InputError, match=message):
         mc.estimate_latent_mic(spoil(items), **ITEMS | options)
+
+
+def test_a_failed_item_analysis_is_explained_and_the_typed_reliability_still_applies(items):
+    result = mc.estimate_mic(items.head(60), **ITEMS, item_level=True, anchor_reliability=0.6, n_resamples=0)
+    assert "Too few patients" in mc.explain(result)[0].text
+    plain = mc.estimate_mic(items.head(60), **ITEMS, anchor_reliability=0.6, n_resamples=0)
+    assert result.anchor_reliability == 0.6 and result.to_frame().equals(plain.to_frame())
+
+
+def test_a_latent_mic_of_the_wrong_sign_is_a_finding(items):
+    lenient = items.assign(improved=items["improved"] | (items.index % 10 < 7))
+    result = mc.estimate_mic(lenient, **ITEMS, item_level=True, item_resamples=0, n_resamples=0)
+    assert result.latent.mic < 0 < result.estimates["adjusted"].estimate
+    assert "latent" in result.finding(mc.FindingCode.WRONG_SIGN).values["methods"]
 
 
 def test_a_fit_that_runs_out_of_steps_is_not_reported(items, monkeypatch):

@@ -107,6 +107,7 @@ def test_where_anchor_answers_start(values, left_out, changed):
         ({"gmic": -3}, {}, {"wrong_sign"}),
         ({}, {"anchor_reliability": 0.4}, {"reliability_too_low"}),
         ({"ceiling": 68}, {}, {"ceiling"}),
+        ({"ceiling": 60, "proportion": 0.7}, {}, {"ceiling"}),
         ({"floor": 31}, {}, {"floor"}),
         ({"skew": 1.5}, {}, {"skewed_change"}),
         ({"present_state_bias": 0.5}, {}, {"present_state_bias"}),
@@ -167,4 +168,4 @@ def test_the_smallest_detectable_change():
 
 def test_a_change_score_cannot_give_the_model_based_mic():
     result = from_changes([1, 2, 5], [3, 6, 7], score_reliability=0.8)
-    assert "model_based" not in result.estimates and "no_model_based" in codes(result)
+    assert "model_based" not in result.estimates and result.detectability is None

@@ -34,11 +34,13 @@ def test_unequal_proportions_shift_only_the_unadjusted_difference():
     (gap,) = compare(two_groups({"proportion": 0.4}, {"proportion": 0.75})).differences
     assert gap.predictive.low > 2
     assert gap.adjusted.low < 0 < gap.adjusted.high
+    assert gap.method == "model_based" and gap.headline.low < 0 < gap.headline.high
 
 
 def test_a_real_difference_is_found():
     (gap,) = compare(two_groups({"gmic": 10}, {"gmic": 15})).differences
     assert 3 < gap.adjusted.low < 5 < gap.adjusted.high
+    assert 3 < gap.headline.low < 5 < gap.headline.high
 
 
 def test_a_split_on_the_observed_baseline_is_spurious_and_refused():
@@ -59,3 +61,28 @@ def test_a_subgroup_without_a_result_and_gaps_are_reported():
     found = compare(table)
     assert (list(found.results), found.without_subgroup) == (["a", "b"], 2)
     assert "group is empty" in found.failures["c"]
+
+
+def test_a_table_in_another_order_is_refused():
+    table = simulated(n=2000)
+    table["group"] = table["baseline"] > 40
+    result = mc.estimate_mic(table, **SIMULATED, n_resamples=0)
+    with pytest.raises(mc.InputError, match="their order"):
+        mc.compare_subgroups(table.sort_values("follow_up"), result, by="group")
+
+
+def test_subgroups_come_in_natural_order_and_any_can_be_the_reference():
+    bands = ["50 to 59", "100 to 109", "40 to 49"]
+    table = simulated(n=900).assign(age=bands * 300)
+    result = mc.estimate_mic(table, **SIMULATED, n_resamples=100)
+    first, chosen = (mc.compare_subgroups(table, result, by="age", reference=name) for name in (None, bands[0]))
+    assert list(first.results) == list(chosen.results) == ["40 to 49", "50 to 59", "100 to 109"]
+    assert [(gap.subgroup, gap.reference) for gap in chosen.differences] == [(bands[2], bands[0]), (bands[1], bands[0])]
+    assert chosen.differences[0].headline.low == pytest.approx(-first.differences[0].headline.high)
+    with pytest.raises(mc.InputError, match="reference “60 to 69” is not a subgroup"):
+        mc.compare_subgroups(table, result, by="age", reference="60 to 69")
+
+
+def test_a_split_that_fails_leaves_the_whole_study_standing():
+    result = mc.estimate_mic(simulated(n=200).assign(site=1), **SIMULATED, subgroup="site", n_resamples=0)
+    assert result.subgroups is None and "needs 2 to 12 subgroups" in mc.explain(result)[0].text

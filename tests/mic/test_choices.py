@@ -1,0 +1,148 @@
+"""Each choice against the same analysis done by hand on the table."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import mic_core as mc
+from mic_core.mic import curves, descriptives
+from mic_core.mic.cuts import every_cut
+from mic_core.words.mic_answer import rule
+from tests.support import BACK_PAIN, BINARY, IMPROVED, MIDDLE, SIMULATED, WORSE, simulated
+
+CHANGE = {"change": "delta", "missing": {"delta": []}, **BINARY}
+STATE = {"score": "baseline", "anchor": "fine", "acceptable": [True], "unacceptable": [False], "higher_is_better": True}
+
+
+@pytest.fixture
+def changes(back_pain):
+    return back_pain.dropna().eval("delta = disability_follow_up - disability_baseline")
+
+
+def test_where_is_the_same_as_filtering_first_and_is_counted(back_pain):
+    result = mc.estimate_mic(back_pain, **BACK_PAIN, where={"phase": "acute"})
+    acute = back_pain[back_pain["phase"] == "Acute"]
+    assert result.to_frame().equals(mc.estimate_mic(acute, **BACK_PAIN).to_frame())
+    flow = result.study.flow
+    assert (flow.received, flow.filtered, flow.used) == (442, 442 - len(acute), len(acute.dropna()))
+    with pytest.raises(mc.InputError, match="No row is left with “Old” in “phase”"):
+        mc.estimate_mic(back_pain, **BACK_PAIN, where={"phase": ["Old"]})
+
+
+def test_percentage_change_leaves_out_and_counts_baselines_of_zero():
+    table = simulated(n=400, baseline_mean=20)
+    positive = table[table["baseline"] > 0].eval("delta = 100 * (follow_up - baseline) / baseline")
+    result, by_hand = mc.estimate_mic(table, **SIMULATED, change_as="percent"), mc.estimate_mic(positive, **CHANGE)
+    np.testing.assert_allclose(result.to_frame()["estimate"], by_hand.to_frame()["estimate"], atol=1e-6)
+    assert result.study.flow.no_percentage == 400 - len(positive) > 0
+    assert "%" in rule(result) and "points" not in rule(result)
+
+
+def test_a_change_of_baseline_minus_follow_up_is_turned_round():
+    table = simulated(n=200).eval("delta = follow_up - baseline")
+    turned = mc.estimate_mic(table.eval("delta = -delta"), **CHANGE, change_reversed=True)
+    assert turned.to_frame().equals(mc.estimate_mic(table, **CHANGE).to_frame())
+    assert "holds baseline minus follow-up" in mc.report_text(turned)
+
+
+def test_the_minimal_answer_and_its_difference_match_scipy(changes):
+    result = mc.estimate_mic(changes, **BACK_PAIN, no_change="No change")
+    much, none = (changes["delta"][changes["global_rating"] == name] for name in ("Much improved", "No change"))
+    assert list(result.to_frame().loc["minimal_change"]) == pytest.approx(
+        [much.mean(), *stats.ttest_1samp(much, 0).confidence_interval()]
+    )
+    welch = stats.ttest_ind(none, much, equal_var=False).confidence_interval()
+    assert result.evidence.neighbours.difference.limits(0.95) == pytest.approx(tuple(welch))
+    with pytest.raises(mc.InputError, match="minimal answer must be one of its own group"):
+        mc.estimate_mic(changes, **BACK_PAIN, minimal="No change")
+
+
+def test_each_cut_is_the_analysis_with_those_groups(changes):
+    result = mc.estimate_mic(changes, **BACK_PAIN, n_resamples=200)
+    cuts = every_cut(result)
+    assert len(cuts) == changes["global_rating"].nunique() - 1
+    assert [sorted(cut.changed) for cut in cuts if cut.is_chosen] == [sorted(IMPROVED)]
+    lenient = BACK_PAIN | {"changed": [*IMPROVED, MIDDLE[0]], "unchanged": [MIDDLE[1], *WORSE]}
+    (cut,) = (cut for cut in cuts if len(cut.changed) == 3)
+    assert cut.result.headline == mc.estimate_mic(changes, **lenient, n_resamples=200).headline
+
+
+def test_the_reviewers_statistics(changes):
+    result = mc.estimate_mic(changes, **BACK_PAIN, score_reliability=0.84)
+    found, first, delta = descriptives.score_statistics(result), changes["disability_baseline"], changes["delta"]
+    expected = {
+        "mean_baseline": first.mean(),
+        "sd_follow_up": changes["disability_follow_up"].std(),
+        "floor_follow_up": (changes["disability_follow_up"] == changes["disability_follow_up"].min()).mean(),
+        "half_sd": first.std() / 2,
+        "sem": 0.4 * first.std(),
+        "sdc": 1.959964 * 2**0.5 * 0.4 * first.std(),
+        "effect_size": delta.mean() / first.std(),
+        "srm": delta.mean() / delta.std(),
+    }
+    assert {key: found[key] for key in expected} == pytest.approx(expected)
+
+    anchor, improved = descriptives.anchor_statistics(result), changes["global_rating"].isin(IMPROVED)
+    order = changes["global_rating"].map(delta.groupby(changes["global_rating"]).mean())
+    assert anchor["spearman_change"].estimate == pytest.approx(stats.spearmanr(order, delta).statistic)
+    assert anchor["spearman_baseline"].estimate == pytest.approx(stats.spearmanr(order, first).statistic)
+    reached = delta <= result.headline.estimate
+    accuracy = anchor["sensitivity"].estimate, anchor["specificity"].estimate
+    assert accuracy == pytest.approx((reached[improved].mean(), 1 - reached[~improved].mean()))
+    fisher = stats.pearsonr(-delta, improved).confidence_interval()
+    assert (anchor["correlation"].low, anchor["correlation"].high) == pytest.approx(tuple(fisher), abs=0.02)
+
+    for row in descriptives.by_answer(result).query("n > 10").itertuples():
+        given = changes["global_rating"] == row.answer
+        median = delta[given].median(), *stats.quantile_test(delta[given]).confidence_interval()
+        assert (row.median, row.median_low, row.median_high, row.reach) == (*median, reached[given].mean())
+
+
+def test_missing_scores_are_counted_at_each_visit(back_pain):
+    found = descriptives.score_statistics(mc.estimate_mic(back_pain, **BACK_PAIN, n_resamples=0))
+    assert [found["missing_baseline"], found["missing_follow_up"]] == [
+        back_pain[f"disability_{visit}"].isna().sum() for visit in ("baseline", "follow_up")
+    ]
+
+
+def test_the_observed_shares_count_every_typical_patient_with_wilson_limits():
+    table = simulated(n=600)
+    shares = curves.observed_shares(mc.estimate_mic(table, **SIMULATED, n_resamples=0).study, typical=True)
+    typical = table[(table["baseline"] - table["baseline"].mean()).abs() <= table["baseline"].std() / 2]
+    assert shares.bands["n"].sum() == len(typical)
+    assert shares.bands["n"] @ shares.bands["share"] == pytest.approx(typical["improved"].sum())
+    for band in shares.bands.itertuples():
+        wilson = stats.binomtest(round(band.share * band.n), band.n).proportion_ci(method="wilson")
+        assert (band.low, band.high) == pytest.approx(tuple(wilson), abs=1e-9)
+
+
+def test_the_needed_change_falls_with_the_baseline_by_the_present_state_bias():
+    table = simulated(n=100_000, present_state_bias=0.4)
+    needed = curves.needed_by_baseline(mc.estimate_mic(table, **SIMULATED, score_reliability=0.8, n_resamples=0))
+    assert np.polyfit(needed["baseline"], needed["needed_change"], 1)[0] == pytest.approx(-0.4, abs=0.05)
+
+
+def states(n=3000):
+    table = simulated(n=n)
+    return table.assign(fine=table["true_baseline"] + np.random.default_rng(0).normal(0, 6, n) > 33.5)
+
+
+def test_a_state_uses_the_same_estimators_on_the_score():
+    table = states()
+    state = mc.estimate_threshold(table, **STATE, score_reliability=0.8, missing={"baseline": []})
+    groups = {"anchor": "fine", "changed": [True], "unchanged": [False], "higher_is_better": True}
+    as_change = mc.estimate_mic(table, change="baseline", **groups, missing={"baseline": []}).to_frame()
+    assert list(state.estimates) == ["roc", "predictive", "adjusted", "model_based"]
+    pd.testing.assert_frame_equal(state.to_frame()[:3], as_change.loc[["roc", "predictive", "adjusted"]])
+    assert state.headline.low < 33.5 < state.headline.high < state.estimates["adjusted"].low
+
+
+@pytest.mark.parametrize(("sign", "sentence"), [(1, "A score of 34 or more"), (-1, "A score of −34 or less")])
+def test_a_state_is_told_in_its_own_words(sign, sentence):
+    table = states(100_000).eval(f"baseline = {sign} * baseline")
+    arguments = STATE | {"higher_is_better": sign > 0, "missing": {"baseline": []}}
+    state = mc.estimate_threshold(table, **arguments, score_reliability=0.8, n_resamples=50)
+    assert rule(state) == f"{sentence} is acceptable."
+    text = mc.report_text(state).split("References")[0]
+    assert not any(word in text for word in ("MIC", "improve", " change", "follow-up minus"))
