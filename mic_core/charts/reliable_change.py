@@ -20,7 +20,7 @@ def _on_scale(assessment: Assessment) -> tuple[Array, Array, float, list[str]]:
     """Oriented indices, cutoffs, the axis's reach and the tests' labels. A wild index must not shrink every band."""
     oriented, cutoffs = assessment.oriented, np.array([test["cutoff"].iloc[0] for test in assessment.tests])
     edge = max(8, 1.5 * cutoffs.max())
-    off_scale, oriented = (np.abs(oriented) > edge).any(axis=0), oriented.clip(-edge, edge)
+    off_scale, oriented = np.nanmax(np.abs(oriented), axis=0, initial=0) > edge, oriented.clip(-edge, edge)
     labels = [
         style.literal(measure.name) + " (off the scale)" * bool(off)
         for measure, off in zip(assessment.battery, off_scale, strict=True)
@@ -93,7 +93,7 @@ def controls_plot(name: str, pairs: Array, marked: Sequence[int] | Array = ()) -
         rest = rest[np.union1d(np.linspace(0, len(rest) - 1, _MOST_DOTS).astype(int), [ranks[:20], ranks[-20:]])]
     ends = [np.nanmin(pairs), np.nanmax(pairs)]
     traces = [line(ends, ends, "", NEUTRAL, dash="dot", width=1, hoverinfo="skip")]
-    traces.append(points(*rest.T, "", IMPROVED, size=6, opacity=0.55))
+    traces.append(points(rest[:, 0], rest[:, 1], "", IMPROVED, size=6, opacity=0.55))
     if odd.any():
-        traces.append(points(*pairs[odd].T, "In question", DECLINED, size=13, symbol="diamond"))
+        traces.append(points(pairs[odd, 0], pairs[odd, 1], "In question", DECLINED, size=13, symbol="diamond"))
     return figure(style.literal(name), traces, axis("Baseline"), axis("Retest"), height=300)

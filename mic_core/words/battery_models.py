@@ -35,3 +35,4 @@ NELSON = (
     "Nelson LD. False-positive rates of reliable change indices for concussion test batteries: a Monte Carlo "
     "simulation. J Athl Train 2015;50(12):1319-1322."
 )
+REFERENCES = {"jacobson_truax": "Jacobson and Truax 1991."}

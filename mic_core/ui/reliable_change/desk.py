@@ -93,7 +93,7 @@ class Desk:
             for name in columns
         }
         st.data_editor(
-            pd.DataFrame(self.drawn[0].rows[: tests and len(tests)], columns=list(columns), dtype="str"),  # type: ignore[misc]
+            pd.DataFrame(self.drawn[0].rows[: len(tests) if tests else None], columns=list(columns), dtype="str"),
             key=self.key,
             column_config=config,
             num_rows="fixed" if tests else "dynamic",

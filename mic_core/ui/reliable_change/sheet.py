@@ -100,7 +100,8 @@ class Sheet:
 
     def battery(self, *, with_scores: bool) -> tuple[list[Measure], list[Row], str]:
         """The tests that are ready, their rows, and a warning about the rows that are not."""
-        battery, ready, waiting = [], [], []
+        ready: list[Row] = []
+        battery, waiting = [], []
         for place, row in enumerate(self.rows, 1):
             if not any(row[name] for name in (*HEADINGS, *SCORES * with_scores)):
                 continue
