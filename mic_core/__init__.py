@@ -22,13 +22,18 @@ from mic_core.simulation.repeat import plan_study, repeat_study
 from mic_core.specs.base import Spec
 from mic_core.specs.saving import load_specs, save_specs
 from mic_core.specs.study import StudySpec
+from mic_core.specs.trial import TrialSpec
 from mic_core.tables.reader import read_file, read_table
 from mic_core.tables.reshape import to_wide
 from mic_core.tables.table import Table
+from mic_core.trial.jacobson import Classification, classify_change
+from mic_core.trial.responders import count_responders
+from mic_core.trial.result import TrialResult
 from mic_core.version import __version__
 from mic_core.words.findings import Explanation, explain
 
 __all__ = [
+    "Classification",
     "Estimate",
     "Estimates",
     "Explanation",
@@ -44,12 +49,16 @@ __all__ = [
     "StudySpec",
     "Subgroups",
     "Table",
+    "TrialResult",
+    "TrialSpec",
     "__version__",
     "adjust_published",
     "assess_battery",
     "base_rate",
     "base_rates",
+    "classify_change",
     "compare_subgroups",
+    "count_responders",
     "decision_rules",
     "estimate_latent_mic",
     "estimate_mic",

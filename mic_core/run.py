@@ -9,11 +9,13 @@ from mic_core.mic.pipeline import run_study
 from mic_core.mic.selection import as_table
 from mic_core.specs.base import Spec
 from mic_core.specs.study import StudySpec
+from mic_core.specs.trial import TrialSpec
 from mic_core.tables.reader import Source, read_file
 from mic_core.tables.table import Table
+from mic_core.trial.responders import run_trial
 from mic_core.types import Progress
 
-_RUNNERS: dict[type, Any] = {StudySpec: run_study}
+_RUNNERS: dict[type, Any] = {StudySpec: run_study, TrialSpec: run_trial}
 
 
 def run(spec: Spec, table: pd.DataFrame | Table | Source, progress: Progress | None = None) -> Any:

@@ -3,6 +3,7 @@
 from mic_core.documents.plain import plain_text
 from mic_core.errors import InputError
 from mic_core.mic.result import MicResult
+from mic_core.trial.result import TrialResult
 
 
 def report_text(result: object) -> str:
@@ -20,7 +21,8 @@ def report_text(result: object) -> str:
     """
     # The sections hold figures, and the statistics alone should not load Plotly.
     from mic_core.documents.study import study_sections
+    from mic_core.documents.trial import trial_sections
 
-    if not isinstance(result, MicResult):
+    if not isinstance(result, MicResult | TrialResult):
         raise InputError("Give the result of run, estimate_mic, estimate_threshold or count_responders.")
-    return plain_text(study_sections(result))
+    return plain_text(study_sections(result) if isinstance(result, MicResult) else trial_sections(result))

@@ -144,5 +144,5 @@ def test_a_state_is_told_in_its_own_words(sign, sentence):
     arguments = STATE | {"higher_is_better": sign > 0, "missing": {"baseline": []}}
     state = mc.estimate_threshold(table, **arguments, score_reliability=0.8, n_resamples=50)
     assert rule(state) == f"{sentence} is acceptable."
-    text = mc.report_text(state).split("References")[0]
+    text = mc.report_text(state).split("We used MIC Dashboard")[0]
     assert not any(word in text for word in ("MIC", "improve", " change", "follow-up minus"))

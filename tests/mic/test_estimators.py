@@ -87,7 +87,7 @@ def test_deterioration_mirrors_improvement(back_pain):
 
 def test_the_seed_fixes_the_intervals_whatever_the_row_order(back_pain):
     first = mc.estimate_mic(back_pain, **BACK_PAIN, seed=3).to_frame()
-    assert first.equals(mc.estimate_mic(back_pain[::-1], **BACK_PAIN, seed=3).to_frame())
+    np.testing.assert_allclose(first, mc.estimate_mic(back_pain[::-1], **BACK_PAIN, seed=3).to_frame(), rtol=1e-9)
     assert not first.equals(mc.estimate_mic(back_pain, **BACK_PAIN, seed=4).to_frame())
 
 

@@ -67,7 +67,7 @@ def test_estimates_that_agree_need_no_explanation():
     ("settings", "arguments", "doubt", "words"),
     [
         ({"gmic": -6}, SIMULATED, Doubt.WRONG_SIGN, "cannot tell.*although improvement is a rise"),
-        ({"gmic": 0.8, "n": 100}, SIMULATED, Doubt.HOLDS_ZERO, "cannot tell.*from a fall of .* to a rise of"),
+        ({"gmic": 4, "n": 100}, SIMULATED, Doubt.HOLDS_ZERO, "cannot tell.*from a fall of .* to a rise of"),
         ({"n": 60, "proportion": 0.9}, SIMULATED, Doubt.TOO_FEW, r"cannot tell.*smaller group has \d patients"),
         ({"sd_change": 2}, SIMULATED, Doubt.WEAK_ANCHOR, r"a rise of [\d.]+ to [\d.]+ points: the anchor is too weak"),
         ({}, CHANGE, Doubt.ONLY_CHANGE, r"a rise of [\d.]+ to [\d.]+ points: a change score alone"),

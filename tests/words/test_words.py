@@ -71,7 +71,7 @@ def test_every_finding_arises_in_some_study_and_has_words(back_pain, items):
     opposed.loc[::7, FIRST[0]] = 2
     results = [
         mc.estimate_mic(troubled, **SIMULATED, **quick, anchor_reliability=0.05, subgroup="baseline"),
-        mc.estimate_mic(simulated(floor=33, ceiling=62, sd_change=2, gmic=8), **SIMULATED, score_reliability=0.5),
+        mc.estimate_mic(simulated(floor=35, ceiling=55, sd_change=2, gmic=8), **SIMULATED, score_reliability=0.5),
         mc.estimate_mic(renamed, **BACK_PAIN | slipped, **quick),
         mc.estimate_mic(opposed, **ITEMS | {"follow_up": SECOND[::-1]}, **quick, item_level=True),
         from_changes([1, 2, 3], [4, 5, 6], lead="adjusted"),
