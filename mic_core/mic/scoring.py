@@ -8,6 +8,7 @@ import pandas as pd
 from mic_core.errors import InputError, plain, quoted
 from mic_core.specs.base import Scoring
 from mic_core.tables.columns import score_columns
+from mic_core.tables.doubts import check_no_total, check_same_scale
 from mic_core.tables.ids import repeated_rows
 from mic_core.types import Array
 
@@ -45,7 +46,13 @@ def compute_scores(frame: pd.DataFrame, scoring: Scoring, among: Array | None = 
 def _combine(frame: pd.DataFrame, scoring: Scoring) -> Scores:
     signed = [] if scoring.change is None else [scoring.change]
     values = score_columns(
-        frame, scoring.columns, missing=scoring.missing, real=scoring.real, signed=signed, one_scale=scoring.has_items
+        frame,
+        scoring.columns,
+        missing=scoring.missing,
+        real=scoring.real,
+        signed=signed,
+        one_scale=scoring.has_items,
+        points=scoring.points,
     )
     if (empty := np.isnan(values).all(axis=0)).any():
         raise InputError(
@@ -53,14 +60,20 @@ def _combine(frame: pd.DataFrame, scoring: Scoring) -> Scores:
         )
     if scoring.change is not None:
         return Scores(_without_noise(-values[:, 0] if scoring.change_reversed else values[:, 0], values))
+    items = values.reshape(len(frame), 1 if scoring.is_state else 2, -1)
+    if scoring.has_items:
+        check_no_total(items, scoring.columns, scoring.confirmed)
+    if not scoring.is_state:
+        check_same_scale(items[:, 0], items[:, 1], scoring.columns, scoring.confirmed)
     if not scoring.has_items:
         return Scores(_judged(values, scoring), values)
 
-    items = values.reshape(len(frame), 1 if scoring.is_state else 2, -1)
     if not scoring.is_state:
         _check_same_coding(items, scoring)
     keyed = np.isin(scoring.columns, scoring.reverse).reshape(items.shape[1:]).any(axis=0)
-    items[:, :, keyed] = np.nanmin(items) + np.nanmax(items) - items[:, :, keyed]
+    # The scale also has the points of an answer that no one gave.
+    ends = [np.nanmin(items), np.nanmax(items), *(points for points in scoring.points.values() if points is not None)]
+    items[:, :, keyed] = min(ends) + max(ends) - items[:, :, keyed]
     count, answered = items.shape[2], (~np.isnan(items)).sum(axis=2)
     scored = answered >= (scoring.prorate or 1) * count - 1e-9
     factor = (count if scoring.combine == "sum" else 1) / np.maximum(answered, 1)
@@ -75,6 +88,11 @@ def _judged(visits: Array, scoring: Scoring) -> Array:
     change = _without_noise(visits[:, 1] - visits[:, 0], visits)
     if scoring.change_as == "points":
         return change
+    if (baselines := visits[~np.isnan(change), 0]).size and baselines.max() <= 0:
+        raise InputError(
+            "Change as a percentage is undefined at a baseline of 0 or less, and every patient has one in "
+            f"{quoted(scoring.baseline[0])}. Use change in points."
+        )
     percent = 100 * (visits[:, 1] - visits[:, 0]) / np.where(visits[:, 0] > 0, visits[:, 0], np.nan)
     return np.round(percent, 8) + 0.0
 

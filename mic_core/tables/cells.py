@@ -2,10 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from math import isnan, nan
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from mic_core.types import Array
 
@@ -32,7 +35,9 @@ def _pattern(mark: str) -> str:
 
 _NUMBERS = {mark: re.compile(f"{_WHOLE}|{_pattern(mark)}") for mark in _OTHER_MARK}
 _TO_FLOAT = {mark: str.maketrans(mark, ".", other + _SPACERS[1:-1]) for mark, other in _OTHER_MARK.items()}
-_IDENTIFIER = re.compile("0[0-9]+|[0-9]{16,}")
+# A number that can be read in one way only, which is most of a large file.
+_SIMPLE = r"^-?[0-9]{1,15}(?:[.,](?:[0-9]{1,2}|[0-9]{4,20}))?$"
+_MANY = 100
 
 
 def is_number(cell: Any) -> bool:
@@ -45,6 +50,8 @@ def _read(cell: Any) -> tuple[str, bool, float, float]:
         return "", False, cell, cell
     text = str(cell).strip(_BLANKS)
     plain = text if text.isascii() else text.translate(_TO_ASCII)
+    if plain.endswith("%"):
+        plain = plain[:-1].rstrip(_BLANKS)
     point = float(plain.translate(_TO_FLOAT["."])) if _NUMBERS["."].fullmatch(plain) else nan
     comma = float(plain.translate(_TO_FLOAT[","])) if _NUMBERS[","].fullmatch(plain) else nan
     return text, text.lower() in GAPS, point, comma
@@ -69,6 +76,32 @@ class Cells:
     gap: Array
     under: dict[str, Array]
 
+    def take(self, positions: Array) -> "Cells":
+        under = {mark: values[positions] for mark, values in self.under.items()}
+        return Cells(self.text[positions], self.gap[positions], under)
+
+    @property
+    def blank(self) -> Array:
+        """Empty, unlike a gap that is written out, such as NA."""
+        blank = self.gap.copy()
+        blank[blank] = self.text[blank] == ""
+        return blank
+
+    @property
+    def numeric(self) -> Array:
+        """A number under either mark."""
+        return ~(np.isnan(self.under["."]) & np.isnan(self.under[","]))
+
+    @cached_property
+    def _strings(self) -> pa.Array:
+        return pa.array(self.text, pa.string())
+
+    def match(self, pattern: str) -> Array:
+        """Whether each cell's whole text fits the pattern."""
+        if len(self.text) < _MANY:
+            return np.array([re.fullmatch(pattern, text) is not None for text in self.text], bool)
+        return pc.match_substring_regex(self._strings, f"^(?:{pattern})$").to_numpy(zero_copy_only=False)
+
     @property
     def marks(self) -> set[str]:
         """The decimal marks that some cell proves: 0,435 proves the comma, and 1,234 proves nothing."""
@@ -80,29 +113,28 @@ class Cells:
 
         A cell such as 1.234 follows the `stated` mark, then the mark that its own column proves. Failing those, its
         mark is decimal if that is the one proven `elsewhere` in the file, or the `usual` one for the kind of file.
+        Beside a cell such as 987, which is how thousands look, neither is enough.
         """
         point, comma = self.under["."], self.under[","]
         values = np.where(np.isnan(point), comma, point)
+        # 41% is 41, but beside 0.45 it might as well be 0.41.
+        if (fractions := (values != 0) & (np.abs(values) < 1)).any():
+            percent = self.match(".*%")
+            values[percent & (fractions & ~percent).any()] = np.nan
         open_cells = ~np.isnan(point) & ~np.isnan(comma) & (point != comma)
         if not open_cells.any():
             return values
         own = self.marks
         if stated or len(own) == 1:
             return np.where(open_cells, self.under[stated or own.pop()], values)
-        # 987 beside 1.234 is how thousands look.
         like_thousands = bool((np.abs(values[~open_cells]) >= 100).any())
-        likely = set(elsewhere) or ({usual} if usual and not like_thousands else set())
+        likely = set() if like_thousands else set(elsewhere) or set(usual)
         values[open_cells] = np.nan
         if not own and len(likely) == 1:
             mark = likely.pop()
             as_decimal = open_cells & (np.abs(self.under[mark]) < np.abs(self.under[_OTHER_MARK[mark]]))
             values[as_decimal] = self.under[mark][as_decimal]
         return values
-
-    @property
-    def identifiers(self) -> bool:
-        """Whether turning the cells into numbers would lose leading zeros or digits."""
-        return any(map(_IDENTIFIER.fullmatch, self.text))
 
 
 def read_cells(distinct: Array) -> Cells:
@@ -111,3 +143,20 @@ def read_cells(distinct: Array) -> Cells:
         map(_read, distinct), [("text", object), ("gap", bool), (".", float), (",", float)], len(distinct)
     )
     return Cells(read["text"], read["gap"], {mark: read[mark] for mark in _OTHER_MARK})
+
+
+def read_texts(distinct: pa.Array) -> Cells:
+    """As `read_cells`, for cells that are all text. The simple numbers among them are read in one go."""
+    text = distinct.to_numpy(zero_copy_only=False, writable=True)
+    if len(text) < _MANY:
+        return read_cells(text)
+    is_simple = pc.match_substring_regex(distinct, _SIMPLE)
+    simple, numbers = is_simple.to_numpy(zero_copy_only=False), distinct.filter(is_simple)
+    values = pc.replace_substring(numbers, ",", ".").cast(pa.float64()).to_numpy()
+    others = read_cells(text[~simple])
+    gap, under = np.zeros(len(text), bool), {mark: np.empty(len(text)) for mark in _OTHER_MARK}
+    text[~simple], gap[~simple] = others.text, others.gap
+    for mark, other in _OTHER_MARK.items():
+        has_other = pc.match_substring(numbers, other).to_numpy(zero_copy_only=False)
+        under[mark][simple], under[mark][~simple] = np.where(has_other, nan, values), others.under[mark]
+    return Cells(text, gap, under)

@@ -4,6 +4,8 @@ import re
 
 import numpy as np
 
+from mic_core.errors import listed, plain, quoted
+from mic_core.tables.questions import SuspectCodesError
 from mic_core.types import Array
 
 _CODE = re.compile(r"-1|-?(?:[789]|9+[6789]|8{2,}|7{2,}|6{3,}|5{3,}|9+\.9+)")
@@ -22,6 +24,12 @@ def suspect_codes(values: Array, *, signed: bool = False) -> list[float]:
     suspect = np.zeros(len(distinct), bool)
     if not signed and _negative_codes(distinct, counts):
         suspect |= distinct < 0
+    # One answer from everyone else shows no range to stand apart from.
+    large = np.array(
+        [not -9 < value < _LARGE and looks_like_code(value) for value in distinct[: _MOST_CODES + 2]], bool
+    )
+    if len(large) == len(distinct) and (~large).sum() == 1 and counts[~large][0] >= 3:
+        return distinct[large & ((distinct < 0) | (distinct > 3 * abs(distinct[~large][0])))].tolist()
     for side in (1, -1):
         order = np.flatnonzero(~suspect)[::side]
         # A large code at the other end would stretch the range and hide the gap at this one.
@@ -82,3 +90,17 @@ def _far_tail(ascending: Array, counts: Array, side: int) -> int:
         if far or heaped or outlying or piled:
             return size
     return 0
+
+
+def codes_error(suspects: dict[str, list[float]], values: Array) -> SuspectCodesError:
+    """`values` are those of the first column among the `suspects`."""
+    (name, codes), *others = suspects.items()
+    rest = values[~np.isnan(values) & ~np.isin(values, codes)]
+    span = f"run from {plain(rest.min())} to {plain(rest.max())}" if np.ptp(rest) else f"are all {plain(rest[0])}"
+    also = listed(f"{quoted(other)} ({', '.join(map(plain, found))})" for other, found in others)
+    return SuspectCodesError(
+        f"The column {quoted(name)} holds {listed(map(plain, codes))} in {np.isin(values, codes).sum():,} of its rows, "
+        f"while its other values {span}. That looks like a code for a missing answer."
+        f"{f' The same goes for {also}.' if also else ''} Say whether these values are missing or real.",
+        suspects,
+    )

@@ -12,15 +12,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mic_core.errors import AmbiguousNumberError, InputError, Remedy, StrayTextError, listed, plain, quoted
+from mic_core.checks import check_number
+from mic_core.errors import InputError, listed, plain, quoted
 from mic_core.tables.cells import is_number, read_cells, reads_two_ways
-from mic_core.tables.codes import beyond_shared_scale, suspect_codes
-from mic_core.tables.questions import SuspectCodesError
+from mic_core.tables.codes import beyond_shared_scale, codes_error, suspect_codes
+from mic_core.tables.questions import Clash, decimal_error, text_error
 from mic_core.tables.table import locate
+from mic_core.tables.worded import MOST_WORDS, stated_points, words_error
 from mic_core.types import Array, Codes
 
 _TRUTH = {"true": 1.0, "false": 0.0}
-_MOST_TEXTS = 20
 
 
 def get_column(frame: pd.DataFrame, name: str) -> pd.Series:
@@ -102,9 +103,16 @@ def natural_order(categories: Categories | Sequence[Any]) -> list[int]:
     return sorted(range(len(values)), key=lambda position: place(values[position]))
 
 
-def category_column(frame: pd.DataFrame, name: str, *, missing: Iterable[Any] = ()) -> Categories:
-    codes, found = pd.factorize(get_column(frame, name))
+def _distinct(column: pd.Series) -> tuple[Array, Array]:
+    codes, found = pd.factorize(column)
     distinct = np.asarray(found, dtype=object)
+    if column.dtype == object and (clash := next((cell for cell in distinct if isinstance(cell, Clash)), None)):
+        raise clash.question()
+    return codes, distinct
+
+
+def category_column(frame: pd.DataFrame, name: str, *, missing: Iterable[Any] = ()) -> Categories:
+    codes, distinct = _distinct(get_column(frame, name))
     keys = category_keys(distinct)
     dropped = set(category_keys(as_list(missing)))
     spelling: dict[Any, Any] = {}
@@ -127,17 +135,21 @@ def score_columns(
     real: Codes | None = None,
     signed: Collection[str] = (),
     one_scale: bool = False,
+    points: Mapping[Any, float | None] | None = None,
 ) -> Array:
     """The named columns as a (rows, columns) array of numbers, with NaN for gaps.
 
     `missing` lists the values to treat as gaps, and an empty list says that all of a column's values are real.
     `real` lists single values that look like codes but are not. Any other suspect value raises SuspectCodesError.
-    Items of `one_scale` are also judged against each other.
+    Items of `one_scale` are also judged against each other. With `points`, even none, answers in words raise
+    WordsError until each has its points.
     """
     declared, vouched = by_column(frame, missing, "missing"), by_column(frame, real, "real")
     scores = np.empty((len(frame), len(names)))
+    if points is not None:
+        _check_words(frame, names, declared, points)
     for position, name in enumerate(names):
-        scores[:, position] = number_column(frame, name, missing=declared.get(name, []))
+        scores[:, position] = number_column(frame, name, missing=declared.get(name, []), points=points)
     beyond = beyond_shared_scale(scores) if one_scale else [[] for _ in names]
     suspects: dict[str, list[float]] = {}
     for name, values, outside in zip(names, scores.T, beyond, strict=True):
@@ -146,9 +158,7 @@ def score_columns(
             if codes := sorted(found.difference(category_keys(vouched.get(name, [])))):
                 suspects[name] = codes
     if suspects:
-        raise SuspectCodesError(
-            _suspects_message(suspects, scores[:, list(names).index(next(iter(suspects)))]), suspects
-        )
+        raise codes_error(suspects, scores[:, list(names).index(next(iter(suspects)))])
     return scores
 
 
@@ -163,23 +173,22 @@ def by_column(frame: pd.DataFrame, codes: Codes | None, argument: str) -> dict[s
     return {name: as_list(values) for name, values in codes.items()}
 
 
-def number_column(frame: pd.DataFrame, name: str, *, missing: Iterable[Any] = ()) -> Array:
+def number_column(
+    frame: pd.DataFrame, name: str, *, missing: Iterable[Any] = (), points: Mapping[Any, float | None] | None = None
+) -> Array:
     """One column as numbers, without the search for codes."""
-    column = get_column(frame, name)
-    dropped = set(category_keys(missing))
-    if pd.api.types.is_numeric_dtype(column):
+    column, dropped = get_column(frame, name), list(missing)
+    if pd.api.types.is_numeric_dtype(column) and not points:
         values = column.to_numpy(float, na_value=np.nan, copy=True)
     else:
-        codes, distinct = pd.factorize(column)
-        cells = read_cells(np.asarray(distinct, dtype=object))
-        numbers = cells.numbers()
-        unread = np.flatnonzero(np.isnan(numbers) & ~cells.gap)
-        if dropped:
-            unread = unread[[key not in dropped for key in category_keys(cells.text[unread])]]
-        if len(unread):
-            raise _unread_error(frame, name, np.isin(codes, unread), cells.text[unread].tolist())
+        codes, numbers, unread = _read_numbers(column, dropped, points or {})
+        if unread:
+            where, texts = _first_unread(frame, name, codes, unread), list(unread.values())
+            if reads_two_ways(texts[0]):
+                raise decimal_error(where, texts[0])
+            raise text_error(where, name, texts, int(np.isin(codes, list(unread)).sum()))
         values = np.append(numbers, np.nan)[codes]
-    values[np.isin(values, [key for key in dropped if isinstance(key, float)])] = np.nan
+    values[np.isin(values, [key for key in category_keys(dropped) if isinstance(key, float)])] = np.nan
     if (huge := np.abs(values) > 1e15).any():
         row = int(huge.argmax())
         raise InputError(
@@ -189,40 +198,48 @@ def number_column(frame: pd.DataFrame, name: str, *, missing: Iterable[Any] = ()
     return values
 
 
-def _unread_error(frame: pd.DataFrame, name: str, rows: Array, texts: list[str]) -> InputError:
-    where = f"The column {quoted(name)} holds {quoted(texts[0])} in {locate(frame, int(rows.argmax()))}"
-    if reads_two_ways(texts[0]):
-        whole = texts[0].replace(".", "").replace(",", "")
-        return AmbiguousNumberError(
-            f"{where}, which could be a decimal number or {whole}. Say which decimal mark the file uses.",
-            hint="decimal= in read_table",
-            remedies=[
-                Remedy(
-                    "Decimal point", "1.234 is about 1, and 1,234 is over a thousand.", {"reading": {"decimal": "."}}
-                ),
-                Remedy(
-                    "Decimal comma", "1,234 is about 1, and 1.234 is over a thousand.", {"reading": {"decimal": ","}}
-                ),
-            ],
-        )
-    others = f" In all, {rows.sum():,} cells hold text: {listed(map(quoted, texts), most=4)}." if rows.sum() > 1 else ""
-    error = StrayTextError(
-        f"{where}, which is text and not a number.{others} Correct the file, choose another column, or declare the "
-        "text missing.",
-        name,
-        texts,
-    )
-    if len(texts) <= _MOST_TEXTS:
-        error.remedies = (Remedy("Treat this text as missing", "These cells become gaps.", {"missing": {name: texts}}),)
-    return error
+def _read_numbers(
+    column: pd.Series, missing: Iterable[Any], points: Mapping[Any, float | None]
+) -> tuple[Array, Array, dict[int, str]]:
+    """Each row's code, each code's number, and the text of the codes that have none and are no gap."""
+    codes, distinct = _distinct(column)
+    cells = read_cells(distinct)
+    numbers, worded = cells.numbers(), ~cells.gap & ~cells.numeric
+    numbers[worded] = stated_points(cells.text[worded].tolist(), likely=not cells.numeric.any())
+    unread = np.isnan(numbers) & ~cells.gap
+    given = {
+        key: np.nan if value is None else check_number(value, f"number of points for {quoted(word)}")
+        for key, (word, value) in zip(category_keys(points), points.items(), strict=True)
+    } | dict.fromkeys(category_keys(missing), np.nan)
+    for code, key in enumerate(category_keys(distinct) if given else []):
+        if key in given and key is not None:
+            numbers[code], unread[code] = given[key], False
+    return codes, numbers, {int(code): cells.text[code] for code in np.flatnonzero(unread)}
 
 
-def _suspects_message(suspects: dict[str, list[float]], values: Array) -> str:
-    (name, codes), *others = suspects.items()
-    rest = values[~np.isnan(values) & ~np.isin(values, codes)]
-    also = listed(f"{quoted(other)} ({', '.join(map(plain, found))})" for other, found in others)
-    return (
-        f"The column {quoted(name)} holds {listed(map(plain, codes))} in {np.isin(values, codes).sum():,} of its rows, "
-        f"while its other values run from {plain(rest.min())} to {plain(rest.max())}. That looks like a code for a "
-        f"missing answer.{f' The same goes for {also}.' if also else ''} Say whether these values are missing or real."
-    )
+def _first_unread(frame: pd.DataFrame, name: str, codes: Array, unread: dict[int, str]) -> str:
+    code, text = next(iter(unread.items()))
+    return f"The column {quoted(name)} holds {quoted(text)} in {locate(frame, int((codes == code).argmax()))}"
+
+
+def _check_words(
+    frame: pd.DataFrame, names: Sequence[str], missing: dict[str, list[Any]], points: Mapping[Any, float | None]
+) -> None:
+    """Ask once for all the columns that hold mostly words. A word among numbers is stray text."""
+    lacking, answers, where = {}, [], ""
+    for name in names:
+        if not pd.api.types.is_numeric_dtype(column := get_column(frame, name)):
+            found = category_column(frame, name, missing=missing.get(name, []))
+            if 2 * found.counts[[isinstance(key, str) for key in found.keys]].sum() > found.counts.sum():
+                answers.append(found)
+                codes, _, unread = _read_numbers(column, missing.get(name, []), points)
+                if unread:
+                    lacking[name], where = list(unread.values()), where or _first_unread(frame, name, codes, unread)
+    spelling = {key: value for found in answers[::-1] for key, value in zip(found.keys, found.values, strict=True)}
+    keys = [key for key in spelling if isinstance(key, str)]
+    if lacking and len(keys) <= MOST_WORDS and not any(reads_two_ways(texts[0]) for texts in lacking.values()):
+        words = [str(spelling[key]) for key in keys]
+        given = np.array([sum(found.rows_with([word]) for found in answers) for word in words], float).T
+        _, numbers, _ = _read_numbers(pd.Series(words), (), points)
+        known = {word: float(number) for word, number in zip(words, numbers, strict=True) if not np.isnan(number)}
+        raise words_error(where, words, given, known, lacking)

@@ -1,90 +1,207 @@
-"""Comma, semicolon and tab separated text."""
+"""Text with a separator between its cells. Arrow's parser does the bulk, and hands back rows of another length."""
 
 import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
 
 import chardet
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
 
 from mic_core.errors import InputError, quoted
-from mic_core.tables.grid import Options, build_table
-from mic_core.tables.limits import check_shape
-from mic_core.tables.table import Table
+from mic_core.tables.cells import kind_of, read_texts
+from mic_core.tables.grid import Column, Grid, Row, small_codes
+from mic_core.tables.limits import MAX_CELLS, MAX_ROWS, check_shape
+from mic_core.tables.options import SEPARATORS, Options, reading_remedy
 
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
     *("cp932", "gb18030", "cp949", "big5"),
 )
+"""Those that are told apart without being named."""
 
-_SAMPLE_CHARACTERS = 500_000
+_SAMPLE_BYTES = 100_000
+_SAMPLE_LINES = 200
 _SPARE_LINES = 100
+_BLOCK_BYTES = 1 << 20
 _SENTINEL = "\uffff"
+_TEXT = pa.dictionary(pa.int32(), pa.string())
+_ON_ITS_LINE = reading_remedy(
+    "Every line is a row", "A quotation mark that is not closed on its own line is ordinary text.", multiline=False
+)
 
 
-def read_delimited(data: bytes, encoding: str | None, options: Options) -> Table:
-    check_shape(data.count(b"\n") - _SPARE_LINES, 1)
-    encoding = encoding or chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
+def read_delimited(data: bytes, options: Options) -> Grid:
+    _check_extent(data)
+    encoding = options.encoding or chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError(
             "This is not a kind of file that can be read. Save the data as CSV, Excel, OpenDocument, SPSS, Stata or "
             "SAS."
         )
     try:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding=encoding, newline="")
-        sample = text.read(_SAMPLE_CHARACTERS)
-        text.seek(0)
-        if re.match(r"\s*(<[!?a-zA-Z][^,;\t]*>|\{\s*\"|\[\s*\{|\{\\rtf|%PDF)", sample):
-            raise InputError("This file holds a document or a web page, not a table. Save the data as CSV or Excel.")
-        delimiter = _delimiter(sample)
-        return build_table(_rows(text, delimiter), options, usual_decimal="" if delimiter == ";" else ".")
+        text = data.decode(encoding).removeprefix("\ufeff").encode()
     except (UnicodeError, LookupError) as error:
         raise InputError(
-            f"The file cannot be read as {quoted(encoding)} text. It may be cut off. Save it again as CSV in UTF-8."
+            f"The file cannot be read as {quoted(encoding)} text. It may be cut off. Choose another encoding, or save "
+            "it again as CSV in UTF-8.",
+            hint="encoding=",
         ) from error
+    sample = text[:_SAMPLE_BYTES].decode(errors="ignore")
+    if re.match(r"\s*(<[!?a-zA-Z][^,;\t]*>|\{\s*\"|\[\s*\{|\{\\rtf|%PDF)", sample):
+        raise InputError("This file holds a document or a web page, not a table. Save the data as CSV or Excel.")
+    separator = options.separator or _separator(sample)
+    grid = _parse(_tidy(text, separator, options.multiline), separator)
+    return replace(
+        grid,
+        encoding=encoding if encoding_matters(data) else None,
+        quotes_row_names=all(line.startswith('"') for line in sample.splitlines()[1:-1]),
+        fault=grid.fault or (_swallowed_rows(grid, separator) if options.multiline is None and b'"' in text else None),
+    )
 
 
-def _delimiter(sample: str) -> str:
-    """A tab or a semicolon on most lines beats the comma, which also stands inside numbers and sentences.
+def encoding_matters(data: bytes) -> bool:
+    return not data.isascii() or b"\0" in data[:_SAMPLE_BYTES]
+
+
+def _check_extent(data: bytes) -> None:
+    """Counting bytes takes a fraction of the time that decoding and parsing them would."""
+    lines = (data.count(b"\n") or data.count(b"\r")) if len(data) > MAX_ROWS else 0
+    check_shape(lines - _SPARE_LINES, 1)
+    if len(data) > MAX_CELLS:
+        mark = max((mark.encode() for mark in SEPARATORS if mark != " "), key=data[:_SAMPLE_BYTES].count)
+        cells = lines + np.count_nonzero(np.frombuffer(data, np.uint8) == mark[0])
+        check_shape(int(cells) // 1000 - _SPARE_LINES, 1000)
+
+
+def _separator(sample: str) -> str:
+    """Another mark on most lines beats the comma, which also stands inside numbers and sentences.
 
     The exception is a file whose commas are regular on more lines, such as a header above remarks with semicolons.
     """
-    if declared := re.match(r'"?sep=([^\r\n"])"?[\r\n]', sample):
+    if declared := re.match(r'"?sep=([\t -!#-~])"?[\r\n]', sample):
         return declared[1]
-    unquoted = re.sub(r'(?<![^,;\t\r\n ])"[^"]*(?:""[^"]*)*"', "x", sample)
-    lines = [line for line in re.split("[\r\n]+", unquoted)[:200] if re.search("[,;\t]", line)]
+    unquoted = re.sub(r'(?<![^,;|\t\r\n ])"[^"]*(?:""[^"]*)*"', "x", sample)
+    every = [line for line in re.split("[\r\n]+", unquoted)[:_SAMPLE_LINES] if line.strip()]
+    lines = [line for line in every if re.search("[,;|\t]", line)]
     commas = Counter(line.count(",") for line in lines).most_common(1)
-    for mark in "\t;":
+    for mark in "\t;|":
         split = [line for line in lines if mark in line]
         if split and 2 * len(split) >= len(lines):
             usual, regular_lines = commas[0]
             if not (usual and split[0].count(",") == usual and regular_lines > len(split)):
                 return mark
-    return ","
+    spaced = [words for line in every if len(words := line.split()) > 1 and "number" in map(kind_of, words)]
+    has_commas = sum(re.search(r"(?<!\d),|,(?!\d)", line) is not None for line in lines) > len(every) / 2
+    return " " if 2 * len(spaced) >= len(every) and not has_commas else ","
 
 
-def _rows(text: io.TextIOWrapper, delimiter: str) -> Iterator[list[str]]:
-    count = 0
-    # Strict mode refuses a space after a closing quote, so an open quote is caught by a sentinel row instead.
-    reader = csv.reader(_lines_then_sentinel(text), delimiter=delimiter, skipinitialspace=True)
+def _tidy(text: bytes, separator: str, multiline: bool | None) -> bytes:
+    """Rewrite what people type, and the parser does not take, as what it does."""
+    mark = re.escape(separator.encode())
+    start = rb"(?<![^\r\n" + mark + rb"])"
+    if separator == " ":
+        text = re.sub(rb"(?<![^\r\n]) +| +(?![^ \r\n])", b"", text)
+    if b'"' not in text:
+        return text
+    if separator != " " and f'{separator} "'.encode() in text:
+        text = re.sub(start + rb' *("[^"]*+(?:""[^"]*+)*+")', rb"\1", text)
+    if multiline is False:
+        closed = rb'"[^"\r\n]*+(?:""[^"\r\n]*+)*+" *(?![^\r\n' + mark + rb"])"
+        text = re.sub(
+            start + rb"(?:" + closed + rb'|("[^\r\n' + mark + rb"]*))",
+            lambda found: b'"%s"' % found[1].replace(b'"', b'""') if found[1] else found[0],
+            text,
+        )
+    return text
+
+
+def _parse(text: bytes, separator: str) -> Grid:
+    sample = csv.reader(io.StringIO(text[:_SAMPLE_BYTES].decode(errors="ignore"), newline=""), delimiter=separator)
+    lengths = Counter(len(row) for row in islice(sample, _SAMPLE_LINES) if row)
+    width = max(lengths, key=lambda length: lengths[length] * length, default=1)
+    check_shape(0, width)
+    odd: dict[int, str] = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        odd[row.number - 1] = row.text
+        return "skip"
+
+    names, batches = [str(j) for j in range(width)], []
+    # A quotation mark that is never closed swallows the sentinel, or overruns a block.
+    end = b"" if text.endswith((b"\n", b"\r")) else b"\n"
     try:
-        for row in reader:
-            if row and row[-1].endswith(_SENTINEL):
-                if row == [_SENTINEL]:
-                    return
-                break
-            count += 1
-            yield row
-    except csv.Error:
-        pass
-    raise InputError(
-        f"Row {count + 1} opens a quotation mark that is never closed, or has a cell too long to be data. "
-        "The file may be cut off. Mend the row, or save the file again."
+        for batch in pyarrow.csv.open_csv(
+            pa.BufferReader(b"".join([text, end, _SENTINEL.encode(), separator.encode() * width])),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK_BYTES),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, _TEXT), check_utf8=False),
+        ):
+            batches.append(batch)
+        height = sum(map(len, batches)) + len(odd)
+        closed = odd.get(height - 1, "").startswith(_SENTINEL)
+        rows = [next(csv.reader([line], delimiter=separator), []) for line in odd.values()]
+    except (pa.ArrowInvalid, csv.Error) as error:
+        row = sum(map(len, batches)) + len(odd) + isinstance(error, pa.ArrowInvalid)
+        raise _open_quote(row) from error
+    if not closed:
+        raise _open_quote(height)
+    table = pa.Table.from_batches(batches, pa.schema(dict.fromkeys(names, _TEXT)))
+    return _assemble(table, list(odd)[:-1], rows[:-1], separator)
+
+
+def _assemble(table: pa.Table, positions: list[int], odd_rows: list[Row], separator: str) -> Grid:
+    """Put the rows of another length back among the rest."""
+    widths = np.full(len(table) + len(positions), table.num_columns)
+    widths[positions] = [len(row) for row in odd_rows]
+    check_shape(max(len(widths) - _SPARE_LINES, 0), widths.max(initial=0))
+    regular = np.ones(len(widths), bool)
+    regular[positions] = False
+    order = np.argsort(np.argsort(~regular, kind="stable")) if positions else slice(None)
+    columns = []
+    for j in range(widths.max(initial=0)):
+        empty = j >= table.num_columns
+        chunks = [pa.repeat("", len(table)).dictionary_encode()] if empty else table.column(j).chunks
+        chunks.append(pa.array([row[j] if j < len(row) else "" for row in odd_rows], _TEXT))
+        joined = pa.concat_arrays(chunks)
+        codes = small_codes(joined.indices.to_numpy(), len(joined.dictionary))
+        columns.append(Column(codes[order], read_texts(joined.dictionary)))
+    return Grid(columns, widths, separator)
+
+
+def _open_quote(row: int) -> InputError:
+    return InputError(
+        f"Row {row} opens a quotation mark that is never closed, or has a cell too long to be data. The file may be "
+        "cut off. Mend the row or, if the mark is only part of a remark, say so.",
+        hint="multiline=False",
+        remedies=[_ON_ITS_LINE],
     )
 
 
-def _lines_then_sentinel(text: io.TextIOWrapper) -> Iterator[str]:
-    yield from text
-    yield _SENTINEL
+def _swallowed_rows(grid: Grid, separator: str) -> InputError | None:
+    """A cell over several lines that holds a row's worth of separators, with a number between them."""
+    width = np.bincount(grid.widths).argmax()
+    found = []
+    for column in grid.columns:
+        for code in np.flatnonzero(column.cells.match(r"(?s:.*[\r\n].*)")):
+            text = column.cells.text[code]
+            parts = re.split(f"[\r\n{re.escape(separator)}]", text)
+            if text.count(separator) >= width - 1 and "number" in map(kind_of, parts):
+                found.append((int((column.codes == code).argmax()) + 1, len(text.splitlines())))
+                break
+    if not found:
+        return None
+    row, lines = min(found)
+    return InputError(
+        f"Row {row} opens a quotation mark that closes {lines - 1:,} {'line' if lines == 2 else 'lines'} further down, "
+        "and what lies between looks like rows of data. They would all become one cell. Say which it is.",
+        hint="multiline=False or True",
+        remedies=[_ON_ITS_LINE, reading_remedy("It is one cell", "The text runs over several lines.", multiline=True)],
+    )

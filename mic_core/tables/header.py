@@ -1,65 +1,127 @@
 """Find the column names among the first rows of a sheet or text file."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
-from mic_core.errors import InputError, plain
+from mic_core.errors import plain
 from mic_core.tables.cells import kind_of
+from mic_core.tables.grid import Row
 
-Row = Sequence[Any]
-
-_MOST_LABEL_ROWS = 2
-
-
-@dataclass(frozen=True)
-class Header:
-    position: int
-    """How many rows stand above the names."""
-    names: list[str]
-    label_rows: int
-    """Rows of wording under the names, as survey tools export them."""
+_MOST_WORDING_ROWS = 2
+_SPANS = ((-1, 0), (0, 1), (-2, 0), (-1, 1), (0, 2))
 
 
-def is_blank(cell: Any) -> bool:
-    return isinstance(cell, str) and not cell.strip()
+def names_of(rows: Sequence[Row], width: int) -> list[str]:
+    """Join header rows from the top down: "Baseline" above "Pain" is "Baseline Pain".
+
+    A name that was merged across columns is saved in a text file over the first of them only. It goes on to the right
+    over the names below that need it.
+    """
+    texts = [[_name(cell) for cell in row[:width]] + [""] * (width - len(row)) for row in rows]
+    lowest = texts[-1] if texts else []
+    repeated = {name for name in lowest if lowest.count(name) > 1} - {""} if len(texts) > 1 else set()
+    for upper in texts[:-1]:
+        for j in range(1, width):
+            if not upper[j] and lowest[j - 1] and lowest[j] and (lowest[j] in repeated or not repeated):
+                upper[j] = upper[j - 1]
+    return [" ".join(dict.fromkeys(row[j] for row in texts if row[j])) for j in range(width)]
 
 
-def find_header(rows: Sequence[Row]) -> Header:
-    """The header is the row with the most text, up to and including the first row that is as full as the data."""
-    kinds = [[kind_of(cell) for cell in row] for row in rows]
-    filled = [sum(not is_blank(cell) for cell in row) for row in rows]
-    full = sorted(filled)[(len(filled) * 3) // 4]
-    last = next(i for i, count in enumerate(filled) if count >= full)
-    # A full row that mixes words and numbers, with a row of words alone under it, is a title.
-    last += last + 1 < len(rows) and "number" in kinds[last] and set(kinds[last + 1]) == {"text"}
-    position = max(range(last + 1), key=lambda i: (kinds[i].count("text"), filled[i], -i))
-    names = [" ".join(plain(cell).replace("\ufeff", "").split()) for cell in rows[position]]
-
-    below = kinds[position + 1 :]
-    numeric = [j for j in range(len(names)) if _mostly_numbers([row[j] for row in below if j < len(row)])]
-    if _is_data(rows, kinds, position, numeric):
-        raise InputError(
-            "The file seems to start with data and no column names. Add a first row that names each column."
-        )
-
-    label_rows = 0
-    for row in below[:_MOST_LABEL_ROWS]:
-        # An id in the first column has no wording.
-        worded = [j for j in numeric if j or row[j] != "gap"]
-        if len(worded) < 2 or len(row) < len(names) or any(row[j] != "text" for j in worded):
-            break
-        label_rows += 1
-    return Header(position, names, label_rows)
+def _name(cell: Any) -> str:
+    return " ".join(plain(cell).replace("\ufeff", "").split())
 
 
-def _mostly_numbers(kinds: list[str]) -> bool:
-    return "number" in kinds and kinds.count("number") >= kinds.count("text")
+class Head:
+    """The first rows that are not empty."""
 
+    def __init__(self, rows: list[Row]) -> None:
+        self.rows, self.width = rows, max(map(len, rows))
+        kinds = {cell: kind_of(cell) for cell in set().union(*rows)}
+        self.kinds = [[kinds[cell] for cell in row] + ["gap"] * (self.width - len(row)) for row in rows]
 
-def _is_data(rows: Sequence[Row], kinds: list[list[str]], position: int, numeric: list[int]) -> bool:
-    """Names may be numbers, such as weeks 0 and 12, so some other sign is needed too."""
-    if not numeric or any(kinds[position][j] == "text" for j in numeric):
-        return False
-    texts = [j for j, kind in enumerate(kinds[position]) if kind == "text"]
-    return not texts or any(j < len(row) and row[j] == rows[position][j] for j in texts for row in rows[position + 1 :])
+    def header(self) -> list[int]:
+        """The positions of the rows that hold the names. None do, if the file starts with data."""
+        # A text that is merged across columns counts once.
+        runs = [[cell for cell, _ in groupby(row) if cell != ""] for row in self.rows]
+        filled = [len(row) - row.count("") for row in self.rows]
+        texts = [
+            sum(kind == "text" and row[j - 1 : j] != [row[j]] for j, kind in enumerate(kinds))
+            for row, kinds in zip(self.rows, self.kinds, strict=True)
+        ]
+        full = sorted(filled)[(len(filled) * 3) // 4]
+        spanned = [
+            len(run) < count and "number" not in kinds
+            for run, count, kinds in zip(runs, filled, self.kinds, strict=True)
+        ]
+        last = next((i for i, count in enumerate(filled) if count >= full and not (spanned[i] and i < 3)), 0)
+        # A full row that mixes words and numbers, with a row of words alone under it, is a title.
+        last += last + 1 < len(filled) and "number" in self.kinds[last] and set(self.kinds[last + 1]) == {"text"}
+        numeric = self.numeric(last + 1)
+        titles = [len(run) == 1 < count for run, count in zip(runs, filled, strict=True)]
+        # Without numbers below, only its place tells the header from a row of answers in words.
+        if not numeric and filled[0] >= full and not titles[0]:
+            last = 0
+        position = max(range(last + 1), key=lambda i: (texts[i], filled[i], -i))
+        if self._is_data(position):
+            return []
+        if not self.names_all([position]):
+            for up, down in _SPANS:
+                span = list(range(position + up, position + down + 1))
+                fits = span[0] >= 0 and span[-1] < len(filled) - 1 and all(len(runs[i]) > 1 for i in span)
+                if fits and self._can_join(span, position) and self.names_all(span):
+                    return span
+        return [position]
+
+    def numeric(self, start: int) -> list[int]:
+        """The columns that hold mostly numbers from this row on."""
+        columns = zip(*self.kinds[start:], strict=True)
+        return [j for j, kinds in enumerate(columns) if kinds.count("number") >= max(kinds.count("text"), 1)]
+
+    def names_all(self, span: list[int]) -> bool:
+        """Whether these rows give each column with data a name of its own. The first may be a nameless index."""
+        names = names_of([self.rows[i] for i in span], self.width)
+        below = self.kinds[span[-1] + 1 :]
+        used = [name for j, name in enumerate(names) if any(row[j] != "gap" for row in below)]
+        return len(set(used)) == len(used) and all(used[1:])
+
+    def _can_join(self, span: list[int], position: int) -> bool:
+        numeric = self.numeric(span[-1] + 1)
+        lower = [self.kinds[i] for i in span if i > position]
+        worded = all(kinds[j] != "number" for kinds in lower for j in numeric)
+        return worded and all(any(kinds[j] == "text" for j in numeric) for kinds in lower)
+
+    def wording(self, start: int) -> list[int]:
+        """Rows under the names with text above every column of numbers, as survey tools export their questions."""
+        numeric, found = self.numeric(start), []
+        for i in range(start, min(start + _MOST_WORDING_ROWS, len(self.rows) - 1)):
+            row, kinds = self.rows[i], self.kinds[i]
+            # An id in the first column has no wording.
+            worded = [j for j in numeric if j or kinds[j] != "gap"]
+            if len(worded) < 2 or any(kinds[j] != "text" or self._recurs(i, j) for j in worded):
+                break
+            # "P1, refused, refused" is a person.
+            if (
+                len({row[j] for j in worded}) == 1
+                and 0 not in numeric
+                and kinds[0] != "gap"
+                and row[0] != self.rows[0][0]
+            ):
+                break
+            found.append(i)
+        return found
+
+    def _recurs(self, i: int, j: int) -> bool:
+        return any(j < len(row) and row[j] == self.rows[i][j] for row in self.rows[i + 1 :])
+
+    def _is_data(self, position: int) -> bool:
+        """Names may be numbers, such as weeks 0 and 12, so some other sign is needed too."""
+        numeric, kinds = self.numeric(position + 1), self.kinds[position]
+        if not numeric or any(kinds[j] == "text" for j in numeric):
+            return False
+        texts = [j for j, kind in enumerate(kinds) if kind == "text"]
+        if not texts or any(self._recurs(position, j) for j in texts):
+            return True
+        # P1 above P2 is an id among ids.
+        pattern = {str(row[texts[0]]).strip("0123456789") for row in self.rows[position:] if texts[0] < len(row)}
+        return len(pattern) == 1

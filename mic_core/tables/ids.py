@@ -18,7 +18,10 @@ _FEWEST_IDS = 10
 _MOST_ROWS_EACH = 12
 
 
-def is_id_name(name: object) -> bool:
+def is_id_name(name: object, *, first: bool = False) -> bool:
+    """Further right, a name such as "surgeon_id" is seldom that of the row's own id. In the `first` column it is."""
+    if first and re.search(r"(?i:(?<![a-z])id(?![a-z]))|[a-z]I[Dd]$", str(name)):
+        return True
     return _ID_NAME.fullmatch(re.sub(r"[\W_]", "", str(name)).casefold()) is not None
 
 
@@ -62,8 +65,9 @@ def repeated_rows(
 
 def _id_column(frame: pd.DataFrame, rows: Array, in_use: Collection[str]) -> int | None:
     """One that is named like an id or, in any language, a first column that tells rows apart as well as all do."""
-    for position, name in enumerate(frame.columns):
-        if name not in in_use and is_id_name(name):
+    named = [position for position, name in enumerate(frame.columns) if is_id_name(name)]
+    for position in named + [0] * is_id_name(frame.columns[0], first=True):
+        if frame.columns[position] not in in_use:
             ids = frame.iloc[rows, position]
             if ids.nunique() > 1 and ids.count() <= _MOST_ROWS_EACH * ids.nunique():
                 return position

@@ -1,64 +1,159 @@
-"""A correlation matrix as people type, paste or save it: with or without labels, whole or as one triangle."""
+"""A correlation matrix as people type it, and as journals, SPSS and R print it: whole or as one triangle."""
 
+import csv
 import re
-from numbers import Real
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from mic_core.errors import InputError
-from mic_core.tables.reader import read_file
-from mic_core.tables.typed import typed_number
+from mic_core.errors import InputError, listed, plain, quoted
+from mic_core.tables.cells import kind_of
+from mic_core.tables.typed import required_number
 from mic_core.types import Array
 
-_LETTER = r"[^\W\d]"
-_MOST_ROWS = 60
+_MOST_TESTS = 60
+_MOST_LINES = 5 * _MOST_TESTS
+_DASH = re.compile("[-–—−]+")
+_STARS = "*†‡"
+_LABEL = re.compile(r"[^\W\d].*|.*[^\W\d]{2}.*|.*[\[\]].*")
+_OTHER_ROW = re.compile(r"(?i).*\b(?:sig|signif\w+|p.(?:value|wert)|df|ci)\b.*|means?|sd")
+_DESCRIPTIVE = re.compile(r"(?i)m|mean|sd|\(sd\)|n|α|alpha")
+
+
+@dataclass
+class _Line:
+    label: list[str]
+    entries: list[str]
+
+    @property
+    def values(self) -> list[float]:
+        """NaN for a dash, and for whatever is no number."""
+        return [
+            required_number(bare, "") if kind_of(bare := _bare(cell)) == "number" else np.nan for cell in self.entries
+        ]
 
 
 def typed_matrix(text: str) -> Array:
+    """Cells may be separated by tabs, semicolons, commas or spaces."""
     if not text.strip():
         raise InputError("Type or paste the correlations, one row of the matrix on each line.")
-    if not re.search("[\t;]", text):
-        # A comma with a space after it separates cells. One without, between cells that spaces separate, is decimal.
-        separator = r",? +|,$" if re.search(r"[\d,*] +\S", text) else ","
-        lines = [line.strip() for line in text.splitlines()]
-        # A row's label may be several words.
-        lines = [
-            re.sub(f"(?<={_LETTER}) +(?={_LETTER})", "_", line) if re.search(r"[\d-]", line) else line for line in lines
-        ]
-        text = "\n".join(re.sub(separator, "\t", line) for line in lines)
-    return matrix_from_frame(read_file(text.encode(), header=False, encoding="utf-8", pad_short_rows=True).frame)
+    _check_size(text.count("\n"), len(text) // _MOST_LINES // 20)
+    separator = "\t" if "\t" in text else ";" if re.search(r"[\d*\"]; *[-−.,\d]", text) else ","
+    # Between cells that spaces separate, a comma is a decimal mark unless a space follows it or points are in use.
+    if separator == "," and re.search(r"[\d*] +[-−]?[\d,]", text) and not re.search(r"\.\d+\**,", text):
+        return _matrix([re.split(r",? +|,$", line.strip()) for line in text.splitlines()])
+    return _matrix([next(csv.reader([line], delimiter=separator), []) for line in text.splitlines()])
 
 
 def matrix_from_frame(frame: pd.DataFrame) -> Array:
-    """From a table that was read without a header. An empty triangle is the mirror image of the other."""
-    if max(frame.shape) > _MOST_ROWS:
+    """From a table that was read without a header."""
+    _check_size(*frame.shape)
+    return _matrix([[plain(cell) for cell in row if not pd.isna(cell)] for row in frame.to_numpy(object)])
+
+
+def _check_size(lines: int, cells: int) -> None:
+    if lines > _MOST_LINES or cells > _MOST_TESTS + 10:
         raise InputError(
             "This table is too large to be a battery's correlation matrix. Check that it is the right one."
         )
-    is_label = frame.map(lambda cell: isinstance(cell, str) and re.search(_LETTER, cell) is not None).to_numpy(bool)
-    top = int(len(frame) > 1 and is_label[0].sum() >= max(frame.shape[1] - 1, 2))
-    body = frame.iloc[top:, int(is_label[top:, 0].all()) :].to_numpy(object)
-    if not body.size:
+
+
+def _matrix(rows: list[list[str]]) -> Array:
+    lines = [line for line in map(_split, rows) if line.label or line.entries]
+    names = [" ".join(line.label) for line in lines]
+    lines = _correlations(lines)
+    if not lines:
         raise InputError("The correlation matrix holds no numbers.")
-    matrix = np.array([[_entry(cell, i, j) for j, cell in enumerate(row)] for i, row in enumerate(body)])
-    size = len(matrix)
-    if matrix.shape[1] == size:
-        if size > 1 and np.array_equal(np.isnan(matrix), np.tri(size, k=-1, dtype=bool)[:, ::-1]):
-            # An upper triangle whose rows were typed from the margin.
-            typed, matrix = matrix[~np.isnan(matrix)], np.full_like(matrix, np.nan)
-            matrix[np.triu_indices(size)] = typed
-        for triangle in (np.triu_indices(size, 1), np.tril_indices(size, -1)):
-            if np.isnan(matrix[triangle]).all():
-                matrix[triangle] = matrix.T[triangle]
+    for i, line in enumerate(lines):
+        for cell, value in zip(line.entries, line.values, strict=True):
+            if np.isnan(value) and not _DASH.fullmatch(cell):
+                raise InputError(f"Row {i + 1} of the matrix holds {quoted(cell)}, which is not a number. Correct it.")
+    numbered = any(re.match(rf"\(?{len(lines) + 1}\b", name) for name in names)
+    return _square(lines, numbered)
+
+
+def _bare(cell: str) -> str:
+    """No correlation has a thousands mark."""
+    return cell.rstrip(_STARS).strip("()").replace(",", ".")
+
+
+def _split(cells: list[str]) -> _Line:
+    """A row's label runs to its last word. A cell that ends in a word or a whole number is not split."""
+    tokens = []
+    for cell in map(str.strip, cells):
+        whole = _LABEL.fullmatch(cell) and not re.search(r"\s[-–—−]?(\d*[.,]\d+\**)?$", cell) and any(cells[1:])
+        tokens += [cell] if whole else re.sub(f" +(?=[{_STARS}]+(?: |$))", "", cell).split()
+    words = [i for i, token in enumerate(tokens) if _LABEL.fullmatch(token) and kind_of(_bare(token)) == "text"]
+    if {"<", "=", "≤", ">"} & set("".join(tokens)) or (tokens and tokens[0][0] in _STARS):
+        return _Line(tokens, [])
+    # A word among the correlations is a slip, and stays there to be named.
+    first = next((i for i, token in enumerate(tokens) if re.fullmatch(r"[-−]?[01]?[.,]\d+\**", token)), len(tokens))
+    end = max((i + 1 for i in words if i < first or (first == 0 and words[0] == 1 and len(tokens) > 3)), default=0)
+    return _Line(tokens[:end], tokens[end:])
+
+
+def _correlations(lines: list[_Line]) -> list[_Line]:
+    """Leave out titles, headers, notes, means, p-values and counts, and join the parts of a matrix that R wrapped."""
+    for i, line in enumerate(lines):
+        tokens = [token.strip("().") for token in (*line.label, *line.entries)]
+        numbers = [token for token in tokens if token.isdigit()]
+        described = [bool(_DESCRIPTIVE.fullmatch(token)) for token in tokens]
+        counted = len(numbers) > 1 and numbers == [str(n + 1) for n in range(len(numbers))]
+        if (counted and not any(abs(value) < 1 for value in line.values)) or "SD" in tokens[1:]:
+            start = tokens.index("1") if counted else len(tokens) if not described[-1] or all(described[1:]) else 1
+            before, after = sum(described[:start]), sum(described[start:])
+            lines = [_Line(row.label, row.entries[before : len(row.entries) - after]) for row in lines[i + 1 :]]
+            break
+    lines = [line for line in lines if line.entries and not _is_other(line)]
+    if len(lines) > 1 and [line.entries[0].strip("().") for line in lines] == [str(n + 1) for n in range(len(lines))]:
+        lines = [_Line(line.label + line.entries[:1], line.entries[1:]) for line in lines if line.entries[1:]]
+    first = next((i for i, line in enumerate(lines) if any(abs(value) < 1 for value in line.values)), 0)
+    lines = lines[first - (first > 0 and _is_diagonal(lines[first - 1].entries[-1])) :]
+    joined: dict[object, _Line] = {}
+    for i, line in enumerate(lines):
+        joined.setdefault(tuple(line.label) or i, _Line(line.label, [])).entries.extend(line.entries)
+    return list(joined.values()) if all(len(line.entries) == len(joined) for line in joined.values()) else lines
+
+
+def _is_other(line: _Line) -> bool:
+    label = " ".join(line.label)
+    counts = bool(label) and all(value > 1 for value in line.values)
+    return counts or _OTHER_ROW.fullmatch(label) is not None
+
+
+def _is_diagonal(cell: str) -> bool:
+    """Journals print a dash there, or a reliability in brackets."""
+    return bool(_DASH.fullmatch(cell) or re.fullmatch(r"1(?:[.,]0*)?|\(.*\)", cell))
+
+
+def _square(lines: list[_Line], numbered: bool) -> Array:
+    """An empty triangle is the mirror image of the other. One without a diagonal must show it by its numbered rows."""
+    rows = [line.entries for line in lines]
+    size, lengths = len(rows), [len(row) for row in rows]
+    rising = list(range(1, size + 1))
+    if size > 1 and lengths == [*rising[:-1], size - 1] and all(_is_diagonal(row[-1]) for row in rows[:-1]):
+        rows[-1] = [*rows[-1], "1"]
+    elif size > 1 and lengths == [size - 1] * size:
+        rows = [[*row[:i], "1", *row[i:]] for i, row in enumerate(rows)] if not _is_diagonal(rows[0][0]) else rows
+    elif numbered and lengths == rising and not _is_diagonal(rows[0][0]):
+        rows = [[*row, "1"] for row in [[], *rows]]
+    elif numbered and lengths == rising[::-1] and not _is_diagonal(rows[0][0]):
+        rows = [["1", *row] for row in [*rows, []]]
+    size, lengths = len(rows), [len(row) for row in rows]
+    rising = list(range(1, size + 1))
+    if lengths not in (rising, rising[::-1], [size] * size):
+        raise InputError(
+            f"The matrix must be square, or one triangle of a square, but its {size} rows hold "
+            f"{listed(map(str, lengths), most=12)} numbers. Check that no cell is missing."
+        )
+    matrix = np.full((size, size), np.nan)
+    for i, row in enumerate(rows):
+        start = i if lengths[0] > lengths[-1] else 0
+        matrix[i, start : start + len(row)] = _Line([], row).values
+        if _is_diagonal(row[i - start]):
+            matrix[i, i] = 1
+    for triangle in (np.triu_indices(size, 1), np.tril_indices(size, -1)):
+        if np.isnan(matrix[triangle]).all():
+            matrix[triangle] = matrix.T[triangle]
     return matrix
-
-
-def _entry(cell: object, row: int, column: int) -> float:
-    """Journals print a dash on the diagonal, and stars for significance. No correlation has a thousands mark."""
-    if not isinstance(cell, str):
-        return float(cell) if isinstance(cell, Real) else np.nan
-    if cell in ("-", "–", "—"):
-        return 1.0 if row == column else np.nan
-    number = typed_number(cell.rstrip("*").replace(",", "."), f"Row {row + 1}, column {column + 1} of the matrix")
-    return np.nan if number is None else number

@@ -1,25 +1,27 @@
-"""The questions about a table that a page can do more with than draw their remedies as buttons."""
+"""Questions about a table. Those with a class of their own let a page do more than draw their remedies as buttons."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 
-from mic_core import errors
-from mic_core.errors import InputError, Remedy, quoted
+from mic_core.errors import InputError, Remedy, listed, quoted
+
+_MOST_TEXTS = 20
 
 
-class SheetChoiceError(errors.SheetChoiceError):
+class SheetChoiceError(InputError):
     """The caller has to say which of a workbook's `sheets` to read."""
 
     def __init__(self, message: str, sheets: list[str]) -> None:
         remedies = [Remedy(quoted(name), "Read this sheet.", {"reading": {"sheet": name}}) for name in sheets]
-        InputError.__init__(self, message, hint="sheet=", remedies=remedies)
+        super().__init__(message, hint="sheet=", remedies=remedies)
         self.sheets = sheets
 
 
-class SuspectCodesError(errors.SuspectCodesError):
+class SuspectCodesError(InputError):
     """Columns hold values that look like undeclared `codes` for a missing answer. They can be settled one by one."""
 
     def __init__(self, message: str, codes: dict[str, list[float]]) -> None:
-        InputError.__init__(self, message, hint="missing= or real=", remedies=code_remedies(codes))
+        super().__init__(message, hint="missing= or real=", remedies=code_remedies(codes))
         self.codes = codes
 
 
@@ -36,3 +38,54 @@ def code_remedies(codes: dict[str, list[float]]) -> list[Remedy]:
         Remedy("Treat as missing", "These cells become gaps.", {"missing": codes}),
         Remedy("They are real values", "Analyse them as they stand.", {"real": codes}),
     ]
+
+
+class TotalError(InputError):
+    """One of the chosen items seems to be the total of the others. `columns` names it at each visit."""
+
+    def __init__(self, message: str, columns: list[str], *, hint: str, remedies: Iterable[Remedy]) -> None:
+        super().__init__(message, hint=hint, remedies=remedies)
+        self.columns = columns
+
+
+@dataclass(frozen=True)
+class Clash:
+    """Stands in the cell of a person whose rows of one visit disagree. It is raised if its column is used."""
+
+    message: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return "(several values)"
+
+    def question(self) -> InputError:
+        return InputError(
+            f"{self.message} Keep one row for each id and visit, or say which counts.",
+            hint="repeated_visits='first' or 'last' in to_wide",
+            remedies=[
+                Remedy(f"Use the {which}", "In the order of the file.", {"reshaping": {"repeated_visits": which}})
+                for which in ("first", "last")
+            ],
+        )
+
+
+def decimal_error(where: str, text: str) -> InputError:
+    whole = text.replace(".", "").replace(",", "")
+    return InputError(
+        f"{where}, which could be a decimal number or {whole}. Say which decimal mark the file uses.",
+        hint="decimal= in read_table",
+        remedies=[
+            Remedy("Decimal point", "1.234 is about 1, and 1,234 is over a thousand.", {"reading": {"decimal": "."}}),
+            Remedy("Decimal comma", "1,234 is about 1, and 1.234 is over a thousand.", {"reading": {"decimal": ","}}),
+        ],
+    )
+
+
+def text_error(where: str, column: str, texts: list[str], cells: int) -> InputError:
+    others = f" In all, {cells:,} cells hold text: {listed(map(quoted, texts), most=4)}." if cells > 1 else ""
+    gaps = Remedy("Treat this text as missing", "These cells become gaps.", {"missing": {column: texts}})
+    return InputError(
+        f"{where}, which is text and not a number.{others} Correct the file, choose another column, or declare the "
+        "text missing.",
+        hint="missing=",
+        remedies=[gaps] if len(texts) <= _MOST_TEXTS else [],
+    )

@@ -1,17 +1,28 @@
 """SPSS, Stata and SAS files, which declare their own missing values and labels."""
 
 import io
+import re
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mic_core.errors import InputError
+from mic_core.errors import InputError, quoted
 from mic_core.tables.limits import MAX_CELLS, MAX_ROWS, check_shape
+from mic_core.tables.options import reading_remedy
 from mic_core.tables.table import Table
 
 _SAS_SIGNATURE = bytes.fromhex("c2ea8160b31411cfbd92080009c7318c181f1011")
 _READERS = {"SPSS": "read_sav", "Stata": "read_dta", "SAS": "read_sas7bdat"}
+# By program: its first day, and for each kind of display format the seconds in its unit and what is shown of it.
+_CALENDARS = {
+    "SPSS": ("1582-10-14", [("DATETIME|YMDHMS", 1.0, "s"), ("[AEJS]?DATE", 1.0, "D")]),
+    "Stata": ("1960-01-01", [("%-?t[cC]", 0.001, "s"), ("%-?t?d", 86400.0, "D")]),
+    "SAS": (
+        "1960-01-01",
+        [("DATETIME|DATEAMPM|[EB]8601DT", 1.0, "s"), ("DATE|YYMMDD|MMDDYY|DDMMYY|WEEKDAT|[EB]8601DA", 86400.0, "D")],
+    ),
+}
 
 
 def statistical_format(data: bytes) -> str | None:
@@ -24,17 +35,21 @@ def statistical_format(data: bytes) -> str | None:
     return "SAS" if data[12:32] == _SAS_SIGNATURE else None
 
 
-def read_statistical(data: bytes, program: str) -> Table:
+def read_statistical(data: bytes, program: str, encoding: str | None) -> Table:
     import pyreadstat
 
     read = getattr(pyreadstat, _READERS[program])
+    # The library's own conversion of dates refuses the whole file for one impossible date.
+    options = {"encoding": "macintosh" if encoding == "mac_roman" else encoding, "disable_datetime_conversion": True}
     try:
-        _, meta = read(io.BytesIO(data), metadataonly=True)
+        _, meta = read(io.BytesIO(data), metadataonly=True, **options)
         check_shape(meta.number_rows or 0, meta.number_columns)
         # Not every file states its number of rows.
         most = min(MAX_ROWS, MAX_CELLS // max(meta.number_columns, 1))
-        frame, meta = read(io.BytesIO(data), row_limit=0 if meta.number_rows else most + 1)
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
+        frame, meta = read(io.BytesIO(data), row_limit=0 if meta.number_rows else most + 1, **options)
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
+        if isinstance(error, UnicodeError) or re.search("encoding|character set", str(error)):
+            raise _encoding_error(program, encoding) from error
         raise InputError(
             f"The {program} file cannot be read. It may be damaged or cut off. Save it again from {program}."
         ) from error
@@ -42,7 +57,7 @@ def read_statistical(data: bytes, program: str) -> Table:
     if frame.empty:
         raise InputError(f"The {program} file has no rows of data.")
     for name, kind in meta.readstat_variable_types.items():
-        frame[name] = _tidy(frame[name], kind)
+        frame[name] = _tidy(frame[name], kind, program, meta.original_variable_types.get(name) or "")
     return Table(
         frame,
         variable_labels={name: label for name, label in meta.column_names_to_labels.items() if label},
@@ -50,12 +65,34 @@ def read_statistical(data: bytes, program: str) -> Table:
     )
 
 
-def _tidy(column: pd.Series, kind: str) -> Any:
+def _encoding_error(program: str, encoding: str | None) -> InputError:
+    western = reading_remedy("Read it as Western European", "The Windows encoding cp1252.", encoding="cp1252")
+    return InputError(
+        f"Some text in the {program} file is not in the encoding {quoted(encoding) if encoding else 'that it declares'}"
+        ". Choose the encoding that it was typed in. Numbers are not affected.",
+        hint="encoding=, such as 'cp1252'",
+        remedies=[] if encoding == "cp1252" else [western],
+    )
+
+
+def _tidy(column: pd.Series, kind: str, program: str, shown_as: str) -> Any:
     if kind == "string":
         text = column.astype("str").str.strip()
         return text.mask(text == "")
+    first_day, formats = _CALENDARS[program]
+    for pattern, seconds, unit in formats:
+        if re.match(pattern, shown_as):
+            return _dates(column.to_numpy(float, na_value=np.nan) * seconds, first_day, unit)
     if kind == "float" and column.dtype == np.float64:
         # Stata stores 0.1 as 0.100000001490116, which would split equal changes into unequal ones.
         distinct, codes = np.unique(column.to_numpy(np.float32), return_inverse=True)
         return distinct.astype(str).astype(float)[codes]
     return column.infer_objects()
+
+
+def _dates(seconds: Any, first_day: str, unit: str) -> Any:
+    """A date outside the years 1 to 9999 is a gap."""
+    start = np.datetime64(first_day, "s")
+    low, high = ((np.datetime64(day, "s") - start).astype(float) for day in ("0001-01-01", "9999-12-31"))
+    times = start + np.where((seconds >= low) & (seconds <= high), seconds.round(), np.nan).astype("timedelta64[s]")
+    return times if unit == "s" else times.astype("datetime64[D]").astype(object)

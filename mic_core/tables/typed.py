@@ -13,7 +13,7 @@ def typed_number(text: object, what: str) -> float | None:
     if cells.gap[0]:
         return None
     point, comma = cells.under["."][0], cells.under[","][0]
-    if np.isnan(point) and np.isnan(comma):
+    if not cells.numeric[0] or cells.text[0].endswith("%"):
         raise InputError(f"{what} is {quoted(text)}, which is not a number. Enter the number alone, or leave it empty.")
     if "," in str(text) and abs(point) > abs(comma):
         raise InputError(f"{what} is {quoted(text)}, which reads two ways. Enter {plain(comma)} or {plain(point)}.")

@@ -2,69 +2,104 @@
 
 import io
 import re
+import struct
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum
 
 from mic_core.errors import InputError, listed, quoted
-from mic_core.tables.grid import Options, build_table
-from mic_core.tables.header import is_blank
-from mic_core.tables.limits import MAX_UNPACKED_WORKBOOK, MEGABYTE, check_shape, check_size
+from mic_core.tables.grid import Grid, Row, grid_of_sheet
+from mic_core.tables.limits import MAX_SHEET_CELLS, MAX_UNPACKED_WORKBOOK, MEGABYTE, check_sheet, check_size
+from mic_core.tables.opendocument import OpenSheet, read_sheets
 from mic_core.tables.questions import SheetChoiceError
-from mic_core.tables.table import Table
 
-_FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})([0-9]+)"[^>/]*>')
+_FILLED_CELL = re.compile(rb""" r=["']([A-Z]{1,3})([0-9]+)["'][^>/]*>""")
+_XLS_DIMENSIONS = re.compile(rb"\x00\x02\x0e\x00(..\x00\x00..[\x00\x01]\x00.\x00.[\x00\x01])\x00\x00", re.DOTALL)
 
 
-def read_workbook(data: bytes, sheet: str | int | None, options: Options) -> Table:
+def read_workbook(data: bytes, sheet: str | int | None) -> Grid:
+    if not data.startswith(b"PK"):
+        _check_old_workbook(data)
+        return _read_excel(data, sheet)
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        check_size(sum(part.file_size for part in archive.infolist()), "Unpacked, the workbook", MAX_UNPACKED_WORKBOOK)
+        if "content.xml" not in archive.namelist():
+            _check_packed_workbook(archive)
+            return _read_excel(data, sheet)
+        sheets: dict[str, OpenSheet] = read_sheets(archive)
+    with_data = [name for name, found in sheets.items() if _holds_data(found.rows())]
+    name = _choose(sheet, list(sheets), with_data)
+    grid = grid_of_sheet(sheets[name].rows(), sheets[name].width, sheets[name].merges)
+    return replace(grid, sheet=name, sheets=tuple(with_data))
+
+
+def _read_excel(data: bytes, sheet: str | int | None) -> Grid:
+    """Sheets are loaded one at a time, and only one that can be the choice is kept."""
+    kept, with_data = None, []
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [meta.name for meta in book.sheets_metadata if meta.typ == SheetTypeEnum.WorkSheet]
-        loaded = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
+        for position, name in enumerate(names):
+            loaded = book.get_sheet_by_name(name, load_merged_cells=True)
+            if loaded.height > 1 and _holds_data(loaded.iter_rows()):
+                with_data.append(name)
+                if sheet in (name, position) or (sheet is None and kept is None):
+                    kept = loaded
+            del loaded
     except PasswordError as error:
         raise InputError("The workbook is protected by a password. Save a copy without one.") from error
     except CalamineError as error:
         raise InputError(
-            "The file cannot be opened as a workbook. It may be damaged, cut off or of another kind. "
+            "The file cannot be opened as a workbook. It may be cut off, or of another kind. "
             "Open it in your spreadsheet program and save it again."
         ) from error
-    with_data = [name for name in names if _holds_data(loaded[name])]
-    chosen = _choose(sheet, names, with_data)
-    check_shape(max(loaded[chosen].height - 1, 0), loaded[chosen].width)
-    table = build_table(_rows(loaded[chosen]), options, usual_decimal="")
-    return replace(table, sheet=chosen, sheets=tuple(with_data))
+    name = _choose(sheet, names, with_data)
+    assert kept is not None and kept.start is not None
+    check_sheet(kept.height, kept.width)
+    margin = kept.start[1]
+    merges = [
+        ((top, left - margin), (bottom, right - margin)) for (top, left), (bottom, right) in kept.merged_cell_ranges
+    ]
+    grid = grid_of_sheet(_rows(kept), kept.width, [merge for merge in merges if merge[0][1] >= 0])
+    return replace(grid, sheet=name, sheets=tuple(with_data))
 
 
-def check_packed_workbook(archive: zipfile.ZipFile) -> None:
+def _check_packed_workbook(archive: zipfile.ZipFile) -> None:
     """Refuse before loading: a sheet is held as a full rectangle, so one far-off cell can use up all memory."""
-    check_size(sum(part.file_size for part in archive.infolist()), "Unpacked, the workbook", MAX_UNPACKED_WORKBOOK)
-    cells = 0
+    if "xl/workbook.bin" in archive.namelist():
+        raise InputError("This is a binary workbook (xlsb), which is not read. Save it as xlsx or CSV.")
     for name in archive.namelist():
-        if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-            rows = columns = 0
+        if re.fullmatch(r"xl/.*sheet[^/]*\.xml|xl/worksheets/[^/]+\.xml", name):
+            rows, columns, rest = 0, 0, b""
             with archive.open(name) as part:
-                while block := part.read(8 * MEGABYTE):
-                    if found := _FILLED_CELL.findall(block):
-                        rows = max(rows, int(found[-1][1]))
-                        columns = max(columns, *map(_column_number, {letters for letters, _ in found}))
-            check_shape(rows, columns)
-            cells += rows * columns
-    check_shape(cells // 1000, 1000)
+                while block := part.read(4 * MEGABYTE):
+                    found, rest = _FILLED_CELL.findall(rest + block), block[-200:]
+                    if found:
+                        letters, numbers = map(set, zip(*found, strict=True))
+                        rows, columns = max(rows, *map(int, numbers)), max(columns, *map(_column_number, letters))
+                        check_sheet(rows, columns)
+
+
+def _check_old_workbook(data: bytes) -> None:
+    """The sheets of an xls file are loaded all at once. Each states its extent in a record of its own."""
+    extents = (struct.unpack("<IIHH", record) for record in _XLS_DIMENSIONS.findall(data))
+    if sum(max(bottom - top, 0) * max(right - left, 0) for top, bottom, left, right in extents) > MAX_SHEET_CELLS:
+        raise InputError(
+            f"The sheets together span more cells than the limit of {MAX_SHEET_CELLS:,} for a workbook. Save a copy "
+            "with only the sheet that holds the data."
+        )
 
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def _holds_data(sheet: CalamineSheet) -> bool:
+def _holds_data(rows: Iterable[Row]) -> bool:
     """A table has two rows of two cells at the least, which a cover note does not."""
-    if sheet.height < 2:
-        return False
-    wide_rows = (row for row in sheet.iter_rows() if sum(not is_blank(cell) for cell in row) > 1)
+    wide_rows = (row for row in rows if len(row) - row.count("") > 1)
     return len(list(islice(wide_rows, 2))) == 2
 
 
@@ -82,7 +117,7 @@ def _choose(sheet: str | int | None, names: list[str], with_data: list[str]) -> 
     raise SheetChoiceError(f"{problem}. Choose {choices}.", with_data)
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
+def _rows(sheet: CalamineSheet) -> Iterator[Row]:
     """Dates and truth values become text, so that neither can pass for a score."""
     for row in sheet.iter_rows():
         yield [cell if type(cell) in (str, float, int) else str(cell) for cell in row]

@@ -1,0 +1,95 @@
+"""From a grid and its layout to a typed table. Every row that is skipped is counted in a note."""
+
+import numpy as np
+import pandas as pd
+
+from mic_core.errors import listed, plain
+from mic_core.tables.cells import Cells
+from mic_core.tables.grid import Grid
+from mic_core.tables.ids import is_id_name
+from mic_core.tables.layout import Layout, Role
+from mic_core.tables.table import FILE_ROW, Table
+from mic_core.types import Array
+
+_SKIPPED = {
+    Role.ABOVE: "Rows above the column names",
+    Role.WORDING: "Rows of question wording under the column names",
+    Role.REPEAT: "Rows that repeat the column names",
+    Role.EMPTY: "Empty rows",
+    Role.SUMMARY: "Summary rows",
+    Role.REMARK: "Rows of remarks under the data",
+    Role.CHOICE: "Rows left out by choice",
+}
+
+
+def build_table(grid: Grid, layout: Layout, decimal: str | None) -> Table:
+    if layout.question:
+        raise layout.question
+    used = [j for j, column in enumerate(layout.columns) if layout.names[j] or not column.cells.gap.all()]
+    cells = {j: layout.columns[j].cells for j in used}
+    ids = {j for j in used if _holds_ids(cells[j], layout.names[j], j == used[0])}
+    marks = frozenset(mark for j in used if j not in ids for mark in _proven_marks(cells[j]))
+    usual = "" if grid.separator in (None, ";") else "."
+    data = {}
+    for j in used:
+        typed = (
+            _as_typed(cells[j])
+            if j in ids
+            else _typed(cells[j], cells[j].numbers(stated=decimal, elsewhere=marks, usual=usual))
+        )
+        data[j] = typed.take(layout.columns[j].codes)
+    frame = pd.DataFrame(data, index=pd.Index(layout.rows(Role.DATA) + 1, name=FILE_ROW), copy=False)
+    frame.columns = [layout.names[j] or f"Column {j + 1}" for j in used]
+    wording = grid.row(layout.rows(Role.WORDING)[0]) if Role.WORDING in layout.roles else []
+    labels = {name: plain(label) for name, label in zip(layout.names, wording, strict=False)}
+    return Table(frame, sheet=grid.sheet, sheets=grid.sheets, variable_labels=labels, notes=_notes(layout))
+
+
+def _holds_ids(cells: Cells, name: str, is_first: bool) -> bool:
+    """Whether the cells are names that would change, or fall together, if they became numbers."""
+    numeric = cells.numeric
+    if not numeric.any():
+        return False
+    whole = cells.match("-?[1-9][0-9]{0,14}|0|")
+    if is_id_name(name, first=is_first) or (is_first and numeric.mean() < 0.5):
+        return not (whole | cells.gap).all()
+    if whole[numeric].all():
+        return False
+    values = np.fmin(*cells.under.values())[numeric]
+    if (values % 1 == 0).all():
+        return bool(cells.match("0[0-9]+|[0-9]{16,}").any())
+    # 1.9, 1.10, 1.11: a score would also have a 0 after its mark, or as many decimals everywhere.
+    if not (is_first or len(np.unique(values)) < len(values)):
+        return False
+    numbered = cells.match("[0-9]+[.][1-9][0-9]*")[numeric].all()
+    return bool(numbered and cells.match("[0-9]+[.][0-9]").any() and cells.match("[0-9]+[.][0-9]+0").any())
+
+
+def _proven_marks(cells: Cells) -> set[str]:
+    """A month such as 03.2021 proves nothing."""
+    marks = cells.marks if (cells.gap | cells.numeric).mean() > 0.5 else set()
+    return set() if "." in marks and (cells.match("[01]?[0-9][.](?:19|20)[0-9]{2}") | cells.gap).all() else marks
+
+
+def _as_typed(cells: Cells) -> "pd.api.extensions.ExtensionArray":
+    texts = np.where(cells.gap, None, cells.text)
+    stored = np.flatnonzero(texts == "")
+    texts[stored] = [plain(number) for number in cells.under["."][stored]]
+    return pd.array(texts, dtype="str")
+
+
+def _typed(cells: Cells, numbers: Array) -> "pd.api.extensions.ExtensionArray | Array":
+    """Numbers where every cell is one, text where none is, and otherwise both, for the column's user to judge."""
+    is_number = ~np.isnan(numbers)
+    if (is_number | cells.gap).all():
+        whole = is_number.all() and (numbers == np.round(numbers)).all() and np.abs(numbers).max() < 2**53
+        return numbers.astype(np.int64) if whole else numbers
+    mixed = np.where(is_number | cells.gap, numbers.astype(object), cells.text)
+    return mixed if is_number.any() else pd.array(mixed, dtype="str")
+
+
+def _notes(layout: Layout) -> tuple[str, ...]:
+    roles = layout.roles[: np.flatnonzero(layout.roles != Role.EMPTY)[-1] + 1]
+    counts = np.bincount(roles, minlength=len(Role))
+    what = _SKIPPED | {Role.SUMMARY: f"Summary rows ({listed(dict.fromkeys(layout.statistics.values()))})"}
+    return tuple(f"{words}, skipped: {counts[role]:,}." for role, words in what.items() if counts[role])
