@@ -3,9 +3,9 @@
 docs/api.md describes these names. Everything else in the package is internal.
 """
 
-from mic_core.battery.assessment import assess_battery
+from mic_core.battery.assessment import Assessment, assess_battery
 from mic_core.battery.base_rates import base_rate, base_rates, decision_rules
-from mic_core.battery.norms import Measure, estimate_norms, paired_scores
+from mic_core.battery.norms import Controls, Measure, estimate_norms, paired_scores
 from mic_core.battery.reliable_change import Norms, reliable_change
 from mic_core.documents.report import report_text
 from mic_core.errors import InputError
@@ -33,7 +33,9 @@ from mic_core.version import __version__
 from mic_core.words.findings import Explanation, explain
 
 __all__ = [
+    "Assessment",
     "Classification",
+    "Controls",
     "Estimate",
     "Estimates",
     "Explanation",

@@ -69,10 +69,6 @@ class ShortRowsError(InputError):
     """Rows of a text file have fewer cells than its header."""
 
 
-class ExtremeScoresError(InputError):
-    """Scores lie so far from their norms that they are probably typing errors, or in another unit."""
-
-
 def plain(value: object) -> str:
     """A cell as the user would type it: 3, not 3.0."""
     if isinstance(value, Real) and not isinstance(value, bool):

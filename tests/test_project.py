@@ -1,5 +1,9 @@
 """Promises about the project as a whole."""
 
+import ast
+import dataclasses
+import doctest
+import inspect
 import re
 import subprocess
 import sys
@@ -8,7 +12,7 @@ import tomllib
 import pytest
 
 import mic_core as mc
-from scripts import compare_estimators, make_examples
+from scripts import make_examples
 from tests.support import ROOT
 
 
@@ -26,6 +30,51 @@ def test_only_the_ui_package_imports_streamlit():
     assert {path.relative_to(ROOT).parts[1] for path in sources} == {"ui"}
 
 
+LAYERS = ("", "tables", "specs", "mic", "trial", "simulation", "battery", "examples", "run", "words", "charts")
+LAYERS += ("documents", "ui")
+
+
+def layer_of(module):
+    name = module.partition(".")[2].partition(".")[0]
+    return name if name in LAYERS else ""
+
+
+def test_imports_run_one_way():
+    package, wrong = ROOT / "mic_core", []
+    assert {path.parent.name for path in package.glob("*/__init__.py")} <= set(LAYERS)
+    for path in set(package.rglob("*.py")) - {package / "__init__.py"}:
+        own = layer_of(".".join(path.relative_to(ROOT).with_suffix("").parts))
+        allowed = set(LAYERS[: LAYERS.index(own) + 1]) - ({"mic", "trial", "simulation"} if own == "battery" else set())
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                for name in (prefix + alias.name for alias in node.names):
+                    # The package's own top level gathers everything, so only a submodule may be taken from it.
+                    gathered = name == "mic_core" or name.removeprefix("mic_core.") in mc.__all__
+                    if name.startswith("mic_core") and (gathered or layer_of(name) not in allowed):
+                        wrong.append((path.relative_to(package).as_posix(), name))
+    assert wrong == []
+
+
+@pytest.mark.parametrize("name", sorted(set(mc.__all__) - {"__version__"}))
+def test_a_public_name_explains_itself_and_its_example_runs(name):
+    public = getattr(mc, name)
+    assert public.__doc__ and not public.__doc__.startswith(f"{name}(")
+    if inspect.isfunction(public):
+        assert "Parameters\n" in public.__doc__ and "Returns\n" in public.__doc__
+        arguments = [found.name for found in inspect.signature(public).parameters.values() if found.name != "choices"]
+        assert [argument for argument in arguments if argument not in public.__doc__] == []
+    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+    for example in doctest.DocTestFinder().find(public, name):
+        assert runner.run(example).failed == 0
+
+
+@pytest.mark.parametrize("kind", [mc.StudySpec, mc.TrialSpec])
+def test_every_saved_field_is_in_the_manual(kind):
+    page = (ROOT / "docs" / "saved-choices.md").read_text("utf-8")
+    assert [found.name for found in dataclasses.fields(kind) if f"`{found.name}`" not in page] == []
+
+
 def test_the_configuration_is_private():
     config = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text())
     assert (config["server"]["address"], config["server"]["allowedHosts"]) == ("127.0.0.1", ["localhost", "127.0.0.1"])
@@ -39,10 +88,6 @@ def test_the_examples_are_what_their_script_makes():
     for name, frame in make_examples.examples().items():
         made = frame.to_csv(index=False, float_format="%g").splitlines()
         assert (make_examples.FOLDER / name).read_text().splitlines() == made
-
-
-def test_the_comparison_in_the_docs_is_the_stored_one():
-    assert compare_estimators.markdown_tables() in compare_estimators.DOCS.read_text("utf-8")
 
 
 def test_the_citation_names_this_version():

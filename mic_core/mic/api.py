@@ -137,7 +137,7 @@ def estimate_threshold(
         The answers of each group. Patients with any other answer are left out, and counted.
     higher_is_better : bool
         Which way the score runs.
-    score_reliability, n_resamples, lead, where, missing, **choices
+    score_reliability, n_resamples, lead, where, missing, progress, **choices
         As in `estimate_mic`, apart from those that concern a change.
 
     Returns
@@ -181,7 +181,7 @@ def estimate_latent_mic(
         A row per patient. The models use those who answered every item at both visits, and need 100.
     baseline, follow_up : list of str
         From 3 to 40 items, with up to 11 ordered answers each. They pair up by position.
-    anchor, changed, unchanged, higher_is_better, **choices
+    anchor, changed, unchanged, higher_is_better, progress, **choices
         As in `estimate_mic`.
     n_resamples : int
         Each fits both models again. The default, 0, gives no intervals.

@@ -8,6 +8,7 @@ import mic_core as mc
 from mic_core.charts import mic as charts
 from mic_core.charts import simulation, style
 from mic_core.charts.export import to_image
+from mic_core.mic.curves import observed_shares
 from mic_core.simulation.theory import large_sample, large_sample_curves
 from tests.support import BACK_PAIN
 
@@ -30,7 +31,15 @@ def test_densities_are_on_the_users_scale_with_the_mics_marked(result):
     assert np.trapezoid(improved.x * improved.y, improved.x) == pytest.approx(
         result.estimates["mean_change"].estimate, abs=0.3
     )
-    assert trace(figure, "Adjusted (2017)").x[0] == result.headline.estimate < 0
+    assert trace(figure, "Adjusted (2017)").x[0] == result.estimates["adjusted"].estimate < 0
+
+
+def test_the_chart_of_observed_shares_marks_half_and_every_mic(result):
+    figure = charts.shares_plot(result, observed_shares(result.study, typical=True))
+    marks = {line.name: line.x[0] for line in figure.data if line.showlegend and line.name != "Observed"}
+    assert list(marks.values()) == list(result.to_frame()["estimate"].drop("mean_change"))
+    assert any(list(line.y) == [0.5, 0.5] for line in figure.data)
+    assert trace(figure, "Observed").y[0] > 0.9 > 0.5 > trace(figure, "Observed").y[-1]
 
 
 def test_the_logistic_curve_reaches_the_proportion_at_the_predictive_mic(result):
