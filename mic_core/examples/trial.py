@@ -1,4 +1,4 @@
-"""The synthetic trial, made by scripts/make_trial.py."""
+"""The synthetic trial and review, made by scripts/make_trial.py and scripts/make_review.py."""
 
 from mic_core.examples import Example
 from mic_core.specs.trial import TrialSpec
@@ -17,4 +17,9 @@ TRIAL = Example(
         score_reliability=0.85,
         healthy=(12, 10),
     ),
+)
+REVIEW = Example(
+    "Example review",
+    "synthetic_review.csv",
+    "This is a synthetic example: eight invented studies whose genuine MIC is a rise of 10.",
 )

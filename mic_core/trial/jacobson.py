@@ -95,7 +95,7 @@ def classify_change(
 
     References
     ----------
-    Jacobson NS, Truax P. J Consult Clin Psychol 1991;59:12–19.
+    Jacobson and Truax, 1991.
 
     Examples
     --------

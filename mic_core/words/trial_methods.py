@@ -4,9 +4,10 @@ from mic_core.errors import plain, quoted
 from mic_core.trial.jacobson import RELIABLE_INDEX
 from mic_core.trial.result import TrialResult
 from mic_core.words import trial as words
-from mic_core.words.battery_models import REFERENCES
 from mic_core.words.citations import Citations
 from mic_core.words.mic_methods import SOFTWARE, scoring_sentences
+
+JACOBSON_TRUAX = "Jacobson and Truax, 1991."
 
 
 def methods(result: TrialResult, cite: Citations) -> list[str]:
@@ -45,7 +46,7 @@ def _categories(result: TrialResult, cite: Citations) -> str:
         mean, sd = map(words.number, spec.healthy)
         cutoff = f"the weighted midpoint between the patients and a healthy mean of {mean}, SD {sd} (criterion c)"
     return (
-        f"Clinical significance followed Jacobson and Truax {cite(REFERENCES['jacobson_truax'])}. A change was "
+        f"Clinical significance followed Jacobson and Truax {cite(JACOBSON_TRUAX)}. A change was "
         f"reliable beyond {RELIABLE_INDEX} standard errors, from a score reliability of "
         f"{plain(spec.score_reliability)} and the baseline SD of the {classes.counts.to_numpy().sum():,} patients with "
         f"both scores. The cutoff was {cutoff}."

@@ -1,0 +1,139 @@
+"""A paper's figures as someone types them, and a table of papers under the headings that people give it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from mic_core.errors import InputError, listed, plain, quoted
+from mic_core.mic.published import correlation_from_auc, correlation_from_means
+from mic_core.tables.export import unguard_text
+from mic_core.tables.typed import typed_number, typed_share
+
+MOST_PAPERS = 200
+
+HEADINGS = {
+    "paper": "Paper",
+    "mic": "MIC",
+    "method": "Method",
+    "sd_change": "SD of change",
+    "proportion": "Proportion changed",
+    "correlation": "Correlation",
+    "mean_changed": "Mean of changed",
+    "mean_others": "Mean of others",
+    "auc": "AUC",
+    "anchor_reliability": "Anchor reliability",
+}
+
+# Matched against a whole heading, in lower case and with only its letters.
+_MIC, _CHANGED = "(mic|mcid|mid)", "(changed|improved|deteriorated|worse(ned)?)"
+_SPELLINGS = {
+    "paper": "paper|study|authors?(year)?|firstauthor|reference|source|name|label",
+    "mic": f"(published)?{_MIC}",
+    "predictive": f"predictive{_MIC}?|{_MIC}pred(ictive)?",
+    "roc": f"roc(based)?{_MIC}|{_MIC}roc",
+    "method": f"{_MIC}?(method|type|kind)",
+    "sd_change": "sd|sd(of)?change(score)?|changesd",
+    "proportion": f"proportion|(proportion|prop|p|share|percent(age)?|pct)?{_CHANGED}",
+    "correlation": "r|rpb|(anchor)?correlation(withanchor)?",
+    "mean_changed": f"mean(change)?(of|in)?{_CHANGED}",
+    "mean_others": f"mean(change)?(of|in)?(others|stable|(un|not){_CHANGED})",
+    "auc": "auc|rocauc|auroc",
+    "anchor_reliability": "anchorreliability",
+}
+_SHARES = ("proportion", "auc", "anchor_reliability")
+
+
+@dataclass(frozen=True)
+class Paper:
+    """What the adjustments need, with the signs that the paper prints."""
+
+    mic: float
+    method: str
+    """Either "predictive" or "roc", or empty if it is not stated."""
+    sd_change: float
+    proportion: float
+    correlation: float
+    correlation_from: str
+    """The first of "correlation", "means" and "auc" that the paper gives."""
+    anchor_reliability: float | None
+
+
+def read_paper(cells: Mapping[str, str]) -> Paper:
+    """From texts under the keys of `HEADINGS`. An InputError names the cell, or all that are missing."""
+    found: dict[str, Any] = {
+        name: (typed_share if name in _SHARES else typed_number)(cells.get(name, ""), heading)
+        for name, heading in HEADINGS.items()
+        if name not in ("paper", "method")
+    }
+    given = {name for name, value in found.items() if value is not None}
+    sources = {"correlation": {"correlation"}, "means": {"mean_changed", "mean_others"}, "auc": {"auc"}}
+    source = next((source for source, needs in sources.items() if needs <= given), "")
+    lacking = [HEADINGS[name] for name in ("mic", "sd_change", "proportion") if name not in given]
+    if lacking or not source:
+        lacking += [] if source else ["a correlation, both group means or an AUC"]
+        raise InputError(f"Still needed: {'; '.join(lacking)}.")
+    correlation, spread = found["correlation"], (found["sd_change"], found["proportion"])
+    if source == "means":
+        correlation = correlation_from_means(found["mean_changed"], found["mean_others"], *spread)
+    elif source == "auc":
+        correlation = correlation_from_auc(found["auc"], found["proportion"])
+    method = _method(cells.get("method", ""))
+    return Paper(found["mic"], method, *spread, correlation, source, found["anchor_reliability"])
+
+
+def _method(text: str) -> str:
+    for method, pattern in (("predictive", "pred|logistic"), ("roc", r"\broc|youden"), ("", r"^\W*$")):
+        if re.search(pattern, text.casefold()) and "adjust" not in text.casefold().replace("unadjust", ""):
+            return method
+    raise InputError(f"The method is {quoted(text)}. Only a predictive or an ROC MIC, not yet adjusted, can be used.")
+
+
+def as_texts(frame: pd.DataFrame) -> pd.DataFrame:
+    """Every cell as someone would type it."""
+    return frame.astype(object).map(lambda cell: "" if pd.isna(cell) else plain(cell).strip())
+
+
+def paper_table(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """Texts under the keys of `HEADINGS`, and the headings that were not recognised."""
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError("The papers must be a pandas DataFrame, such as read_table returns.")
+    check_size(len(frame))
+    columns: dict[str, pd.Series] = {}
+    unused = []
+    for heading, column in frame.reset_index(drop=True).items():
+        name = _meaning(str(heading))
+        if name is None or (name == "paper" and name in columns):
+            unused.append(str(heading))
+            continue
+        if name in columns:
+            raise InputError(f"The columns {quoted(columns[name].name)} and {quoted(heading)} mean the same. Keep one.")
+        columns[name] = as_texts(column.to_frame()).iloc[:, 0].map(unguard_text)
+        if name == "proportion" and re.search("%|percent|pct", str(heading).casefold()):
+            columns[name] = columns[name].map(_with_percent_sign)
+    if not {"mic", "predictive", "roc"} & set(columns):
+        raise InputError(
+            f"No column is named MIC. Use these headings: {listed(HEADINGS.values(), most=len(HEADINGS))}."
+        )
+    table = pd.DataFrame(columns).reindex(columns=list(_SPELLINGS), fill_value="")
+    for method, word in (("roc", "ROC"), ("predictive", "predictive")):
+        table["mic"] = table["mic"].mask(table[method] != "", table[method])
+        table["method"] = table["method"].mask(table[method] != "", word)
+    return table[list(HEADINGS)], unused
+
+
+def _meaning(heading: str) -> str | None:
+    letters = re.sub("[^a-z]", "", re.sub(r"\((points|%)\)", "", heading.casefold()))
+    return next((name for name, pattern in _SPELLINGS.items() if re.fullmatch(pattern, letters)), None)
+
+
+def _with_percent_sign(text: str) -> str:
+    """A spreadsheet stores a cell that shows 68% as 0.68, whatever its heading says."""
+    return f"{text}%" if re.fullmatch(r"[1-9]\d*([.,]\d+)?", text) else text
+
+
+def check_size(rows: int) -> None:
+    if rows > MOST_PAPERS:
+        raise InputError(f"A review holds at most {MOST_PAPERS} papers, and this table has {rows:,} rows.")

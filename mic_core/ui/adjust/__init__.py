@@ -1,0 +1,1 @@
+"""The parts of Adjust a published MIC."""

@@ -1,0 +1,64 @@
+"""A whole review. The example never enters the user's table: it is only shown while that is empty."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from mic_core.documents.review import TITLE, problem_blocks, review_sections, table_file
+from mic_core.documents.word import word_report
+from mic_core.documents.workbook import workbook
+from mic_core.examples.trial import REVIEW
+from mic_core.mic.papers import HEADINGS, paper_table
+from mic_core.mic.review import adjust_review
+from mic_core.tables.reader import read_table
+from mic_core.ui import show
+from mic_core.ui.adjust.direction import direction_radios
+from mic_core.ui.adjust.table import Papers, edit, filled, table_buttons
+from mic_core.ui.draft import Draft
+from mic_core.ui.sections import show_blocks, show_tabs
+
+
+def whole_review(*, is_open: bool) -> None:
+    """The table is drawn even behind the other tab, so that a cell that is left by a click on that tab is kept."""
+    papers, draft = st.session_state.setdefault("review", (Papers(), Draft()))
+    st.caption(
+        "A row for each paper on one instrument. Each needs its MIC, the SD of change, the proportion changed, and a "
+        "correlation, both group means or an AUC."
+    )
+    edit(papers)
+    own = len(filled(papers.rows)) > 0
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        with st.container(horizontal=True, gap="medium", width="content"):
+            better, direction = direction_radios(draft, None, " on the instrument")
+        table_buttons(papers)
+        help = "Your rows as you typed them, to load again. The dashboard forgets them when you close it."
+        help = help if own else "The headings alone, to fill in with a spreadsheet and load here."
+        show.download("Save table", partial(table_file, filled(papers.rows)), "review.csv", help=help)
+    show.caption(papers.note)
+    if not is_open:
+        return
+    with show.problems():
+        if not own:
+            example = paper_table(read_table(REVIEW.data))[0]
+            _show(example, True, "improvement", REVIEW.about)
+            st.caption("The example's table. It gives way to yours as soon as you enter a row above.")
+            st.dataframe(example.rename(columns=HEADINGS), hide_index=True)
+        elif better is None:
+            st.info("Say whether higher or lower scores are better.")
+        else:
+            _show(papers.rows, better, direction)
+
+
+def _show(rows: pd.DataFrame, better: bool, direction: str, about: str = "") -> None:
+    review = adjust_review(rows, higher_is_better=better, direction=direction)
+    if review.papers.empty:
+        show_blocks(problem_blocks(review))
+        return
+    answer, *details = parts = review_sections(review, about)
+    show_blocks(answer.blocks)
+    with st.container(horizontal=True, gap="xsmall"):
+        help = "The answer, the figures, the table of papers and a Methods text."
+        show.download("Word report", partial(word_report, TITLE, parts), "review.docx", help=help, primary=True)
+        show.download("Workbook", partial(workbook, parts), "review.xlsx", help="Every paper's result, unrounded.")
+    show_tabs(details, "review tab")

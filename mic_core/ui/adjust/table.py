@@ -1,0 +1,120 @@
+"""The table of a review: typed, pasted or loaded. Whatever replaces rows can be undone."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+import streamlit as st
+
+from mic_core.errors import InputError, listed, quoted
+from mic_core.mic.papers import HEADINGS, as_texts, check_size, paper_table
+from mic_core.tables.reader import read_file
+from mic_core.tables.table import Table
+from mic_core.ui import show
+from mic_core.ui.upload import get_upload, pick_file
+from mic_core.words.numbers import count_of
+
+_BLANK_ROWS = 3
+_HELP = {
+    "paper": "Any name, such as the first author and year.",
+    "mic": "As the paper prints it, with or without its sign. Required.",
+    "method": "Type predictive or ROC.",
+    "sd_change": "In all patients together, not in one group. Required.",
+    "proportion": "The share who improved (or deteriorated): 0.68 or 68%. Required.",
+    "correlation": "Point-biserial, of change with the two-group anchor. Or give both means, or the AUC.",
+    "mean_changed": "The mean change of those who improved (or deteriorated).",
+    "mean_others": "The mean change of all the other patients.",
+    "auc": "The area under the ROC curve. It is used if there is neither a correlation nor both means.",
+    "anchor_reliability": "From 0 to 1. Leave it empty if it is unknown.",
+}
+
+
+def filled(rows: pd.DataFrame) -> pd.DataFrame:
+    """The rows that hold anything."""
+    return rows[(rows != "").any(axis=1)]
+
+
+def _with_room(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.reset_index(drop=True).reindex(range(max(len(rows), _BLANK_ROWS)), fill_value="")
+
+
+@dataclass(eq=False)
+class Papers:
+    rows: pd.DataFrame = field(default_factory=lambda: _with_room(pd.DataFrame(columns=list(HEADINGS), dtype=object)))
+    """Texts, with the latest edits."""
+    drawn: pd.DataFrame | None = None
+    """What the editor on the page started from."""
+    editors: int = 0
+    earlier: list[pd.DataFrame] = field(default_factory=list)
+    note: str = ""
+
+    @property
+    def key(self) -> str:
+        return f"review table {self.editors}"
+
+    def replace(self, rows: pd.DataFrame, note: str) -> None:
+        if len(filled(self.rows)):
+            self.earlier.append(self.rows)
+        self.rows, self.drawn, self.note = _with_room(rows), None, note
+
+    def clear(self) -> None:
+        self.replace(self.rows[:0], "The table is cleared. You can bring it back under Clear or undo.")
+
+    def go_back(self) -> None:
+        """What is in the table now goes to the back of the queue."""
+        if self.earlier:
+            self.earlier[:0] = [self.rows] * bool(len(filled(self.rows)))
+            self.rows, self.drawn, self.note = self.earlier.pop(), None, ""
+
+    def add(self, table: Table, source: str) -> None:
+        """A row takes the place of one with its name, so that a corrected file counts no paper twice."""
+        new, unused = paper_table(table.frame)
+        new, old = filled(new), filled(self.rows)
+        same = old.apply(tuple, axis=1).isin(set(new.itertuples(index=False, name=None))) if len(old) else False
+        kept = old[~(old["paper"].isin(set(new["paper"]) - {""}) | same)]
+        check_size(len(kept) + len(new))
+        said = [f"{count_of(len(new), 'row')} added from {source}.", *table.notes]
+        if replaced := len(old) - len(kept):
+            said.append(f"They replace {count_of(replaced, 'row')} for the same papers: see Clear or undo.")
+        if unused:
+            said.append(f"These columns were not used: {listed(map(quoted, unused), most=12)}.")
+        self.replace(pd.concat([kept, new]), " ".join(said))
+
+
+def edit(papers: Papers) -> None:
+    """The editor gets a new key whenever it appears anew. Under its old one, the browser could show other cells."""
+    if papers.drawn is None or papers.key not in st.session_state:
+        papers.drawn, papers.editors = papers.rows, papers.editors + 1
+    config = {
+        name: st.column_config.TextColumn(
+            heading, help=_HELP[name], pinned=name == "paper", width=160 if name == "paper" else None
+        )
+        for name, heading in HEADINGS.items()
+    }
+    options = {"column_config": config, "num_rows": "dynamic", "hide_index": True, "placeholder": ""}
+    edited = st.data_editor(papers.drawn.astype("str"), key=papers.key, **options)  # type: ignore[call-overload]
+    papers.rows = as_texts(edited).reset_index(drop=True)
+
+
+def table_buttons(papers: Papers) -> None:
+    """Each is behind a first click, which gives a cell that was being typed the time to arrive."""
+    upload = get_upload("review")
+    help = "A file that Save table gave you, or one with the same headings. Its rows join those in the table."
+    with st.popover("Load a file", help=help, key=f"review file {upload.uploader}"), show.problems():
+        if (table := pick_file("review", "File with a row per paper").table) is not None:
+            papers.add(table, quoted(table.name))
+            upload.close()
+            st.rerun()
+    help = "Rows copied from a spreadsheet or a Word table, with their headings. You can also paste into the cells."
+    with st.popover("Paste", help=help, key=f"review paste {papers.editors}"), show.problems():
+        with st.form(f"pasted papers {papers.editors}", border=False, width=420):
+            text = st.text_area("Rows with their headings", help=help, max_chars=100_000)
+            sent = st.form_submit_button("Add to the table", help="Rows that are there already stay.")
+        if sent:
+            if not text.strip():
+                raise InputError("Paste the rows first.")
+            papers.add(read_file(text.encode()), "the pasted text")
+            st.rerun()
+    with st.popover("Clear or undo", help="Nothing that you typed is lost.", key=f"review undo {papers.editors}"):
+        st.button("Clear the table", help="You can bring it back.", on_click=papers.clear)
+        help = "What the table held before it was cleared or added to. What it holds now is kept too."
+        st.button("Bring back the earlier table", help=help, on_click=papers.go_back, disabled=not papers.earlier)

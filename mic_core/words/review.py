@@ -1,0 +1,146 @@
+"""The sentences and tables of a review of published MICs."""
+
+from typing import Any
+
+import pandas as pd
+
+from mic_core.errors import listed, plain, quoted
+from mic_core.mic.review import Review
+from mic_core.words.citations import Citations
+from mic_core.words.findings import explain
+from mic_core.words.methods import TERLUIN_2017, TERLUIN_2022
+from mic_core.words.mic_methods import SOFTWARE
+from mic_core.words.numbers import Scale, count_of, fixed, percent
+from mic_core.words.terms import Terms
+
+METHODS = {"predictive": "Predictive", "roc": "ROC", "": "Not stated"}
+ROC_CAUTION = (
+    "An ROC MIC has the same bias as a predictive one, but is far less precise, and adjusting it does not mend that."
+)
+
+_DERIVED = {
+    "means": "from the two group means, the SD and the proportion",
+    "auc": "from the AUC, assuming normal groups of equal spread",
+}
+
+
+def terms_of(review: Review) -> Terms:
+    return Terms(Scale.of(review.papers["sd_change"].median()), review.sign, review.direction)
+
+
+def row_name(number: int, name: str) -> str:
+    return f"row {number}" + (f", {quoted(name)}" if name else "")
+
+
+def problems(review: Review) -> list[tuple[str, str]]:
+    """For each row that is not used: a title and the cause."""
+    return [(f"Not used: {row_name(number, name)}.", why) for number, (name, why) in review.problems.items()]
+
+
+def answer(review: Review) -> str:
+    terms, summary, count = terms_of(review), review.summary, len(review.papers)
+
+    def middle(name: str) -> str:
+        spread = f" (range {terms.scale.span(*summary.loc[['min', 'max'], name])})" if count > 1 else ""
+        return terms.move(summary.at["median", name]) + spread
+
+    start = f"In {count:,} papers, the median MIC" if count > 1 else "In this one paper, the MIC"
+    return (
+        f"{start} is {middle('published')} as published, and {middle('adjusted')} once adjusted for the proportion "
+        f"{terms.groups[0].lower()}."
+    )
+
+
+def basis(review: Review) -> str:
+    """What the adjustment assumes, and how far the median moves without that."""
+    terms, papers = terms_of(review), review.papers
+    low, high = review.summary.loc["median", ["low", "high"]]
+    unknown, what = int(papers["anchor_reliability"].isna().sum()), "median" if len(papers) > 1 else "MIC"
+    text = "That is the 2017 formula, which assumes that patients rate their change without error."
+    if not unknown:
+        return f"{text} At the stated anchor reliability, the 2022 formula puts the {what} at {terms.scale(low)}."
+    where = f" in {unknown:,} of them" if unknown < len(papers) else ""
+    return (
+        f"{text} The anchor's reliability is unknown{where}, so the {what} could lie anywhere from "
+        f"{terms.scale.span(low, high)}."
+    )
+
+
+def derived_correlation(source: str, correlation: float) -> str:
+    """For one paper."""
+    return f"The correlation, {fixed(correlation)}, was derived {_DERIVED[source]}." if source in _DERIVED else ""
+
+
+def _rows(numbers: Any) -> str:
+    return f"{'rows' if len(numbers) > 1 else 'row'} {listed(map(str, numbers), most=20)}"
+
+
+def derivations(review: Review) -> list[str]:
+    """All that was worked out, and not read from a paper."""
+    papers, said = review.papers, []
+    for source, how in _DERIVED.items():
+        if len(rows := papers.index[papers["correlation_from"] == source]):
+            said.append(f"In {_rows(rows)}, the correlation was derived {how}.")
+    if len(rows := papers.index[papers["sign_added"]]):
+        way = "rise" if review.sign > 0 else "fall"
+        said.append(f"In {_rows(rows)}, the MIC was taken as the size of a {way}, which is what {review.direction} is.")
+    if len(rows := papers.index[papers["method"] == "roc"]):
+        said.append(f"In {_rows(rows)}, an ROC MIC stands in for the predictive one. {ROC_CAUTION}")
+    return said
+
+
+def findings(review: Review) -> list[str]:
+    """Each finding once, with the rows that it applies to."""
+    rows: dict[str, list[int]] = {}
+    for number, result in review.estimates.items():
+        for found in explain(result):
+            rows.setdefault(found.title, []).append(number)
+    figures = review.papers[["published", "sd_change", "proportion", "correlation"]]
+    if len(twice := figures.index[figures.duplicated(keep=False)]):
+        rows["The same figures more than once"] = list(twice)
+    return [f"{title}: {_rows(numbers)}." for title, numbers in rows.items()]
+
+
+def trend(review: Review) -> str:
+    """The caption of the plot against the log-odds."""
+    group, scale = terms_of(review).groups[0].lower(), terms_of(review).scale
+    text = f"At 0, half the patients {group} and a MIC needs no adjustment."
+    if not review.trends:
+        return text
+    published, adjusted = (scale(review.trends[name][0]) for name in ("published", "adjusted"))
+    return f"{text} The lines have slopes of {published} as published and {adjusted} once adjusted."
+
+
+def papers_table(review: Review) -> pd.DataFrame:
+    scale, rows = terms_of(review).scale, []
+    for row in review.papers.itertuples():
+        source = {"means": " (from means)", "auc": " (from AUC)"}.get(row.correlation_from, "")
+        known = f"{scale(row.low)} (at {plain(row.anchor_reliability)})" if row.anchor_reliability > 0 else ""
+        rows.append(
+            {
+                "Paper": f"{row.Index}. {quoted(row.paper)}" if row.paper else f"Row {row.Index}",
+                "Method": METHODS[row.method],
+                terms_of(review).groups[0]: percent(row.proportion),
+                "Correlation": fixed(row.correlation) + source,
+                "Published": scale(row.published),
+                "Adjusted (2017)": scale(row.adjusted),
+                "Allowing for the anchor": known or scale.span(row.low, row.high),
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def methods(review: Review, cite: Citations) -> str:
+    adjustment = (
+        f"We adjusted the MIC for {review.direction} of {count_of(len(review.papers), 'paper')} for the proportion of "
+        f"patients who changed {cite(TERLUIN_2017)}, from the SD of change and its point-biserial correlation with the "
+        f"anchor. A {'higher' if review.higher_is_better else 'lower'} score is better, and change is follow-up minus "
+        "baseline."
+    )
+    anchor = (
+        f"To allow for error in the anchor we used the 2022 formula {cite(TERLUIN_2022)} at its stated reliability. "
+        "Without one, the range holds the 2017 estimate and that formula at reliabilities from 1 down to 0.3, or to "
+        "the least that the correlation allows. It is not a confidence interval. Medians, ranges and least-squares "
+        "lines give every paper the same weight, and are no meta-analysis."
+    )
+    return " ".join([adjustment, *derivations(review), anchor, SOFTWARE])
