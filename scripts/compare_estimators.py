@@ -1,42 +1,51 @@
-"""Run every cell of the estimator comparison, store it for the dashboard, and rewrite its tables in the docs.
+"""Run the 60 conditions of the estimator comparison, store them for the dashboard, and list any missed target.
 
 Run from the project's root: python -m scripts.compare_estimators
 """
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from mic_core.simulation.comparison import CELLS, SHAPES, STORED, cell_settings, compare_estimators, stored_comparison
-from mic_core.simulation.samples import SIMULATED_METHODS
-from mic_core.words.simulation import comparison_table, pipe_table
+from mic_core.simulation.comparison import CELLS, HEADLINE, SAMPLES, SIZES, STORED, cell_settings, compare_estimators
 
-DOCS = Path(__file__).parent.parent / "docs" / "model-based.md"
-
-_FIRST_HEADING = "### Normal scores"
+LEAST_COVERAGE = 0.9
+MOST_BIAS = 0.5
 
 
-def markdown_tables() -> str:
-    stored, parts = stored_comparison(), []
-    for shape, heading in zip(SHAPES, (_FIRST_HEADING, "### Skewed change", "### A ceiling"), strict=True):
-        table = comparison_table(stored[stored["shape"] == shape], SIMULATED_METHODS)
-        parts.append(f"{heading}\n\n{pipe_table(table)}")
-    return "\n".join(parts)
+def run_cell(number: int, n_samples: int = SAMPLES) -> pd.DataFrame:
+    cell = CELLS[number]
+    settings = cell_settings(**cell)
+    table = compare_estimators(settings, n_samples=n_samples, seed=number).reset_index()
+    return table.assign(**cell, true_mic=settings.true_mic)[[*cell, "true_mic", *table.columns]]
 
 
-def rewrite_docs() -> None:
-    """The tables are the end of the page."""
-    DOCS.write_text(DOCS.read_text("utf-8").partition(_FIRST_HEADING)[0] + markdown_tables(), "utf-8")
+def low_coverage(table: pd.DataFrame) -> pd.DataFrame:
+    """Rows where the headline, with no reliability given, is over two Monte Carlo errors short of its target."""
+    rows = table[table["method"] == HEADLINE]
+    error = np.sqrt(LEAST_COVERAGE * (1 - LEAST_COVERAGE) / (rows["samples"] * (1 - rows["no_interval"])))
+    return rows[~(rows["coverage"] >= LEAST_COVERAGE - 2 * error)]
+
+
+def high_bias(table: pd.DataFrame) -> pd.DataFrame:
+    """Rows without skew where the model, given the score's reliability, is too far off in the largest studies."""
+    rows = table[(table["method"] == "model_based") & (table["n"] == max(SIZES)) & (table["shape"] != "skewed")]
+    return rows[~(rows["bias"].abs() <= MOST_BIAS)]
 
 
 def main() -> None:
     parts = []
-    for seed, cell in enumerate(CELLS):
-        print(f"Cell {seed + 1} of {len(CELLS)}", flush=True)
-        table = compare_estimators(cell_settings(**cell), seed=seed).reset_index()
-        parts.append(table.assign(**cell)[[*cell, *table.columns]])
-    pd.concat(parts).round(4).to_csv(Path(str(STORED)), index=False)
-    rewrite_docs()
+    for number in range(len(CELLS)):
+        print(f"Condition {number + 1} of {len(CELLS)}", flush=True)
+        parts.append(run_cell(number))
+    table = pd.concat(parts).round(4)
+    table.to_csv(Path(str(STORED)), index=False)
+    for name, rows in {
+        f"Headline coverage under {LEAST_COVERAGE:.0%}": low_coverage(table),
+        f"Model-based bias over {MOST_BIAS} points": high_bias(table),
+    }.items():
+        print(f"{name}:", "none" if rows.empty else f"\n{rows.to_string(index=False)}")
 
 
 if __name__ == "__main__":

@@ -1,60 +1,121 @@
-"""Bias, RMSE and interval coverage of every estimator, where its assumptions hold and where they do not."""
+"""Bias, RMSE and interval coverage of every estimator, where its assumptions hold and where they do not.
 
+Each sample is analysed as an uploaded study is, so the figures are those of the intervals that users are shown.
+"""
+
+from dataclasses import replace
 from importlib.resources import files
-from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mic_core.mic.bootstrap import resample_change, with_interval
-from mic_core.mic.estimators import reliability_adjusted
-from mic_core.mic.totals import fit_totals
-from mic_core.simulation.model import Settings, draw_patients
+from mic_core.errors import InputError
+from mic_core.mic.analysis import analyse
+from mic_core.mic.api import estimate_latent_mic, estimate_mic
+from mic_core.mic.evidence import Evidence
+from mic_core.simulation.model import draw_patients
 from mic_core.simulation.repeat import accuracy
-from mic_core.simulation.samples import SIMULATED_METHODS, estimate_samples
+from mic_core.simulation.samples import SIMULATED_METHODS
+from mic_core.simulation.settings import Settings
 from mic_core.types import Progress
 
-PROPORTION = 0.7
-SAMPLES = RESAMPLES = 500
-SHAPES: dict[str, dict[str, Any]] = {"normal": {}, "skewed": {"skew": 1.5}, "ceiling": {"ceiling": 65}}
-FACTORS: dict[str, tuple[Any, ...]] = {
-    "shape": tuple(SHAPES),
-    "anchor_reliability": (1.0, 0.5, 0.3),
-    "present_state_bias": (0.0, 0.5),
-    "n": (100, 300, 2000),
+SAMPLES, RESAMPLES = 400, 500
+LATENT_SAMPLES = 100
+HEADLINE = "headline"
+"""What leads when neither reliability is given. The other methods are given the true ones."""
+
+SHAPES: dict[str, dict[str, Any]] = {
+    "normal": {},
+    "skewed": {"skew": 1.5},
+    "ceiling": {"ceiling": 65},
+    "items": {"items": 10},
 }
-CELLS = [dict(zip(FACTORS, levels, strict=True)) for levels in product(*FACTORS.values())]
+ANCHORS = ((1.0, 0.0, 0.7), (0.5, 0.0, 0.7), (0.5, 0.5, 0.7), (0.5, 0.5, 0.85), (0.3, 0.0, 0.3))
+"""The anchor's reliability, its present-state bias, and the proportion improved."""
+SIZES = (100, 300, 2000)
+RELIABILITIES = (0.75, 0.8, 0.85, 0.9)
+"""Of the score. They rotate, so that every shape and every anchor meets each of them."""
+CELLS: list[dict[str, Any]] = [
+    {
+        "shape": shape,
+        **dict(zip(("anchor_reliability", "present_state_bias", "proportion"), anchor, strict=True)),
+        "n": n,
+        "reliability": RELIABILITIES[(row + column) % len(RELIABILITIES)],
+    }
+    for row, shape in enumerate(SHAPES)
+    for column, anchor in enumerate(ANCHORS)
+    for n in SIZES
+]
 STORED = files("mic_core.simulation") / "comparison.csv"
+
+_ANCHOR: dict[str, Any] = {"anchor": "improved", "changed": [1], "unchanged": [0], "higher_is_better": True}
+_VISITS = ("baseline", "follow_up")
+_NOTHING = (np.nan, np.nan, np.nan)
 
 
 def cell_settings(shape: str, **levels: Any) -> Settings:
-    return Settings(proportion=PROPORTION, **SHAPES[shape], **levels)
+    return Settings(**SHAPES[shape], **levels)
 
 
 def compare_estimators(
     settings: Settings, *, n_samples: int = SAMPLES, seed: int = 0, progress: Progress | None = None
 ) -> pd.DataFrame:
-    """A row per estimator. Coverage is the share of 95% intervals that hold the gMIC, among samples that get one."""
-    rng = np.random.default_rng(seed)
-    points, covered = [], []
+    """A row per method, judged against the true MIC. Coverage is among the samples that are given a 95% interval.
+
+    The latent MIC is slow, so it is estimated in the first LATENT_SAMPLES only, and without an interval.
+    """
+    rng, truth = np.random.default_rng(seed), settings.true_mic
+    found: dict[str, list[tuple[float, float, float]]] = {}
     for sample in range(n_samples):
-        patients = draw_patients(settings, settings.mean_change, 1, settings.n, rng)
-        point = {key: values[0] for key, values in estimate_samples(patients, settings).items()}
-        draws = resample_change(patients.change[0], patients.improved[0], RESAMPLES, rng)
-        draws["reliability_adjusted"] = reliability_adjusted(draws, settings.anchor_reliability)
-        visits = np.column_stack([patients.baseline[0], patients.follow_up[0]])
-        fit = fit_totals(visits, patients.improved[0], settings.reliability, RESAMPLES, rng)
-        draws["model_based"] = fit.draws.get("mic", np.empty(0))
-        intervals = [with_interval(point[key], draws[key], 0.95) for key in SIMULATED_METHODS]
-        points.append([point[key] for key in SIMULATED_METHODS])
-        covered.append([np.nan if np.isnan(i.low) else i.low <= settings.true_mic <= i.high for i in intervals])
+        table = draw_patients(settings, settings.mean_change, 1, settings.n, rng).to_frame()
+        results = _from_totals(table, settings, sample)
+        if settings.items and sample < LATENT_SAMPLES:
+            results["latent"] = (_from_items(table, settings), np.nan, np.nan)
+        for method, result in results.items():
+            found.setdefault(method, []).append(result)
         if progress:
             progress((sample + 1) / n_samples)
-    table = accuracy(pd.DataFrame(points, columns=SIMULATED_METHODS), settings.true_mic)[["bias", "rmse", "undefined"]]
-    return table.assign(coverage=pd.DataFrame(covered, columns=SIMULATED_METHODS, dtype=float).mean()).rename_axis(
-        "method"
-    )
+    rows = [_judge(pd.DataFrame(results, columns=["mic", "low", "high"]), truth) for results in found.values()]
+    return pd.DataFrame(rows, index=pd.Index(found, name="method"))
+
+
+def _judge(results: pd.DataFrame, truth: float) -> dict[str, float]:
+    shown = results.dropna()
+    return {
+        "samples": len(results),
+        **accuracy(results[["mic"]], truth).loc["mic", ["bias", "rmse", "undefined"]],
+        "coverage": ((shown["low"] <= truth) & (truth <= shown["high"])).mean(),
+        "width": (shown["high"] - shown["low"]).median(),
+        "no_interval": 1 - len(shown) / len(results),
+    }
+
+
+def _from_totals(table: pd.DataFrame, settings: Settings, seed: int) -> dict[str, tuple[float, float, float]]:
+    """Each method's estimate and limits. A sample that would be refused has none."""
+    known: dict[str, Any] = {
+        "anchor_reliability": settings.anchor_reliability,
+        "score_reliability": settings.reliability,
+    }
+    columns: dict[str, Any] = {visit: visit for visit in _VISITS} | {"missing": dict.fromkeys(_VISITS, ())}
+    try:
+        informed = estimate_mic(table, **columns, **_ANCHOR, **known, n_resamples=RESAMPLES, seed=seed)
+    except InputError:
+        return dict.fromkeys((*SIMULATED_METHODS, HEADLINE), _NOTHING)
+    study = replace(informed.study, spec=informed.spec.replace(**dict.fromkeys(known)))
+    plain = analyse(Evidence(study), headline_only=True)
+    found = {key: informed.estimates[key] for key in SIMULATED_METHODS}
+    results = {key: (one.estimate, one.low, one.high) for key, one in found.items()}
+    return results | {HEADLINE: (plain.headline.estimate, *(plain.span or _NOTHING[1:]))}
+
+
+def _from_items(table: pd.DataFrame, settings: Settings) -> float:
+    items: dict[str, Any] = {visit: list(table.filter(regex=f"^item_.*_{visit}$")) for visit in _VISITS}
+    try:
+        in_sum = estimate_latent_mic(table, **items, **_ANCHOR).mic
+    except InputError:
+        return np.nan
+    return settings.points_of(in_sum) - settings.points_of(0)
 
 
 def stored_comparison() -> pd.DataFrame:

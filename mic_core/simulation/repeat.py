@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from mic_core.checks import check_count, check_positive, check_seed
+from mic_core.checks import check_count, check_positive, check_progress, check_seed
 from mic_core.mic.bootstrap import chunk_sizes, part_of
 from mic_core.mic.estimators import join_batches
 from mic_core.simulation.model import draw_patients
@@ -51,6 +51,7 @@ def repeat_study(
     (3, 0)
     """
     check_settings(settings)
+    check_progress(progress)
     rng, n = np.random.default_rng([check_seed(seed), int(settings.n)]), int(settings.n)
     sizes = chunk_sizes(check_count(n_samples, "number of samples", 2, MAX_SAMPLES), n, progress)
     batches = [
@@ -151,6 +152,7 @@ def plan_study(settings: Settings, *, n_samples: int = 800, seed: int = 0, progr
     True
     """
     check_settings(settings)
+    check_progress(progress)
     widths = {}
     for step, n in enumerate(PLANNED_SIZES):
         report = part_of(progress, step, len(PLANNED_SIZES))

@@ -2,7 +2,8 @@
 
 from mic_core.errors import InputError
 from mic_core.mic.counts import tabulate
-from mic_core.mic.estimators import Batch, estimate_batch
+from mic_core.mic.estimators import estimate_batch
+from mic_core.mic.method import Batch
 from mic_core.mic.totals import mics_of_samples
 from mic_core.simulation.model import Patients
 from mic_core.simulation.settings import Population

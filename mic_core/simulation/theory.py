@@ -8,13 +8,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from scipy.fft import irfft, next_fast_len, rfft
 from scipy.interpolate import CubicSpline
 from scipy.special import expit, logit, ndtr
 
 from mic_core.errors import InputError
 from mic_core.mic.counts import Counts
-from mic_core.mic.estimators import Batch, estimate_batch
-from mic_core.mic.totals import mics_of_tables
+from mic_core.mic.estimators import estimate_batch
+from mic_core.mic.method import Batch
+from mic_core.mic.totals import Mixture, mics_of_mixtures
 from mic_core.simulation.normal import normal_nodes, skewed
 from mic_core.simulation.samples import SIMULATED_METHODS
 from mic_core.simulation.settings import Population
@@ -41,18 +43,18 @@ def large_sample(population: Population, proportion: float) -> LargeSample:
 
 
 def _large_samples(population: Population, proportions: Sequence[float]) -> list[LargeSample]:
-    joints = _joint_scores(population, [population.mean_change_for(proportion) for proportion in proportions])
-    samples = [_by_change(population, *joint) for joint in joints]
-    tables = [(first, second, _ENDLESS * joint[::-1]) for first, second, joint in joints]
-    for sample, mic in zip(samples, mics_of_tables(tables, population.reliability), strict=True):
-        sample.estimates["model_based"] = float(mic)
-    return samples
+    mixtures = _mixtures(population, [population.mean_change_for(proportion) for proportion in proportions])
+    mics = mics_of_mixtures(mixtures, _ENDLESS, population.reliability)
+    return [_by_change(population, mixture, float(mic)) for mixture, mic in zip(mixtures, mics, strict=True)]
 
 
-def _by_change(population: Population, first: Array, second: Array, joint: Array) -> LargeSample:
-    places = (np.arange(len(second)) - np.arange(len(first))[:, None] + len(first) - 1).ravel()
-    shares = np.array([np.bincount(places, table.ravel()) for table in joint])
-    change = second[0] - first[-1] + np.arange(shares.shape[1])
+def _by_change(population: Population, mixture: Mixture, model_based: float) -> LargeSample:
+    change = np.arange(mixture.second[0] - mixture.first[-1], mixture.second[-1] - mixture.first[0] + 1)
+    # The distribution of a difference is a convolution. Shares at the level of its rounding noise are none.
+    size = next_fast_len(len(change), real=True)
+    spectrum = (rfft(mixture.before[:, ::-1], size) * rfft(mixture.after[::-1], size)).sum(axis=1)
+    shares = irfft(spectrum, size)[:, : len(change)]
+    shares[shares < 1e-14] = 0
     if shares.sum(axis=0).max() > 0.99:
         raise InputError(
             "Nearly every patient has the same change, as happens when both visits sit at the floor or the ceiling. "
@@ -60,8 +62,9 @@ def _by_change(population: Population, first: Array, second: Array, joint: Array
         )
     batch = estimate_batch(Counts(change, _ENDLESS * shares[:1], _ENDLESS * shares[1:]), population.anchor_reliability)
     estimates = {key: float(values[0]) for key, values in batch.items()}
-    estimates["roc"] = _crossing(change, shares, estimates["roc"])
-    return LargeSample(change, shares[0], shares[1], estimates)
+    # If the anchor runs against change, no cutoff beats chance, and the "best" is wherever the table happens to end.
+    estimates["roc"] = _crossing(change, shares, estimates["roc"]) if estimates["correlation"] > 1e-9 else np.nan
+    return LargeSample(change, shares[0], shares[1], estimates | {"model_based": model_based})
 
 
 @lru_cache(maxsize=16)
@@ -78,8 +81,8 @@ def large_sample_curves(population: Population) -> Batch:
     return curves
 
 
-def _joint_scores(p: Population, mean_changes: Sequence[float]) -> list[tuple[Array, Array, Array]]:
-    """For each mean change, the scores at each visit, and their (improved or not, baseline, follow-up) chances."""
+def _mixtures(p: Population, mean_changes: Sequence[float]) -> list[Mixture]:
+    """For each mean change, the recorded scores of the patients at each of a few true baselines."""
     (standard, baseline_weights), (normal, change_weights) = _BASELINE_NODES, _CHANGE_NODES
     own = skewed(normal, p.skew)
     kept = np.abs(own) < 12
@@ -104,13 +107,13 @@ def _joint_scores(p: Population, mean_changes: Sequence[float]) -> list[tuple[Ar
     # The sharing has already added step² / 6 to the variance.
     error_2 = np.sqrt(max(p.sd_error**2 - step**2 / 6, blur**2, (0.6 * step) ** 2))
     first, kernel_1 = p.score_chances(true_1, max(p.sd_error, 0.01))
-    joints = []
+    mixtures = []
     for mean_change in mean_changes:
         improves = ndtr((mean_change + margin) / max(rest, blur))
         second, kernel_2 = p.score_chances(true_2.min() + mean_change + step * np.arange(size), error_2)
-        groups = np.array([on_grid(weights * improves), on_grid(weights * (1 - improves))])
-        joints.append((first, second, kernel_1.T @ (groups @ kernel_2)))
-    return joints
+        groups = np.array([on_grid(weights * (1 - improves)), on_grid(weights * improves)])
+        mixtures.append(Mixture(first, second, kernel_1, groups @ kernel_2))
+    return mixtures
 
 
 def _crossing(change: Array, shares: Array, cutoff: float) -> float:

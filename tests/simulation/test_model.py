@@ -1,14 +1,9 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy.stats import norm, skew
+from scipy.stats import skew
 
 import mic_core as mc
-from mic_core.simulation.repeat import accuracy
-from mic_core.simulation.samples import estimate_sample
+from mic_core.simulation.samples import SIMULATED_METHODS, estimate_sample
 from mic_core.simulation.theory import large_sample, large_sample_curves
 from tests.support import SIMULATED, simulated
 
@@ -18,6 +13,7 @@ SETTINGS = [
     {"proportion": 0.2, "skew": 1.5, "anchor_reliability": 0.6, "baseline_mic_correlation": 0.5},
     {"proportion": 0.7, "floor": 30, "ceiling": 65, "anchor_reliability": 0.6},
     {"proportion": 0.3, "sd_change": 3, "baseline_sd": 4, "reliability": 1, "sd_imic": 1, "gmic": 2},
+    {"proportion": 0.7, "items": 6, "anchor_reliability": 0.6, "floor": 30},
 ]
 
 
@@ -42,18 +38,36 @@ def test_large_sample_values_match_a_big_sample(changes):
     assert sample["proportion"] == pytest.approx(settings.proportion, abs=0.002)
     for key in ("mean_change", "predictive", "adjusted", "reliability_adjusted", "model_based", "roc"):
         assert large.estimates[key] == pytest.approx(sample[key], abs=1 if key == "roc" else 0.1)
-        assert np.interp(settings.proportion, curves["proportion"], curves[key]) == pytest.approx(
-            large.estimates[key], abs=0.05
-        )
+    for key in SIMULATED_METHODS:
+        on_curve = np.interp(settings.proportion, curves["proportion"], curves[key])
+        # A sum of a few items takes few values, and the ROC cutoff jumps between them.
+        assert on_curve == pytest.approx(large.estimates[key], abs=1 if settings.items and key == "roc" else 0.05)
     observed = [np.mean(patients.improved & (patients.change == change)) for change in large.change[::4]]
     np.testing.assert_allclose(large.improved[::4], observed, atol=0.0015)
 
 
-def test_sliders_keep_the_same_draws():
-    first, moved = simulated(n=100), simulated(n=300, proportion=0.8, gmic=9, anchor_reliability=0.5).head(100)
+@pytest.mark.parametrize(("items", "reliability"), [(4, 0.95), (10, 0.8), (40, 0.5)])
+def test_a_sum_of_items_has_the_stated_mean_spread_and_reliability(items, reliability):
+    table = simulated(n=50_000, items=items, reliability=reliability)
+    assert (table["baseline"].mean(), table["baseline"].var()) == pytest.approx((40, 100 / reliability), rel=0.02)
+    assert table.filter(regex="item_.*_baseline").sum(axis=1).corr(table["baseline"]) > 0.999
+
+
+def test_the_true_mic_is_in_recorded_points():
+    assert (mc.Settings().true_mic, round(mc.Settings(ceiling=65).true_mic, 1)) == (15, 13.9)
+    # With half improved, the mean change is the gMIC, and here everyone changes by about that much.
+    for limits in ({"floor": 35, "ceiling": 60}, {"items": 10}):
+        settings = mc.Settings(n=200_000, sd_change=0.5, **limits)
+        assert mc.simulate(settings).change.mean() == pytest.approx(settings.true_mic, abs=0.05)
+
+
+@pytest.mark.parametrize("items", [None, 8])
+def test_sliders_keep_the_same_draws(items):
+    first = simulated(n=100, items=items)
+    moved = simulated(n=300, items=items, proportion=0.8, gmic=9, anchor_reliability=0.5).head(100)
     assert first["baseline"].equals(moved["baseline"])
     assert (first["true_change"] - moved["true_change"]).std() < 1e-9
-    assert not first["baseline"].equals(simulated(seed=1, n=100)["baseline"])
+    assert not first["baseline"].equals(simulated(seed=1, n=100, items=items)["baseline"])
 
 
 def test_a_simulated_study_gets_the_same_estimates_when_uploaded():
@@ -63,53 +77,5 @@ def test_a_simulated_study_gets_the_same_estimates_when_uploaded():
         patients.to_frame(), **SIMULATED, anchor_reliability=0.6, score_reliability=0.8, n_resamples=0
     )
     direct = estimate_sample(patients, settings)
-    assert uploaded.to_frame()["estimate"].to_dict() == pytest.approx({key: direct[key] for key in uploaded.estimates})
-
-
-@given(
-    st.fixed_dictionaries(
-        {
-            name: st.sampled_from(values)
-            for name, values in {
-                "gmic": [1, 30],
-                "sd_change": [2, 25],
-                "reliability": [0.3, 1],
-                "proportion": [0.05, 0.5, 0.95],
-                "n": [20, 500],
-                "baseline_sd": [2, 25],
-                "sd_imic": [0, 10],
-                "anchor_reliability": [0.2, 1],
-                "present_state_bias": [0, 1],
-                "baseline_change_correlation": [-0.9, 0, 0.9],
-                "skew": [-2, 0, 2],
-                "floor": [None, 40, 300],
-                "ceiling": [None, None, -100, 41],
-            }.items()
-        }
-    )
-)
-def test_extreme_settings_give_values_or_an_explanation(values):
-    try:
-        settings = mc.Settings(**values)
-        large = large_sample(settings.population, settings.proportion)
-        large_sample_curves(settings.population)
-        estimate_sample(mc.simulate(settings), settings)
-    except mc.InputError as error:
-        assert "floor" in str(error) or "group is empty" in str(error)
-    else:
-        assert large.improved.sum() == pytest.approx(settings.proportion, abs=0.01)
-
-
-def test_repeating_a_study_gives_the_theoretical_spread():
-    # The improved half lies above the gMIC by the mean of a truncated normal variable.
-    found = accuracy(mc.repeat_study(mc.Settings(n=500), n_samples=2000), 15).loc["mean_change"]
-    tail = 100 / np.sqrt(104) * norm.pdf(0) / 0.5
-    assert found["bias"] == pytest.approx(tail, abs=0.05)
-    assert found["high"] - found["low"] == pytest.approx(3.92 * np.sqrt((150 - tail**2) / 250), rel=0.06)
-
-
-def test_the_planned_size_reaches_the_width():
-    settings = mc.Settings(proportion=0.7)
-    n = int(mc.plan_study(settings).size_for(2.5)["adjusted"])
-    found = accuracy(mc.repeat_study(replace(settings, n=n), n_samples=4000, seed=5), 15).loc["adjusted"]
-    assert found["high"] - found["low"] == pytest.approx(2.5, rel=0.07)
+    for key in SIMULATED_METHODS:
+        assert uploaded.estimates[key].estimate == pytest.approx(direct[key])

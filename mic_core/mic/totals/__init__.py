@@ -3,7 +3,7 @@
 Everything here is oriented: a higher score lies in the direction of the changed, or acceptable, group.
 """
 
-from mic_core.mic.totals.batch import mics_of_samples, mics_of_tables
+from mic_core.mic.totals.batch import Mixture, mics_of_mixtures, mics_of_samples
 from mic_core.mic.totals.change import TotalsFit, fit_totals
 from mic_core.mic.totals.draws import ASSUMED_RELIABILITY, RELIABILITY_RANGE
 from mic_core.mic.totals.problems import LEAST_GROUP, Problem
@@ -13,11 +13,12 @@ __all__ = [
     "ASSUMED_RELIABILITY",
     "LEAST_GROUP",
     "RELIABILITY_RANGE",
+    "Mixture",
     "Problem",
     "StateFit",
     "TotalsFit",
     "fit_state",
     "fit_totals",
+    "mics_of_mixtures",
     "mics_of_samples",
-    "mics_of_tables",
 ]

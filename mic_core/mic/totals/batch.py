@@ -1,6 +1,7 @@
 """The model-based MIC of many samples at once, for the simulator. NaN where a study would be given a Problem."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
@@ -31,24 +32,32 @@ def mics_of_samples(baseline: Array, follow_up: Array, changed: Array, score_rel
     return _mics(values, counts, tables, score_reliability)
 
 
-def mics_of_tables(joints: Sequence[tuple[Array, Array, Array]], score_reliability: float | None) -> Array:
-    """Each sample is its ascending baseline scores, its follow-up scores, and its counts by group and by those.
+class Mixture(NamedTuple):
+    """A population as a few kinds of patient. Within a kind, the baseline score is independent of all that follows."""
 
-    The counts are (2, baseline, follow-up), with the unchanged first.
-    """
-    values = np.unique(np.concatenate([scores for joint in joints for scores in joint[:2]]))
-    places = [(np.searchsorted(values, first), np.searchsorted(values, second)) for first, second, _ in joints]
-    counts = np.zeros((len(joints), len(values)))
-    for pooled, (first, second), (_, _, joint) in zip(counts, places, joints, strict=True):
-        pooled[first] += joint.sum(axis=(0, 2))
-        pooled[second] += joint.sum(axis=(0, 1))
-    classes = classify(counts, class_count(counts[0].sum() / 2))
+    first: Array
+    second: Array
+    """The ascending scores of each visit."""
+    before: Array
+    """(kinds, first): the chance of each baseline score."""
+    after: Array
+    """(2, kinds, second): the share of all patients, unchanged and then changed, with each follow-up score."""
+
+
+def mics_of_mixtures(mixtures: Sequence[Mixture], n: float, score_reliability: float | None) -> Array:
+    """From the tables that `n` patients of each population are expected to fill."""
+    values = np.unique(np.concatenate([scores for mixture in mixtures for scores in (mixture.first, mixture.second)]))
+    shares = np.zeros((len(mixtures), len(values)))
+    for pooled, (first, second, before, after) in zip(shares, mixtures, strict=True):
+        pooled[values.searchsorted(first)] += after.sum(axis=(0, 2)) @ before
+        pooled[values.searchsorted(second)] += after.sum(axis=(0, 1))
+    classes = classify(shares, class_count(n))
     members = (classes[:, :, None] == np.arange(classes.max() + 1)).astype(float)
     tables = [
-        member[first].T @ joint @ member[second]
-        for member, (first, second), (_, _, joint) in zip(members, places, joints, strict=True)
+        (before @ member[values.searchsorted(first)]).T @ (after @ member[values.searchsorted(second)])
+        for member, (first, second, before, after) in zip(members, mixtures, strict=True)
     ]
-    return _mics(values, counts, np.rint(tables).transpose(0, 2, 3, 1), score_reliability)
+    return _mics(values, shares, np.rint(n * np.array(tables)).transpose(0, 2, 3, 1), score_reliability)
 
 
 def _mics(values: Array, counts: Array, tables: Array, score_reliability: float | None) -> Array:

@@ -105,7 +105,7 @@ def fit_totals(
 def _unit_influence(steps: Steps, thresholds: Array, moments: Array) -> tuple[Array, Array]:
     """How the log of the points per latent unit moves with a score of each value, and with the mean and log SD."""
     latent = np.clip(solve(moments, ASSUMED_RELIABILITY).latent_mic, -3, 3)
-    latent = np.copysign(max(abs(latent), 1e-3), latent)
+    latent = np.copysign(np.maximum(np.abs(latent), 1e-3), latent)
     mean, sd = moments[0], np.exp(moments[1])
     second = (thresholds - mean) / sd
     points = steps.heights @ (ndtr(latent - thresholds) - ndtr(-thresholds))

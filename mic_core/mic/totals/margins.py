@@ -67,7 +67,7 @@ def overlap(shares: Array) -> Array:
     seen = shares > 0
     up, down = np.cumsum(seen, axis=2), np.cumsum(seen[:, :, ::-1], axis=2)[:, :, ::-1]
     inside = (up > seen) & (down > seen)
-    return (inside & seen[:, ::-1]).any(axis=2).all(axis=1)
+    return (inside & seen[:, ::-1]).sum(axis=2).min(axis=1) > 0
 
 
 def fit_margins(shares: Array) -> tuple[Margins, Array]:
