@@ -9,7 +9,7 @@ from mic_core.ui.analyse.kept import choose_view, show_kept
 from mic_core.ui.analyse.result import show_result
 from mic_core.ui.analyse.study_form import study_form
 from mic_core.ui.panel import side_by_side
-from mic_core.ui.upload import pick_file
+from mic_core.ui.upload import first_rows, pick_file
 
 frame.guard()
 
@@ -32,8 +32,12 @@ if (table := upload.table) is None:
 elif choose_view(upload.draft, main) == "kept":
     show_kept(upload, table, panel, main)
 else:
+    spec = None
     with questions.asking(upload, main):
         with panel:
             spec = study_form(upload, table)
         with main:
             show_result(upload, table, spec)
+    if spec is None:
+        with main:
+            first_rows(table)

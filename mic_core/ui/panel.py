@@ -7,13 +7,18 @@ from streamlit.delta_generator import DeltaGenerator
 _STYLE = """<style>
 .st-key-with-panel { display: grid !important; grid-template-columns: minmax(0, 1fr); gap: 1rem; align-items: start; }
 .st-key-with-panel > * { width: 100% !important; min-width: 0; }
-.st-key-side-panel h1 { font-size: 1.5rem; padding: 0 !important; }
-.st-key-side-panel h1, .st-key-side-panel h5 { margin-bottom: 0.6rem; }
-.st-key-side-panel h5 { padding: 0.4rem 0 0.3rem; font-size: 1.05rem; }
-.st-key-side-panel [data-testid="stFileUploaderDropzone"] { padding: 0.4rem 0.6rem; min-height: 0; }
-.st-key-side-panel [data-testid="stButton"] button, .st-key-side-panel [data-testid="stPopoverButton"] {
-  padding: 0.1rem 0.5rem; min-height: 2rem; }
-.st-key-side-panel button p { font-size: 0.875rem; }
+.st-key-side-panel {
+  h1 { font-size: 1.5rem; padding: 0 !important; margin-bottom: 0.6rem; }
+  [data-testid="stFileUploaderDropzone"] { padding: 0.2rem 0.6rem; min-height: 0; }
+  [data-testid="stButton"] button, [data-testid="stPopoverButton"] { padding: 0.1rem 0.5rem; min-height: 2rem; }
+  button p { font-size: 0.875rem; }
+  [data-testid="stWidgetLabel"] { margin-bottom: 0; }
+  [role="radiogroup"] { min-height: 0; row-gap: 0; }
+  [data-testid="stCaptionContainer"] { margin-bottom: 0; p { margin-bottom: 0; } }
+  [data-testid="stExpanderDetails"] [data-testid="stVerticalBlock"] { gap: 0.5rem; }
+}
+[class*="st-key-file-status"] { row-gap: 0; > :first-child { flex: 1 1 18rem; } button { min-height: 0; } }
+[class*="st-key-file-status"] button p { text-decoration: underline; text-underline-offset: 3px; }
 @media (min-width: 760px) {
   .st-key-with-panel { grid-template-columns: clamp(290px, 31%, 420px) minmax(0, 1fr); gap: 1.4rem; }
   .st-key-with-panel > :has(.st-key-side-panel) { position: sticky; top: 4rem; max-height: calc(100vh - 4.5rem);

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mic_core.errors import quoted
 from mic_core.mic.selection import Selection, select_rows
@@ -63,10 +64,13 @@ class Scored:
         return spec
 
 
-def score_form(upload: Upload, table: Table, *, state_only: bool = False, ask_unit: bool = True) -> Scored:
+def score_form(
+    upload: Upload, table: Table, *, state_only: bool = False, ask_unit: bool = True, more: DeltaGenerator | None = None
+) -> Scored:
     """Draw the shared part of the form. Call it inside `questions.asking`, which shows what it still needs.
 
     With `state_only`, the score is that of one visit. Without `ask_unit`, the page asks for `change_as` itself.
+    The rarer choices go to `more`, or else follow the others.
     """
     draft = upload.draft
     draft.in_use = ()
@@ -88,7 +92,7 @@ def score_form(upload: Upload, table: Table, *, state_only: bool = False, ask_un
     better = fields.radio(draft.choice("higher_is_better", measure), "Which way is better?", _BETTER, help)
     points, place_for_points = draft.choice("points", measure), st.container()
 
-    with st.expander("More about the score and the patients", key=draft.key("more about the score")):
+    with (more or st).expander("More about the score and the patients", key=draft.key("more about the score")):
         if measure[1]:
             chosen |= item_options(draft, layout, chosen, measure)
         if ask_unit and "baseline" in chosen:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mic_core.errors import InputError, Remedy, quoted
+from mic_core.errors import InputError, Remedy, plain, quoted
 from mic_core.examples import Example
 from mic_core.specs.base import Spec
 from mic_core.specs.frozen import thaw
@@ -14,13 +15,15 @@ from mic_core.specs.saving import load_specs, save_specs
 from mic_core.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MEGABYTE
 from mic_core.tables.questions import SheetChoiceError
 from mic_core.tables.reader import EXTENSIONS
+from mic_core.tables.table import Table
 from mic_core.ui import downloads, reading, show
 from mic_core.ui.draft import merged
 from mic_core.ui.opened import Source, Upload, get_upload
 from mic_core.words.numbers import count_of
 
-__all__ = ["Source", "Upload", "get_upload", "pick_file", "remedy_buttons", "save_choices"]
+__all__ = ["Source", "Upload", "first_rows", "get_upload", "pick_file", "remedy_buttons", "save_choices"]
 
+_MOST_SHOWN = 200
 _HELP = (
     f"CSV, Excel, OpenDocument, SPSS, Stata or SAS, or a zip of one. Up to {MAX_BYTES // MEGABYTE} MB, {MAX_ROWS:,} "
     f"rows and {MAX_COLUMNS:,} columns. The file stays in the dashboard's memory, where only you can see it."
@@ -71,6 +74,15 @@ def save_choices(specs: Sequence[Spec], *name: str, label: str = "Save choices")
     """A button for the file that Load choices takes. The words in `name` begin the file's name."""
     help = "A small file with every choice and no patient's row. Load it beside the data to get the same result."
     show.download(label, lambda: save_specs(specs), downloads.file_name(*name, "choices", kind="json"), help=help)
+
+
+def first_rows(table: Table) -> None:
+    """A look at the data, for choosing columns by."""
+    head = table.frame.iloc[:10, :_MOST_SHOWN]
+    shown = pd.DataFrame({str(i): head.iloc[:, i].map(plain, na_action="ignore") for i in range(head.shape[1])})
+    names = {str(place): st.column_config.TextColumn(str(name)) for place, name in enumerate(head.columns)}
+    st.caption("The first rows:")
+    st.dataframe(shown, column_config=names, hide_index=True, placeholder="")
 
 
 def remedy_buttons(remedies: Sequence[Remedy], apply: Callable[[Remedy], None], key: str) -> None:

@@ -17,8 +17,10 @@ from mic_core.ui import downloads, show, state
 from mic_core.ui.analyse.kept import keep_buttons
 from mic_core.ui.analyse.running import result_of
 from mic_core.ui.opened import Upload
+from mic_core.ui.responders.handover import send_threshold
 from mic_core.ui.sections import show_blocks
 from mic_core.ui.upload import save_choices
+from mic_core.words.methods import PRESENTATION
 
 
 def show_result(upload: Upload, table: Table, spec: StudySpec) -> None:
@@ -50,6 +52,11 @@ def _actions(upload: Upload, result: MicResult, sections: list[Section]) -> None
         show.download("Results as CSV", lambda: to_csv(results_frame(result)), name("results", kind="csv"), help=help)
         save_choices([spec], *file_stem(spec))
         keep_buttons(upload.draft, spec)
+        if result.doubt is None or result.doubt.allows_range:
+            help = "Take this threshold to Count responders, to apply it to a trial."
+            if st.button("Count responders", help=help):
+                source = f"{PRESENTATION[result.headline_method].name} estimate"
+                send_threshold(spec, result.headline.estimate, result.span, source)
 
 
 def _script(spec: StudySpec, table: Table) -> None:

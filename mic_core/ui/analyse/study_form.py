@@ -24,9 +24,11 @@ def study_form(upload: Upload, table: Table) -> StudySpec:
     )
     start = "state" if draft.loaded("score") else draft.loaded("direction") or "improvement"
     goal = fields.radio(draft.choice("goal", start=start), "Find the threshold for", _GOALS, help)
-    scored = score_form(upload, table, state_only=goal == "state")
-    anchored = anchor_form(draft, scored, goal)
-    own = anchored.fields | _reliability(scored)
+    first, more = st.container(gap="xsmall"), st.container()
+    with first:
+        scored = score_form(upload, table, state_only=goal == "state", more=more)
+        anchored = anchor_form(draft, scored, goal)
+        own = anchored.fields | _reliability(scored)
 
     with st.expander("More about the anchor", key=draft.key("more about the anchor")):
         own |= answer_options(draft, anchored)
