@@ -6,34 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mic_core.checks import check_between, check_count, check_seed
 from mic_core.mic.counts import Counts, bincount_rows, cell_numbers
-from mic_core.mic.estimators import Batch, estimate_batch, join_batches
+from mic_core.mic.estimators import estimate_batch, join_batches
+from mic_core.mic.method import Batch
 from mic_core.types import Array, Progress
-
-MAX_RESAMPLES = 100_000
 
 # Small enough for a chunk to stay in the processor's cache.
 _CHUNK_CELLS = 50_000
 # A multinomial draw costs as much for each cell of a table as drawing this many patients one by one.
 _PATIENTS_PER_CELL = 17
 _NOISE = 1e-12
-
-
-@dataclass(frozen=True)
-class Resampling:
-    n_resamples: int = 2000
-    confidence_level: float = 0.95
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "n_resamples", check_count(self.n_resamples, "number of resamples", 0, MAX_RESAMPLES))
-        object.__setattr__(self, "seed", check_seed(self.seed))
-        check_between(self.confidence_level, "confidence level", 0, 1, ends="()")
-
-    def generator(self, *stream: int) -> np.random.Generator:
-        """Each use has its own stream, so that adding an estimator leaves the other intervals as they were."""
-        return np.random.default_rng([self.seed, *stream])
 
 
 @dataclass(frozen=True, repr=False)
@@ -120,10 +102,3 @@ def resample_table(table: Array, size: int, rng: np.random.Generator) -> Array:
     kind = np.uint16 if n < 2**13 else np.int64
     patients = (rng.integers(n, size=(part, n), dtype=kind) for part in chunk_sizes(size, n, None))
     return np.concatenate([bincount_rows(cells.take(part), len(table)) for part in patients])
-
-
-def resample_sums(terms: Array, n_resamples: int, rng: np.random.Generator, progress: Progress | None) -> Array:
-    """The sums of the (patients, terms) columns in each resample of whole patients."""
-    n = len(terms)
-    sizes = chunk_sizes(n_resamples, n, progress, 8 * _CHUNK_CELLS)
-    return np.concatenate([bincount_rows(rng.integers(n, size=(size, n)), n) @ terms for size in sizes])

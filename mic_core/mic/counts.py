@@ -1,5 +1,6 @@
 """The table of counts by distinct change and anchor group, on which every change-based estimator depends."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -28,11 +29,11 @@ class Counts:
 
     @cached_property
     def centre(self) -> float:
-        return float(np.average(self.values, weights=self.total[0]))
+        return self._mean(self.values)
 
     @cached_property
     def unit(self) -> float:
-        return float(np.sqrt(np.average((self.values - self.centre) ** 2, weights=self.total[0]))) or 1.0
+        return math.sqrt(self._mean((self.values - self.centre) ** 2)) or 1.0
 
     @cached_property
     def powers(self) -> Array:
@@ -44,6 +45,9 @@ class Counts:
     def sums(self) -> tuple[Array, Array]:
         """(samples, 3) sums of the powers in the changed group, and the same among all patients."""
         return self.changed @ self.powers.T, self.total @ self.powers.T
+
+    def _mean(self, values: Array) -> float:
+        return float(values @ self.total[0] / self.total[0].sum())
 
 
 def tabulate(change: Array, changed: Array) -> Counts:

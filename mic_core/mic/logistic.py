@@ -7,7 +7,9 @@ from mic_core.types import Array
 
 # Newton's method squares its error, so a step this small leaves an error near 1e-10.
 _TOLERANCE = 1e-5
-_FREE_STEPS = 10
+_CLOSE = 3e-3
+_ROUGH_STEPS = 3
+_FREE_STEPS = 8
 _GUARDED_STEPS = 200
 
 
@@ -48,23 +50,41 @@ def _newton(counts: Counts, rows: Array, current: Array, *, guarded: bool) -> Ar
     pending = np.arange(len(rows))
     total = counts.total if len(rows) == len(counts.total) else counts.total[rows]
     observed, powers = counts.sums[0][rows, :2], counts.powers
+    if not guarded:
+        current = _approach(current, total, observed, powers)
     for _ in range(_GUARDED_STEPS if guarded else _FREE_STEPS):
         if not len(pending):
             break
-        chance = np.exp(-current @ powers[:2])
-        chance += 1
-        np.reciprocal(chance, out=chance)
-        expected = total * chance
-        first = expected @ powers.T
-        expected *= chance
-        (h0, h1, h2), (g0, g1) = (first - expected @ powers.T).T, (observed - first[:, :2]).T
-        step = np.column_stack([h2 * g0 - h1 * g1, h0 * g1 - h1 * g0]) / (h0 * h2 - h1 * h1)[:, None]
+        step = _step(current, total, observed, powers)
         done = np.abs(step).max(axis=1) < _TOLERANCE
         current = current + (_shortened(step, current, total, observed, powers) if guarded else step)
         if done.any():
             result[pending[done]] = current[done]
             pending, current, total, observed = pending[~done], current[~done], total[~done], observed[~done]
     return result
+
+
+def _approach(current: Array, total: Array, observed: Array, powers: Array) -> Array:
+    """The first steps only have to come close, and single precision takes a third of the time."""
+    total, powers = total.astype(np.float32), powers.astype(np.float32)
+    for _ in range(_ROUGH_STEPS):
+        step = _step(current.astype(np.float32), total, observed, powers)
+        current = current + step
+        if not (np.abs(step) > _CLOSE).any():
+            break
+    return current
+
+
+def _step(current: Array, total: Array, observed: Array, powers: Array) -> Array:
+    chance = -current @ powers[:2]
+    np.exp(chance, out=chance)
+    chance += 1
+    np.reciprocal(chance, out=chance)
+    expected = total * chance
+    first = expected @ powers.T
+    expected *= chance
+    (h0, h1, h2), (g0, g1) = (first - expected @ powers.T).T, (observed - first[:, :2]).T
+    return np.column_stack([h2 * g0 - h1 * g1, h0 * g1 - h1 * g0]) / (h0 * h2 - h1 * h1)[:, None]
 
 
 def _shortened(step: Array, current: Array, total: Array, observed: Array, powers: Array) -> Array:

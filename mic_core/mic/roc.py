@@ -5,6 +5,9 @@ import numpy as np
 from mic_core.mic.counts import Counts
 from mic_core.types import Array
 
+# Subtracting this rules a cutoff out, far faster than assigning through a mask does.
+_NEVER = 1e300
+
 
 def best_cutoffs(counts: Counts) -> tuple[Array, Array]:
     """Every best cutoff in the batch, as the sample it belongs to and its value.
@@ -17,11 +20,11 @@ def best_cutoffs(counts: Counts) -> tuple[Array, Array]:
     youden = counts.unchanged * n_1[:, None]
     youden -= counts.changed * n_0[:, None]
     np.cumsum(youden, axis=1, out=youden)
-    youden[~seen] = -np.inf
+    youden -= ~seen * _NEVER
     # No cutoff lies above the highest change. It is found by place, because sums of weights are not exact.
-    youden[np.arange(len(seen)), -1 - seen[:, ::-1].argmax(axis=1)] = -np.inf
+    youden[np.arange(len(seen)), -1 - seen[:, ::-1].argmax(axis=1)] = -_NEVER
     best = youden.max(axis=1)
-    best[np.isinf(best) | (n_1 == 0) | (n_0 == 0)] = np.nan
+    best[(best <= -_NEVER) | (n_1 == 0) | (n_0 == 0)] = np.nan
     sample, below = np.divmod(np.flatnonzero(youden == best[:, None]), seen.shape[1])
     above = below + 1
     while (unseen := ~seen[sample, above]).any():
@@ -50,10 +53,6 @@ def area_under_curves(counts: Counts) -> Array:
     tied = np.einsum("ij,ij->i", counts.changed, counts.unchanged)
     with np.errstate(invalid="ignore"):
         return (reached - tied / 2) / (n_1 * n_0)
-
-
-def area_under_curve(counts: Counts) -> float:
-    return float(area_under_curves(counts)[0])
 
 
 def accuracy_at(counts: Counts, cutoff: float) -> tuple[float, float]:
