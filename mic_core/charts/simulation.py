@@ -1,6 +1,6 @@
 """Charts of a simulated study. Axes keep their range, and widen by whole steps only when something would leave them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,18 +9,21 @@ from plotly.graph_objects import Figure
 from scipy.special import logit
 
 from mic_core.charts import style
-from mic_core.charts.style import CHANGED, COLOURS, NEUTRAL, UNCHANGED, axis, figure, line, method_line, points
+from mic_core.charts.style import CHANGED, NEUTRAL, UNCHANGED, axis, figure, line, method_line, points
 from mic_core.mic.estimators import Batch
-from mic_core.simulation.model import Patients, Settings
+from mic_core.simulation.model import Patients
 from mic_core.simulation.repeat import Plan
+from mic_core.simulation.settings import Settings
 from mic_core.simulation.theory import LargeSample
 from mic_core.types import Array
-from mic_core.words.names import METHOD_NAMES
+from mic_core.words.methods import PRESENTATION
 
 _GROUPS = (("Improved", CHANGED), ("Not improved", UNCHANGED))
 _CHANGE_RANGE = (-30, 60)
 _BIN = 3
 _HEIGHT = 400
+_FURTHEST = 40
+"""The MIC axis follows a curve this far from the truth. A useless anchor can send one to infinity."""
 
 
 def _held(values: Any, low: float, high: float, step: float) -> list[float]:
@@ -32,66 +35,60 @@ def _held(values: Any, low: float, high: float, step: float) -> list[float]:
     ]
 
 
-def _density_axes(larges: Sequence[LargeSample]) -> tuple[dict[str, Any], dict[str, Any]]:
-    peak = max(max(large.improved.max(), large.not_improved.max()) for large in larges)
-    top = 0.04 * 2 ** max(np.ceil(np.log2(peak / 0.04)), 0)
-    reach = [large.estimates["mean"] + side * 1.5 * large.estimates["sd"] for large in larges for side in (-1, 1)]
-    x = axis("Observed change", range=_held(reach, *_CHANGE_RANGE, 30))
-    return x, axis("Share of patients, per point", range=[0, top], tickformat=".1~%")
-
-
-def _gmic_line(x: Any, y: Any) -> dict[str, Any]:
-    return line(x, y, "Genuine MIC", style.translucent(NEUTRAL, 0.55), width=7)
-
-
-def _density_traces(large: LargeSample, gmic: float, methods: Sequence[str], top: float) -> list[dict[str, Any]]:
-    seen = large.improved + large.not_improved > 1e-6
-    shares = (large.improved, large.not_improved)
-    traces = [style.area(large.change[seen], y[seen], *group) for y, group in zip(shares, _GROUPS, strict=True)]
-    traces.append(_gmic_line([gmic] * 2, [0, top]))
-    return traces + [method_line([large.estimates[key]] * 2, [0, top], key) for key in methods]
-
-
-def density_plot(settings: Settings, large: LargeSample, patients: Patients, methods: Sequence[str]) -> Figure:
-    x, y = _density_axes([large])
-    traces = _density_traces(large, settings.gmic, methods, y["range"][1])
-    edges = np.arange(x["range"][0], x["range"][1] + _BIN, _BIN) - 0.5
-    for improved, (_, colour) in zip((True, False), _GROUPS, strict=True):
-        counts = np.histogram(patients.change[patients.improved == improved], edges)[0] / settings.n / _BIN
-        traces.append(line(edges, np.append(counts, 0), "", colour, width=1, shape="hv", hoverinfo="skip"))
-    return _live("Change in each group", traces, x, y)
+def _truth_line(x: Any, y: Any) -> dict[str, Any]:
+    return line(x, y, "Genuine MIC", style.translucent(NEUTRAL, 0.45), width=8)
 
 
 def _live(title: str, traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any]) -> Figure:
     """Plotly spends a third of a redraw on measuring legends and margins, so the page shows `style.key` instead."""
-    fixed, margin = {"automargin": False}, {"l": 62, "r": 12, "t": 34, "b": 52}
-    return figure(title, traces, x | fixed, y | fixed, height=_HEIGHT - 30, margin=margin, showlegend=False)
+    fixed, margin = {"automargin": False}, {"l": 62, "r": 16, "t": 34, "b": 52}
+    return figure(title, traces, x | fixed, y | fixed, height=_HEIGHT - 50, margin=margin, showlegend=False)
 
 
-def _curve_parts(
-    settings: Settings, curves: Batch, methods: Sequence[str], against: str
-) -> tuple[list[dict[str, Any]], Any, Any]:
-    position = curves[against]
+def density_plot(truth: float, large: LargeSample, patients: Patients, mics: Mapping[str, float]) -> Figure:
+    """Observed change by group, in an endless study and in one sample, with a line at each of `mics`."""
+    shares = (large.improved, large.not_improved)
+    top = 0.04 * 2 ** max(np.ceil(np.log2(np.max(shares) / 0.04)), 0)
+    reach = [large.estimates["mean"] + side * 1.5 * large.estimates["sd"] for side in (-1, 1)]
+    low, high = _held(reach, *_CHANGE_RANGE, 30)
+
+    seen = large.improved + large.not_improved > 1e-6
+    traces = [style.area(large.change[seen], y[seen], *group) for y, group in zip(shares, _GROUPS, strict=True)]
+    # Beyond the top, because the axis may be held at an earlier range during a drag.
+    traces.append(_truth_line([truth] * 2, [0, 4 * top]))
+    traces += [method_line([mic] * 2, [0, 4 * top], key) for key, mic in mics.items()]
+    edges = np.arange(low, high + _BIN, _BIN) - 0.5
+    for improved, (_, colour) in zip((True, False), _GROUPS, strict=True):
+        counts = np.histogram(patients.change[patients.improved == improved], edges)[0] / patients.improved.size / _BIN
+        traces.append(line(edges, np.append(counts, 0), "", colour, width=1, shape="hv", hoverinfo="skip"))
+    y = axis("Share of patients, per point", range=[0, top], tickformat=".1~%")
+    return _live("Change in each group", traces, axis("Observed change", range=[low, high]), y)
+
+
+def curve_plot(settings: Settings, curves: Batch, sample: Mapping[str, float], against: str) -> Figure:
+    """Each method in `curves`, and a dot for its estimate in the sample. A triangle stands for a dot off the scale."""
+    methods, position, truth = [key for key in curves if key in PRESENTATION], curves[against], settings.true_mic
+    if against == "proportion":
+        now, x = settings.proportion, axis("Proportion improved", range=[0, 1], tickformat=".0%")
+    else:
+        now = logit(settings.proportion)
+        x = axis("Log-odds of improvement", range=_held([sample.get(against, 0)], -3.5, 3.5, 1))
+    reach = np.clip([curves[key] for key in methods], truth - _FURTHEST, truth + _FURTHEST)
+    low, high = _held(np.append(reach, truth), -5, 35, 5)
+
     traces = [
-        _gmic_line(position[[0, -1]], [settings.gmic] * 2),
+        _truth_line(position[[0, -1]], [truth] * 2),
         *(method_line(position, curves[key], key) for key in methods),
     ]
-    x = axis("Log-odds of improvement", range=[-3, 3])
-    if against == "proportion":
-        x = axis("Proportion improved", range=[0, 1], tickformat=".0%")
-    return traces, x, axis("MIC", range=_held([curves[key] for key in methods], 0, 30, 10))
-
-
-def curve_plot(
-    settings: Settings, curves: Batch, sample: Mapping[str, float], methods: Sequence[str], against: str
-) -> Figure:
-    traces, x, y = _curve_parts(settings, curves, methods, against)
-    now = settings.proportion if against == "proportion" else logit(settings.proportion)
-    traces.append(line([now, now], y["range"], "", NEUTRAL, dash="dot", width=1.5))
+    traces.append(line([now, now], [low - _FURTHEST, high + _FURTHEST], "", NEUTRAL, dash="dot", width=1.5))
     if sample:
-        traces += [points([sample[against]], [sample[key]], "", COLOURS[key]) for key in methods]
+        found, colours = np.array([sample[key] for key in methods]), [PRESENTATION[key].colour for key in methods]
+        symbols = np.select([found > high, found < low], ["triangle-up", "triangle-down"], "circle").tolist()
+        dots = points([sample[against]] * len(found), found.clip(low, high), "", NEUTRAL, cliponaxis=False)
+        dots["marker"] |= {"color": colours, "symbol": symbols}
+        traces.append(dots | {"customdata": found, "hovertemplate": "This sample: %{customdata:.1f}<extra></extra>"})
     title = "Each MIC against " + ("the proportion" if against == "proportion" else "log-odds")
-    return _live(title, traces, x, y)
+    return _live(title, traces, x, axis("MIC", range=[low, high]))
 
 
 def _histogram(values: Array, edges: Array, name: str, colour: str, dash: str = "solid") -> dict[str, Any]:
@@ -131,17 +128,17 @@ def individual_mic_plot(patients: Patients) -> Figure:
     )
 
 
-def repeat_plot(estimates: pd.DataFrame, gmic: float) -> Figure:
+def repeat_plot(estimates: pd.DataFrame, truth: float) -> Figure:
     """A histogram for each estimator, one above the other."""
-    low, high = np.nanquantile(np.append(estimates.to_numpy(), gmic), [0.002, 0.998])
-    edges = np.linspace(min(low, gmic) - 1, max(high, gmic) + 1, 91)
-    traces = [_gmic_line([gmic] * 2, [-0.6, estimates.shape[1]])]
+    low, high = np.nanquantile(np.append(estimates.to_numpy(), truth), [0.002, 0.998])
+    edges = np.linspace(min(low, truth) - 1, max(high, truth) + 1, 91)
+    traces = [_truth_line([truth] * 2, [-0.6, estimates.shape[1]])]
     for row, (key, values) in enumerate(estimates.items()):
         counts = np.histogram(values.dropna(), edges)[0]
         heights = np.repeat(0.85 * counts / max(counts.max(), 1), 2)
         outline = style.band(np.repeat(edges, 2)[1:-1], np.full(len(heights), row + 0.4), row + 0.4 - heights, "")
-        traces.append(outline | {"fillcolor": style.translucent(COLOURS[key], 0.75)})
-    rows = style.rows_axis([METHOD_NAMES[key].replace(" (not", "<br>(not") for key in estimates])
+        traces.append(outline | {"fillcolor": style.translucent(PRESENTATION[key].colour, 0.75)})
+    rows = style.rows_axis([PRESENTATION[key].name for key in estimates])
     return figure("Each estimator over the samples", traces, axis("Estimate", showgrid=True), rows)
 
 

@@ -1,23 +1,14 @@
 """One look for every chart. The colours follow Okabe and Ito, at a lightness that suits light and dark pages."""
 
 import html
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
-from mic_core.words.names import METHOD_NAMES
+from mic_core.words.methods import PRESENTATION
 
-COLOURS = {
-    "mean_change": "#999999",
-    "roc": "#E69F00",
-    "predictive": "#3A9BDC",
-    "adjusted": "#009E73",
-    "reliability_adjusted": "#D55E00",
-    "model_based": "#CC79A7",
-    "latent": "#8F7BEA",
-}
-DASHES = {"roc": "dot", "reliability_adjusted": "dashdot", "model_based": "dash", "latent": "longdash"}
 NEUTRAL = "#808495"
 CHANGED, UNCHANGED = "#5B7DB8", "#B08B57"
 DECLINED, IMPROVED = "#D55E00", "#3A9BDC"
@@ -91,7 +82,8 @@ def line(
 
 
 def method_line(x: Any, y: Any, method: str, **options: Any) -> dict[str, Any]:
-    return line(x, y, METHOD_NAMES[method], COLOURS[method], dash=DASHES.get(method, "solid"), **options)
+    look = PRESENTATION[method]
+    return line(x, y, look.name, look.colour, dash=look.dash, **options)
 
 
 def area(x: Any, y: Any, name: str, colour: str, **options: Any) -> dict[str, Any]:
@@ -120,6 +112,12 @@ def points(
 
 def bars(x: Any, y: Any, name: str, colour: str, **options: Any) -> dict[str, Any]:
     return _trace("bar", x, y, name, marker={"color": colour}, **options)
+
+
+def labels(x: Any, y: Any, texts: Iterable[str], colour: str) -> dict[str, Any]:
+    """Each text stands to the right of its point."""
+    look = {"textposition": "middle right", "textfont": {"color": colour, "size": 12}, "hoverinfo": "skip"}
+    return _trace("scatter", x, y, "", mode="text", text=list(texts), **look)
 
 
 def _trace(kind: str, x: Any, y: Any, name: str, **options: Any) -> dict[str, Any]:

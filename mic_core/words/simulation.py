@@ -1,51 +1,62 @@
-"""The sentences and tables of simulations and replications."""
+"""The sentences and tables of a simulated study."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
-from mic_core.agreement import Check
-from mic_core.simulation.model import Settings
+from mic_core.errors import listed
 from mic_core.simulation.repeat import LARGEST_PLAN, Plan
-from mic_core.words.names import METHOD_NAMES, in_sentence
-from mic_core.words.numbers import NOTHING, count_of, fixed, percent
+from mic_core.simulation.settings import Settings
+from mic_core.words.methods import PRESENTATION, in_sentence
+from mic_core.words.numbers import fixed, percent
 
-CLAIMS = {
-    "none_at_half": "When half improve, present-state bias leaves the ROC and predictive MICs unbiased.",
-    "extra_elsewhere": "At proportions 0.25 and 0.75 it adds bias.",
-    "not_removed": "The 2017 formula does not remove that added bias.",
-    "still_better": "Even at full present-state bias, the adjusted MIC beats the unadjusted MIC of an unbiased anchor.",
-}
+LONGEST_BIAS_SENTENCE = (
+    "The genuine MIC is 20.5, recorded as 20.0. With 88% improved, the model-based MIC is 20.0 too high, the adjusted "
+    "MIC (2017) is 20.0 too high and the predictive MIC is 20.0 too high."
+)
+
+
+def truth_sentence(settings: Settings) -> str:
+    """A floor, a ceiling or a questionnaire's steps make the same true change show as another number of points."""
+    recorded = "" if abs(settings.true_mic - settings.gmic) < 0.05 else f", recorded as {fixed(settings.true_mic, 1)}"
+    return f"The genuine MIC is {settings.gmic:g}{recorded}."
 
 
 def bias_sentence(settings: Settings, estimates: Mapping[str, float]) -> str:
+    truth = settings.true_mic
+
     def verdict(method: str) -> str:
-        gap = estimates[method] - settings.gmic
+        gap = estimates[method] - truth
         if np.isnan(gap):
-            return "is undefined"
+            return "has no estimate"
         return "finds it" if abs(gap) < 0.05 else f"is {fixed(abs(gap), 1)} too {'high' if gap > 0 else 'low'}"
 
-    first, second = verdict("predictive"), verdict("adjusted")
-    both = (
-        f"{first}, and so does the adjusted MIC"
-        if first == second == "finds it"
-        else f"{first} and the adjusted MIC {second}"
-    )
-    return (
-        f"The genuine MIC is {settings.gmic:g}. With {percent(settings.proportion)} improved, the predictive MIC "
-        f"{both}."
-    )
+    verdicts = {key: verdict(key) for key in ("model_based", "adjusted", "predictive")}
+    if set(verdicts.values()) == {"finds it"}:
+        found = f"{listed(f'the {in_sentence(key)}' for key in verdicts)} all find it"
+    else:
+        found = listed(f"the {in_sentence(key)} {text}" for key, text in verdicts.items())
+    return f"{truth_sentence(settings)} With {percent(settings.proportion)} improved, {found}."
 
 
-def sample_table(large: Mapping[str, float], sample: Mapping[str, float], methods: Iterable[str]) -> pd.DataFrame:
-    rows = {"In an endless study": large, "In this sample": sample}
-    table = {METHOD_NAMES[key]: {name: fixed(row.get(key, np.nan), 1) for name, row in rows.items()} for key in methods}
-    return pd.DataFrame(table).rename_axis("").reset_index()
+def sample_table(endless: Mapping[str, float], sample: Mapping[str, float]) -> str:
+    """As HTML, whose columns hold still while the numbers change. It holds none of the user's text."""
+    cell = 'style="padding:4px 6px;border-bottom:1px solid #80849540;font-weight:400"'
+    rows = ["<td></td>" + "".join(f'<th scope="col" {cell}>{PRESENTATION[key].name}</th>' for key in endless)]
+    for name, row in (("In an endless study", endless), ("In this sample", sample)):
+        numbers = "".join(f"<td {cell}>{fixed(row.get(key, np.nan), 1)}</td>" for key in endless)
+        rows.append(f'<th scope="row" {cell}>{name}</th>{numbers}')
+    look = "width:100%;table-layout:fixed;border-collapse:collapse;text-align:left;font-size:0.9rem"
+    return f'<table style="{look}">{"".join(f"<tr>{row}</tr>" for row in rows)}</table>'
+
+
+def method_name(key: str) -> str:
+    return "The default answer" if key == "headline" else PRESENTATION[key].name
 
 
 def accuracy_table(accuracy: pd.DataFrame) -> pd.DataFrame:
-    table = {"Method": accuracy.index.map(METHOD_NAMES), "Bias": accuracy["bias"].map(lambda v: fixed(v, signed=True))}
+    table = {"Method": accuracy.index.map(method_name), "Bias": accuracy["bias"].map(lambda v: fixed(v, signed=True))}
     table["RMSE"] = accuracy["rmse"].map(fixed)
     if "low" in accuracy:
         table["95% range"] = [f"{fixed(row.low, 1)} to {fixed(row.high, 1)}" for row in accuracy.itertuples()]
@@ -63,80 +74,27 @@ def accuracy_sentence(accuracy: pd.DataFrame) -> str:
     return f"Here, {among}the {best} comes closest, with a typical error of {fixed(usable.min())} points."
 
 
-def plan_table(plan: Plan, width: float) -> pd.DataFrame:
-    def needed(method: str, size: float) -> str:
-        if np.isnan(size):
-            return f"over {LARGEST_PLAN:,}" if plan.widths[method].notna().any() else NOTHING
-        return f"{size:,.0f} or fewer" if size == plan.widths.index[0] else f"about {size:,.0f}"
+def _patients_needed(plan: Plan, size: float) -> str:
+    if np.isinf(size):
+        return f"more than {LARGEST_PLAN:,}"
+    return f"{'at most' if size == plan.widths.index[0] else 'about'} {size:,.0f}"
 
-    sizes = plan.size_for(width)
+
+def plan_table(plan: Plan, width: float) -> pd.DataFrame:
     rows = [
-        (METHOD_NAMES[key], needed(key, size), fixed(plan.bias[key], 1, signed=True)) for key, size in sizes.items()
+        (
+            PRESENTATION[key].name,
+            "no estimate" if np.isnan(size) else _patients_needed(plan, size),
+            fixed(plan.bias[key], 1, signed=True),
+        )
+        for key, size in plan.size_for(width).items()
     ]
     return pd.DataFrame(rows, columns=["Method", "Patients needed", "Bias that remains"])
 
 
 def plan_sentence(plan: Plan, width: float, method: str) -> str:
-    size = plan.size_for(width)[method]
-    needs = (
-        f"more than {LARGEST_PLAN:,}"
-        if np.isnan(size)
-        else f"{'at most' if size == plan.widths.index[0] else 'about'} {size:,.0f}"
-    )
-    text = f"The {in_sentence(method)} needs {needs} patients for a 95% range {width:g} points wide."
-    bias = plan.bias[method]
-    return text + (
-        f" It would still be {fixed(abs(bias), 1)} points off, through bias." if abs(bias) > width / 4 else ""
-    )
-
-
-def checks_table(checks: Iterable[Check]) -> pd.DataFrame:
-    verdicts = {True: "agrees", False: "DIFFERS", None: "varies by chance"}
-    rows = [
-        (c.name, fixed(c.published, c.decimals), fixed(c.ours, c.decimals), verdicts[c.agrees], _tolerance(c))
-        for c in checks
-    ]
-    return pd.DataFrame(rows, columns=["Figure", "Published", "Ours", "Verdict", "Allowed gap"])
-
-
-def _tolerance(check: Check) -> str:
-    return NOTHING if check.tolerance is None else f"{check.tolerance:.2g}"
-
-
-def checks_sentence(checks: Iterable[Check]) -> str:
-    judged = [check.agrees for check in checks if check.agrees is not None]
-    if all(judged):
-        return f"All {len(judged)} published figures agree with ours."
-    return f"Of {count_of(len(judged), 'published figure')}, {sum(map(bool, judged))} agree with ours."
-
-
-def claims_table(claims: Mapping[str, bool]) -> pd.DataFrame:
-    rows = [(CLAIMS[key], "holds" if holds else "DOES NOT HOLD") for key, holds in claims.items()]
-    return pd.DataFrame(rows, columns=["The paper's claim", "In our model"])
-
-
-def comparison_table(cells: pd.DataFrame, methods: Iterable[str]) -> pd.DataFrame:
-    """A row per setting. Each cell reads bias / RMSE / coverage, and the smallest RMSE of the row is in bold."""
-    rows = []
-    for (reliability, bias, n), cell in cells.groupby(["anchor_reliability", "present_state_bias", "n"], sort=False):
-        results = cell.set_index("method")
-        row = {"Anchor reliability": f"{reliability:g}", "Present-state bias": f"{bias:g}", "n": f"{n:,}"}
-        for key in methods:
-            found = results.loc[key]
-            rmse = (
-                f"**{fixed(found['rmse'], 1)}**" if found["rmse"] == results["rmse"].min() else fixed(found["rmse"], 1)
-            )
-            text = f"{fixed(found['bias'], 1, signed=True)} / {rmse} / {fixed(100 * found['coverage'], 0)}"
-            row[METHOD_NAMES[key]] = (
-                "no estimate"
-                if found["undefined"] > 0.995
-                else text + (f" ({percent(found['undefined'])} none)" if found["undefined"] >= 0.01 else "")
-            )
-        rows.append(row)
-    return pd.DataFrame(rows)
-
-
-def pipe_table(table: pd.DataFrame) -> str:
-    """A Markdown table, for cells that hold none of the user's text."""
-    rows = [table.columns, ["---"] * table.shape[1], *table.itertuples(index=False)]
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    size, bias, name = plan.size_for(width)[method], plan.bias[method], in_sentence(method)
+    if np.isnan(size):
+        return f"The {name} has no estimate in most studies of this kind, even with {plan.widths.index[-1]:,} patients."
+    off = f", and would still be {fixed(abs(bias), 1)} points off, through bias" if abs(bias) > width / 4 else ""
+    return f"The {name} needs {_patients_needed(plan, size)} patients for a 95% range {width:g} points wide{off}."

@@ -1,24 +1,80 @@
+import numpy as np
 import pytest
 
-from mic_core.ui.simulate import views as simulation_views
-from mic_core.ui.simulate.controls import PRESETS
+from mic_core.charts import simulation as charts
+from mic_core.simulation.model import Settings, simulate
+from mic_core.simulation.repeat import plan_study
+from mic_core.simulation.samples import estimate_sample
+from mic_core.simulation.theory import large_sample, large_sample_curves
+from mic_core.ui.simulate import views
+from mic_core.ui.simulate.controls import FURTHER, MAIN, TABS
+from mic_core.ui.simulate.presets import PRESETS
+
+BACKWARD_ANCHOR = {"present_state_bias": "0.5", "sd_change": "2", "baseline_change_correlation": "-0.5"}
 
 
-def test_a_link_sets_the_simulation_and_every_view_draws(visit, saved_charts):
+@pytest.fixture
+def quick_plan(monkeypatch):
+    monkeypatch.setattr(views, "plan_study", lambda settings, **more: plan_study(settings, n_samples=8, **more))
+
+
+def test_a_link_sets_the_simulation_and_every_view_draws(visit, saved_charts, quick_plan):
     page = visit("simulate", proportion="0.8", gmic="10", n="300")
-    assert "The genuine MIC is 10. With 80% improved, the predictive MIC is 2.9 too high" in page.answer
-    for name in simulation_views.VIEWS:
+    assert page.answer.startswith("The genuine MIC is 10. With 80% improved, the model-based MIC finds it")
+    assert "the predictive MIC is 2.9 too high" in page.answer
+    for name in TABS:
         assert not page.tab("simulate view", name).errors
     assert len(saved_charts) == 6
 
 
+def test_links_of_the_first_release_still_open(visit):
+    page = visit("simulate", view="Play the sweep", against="Proportion", all_methods="true", floor="-80", ceiling="")
+    assert not page.app.warning
+    assert page.widget("Horizontal axis").value == "proportion" and page.widget("Show every method").value
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "rule", "used"),
+    [
+        ("gmic", "99", "a number from 1 to 30", "set to “30”"),
+        ("gmic", "nan", "a number from 1 to 30", "set to “15”"),
+        ("n", "inf", "a whole number from 20 to 5000", "set to “5000”"),
+        ("n", "100.4", "a whole number", "set to “100”"),
+        ("ceiling", "![x](y)", "“` ![x](y) `” for Ceiling", "left empty"),
+        ("view", "Sweep", "or “Plan a study”", "set to “Live”"),
+    ],
+)
+def test_a_value_that_does_not_fit_is_reported(visit, name, text, rule, used):
+    page = visit("simulate", **{name: text})
+    (warning,) = page.app.warning
+    assert rule in warning.value and used in warning.value and page.answer
+
+
 @pytest.mark.parametrize("preset", PRESETS)
 def test_presets_say_what_to_look_at(visit, preset):
-    page = visit("simulate", proportion="0.33")
+    page = visit("simulate", proportion="0.33", floor="20")
     page.app.menu_button[0].click(preset)
-    page.run()
-    assert PRESETS[preset].advice in page.text
+    assert PRESETS[preset].advice in page.run().text
     assert f"With {PRESETS[preset].changes.get('proportion', 0.5):.0%} improved" in page.answer
+
+
+def test_the_presets_advice_is_true():
+    def bias(preset, **changes):
+        settings = Settings(**PRESETS[preset].changes | changes)
+        found = large_sample(settings.population, settings.proportion).estimates
+        return {key: found[key] - settings.true_mic for key in views.SIMULATED_METHODS}
+
+    for preset in PRESETS.keys() - {"Skewed change"}:
+        assert abs(bias(preset)["model_based"]) < 0.05
+    for half in (bias("The paper's example"), bias("Present-state bias", proportion=0.5)):
+        assert max(map(abs, half.values())) < 0.05
+    most, few, noisy, state = map(bias, list(PRESETS)[1:5])
+    assert most["roc"] > most["predictive"] > 3 > -3 > few["predictive"] > few["roc"]
+    assert 0 < most["adjusted"] < most["predictive"] / 4
+    assert 1 - noisy["adjusted"] / noisy["predictive"] == pytest.approx(0.25, abs=0.05)
+    assert min(state["adjusted"], state["reliability_adjusted"]) > 4
+    assert max(bias("A ceiling")["adjusted"], bias("A ceiling", proportion=0.5)["adjusted"]) < -1
+    assert abs(bias("Skewed change")["model_based"]) > abs(bias("Skewed change")["adjusted"]) > 1
 
 
 def test_impossible_simulations_are_explained(visit):
@@ -28,6 +84,62 @@ def test_impossible_simulations_are_explained(visit):
     assert any("one group is empty" in page.text for page in pages)
 
 
-def test_a_simulated_study_goes_to_the_analysis(visit):
-    page = visit("simulate", n="500").click("Send to Analyse")
-    assert "n = 500 of 500" in page.text
+def random_link(seed):
+    """Half of the sliders are moved, mostly to an end, where things break."""
+    rng, link = np.random.default_rng(seed), {}
+    for name, slider in (MAIN | FURTHER).items():
+        low, high = slider.track or (slider.low, slider.high)
+        value = rng.choice([low, high, rng.uniform(low, high)])
+        if rng.random() < 0.5 and value != slider.empty_at:
+            link[name] = str(slider.nearest(value))
+    return link
+
+
+@pytest.mark.parametrize("link", [BACKWARD_ANCHOR, *map(random_link, range(8))])
+def test_no_setting_breaks_any_tab(visit, quick_plan, link):
+    page = visit("simulate", repeats="100", **{"n": "100"} | link)
+    for name in TABS:
+        page.tab("simulate view", name)
+        assert page.answer or page.errors
+        assert not page.app.warning and not {"nan", "inf"} & set(page.text.replace(",", " ").split())
+
+
+def test_a_plan_without_an_estimate_says_so(visit, quick_plan):
+    page = visit("simulate", view="Plan a study", gmic="30", baseline_sd="2", sd_change="2", reliability="1")
+    assert "The model-based MIC has no estimate" in page.text and "20,000" not in page.text
+
+
+def test_axes_hold_still_while_the_proportion_moves():
+    ranges = set()
+    for proportion in (0.05, 0.3, 0.5, 0.8, 0.95):
+        scene = views.Scene(settings := Settings(proportion=proportion), 0)
+        figures = (
+            charts.density_plot(settings.true_mic, scene.large, scene.patients, {}),
+            charts.curve_plot(settings, large_sample_curves(settings.population), {}, "log_odds"),
+        )
+        ranges.add(tuple((figure.layout.xaxis.range, figure.layout.yaxis.range) for figure in figures))
+    assert len(ranges) == 1
+
+
+@pytest.mark.parametrize(
+    "changes", [{"n": 60, "proportion": 0.95}, {"n": 20, "anchor_reliability": 0.2, "sd_change": 25}]
+)
+def test_a_samples_dots_stay_on_the_chart(changes):
+    settings, outside = Settings(**changes), 0
+    for seed in range(25):
+        if 0 < (patients := simulate(settings, seed)).improved.mean() < 1:
+            sample = estimate_sample(patients, settings)
+            chart = charts.curve_plot(settings, large_sample_curves(settings.population), sample, "log_odds")
+            dots = chart.data[-1]
+            for values, (low, high) in ((dots.x, chart.layout.xaxis.range), (dots.y, chart.layout.yaxis.range)):
+                assert not (values < low).any() and not (values > high).any()
+            outside += abs(sample["log_odds"]) > 3.5 or set(dots.marker.symbol) != {"circle"}
+    assert outside
+
+
+def test_a_simulated_study_goes_to_the_analysis_with_both_reliabilities(visit):
+    page = visit("simulate", n="500", gmic="12").click("Send to Analyse")
+    assert "500 of 500" in page.text
+    assert [page.widget(label).value for label in ("Anchor reliability", "Score reliability")] == ["1", "0.8"]
+    page.app.query_params.clear()
+    assert page.go("simulate").answer.startswith("The genuine MIC is 12.")

@@ -9,101 +9,107 @@ import streamlit as st
 from mic_core.charts import simulation as charts
 from mic_core.charts import style
 from mic_core.errors import InputError
-from mic_core.simulation.model import Patients, Settings, simulate
+from mic_core.simulation.model import Patients, simulate
 from mic_core.simulation.repeat import accuracy, plan_study, repeat_study
 from mic_core.simulation.samples import SIMULATED_METHODS, estimate_sample
-from mic_core.simulation.theory import large_sample, large_sample_curves
+from mic_core.simulation.settings import Settings
+from mic_core.simulation.theory import LargeSample, large_sample, large_sample_curves
+from mic_core.specs.study import StudySpec
 from mic_core.tables.export import to_csv
 from mic_core.tables.typed import required_number
 from mic_core.ui import frame, show, state
 from mic_core.ui.inputs import number_field
-from mic_core.ui.simulate.controls import AXES, LINK, REPEATS, TABS
-from mic_core.ui.upload import Source, get_upload
+from mic_core.ui.opened import Source, get_upload
+from mic_core.ui.simulate.controls import AXES, LINK, REPEATS, TABS, preset_advice
+from mic_core.ui.simulate.presets import PRESETS
+from mic_core.ui.slider import live_charts, steady
 from mic_core.words import simulation as words
-from mic_core.words.names import MODEL_BASED_CAUTION
+from mic_core.words.methods import MODEL_BASED_CAUTION
 
 _FILE_NAME = "synthetic_simulated_study.csv"
+_GUIDE = (
+    "Curves and lines are what an endless study gives, so their distance from the grey line is bias. Steps and dots "
+    "are this one sample, which adds chance. A triangle is a dot that lies off the scale."
+)
+_LONGEST_ADVICE = max((f"{name}. {preset.advice}" for name, preset in PRESETS.items()), key=len) + " And a margin."
+_GIVEN = "Methods that need the score's or the anchor's reliability are given the true one."
 
 
 @dataclass(frozen=True)
 class Scene:
     settings: Settings
     seed: int
-    advice: str
 
     @cached_property
     def patients(self) -> Patients:
         return simulate(self.settings, self.seed)
 
+    @cached_property
+    def large(self) -> LargeSample:
+        return large_sample(self.settings.population, self.settings.proportion)
+
+    @property
+    def endless(self) -> dict[str, float]:
+        return self.large.estimates
+
     def file(self) -> bytes:
         return to_csv(self.patients.to_frame())
 
 
-def _chart_options(settings: Settings) -> tuple[list[str], str]:
-    """The later methods join in by themselves once the anchor has the faults that they were made for."""
+def _chart_options() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         help = "Against log-odds, the bias is nearly a straight line."
-        against = st.radio(
-            "Horizontal axis",
-            AXES,
-            format_func=AXES.__getitem__,
-            horizontal=True,
-            help=help,
-            **LINK.widget("against"),
-        )
-        every = st.toggle(
-            "Show every method", help=f"Adds the later methods. {MODEL_BASED_CAUTION}", **LINK.widget("all_methods")
-        )
-    flawed = settings.anchor_reliability < 1 or settings.present_state_bias > 0
-    return list(SIMULATED_METHODS if every else SIMULATED_METHODS[1 : None if flawed else 4]), against
+        st.radio("Horizontal axis", AXES, format_func=AXES.get, horizontal=True, help=help, **LINK.widget("against"))
+        help = "Adds the 2022 formula, which has to be told the anchor's reliability."
+        st.toggle("Show every method", help=help, **LINK.widget("all_methods"))
 
 
 def live(scene: Scene) -> None:
-    settings, population = scene.settings, scene.settings.population
-    large, place = large_sample(population, settings.proportion), st.container()
-    methods, against = _chart_options(settings)
-    sample: dict[str, float] = {}
-    with place:
-        try:
-            sample = estimate_sample(scene.patients, population)
-        except InputError as error:
-            st.warning(show.message(error))
-        densities = charts.density_plot(settings, large, scene.patients, methods)
-        curves = charts.curve_plot(settings, large_sample_curves(population), sample, methods, against)
-        st.html(style.key(densities))
-        show.charts({"simulated-densities": densities, "mic-against-log-odds": curves})
-        show.text(f"{scene.advice} Curves are what an endless study gives. Steps and dots are this one sample.")
-    st.markdown(words.pipe_table(words.sample_table(large.estimates, sample, methods)))
-    if any(math.isnan(sample.get(key, math.nan)) for key in methods):
-        st.caption(
-            "A dash means no estimate: the groups do not overlap, or the model-based MIC failed one of its checks."
-        )
+    settings, against = scene.settings, LINK["against"]
+    methods = [key for key in SIMULATED_METHODS if LINK["all_methods"] or key != "reliability_adjusted"]
+    try:
+        sample, advice = estimate_sample(scene.patients, settings), preset_advice()
+    except InputError as error:
+        sample, advice = {}, error.message
+    curves = large_sample_curves(settings.population)
+    mics = {key: scene.endless[key] for key in methods}
+    densities = charts.density_plot(settings.true_mic, scene.large, scene.patients, mics)
+    lines = charts.curve_plot(settings, {key: curves[key] for key in (against, *methods)}, sample, against)
+    st.html(style.key(densities))
+    live_charts({"simulated-densities": densities, "mic-against-log-odds": lines})
+    with steady("advice", _LONGEST_ADVICE):
+        show.text(advice or _GUIDE)
+    st.html(words.sample_table(mics, sample))
+    _chart_options()
     with st.container(horizontal=True):
         show.download("Download this study", scene.file, _FILE_NAME, help="A row for each synthetic patient.")
-        if st.button("Send to Analyse a study", help="Opens this sample there, in place of any file that is open."):
+        if st.button("Send to Analyse a study", help="Opens this sample there. A file of your own is kept."):
             _send(scene)
+    gaps = any(math.isnan(row.get(key, math.nan)) for key in methods for row in (mics, sample))
+    dash = "A dash means no estimate: the groups or the visits hardly overlap, or the anchor does not follow change."
+    show.caption(f"{_GIVEN} {MODEL_BASED_CAUTION} {dash if gaps else ''}")
 
 
 def _send(scene: Scene) -> None:
-    settings, upload = scene.settings, get_upload("study")
-    choices = {
-        "better": "higher",
-        "score_reliability": settings.reliability,
-        "missing": {"baseline": [], "follow_up": []},
-    }
-    choices |= {"anchor_reliability": settings.anchor_reliability} if settings.anchor_reliability < 1 else {}
-    upload.close()
-    upload.offer(
-        Source(
-            _FILE_NAME, scene.file(), about=f"Synthetic data with a genuine MIC of {settings.gmic:g}.", choices=choices
-        )
+    spec = StudySpec(
+        baseline="baseline",
+        follow_up="follow_up",
+        anchor="improved",
+        changed=[1],
+        unchanged=[0],
+        higher_is_better=True,
+        score_reliability=scene.settings.reliability,
+        anchor_reliability=scene.settings.anchor_reliability,
+        missing={"baseline": [], "follow_up": []},
     )
+    about = f"Synthetic data. {words.truth_sentence(scene.settings)}"
+    get_upload("study").open_sample(Source(_FILE_NAME, scene.file(), about=about, spec=spec))
     st.switch_page(frame.path("analyse"))
 
 
 def behind(scene: Scene) -> None:
     scores, thresholds = charts.scores_plot(scene.patients), charts.individual_mic_plot(scene.patients)
-    show.charts({"simulated-scores": scores, "change-against-individual-mic": thresholds})
+    live_charts({"simulated-scores": scores, "change-against-individual-mic": thresholds})
     show.text(
         "Each patient has a true change and an MIC of their own, and says “improved” when the change they perceive "
         "is the larger. A study sees only the observed scores, which add measurement error."
@@ -119,13 +125,11 @@ def repeat(scene: Scene) -> None:
         lambda progress: repeat_study(scene.settings, n_samples=count, seed=scene.seed, progress=progress),
         "Repeating the study…",
     )
-    found = accuracy(estimates, scene.settings.gmic)
+    found = accuracy(estimates, scene.settings.true_mic)
     show.text(f"**{words.accuracy_sentence(found)}**")
-    show.chart(charts.repeat_plot(estimates, scene.settings.gmic), "repeated-studies")
+    show.chart(charts.repeat_plot(estimates, scene.settings.true_mic), "repeated-studies")
     show.table(words.accuracy_table(found))
-    show.caption(
-        "Bias is the mean estimate minus the genuine MIC. Methods that need a reliability are given the true one."
-    )
+    show.caption(f"Bias is the mean estimate minus the genuine MIC, and RMSE is the typical error. {_GIVEN}")
 
 
 def plan(scene: Scene) -> None:
@@ -140,12 +144,13 @@ def plan(scene: Scene) -> None:
         lambda progress: plan_study(settings, seed=scene.seed, progress=progress),
         "Simulating each sample size…",
     )
-    method = "adjusted" if settings.anchor_reliability == 1 else "reliability_adjusted"
-    show.text(f"**{words.plan_sentence(found, width, method)}**")
-    show.chart(charts.plan_plot(found, width), "precision-by-sample-size")
+    show.text(f"**{words.plan_sentence(found, width, 'model_based')}** {words.plan_sentence(found, width, 'adjusted')}")
+    if not found.no_estimate.all():
+        show.chart(charts.plan_plot(found, width), "precision-by-sample-size")
     show.table(words.plan_table(found, width))
     show.caption(
-        "Sizes are read off simulated widths, so allow about 10% either way. More patients do not remove bias."
+        "Sizes are read off simulated widths, so allow about 10% either way. More patients do not remove bias. "
+        f"{_GIVEN} A study that does not know its score's reliability gets a wider model-based interval."
     )
 
 

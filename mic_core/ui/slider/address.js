@@ -4,7 +4,7 @@
 const PAUSE_MS = 350;
 let written = -Infinity, timer, listening;
 
-export default function ({ data, setTriggerValue }) {
+export default function ({ data, parentElement, setTriggerValue }) {
   const here = () => location.pathname.endsWith(`/${data.page}`);
 
   function write() {
@@ -29,6 +29,10 @@ export default function ({ data, setTriggerValue }) {
     clearTimeout(timer);
     if (here()) setTriggerValue("returned", true);
   }
+
+  // For address.css. Streamlit gives the theme's colours to components alone.
+  const colour = getComputedStyle(parentElement).getPropertyValue("--st-background-color");
+  document.body.style.setProperty("--page-colour", colour);
 
   stop();
   timer = setTimeout(write, written + PAUSE_MS - performance.now());

@@ -6,22 +6,16 @@ Streamlit's own binding reads it on every run, and a late message could then und
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from mic_core.errors import quoted
 from mic_core.ui import show
+from mic_core.ui.slider.component import component
 from mic_core.ui.slider.settings import Setting, Slider, link_text
 
-
-def _component(name: str, **options: Any) -> Any:
-    files = {kind: Path(__file__).with_name(f"{name}.{kind}").read_text("utf-8") for kind in ("js", "css")}
-    return st.components.v2.component(f"mic_{name}", **files, **options)
-
-
-_SLIDERS, _ADDRESS = _component("sliders"), _component("address", isolate_styles=False)
+_SLIDERS, _ADDRESS = component("sliders", isolated=True), component("address", isolated=False)
 
 
 @dataclass
@@ -114,5 +108,5 @@ class Link:
                 visitor.values[name] = visitor.shown[name] = session[key]
         for key, taken in visitor.moves.items():
             if (move := session.get(key, {}).get("move")) and move["id"] != taken:
-                self.set({name: self.settings[name].read(str(value))[0] for name, value in move["values"].items()})
+                self.set({name: self.settings[name].read(link_text(now))[0] for name, now in move["values"].items()})
                 visitor.moves[key] = move["id"]

@@ -46,6 +46,10 @@ class Slider(Number):
 
     step: float
     help: str
+    track: tuple[float, float] | None = None
+    """The ends of the slider, if they are not those of the range."""
+    empty_at: float | None = None
+    """The end of the track that stands for None."""
 
 
 @dataclass(frozen=True)

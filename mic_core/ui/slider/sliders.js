@@ -1,32 +1,42 @@
 // A group of sliders. One move is on its way at a time, and the latest follows once the page has drawn that one.
 
 // A thumb that rests this long does not wait for slow work on a value that it has left.
-const REST_MS = 400;
+const REST_MS = 400, HELD_REST_MS = 2000;
 const ROW = `<label></label><button class="ask" type="button" aria-expanded="false"></button>
   <input class="box" type="text" autocomplete="off"><input class="thumb" type="range">
   <p class="help" hidden></p><p class="refusal" role="alert"></p>`;
 const groups = new WeakMap();
 
+// The charts hold their axes, and nothing fades, for as long as this lasts.
+function setDragging(dragging) {
+  if (document.body.classList.contains("dragging") === dragging) return;
+  document.body.classList.toggle("dragging", dragging);
+  if (!dragging) dispatchEvent(new Event("slider-released"));
+}
+
 class Row {
   constructor(slider, move) {
     this.element = Object.assign(document.createElement("div"), { className: "slider", innerHTML: ROW });
     const [label, ask, box, thumb, help, refusal] = this.element.children;
-    Object.assign(this, { slider, box, thumb, refusal });
+    const [min, max] = slider.track ?? [slider.low, slider.high];
+    Object.assign(this, { slider, box, thumb });
     Object.assign(label, { textContent: slider.label, htmlFor: slider.name });
     Object.assign(help, { textContent: slider.help, id: `${slider.name}-help` });
-    Object.assign(thumb, { id: slider.name, min: slider.low, max: slider.high, step: slider.step });
+    Object.assign(thumb, { id: slider.name, min, max, step: slider.step });
     Object.assign(ask, { title: slider.help, ariaLabel: `Help for ${slider.label}` });
     Object.assign(box, { ariaLabel: `${slider.label}, typed`, inputMode: slider.low < 0 ? "text" : "decimal" });
     thumb.setAttribute("aria-describedby", help.id);
 
     const moveTo = value => { this.typing = false; this.show(value); refusal.textContent = ""; move(slider.name, value); };
     ask.onclick = () => { help.hidden = !help.hidden; ask.ariaExpanded = !help.hidden; };
-    thumb.oninput = () => moveTo(thumb.valueAsNumber);
-    thumb.onpointerdown = () => document.body.classList.add("dragging");
-    thumb.onpointerup = thumb.onpointercancel = thumb.onblur = () => document.body.classList.remove("dragging");
+    thumb.oninput = () => moveTo(thumb.valueAsNumber === slider.empty_at ? null : thumb.valueAsNumber);
+    thumb.onpointerdown = () => setDragging(true);
+    thumb.onpointerup = thumb.onpointercancel = thumb.onlostpointercapture = () => setDragging(false);
     box.oninput = () => { this.typing = true; };
     box.onblur = () => { this.typing = false; this.show(this.value); };
+    box.onfocus = () => box.select();
     box.onchange = () => {
+      if (slider.empty_at !== null && /^\s*(none)?\s*$/i.test(box.value)) return moveTo(null);
       const value = Number(box.value.trim().replace("−", "-").replace(",", slider.whole ? "," : ".") || NaN);
       if (value >= slider.low && value <= slider.high && (!slider.whole || Number.isInteger(value))) return moveTo(value);
       refusal.textContent = `Enter a ${slider.whole ? "whole " : ""}number from ${slider.low} to ${slider.high}.`;
@@ -37,12 +47,13 @@ class Row {
   }
 
   show(value) {
-    const { low, high } = this.slider, text = String(Number(value.toPrecision(6)));
+    const { thumb } = this, place = value ?? this.slider.empty_at;
+    const text = value === null ? "None" : String(Number(value.toPrecision(6)));
     this.value = value;
     if (!this.typing) this.box.value = text;
-    if (this.thumb.valueAsNumber !== value) this.thumb.value = value;
-    this.thumb.ariaValueText = text;
-    this.thumb.style.setProperty("--share", `${(100 * (value - low)) / (high - low)}%`);
+    if (thumb.valueAsNumber !== place) thumb.value = place;
+    thumb.ariaValueText = text;
+    thumb.style.setProperty("--share", `${(100 * (thumb.value - thumb.min)) / (thumb.max - thumb.min)}%`);
   }
 }
 
@@ -50,11 +61,13 @@ class Group {
   rows = new Map();
   unsent = {};
   sent = null;
+  released = () => this.sendAfterRest();
 
   constructor(parent) {
     this.parent = parent;
     this.app = document.querySelector("[data-testid=stApp]");
     this.watcher = new MutationObserver(() => this.sendIfDrawn());
+    addEventListener("slider-released", this.released);
     this.watcher.observe(this.app, { attributeFilter: ["data-test-script-state"] });
   }
 
@@ -68,16 +81,20 @@ class Group {
         this.parent.append(this.rows.get(slider.name).element);
       }
       const row = this.rows.get(slider.name);
-      row.show(ahead[slider.name] ?? slider.value);
+      row.show(slider.name in ahead ? ahead[slider.name] : slider.value);
     }
     this.sendIfDrawn();
   }
 
   move(name, value) {
     this.unsent[name] = value;
-    clearTimeout(this.resting);
-    this.resting = setTimeout(() => this.send(), REST_MS);
+    this.sendAfterRest();
     this.sendIfDrawn();
+  }
+
+  sendAfterRest() {
+    clearTimeout(this.resting);
+    this.resting = setTimeout(() => this.send(), document.body.classList.contains("dragging") ? HELD_REST_MS : REST_MS);
   }
 
   sendIfDrawn() {
@@ -94,8 +111,9 @@ class Group {
 
   close() {
     this.watcher.disconnect();
+    removeEventListener("slider-released", this.released);
     clearTimeout(this.resting);
-    document.body.classList.remove("dragging");
+    setDragging(false);
   }
 }
 
