@@ -1,83 +1,101 @@
-"""The simulator in Chromium: the wait after a slider is released, and the server's memory over many moves."""
+"""The live pages in Chromium: redraws during a drag, and the server's memory over many of them.
 
+On its own: python -m benchmarks.browser [slider] [leak]
+"""
+
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 import psutil
 
 from benchmarks.measure import ROOT, Figure
-from tests.browser.driver import STREAMLIT, browsing, open_page, serving, settle
+from tests.browser.dragging import drag
+from tests.browser.driver import STREAMLIT, browsing, open_page, serving
 
-# Resolves with the milliseconds from the release until a frame in which both charts hold new data.
-_WATCH = """() => {
-  const drawn = () => [...document.querySelectorAll('.js-plotly-plot')].map(chart => chart._fullData);
-  window.redrawn = new Promise(resolve => document.addEventListener('pointerup', () => {
-    const start = performance.now(), text = data => JSON.stringify(data.map(trace => [trace.x, trace.y]));
-    const before = drawn(), texts = before.map(text);
-    setTimeout(() => resolve(null), 20000);
-    const look = () => drawn().filter((data, i) => data && data !== before[i] && text(data) !== texts[i]).length === 2
-      ? resolve(performance.now() - start) : requestAnimationFrame(look);
-    look();
-  }, {once: true, capture: true}));
-}"""
+SLIDERS = {
+    "/simulate": (
+        "Proportion improved",
+        "Genuine MIC",
+        "Ceiling",
+        "SD of change",
+        "Score reliability",
+        "Anchor reliability",
+        "Present-state bias",
+        "Sample size",
+    ),
+    "/base_rates": ("Number of RCIs", "Correlation", "Cutoff z"),
+}
+_SECONDS, _ROUNDS = 3, 3
+_WARM_UP, _REDRAWS = 300, 5000
 
 
 @contextmanager
-def _visit(browser: Any, script: str, path: str = "") -> Iterator[tuple[Any, Any]]:
+def _server(script: str) -> Iterator[tuple[str, psutil.Process]]:
     with (
         tempfile.TemporaryDirectory() as folder,
         serving([*STREAMLIT, script], ROOT, Path(folder) / "log") as (url, server),
     ):
-        page = open_page(browser, url + path)
-        page.locator(".js-plotly-plot").nth(1).wait_for()
-        yield page, server
+        yield url, psutil.Process(server.pid)
 
 
-def _drag(page: Any, label: str, pixels: int) -> float:
-    thumb = page.get_by_role("slider", name=label).locator("xpath=../..").bounding_box()
-    x, y = thumb["x"] + thumb["width"] / 2, thumb["y"] + thumb["height"] / 2
-    page.evaluate(_WATCH)
-    page.mouse.move(x, y)
-    page.mouse.down()
-    page.mouse.move(x + pixels, y, steps=2)
-    page.mouse.up()
-    if (milliseconds := page.evaluate("window.redrawn")) is None:
-        raise TimeoutError(f"The charts did not change after a move of {label}.")
-    return milliseconds
+def _open(browser: Any, url: str) -> Any:
+    page = open_page(browser, url)
+    page.locator(".js-plotly-plot .trace").last.wait_for(state="attached")
+    return page
+
+
+def _rate(page: Any, label: str) -> float:
+    page.bring_to_front()
+    seen = drag(page, label, _SECONDS)
+    page.wait_for_timeout(700)
+    return seen["redraws"] / seen["seconds"]
 
 
 def slider(_: Path | None) -> Iterator[Figure]:
-    """The pages take turns. No value comes twice, so nothing is served from a cache."""
+    """Each slider starts from the page's first setting, and takes turns with the bare page."""
     with (
         browsing() as browser,
-        _visit(browser, "benchmarks/bare_page.py") as (bare, _bare),
-        _visit(browser, "app.py", "/simulate") as (ours, _ours),
+        _server("benchmarks/bare_page.py") as (peer_url, _peer),
+        _server("app.py") as (url, _us),
     ):
-        waits: dict[str, list[float]] = {"Value": [], "Proportion improved": [], "SD of change": []}
-        for move in range(20):
-            for label, times in waits.items():
-                page = bare if label == "Value" else ours
-                page.bring_to_front()
-                times.append(_drag(page, label, (12 + 10 * move) * (-1) ** move))
-                settle(page)
-    peer = median(waits.pop("Value"))
-    for label, times in waits.items():
-        detail = f"bare {peer:.0f} ms, ours {median(times):.0f} ms"
-        yield Figure(f"Release to redraw, {label}", median(times) / peer, "x", most=1.5, detail=detail)
+        bare = _open(browser, peer_url)
+        for path, labels in SLIDERS.items():
+            for label in labels:
+                page = _open(browser, url + path)
+                rounds = [(_rate(bare, "Value"), _rate(page, label)) for _round in range(_ROUNDS)]
+                page.context.close()
+                peer, ours = (sum(rates) / _ROUNDS for rates in zip(*rounds, strict=True))
+                yield Figure(
+                    f"Redraws against a bare page, {label}", ours / peer, "x", 0.8, detail=f"bare {peer:.1f}/s"
+                )
+                yield Figure(f"Redraws, {label}", ours, " a second", 5)
 
 
 def leak(_: Path | None) -> Iterator[Figure]:
-    labels, megabytes = ("Proportion improved", "Genuine MIC", "SD of change"), {}
-    with browsing() as browser, _visit(browser, "app.py", "/simulate") as (page, server):
-        for move in range(551):
-            turn, label = divmod(move, len(labels))
-            _drag(page, labels[label], (20 + turn // 2 * 7 % 50) * (-1) ** turn)
-            megabytes[move] = psutil.Process(server.pid).memory_info().rss / 2**20
-    detail = f"{megabytes[50]:.0f} MB, {megabytes[300]:.0f} MB halfway, then {megabytes[550]:.0f} MB"
-    yield Figure(
-        "Server memory after 500 more slider moves", megabytes[550] / megabytes[50], "x", most=1.1, detail=detail
-    )
+    """The sliders take turns and are left where they stop, so the settings keep being new."""
+    labels, done, turn, megabytes = SLIDERS["/simulate"], 0, 0, []
+    with browsing() as browser, _server("app.py") as (url, server):
+        page = _open(browser, f"{url}/simulate")
+        for goal in (_WARM_UP, _WARM_UP + _REDRAWS // 2, _WARM_UP + _REDRAWS):
+            while done < goal:
+                redraws = drag(page, labels[turn % len(labels)], 60, between=(0.2, 0.9), redraws=40)["redraws"]
+                if not redraws:
+                    raise TimeoutError("The charts stopped following the slider.")
+                done, turn = done + redraws, turn + 1
+                page.wait_for_timeout(700)
+            megabytes.append(server.memory_info().rss / 2**20)
+    detail = "{:.0f} MB, {:.0f} MB halfway, then {:.0f} MB".format(*megabytes)
+    yield Figure(f"Server memory after {_REDRAWS:,} redraws", megabytes[2] / megabytes[0], "x", most=1.1, detail=detail)
+
+
+if __name__ == "__main__":
+    figures = []
+    for name in sys.argv[1:] or ["slider"]:
+        for figure in {"slider": slider, "leak": leak}[name](None):
+            print(figure, flush=True)
+            figures.append(figure)
+    sys.exit(not all(figure.met for figure in figures))

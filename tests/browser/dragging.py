@@ -1,0 +1,58 @@
+"""Drag a slider with the mouse, and watch what each frame of the page shows. The benchmarks share this."""
+
+import time
+
+# A redraw counts when a frame holds new data in any chart. Faults are what a viewer would see as a flicker or a jump.
+_WATCH = """() => {
+  const charts = () => [...document.querySelectorAll(':is(.stPlotlyChart, .live-chart):not([class*=plotly-for] *)')];
+  const plots = () => charts().map(chart => chart.querySelector('.js-plotly-plot') ?? chart);
+  const places = () => charts().map(chart => Math.round(chart.getBoundingClientRect().top)).join();
+  const ranges = plot => [plot._fullLayout.xaxis.range, plot._fullLayout.yaxis.range].join();
+  const text = plot => JSON.stringify(plot._fullData.map(trace => [trace.x, trace.y]));
+  const seen = window.seen = {redraws: plots().map(() => 0), faults: {}, sentences: 0, stop: false};
+  const note = fault => { seen.faults[fault] = (seen.faults[fault] ?? 0) + 1; };
+  const last = plots().map(plot => ({data: plot._fullData, text: text(plot), ranges: ranges(plot)}));
+  let place = places(), sentence = document.querySelector('h3')?.textContent;
+  (function look() {
+    if (place !== (place = places())) note('jump');
+    if (sentence !== (sentence = document.querySelector('h3')?.textContent)) seen.sentences++;
+    for (const stale of document.querySelectorAll('[data-stale=true]')) {
+      if (getComputedStyle(stale).opacity < 1) note('fade');
+    }
+    plots().forEach((plot, i) => {
+      if (!plot?._fullData || !plot.querySelector('.trace')) return note('blank');
+      if (plot._fullData === last[i].data) return;
+      const now = {data: plot._fullData, text: text(plot), ranges: ranges(plot)};
+      if (now.text !== last[i].text) seen.redraws[i]++;
+      if (now.ranges !== last[i].ranges) note('axis');
+      last[i] = now;
+    });
+    if (!seen.stop) requestAnimationFrame(look);
+  })();
+}"""
+
+
+def drag(page, label, seconds, *, between=(0.05, 0.95), crossing=1.5, redraws=None):
+    """Move the thumb to and fro, `crossing` seconds each way. Returns what was seen before the button was let go.
+
+    `between` holds the ends of the move, as shares of the track. With `redraws`, it ends once that many are seen.
+    """
+    thumb = page.get_by_role("slider", name=label)
+    thumb.scroll_into_view_if_needed()
+    box, (low, high) = thumb.bounding_box(), between
+
+    def move(share):
+        page.mouse.move(box["x"] + box["width"] * (low + share * (high - low)), box["y"] + box["height"] / 2)
+
+    page.evaluate(_WATCH)
+    move(0)
+    page.mouse.down()
+    start = time.perf_counter()
+    while (elapsed := time.perf_counter() - start) < seconds:
+        move(1 - abs(elapsed / crossing % 2 - 1))
+        if redraws and page.evaluate("Math.max(...seen.redraws)") >= redraws:
+            break
+        time.sleep(0.02)
+    seen = page.evaluate("Object.assign(seen, {stop: true})")
+    page.mouse.up()
+    return seen | {"redraws": max(seen["redraws"]), "seconds": time.perf_counter() - start}
