@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mic_core.agreement import Check
+from mic_core.agreement import SPREADS_ALLOWED, Check
 from mic_core.battery.base_rates import USUAL_CUTOFFS, base_rate, check_z
 from mic_core.battery.correlation import check_correlation
 from mic_core.battery.exact import binomial, shared_factor
@@ -15,6 +15,11 @@ from mic_core.checks import check_seed
 
 CORRELATIONS = tuple(tenths / 10 for tenths in range(10))
 PEOPLE = 100_000
+
+PRINTED_RATES = ((5, 1, 80, 41), (5, 2, 80, 8), (5, 3, 80, 1), (7, 1, 80, 52), (5, 1, 90, 23), (5, 1, 95, 12))
+"""For Figure 1: the indices, the declines required, the interval, and the percentage flagged."""
+PRINTED_MAJORITIES = {0.0: 7, 0.2: 9, 0.4: 13}
+"""For Figure 2, by correlation: the fewest indices at which most healthy people decline on one."""
 
 
 def base_rate_grid(
@@ -46,16 +51,31 @@ def monte_carlo(n_indices: int | None, at_least: int, z: float, correlation: Any
     return pd.DataFrame({"people": people, "rate": flagged[people - 1] / people, "exact": exact, **band})
 
 
-def published_checks() -> list[Check]:
-    """Percentages are printed whole, so they agree within half a point."""
-    rates = [(5, 1, 80, 41), (5, 2, 80, 8), (5, 3, 80, 1), (7, 1, 80, 52), (5, 1, 90, 23), (5, 1, 95, 12)]
-    checks = [
-        Check(
-            f"% with {m}+ of {k} declines, {level}% interval", rate, 100 * base_rate(k, m, USUAL_CUTOFFS[level]), 0.5, 1
-        )
-        for k, m, level, rate in rates
-    ]
-    for rho, published in ((0.0, 7), (0.2, 9), (0.4, 13)):
-        ours = next(k for k in range(1, 51) if base_rate(k, 1, USUAL_CUTOFFS[80], rho) > 0.5)
-        checks.append(Check(f"Indices until most people decline, correlation {rho}", published, ours, 0, 0))
+def _chance(rate: float) -> float:
+    """How far the paper's simulation of this rate could stray. Our own rates are exact."""
+    return SPREADS_ALLOWED * float(np.sqrt(rate * (1 - rate) / PEOPLE))
+
+
+def rate_checks() -> list[Check]:
+    checks = []
+    for k, m, level, printed in PRINTED_RATES:
+        rate = base_rate(k, m, USUAL_CUTOFFS[level])
+        name = f"% with {m}+ of {k} declines, {level}% interval"
+        checks.append(Check(name, printed, 0, 100 * rate, 100 * _chance(rate)))
     return checks
+
+
+def majority_checks() -> list[Check]:
+    """A count may be one off only where a rate lies so near a half that the paper's simulation could not tell."""
+    checks = []
+    for rho, printed in PRINTED_MAJORITIES.items():
+        rates = base_rate_grid(15, [rho], [USUAL_CUTOFFS[80]], [1])["rate"]
+        ours, in_doubt = 1 + int((rates <= 0.5).sum()), int(((rates - 0.5).abs() < _chance(0.5)).sum())
+        checks.append(
+            Check(f"Indices until most people decline, correlation {rho:g}", printed, 0, ours, in_doubt, True)
+        )
+    return checks
+
+
+def published_checks() -> list[Check]:
+    return rate_checks() + majority_checks()

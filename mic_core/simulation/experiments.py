@@ -1,6 +1,7 @@
 """The four simulation experiments of Terluin 2017, and the one that its discussion describes."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -10,7 +11,7 @@ from mic_core.checks import check_choice, check_seed
 from mic_core.mic.bootstrap import chunk_sizes, part_of
 from mic_core.mic.counts import tabulate
 from mic_core.mic.estimators import estimate_batch, join_batches
-from mic_core.simulation.model import Population, Settings, draw_patients
+from mic_core.simulation.model import Population, Settings, make_patients
 from mic_core.simulation.repeat import repeat_study
 from mic_core.types import Progress
 
@@ -61,9 +62,53 @@ def population_of(design: pd.DataFrame, **extensions: float) -> Population:
 
 
 def replicate(experiment: str, *, seed: int = 0, progress: Progress | None = None) -> pd.DataFrame:
-    """Run "balanced", "proportion", "exploration" or "validation" at full size. Returns a row per kept sample.
+    """Run one of the four simulation experiments of Terluin 2017, at the paper's full size.
 
-    As in the paper, a sample's gMIC is the mean of its individual MICs.
+    Each sample is a study of 2,000 synthetic patients, and goes through the same estimators as a real one. An
+    experiment takes a second or two.
+
+    Parameters
+    ----------
+    experiment : {"balanced", "proportion", "exploration", "validation"}
+        - ``"balanced"``: 2,430 samples in which half improve (the paper's Table 1 and Figure 3).
+        - ``"proportion"``: 2,550 samples with a genuine MIC of 15 and a mean change of 7 to 23 (Figure 4).
+        - ``"exploration"``: the 4,860 samples that the adjustment was fitted on (Table 2 and Figure 5).
+        - ``"validation"``: the 8,748 samples that it was tested on (Table 4 and Figure 6). As in the paper, those
+          whose genuine MIC is under 0.2 baseline SDs are left out, and about 8,215 remain.
+    seed : int, optional
+        The same seed gives the same samples.
+    progress : callable, optional
+        Called now and then with the share of the work that is done, from 0 to 1.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row per kept sample, with these columns:
+
+        - ``gmic``: the genuine MIC, which is the mean of the sample's individual MICs.
+        - ``proportion``, ``log_odds``: the share improved, and its log-odds.
+        - ``roc``, ``predictive``, ``adjusted``: the three estimates of the MIC.
+        - ``sd_change``, ``correlation``: the SD of observed change, and its correlation with the anchor.
+
+    Raises
+    ------
+    InputError
+        If the experiment is none of the four, or the seed is not a whole number of 0 or more.
+
+    References
+    ----------
+    Terluin B, Eekhout I, Terwee CB (2017). The anchor-based minimal important change, based on receiver operating
+    characteristic analysis or predictive modeling, may need to be adjusted for the proportion of improved patients.
+    doi:10.1016/j.jclinepi.2016.12.015
+
+    Examples
+    --------
+    The paper reports a correlation of 0.994 between the adjusted and the genuine MIC.
+
+    >>> import mic_core as mc
+    >>> samples = mc.replicate("exploration", seed=0)
+    >>> len(samples), round(float(samples["adjusted"].corr(samples["gmic"])), 3)
+    (4860, 0.994)
     """
     design = DESIGNS[check_choice(experiment, "experiment", DESIGNS)]()
     rng = np.random.default_rng([check_seed(seed), list(DESIGNS).index(experiment)])
@@ -71,13 +116,25 @@ def replicate(experiment: str, *, seed: int = 0, progress: Progress | None = Non
     for size in chunk_sizes(len(design), PATIENTS, progress, 100_000):
         rows = design.iloc[start : start + size]
         start += size
-        patients = draw_patients(population_of(rows), rows["mean_change"].to_numpy()[:, None], size, PATIENTS, rng)
+        population, draws = population_of(rows), rng.standard_normal((5, size, PATIENTS))
+        if experiment == "balanced":
+            # The gMIC is each sample's own mean true change. Only that gives the ranges printed for Figure 3.
+            own_mean = population.gmic + population.sd_change * draws[1].mean(axis=1, keepdims=True)
+            population = replace(population, gmic=own_mean)
+        patients = make_patients(population, rows["mean_change"].to_numpy()[:, None], draws, rng)
         truth = {"gmic": patients.individual_mic.mean(axis=1), "sd_baseline": patients.baseline.std(axis=1, ddof=1)}
         batches.append(estimate_batch(tabulate(patients.change, patients.improved)) | truth)
     samples = pd.DataFrame(join_batches(batches)).rename(columns={"sd": "sd_change"})
     if experiment == "validation":
         samples = samples[samples["gmic"] >= _SMALL_EFFECT * samples["sd_baseline"]].reset_index(drop=True)
     return samples[["gmic", "proportion", "roc", "predictive", "adjusted", "log_odds", "sd_change", "correlation"]]
+
+
+def replicate_all(*, seed: int = 0, progress: Progress | None = None) -> dict[str, pd.DataFrame]:
+    return {
+        name: replicate(name, seed=seed, progress=part_of(progress, step, len(DESIGNS)))
+        for step, name in enumerate(DESIGNS)
+    }
 
 
 def present_state_experiment(*, seed: int = 0, progress: Progress | None = None) -> pd.DataFrame:

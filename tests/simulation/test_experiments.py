@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 
 import mic_core as mc
-from mic_core.simulation import comparison, published
+from mic_core.battery import nelson
+from mic_core.charts import replication as charts
+from mic_core.simulation import published
 from mic_core.simulation.experiments import DESIGNS, present_state_experiment
+from mic_core.simulation.model import Settings, simulate
 
 
 @pytest.fixture(scope="module", params=[0, 2017])
@@ -39,20 +42,43 @@ def test_exploration_and_validation(samples):
         assert (residuals.mean(), np.sqrt((residuals**2).mean())) == pytest.approx(expected, abs=0.03)
 
 
+def test_every_printed_figure_agrees_at_seeds_that_did_not_set_the_gaps(samples):
+    checks = [check for group in published.all_checks(samples).values() for check in group]
+    assert [check.name for check in checks if not check.agrees] == []
+    assert {check.name for check in checks if not check.chance} == {check.name for check in published.table_5()}
+
+
+def test_the_worked_example_has_the_papers_settings():
+    assert all(check.agrees and check.chance for check in published.figure_2(simulate(Settings())))
+    wrong = [check.name for check in published.figure_2(simulate(Settings(sd_imic=2.5))) if not check.agrees]
+    assert wrong == ["Individual MIC, SD"]
+
+
 def test_the_checks_notice_a_disagreement(samples):
-    spoiled = {name: frame.assign(adjusted=frame["predictive"]) for name, frame in samples.items()}
-    verdicts = [{c.agrees for c in published.table_3(run) if "RMSE" in c.name} for run in (samples, spoiled)]
-    assert verdicts == [{True}, {False}]
-    assert published.equation_3(samples["exploration"])[2].ours == pytest.approx(2.02, rel=0.03)
+    """An adjustment that is a fifth too weak."""
+    for name, checks in (("exploration", published.figure_5), ("validation", published.figure_6)):
+        spoiled = samples[name].assign(adjusted=lambda run: 0.8 * run["adjusted"] + 0.2 * run["predictive"])
+        assert [check.agrees for check in checks(spoiled) if "RMSE" in check.name] == [False]
+
+
+def test_the_refitted_equation_implies_the_papers_slope(samples):
+    papers, ours = published.mean_slopes(samples["exploration"])
+    assert ours == pytest.approx(papers, rel=0.03)
+
+
+def test_the_axes_of_the_papers_figures_hold_every_sample(samples):
+    panels = charts.against_gmic(samples["balanced"], ("predictive", "roc"), 3)
+    panels.append(charts.against_proportion(samples["proportion"], "roc", "log_odds"))
+    for panel in panels:
+        low, high = panel.layout.yaxis.range
+        assert low < min(panel.data[0].y) and max(panel.data[0].y) < high
+
+
+def test_nelsons_figures_agree_and_only_a_near_tie_may_be_one_off():
+    assert all(check.agrees for check in nelson.published_checks())
+    assert [(check.ours, check.allowed_gap) for check in nelson.majority_checks()] == [(7, 0), (9, 0), (14, 1)]
 
 
 def test_present_state_bias_harms_only_unequal_groups():
     claims = published.present_state_claims(present_state_experiment())
     assert claims["none_at_half"] and claims["extra_elsewhere"] and claims["not_removed"]
-
-
-def test_the_stored_comparison_is_what_the_code_gives():
-    stored, cell = comparison.stored_comparison(), comparison.CELLS[0]
-    assert len(stored) == 6 * len(comparison.CELLS) == 324
-    fresh = comparison.compare_estimators(comparison.cell_settings(**cell), seed=0)
-    np.testing.assert_allclose(stored.head(6)[fresh.columns], fresh, atol=0.01)

@@ -1,13 +1,60 @@
-from mic_core.ui.replicate import views as replication_views
+import io
+
+import pandas as pd
+
+from mic_core.simulation import comparison
+from mic_core.ui import downloads
+from mic_core.ui.replicate import estimators
+from mic_core.ui.replicate.link import FIGURES, TABS
+
+PRINTED = {2: "SD,10,", 3: "Highest gMIC,23.4,", 4: "log-odds 0,15,", 5: ",0.994,0.99", 6: '"8,215"'}
 
 
-def test_the_papers_are_replicated(visit, saved_charts):
+def test_every_tab_and_figure_draws_and_every_table_can_be_downloaded(visit, saved_charts, monkeypatch):
+    files, offer = {}, downloads.offer
+
+    def note(label, builds, **options):
+        files.update({name: build for name, build in builds.items() if name.endswith(".csv")})
+        offer(label, builds, **options)
+
+    monkeypatch.setattr(downloads, "offer", note)
     page = visit("replicate")
-    assert "18,588 samples of 2,000" in page.text and "0.994,0.994,agrees" in page.text
-    for name in replication_views.VIEWS:
-        assert page.tab("part", name).answer
-    page.tab("part", "Terluin's figures")
-    for name in page.widget("Figure").options:
-        page.widget("Figure").set_value(name)
-        page.tab("part", "Terluin's figures")
-    assert len(saved_charts) == 15
+    assert "18,588 samples of 2,000" in page.text and page.answer == "All 32 published figures agree with ours."
+    for name in TABS:
+        files.clear()
+        assert page.tab("replicate part", name).answer
+        saved = [pd.read_csv(io.BytesIO(build())) for build in files.values()]
+        assert len(saved) == len(page.app.table)
+        assert all(len(file) >= len(table.value) for file, table in zip(saved, page.app.table, strict=True))
+    for number in FIGURES:
+        page.app.session_state["replicate figure"] = number
+        assert PRINTED[number] in page.tab("replicate part", "Terluin's figures").text
+    assert len(saved_charts) == 18
+
+
+def test_a_link_opens_a_figure(visit):
+    page = visit("replicate", part="Terluin's figures", figure="2", seed="3")
+    assert "The paper's values for Figure 2" in page.text and page.widget("Seed").value == 3
+
+
+def test_nelsons_figures_are_shown_as_they_are_printed(visit):
+    page = visit("replicate", part="Nelson 2015")
+    assert '80% interval",41,40.9,agrees' in page.text and '0.4",13,14,agrees,1' in page.text
+
+
+def test_a_checked_row_belongs_to_the_scores_that_are_shown(visit, monkeypatch):
+    monkeypatch.setattr(estimators, "_CHECK_SAMPLES", 3)
+    run, compare = [], comparison.compare_estimators
+    monkeypatch.setattr(comparison, "compare_estimators", lambda one, **more: run.append(one) or compare(one, **more))
+
+    def choose(label, value=None):
+        page.widget(label).set_value(value or page.widget(label).options[0])
+        page.tab("replicate part", TABS[-1])
+
+    page = visit("replicate", part=TABS[-1])
+    choose("The table is stored")
+    assert len(page.app.table) == 2
+    choose("Scores", "ceiling")
+    assert len(page.app.table) == 1
+    choose("The table is stored")
+    assert [settings.ceiling for settings in run] == [None, 65]
