@@ -43,11 +43,11 @@ def test_weighted_tables_whose_anchor_runs_backwards_are_cut_at_an_end():
     assert set(roc_mic(Counts(values, density * falling, density * (1 - falling)))) <= {0.5, 38.5}
 
 
-def test_an_endless_sample_whose_anchor_follows_the_baseline_has_a_cutoff():
+def test_an_endless_sample_whose_anchor_follows_the_baseline_is_estimated():
     population = Population(present_state_bias=0.5, sd_change=2, baseline_change_correlation=-0.5)
     for proportion in np.linspace(0.05, 0.95, 7):
         sample = large_sample(population, float(proportion))
-        assert sample.change[0] < sample.estimates["roc"] < sample.change[-1]
+        assert sample.estimates["auc"] < 0.5 and np.isnan(sample.estimates["roc"])
 
 
 def test_each_area_is_the_mann_whitney_statistic():
