@@ -39,14 +39,15 @@ def problem_blocks(review: Review) -> Iterator[Block]:
 
 
 def _answer(review: Review, about: str) -> Iterator[Block]:
+    yield Text(about, "note")
     yield Text(words.answer(review), "answer")
-    yield Text(words.basis(review), lead=about)
+    yield Text(words.basis(review))
     yield from problem_blocks(review)
     yield Text(" ".join(words.findings(review)), "warning", "Take care.")
     yield Text(" ".join(words.derivations(review)), "note")
     starts = range(0, len(review.papers), charts.MOST_ROWS)
     for place, start in enumerate(starts, 1):
-        caption = "Each paper's MIC." + " The last two rows are the median and range of all." * (len(review.papers) > 1)
+        caption = "Each paper's MIC" + (", and the median and range of all." if len(review.papers) > 1 else ".")
         yield Chart("forest" + f"-{place}" * (len(starts) > 1), caption, charts.forest_plot(review, start))
     yield Chart("mic-by-log-odds", words.trend(review), charts.log_odds_plot(review))
 
@@ -54,4 +55,5 @@ def _answer(review: Review, about: str) -> Iterator[Block]:
 def _papers(review: Review) -> Iterator[Block]:
     caption = "Published and adjusted MICs, as follow-up minus baseline."
     yield Grid(caption, words.papers_table(review), "Papers", review.papers.reset_index())
+    yield from (Text(text, "point", title) for title, text in words.explanations(review))
     yield Grid("", None, "Summary", review.summary.rename_axis("statistic").reset_index())

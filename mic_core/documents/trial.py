@@ -46,13 +46,11 @@ def _answer(result: TrialResult) -> Iterator[Block]:
     yield Text(f"{words.rule_in_full(spec)} {words.left_out(result)}".strip(), "note")
     for title, text in (caution(found, result) for found in result.findings):
         yield Text(text, "warning", f"{title}.")
-    caption = "Where a curve meets the threshold is the share who reach it."
+    caption = "A dot marks the share who reach the threshold."
     yield Chart("cumulative-distribution", caption, charts.cumulative_plot(result))
     if result.differences["difference"].notna().any():
         reference = words.arm_name(result, result.patients.arms[0])
-        caption = (
-            f"The share minus that of {reference}, had another threshold been chosen. An interval holds at one only."
-        )
+        caption = f"Each share minus that in {reference}."
         yield Chart("difference-by-threshold", caption, charts.difference_plot(result))
 
 

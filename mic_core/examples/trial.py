@@ -6,7 +6,7 @@ from mic_core.specs.trial import TrialSpec
 TRIAL = Example(
     "Example trial",
     "synthetic_trial.csv",
-    "Synthetic data: an invented trial of exercise for back pain. Disability runs from 0 to 100.",
+    "Synthetic data: an invented trial in back pain.",
     spec=TrialSpec(
         baseline="disability_baseline",
         follow_up="disability_follow_up",
@@ -21,5 +21,5 @@ TRIAL = Example(
 REVIEW = Example(
     "Example review",
     "synthetic_review.csv",
-    "This is a synthetic example: eight invented studies whose genuine MIC is a rise of 10.",
+    "This is a synthetic example, of eight invented studies whose genuine MIC is a rise of 10.",
 )

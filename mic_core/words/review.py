@@ -5,12 +5,15 @@ from typing import Any
 import pandas as pd
 
 from mic_core.errors import listed, plain, quoted
+from mic_core.mic.headline import Doubt
+from mic_core.mic.result import Estimates
 from mic_core.mic.review import Review
+from mic_core.words import mic_answer
 from mic_core.words.citations import Citations
 from mic_core.words.findings import explain
 from mic_core.words.methods import TERLUIN_2017, TERLUIN_2022
 from mic_core.words.mic_methods import SOFTWARE
-from mic_core.words.numbers import Scale, count_of, fixed, percent
+from mic_core.words.numbers import NOTHING, Scale, count_of, fixed, percent
 from mic_core.words.terms import Terms
 
 METHODS = {"predictive": "Predictive", "roc": "ROC", "": "Not stated"}
@@ -26,6 +29,21 @@ _DERIVED = {
 
 def terms_of(review: Review) -> Terms:
     return Terms(Scale.of(review.papers["sd_change"].median()), review.sign, review.direction)
+
+
+def paper_answer(result: Estimates) -> tuple[str, str]:
+    """For one paper: the answer, and what it rests on. While the anchor's reliability is unknown a range leads."""
+    if result.plausible_range is None or result.doubt is Doubt.WRONG_SIGN:
+        return mic_answer.rule(result), mic_answer.basis(result)
+    terms, (low, high) = Terms.of(result), result.plausible_range
+    lowest = fixed(result.summary.lowest_plausible_reliability)
+    unusable = " It holds 0, so the paper gives no usable threshold unless its anchor is good." * (low <= 0 <= high)
+    return (
+        f"Adjusted, the MIC is anywhere from {terms.scale.span(low, high)}, depending on the anchor's reliability. The "
+        f"2017 formula gives {terms.move(result.headline.estimate)}.",
+        "That formula assumes that patients rate their change without error. The range allows for anchor reliabilities "
+        f"from {lowest} to 1.{unusable}",
+    )
 
 
 def row_name(number: int, name: str) -> str:
@@ -101,14 +119,20 @@ def findings(review: Review) -> list[str]:
     return [f"{title}: {_rows(numbers)}." for title, numbers in rows.items()]
 
 
+def explanations(review: Review) -> list[tuple[str, str]]:
+    """Each paper's findings in full."""
+    found = ((number, each) for number, result in review.estimates.items() for each in explain(result))
+    return [(f"{each.title}: row {number}.", each.text) for number, each in found]
+
+
 def trend(review: Review) -> str:
     """The caption of the plot against the log-odds."""
     group, scale = terms_of(review).groups[0].lower(), terms_of(review).scale
-    text = f"At 0, half the patients {group} and a MIC needs no adjustment."
+    text = f"At 0, half {group}."
     if not review.trends:
         return text
     published, adjusted = (scale(review.trends[name][0]) for name in ("published", "adjusted"))
-    return f"{text} The lines have slopes of {published} as published and {adjusted} once adjusted."
+    return f"{text} The slope is {published} as published and {adjusted} once adjusted."
 
 
 def papers_table(review: Review) -> pd.DataFrame:
@@ -118,7 +142,8 @@ def papers_table(review: Review) -> pd.DataFrame:
         known = f"{scale(row.low)} (at {plain(row.anchor_reliability)})" if row.anchor_reliability > 0 else ""
         rows.append(
             {
-                "Paper": f"{row.Index}. {quoted(row.paper)}" if row.paper else f"Row {row.Index}",
+                "Row": str(row.Index),
+                "Paper": quoted(row.paper) if row.paper else NOTHING,
                 "Method": METHODS[row.method],
                 terms_of(review).groups[0]: percent(row.proportion),
                 "Correlation": fixed(row.correlation) + source,

@@ -61,7 +61,9 @@ def interval_name(spec: TrialSpec) -> str:
 def arm_name(result: TrialResult, arm: Any) -> str:
     patients = result.patients
     name = patients.names[patients.arms.index(arm)]
-    return name.lower() if result.spec.arm is None else quoted(name)
+    if result.spec.arm is None:
+        return name.lower()
+    return quoted(name) if len(name) > 2 else f"arm {quoted(name)}"
 
 
 def _rows(tally: Tally) -> list[Any]:
@@ -113,11 +115,11 @@ def _compared(tally: Tally) -> list[Any]:
 def answer(result: TrialResult) -> str:
     """The rule and who met it. One comparison fits in too."""
     spec, rows, compared = result.spec, _rows(result.complete), _compared(result.complete)
-    start = f"{rule(spec)[0].upper()}{rule(spec)[1:]} was seen in"
+    start = f"{rule(spec)[0].upper()}{rule(spec)[1:]} was reached by"
     if len(rows) == 1:
-        where = "of patients" if spec.arm is None else f"of {arm_name(result, rows[0].Index)}"
+        where = "of patients" if spec.arm is None else f"in {arm_name(result, rows[0].Index)}"
         return f"{start} {percent(rows[0].share, 1)} {where} ({interval_name(spec)} {share_span(rows[0])})."
-    shares = listed((f"{percent(row.share, 1)} of {arm_name(result, row.Index)}" for row in rows), most=len(rows))
+    shares = listed((f"{percent(row.share, 1)} in {arm_name(result, row.Index)}" for row in rows), most=len(rows))
     return (
         f"{start} {shares}: {_comparison(compared[0], spec)}" if len(rows) == 2 and compared else f"{start} {shares}."
     )
@@ -150,8 +152,8 @@ def basis(result: TrialResult) -> str:
 def _missing(result: TrialResult) -> str:
     missing, other = int(result.dropouts["patients"].sum()) - result.n, result.missing_as_no_response
     if not missing:
-        return "Nobody lacks a result."
-    text = f"{count_of(missing, 'more patient has', 'more patients have')} no result."
+        return "Everyone has a result."
+    text = f"Another {count_of(missing, 'patient has', 'patients have')} no result."
     start = f"{text} With {'them' if missing > 1 else 'that one'} counted as not reaching the threshold,"
     if len(rows := _rows(other)) == 1:
         return f"{start} the share is {percent(rows[0].share, 1)} ({share_span(rows[0])})."
@@ -196,7 +198,7 @@ def significance(result: TrialResult) -> list[str]:
     spec, scale, counts = result.spec, Scale.of(classes.baseline_sd), classes.counts
     sizes = counts.sum(axis=1)
     shares = [
-        f"{percent(counts.at[arm, 'recovered'] / sizes[arm], 1)} of {arm_name(result, arm)}"
+        f"{percent(counts.at[arm, 'recovered'] / sizes[arm], 1)} {'in' if spec.arm else 'of'} {arm_name(result, arm)}"
         for arm in (*counts.index[1:], counts.index[0])
         if sizes[arm]
     ]

@@ -14,7 +14,7 @@ def caution(found: Caution, result: TrialResult) -> tuple[str, str]:
     match found:
         case Caution.ONE_ARM:
             only = arm_name(result, result.patients.arms[0])
-            return "One arm", f"Every patient has {only} in {quoted(spec.arm)}, so there is nothing to compare."
+            return "One arm", f"By {quoted(spec.arm)}, every patient is in {only}, so there is nothing to compare."
         case Caution.EMPTY_ARM:
             empty = result.arms.index[result.arms["n"] == 0]
             more = " Choose another reference to compare the rest." if result.arms["n"].iloc[0] == 0 else ""

@@ -32,7 +32,8 @@ def _analysis(result: TrialResult) -> str:
         text += (
             f" Each other arm of {quoted(spec.arm)} was compared with {words.arm_name(result, result.patients.arms[0])}"
             ", without adjustment for baseline or other covariates. Differences have Newcombe's intervals, from the "
-            f"Wilson intervals of both shares.{many} The number needed to treat is 1 over the difference."
+            f"Wilson intervals of both shares.{many} The number needed to treat is 1 over the difference. In the plot "
+            "of every threshold, each interval holds for its own threshold, and not for the whole curve."
         )
     return text
 

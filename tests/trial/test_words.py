@@ -25,8 +25,9 @@ CHANGES = st.lists(st.sampled_from([-9, 0, 5, 12, np.nan]), min_size=1, max_size
 def test_the_answer_has_the_rule_the_shares_the_difference_and_the_number_needed():
     # R gives 0.0524 to 0.3339 for the difference.
     assert words.answer(count(from_counts([56, 48], [70, 80]))) == (
-        "A rise of 5 points or more was seen in 80.0% of “treated” and 60.0% of “control”: a difference of 20.0 "
-        "percentage points (95% interval 5.2 to 33.4). The number needed to treat is 5.0 to benefit one (3.0 to 19.1)."
+        "A rise of 5 points or more was reached by 80.0% in “treated” and 60.0% in “control”: a difference of "
+        "20.0 percentage points (95% interval 5.2 to 33.4). The number needed to treat is 5.0 to benefit one (3.0 to "
+        "19.1)."
     )
 
 
@@ -64,8 +65,8 @@ def test_the_rule_is_stated(changes, rule):
 
 
 CAUTIONS = {
-    Caution.ONE_ARM: ({"a": [1, 9]}, {}, "Every patient has “a” in “arm”"),
-    Caution.EMPTY_ARM: ({"a": [np.nan], "b": [1, 9], "c": [1]}, {}, "No patient in “a”.*Choose another reference"),
+    Caution.ONE_ARM: ({"a": [1, 9]}, {}, "every patient is in arm “a”"),
+    Caution.EMPTY_ARM: ({"a": [np.nan], "b": [1, 9], "c": [1]}, {}, "No patient in arm “a”.*Choose another reference"),
     Caution.NOBODY: ({"a": [-2, 3], "b": [1]}, {}, "Changes run from −2 to 3"),
     Caution.EVERYBODY: ({"a": [5, 6], "b": [9]}, {}, "Changes run from 5 to 9"),
     Caution.TINY_PERCENTAGE: ({"a": [0, 9], "b": [1]}, {"threshold": 0.3, "change_as": "percent"}, "give 30"),

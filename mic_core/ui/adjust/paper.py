@@ -14,10 +14,9 @@ from mic_core.specs.study import orientation
 from mic_core.ui import fields, show
 from mic_core.ui.adjust.direction import direction_radios
 from mic_core.ui.draft import Draft
-from mic_core.words import mic_answer
 from mic_core.words.findings import explain
 from mic_core.words.mic_tables import estimates_table
-from mic_core.words.review import ROC_CAUTION, derived_correlation
+from mic_core.words.review import ROC_CAUTION, derived_correlation, paper_answer
 
 _EXAMPLE = {"mic" if name == "predictive" else name: plain(value) for name, value in ACUTE_PATIENTS.items()}
 _WHOSE = "the (sub)acute back pain patients of Terluin 2017"
@@ -119,7 +118,7 @@ def _settle_sign(draft: Draft, paper: Paper, sign: int) -> bool:
 def _show(paper: Paper, better: bool, direction: str) -> None:
     result = adjust_paper(paper, paper.mic, better, direction)
     derived = derived_correlation(paper.correlation_from, result.correlation)
-    show.answer(mic_answer.rule(result), mic_answer.basis(result), derived, ROC_CAUTION * (paper.method == "roc"))
+    show.answer(*paper_answer(result), derived, ROC_CAUTION * (paper.method == "roc"))
     show.findings(explain(result))
     show.chart(reliability_plot(result), "mic-by-anchor-reliability")
     table = estimates_table(result)

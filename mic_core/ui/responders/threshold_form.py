@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mic_core.errors import InputError, quoted
 from mic_core.specs.study import orientation
@@ -16,13 +17,13 @@ from mic_core.ui.responders.handover import Sent
 from mic_core.ui.score_form import Scored
 from mic_core.words.trial import rule
 
-_UNITS = {"points": "Points", "percent": "Percent of baseline"}
+_UNITS = {"points": "Points", "percent": "Percent"}
 _ENDS = ("Its interval from", "Its interval to")
 _DIRECTIONS = {"improvement": "Improved", "deterioration": "Deteriorated"}
 
 
-def threshold_form(scored: Scored, sent: Sent | None) -> Callable[[], dict[str, Any]]:
-    """Draw the fields. What is returned reads them as fields of the spec, once the rest of the form is drawn."""
+def threshold_form(scored: Scored, sent: Sent | None, later: DeltaGenerator) -> Callable[[], dict[str, Any]]:
+    """Draw the fields, the rarer ones in `later`. What is returned reads them, once the whole form is drawn."""
     draft, is_state, better = scored.upload.draft, scored.scoring.is_state, scored.shared["higher_is_better"]
     unit, direction = (
         draft.choice("change_as", scored.measure, "points"),
@@ -39,12 +40,14 @@ def threshold_form(scored: Scored, sent: Sent | None) -> Callable[[], dict[str, 
     elif isinstance(draft.spec, TrialSpec) and draft.loaded("threshold") is not None:
         _fill(draft, scored.measure, draft.spec)
 
-    place = st.container()
+    place, beside = st.columns([3, 2], gap="xsmall", vertical_alignment="bottom")
+    notes = st.container()
     change_as, counted = "points", "improvement"
     if scored.scoring.baseline:
-        help = "A percentage leaves out the patients whose baseline is 0 or less, and counts them."
-        change_as = fields.radio(unit, "The threshold is in", _UNITS, help)
-    more = st.expander("More about the threshold", key=draft.key("more about the threshold"))
+        help = "Points, or percent of the baseline. A baseline of 0 or less has no percentage, and is counted."
+        with beside:
+            change_as = fields.select(unit, "In", list(_UNITS), help, _UNITS.__getitem__)
+    more = later.expander("More about the threshold", key=draft.key("more about the threshold"))
     if not is_state:
         with more:
             help = "Deteriorated counts those who got worse by the threshold or more."
@@ -73,7 +76,7 @@ def threshold_form(scored: Scored, sent: Sent | None) -> Callable[[], dict[str, 
             raise Unfinished(f"Type the threshold. {_wording(is_state, sign)[1]}")
         turn = 1 if is_state else -sign if size < 0 else sign
         if turn < 0 < sign:
-            place.warning("The threshold is a size, so its minus sign is ignored. Check which way is better.")
+            notes.warning("The threshold is a size, so its minus sign is ignored. Check which way is better.")
         given = [turn * end for end in (_size(end, change_as) for end in interval) if end is not None]
         if len(given) == 1:
             more.caption("The interval is used once it has both ends.")
@@ -101,7 +104,7 @@ def _wording(is_state: bool, sign: int | None) -> tuple[str, str]:
 def _size(typed: fields.Typed, change_as: str) -> float | None:
     if "%" in typed.text and change_as != "percent":
         raise InputError(
-            f"The threshold {quoted(typed.text)} is a percentage. Choose Percent of baseline, which needs the scores "
+            f"The threshold {quoted(typed.text)} is a percentage. Choose Percent beside it, which needs the scores "
             "of both visits, or type it without the % sign."
         )
     return typed_number(typed.text.rstrip("% "), typed.label.partition(":")[0])

@@ -36,8 +36,11 @@ def trial_form(upload: Upload, table: Table) -> TrialSpec:
     help = "A change between two visits, or a score at one visit that is good enough, such as remission."
     is_state = fields.radio(judged, "A response is", _JUDGED, help)
     scored = score_form(upload, table, state_only=is_state, ask_unit=False)
-    threshold = threshold_form(scored, sent)
-    arms = _arms(scored)
+    first, second, later = (st.container(gap="xsmall") for _ in range(3))
+    with first:
+        threshold = threshold_form(scored, sent, later)
+    with second:
+        arms = _arms(scored)
     significance = _significance(scored) if scored.scoring.baseline else {}
     if scored.shared["higher_is_better"] is None:
         raise Unfinished("Say whether higher or lower scores are better.")
@@ -50,7 +53,10 @@ def _arms(scored: Scored) -> dict[str, Any]:
     likely = (name for name in scored.likely.groupings if _ARM_NAME.fullmatch(re.sub(r"[\s_.]", "", name.casefold())))
     choice = draft.choice("arm", bool(scored.layout.reshaping), next(likely, None))
     help = "The column that says which treatment each patient had. Clear it to count everyone together."
-    if (arm := fields.column(choice, "Arm", table, names, help, empty="None: everyone together")) is None:
+    left, right = st.columns(2, gap="xsmall")
+    with left:
+        arm = fields.column(choice, "Arm", table, names, help, empty="No arms")
+    if arm is None:
         draft.ignore("reference")
         return {}
     values = values_of(table, arm)
@@ -61,7 +67,8 @@ def _arms(scored: Scored) -> dict[str, Any]:
         draft.ignore("reference")
     choice = draft.choice("reference", arm, values[likely_reference(arm_names(table, arm, values))])
     help = "The arm that the others are compared with, such as placebo or usual care."
-    return {"arm": arm, "reference": fields.select(choice, "Reference arm", values, help, value_name(table, arm))}
+    with right:
+        return {"arm": arm, "reference": fields.select(choice, "Reference arm", values, help, value_name(table, arm))}
 
 
 def _significance(scored: Scored) -> dict[str, Any]:
