@@ -1,6 +1,6 @@
 """A threshold on its way from Analyse a study. It waits for a trial, and can be used again on another."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 
 import streamlit as st
 
@@ -18,25 +18,13 @@ _KEY = "sent threshold"
 class Sent:
     spec: TrialSpec
     """The threshold, with the study's own scores."""
-    tried: set[str] = field(default_factory=set)
-    """The drafts that it has been put into."""
-    arrived: bool = False
-    """Whether one of them was for the user's own file. From then on it waits for a click."""
-    asked: bool = False
-
-    def is_due(self, upload: Upload) -> bool:
-        """Whether it should fill this file's form. Choices that were just loaded have a threshold of their own."""
-        loaded = upload.example_draft is None and upload.draft.loaded("threshold") is not None
-        if loaded:
-            self.done(upload)
-        return self.asked or not (self.arrived or upload.key(_KEY) in self.tried)
-
-    def done(self, upload: Upload) -> None:
-        self.tried.add(upload.key(_KEY))
-        self.arrived, self.asked = self.arrived or upload.example_draft is None, False
+    due: bool = True
+    """It fills one form by itself. After that it waits for a click, so that it never passes for another's threshold."""
+    announced: bool = False
+    """Whether the form has been set to its kind: a change, or a state."""
 
     def ask(self) -> None:
-        self.asked = True
+        self.due, self.announced = True, False
 
 
 def send_threshold(spec: StudySpec, threshold: float, interval: tuple[float, float] | None, source: str) -> None:
@@ -64,7 +52,7 @@ def sent_threshold() -> Sent | None:
 
 def show_waiting(upload: Upload) -> None:
     """While no file is open."""
-    if (sent := sent_threshold()) is None or sent.arrived:
+    if (sent := sent_threshold()) is None or not sent.due:
         return
     st.info(show.markdown(f"Your threshold is ready: {rule(sent.spec)}. Now upload the trial, or open the example."))
     study = get_upload("study")

@@ -29,16 +29,16 @@ def threshold_form(scored: Scored, sent: Sent | None, later: DeltaGenerator) -> 
         draft.choice("change_as", scored.measure, "points"),
         draft.choice("direction", start="improvement"),
     )
-    if sent and sent.is_due(scored.upload) and better is not None:
+    if isinstance(draft.spec, TrialSpec) and draft.loaded("threshold") is not None:
+        _fill(draft, scored.measure, draft.spec)
+    if sent and sent.due and better is not None:
         if misfit := _misfit(sent.spec, scored):
             st.warning(misfit)
         else:
             unit.set(sent.spec.change_as)
             direction.set(sent.spec.direction)
             _fill(draft, scored.measure, sent.spec)
-            sent.done(scored.upload)
-    elif isinstance(draft.spec, TrialSpec) and draft.loaded("threshold") is not None:
-        _fill(draft, scored.measure, draft.spec)
+            sent.due = False
 
     place, beside = st.columns([3, 2], gap="xsmall", vertical_alignment="bottom")
     notes = st.container()
@@ -67,7 +67,9 @@ def threshold_form(scored: Scored, sent: Sent | None, later: DeltaGenerator) -> 
         level = draft.choice("confidence_level", start=0.95)
         help = "Of the intervals of the shares, the differences and the number needed to treat."
         fields.select(level, "Confidence level", (0.9, 0.95, 0.99), help, lambda share: f"{100 * share:g}%")
-    if sent and origin != sent.spec.threshold_source and not sent.is_due(scored.upload):
+    if sent and typed.text and better is not None:
+        sent.due = False
+    if sent and not sent.due and origin != sent.spec.threshold_source:
         help = show.markdown(f"From Analyse a study: {rule(sent.spec)}.")
         st.button("Use the study's threshold", help=help, on_click=sent.ask)
 

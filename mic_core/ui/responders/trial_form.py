@@ -28,11 +28,12 @@ _ARM_NAME = re.compile(
 def trial_form(upload: Upload, table: Table) -> TrialSpec:
     """Call it inside `questions.asking`, which shows what it still needs."""
     draft, sent = upload.draft, sent_threshold()
-    due = sent.spec if sent and sent.is_due(upload) else None
+    if sent and upload.example_draft is None and draft.loaded("threshold") is not None:
+        sent.due = False  # Loaded choices have a threshold of their own.
     judged = draft.choice("is state", start=bool(draft.loaded("score")))
-    if sent and due and (sent.asked or draft.choice("sent").get() is not sent):
-        judged.set(due.is_state)
-        draft.choice("sent").set(sent)
+    if sent and sent.due and not sent.announced:
+        judged.set(sent.spec.is_state)
+        sent.announced = True
     help = "A change between two visits, or a score at one visit that is good enough, such as remission."
     is_state = fields.radio(judged, "A response is", _JUDGED, help)
     scored = score_form(upload, table, state_only=is_state, ask_unit=False)

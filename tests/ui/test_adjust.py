@@ -1,0 +1,74 @@
+import pytest
+
+from mic_core.examples.trial import REVIEW
+from tests.support import word_text
+
+TABLE_5 = b"Study;MIC;SD;% improved;r;Country\nAcute;15,6;19,3;82,5;0,36;NL\nChronic;9,0;16,0;53,8;0,36;NL\nOdd;5;-1;50;0,4;NL\n"
+
+
+def test_a_published_mic_is_adjusted(visit, saved_charts):
+    page = visit("adjust")
+    assert "a rise of 11.8 points" in page.answer and "Terluin 2017" in page.text
+    assert "runs against the direction" in page.set("Which way is better", False).errors and not page.answer
+    assert "a fall of 11.8 points" in page.click("Change its sign").answer
+    assert "a fall of 11.8 points" in page.set("Correlation", "-0.36").answer
+    assert "enter 0.83" in page.set("Proportion changed", "83").click("Keep them").errors
+    assert "a fall of 15.6 points" in page.set("Proportion changed", "0,5").answer
+    assert "a fall of 11.8 points" in page.set("Proportion changed", "82.5%").answer
+    assert list(saved_charts) == ["mic-by-anchor-reliability"]
+
+
+def test_no_answer_mixes_a_paper_with_the_example_unasked(visit):
+    page = visit("adjust").set("Published MIC", "8")
+    assert not page.answer
+    assert "still the example's: SD of change 19.3, Correlation with anchor 0.36 and Proportion" in page.text
+    assert "4.2" in page.click("Keep them").answer and "As you chose" in page.text
+    page.set("SD of change", "10").set("Proportion changed", "50%").set("Correlation", "0.5")
+    assert "Terluin" not in page.text and "a rise of 8.0 points" in page.answer
+
+    page = visit("adjust").set("Published MIC", "8").click("Clear them")
+    assert "Still needed: SD of change, Proportion changed and Correlation" in page.text
+
+
+def test_one_paper_may_give_group_means_and_outlives_a_change_of_view(visit):
+    page = visit("adjust").set("Published MIC", "8").set("SD of change", "10").set("Proportion changed", "0.8")
+    page.set("The paper gives", "means").set("Mean of changed", "12").set("Mean of others", "2").set(
+        "Its method", "roc"
+    )
+    page.tab("papers", "A whole review").go("home").go("adjust").tab("papers", "One paper")
+    assert "The correlation, 0.40, was derived from the two group means" in page.text and "less precise" in page.text
+
+
+@pytest.fixture
+def review(visit):
+    page = visit("adjust")
+    run = page.run
+
+    def run_on_the_tab():
+        # AppTest forgets the open tab between runs.
+        page.app.session_state["papers"] = "A whole review"
+        return run()
+
+    page.run = run_on_the_tab
+    return page.run()
+
+
+def test_the_example_review_is_marked_and_gives_way(review, saved_charts):
+    assert review.run().answer.startswith("In 8 papers") and list(saved_charts) == ["forest", "mic-by-log-odds"]
+    assert REVIEW.about in word_text(review.download("Word report"))
+    assert not review.upload(TABLE_5).answer and "Say whether higher" in review.text
+    review.set("Which way is better", True)
+    assert "In 2 papers" in review.answer and "(range 8.7 to 11.8)" in review.answer and "synthetic" not in review.text
+    assert "Not used: row 3, “Odd”" in review.text and "not used: “Country”" in review.text
+
+
+def test_rows_are_added_saved_and_never_lost(review):
+    review.upload(TABLE_5).set("Which way is better", True)
+    review.widget("Rows with their headings").set_value("Paper\tMIC\tSD\tImproved\tAUC\nOdd\t5\t10\t50%\t0.8")
+    assert "In 3 papers" in review.click("Add to the table").answer and "replace 1 row" in review.text
+    answer, saved = review.answer, review.download("Save table")
+    assert "In 8 papers" in review.click("Clear the table").answer
+    assert review.click("Bring back").answer == answer
+    assert "In 2 papers" in review.click("Bring back").answer
+    assert review.upload(saved).go("home").go("adjust").answer == answer
+    assert "No column is named MIC" in review.upload(b"a,b\n1,2\n").errors and review.answer == answer

@@ -1,0 +1,134 @@
+import io
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from mic_core.examples.trial import TRIAL
+from tests.support import ROOT, word_text
+from tests.trial.support import FROM_R
+
+
+def counts(case):
+    """The treated arm's, as the page prints them."""
+    return f"{FROM_R[case]['responders'][0]} of {FROM_R[case]['n'][0]}"
+
+
+@pytest.fixture
+def example(visit):
+    return visit("responders").click("Example trial")
+
+
+@pytest.fixture
+def own(visit):
+    page = visit("responders").upload(TRIAL.data, "trial.csv")
+    return page.set("Which way is better", False).set("Threshold", "10")
+
+
+def test_the_example_gives_an_answer_in_one_click(example, saved_charts):
+    assert example.answer.startswith("A fall of 10 points or more was reached by 62.8% in “Exercise” and 44.8%")
+    assert counts("complete") in example.text and counts("everyone") in example.text
+    assert f"cutoff of {FROM_R['cutoff']:.1f}" in example.tab("trial tab", "Clinical significance").text
+    assert len(saved_charts) == 4
+
+
+def test_an_uploaded_trial_needs_only_a_direction_and_a_threshold(example):
+    page = example.upload(TRIAL.data, "trial.csv")
+    assert not page.answer and "Say whether higher or lower" in page.text
+    assert "Type the threshold" in page.set("Which way is better", False).text
+    assert counts("complete") in page.set("Threshold", "10").text
+    assert page.widget("Reference arm").value == "Usual care" and not page.widget("Score reliability").value
+
+
+def test_a_threshold_is_a_size(own):
+    answer = own.answer
+    assert own.set("Threshold", "-10").answer == answer
+    assert own.set("Which way is better", True).answer.startswith("A rise of 10 points or more")
+    assert "minus sign is ignored" in own.text
+    assert (
+        own.set("Threshold", "7,5")
+        .set("Count those who", "deterioration")
+        .set("Threshold", "3")
+        .answer.startswith("A fall of 3 points")
+    )
+
+
+def test_a_threshold_belongs_to_its_unit_and_comes_back_with_it(own):
+    answer = own.answer
+    assert "is a percentage" in own.set("Threshold", "30%").errors
+    assert not own.set("Threshold", "10").set("In", "percent").answer
+    assert counts("percent") in own.set("Threshold", "30%").text
+    assert not own.set("A response is", True).answer
+    assert counts("state") in own.set("Threshold", "20").text and own.answer.startswith("A score of 20 or less")
+    assert own.set("A response is", False).set("In", "points").answer == answer
+
+
+def test_an_interval_and_a_source_belong_to_their_threshold(own):
+    own.set("Its interval from", "8").set("Its interval to", "12").set("Its source", "A paper")
+    assert "own interval, −12 to −8" in own.text and "“A paper”" in own.text
+    assert "own interval" not in own.set("Threshold", "9").text and "A paper" not in own.text
+
+
+def test_a_reference_belongs_to_its_column(own):
+    assert "difference of −18.0" in own.set("Reference arm", "Exercise").answer
+    assert "54.0% of patients" in own.set("Arm", None).answer
+    assert "260 different values" in own.set("Arm", "patient").errors
+
+
+def test_a_corrected_file_keeps_the_choices_and_names_a_lost_reference(own):
+    answer = own.answer
+    assert own.upload(TRIAL.data.replace(b"patient,", b"id,"), "corrected.csv").answer == answer
+    assert "no patient has “Usual care”" in own.upload(TRIAL.data.replace(b"Usual care", b"Control")).errors
+
+
+def test_saved_choices_restore_the_whole_result(own, visit):
+    own.set("In", "percent").set("Threshold", "30").set("Its interval from", "25").set("Its interval to", "40")
+    own.set("Score reliability", "85%").set("Healthy mean", "12").set("Healthy SD", "10").set("Confidence level", 0.9)
+    saved = own.set("Reference arm", "Exercise").download("Save choices")
+    page = visit("responders").load(saved).upload(TRIAL.data, "trial.csv")
+    assert (page.answer, page.download("Save choices")) == (own.answer, saved)
+    assert "90% interval" in page.answer and "−40 to −25" in page.text
+
+
+def test_the_downloads_and_the_script_give_the_page_s_answer(own, tmp_path):
+    assert own.answer in word_text(own.download("Word report"))
+    listed = pd.read_csv(io.BytesIO(own.download("List of patients")))
+    assert (listed["responder"] == "yes").sum() == sum(FROM_R["complete"]["responders"])
+    assert "holds patient data" in own.widget("List of patients").help
+    (tmp_path / "trial.csv").write_bytes(TRIAL.data)
+    code = f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{own.download('Python script')}"
+    assert own.answer in subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, encoding="utf-8")
+
+
+def test_a_file_with_a_row_per_visit_keeps_its_dropouts(visit):
+    wide = pd.read_csv(io.BytesIO(TRIAL.data)).set_axis(["patient", "arm", 0, 12], axis=1)
+    long = wide.melt(["patient", "arm"], var_name="week", value_name="disability").dropna()
+    page = visit("responders").upload(long.to_csv(index=False).encode()).set("The file has a row per visit", True)
+    page.set("Baseline visit", [0]).set("Follow-up visit", [12]).set("Which way is better", False)
+    assert counts("complete") in page.set("Threshold", "10").text and counts("everyone") in page.text
+
+
+@pytest.fixture
+def sent(visit):
+    page = visit("analyse").click("Back pain example").click("Count responders")
+    return page.go("responders")
+
+
+def test_a_study_s_threshold_arrives_with_its_interval(sent):
+    assert "Your threshold is ready: a fall of" in sent.text
+    sent.upload(TRIAL.data, "trial.csv")
+    assert "threshold is not used" in sent.set("Which way is better", True).text and not sent.answer
+    answer = sent.set("Which way is better", False).answer
+    assert "own interval" in sent.text and "synthetic_back_pain.csv" in sent.text
+    assert "synthetic_back_pain.csv" not in sent.set("Threshold", "3").text
+    assert sent.click("Use the study's threshold").answer == answer
+
+
+def test_a_study_s_threshold_fills_one_form_only(sent):
+    assert "own interval" in sent.click("Example trial").text
+    assert not sent.upload(TRIAL.data, "trial.csv").set("Which way is better", False).answer
+
+
+def test_a_study_s_own_patients_can_be_counted(sent):
+    assert "of patients (95% interval" in sent.click("Use the study's own file").answer
