@@ -111,7 +111,9 @@ def paper_table(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
         if name in columns:
             raise InputError(f"The columns {quoted(columns[name].name)} and {quoted(heading)} mean the same. Keep one.")
         columns[name] = as_texts(column.to_frame()).iloc[:, 0].map(unguard_text)
-        if name == "proportion" and re.search("%|percent|pct", str(heading).casefold()):
+        # Under a heading such as "Improved", 68 could be a count of patients.
+        is_share = re.search("%|percent|pct|prop|share|auc|auroc|reliability", str(heading).casefold())
+        if name in _SHARES and (is_share or heading in frame.attrs.get("percent_columns", ())):
             columns[name] = columns[name].map(_with_percent_sign)
     if not {"mic", "predictive", "roc"} & set(columns):
         raise InputError(
@@ -130,8 +132,8 @@ def _meaning(heading: str) -> str | None:
 
 
 def _with_percent_sign(text: str) -> str:
-    """A spreadsheet stores a cell that shows 68% as 0.68, whatever its heading says."""
-    return f"{text}%" if re.fullmatch(r"[1-9]\d*([.,]\d+)?", text) else text
+    """A cell that shows 68% is read as 68 from a text file, and as 0.68 from a workbook."""
+    return f"{text}%" if re.fullmatch(r"[1-9]\d([.,]\d+)?", text) else text
 
 
 def check_size(rows: int) -> None:

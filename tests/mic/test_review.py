@@ -70,7 +70,7 @@ def test_a_fall_gives_the_same_result_however_a_paper_signs_it(options):
         ({"mic": "-4"}, "improvement is a rise"),
         ({"correlation": "-0.4"}, "improvement is a rise"),
         ({"correlation": "0"}, "above 0"),
-        ({"proportion": "68"}, "enter 0.68"),
+        ({"proportion": "1.5"}, "below 1"),
         ({"proportion": "100%"}, "below 1"),
         ({"sd_change": "0"}, "SD of change must be above 0"),
         ({"method": "mean change"}, "Only a predictive or an ROC MIC"),
@@ -99,10 +99,19 @@ def test_headings_as_people_write_them():
     assert review.unused_columns == ["Study", "p", "Adjusted MIC"]
 
 
+def test_a_bare_number_is_a_percentage_only_where_it_cannot_be_a_count():
+    def read(heading, cell):
+        return adjust_review(mc.read_table(f"MIC,SD,r,{heading}\n5,9,0.4,{cell}\n".encode()), higher_is_better=True)
+
+    for heading, cell in (("Proportion improved", "68"), ("Improved", "68%"), ("% improved", "0.68")):
+        assert list(read(heading, cell).papers["proportion"]) == [0.68]
+    assert "enter 0.68" in read("Improved", "68").problems[1][1]
+
+
 def test_a_saved_table_loads_as_it_was_typed():
     rows = [
         {"paper": "=1+1", "mic": "-2.5"},
-        {"paper": "Total", "mic": "oops", "proportion": "0.5"},
+        {"paper": "Odd", "mic": "oops", "proportion": "0.5"},
         {"paper": "Müller; 2"},
     ]
     typed = paper_table(pd.DataFrame([GOOD | row for row in rows]))[0]

@@ -3,7 +3,11 @@ import pytest
 from mic_core.examples.trial import REVIEW
 from tests.support import word_text
 
-TABLE_5 = b"Study;MIC;SD;% improved;r;Country\nAcute;15,6;19,3;82,5;0,36;NL\nChronic;9,0;16,0;53,8;0,36;NL\nOdd;5;-1;50;0,4;NL\n"
+TABLE_5 = b"""Study;MIC;SD;% improved;r;Country
+Acute;15,6;19,3;82,5;0,36;NL
+Chronic;9,0;16,0;53,8;0,36;NL
+Odd;5;-1;50;0,4;NL
+"""
 
 
 def test_a_published_mic_is_adjusted(visit, saved_charts):
@@ -64,11 +68,11 @@ def test_the_example_review_is_marked_and_gives_way(review, saved_charts):
 
 def test_rows_are_added_saved_and_never_lost(review):
     review.upload(TABLE_5).set("Which way is better", True)
-    review.widget("Rows with their headings").set_value("Paper\tMIC\tSD\tImproved\tAUC\nOdd\t5\t10\t50%\t0.8")
+    review.widget("Rows with their headings").set_value("Paper\tMIC\tSD\tProportion\tAUC\nOdd\t5\t10\t50%\t0.8")
     assert "In 3 papers" in review.click("Add to the table").answer and "replace 1 row" in review.text
     answer, saved = review.answer, review.download("Save table")
     assert "In 8 papers" in review.click("Clear the table").answer
     assert review.click("Bring back").answer == answer
     assert "In 2 papers" in review.click("Bring back").answer
     assert review.upload(saved).go("home").go("adjust").answer == answer
-    assert "No column is named MIC" in review.upload(b"a,b\n1,2\n").errors and review.answer == answer
+    assert "No column is named MIC" in review.upload(b"a,b\n1,2\n").text and review.answer == answer

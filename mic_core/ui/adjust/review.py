@@ -28,14 +28,16 @@ def whole_review(*, is_open: bool) -> None:
     )
     edit(papers)
     own = len(filled(papers.rows)) > 0
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        with st.container(horizontal=True, gap="medium", width="content"):
+    controls, notes = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"), st.container()
+    with controls:
+        with st.container(horizontal=True, gap="medium"):
             better, direction = direction_radios(draft, None, " on the instrument")
-        table_buttons(papers)
+        table_buttons(papers, notes)
         help = "Your rows as you typed them, to load again. The dashboard forgets them when you close it."
         help = help if own else "The headings alone, to fill in with a spreadsheet and load here."
         show.download("Save table", partial(table_file, filled(papers.rows)), "review.csv", help=help)
-    show.caption(papers.note)
+    with notes:
+        show_blocks([papers.note] if papers.note.text else [])
     if not is_open:
         return
     with show.problems():

@@ -4,16 +4,18 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from mic_core.documents.blocks import Text
 from mic_core.errors import InputError, listed, quoted
 from mic_core.mic.papers import HEADINGS, as_texts, check_size, paper_table
-from mic_core.tables.reader import read_file
 from mic_core.tables.table import Table
-from mic_core.ui import show
-from mic_core.ui.upload import get_upload, pick_file
+from mic_core.ui.upload import Source, get_upload, pick_file
 from mic_core.words.numbers import count_of
 
 _BLANK_ROWS = 3
+_PASTED = "Pasted text"
+_NO_NOTE = Text("", "note")
 _HELP = {
     "paper": "Any name, such as the first author and year.",
     "mic": "As the paper prints it, with or without its sign. Required.",
@@ -45,7 +47,7 @@ class Papers:
     """What the editor on the page started from."""
     editors: int = 0
     earlier: list[pd.DataFrame] = field(default_factory=list)
-    note: str = ""
+    note: Text = _NO_NOTE
 
     @property
     def key(self) -> str:
@@ -54,7 +56,7 @@ class Papers:
     def replace(self, rows: pd.DataFrame, note: str) -> None:
         if len(filled(self.rows)):
             self.earlier.append(self.rows)
-        self.rows, self.drawn, self.note = _with_room(rows), None, note
+        self.rows, self.drawn, self.note = _with_room(rows), None, Text(note, "note")
 
     def clear(self) -> None:
         self.replace(self.rows[:0], "The table is cleared. You can bring it back under Clear or undo.")
@@ -63,16 +65,16 @@ class Papers:
         """What is in the table now goes to the back of the queue."""
         if self.earlier:
             self.earlier[:0] = [self.rows] * bool(len(filled(self.rows)))
-            self.rows, self.drawn, self.note = self.earlier.pop(), None, ""
+            self.rows, self.drawn, self.note = self.earlier.pop(), None, _NO_NOTE
 
-    def add(self, table: Table, source: str) -> None:
+    def add(self, table: Table) -> None:
         """A row takes the place of one with its name, so that a corrected file counts no paper twice."""
         new, unused = paper_table(table.frame)
         new, old = filled(new), filled(self.rows)
         same = old.apply(tuple, axis=1).isin(set(new.itertuples(index=False, name=None))) if len(old) else False
         kept = old[~(old["paper"].isin(set(new["paper"]) - {""}) | same)]
         check_size(len(kept) + len(new))
-        said = [f"{count_of(len(new), 'row')} added from {source}.", *table.notes]
+        said = [f"{count_of(len(new), 'row')} added from {quoted(table.name)}.", *table.notes]
         if replaced := len(old) - len(kept):
             said.append(f"They replace {count_of(replaced, 'row')} for the same papers: see Clear or undo.")
         if unused:
@@ -95,25 +97,29 @@ def edit(papers: Papers) -> None:
     papers.rows = as_texts(edited).reset_index(drop=True)
 
 
-def table_buttons(papers: Papers) -> None:
+def table_buttons(papers: Papers, notes: DeltaGenerator) -> None:
     """Each is behind a first click, which gives a cell that was being typed the time to arrive."""
-    upload = get_upload("review")
+    upload, key = get_upload("review"), f"pasted papers {papers.editors}"
+
+    def paste() -> None:
+        if text := st.session_state[key].strip("\r\n "):
+            upload.offer(Source(_PASTED, text.encode()))
+            st.session_state[f"{key} open"] = False
+
     help = "A file that Save table gave you, or one with the same headings. Its rows join those in the table."
-    with st.popover("Load a file", help=help, key=f"review file {upload.uploader}"), show.problems():
-        if (table := pick_file("review", "File with a row per paper").table) is not None:
-            papers.add(table, quoted(table.name))
-            upload.close()
-            st.rerun()
+    with st.popover("Load a file", help=help, key=f"review file {upload.uploader}"):
+        pick_file("review", "File with a row per paper", details=notes)
+    if (table := upload.table) is not None:
+        try:
+            papers.add(table)
+        except InputError as error:
+            papers.note = Text(f"{quoted(table.name)} was not added. {error.message}", "warning")
+        upload.close()
+        st.rerun()
     help = "Rows copied from a spreadsheet or a Word table, with their headings. You can also paste into the cells."
-    with st.popover("Paste", help=help, key=f"review paste {papers.editors}"), show.problems():
-        with st.form(f"pasted papers {papers.editors}", border=False, width=420):
-            text = st.text_area("Rows with their headings", help=help, max_chars=100_000)
-            sent = st.form_submit_button("Add to the table", help="Rows that are there already stay.")
-        if sent:
-            if not text.strip():
-                raise InputError("Paste the rows first.")
-            papers.add(read_file(text.encode()), "the pasted text")
-            st.rerun()
+    with st.popover("Paste", help=help, key=f"{key} open", on_change="rerun"), st.form(f"{key} form", border=False):
+        st.text_area("Rows with their headings", key=key, help=help, max_chars=100_000, width=420)
+        st.form_submit_button("Add to the table", help="The rows that are there already stay.", on_click=paste)
     with st.popover("Clear or undo", help="Nothing that you typed is lost.", key=f"review undo {papers.editors}"):
         st.button("Clear the table", help="You can bring it back.", on_click=papers.clear)
         help = "What the table held before it was cleared or added to. What it holds now is kept too."

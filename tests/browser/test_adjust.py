@@ -1,0 +1,51 @@
+from playwright.sync_api import expect
+
+from tests.browser.driver import choose, download, open_page, settle
+from tests.browser.menu import go_to
+from tests.support import word_text
+
+
+def type_into_row(page, row, cells):
+    """From the row's first cell on. The last one is left unfinished."""
+    page.locator(".dvn-scroller").first.click(position={"x": 110, "y": 50 + 33 * row})
+    for place, text in enumerate(cells):
+        if place:
+            page.keyboard.press("Tab")
+            settle(page)
+        page.keyboard.press("Enter")
+        page.locator("#portal textarea").fill(text)
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+    settle(page)
+
+
+def test_a_typed_review_is_never_lost_and_its_report_has_the_last_cell(browser, server):
+    page = open_page(browser, f"{server}/adjust")
+    open_tab(page, "A whole review")
+    choose(page, "Higher is better", "Which way is better on the instrument?")
+    type_into_row(page, 0, ["Acute", "15.6", "predictive", "19.3", "82.5%", "0.36"])
+    open_tab(page, "One paper")
+    open_tab(page, "A whole review")
+    expect(page.locator("h3").last).to_contain_text("a rise of 11.8 points once adjusted")
+
+    type_into_row(page, 1, ["Chronic", "9", "ROC", "16", "0.538", "0.36"])
+    assert "(range 8.7 to 11.8)" in word_text(download(page, "Word report"))
+    go_to(page, "Home")
+    go_to(page, "Adjust a published MIC")
+    open_tab(page, "A whole review")
+    assert b'"Chronic","9","ROC","16","0.538","0.36"' in download(page, "Save table")
+
+
+def test_pasted_rows_join_the_table(browser, server):
+    page = open_page(browser, f"{server}/adjust")
+    open_tab(page, "A whole review")
+    choose(page, "Lower is better", "Which way is better on the instrument?")
+    page.get_by_role("button", name="Paste").first.click()
+    page.get_by_role("textbox", name="Rows with their headings").fill(
+        "Paper\tMIC\tSD\tImproved\tr\nAcute\t15.6\t19.3\t82.5%\t-0.36\nOdd\t3\t\t50%\t0.4"
+    )
+    page.get_by_role("button", name="Add to the table").first.click()
+    expect(page.locator("h3").last).to_contain_text("a fall of 11.8 points once adjusted")
+    expect(page.get_by_text("Not used: row 2")).to_be_visible()
