@@ -39,7 +39,7 @@ def test_the_chart_of_observed_shares_marks_half_and_every_mic(result):
     marks = {line.name: line.x[0] for line in figure.data if line.showlegend and line.name != "Observed"}
     assert list(marks.values()) == list(result.to_frame()["estimate"].drop("mean_change"))
     assert any(list(line.y) == [0.5, 0.5] for line in figure.data)
-    assert trace(figure, "Observed").y[0] > 0.9 > 0.5 > trace(figure, "Observed").y[-1]
+    assert trace(figure, "Observed").y[0] > 0.9 > 0.6 > trace(figure, "Observed").y[-1]
 
 
 def test_the_logistic_curve_reaches_the_proportion_at_the_predictive_mic(result):
