@@ -1,5 +1,5 @@
 # The same jobs as people do them in R. Prints the elapsed seconds.
-# Usage: Rscript benchmarks/peers.R JOB [ARGUMENT]
+# Usage: Rscript benchmarks/peers.R JOB [ARGUMENT ...]
 suppressMessages(library(pROC))
 arguments <- commandArgs(TRUE)
 
@@ -17,7 +17,7 @@ job <- switch(arguments[1],
   bootstrap = {
     data <- read.csv(arguments[2])
     change <- data$follow_up - data$baseline
-    function() replicate(2000, {
+    function() replicate(as.integer(arguments[3]), {
       rows <- sample(nrow(data), replace = TRUE)
       mics(change[rows], data$improved[rows])
     })

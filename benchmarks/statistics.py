@@ -16,41 +16,59 @@ from mic_core.simulation.experiments import DESIGNS, PATIENTS
 from scripts.make_examples import item_study
 
 _GROUPS: dict[str, Any] = {"anchor": "improved", "changed": [1], "unchanged": [0], "higher_is_better": True}
-_STUDY: dict[str, Any] = _GROUPS | {
-    "baseline": "baseline",
-    "follow_up": "follow_up",
-    "missing": {"baseline": [], "follow_up": []},
+_STUDY: dict[str, Any] = _GROUPS | {"baseline": "baseline", "follow_up": "follow_up"}
+_KNEE: dict[str, Any] = {
+    "baseline": "Knee Replacement Pre-Op Q Score",
+    "follow_up": "Knee Replacement Post-Op Q Score",
+    "anchor": "Post-Op Q Sucess",
+    "changed": [1],
+    "unchanged": [2, 3, 4, 5],
+    "higher_is_better": True,
 }
+# Far from zero, since a few negative scores would be queried as codes for a missing answer.
+_POPULATION: dict[str, Any] = {"baseline_mean": 200, "proportion": 0.65, "anchor_reliability": 0.5}
+_RESAMPLES = 2000
 
 
-def _r_on_table(job: str, table: pd.DataFrame) -> float:
+def _r_on_table(job: str, table: pd.DataFrame, *arguments: object) -> float:
     with tempfile.TemporaryDirectory() as folder:
         table.to_csv(path := Path(folder) / "table.csv", index=False)
-        return seconds_in_r(job, path)
+        return seconds_in_r(job, path, *arguments)
 
 
-def bootstrap(_: Path | None) -> Iterator[Figure]:
-    whole = mc.simulate(mc.Settings(n=1000, proportion=0.65, anchor_reliability=0.5)).to_frame()
-    jitter = np.random.default_rng(0).uniform(-0.5, 0.5, len(whole))
-    for kind, table, least in (
-        ("integer", whole, 200),
-        ("continuous", whole.assign(follow_up=whole["follow_up"] + jitter), 25),
+def _patients(n: int, kind: str) -> pd.DataFrame:
+    table = mc.simulate(mc.Settings(n=n, **_POPULATION)).to_frame()
+    if kind == "continuous":
+        table[["baseline", "follow_up"]] += np.random.default_rng(0).uniform(-0.5, 0.5, (n, 2))
+    return table
+
+
+def analysis(_: Path | None) -> Iterator[Figure]:
+    """The whole default analysis. R's loop leaves out the model-based MIC, the checks and the findings."""
+    for n, kind, least, in_r, repeats in (
+        (1000, "integer", 150, _RESAMPLES, 21),
+        (1000, "continuous", 30, _RESAMPLES, 9),
+        (45_000, "integer", 150, 100, 9),
+        (45_000, "continuous", None, 100, 1),
     ):
-        peer, ours = _r_on_table("bootstrap", table), partial(mc.estimate_mic, table, **_STUDY, anchor_reliability=0.5)
-        yield speedup(f"2,000 resamples of 1,000 {kind} scores", peer, seconds(ours, 9), least)
-        yield speedup(
-            "  with the model-based MIC too, which R does not do",
-            peer,
-            seconds(partial(ours, score_reliability=0.8)),
-            None,
-        )
-    for n, extra in ((1_000_000, ""), (45_000, ", score_reliability=0.8")):
-        elapsed, _before, peak = in_new_process(
-            f"mc.estimate_mic(mc.simulate(mc.Settings(n={n})).to_frame(), **{_STUDY}{extra})"
-        )
-        yield Figure(
-            f"Peak memory, 2,000 resamples of {n:,} patients{extra}", peak, " MB", most=1000, detail=f"{elapsed:.2g} s"
-        )
+        table = _patients(n, kind)
+        peer = _r_on_table("bootstrap", table, in_r) * _RESAMPLES / in_r
+        ours = seconds(partial(mc.estimate_mic, table, **_STUDY, n_resamples=_RESAMPLES), repeats)
+        scaled = f" (R's time is scaled up from {in_r} resamples)" * (in_r < _RESAMPLES)
+        yield speedup(f"The default analysis of {n:,} {kind} scores{scaled}", peer, ours, least)
+
+
+def memory(nhs: Path | None) -> Iterator[Figure]:
+    """Of the whole process, with its imports and its data."""
+    jobs = {
+        f"{n:,} patients": f"mc.simulate(mc.Settings(n={n}, **{_POPULATION})).to_frame(), **{_STUDY}"
+        for n in (45_000, 1_000_000)
+    }
+    if nhs:
+        jobs["the NHS file, with its reading"] = f"mc.read_table({str(nhs.resolve())!r}), **{_KNEE}"
+    for name, arguments in jobs.items():
+        elapsed, _before, peak = in_new_process(f"mc.estimate_mic({arguments})")
+        yield Figure(f"Peak memory, the default analysis of {name}", peak, " MB", most=1000, detail=f"{elapsed:.2g} s")
 
 
 def experiments(_: Path | None) -> Iterator[Figure]:
