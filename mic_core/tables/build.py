@@ -42,7 +42,7 @@ def build_table(grid: Grid, layout: Layout, decimal: str | None) -> Table:
     frame.columns = [layout.names[j] or f"Column {j + 1}" for j in used]
     wording = grid.row(layout.rows(Role.WORDING)[0]) if Role.WORDING in layout.roles else []
     labels = {name: plain(label) for name, label in zip(layout.names, wording, strict=False)}
-    return Table(frame, sheet=grid.sheet, sheets=grid.sheets, variable_labels=labels, notes=_notes(layout))
+    return Table(frame, sheet=grid.sheet, sheets=grid.sheets, variable_labels=labels, notes=skipped_rows(layout))
 
 
 def _holds_ids(cells: Cells, name: str, is_first: bool) -> bool:
@@ -88,8 +88,8 @@ def _typed(cells: Cells, numbers: Array) -> "pd.api.extensions.ExtensionArray | 
     return mixed if is_number.any() else pd.array(mixed, dtype="str")
 
 
-def _notes(layout: Layout) -> tuple[str, ...]:
-    roles = layout.roles[: np.flatnonzero(layout.roles != Role.EMPTY)[-1] + 1]
+def skipped_rows(layout: Layout) -> tuple[str, ...]:
+    roles = layout.roles[: np.flatnonzero(layout.roles != Role.EMPTY).max(initial=-1) + 1]
     counts = np.bincount(roles, minlength=len(Role))
     what = _SKIPPED | {Role.SUMMARY: f"Summary rows ({listed(dict.fromkeys(layout.statistics.values()))})"}
     return tuple(f"{words}, skipped: {counts[role]:,}." for role, words in what.items() if counts[role])

@@ -92,6 +92,11 @@ class Cells:
         """A number under either mark."""
         return ~(np.isnan(self.under["."]) & np.isnan(self.under[","]))
 
+    @property
+    def two_ways(self) -> Array:
+        """A number such as 1,234, whose value depends on the mark."""
+        return np.abs(self.under["."] - self.under[","]) > 0
+
     @cached_property
     def _strings(self) -> pa.Array:
         return pa.array(self.text, pa.string())
@@ -121,7 +126,7 @@ class Cells:
         if (fractions := (values != 0) & (np.abs(values) < 1)).any():
             percent = self.match(".*%")
             values[percent & (fractions & ~percent).any()] = np.nan
-        open_cells = ~np.isnan(point) & ~np.isnan(comma) & (point != comma)
+        open_cells = self.two_ways
         if not open_cells.any():
             return values
         own = self.marks

@@ -19,7 +19,7 @@ class Labels:
     verdict: Array
     """For each row: FITS, ODD, or UNKNOWN as in a column of names or of scores."""
     worded: Array
-    """Marks the rows whose label is a word."""
+    """Marks the rows whose label is a word, and not one of a few categories."""
     apart: Array
     """Marks the rows below a table's only empty row."""
 
@@ -34,6 +34,7 @@ def judge_labels(columns: list[Column], names: list[str], positions: Array) -> L
     usual = np.bincount(kinds[column.codes[: (size + 1) // 2]], minlength=4)[1:].argmax() + 1
     counts, verdict = column.counts, np.full(len(kinds), UNKNOWN)
     is_id = is_id_name(names[j], first=True) or usual != _NUMBER
+    common = (kinds == _WORD) & (counts > max(2, 0.02 * size))
     if usual == _NUMBER:
         numbers = np.nan_to_num(cells.numbers(usual="."), nan=0.5)
         whole = numbers % 1 == 0
@@ -43,16 +44,16 @@ def judge_labels(columns: list[Column], names: list[str], positions: Array) -> L
         verdict[(kinds == _WORD) | (kinds == _CODE)] = ODD
     elif usual == _CODE:
         verdict[kinds == _CODE], verdict[kinds == _WORD] = FITS, ODD
-    elif (common := (kinds == _WORD) & (counts > max(2, 0.02 * size))).any() and counts[common].sum() > 0.7 * size:
-        verdict[(kinds == _WORD) & (counts <= 2)], verdict[common] = ODD, FITS
+    elif counts[common].sum() > 0.6 * size > 8:
+        verdict[(kinds == _WORD) & (counts <= 1 + (size > 30))] = ODD
     verdict[cells.gap] = ODD if is_id else UNKNOWN
     for kind in (_GAP, _CODE, _WORD):
         if counts[often := (kinds == kind) & (verdict == ODD)].sum() > max(_FEW, 0.3 * size):
             verdict[often] = UNKNOWN
-    verdict[(verdict == UNKNOWN) & (kinds == _WORD) & (counts > _FEW)] = FITS
+    verdict[(usual == _CODE) & (verdict == UNKNOWN) & (counts > _FEW)] = FITS
 
     breaks = np.flatnonzero(np.diff(positions) > 1) + 1
     apart = np.zeros(size, bool)
     if len(breaks) and size - breaks[0] <= min(_FEW, breaks[0]):
         apart[breaks[0] :] = True
-    return Labels(column, verdict[column.codes], (kinds == _WORD)[column.codes], apart)
+    return Labels(column, verdict[column.codes], ((kinds == _WORD) & ~common)[column.codes], apart)

@@ -17,6 +17,8 @@ from mic_core.types import Array
 _PROOF = 1e-5
 _HINT = 1e-3
 _RARE = 0.05
+_COMMON = 0.25
+_FEWEST_ROWS = 8
 _TAIL_ROWS = 15
 _MOST_RUNS = 30
 _MOST_CELLS = 8
@@ -68,10 +70,12 @@ class _Sample:
         decimals = _decimals(np.array([value]))
         tolerance = 0.5 * 10.0**-decimals + 1e-9
         names = {name for name, found in self.statistics.items() if any(abs(value - x) <= tolerance for x in found)}
-        chance = (self.counts[np.abs(self.values - value) <= tolerance].sum() + 1) / (self.n + 1)
-        finer = min(max(decimals - self.decimals, 0), 3)
         low, high = self.values[0], self.values[-1]
-        outside = int(max(low - value, value - high) > max(high - low, 1) / 2)
+        # A value that no one else has is less likely on a fine scale than on a coarse one.
+        unseen = min(1.0, 4 * self.n * tolerance / (high - low)) if high > low else 1.0
+        chance = (self.counts[np.abs(self.values - value) <= tolerance].sum() + unseen) / (self.n + 1)
+        finer = min(max(decimals - self.decimals, 0), 3)
+        outside = int(max(low - value, value - high) > max(high - low, 1) * max(0.5, 8 / self.n))
         return names, chance * 0.1 ** (finer + outside), bool(finer or outside)
 
 
@@ -128,25 +132,26 @@ class _Search:
         }
 
     def _compare(self, row: int, start: int, stop: int, unmarked: bool) -> _Evidence:
-        filled = [j for j, column in enumerate(self.columns) if not np.isnan(self.numbers[j][column.codes[row]])]
+        odd, filled = self.labels.verdict[row] == ODD, self._filled(row)
         found: list[tuple[set[str], float, bool]] = []
         for j in filled[:: -(-len(filled) // _MOST_CELLS) or 1]:
-            sample, code = self._sample(start, stop, unmarked, j), self.columns[j].codes[row]
-            if sample.n >= (2 if self.labels.verdict[row] == ODD else 3):
-                readings = {
-                    values[code] for values in self.columns[j].cells.under.values() if values[code] == values[code]
-                }
-                found.append(max(map(sample.compare, readings), key=lambda cell: (bool(cell[0]), cell[1])))
-        unlike, best = sum(cell[2] for cell in found), _Evidence()
+            sample, column = self._sample(start, stop, unmarked, j), self.columns[j]
+            if sample.n >= (2 if odd else 4):
+                readings = {values[column.codes[row]] for values in column.cells.under.values()}
+                compared = (sample.compare(value) for value in readings if not np.isnan(value))
+                found.append(max(compared, key=lambda cell: (bool(cell[0]), cell[1])))
+        statistic, best = None, 1.0
         for name in sorted({name for cell in found for name in cell[0]}, key=lambda name: (name != "mean", name)):
             chances = sorted(chance for names, chance, _ in found if name in names)
             # Scores go together, so common values and further columns add little.
-            chance = prod(chance for chance in chances[:3] if chance < 0.3) * (
-                0.01 if self.labels.verdict[row] == ODD else 0.9
-            )
-            if len(chances) >= 0.75 * len(found) and chance < best.chance:
-                best = _Evidence(name, chance)
-        return _Evidence(best.statistic, best.chance, unlike)
+            chance = prod(chance for chance in chances[:3] if chance < _COMMON) * (0.01 if odd else 0.9)
+            enough = 0.75 * len(found) if odd or len(found) > 4 and any(cell[2] for cell in found) else len(found)
+            if len(chances) >= enough and chance < best and (odd or name != "quartile"):
+                statistic, best = name, chance
+        return _Evidence(statistic, best, sum(cell[2] for cell in found))
+
+    def _filled(self, row: int) -> list[int]:
+        return [j for j, column in enumerate(self.columns) if not np.isnan(self.numbers[j][column.codes[row]])]
 
     def block_at(self, start: int) -> range:
         fitting = np.flatnonzero(self.labels.verdict[start:] == FITS)
@@ -160,11 +165,15 @@ class _Search:
         telling = any(one.unlike and one.statistic not in _ORDER_STATISTICS for one in matched.values())
         several = len({one.statistic for row, one in matched.items() if row in odd}) > 1
         # In the middle of a table, a row of means with an ordinary label may be a person whose gaps were filled in.
-        proven = chance <= _PROOF and (telling or several) and bool(at_end or odd)
+        placed = bool(odd) or (at_end and min(found) >= _FEWEST_ROWS)
+        proven = chance <= _PROOF and (telling or several) and placed
+        averages = at_end and any(one.statistic in ("mean", "sum") for one in matched.values())
         summaries, doubtful = {}, []
         for row, one in found.items():
             follows = bool(at_end and summaries)
-            hinted = (chance <= _HINT and (self.labels.worded[row] or telling)) or (row in odd and at_end)
+            worded = self.labels.worded[row]
+            bar = _RARE if telling else 10 * _HINT if averages and worded else _HINT if averages or worded else 0
+            hinted = chance <= bar or (row in odd and at_end)
             beside_proof = follows or (proven and (row in matched or row not in odd))
             if row in matched and proven and (row in odd or one.unlike or (follows and one.chance < _RARE)):
                 summaries[row] = matched[row].statistic or ""
@@ -176,12 +185,8 @@ class _Search:
         """A summary that was not updated, or is of a part of the rows, repeats nothing but still looks like no one."""
         if self.labels.verdict[row] != ODD:
             return bool(self.labels.worded[row] and one.unlike > 1 and self.size > 10 and self.marked[row])
-        filled = [
-            not np.isnan(numbers[column.codes[row]]) for column, numbers in zip(self.columns, self.numbers, strict=True)
-        ]
-        return any(filled) and bool(
-            one.unlike or (at_end and (self.labels.apart[row] or self._lacks_what_all_have(row)))
-        )
+        set_off = at_end and (self.labels.apart[row] or self._lacks_what_all_have(row))
+        return bool(self._filled(row) and (one.unlike or set_off))
 
     def _lacks_what_all_have(self, row: int) -> bool:
         others = (column for column in self.columns if column is not self.labels.column)
