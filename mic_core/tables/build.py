@@ -40,6 +40,8 @@ def build_table(grid: Grid, layout: Layout, decimal: str | None) -> Table:
         data[j] = typed.take(layout.columns[j].codes)
     frame = pd.DataFrame(data, index=pd.Index(layout.rows(Role.DATA) + 1, name=FILE_ROW), copy=False)
     frame.columns = [layout.names[j] or f"Column {j + 1}" for j in used]
+    if percent := [name for name, j in zip(frame, used, strict=True) if cells[j].match(".*%")[cells[j].numeric].any()]:
+        frame.attrs["percent_columns"] = percent
     wording = grid.row(layout.rows(Role.WORDING)[0]) if Role.WORDING in layout.roles else []
     labels = {name: plain(label) for name, label in zip(layout.names, wording, strict=False)}
     return Table(frame, sheet=grid.sheet, sheets=grid.sheets, variable_labels=labels, notes=skipped_rows(layout))

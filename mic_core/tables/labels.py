@@ -46,6 +46,8 @@ def judge_labels(columns: list[Column], names: list[str], positions: Array) -> L
         verdict[kinds == _CODE], verdict[kinds == _WORD] = FITS, ODD
     elif counts[common].sum() > 0.6 * size > 8:
         verdict[(kinds == _WORD) & (counts <= 1 + (size > 30))] = ODD
+    if counts[kinds == usual].sum() < 3:
+        verdict[verdict == ODD] = UNKNOWN
     verdict[cells.gap] = ODD if is_id else UNKNOWN
     for kind in (_GAP, _CODE, _WORD):
         if counts[often := (kinds == kind) & (verdict == ODD)].sum() > max(_FEW, 0.3 * size):

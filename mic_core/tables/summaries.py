@@ -145,7 +145,7 @@ class _Search:
             chances = sorted(chance for names, chance, _ in found if name in names)
             # Scores go together, so common values and further columns add little.
             chance = prod(chance for chance in chances[:3] if chance < _COMMON) * (0.01 if odd else 0.9)
-            enough = 0.75 * len(found) if odd or len(found) > 4 and any(cell[2] for cell in found) else len(found)
+            enough = 0.75 * len(found) if odd or (len(found) > 4 and any(cell[2] for cell in found)) else len(found)
             if len(chances) >= enough and chance < best and (odd or name != "quartile"):
                 statistic, best = name, chance
         return _Evidence(statistic, best, sum(cell[2] for cell in found))
@@ -184,9 +184,9 @@ class _Search:
     def _looks_stale(self, row: int, one: _Evidence, at_end: bool) -> bool:
         """A summary that was not updated, or is of a part of the rows, repeats nothing but still looks like no one."""
         if self.labels.verdict[row] != ODD:
-            return bool(self.labels.worded[row] and one.unlike > 1 and self.size > 10 and self.marked[row])
+            return bool(self.labels.worded[row] and one.unlike > 1 and self.size > _FEWEST_ROWS and self.marked[row])
         set_off = at_end and (self.labels.apart[row] or self._lacks_what_all_have(row))
-        return bool(self._filled(row) and (one.unlike or set_off))
+        return bool(self._filled(row) and ((one.unlike and self.size > _FEWEST_ROWS) or set_off))
 
     def _lacks_what_all_have(self, row: int) -> bool:
         others = (column for column in self.columns if column is not self.labels.column)

@@ -9,21 +9,48 @@ FILE_ROW = "file row"
 """Name of an index that holds row numbers as a spreadsheet would show them."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Table:
-    """A file's data, with what a DataFrame has no place for."""
+    """A file's data, with what a DataFrame has no place for. `read_file` returns it.
+
+    Attributes
+    ----------
+    frame : DataFrame
+        The data. For a sheet or text file, the index holds each row's number in it. If columns had percent signs,
+        ``frame.attrs["percent_columns"]`` names them.
+    name : str
+        The file's name, without its folder.
+    digest : str
+        SHA-256 of the file's bytes.
+    sheet : str or None
+        The sheet that was read.
+    sheets : tuple of str
+        Every sheet of the workbook that holds data.
+    variable_labels : dict
+        By column: its label in an SPSS, Stata or SAS file, or a survey tool's wording of the question.
+    value_labels : dict
+        By column: the label of each code.
+    notes : tuple of str
+        What was skipped or reshaped on the way, with counts.
+
+    Examples
+    --------
+    >>> Table(pd.DataFrame({"score": [40, 35]}), name="study.csv")
+    Table(name='study.csv', rows=2, columns=1)
+    """
 
     frame: pd.DataFrame
     name: str = ""
     digest: str = ""
-    """SHA-256 of the file's bytes."""
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
-    """Every sheet of the workbook that holds data."""
     variable_labels: dict[str, str] = field(default_factory=dict)
     value_labels: dict[str, dict[Any, str]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
-    """What was skipped or reshaped on the way, with counts."""
+
+    def __repr__(self) -> str:
+        sheet = "" if self.sheet is None else f", sheet={self.sheet!r}"
+        return f"Table(name={self.name!r}{sheet}, rows={len(self.frame)}, columns={self.frame.shape[1]})"
 
 
 def locate(frame: pd.DataFrame, position: int) -> str:

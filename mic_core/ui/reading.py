@@ -9,6 +9,7 @@ from typing import Any
 import streamlit as st
 
 from mic_core.errors import InputError, quoted
+from mic_core.tables.columns import as_list
 from mic_core.tables.delimited import encoding_matters
 from mic_core.tables.grid import Grid
 from mic_core.tables.layout import Layout, Role, propose_layout
@@ -43,18 +44,16 @@ _ENCODINGS = {
     "big5": "Chinese, traditional",
     "cp949": "Korean",
 }
-_ROW_LISTS = {
-    "header_rows": ("Header rows", "The rows with the column names, such as 1, or 1-2 to join two. 0 means none."),
-    "skip_rows": ("Rows to leave out", "Rows that are no people, such as 31, 62-63."),
-    "keep_rows": ("Rows to keep", "Rows that are people, although they were skipped or doubted."),
-}
-_ENDS = {
+_ROW_CONTROLS = {
     "first_row": ("First row of data", "Rows between the header and this one are left out."),
     "last_row": ("Last row of data", "Rows below it are left out, and none just above it is taken for a summary."),
+    "skip_rows": ("Rows to leave out", "Rows that are no people, such as 31, 62-63."),
+    "keep_rows": ("Rows to keep", "Rows that are people, although they were skipped or doubted."),
+    "header_rows": ("Header rows", "The rows with the column names, such as 1, or 1-2 to join two. 0 means none."),
 }
 _PARSING = ("sheet", "encoding", "separator", "multiline")
 _MOST_ROWS = 1000
-_WIDTH = 165
+_WIDTH = 158
 
 
 def panel(data: bytes, options: Mapping[str, Any], apply: Apply, key: str) -> None:
@@ -101,16 +100,21 @@ def _key(name: str) -> str:
 def _chosen(options: dict[str, Any]) -> dict[str, Any]:
     """The options as the controls now have them."""
     chosen = dict(options)
-    for name in (*_ROW_LISTS, *_ENDS, "separator", "encoding", "decimal"):
+    for name in (*_ROW_CONTROLS, "separator", "encoding", "decimal"):
         if _key(name) in st.session_state:
             value = st.session_state[_key(name)]
-            chosen[name] = _row_numbers(value, _ROW_LISTS[name][0]) if name in _ROW_LISTS else value
+            chosen[name] = _row_numbers(value, name) if name in _ROW_CONTROLS else value
     return {name: value for name, value in chosen.items() if value is not None}
 
 
-def _row_numbers(text: str, label: str) -> list[int] | None:
+def _row_numbers(text: str, name: str) -> list[int] | int | None:
     if not text.strip():
         return None
+    label = _ROW_CONTROLS[name][0]
+    if not name.endswith("rows"):
+        if not re.fullmatch(r"[0-9]{1,7}", digits := re.sub(r"[\s,.]", "", text)):
+            raise InputError(f"{label}: {quoted(text)} is no row. Type one row number.")
+        return int(digits)
     rows: list[int] = []
     for part in re.split(r"[,;\s]+|and", re.sub(r"\s*(?:[-–]|to)\s*", "-", text)):
         found = re.fullmatch(r"([0-9]{1,7})(?:-([0-9]{1,7}))?", part)
@@ -165,7 +169,7 @@ def _show(data: bytes, options: dict[str, Any], content: Callable[..., Any], app
                     st.button(label, key=_key(label), help=remedy.help, on_click=finish, args=(changed,))
         elif trial.content is not None:
             show.text(raw_rows.summary(trial.content, trial.layout))
-    rows, controls = st.columns([2.4, 1]) if isinstance(trial.content, Grid) else (st.container(), st.container())
+    rows, controls = st.columns([2.2, 1]) if isinstance(trial.content, Grid) else (st.container(), st.container())
     with rows:
         if trial.content is not None:
             raw_rows.show_rows(trial.content, trial.layout)
@@ -191,15 +195,10 @@ def _row_controls(options: dict[str, Any], layout: Layout) -> None:
         "first_row": str(data[0]) if len(data) else "",
         "last_row": str(data[-1]) if len(data) else "",
     }
-    for name in ("header_rows", *_ENDS, "skip_rows", "keep_rows"):
-        label, help = (_ROW_LISTS | _ENDS)[name]
+    for name, (label, help) in _ROW_CONTROLS.items():
         value = getattr(stated, name)
-        shared = {"key": _key(name), "help": help, "placeholder": proposed.get(name) or "None", "width": _WIDTH}
-        if name in _ENDS:
-            st.number_input(label, min_value=1, value=value, step=1, **shared)
-        else:
-            typed = "0" if name == "header_rows" and value == () else ", ".join(map(str, value or ()))
-            st.text_input(label, typed, **shared)
+        typed = "0" if name == "header_rows" and value == () else ", ".join(map(str, as_list(value or ())))
+        st.text_input(label, typed, key=_key(name), help=help, placeholder=proposed.get(name) or "None", width=_WIDTH)
 
 
 def _text_controls(data: bytes, options: dict[str, Any], trial: _Trial) -> None:
