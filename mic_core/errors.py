@@ -36,39 +36,6 @@ class InputError(ValueError):
         self.message, self.hint, self.remedies = message, hint, tuple(remedies)
 
 
-class SuspectCodesError(InputError):
-    """Columns hold values that look like undeclared codes for a missing answer."""
-
-    def __init__(self, message: str, codes: dict[str, list[float]]) -> None:
-        super().__init__(message, hint="missing= or real=")
-        self.codes = codes
-
-
-class StrayTextError(InputError):
-    """A column that should hold numbers also holds text."""
-
-    def __init__(self, message: str, column: str, texts: list[str]) -> None:
-        super().__init__(message, hint="missing=")
-        self.column = column
-        self.texts = texts
-
-
-class AmbiguousNumberError(InputError):
-    """A number such as 1,234 could be read with a decimal mark or a thousands mark."""
-
-
-class SheetChoiceError(InputError):
-    """The caller has to say which sheet of a workbook to read."""
-
-    def __init__(self, message: str, sheets: list[str]) -> None:
-        super().__init__(message, hint="sheet=")
-        self.sheets = sheets
-
-
-class ShortRowsError(InputError):
-    """Rows of a text file have fewer cells than its header."""
-
-
 def plain(value: object) -> str:
     """A cell as the user would type it: 3, not 3.0."""
     if isinstance(value, Real) and not isinstance(value, bool):

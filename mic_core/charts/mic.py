@@ -7,7 +7,7 @@ import numpy as np
 from plotly.graph_objects import Figure
 
 from mic_core.charts import style
-from mic_core.charts.style import CHANGED, NEUTRAL, UNCHANGED, axis, figure, line, points
+from mic_core.charts.style import CHANGED, NEUTRAL, UNCHANGED, axis, figure, line, method_line, points
 from mic_core.mic import curves
 from mic_core.mic.bootstrap import Estimate
 from mic_core.mic.headline import LITERATURE
@@ -20,11 +20,6 @@ from mic_core.words.terms import Terms
 _SHARE = {"tickformat": ".0%", "range": [-0.02, 1.02]}
 
 Trace = dict[str, Any]
-
-
-def method_line(x: Any, y: Any, key: str, **options: Any) -> Trace:
-    shown = PRESENTATION[key]
-    return line(x, y, shown.name, shown.colour, dash=shown.dash, **options)
 
 
 def mic_axis(terms: Terms) -> dict[str, Any]:
@@ -53,7 +48,12 @@ def _range_bar(span: tuple[float, float], row: float, name: str = "") -> Trace:
 
 
 def _mics(result: Estimates) -> list[str]:
-    return [key for key, found in result.estimates.items() if is_mic(key) and np.isfinite(found.estimate)]
+    """Those worth a mark: with one changed answer, its mean only repeats that of the whole group."""
+    values = {key: found.estimate for key, found in result.estimates.items() if np.isfinite(found.estimate)}
+    described = [value for key, value in values.items() if not is_mic(key)]
+    return [
+        key for key, value in values.items() if key == result.headline_method or not np.isclose(value, described).any()
+    ]
 
 
 def _marks(result: Estimates, top: float) -> Iterable[Trace]:
@@ -99,13 +99,13 @@ def shares_plot(result: MicResult, shares: curves.Shares) -> Figure:
     ends = [*bands["value"].iloc[[0, -1]], *(result.estimates[key].estimate for key in _mics(result))]
     traces = [
         style.band(bands["value"], bands["low"], bands["high"], ""),
-        line([min(ends), max(ends)], [0.5, 0.5], "", NEUTRAL, dash="dot", width=1.5),
+        line([min(ends), max(ends)], [0.5, 0.5], "Half", NEUTRAL, width=2),
         *_marks(result, 1),
         line(bands["value"], bands["share"], "", CHANGED, width=1.5),
         points(bands["value"], bands["share"], "Observed", CHANGED, size=7),
     ]
     y = axis(f"Share {terms.groups[0].lower()}", **_SHARE)
-    return figure("The answer in your own data", traces, _change_axis(terms), y, height=380)
+    return figure(f"Share {terms.groups[0].lower()}, by {terms.change}", traces, _change_axis(terms), y, height=380)
 
 
 def reliability_plot(result: Estimates) -> Figure:
@@ -151,6 +151,7 @@ def cumulative_plot(result: MicResult) -> Figure:
         lap, colour = divmod(place, len(style.SEQUENCE))
         steps = curves.cumulative(study.scores.value[study.answers.codes == code])
         name = style.literal(unquoted(terms.answer(study.answers.values[code])))
+        name = f"Answer {name}" if name.lstrip("-").isdigit() else name
         dash = ("solid", "dash", "dot", "dashdot")[lap % 4]
         traces.append(line(*steps, name, style.SEQUENCE[colour], dash=dash, shape="hv"))
     y = axis(f"Patients with this {terms.change} or less", **_SHARE)

@@ -16,6 +16,7 @@ from mic_core.mic.result import MicResult
 from mic_core.words import mic_methods, mic_summary
 from mic_core.words.citations import Citations
 from mic_core.words.numbers import count_of, own_words, unquoted
+from mic_core.words.terms import Terms
 
 
 def paper_sections(results: Sequence[MicResult]) -> list[Section]:
@@ -29,17 +30,25 @@ def summary_blocks(results: Sequence[MicResult]) -> Iterator[Block]:
     shown = pd.DataFrame([mic_summary.summary_row(result) for result in results])
     shown["Instrument"] = [f"{n}. {name}" for n, name in enumerate(shown["Instrument"], 1)]
     values = pd.DataFrame(_unrounded(n, result) for n, result in enumerate(results, 1))
-    yield Grid(f"{count_of(len(results), 'result')}, with intervals.", shown, "Summary", values)
-    panels: dict[object, list[tuple[str, MicResult]]] = {}
+    intervals = " or ".join(dict.fromkeys(f"{Terms.of(result).interval}s" for result in results))
+    yield Grid(f"{count_of(len(results), 'result')}, with {intervals}.", shown, "Summary", values)
+    panels: dict[object, dict[int, MicResult]] = {}
     for n, result in enumerate(results, 1):
         spec = result.spec
-        label = f"{n}. {literal(mic_summary.kind(result))}<br>{literal(mic_summary.visit(result))}"
         scale = (spec.instrument or spec.baseline or spec.columns[0], spec.combine, spec.change_as, spec.is_state)
-        panels.setdefault(scale, []).append((label, result))
-    for place, parts in enumerate(panels.values(), 1):
-        name = mic_summary.instrument(parts[0][1])
-        caption = f"Results for {own_words(name)}. The diamond is each one's headline."
-        yield Chart(f"forest-{place}", caption, forest_plot(literal(name), parts), wide=True)
+        panels.setdefault(scale, {})[n] = result
+    for place, panel in enumerate(panels.values(), 1):
+        figure = forest_plot(literal(mic_summary.instrument(next(iter(panel.values())))), _labelled(panel))
+        yield Chart(f"forest-{place}", "The diamond is each result's headline.", figure, wide=True)
+
+
+def _labelled(panel: dict[int, MicResult]) -> list[tuple[str, MicResult]]:
+    """A row names its visit only if the panel has several."""
+    several = len(set(map(mic_summary.visit, panel.values()))) > 1
+    return [
+        (f"{n}. {mic_summary.kind(result)}" + f"<br>{literal(mic_summary.visit(result))}" * several, result)
+        for n, result in panel.items()
+    ]
 
 
 def _name(result: MicResult) -> str:

@@ -82,7 +82,7 @@ def answer_blocks(result: MicResult) -> Iterator[Block]:
     boxes = [finding for finding in findings if finding.serious][:MOST_BOXES]
     yield from (Text(finding.text, "warning", f"{finding.title}.") for finding in boxes)
     if rest := [finding.title for finding in findings if finding not in boxes]:
-        yield Text(f"{'; '.join(rest)}. These are explained under the estimates.", "note", "Also found:")
+        yield Text(f"{'; '.join(rest)}. See the notes under the table of estimates.", "note", "Also found:")
 
 
 def estimate_blocks(result: MicResult) -> Iterator[Block]:
@@ -125,7 +125,12 @@ def statistics_blocks(result: MicResult) -> Iterator[Block]:
     """The tables that reviewers ask for."""
     scores, anchor = descriptives.score_statistics(result), descriptives.anchor_statistics(result)
     values = pd.DataFrame([("n", result.n), *scores.items()], columns=["statistic", "value"])
-    yield Grid("The scores.", tables.score_table(result, scores), "Scores", values)
+    yield Grid(
+        f"The scores of the {result.n:,} patients. Missing scores are counted among all rows.",
+        tables.score_table(result, scores),
+        "Scores",
+        values,
+    )
     if not result.spec.is_state:
         yield Text(words.NOT_MICS, "note")
     values = pd.DataFrame({"statistic": key, **asdict(found)} for key, found in anchor.items())
@@ -147,7 +152,7 @@ def _reliability(result: MicResult) -> Iterator[Block]:
         caption = words.narrowing(result, *found) or "The model-based estimate at each reliability of the score."
         yield Chart("by-score-reliability", caption, charts.score_reliability_plot(result, found[0]))
     if not result.summary.separated:
-        caption = "The 2022 formula at each reliability of the anchor that the data allow."
+        caption = "The 2022 formula, down to the least reliability that it allows with normal scores."
         yield Chart("by-anchor-reliability", caption, charts.reliability_plot(result))
     if (needed := curves.needed_by_baseline(result)) is not None:
         caption = "From the fitted model: the change at which half of the patients with each baseline say they changed."
@@ -173,7 +178,7 @@ def _curves(result: MicResult) -> Iterator[Block]:
         yield Chart("logistic-curve", caption, charts.logistic_plot(result))
         regression = fit_regression([result.evidence])
         values = regression.coefficients.loc[0].rename_axis("term").reset_index()
-        caption = f"Logistic regression of the anchor on the {terms.change}."
+        caption = f"Logistic regression of the anchor on the {terms.change}, with {terms.interval}s."
         yield Grid(caption, tables.regression_table(regression, []), "Regression", values)
 
 
@@ -188,5 +193,6 @@ def closing_blocks(cite: Citations, result: MicResult) -> Iterator[Block]:
     """The references, and what the report was made from."""
     yield Text("References", "heading")
     yield from map(Text, cite.references)
+    yield Text("Record", "heading")
     record = provenance({"File": result.study.selection.table}, result.spec.seed)
     yield Grid("What these results were made from.", record, "Record")

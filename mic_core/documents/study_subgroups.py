@@ -44,5 +44,5 @@ def subgroup_blocks(result: MicResult) -> Iterator[Block]:
         values["subgroup"] = values["subgroup"].map(
             dict(enumerate([reference, *(f"{o} minus {reference}" for o in others)]))
         )
-        caption = f"Logistic regression of the anchor on the {terms.change} and subgroup, against {quoted(reference)}."
+        caption = f"The logistic regression with subgroups, against {quoted(reference)}, with {terms.interval}s."
         yield Grid(caption, regression_table(regression, list(map(quoted, others))), "Covariate model", values)

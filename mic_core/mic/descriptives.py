@@ -98,5 +98,6 @@ def _median(values: Array, level: float) -> tuple[float, float, float]:
     """With the two order statistics that hold the true median at least that often, whatever the distribution."""
     ordered, n = np.sort(values), len(values)
     outside = int(np.sum(bdtr(np.arange(n // 2), n, 0.5) <= (1 - level) / 2))
-    limits = (ordered[outside - 1], ordered[n - outside]) if outside else (np.nan, np.nan)
-    return float(np.median(ordered)), float(limits[0]), float(limits[1])
+    limits = (ordered[outside - 1], ordered[n - outside]) if outside else (0, 0)
+    low, high = limits if limits[1] > limits[0] else (np.nan, np.nan)
+    return float(np.median(ordered)), float(low), float(high)

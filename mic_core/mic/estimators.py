@@ -6,7 +6,6 @@ from mic_core.mic.counts import Counts
 from mic_core.mic.logistic import fit_logistic
 from mic_core.mic.method import Batch, Input
 from mic_core.mic.methods import METHODS
-from mic_core.mic.methods.reliability_adjusted import reliability_adjusted  # noqa: F401
 from mic_core.mic.roc import area_under_curves
 from mic_core.types import Array
 

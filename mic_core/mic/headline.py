@@ -23,6 +23,7 @@ class Doubt(Enum):
 
     WRONG_SIGN = auto()
     OFF_SCALE = auto()
+    UNRELATED = auto()
     SEPARATED = auto()
     TOO_FEW = auto()
     HOLDS_ZERO = auto()

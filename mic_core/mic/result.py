@@ -240,6 +240,7 @@ class MicResult(Estimates):
             off_scale = not value.min() <= self.headline.estimate <= value.max()
             doubts |= {Doubt.WRONG_SIGN: False, Doubt.HOLDS_ZERO: False, Doubt.OFF_SCALE: off_scale}
         return doubts | {
+            Doubt.UNRELATED: self.correlation <= 0 and not METHODS[self.headline_method].is_model,
             Doubt.SEPARATED: self.summary.separated,
             Doubt.TOO_FEW: not METHODS[self.headline_method].interval_holds(self.evidence),
             Doubt.ONLY_CHANGE: spec.change is not None,

@@ -153,7 +153,7 @@ def _check_agreement(study: Study) -> None:
             f"Both groups of {quoted(spec.anchor)} have the same mean in {spec.describe()}, so no threshold tells "
             "them apart. Check the anchor and the groups."
         )
-    if gap < 0:
+    if gap < 0 and not _hidden_by_a_limit(study):
         visits = "" if spec.is_state else " which visit is the baseline,"
         raise InputError(
             f"The scores run against the anchor {quoted(spec.anchor)}: the mean of {spec.describe()} is "
@@ -162,3 +162,18 @@ def _check_agreement(study: Study) -> None:
             f"{'higher' if study.sign > 0 else 'lower'}. The direction or the groups are probably reversed. "
             f"Check{visits} whether a higher score is better, and which answers count as {group}."
         )
+
+
+def _hidden_by_a_limit(study: Study) -> bool:
+    """Under a ceiling, those who feel better can have the least room to rise, so the groups' changes hardly differ.
+
+    The direction is then taken to be right if chance explains the reversal, and the follow-up score clearly agrees.
+    """
+    if study.scores.visits is None or study.spec.is_state:
+        return False
+    change, follow_up = (
+        (values[study.changed].mean() - values[~study.changed].mean()) / (values.std() or 1)
+        for values in (study.oriented, study.sign * study.scores.visits[:, 1])
+    )
+    clear = 2 * np.sqrt(1 / study.changed.sum() + 1 / (~study.changed).sum())
+    return bool(change > -clear and follow_up > clear)

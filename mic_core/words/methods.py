@@ -64,7 +64,7 @@ PRESENTATION = {
         "Minimal change",
         "mean change of the minimal answer",
         "#A6761D",
-        "dot",
+        "dashdot",
         "Mean change of those who gave the minimal answer.",
         "We calculated the mean change of those who gave the minimal answer {source}.",
         JAESCHKE,

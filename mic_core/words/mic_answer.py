@@ -53,6 +53,8 @@ def _why_in_doubt(result: Estimates, terms: Terms, doubt: Doubt) -> str:
             return f"the estimate is {terms.move(result.headline.estimate)}, although {terms.direction} is a {wanted}"
         case Doubt.OFF_SCALE:
             return f"the estimate, {terms.scale(result.headline.estimate)}, lies beyond every patient's score"
+        case Doubt.UNRELATED:
+            return "patients who say that they changed show no more change than the others"
         case Doubt.SEPARATED:
             return "one cutoff splits the two groups perfectly, so no patient shows where the boundary lies"
         case Doubt.TOO_FEW:

@@ -78,10 +78,10 @@ def shares(result: MicResult, found: Shares) -> str:
     terms, who = Terms.of(result), "all"
     count = count_of(int(found.bands["n"].sum()), "patient")
     if found.baselines:
-        who, count = "the", f"{count} with a typical baseline, {terms.scale.span(*found.baselines)}"
+        who, count = "the", f"{count} with a typical baseline, {' to '.join(f'{end:.4g}' for end in found.baselines)}"
     return (
-        f"Observed shares among {who} {count}, with {terms.interval}s. Error in the scores flattens the curve, so it "
-        f"can cross 50% further from the mean {terms.change} than the {terms.mic} lies."
+        f"Observed shares among {who} {count}, with {terms.interval}s. Error in the scores flattens the curve, so its "
+        f"halfway point can lie further from the mean {terms.change} than the {terms.mic} does."
     )
 
 
@@ -97,6 +97,8 @@ def minimal_change(result: MicResult) -> str:
         f"{terms.figure(result.estimates['minimal_change'])}. Its difference from {terms.answer(pair.no_change)} is "
         f"{terms.figure(Estimate(sign * pair.difference.value, *limits))}. Where those answers mean a little change "
         "and no change, that difference is the figure for comparing the arms of a trial."
+        + " Here one answer holds everyone who changed, so its mean is no MIC unless that answer means a little change."
+        * bool(pair.sizes[0] == result.study.changed.sum())
     )
 
 
@@ -110,8 +112,8 @@ def narrowing(result: MicResult, known: dict[float, Estimate], unknown: Estimate
     effect = f"{percent(gain)} narrower" if gain >= 0.02 else "no narrower"
     if reliability is None:
         return (
-            f"The score's reliability is unknown, so the model allows for {spread}. A known {ASSUMED_RELIABILITY} "
-            f"would make its interval {effect}: {terms.scale.span(at.low, at.high)}."
+            f"The score's reliability is unknown, so the model allows for {spread}. Were it known to be "
+            f"{ASSUMED_RELIABILITY}, the interval would be {effect}: {terms.scale.span(at.low, at.high)}."
         )
     return (
         f"With a score reliability of {fixed(reliability)}{_alpha(result)}, the model's interval is {effect} than the "

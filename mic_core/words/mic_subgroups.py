@@ -27,14 +27,14 @@ def verdict(found: Difference) -> str:
     if np.isnan(found.headline.low):
         return "no interval"
     sides = {int(e.low > 0) - int(e.high < 0) for e in (found.headline, found.at_lowest_reliability or found.headline)}
-    return "depends on the anchor's reliability" if len(sides) > 1 else "not shown" if sides == {0} else "likely"
+    return "depends on the anchor's reliability" if len(sides) > 1 else "no" if sides == {0} else "yes"
 
 
 def subgroup_sentences(result: MicResult, subgroups: Subgroups) -> list[str]:
     terms, names, sentences = Terms.of(result), subgroup_names(result, subgroups), []
     if subgroups.differences:
         reference = quoted(names[subgroups.differences[0].reference])
-        differing = [quoted(names[found.subgroup]) for found in subgroups.differences if verdict(found) == "likely"]
+        differing = [quoted(names[found.subgroup]) for found in subgroups.differences if verdict(found) == "yes"]
         sentences.append(
             f"The {terms.mic} of {listed(differing, most=11)} appears to differ from that of {reference}."
             if differing
@@ -58,7 +58,7 @@ def subgroup_table(result: MicResult, subgroups: Subgroups) -> pd.DataFrame:
             f"{part.n:,}",
             percent(part.proportion),
             fixed(part.correlation),
-            short_answer(part),
+            short_answer(part, terms.scale),
             PRESENTATION[part.headline_method].name,
             terms.scale.with_interval(part.estimates[LITERATURE]),
         )
@@ -75,7 +75,7 @@ def differences_table(result: MicResult, subgroups: Subgroups) -> pd.DataFrame:
             "Subgroup": quoted(names[found.subgroup]),
             f"Minus {quoted(names[found.reference])}": shown(found.headline),
         }
-        row |= {"By": PRESENTATION[found.method].name, "A real difference": verdict(found)}
+        row |= {"By": PRESENTATION[found.method].name, "Interval excludes 0": verdict(found)}
         if other := found.at_lowest_reliability:
             row["With a noisy anchor"] = f"{shown(other)} at a reliability of {fixed(found.lowest_reliability)}"
         rows.append(row)

@@ -3,24 +3,36 @@
 from itertools import takewhile
 
 from mic_core.errors import listed, plain, quoted
-from mic_core.mic.headline import LITERATURE
+from mic_core.mic.headline import LITERATURE, Doubt
 from mic_core.mic.result import Estimates, MicResult
 from mic_core.tables.columns import as_list
 from mic_core.words.findings import explain
 from mic_core.words.methods import PRESENTATION
 from mic_core.words.mic_study import condition, group_answers
-from mic_core.words.numbers import NOTHING, fixed
+from mic_core.words.numbers import NOTHING, Scale, fixed
 from mic_core.words.terms import Terms
 
+_IN_BRIEF = {
+    Doubt.WRONG_SIGN: "wrong sign",
+    Doubt.OFF_SCALE: "off the scale",
+    Doubt.UNRELATED: "unrelated anchor",
+    Doubt.SEPARATED: "no overlap",
+    Doubt.TOO_FEW: "too few",
+    Doubt.HOLDS_ZERO: "spans 0",
+    Doubt.WEAK_ANCHOR: "weak anchor",
+    Doubt.ONLY_CHANGE: "only a change score",
+    Doubt.UNKNOWN_ANCHOR: "unknown anchor reliability",
+}
 
-def short_answer(result: Estimates) -> str:
+
+def short_answer(result: Estimates, scale: Scale | None = None) -> str:
     """The headline in a cell, and no more certain than the first sentence."""
-    scale, doubt, span = Terms.of(result).scale, result.doubt, result.span
+    scale, doubt, span = scale or Terms.of(result).scale, result.doubt, result.span
     if doubt is None:
         return scale.with_interval(result.headline)
     if span and doubt.allows_range:
         return f"{scale.span(*span)} (range)"
-    return f"cannot tell ({scale.span(*span)})" if span else "cannot tell"
+    return f"cannot tell: {_IN_BRIEF[doubt]}" + (f" ({scale.span(*span)})" if span else "")
 
 
 def instrument(result: MicResult) -> str:
@@ -53,13 +65,13 @@ def summary_row(result: MicResult) -> dict[str, str]:
     terms = Terms.of(result)
     return {
         "Instrument": quoted(instrument(result)),
-        "Visit": quoted(visit(result)),
-        "Anchor": f"{quoted(result.spec.anchor)}: {group_answers(result)[0]}",
         "Direction": kind(result) + (f", where {condition(result)}" if result.spec.where else ""),
         "n": f"{result.n:,}",
-        "Correlation": fixed(result.correlation),
         "MIC or threshold": short_answer(result),
         "Method": PRESENTATION[result.headline_method].name,
         PRESENTATION[LITERATURE].name: terms.scale.with_interval(result.estimates[LITERATURE]),
+        "Correlation": fixed(result.correlation),
+        "Visit": quoted(visit(result)),
+        "Anchor": f"{quoted(result.spec.anchor)}: {group_answers(result)[0]}",
         "Serious findings": "; ".join(found.title for found in explain(result) if found.serious) or NOTHING,
     }

@@ -1,5 +1,7 @@
 """The tables of an analysis, rounded for reading."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -10,6 +12,7 @@ from mic_core.mic.headline import LITERATURE
 from mic_core.mic.items.latent import LatentResult
 from mic_core.mic.regression import Regression
 from mic_core.mic.result import Estimates, MicResult
+from mic_core.tables.cells import is_number
 from mic_core.words.methods import PRESENTATION
 from mic_core.words.mic_study import flow_rows
 from mic_core.words.mic_summary import short_answer
@@ -17,22 +20,14 @@ from mic_core.words.numbers import NOTHING, Scale, fixed, percent
 from mic_core.words.terms import Terms
 
 _VISITS = {"baseline": " at baseline", "follow_up": " at follow-up", "score": ""}
-_AT_A_VISIT = {
-    "mean": "Mean score",
-    "sd": "SD of the score",
-    "missing": "Missing scores",
-    "floor": "At the floor",
-    "ceiling": "At the ceiling",
-}
-_SCORE_STATISTICS = {f"{key}_{visit}": name + at for visit, at in _VISITS.items() for key, name in _AT_A_VISIT.items()}
-_SCORE_STATISTICS |= {
-    "mean_change": "Mean change",
-    "sd_change": "SD of change",
-    "half_sd": "Half the baseline SD",
-    "sem": "Standard error of measurement (SEM)",
-    "sdc": "Smallest detectable change",
-    "effect_size": "Effect size: mean change / baseline SD",
-    "srm": "Standardised response mean: mean change / its SD",
+_COLUMNS = {"baseline": "Baseline", "follow_up": "Follow-up", "score": "Score", "change": "Change"}
+_ROWS = {"mean": "Mean", "sd": "SD", "missing": "Missing scores", "floor": "At the floor", "ceiling": "At the ceiling"}
+_CELLS = {f"{key}_{visit}": (row, column) for key, row in _ROWS.items() for visit, column in _COLUMNS.items()} | {
+    "half_sd": ("Half an SD", "Baseline"),
+    "sem": ("Standard error of measurement (SEM)", "Baseline"),
+    "sdc": ("Smallest detectable change", "Change"),
+    "effect_size": ("Effect size: mean change / baseline SD", "Change"),
+    "srm": ("Standardised response mean: mean change / its SD", "Change"),
 }
 
 
@@ -64,8 +59,11 @@ def score_table(result: MicResult, statistics: dict[str, float]) -> pd.DataFrame
             else points(value)
         )
 
-    rows = [(_SCORE_STATISTICS[key], shown(key, value)) for key, value in statistics.items()]
-    return pd.DataFrame([("Patients", f"{result.n:,}"), *rows], columns=["Statistic", "Value"])
+    columns: dict[str, dict[str, str]] = {}
+    for key, value in statistics.items():
+        row, column = _CELLS[key]
+        columns.setdefault(column, {})[row] = shown(key, value)
+    return pd.DataFrame(columns).fillna("").rename_axis("Statistic").reset_index()
 
 
 def anchor_table(result: MicResult, statistics: dict[str, Estimate]) -> pd.DataFrame:
@@ -105,17 +103,21 @@ def answers_table(result: MicResult, answers: pd.DataFrame) -> pd.DataFrame:
 def cuts_table(result: MicResult, cuts: list[Cut]) -> pd.DataFrame:
     terms, rows = Terms.of(result), []
     for cut in cuts:
-        name = (
-            " to ".join(dict.fromkeys(map(terms.answer, (cut.changed[0], cut.changed[-1]))))
-            + " (your choice)" * cut.is_chosen
-        )
+        name = _from_to(terms, cut.changed) + " (your choice)" * cut.is_chosen
         if (part := cut.result) is None:
             rows.append((name, NOTHING, NOTHING, "none", NOTHING, NOTHING))
             continue
         method, adjusted = PRESENTATION[part.headline_method].name, terms.scale(part.estimates[LITERATURE].estimate)
-        rows.append((name, percent(part.proportion), fixed(part.correlation), short_answer(part), method, adjusted))
+        rows.append(
+            (name, percent(part.proportion), fixed(part.correlation), short_answer(part, terms.scale), method, adjusted)
+        )
     columns = [f"Counts as {terms.groups[0].lower()}", "Share", "Correlation", "Headline", "By"]
     return pd.DataFrame(rows, columns=[*columns, PRESENTATION[LITERATURE].name])
+
+
+def _from_to(terms: Terms, answers: list[Any]) -> str:
+    ends = [answers[0], answers[-1]]
+    return " to ".join(dict.fromkeys(map(terms.answer, sorted(ends) if all(map(is_number, ends)) else ends)))
 
 
 def needed_table(result: MicResult, needed: pd.DataFrame) -> pd.DataFrame:

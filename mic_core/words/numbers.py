@@ -68,7 +68,12 @@ class Scale:
         return fixed(value, self.decimals)
 
     def span(self, low: float, high: float) -> str:
-        return NOTHING if math.isnan(low) else f"{self(low)} to {self(high)}"
+        """With more decimals if both ends would otherwise print alike."""
+        if math.isnan(low):
+            return NOTHING
+        finer = (Scale(self.decimals + more) for more in range(4))
+        shown = next((scale for scale in finer if scale(low) != scale(high)), self)
+        return f"{shown(low)} to {shown(high)}"
 
     def with_interval(self, estimate: Estimate) -> str:
         interval = "" if math.isnan(estimate.low) else f" ({self.span(estimate.low, estimate.high)})"

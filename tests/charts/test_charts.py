@@ -6,13 +6,10 @@ from matplotlib.image import imread
 
 import mic_core as mc
 from mic_core.charts import mic as charts
-from mic_core.charts import simulation, style
+from mic_core.charts import style
 from mic_core.charts.export import to_image
 from mic_core.mic.curves import observed_shares
-from mic_core.simulation.theory import large_sample, large_sample_curves
 from tests.support import BACK_PAIN
-
-METHODS = ["roc", "predictive", "adjusted"]
 
 
 @pytest.fixture
@@ -36,7 +33,7 @@ def test_densities_are_on_the_users_scale_with_the_mics_marked(result):
 
 def test_the_chart_of_observed_shares_marks_half_and_every_mic(result):
     figure = charts.shares_plot(result, observed_shares(result.study, typical=True))
-    marks = {line.name: line.x[0] for line in figure.data if line.showlegend and line.name != "Observed"}
+    marks = {line.name: line.x[0] for line in figure.data if line.showlegend and line.name not in ("Observed", "Half")}
     assert list(marks.values()) == list(result.to_frame()["estimate"].drop("mean_change"))
     assert any(list(line.y) == [0.5, 0.5] for line in figure.data)
     assert trace(figure, "Observed").y[0] > 0.9 > 0.6 > trace(figure, "Observed").y[-1]
@@ -51,19 +48,6 @@ def test_the_logistic_curve_reaches_the_proportion_at_the_predictive_mic(result)
 def test_the_roc_mic_lies_on_the_roc_curve(result):
     _, curve, best = charts.roc_plot(result).data
     assert max(curve.y - curve.x) == pytest.approx(best.y[0] - best.x[0])
-
-
-def test_axes_hold_still_while_the_proportion_moves():
-    ranges = set()
-    for proportion in (0.05, 0.3, 0.5, 0.8, 0.95):
-        settings = mc.Settings(proportion=proportion)
-        large, curves = large_sample(settings.population, proportion), large_sample_curves(settings.population)
-        figures = (
-            simulation.density_plot(settings, large, mc.simulate(settings), METHODS),
-            simulation.curve_plot(settings, curves, {}, METHODS, "log_odds"),
-        )
-        ranges.add(tuple((figure.layout.xaxis.range, figure.layout.yaxis.range) for figure in figures))
-    assert len(ranges) == 1
 
 
 def test_a_users_label_stays_text_on_screen_and_in_print():

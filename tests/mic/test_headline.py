@@ -81,6 +81,16 @@ def test_the_first_sentence_is_no_more_certain_than_the_evidence(settings, argum
     assert re.search(words, rule(result)) and "or more" not in rule(result)
 
 
+def test_a_ceiling_that_hides_the_gap_is_not_taken_for_a_reversed_direction():
+    settings = {"ceiling": 65, "anchor_reliability": 0.5, "present_state_bias": 0.5, "proportion": 0.85, "n": 300}
+    samples = (study(seed, **settings) for seed in range(100))
+    table = next(sample for sample in samples if sample["delta"].corr(sample["improved"]) < 0)
+    assert mc.estimate_mic(table, **SIMULATED).doubt is not None
+    assert mc.estimate_mic(table, **SIMULATED, lead="adjusted").doubt in (Doubt.UNRELATED, Doubt.WRONG_SIGN)
+    with pytest.raises(mc.InputError, match="run against the anchor"):
+        mc.estimate_mic(table, **CHANGE)
+
+
 def test_one_changed_patient_gets_no_interval():
     result = from_changes(range(40), [30], n_resamples=500)
     assert result.to_frame()[["low", "high"]].isna().all(axis=None)
