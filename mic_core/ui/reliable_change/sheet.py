@@ -64,8 +64,13 @@ class Sheet:
 
     def from_example(self, columns: Sequence[str]) -> list[str]:
         """Name the cells of these columns that an example filled, a test at a time."""
-        found = [(row["test"], _from_example(row, columns)) for row in self.rows]
-        return [f"{quoted(test)} ({', '.join(_inline(name) for name in names)})" for test, names in found if names]
+        found = []
+        for row in self.rows:
+            names = _from_example(row, columns)
+            norms = [_inline(name) for name in names if name in NORM_COLUMNS]
+            parts = [*(name for name in names if name in SCORES), *(norms if len(norms) < 4 else ["norms"])]
+            found += [f"{quoted(row['test'])} ({', '.join(parts)})"] * bool(parts)
+        return found
 
     def without_example(self) -> Self:
         """With the example's numbers cleared, and without its rows that were never touched."""

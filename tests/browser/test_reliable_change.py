@@ -1,0 +1,142 @@
+import io
+import re
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import STREAMLIT, choose, download, open_page, serving, settle
+from tests.browser.menu import go_to
+from tests.support import ROOT, word_text
+
+RETEST_BATTERY = ROOT.parent / "shared" / "data" / "retest_battery.csv"
+RETEST, RELIABILITY = 2, 6
+"""Columns of the table, counted from the test's name."""
+
+
+def answer(page):
+    return page.locator("h3").first
+
+
+def press(page, *keys):
+    for key in keys:
+        page.wait_for_timeout(150)
+        page.keyboard.press(key)
+
+
+def select(page, row, column):
+    """By keyboard alone: the table is the next stop after the choice of interval."""
+    page.get_by_role("combobox", name="Interval").focus()
+    for _ in range(12):
+        press(page, "Tab")
+        if page.evaluate("document.activeElement.closest('canvas') !== null"):
+            break
+    press(page, "Control+ArrowLeft", "Control+ArrowUp", *["ArrowDown"] * row, *["ArrowRight"] * column)
+
+
+def begin_typing(page, row, column, text):
+    """The cell is left open, as by someone who reaches for the mouse next."""
+    select(page, row, column)
+    press(page, *text)
+    expect(page.locator("#portal textarea")).to_have_value(text)
+
+
+def click(page, button):
+    page.get_by_role("button", name=button).first.click()
+    settle(page)
+
+
+def test_typing_changes_the_answer_and_survives_a_change_of_page(browser, server):
+    page = open_page(browser, f"{server}/reliable_change")
+    expect(answer(page)).to_contain_text("2 of 5 declined")
+    begin_typing(page, 0, RETEST, "88")
+    for option, group in (
+        ("From controls", "Norms"),
+        ("Typed in", "Norms"),
+        ("A group", "Assess"),
+        ("One person", "Assess"),
+    ):
+        choose(page, option, group)
+    expect(answer(page)).to_contain_text("1 of 5 declined")
+    select(page, 0, RETEST)
+    press(page, "Delete")
+    expect(answer(page)).to_contain_text("1 of 4 declined")
+    for title in ("Home", "Assess reliable change"):
+        go_to(page, title)
+    expect(answer(page)).to_contain_text("1 of 4 declined")
+
+
+@pytest.mark.parametrize("typed", [".55", "0,55"])
+def test_a_score_is_read_as_it_was_typed(browser, server, typed):
+    page = open_page(browser, f"{server}/reliable_change")
+    begin_typing(page, 3, RETEST, typed)
+    press(page, "Enter")
+    expect(answer(page)).to_contain_text("1 of 5 declined")
+    expect(page.get_by_test_id("stTable").first).to_contain_text(
+        re.compile(r"Reaction time\s*unchanged\s*0\.56\s*0\.55")
+    )
+
+
+def test_every_download_holds_the_cell_that_was_being_typed(browser, server):
+    page = open_page(browser, f"{server}/reliable_change")
+    begin_typing(page, 0, RELIABILITY, "0.915")
+    assert pd.read_csv(io.BytesIO(download(page, "Download these norms")))["reliability"][0] == 0.915
+    begin_typing(page, 0, RETEST, "88")
+    report = word_text(download(page, "Word report"))
+    assert "1 of 5 declined" in report and "0.915" in report
+    begin_typing(page, 0, RETEST, "71")
+    assert pd.read_excel(io.BytesIO(download(page, "Workbook")), "Tests")["retest"][0] == 71
+    begin_typing(page, 0, 0, "Recall")
+    assert b"Recall" in download(page, "Save figure", "svg")
+
+    begin_typing(page, 0, 0, "Word memory")
+    choose(page, "A group", "Assess")
+    click(page, "Example squad")
+    begin_typing(page, 0, RELIABILITY - 2, "0.6")
+    results = pd.read_csv(io.BytesIO(download(page, "Results as CSV")))
+    assert results["Word memory: predicted"][0] == pytest.approx(85.5 + 0.6 * (92 - 84))
+
+
+def test_a_table_comes_back_with_the_cell_that_was_being_typed(browser, server):
+    page = open_page(browser, f"{server}/reliable_change")
+    begin_typing(page, 0, RETEST, "88")
+    click(page, "Start empty")
+    expect(page.get_by_text("Each test needs a name")).to_be_visible()
+    click(page, "Bring back my table")
+    expect(answer(page)).to_contain_text("1 of 5 declined")
+
+
+def test_a_name_reaches_the_report_and_neither_the_address_nor_the_log(browser, tmp_path):
+    with serving([*STREAMLIT, "app.py"], ROOT, tmp_path / "log") as (url, _):
+        page = open_page(browser, f"{url}/reliable_change")
+        requested = []
+        page.on("request", lambda request: requested.append(request.url))
+        click(page, "Name and dates")
+        page.get_by_role("textbox", name="Name or id").fill("Zq17")
+        assert "Zq17" in word_text(download(page, "Word report"))
+        assert not [address for address in (page.url, *requested) if "Zq17" in address]
+    assert "Zq17" not in (tmp_path / "log").read_text()
+
+
+def test_the_page_fits_a_phone(browser, server):
+    page = open_page(browser, f"{server}/reliable_change")
+    page.set_viewport_size({"width": 390, "height": 800})
+    click(page, "Add a retest")
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+@pytest.mark.skipif(not RETEST_BATTERY.exists(), reason="the outside data sets are absent")
+def test_the_retest_battery_file(browser, server):
+    page = open_page(browser, f"{server}/reliable_change")
+    for box, option in (("Model", "Temkin"), ("Interval", "80%")):
+        page.get_by_role("combobox", name=box).click()
+        page.get_by_role("option", name=option).click()
+        settle(page)
+    choose(page, "From controls", "Norms")
+    expect(page.get_by_text("Upload the controls")).to_be_visible()
+    page.locator("input[type=file]").first.set_input_files(RETEST_BATTERY)
+    for name in ("simple_reaction_time", "choice_reaction_time", "stroop"):
+        choose(page, "Lower is better", name)
+    click(page, "Higher is better on the rest")
+    for count in (67, 23, 6):
+        expect(page.get_by_text(re.compile(f"^{count} of 131")).first).to_be_visible()
