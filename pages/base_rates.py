@@ -6,25 +6,26 @@ from mic_core import InputError
 from mic_core.ui import frame, show
 from mic_core.ui.base_rates.controls import LINK, NoMatrix, base_rate_controls
 from mic_core.ui.base_rates.views import VIEWS
+from mic_core.ui.panel import side_by_side
+from mic_core.ui.slider import steady
 from mic_core.words import battery_rates as words
 
 frame.guard()
 LINK.follow()
 
-controls, results = st.columns([1, 2.9], gap="medium")
+controls, results = side_by_side()
 with controls:
     st.title("Battery base rates", anchor=False)
-    with st.container(gap="xsmall"):
-        battery = base_rate_controls()
+    battery = base_rate_controls()
 
 with results:
     if isinstance(battery, InputError):
         (st.info if isinstance(battery, NoMatrix) else st.error)(show.message(battery))
     else:
-        exact = isinstance(battery.correlation, float)
-        show.answer(
-            words.base_rate_sentence(battery.rates, battery.required),
-            words.cutoff_sentence(battery.z),
-            words.precision_sentence(battery.rates, battery.required, battery.z, exact=exact),
-        )
+        exact, (headline, details) = isinstance(battery.correlation, float), words.longest_sentences()
+        precision = words.precision_sentence(battery.rates, battery.required, battery.z, exact=exact)
+        with steady("headline", headline):
+            show.answer(words.base_rate_sentence(battery.rates, battery.required))
+        with steady("details", details):
+            show.text(f"{words.cutoff_sentence(battery.z)} {precision}")
         show.tabs(VIEWS, battery, **LINK.widget("show"))

@@ -21,10 +21,14 @@ with st.container(horizontal=True, gap="medium"):
 
 alone, typed = who == "One person", source == "Typed in"
 take_edits((alone, typed))
-with st.container(gap="xsmall"):
+if alone and typed:
+    left = right = st.container(gap="xsmall")
+else:
+    left, right = (column.container(gap="xsmall") for column in st.columns([3, 2] if typed else 2, gap="medium"))
+with left:
     reference, cases = typed_norms(with_scores=alone) if typed else (control_norms(), None)
 if reference is not None:
-    with st.container(gap="xsmall"):
+    with right:
         if not alone:
             cases = group_scores(reference.battery)
         elif not typed:

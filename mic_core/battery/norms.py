@@ -16,6 +16,7 @@ from mic_core.battery.reliable_change import Norms, check_norms
 from mic_core.checks import check_count, check_direction
 from mic_core.errors import InputError, quoted
 from mic_core.tables.columns import as_list, check_chosen_once, get_column, score_columns
+from mic_core.tables.doubts import check_same_scale
 from mic_core.types import Array, Codes
 
 LEAST_CONTROLS = 10
@@ -93,7 +94,7 @@ def paired_scores(
     *,
     missing: Codes | None = None,
     real: Codes | None = None,
-    real_pairs: Sequence[str] = (),
+    confirmed: Sequence[str] = (),
 ) -> Array:
     """Take a battery's scores out of a table that has a row per person.
 
@@ -104,8 +105,9 @@ def paired_scores(
         A column for each test, in the same order.
     missing, real : dict, optional
         By column: codes for a missing score, such as ``{"recall_2": [999]}``, and real values that look like codes.
-    real_pairs : list of str, optional
-        Baseline columns whose retest column is right, although the names suggest another test or the other order.
+    confirmed : list of str, optional
+        A pair raises `InputError` if its names suggest two tests or the wrong order, or its values two scales. That
+        error says what to list here if the pair is right.
 
     Returns
     -------
@@ -126,8 +128,11 @@ def paired_scores(
     for name in (columns := [*baseline, *retest]):
         get_column(frame, name)
     check_chosen_once(columns)
-    check_pairs(baseline, retest, list(frame.columns), as_list(real_pairs))
-    return score_columns(frame, columns, missing=missing, real=real).reshape(len(frame), 2, len(baseline))
+    check_pairs(baseline, retest, list(frame.columns), as_list(confirmed))
+    scores = score_columns(frame, columns, missing=missing, real=real).reshape(len(frame), 2, len(baseline))
+    for test, pair in enumerate(zip(baseline, retest, strict=True)):
+        check_same_scale(scores[:, 0, test], scores[:, 1, test], pair, as_list(confirmed))
+    return scores
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -247,9 +252,4 @@ def _norms(first: Array, second: Array) -> Norms:
     if not 0 < (r := float(np.corrcoef(first, second)[0, 1])) < 1 - 1e-9:
         raise InputError(f"The controls' two scores correlate by {r:.2f}. Check that both columns are this test.")
     (mean_1, mean_2), (sd_1, sd_2) = np.mean([first, second], 1).tolist(), np.std([first, second], 1, ddof=1).tolist()
-    # No practice effect is that large, but a change of unit between the visits is.
-    if max(sd_1, sd_2) > 20 * min(sd_1, sd_2):
-        raise InputError(
-            f"The controls' SD is {sd_1:.3g} at baseline and {sd_2:.3g} at retest. Put both columns in the same unit."
-        )
     return Norms(mean_1, sd_1, r, mean_2, sd_2, len(first))

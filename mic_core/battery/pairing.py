@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mic_core.errors import InputError, Remedy, quoted
+from mic_core.tables.doubts import doubt_name
 from mic_core.tables.suggest import split_visit, visit_pairs
 
 
@@ -41,12 +42,15 @@ def columns_for_tests(tests: Sequence[str], columns: Sequence[str]) -> list[tupl
     ]
 
 
-def check_pairs(baseline: Sequence[str], retest: Sequence[str], columns: Sequence[str], real: Sequence[str]) -> None:
-    """Ask about a pair whose names speak against it, unless its baseline column is among the `real` ones."""
+def check_pairs(
+    baseline: Sequence[str], retest: Sequence[str], columns: Sequence[str], confirmed: Sequence[str]
+) -> None:
+    """Ask about a pair whose names speak against it, unless that doubt is among the `confirmed` ones."""
     paired = {_stem(pair[0]) for pair in visit_pairs([str(column) for column in columns])}
     for first, second in zip(baseline, retest, strict=True):
         start, end = split_visit(str(first))[1], split_visit(str(second))[1]
-        if first in real or start is None or end is None:
+        name = doubt_name("one test", [first, second])
+        if name in confirmed or start is None or end is None:
             continue
         if _stem(first) != _stem(second) and paired & {_stem(first), _stem(second)}:
             doubt = "they are two different tests"
@@ -57,6 +61,6 @@ def check_pairs(baseline: Sequence[str], retest: Sequence[str], columns: Sequenc
         raise InputError(
             f"{quoted(first)} is paired with the retest {quoted(second)}. Their names suggest that {doubt}. Choose "
             "other columns, or say that the pair is right.",
-            hint=f"real_pairs=[{first!r}]",
-            remedies=[Remedy("This pair is right", "Use these two columns as one test.", {"real_pairs": [first]})],
+            hint=f"confirmed={[name]}",
+            remedies=[Remedy("This pair is right", "Use these two columns as one test.", {"confirmed": [name]})],
         )

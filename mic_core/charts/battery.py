@@ -18,6 +18,14 @@ _QUIET = style.translucent(NEUTRAL, 0.45)
 _RATE = {"tickformat": ".0%", "range": [0, 1]}
 
 
+def _live(title: str, traces: list[dict[str, Any]], x: Any, y: Any, margin: dict[str, int], **layout: Any) -> Figure:
+    """With fixed margins and no legend on the page, a redraw measures nothing. A saved figure has its legend."""
+    fixed = {"automargin": False}
+    return figure(
+        title, traces, x | fixed, y | fixed, height=350, margin=margin | {"t": 34}, showlegend=False, **layout
+    )
+
+
 def people_plot(rate: float, required: int) -> Figure:
     flagged = np.arange(100) < round(100 * rate)
     row, column = np.divmod(np.arange(100), 10)
@@ -29,7 +37,7 @@ def people_plot(rate: float, required: int) -> Figure:
         )
     ]
     x, y = axis("", visible=False, range=[-0.7, 9.7]), axis("", visible=False, range=[9.7, -0.7])
-    return figure("100 healthy people", traces, x, y, height=350)
+    return _live(f"{flagged.sum()} of 100 healthy people are flagged", traces, x, y, {"l": 4, "r": 4, "b": 4})
 
 
 def declines_plot(rates: Array, required: int) -> Figure:
@@ -43,7 +51,7 @@ def declines_plot(rates: Array, required: int) -> Figure:
     labels = [*map(str, range(MOST_REQUIRED)), f"{MOST_REQUIRED}+"]
     x = axis("Number of declines", range=[-0.6, MOST_REQUIRED + 0.6], tickvals=counts.tolist(), ticktext=labels)
     y = axis("Healthy people", **_RATE)
-    return figure("How many declines healthy people show", traces, x, y, height=350, barmode="overlay")
+    return _live("How many declines healthy people show", traces, x, y, {"l": 62, "r": 10, "b": 52}, barmode="overlay")
 
 
 def _now(current: tuple[int, float] | None) -> list[dict[str, Any]]:
@@ -54,8 +62,10 @@ def _now(current: tuple[int, float] | None) -> list[dict[str, Any]]:
     )
 
 
-def _nelson(title: str, traces: list[dict[str, Any]]) -> Figure:
-    return figure(title, traces, axis("Number of indices"), axis("Healthy people flagged", **_RATE), height=470)
+def _nelson(title: str, traces: list[dict[str, Any]], grid: pd.DataFrame, room: float = 1.03) -> Figure:
+    most = int(grid["n_indices"].max())
+    x = axis("Number of indices", range=[0.5, most * room], tickvals=[1, *range(5, most + 1, 5)])
+    return figure(title, traces, x, axis("Healthy people flagged", **_RATE), height=470)
 
 
 def cutoffs_plot(grid: pd.DataFrame, current: tuple[int, float] | None = None) -> Figure:
@@ -66,20 +76,25 @@ def cutoffs_plot(grid: pd.DataFrame, current: tuple[int, float] | None = None) -
         for (z, m), rows in grid.groupby(["z", "at_least"])
     ]
     return _nelson(
-        f"Figure 1: by cutoff and declines (correlation {grid['correlation'].iloc[0]:g})", traces + _now(current)
+        f"Figure 1: by cutoff and declines (correlation {grid['correlation'].iloc[0]:g})", traces + _now(current), grid
     )
 
 
 def correlations_plot(grid: pd.DataFrame, current: tuple[int, float] | None = None) -> Figure:
-    """Nelson's Figure 2, from a grid with one cutoff and one number of declines."""
-    traces = []
+    """Nelson's Figure 2, from a grid with one cutoff and one number of declines.
+
+    Each line is labelled at its end, as in the paper. Where the ends crowd, the legend serves instead.
+    """
+    traces, ends = [], grid.groupby("correlation").last()
+    apart = bool((np.diff(np.sort(ends["rate"])) > 0.028).all())
     for rho, rows in grid.groupby("correlation"):
-        colour = f"rgb({58 + 172 * rho:.0f},{155 + 4 * rho:.0f},{220 - 220 * rho:.0f})"
-        traces.append(line(rows["n_indices"], rows["rate"], f"r = {rho:g}", colour, width=1.8))
+        colour, name = f"rgb({58 + 172 * rho:.0f},{155 + 4 * rho:.0f},{220 - 220 * rho:.0f})", f"r = {rho:g}"
+        traces.append(line(rows["n_indices"], rows["rate"], name, colour, width=1.8, showlegend=not apart))
+        if apart:
+            traces.append(style.labels([ends["n_indices"][rho]], [ends["rate"][rho]], [f" {name}"], colour))
     first = grid.iloc[0]
-    return _nelson(
-        f"Figure 2: by correlation (z {first['z']:g}, {first['at_least']:.0f}+ declines)", traces + _now(current)
-    )
+    title = f"Figure 2: by correlation (z {first['z']:g}, {first['at_least']:.0f}+ declines)"
+    return _nelson(title, traces + _now(current), grid, room=1.22)
 
 
 def monte_carlo_plot(run: pd.DataFrame) -> Figure:

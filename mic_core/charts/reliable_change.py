@@ -80,8 +80,8 @@ def group_plot(assessment: Assessment) -> Figure:
         )
     ]
     x = axis("On at least this many tests", tickvals=list(rates.index))
-    y = axis("People", tickformat=".0%", range=[0, 1])
-    return figure("This group beside healthy people", traces, x, y, height=340, barmode="overlay")
+    y = axis("People", tickformat=".0%", range=[0, min(1.15 * max(trace["y"].max() for trace in traces), 1)])
+    return figure("This group beside healthy people", traces, x, y, height=300, barmode="overlay")
 
 
 def controls_plot(name: str, pairs: Array, marked: Sequence[int] | Array = ()) -> Figure:

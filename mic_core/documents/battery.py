@@ -80,9 +80,18 @@ def _answer(assessment: Assessment, who: Person | Sequence[Any], origin: Origin)
         yield Text(words.group_details(assessment))
     warnings = [words.synthetic_warning(assessment.battery, origin.synthetic_scores), *origin.warnings]
     yield Text(" ".join(filter(None, warnings)), "warning")
-    yield Text(words.NOT_CLEARANCE)
+    # It matters most when nothing declined.
+    yield Text(
+        words.NOT_CLEARANCE,
+        "body" if assessment.people["declined"].iloc[-1] or not isinstance(who, Person) else "warning",
+    )
     yield from _person(assessment, who) if isinstance(who, Person) else _group(assessment)
-    yield Text(" ".join(filter(None, [words.confirmed_sentence(assessment), *origin.notes])), "note")
+    yield Text(
+        " ".join(
+            filter(None, [words.models_sentence(assessment), words.confirmed_sentence(assessment), *origin.notes])
+        ),
+        "note",
+    )
 
 
 def _person(assessment: Assessment, person: Person) -> Iterator[Block]:

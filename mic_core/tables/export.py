@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from mic_core.errors import InputError
@@ -12,7 +13,7 @@ from mic_core.tables.xlsx_writer import write_xlsx
 from mic_core.types import Progress
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
-_SHEET_ROWS, _SHEET_COLUMNS = 1_048_575, 16_384
+_SHEET_ROWS, _SHEET_COLUMNS, _SHEET_CELLS = 1_048_575, 16_384, 25_000_000
 
 
 def guard_text(cell: Any) -> Any:
@@ -37,8 +38,12 @@ def to_csv(frame: pd.DataFrame) -> bytes:
 
 def to_workbook(sheets: Mapping[str, pd.DataFrame], progress: Progress | None = None) -> bytes:
     """An .xlsx file with a sheet for each table. A title that Excel would refuse is changed as little as it must be."""
-    if any(len(frame) > _SHEET_ROWS or frame.shape[1] > _SHEET_COLUMNS for frame in sheets.values()):
+    if any(
+        np.greater([*frame.shape, frame.size], [_SHEET_ROWS, _SHEET_COLUMNS, _SHEET_CELLS]).any()
+        for frame in sheets.values()
+    ):
         raise InputError(
-            f"A sheet holds at most {_SHEET_ROWS:,} rows and {_SHEET_COLUMNS:,} columns. Download the CSV instead."
+            f"A sheet holds at most {_SHEET_ROWS:,} rows, {_SHEET_COLUMNS:,} columns and {_SHEET_CELLS:,} cells. "
+            "Download the CSV instead."
         )
     return write_xlsx(sheets or {"Sheet": pd.DataFrame()}, progress)

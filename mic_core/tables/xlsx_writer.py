@@ -32,12 +32,14 @@ _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
 _RELATIONS = f"{_SCHEMAS}/officeDocument/2006/relationships"
 _FONT = '<sz val="11"/><name val="Calibri"/>'
+_PLAIN = 'numFmtId="0" fillId="0" borderId="0"'
 _STYLES = (
     f'<styleSheet {_MAIN}><fonts count="2"><font>{_FONT}</font><font><b/>{_FONT}</font></fonts>'
     '<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill>'
-    '</fills><borders count="1"><border/></borders><cellStyleXfs count="1"><xf/></cellStyleXfs>'
-    '<cellXfs count="3"><xf xfId="0"/><xf xfId="0" fontId="1" applyFont="1"/>'
-    '<xf xfId="0" applyAlignment="1"><alignment vertical="top" wrapText="1"/></xf></cellXfs>'
+    '</fills><borders count="1"><border/></borders><cellStyleXfs count="1">'
+    f'<xf {_PLAIN} fontId="0"/></cellStyleXfs><cellXfs count="3"><xf {_PLAIN} fontId="0" xfId="0"/>'
+    f'<xf {_PLAIN} fontId="1" xfId="0" applyFont="1"/><xf {_PLAIN} fontId="0" xfId="0" '
+    'applyAlignment="1"><alignment vertical="top" wrapText="1"/></xf></cellXfs>'
     '<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
 )
 
@@ -90,7 +92,8 @@ def _frame_parts(titles: list[str]) -> dict[str, str]:
     )
     return {
         "[Content_Types].xml": f'<Types xmlns="{_SCHEMAS}/package/2006/content-types"><Default Extension="rels" '
-        f'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>{types}</Types>',
+        f'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+        f'<Default Extension="xml" ContentType="application/xml"/>{types}</Types>',
         "_rels/.rels": _links({"xl/workbook.xml": "officeDocument"}),
         "xl/workbook.xml": f'<workbook {_MAIN} xmlns:r="{_RELATIONS}"><bookViews><workbookView/></bookViews>'
         f"<sheets>{tabs}</sheets></workbook>",

@@ -13,7 +13,7 @@ from mic_core.version import __version__
 from mic_core.words.battery_models import MODEL_DEFINITIONS, MODEL_NAMES, NELSON
 from mic_core.words.battery_rates import cutoff_sentence
 from mic_core.words.citations import Citations
-from mic_core.words.numbers import count_of, percent, percent_range
+from mic_core.words.numbers import count_of, fixed, percent, percent_range
 
 NOT_CLEARANCE = (
     "These tests neither diagnose nor clear anyone. They can miss a real injury, so a result with no reliable decline "
@@ -122,6 +122,15 @@ def synthetic_warning(battery: Sequence[Measure], scores: Sequence[str] = ()) ->
     if found := listed([*parts, *scores], most=8):
         return f"From a synthetic example: {found}. Do not use this result for a real person."
     return ""
+
+
+def models_sentence(assessment: Assessment) -> str:
+    """Norms with a gap get a simpler model, so tests that differ are named."""
+    tests: dict[str, list[str]] = {}
+    for measure, model in zip(assessment.battery, assessment.models, strict=True):
+        tests.setdefault(MODEL_NAMES[model], []).append(quoted(measure.name))
+    used = "; ".join(f"{model} for {listed(names)}" if len(tests) > 1 else model for model, names in tests.items())
+    return f"Model: {used}. Cutoff: z = {fixed(assessment.z, 3)}."
 
 
 def confirmed_sentence(assessment: Assessment) -> str:

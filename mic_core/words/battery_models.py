@@ -12,10 +12,10 @@ MODEL_NAMES = {
 MODEL_NOTES = {
     "jacobson_truax": "Suits tests without a practice effect, when only an SD and a reliability are published.",
     "chelune": "Subtracts the mean practice effect. Suits norms that give both means but one SD.",
-    "iverson": "As Chelune, with both SDs. Suits norms whose spread changes at retest.",
+    "iverson": "Subtracts the mean practice effect, and uses both SDs. Suits norms whose spread changes at retest.",
     "temkin": "Uses the SD of the reference group's own changes. Suits people with ordinary baselines.",
     "mcsweeny": "Predicts the retest from the baseline. Suits very high or low baselines, given large norms.",
-    "crawford": "As McSweeny, and allows for the size of the reference group. Suits norms of any size.",
+    "crawford": "Predicts the retest from the baseline, and allows for the norms' size. Suits norms of any size.",
 }
 
 _PRACTICE = "predicts the baseline plus the reference group's mean change"
@@ -35,4 +35,3 @@ NELSON = (
     "Nelson LD. False-positive rates of reliable change indices for concussion test batteries: a Monte Carlo "
     "simulation. J Athl Train 2015;50(12):1319-1322."
 )
-REFERENCES = {"jacobson_truax": "Jacobson and Truax 1991."}

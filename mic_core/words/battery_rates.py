@@ -1,9 +1,11 @@
 """The sentences and tables of a battery's base rates."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
-from mic_core.battery.base_rates import UNKNOWN_CORRELATION, base_rate_range, one_sided_rate
+from mic_core.battery.base_rates import UNKNOWN_CORRELATION, base_rate_range, base_rates, one_sided_rate
 from mic_core.battery.sobol import TOLERANCE
 from mic_core.types import Array
 from mic_core.words.numbers import NOTHING, count_of, fixed, percent, percent_range
@@ -40,6 +42,13 @@ def precision_sentence(rates: Array, required: int, z: float, *, exact: bool) ->
         f"The battery's exact rate is {percent(rates[required], 2)}. If the correlation is unknown, allow for "
         f"{UNKNOWN_CORRELATION[0]:g} to {UNKNOWN_CORRELATION[1]:g}, which gives {percent_range(low, high)}."
     )
+
+
+@cache
+def longest_sentences() -> tuple[str, str]:
+    """As long as the headline and its details get, for a page that keeps their height during a drag."""
+    rare, common = base_rates(20, z=2.6), base_rates(50, z=0.9)
+    return base_rate_sentence(rare, 10), f"{cutoff_sentence(0.9)} {precision_sentence(common, 1, 0.9, exact=True)}"
 
 
 def rules_table(rules: pd.DataFrame) -> pd.DataFrame:

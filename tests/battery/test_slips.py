@@ -91,9 +91,10 @@ def test_a_kept_outlier_is_in_the_norms_and_the_next_is_still_asked_about():
     assert kept.kept == 1 and kept.battery[0].norms.sd_2 == pytest.approx(pd.Series(scores[:, 1, 0]).std())
 
 
-def test_controls_whose_visits_differ_in_unit_are_refused():
-    with pytest.raises(mc.InputError, match="same unit"):
-        mc.estimate_norms(controls(0) * [[1], [0.001]], ["a", "b"], [True, True])
+def test_visits_that_differ_in_unit_are_questioned():
+    frame = pd.DataFrame(controls(0)[:, :, 0] * [1, 0.01], columns=["first", "second"])
+    with pytest.raises(mc.InputError, match="different scales"):
+        mc.paired_scores(frame, ["first"], ["second"])
 
 
 @pytest.mark.skipif(not RETEST_BATTERY.exists(), reason="the outside data sets are absent")

@@ -24,7 +24,7 @@ def test_the_sentence_and_the_chart_follow_a_drag(browser, server):
     page.mouse.down()
     page.mouse.move(track["x"] + track["width"], track["y"] + track["height"] / 2, steps=8)
     expect(answer(page)).to_have_text("99.5% of healthy people show at least one decline on 50 indices.")
-    expect(page.get_by_text("At least one decline: 99")).to_be_visible()
+    expect(page.get_by_text("99 of 100 healthy people are flagged")).to_be_visible()
     page.mouse.up()
     expect(page).to_have_url(re.compile("indices=50$"))
 

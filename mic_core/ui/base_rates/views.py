@@ -13,6 +13,7 @@ from mic_core.tables.typed import required_number
 from mic_core.ui import show, state
 from mic_core.ui.base_rates.controls import LINK, TABS, Battery
 from mic_core.ui.inputs import number_field
+from mic_core.ui.slider import live_charts
 from mic_core.words import battery_rates as words
 from mic_core.words.numbers import percent
 
@@ -22,16 +23,18 @@ _PAPERS_INDICES = 15
 def picture(battery: Battery) -> None:
     people = charts.people_plot(battery.rate, battery.required)
     declines = charts.declines_plot(battery.rates, battery.required)
-    show.charts({"100-healthy-people": people, "number-of-declines": declines}, [2, 3])
+    live_charts({"100-healthy-people": people, "number-of-declines": declines}, [2, 3])
 
 
 def figures(battery: Battery) -> None:
+    if battery.required > battery.n_indices:
+        return
     most = _PAPERS_INDICES if battery.n_indices <= _PAPERS_INDICES else MAX_INDICES
     rho = battery.correlation if isinstance(battery.correlation, float) else 0.0
     cutoffs, now = sorted({*USUAL_CUTOFFS.values(), round(battery.z, 6)}), (battery.n_indices, battery.rate)
     first = _grid("first", most, [rho], cutoffs, sorted({1, 2, 3, battery.required}))
     second = _grid("second", most, nelson.CORRELATIONS, [battery.z], [battery.required])
-    show.charts(
+    live_charts(
         {"nelson-figure-1": charts.cutoffs_plot(first, now), "nelson-figure-2": charts.correlations_plot(second, now)}
     )
     help = f"Exact rates for up to {MAX_INDICES} indices, ten correlations, the cutoffs and 1 to 3 declines."

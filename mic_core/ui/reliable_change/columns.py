@@ -36,12 +36,12 @@ def file_scores(upload: Upload, table: Table, pairs: Pairs, who: str, id: str | 
     missing, real = (
         {name: said[name] for name in said if name in table.frame} for said in (upload.missing, upload.real)
     )
-    real_pairs = draft.choice("real_pairs", tuple(pairs)).get() or []
+    confirmed = draft.choice("confirmed", table.digest).get() or []
     repeats = draft.choice("repeated_ids", (table.digest, id)).get()
-    identity = repr((upload.identity, pairs, missing, real, real_pairs, repeats, id))
+    identity = repr((upload.identity, pairs, missing, real, confirmed, repeats, id))
 
     def compute(_: object) -> FileScores:
-        scores = paired_scores(table.frame, baseline, retest, missing=missing, real=real, real_pairs=real_pairs)
+        scores = paired_scores(table.frame, baseline, retest, missing=missing, real=real, confirmed=confirmed)
         again = repeated_rows(table.frame, repeats, id=id, in_use=[*baseline, *retest])
         notes = [f"Rows of the {who} left out for repeating an id: {again.sum():,}."] if again.any() else []
         return FileScores(scores[~again], table.frame[~again], notes, identity)

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.column_config import TextColumn
 
 from mic_core.documents.blocks import Text
 from mic_core.ui.reliable_change.sheet import TITLES, Sheet, as_row
@@ -88,17 +89,14 @@ class Desk:
             self.sheet = self.sheet if tests is None else self.sheet.with_tests(tests)
             self.drawn, self.editors = (self.sheet, (columns, tests)), self.editors + 1
         titles = TITLES | ({} if self.sheet.retests > 1 else {"retest 1": "Retest"})
-        config = {
-            name: st.column_config.TextColumn(titles[name], help=_HELP.get(name, _RETEST_HELP), pinned=name == "test")
-            for name in columns
-        }
+        config = {name: TextColumn(titles[name], help=_HELP.get(name, _RETEST_HELP)) for name in columns}
+        config["test"] = TextColumn(titles["test"], help=_HELP["test"], pinned=True, width=None if tests else 124)
         st.data_editor(
             pd.DataFrame(self.drawn[0].rows[: len(tests) if tests else None], columns=list(columns), dtype="str"),
             key=self.key,
             column_config=config,
             num_rows="fixed" if tests else "dynamic",
             disabled=["test"] if tests else False,
-            width=410 + 110 * self.sheet.retests if tests else "stretch",
             hide_index=True,
             placeholder="",
         )

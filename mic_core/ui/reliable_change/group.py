@@ -80,13 +80,11 @@ def _choose_columns(upload: Upload, table: Table, wanted: Sequence[str]) -> tupl
             draft.choice("id", start=likely[1]), "Name or id", table, names, help, empty="Row numbers"
         )
         for name, (skip, *visits) in tests.items():
-            *pickers, last = st.columns([3, 3, 2], vertical_alignment="bottom")
-            for place, choice, visit in zip(pickers, visits, ("baseline", "retest"), strict=True):
+            for place, choice, visit in zip(st.columns(2), visits, ("baseline", "retest"), strict=True):
                 with place:
                     label = show.markdown(f"{quoted(name)}, {visit}", quotes=False)
                     fields.column(choice, label, table, names, "The column with this score.", disabled=bool(skip.get()))
-            with last:
-                fields.tick(skip, show.markdown(f"Skip {quoted(name)}"), "Assess the group without this test.")
+            fields.tick(skip, show.markdown(f"Skip {quoted(name)}"), "Assess the group without this test.")
     return person, tests
 
 

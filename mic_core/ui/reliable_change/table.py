@@ -88,6 +88,7 @@ def typed_norms(*, with_scores: bool) -> tuple[Reference | None, Cases | None]:
 def person_scores(battery: Sequence[Measure]) -> Cases | None:
     """A table of scores alone, for norms that come from controls."""
     desk = get_desk("scores")
+    st.markdown(":small[The person's scores]")
     desk.edit(["test", *desk.sheet.visits], [measure.name for measure in battery])
     with st.container(horizontal=True, gap="xsmall"):
         _person_buttons(desk)
