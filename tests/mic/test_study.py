@@ -4,7 +4,7 @@ import pytest
 
 import mic_core as mc
 from mic_core.mic.answers import list_answers
-from mic_core.mic.scoring import Scores, compute_scores
+from mic_core.mic.scoring import compute_scores
 from mic_core.specs.base import Scoring
 from mic_core.tables.columns import category_column
 from tests.support import (
@@ -94,7 +94,7 @@ def test_bad_input_names_the_cause(back_pain, change, message):
     ],
 )
 def test_where_anchor_answers_start(values, left_out, changed):
-    answers = list_answers("a", category_column(pd.DataFrame({"a": values}), "a"), Scores(np.ones(len(values))), {})
+    answers = list_answers("a", category_column(pd.DataFrame({"a": values}), "a"), np.ones(len(values)), {})
     assert [[a.value for a in answers if a.start == start] for start in ("left out", "changed")] == [left_out, changed]
 
 
