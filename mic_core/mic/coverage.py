@@ -5,12 +5,12 @@ here keeps that share at 88% or more in the simulation of scripts/interval_cover
 sample of `counts`.
 """
 
-import math
-
 from mic_core.mic.counts import Counts
+from mic_core.mic.roc import area_under_curves
 
 SMALLEST_GROUP = 10
 SMALLEST_OVERLAP = 5
+_ROC_TAIL = 7.5
 
 
 def mean_interval_holds(n: int) -> bool:
@@ -24,27 +24,25 @@ def logistic_interval_holds(counts: Counts) -> bool:
 
 
 def auc_interval_holds(counts: Counts) -> bool:
-    return logistic_interval_holds(counts) and overlap(counts) >= SMALLEST_OVERLAP
+    """Resamples of groups that barely overlap all have an area near 1, whatever the true one is."""
+    return logistic_interval_holds(counts) and _overlap(counts) >= SMALLEST_OVERLAP
 
 
 def roc_interval_holds(counts: Counts) -> bool:
-    return min(_sizes(counts)) >= roc_group_needed(counts) and overlap(counts) >= SMALLEST_OVERLAP
+    """The cutoff clings to the few patients in the smaller group's tail, and no resample reaches past them.
 
-
-def roc_group_needed(counts: Counts) -> int:
-    """The size that the smaller group must have: 10 when the groups are equal, and 30 when they are 1 to 9.
-
-    The cutoff clings to a patient in the smaller group's tail, and no resample reaches past the last of them.
+    That tail is thinner when the groups are unequal or far apart. At an AUC of 0.8, the smaller group needs 10
+    patients when the groups are equal, and 19 when they are 1 to 9. At an AUC of 0.95 it needs 13 and 37.
     """
+    if not logistic_interval_holds(counts):
+        return False
     smaller, larger = sorted(_sizes(counts))
-    return math.ceil(SMALLEST_GROUP * math.sqrt(larger / max(smaller, 1)))
+    return bool(smaller**2 * (1 - area_under_curves(counts)[0]) >= _ROC_TAIL * larger / smaller)
 
 
-def overlap(counts: Counts) -> int:
+def _overlap(counts: Counts) -> int:
     """The patients of one group who reach into the other's range of change, for the group that has fewer of them."""
     changed, unchanged = counts.changed[0], counts.unchanged[0]
-    if not (changed.any() and unchanged.any()):
-        return 0
     lowest, highest = changed.nonzero()[0][0], unchanged.nonzero()[0][-1]
     return round(min(changed[: highest + 1].sum(), unchanged[lowest:].sum()))
 
