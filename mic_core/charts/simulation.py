@@ -39,12 +39,6 @@ def _truth_line(x: Any, y: Any) -> dict[str, Any]:
     return line(x, y, "Genuine MIC", style.translucent(NEUTRAL, 0.45), width=8)
 
 
-def _live(title: str, traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any]) -> Figure:
-    """Plotly spends a third of a redraw on measuring legends and margins, so the page shows `style.key` instead."""
-    fixed, margin = {"automargin": False}, {"l": 62, "r": 16, "t": 34, "b": 52}
-    return figure(title, traces, x | fixed, y | fixed, height=_HEIGHT - 50, margin=margin, showlegend=False)
-
-
 def density_plot(truth: float, large: LargeSample, patients: Patients, mics: Mapping[str, float]) -> Figure:
     """Observed change by group, in an endless study and in one sample, with a line at each of `mics`."""
     shares = (large.improved, large.not_improved)
@@ -62,7 +56,7 @@ def density_plot(truth: float, large: LargeSample, patients: Patients, mics: Map
         counts = np.histogram(patients.change[patients.improved == improved], edges)[0] / patients.improved.size / _BIN
         traces.append(line(edges, np.append(counts, 0), "", colour, width=1, shape="hv", hoverinfo="skip"))
     y = axis("Share of patients, per point", range=[0, top], tickformat=".1~%")
-    return _live("Change in each group", traces, axis("Observed change", range=[low, high]), y)
+    return style.live_figure("Change in each group", traces, axis("Observed change", range=[low, high]), y)
 
 
 def curve_plot(settings: Settings, curves: Batch, sample: Mapping[str, float], against: str) -> Figure:
@@ -72,9 +66,9 @@ def curve_plot(settings: Settings, curves: Batch, sample: Mapping[str, float], a
         now, x = settings.proportion, axis("Proportion improved", range=[0, 1], tickformat=".0%")
     else:
         now = logit(settings.proportion)
-        x = axis("Log-odds of improvement", range=_held([sample.get(against, 0)], -3.5, 3.5, 1))
+        x = axis("Log-odds of improvement", range=_held([sample.get(against, 0)], -3.5, 3.5, 0.5))
     reach = np.clip([curves[key] for key in methods], truth - _FURTHEST, truth + _FURTHEST)
-    low, high = _held(np.append(reach, truth), -5, 35, 5)
+    low, high = _held(np.append(reach, truth), 0, 35, 5)
 
     traces = [
         _truth_line(position[[0, -1]], [truth] * 2),
@@ -88,7 +82,7 @@ def curve_plot(settings: Settings, curves: Batch, sample: Mapping[str, float], a
         dots["marker"] |= {"color": colours, "symbol": symbols}
         traces.append(dots | {"customdata": found, "hovertemplate": "This sample: %{customdata:.1f}<extra></extra>"})
     title = "Each MIC against " + ("the proportion" if against == "proportion" else "log-odds")
-    return _live(title, traces, x, axis("MIC", range=[low, high]))
+    return style.live_figure(title, traces, x, axis("MIC", range=[low, high]))
 
 
 def _histogram(values: Array, edges: Array, name: str, colour: str, dash: str = "solid") -> dict[str, Any]:

@@ -59,18 +59,29 @@ def figure(
     return go.Figure({"data": traces, "layout": defaults | layout}, _validate=False)
 
 
+def live_figure(
+    title: str, traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any], *, height: int = 350, **layout: Any
+) -> go.Figure:
+    """A figure that is quick to make and to redraw. It has fixed margins, no template, and no legend: show `key`."""
+    fixed, margin = {"automargin": False}, {"l": 62, "r": 16, "t": 34, "b": 52}
+    quick = {"margin": margin, "showlegend": False, "template": {}}
+    return figure(title, traces, x | fixed, y | fixed, height=height, **quick | layout)
+
+
 def key(chart: go.Figure) -> str:
-    """The legend of a chart of lines and areas, as HTML."""
+    """The legend of a chart, as HTML."""
     entries = []
-    for trace in chart.data:
-        if trace["showlegend"]:
-            drawn = {"solid": "solid", "dot": "dotted"}.get(trace.line.dash, "dashed")
-            look = f"border-top:{max(trace.line.width, 3)}px {drawn} {trace.line.color}"
+    for trace in (trace.to_plotly_json() for trace in chart.data if trace["showlegend"]):
+        stroke = trace.get("line") or trace["marker"]
+        if trace.get("mode") == "lines" and "fill" not in trace:
+            drawn = {"solid": "solid", "dot": "dotted"}.get(stroke["dash"], "dashed")
+            look = f"border-top:{max(stroke['width'], 3)}px {drawn} {stroke['color']}"
+        else:
             look = (
-                f"height:12px;background:{trace.fillcolor};border:1px solid {trace.line.color}" if trace.fill else look
+                f"height:12px;background:{trace.get('fillcolor', stroke['color'])};border:1px solid {stroke['color']}"
             )
-            mark = f'<span style="display:inline-block;width:26px;vertical-align:middle;{look}"></span>'
-            entries.append(f'<span style="white-space:nowrap">{mark} {trace.name}</span>')
+        mark = f'<span style="display:inline-block;width:26px;vertical-align:middle;{look}"></span>'
+        entries.append(f'<span style="white-space:nowrap">{mark} {trace["name"]}</span>')
     return f'<div style="display:flex;flex-wrap:wrap;gap:2px 18px;font-size:0.9rem">{"".join(entries)}</div>'
 
 

@@ -5,7 +5,7 @@ const charts = new WeakMap();
 function template(element) {
   const style = getComputedStyle(element), theme = name => style.getPropertyValue(`--st-${name}`);
   const grid = "rgba(128, 132, 149, 0.22)", text = theme("text-color"), clear = "rgba(0, 0, 0, 0)";
-  const axis = { gridcolor: grid, zerolinecolor: grid, tickfont: { size: 12 }, title: { font: { size: 14 } } };
+  const axis = { gridcolor: grid, zerolinecolor: grid, ticklabelstandoff: 4, title: { font: { size: 14 } } };
   const hoverlabel = { bgcolor: theme("background-color"), bordercolor: grid, font: { color: text } };
   const layout = { paper_bgcolor: clear, plot_bgcolor: clear, font: { family: theme("font"), color: text }, hoverlabel };
   return { layout: { ...layout, title: { font: { weight: 700 } }, xaxis: { ...axis, showgrid: false }, yaxis: axis } };
@@ -23,6 +23,13 @@ class Chart {
     });
     this.watcher.observe(this.element);
     addEventListener("slider-released", this.released);
+  }
+
+  // The slider sends its next move when the run ends. The server then works on that while this is drawn.
+  drawAfterRun(tries = 20) {
+    clearTimeout(this.waiting);
+    const running = document.querySelector("[data-testid=stApp][data-test-script-state=running]");
+    this.waiting = setTimeout(() => (running && tries ? this.drawAfterRun(tries - 1) : this.draw()), 4);
   }
 
   draw() {
@@ -51,6 +58,6 @@ export default function ({ parentElement, data }) {
   if (!charts.has(parentElement)) charts.set(parentElement, new Chart(parentElement));
   const chart = charts.get(parentElement);
   chart.figure = data.figure;
-  chart.draw();
+  chart.drawAfterRun();
   return () => parentElement.isConnected || chart.close();
 }

@@ -1,10 +1,12 @@
 """Charts that follow a slider. Streamlit's own are built anew for each change, which is slow and makes them blink."""
 
+import json
 from collections.abc import Mapping, Sequence
+from typing import Any
 
+import numpy as np
 import streamlit as st
 from plotly.graph_objects import Figure
-from plotly.io.json import to_json_plotly
 
 from mic_core.ui import show
 from mic_core.ui.slider.component import component
@@ -13,13 +15,26 @@ _CHART = component("chart", isolated=False)
 _BLANK = Figure(layout={"template": "none"})
 
 
+def _plain(array: Any) -> Any:
+    values = np.asarray(array)
+    # JSON has no NaN, and Plotly takes null for a gap.
+    return np.ma.masked_invalid(values).tolist() if values.dtype.kind == "f" else values.tolist()
+
+
+def _as_json(figure: Figure) -> str:
+    """Plotly's own `to_json` takes several times as long."""
+    traces = [trace.to_plotly_json() for trace in figure.data]
+    return json.dumps({"data": traces, "layout": figure.layout.to_plotly_json() | {"template": None}}, default=_plain)
+
+
 def live_charts(figures: Mapping[str, Figure], widths: Sequence[float] | None = None) -> None:
-    """Side by side, by name, as `show.charts` draws them. Each is redrawn in place when its figure changes."""
+    """Side by side, by name, as `show.charts` draws them. Each is redrawn in place when its figure changes.
+
+    Figures from `style.live_figure` are the quickest.
+    """
     for column, (name, figure) in zip(st.columns(widths or len(figures)), figures.items(), strict=False):
         with column, st.container(gap=None):
-            drawn = figure.to_dict()
-            drawn["layout"].pop("template", None)
-            _CHART(key=f"live chart {name}", data={"figure": to_json_plotly(drawn)}, height=drawn["layout"]["height"])
+            _CHART(key=f"live chart {name}", data={"figure": _as_json(figure)}, height=figure.layout.height)
             show.save_figure(figure, name)
     # This hidden chart makes the browser load Streamlit's copy of Plotly, which the live ones draw with.
     st.plotly_chart(_BLANK, key=f"plotly-for-{next(iter(figures))}")

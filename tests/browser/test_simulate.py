@@ -1,0 +1,129 @@
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.dragging import drag
+from tests.browser.driver import download, open_page, settle
+from tests.browser.menu import go_to
+from tests.browser.proxy import delayed
+
+
+def answer(page):
+    return page.locator("h3").first
+
+
+def slider(page, name):
+    return page.get_by_role("slider", name=name)
+
+
+def charted(page, value):
+    """Wait until the grey line of the right-hand chart lies at this genuine MIC."""
+    truth = "value => document.querySelectorAll('.live-chart')[1]?._fullData?.[0].y[0] === value"
+    page.wait_for_function(truth, arg=value)
+
+
+def agree_on_gmic(page, value):
+    expect(page).to_have_url(re.compile(rf"gmic={value:g}(&|$)"))
+    settle(page)
+    charted(page, value)
+    expect(answer(page)).to_contain_text(f"The genuine MIC is {value:g}.")
+    expect(slider(page, "Genuine MIC")).to_have_value(f"{value:g}")
+    assert parse_qs(urlsplit(page.url).query)["gmic"] == [f"{value:g}"]
+
+
+def choose_preset(page, name):
+    page.get_by_role("button", name="Choose a preset").first.click()
+    page.get_by_role("menuitem", name=name).click()
+    expect(page.get_by_text(f"{name}.")).to_be_visible()
+
+
+def test_the_charts_and_the_sentence_follow_a_drag_and_hold_still(browser, server):
+    page = open_page(browser, f"{server}/simulate")
+    charted(page, 15)
+    for element in (slider(page, "Sample size"), page.locator(".live-chart").nth(1)):
+        assert (box := element.bounding_box())["y"] + box["height"] < 660
+    entries = page.evaluate("history.length")
+    for label in ("Proportion improved", "Anchor reliability"):
+        seen = drag(page, label, 60, redraws=6)
+        assert seen["redraws"] >= 6 and seen["sentences"] >= 3 and seen["faults"] == {}
+        share = float(slider(page, "Proportion improved").input_value())
+        expect(answer(page)).to_contain_text(f"With {share:.0%} improved")
+        page.wait_for_timeout(1000)
+        settle(page)
+    assert page.evaluate("history.length") == entries
+    assert download(page, "Save figure", "png").startswith(b"\x89PNG")
+
+
+def test_slider_charts_and_link_agree_after_quick_taps_on_a_slow_network(browser, server):
+    with delayed(server, 0.2) as slow:
+        page = open_page(browser, f"{slow}/simulate")
+        choose_preset(page, "Most patients improve")
+        for pause, value in ((0, 17.5), (120, 20), (250, 22.5)):
+            for _ in range(5):
+                slider(page, "Genuine MIC").press("ArrowRight")
+                page.wait_for_timeout(pause)
+            agree_on_gmic(page, value)
+        choose_preset(page, "Few improve")
+        expect(page).to_have_url(f"{slow}/simulate?proportion=0.15")
+        expect(slider(page, "Genuine MIC")).to_have_value("15")
+        slider(page, "Genuine MIC").press("End")
+        slider(page, "Ceiling").press("ArrowLeft")
+        slider(page, "Ceiling").press("End")
+        agree_on_gmic(page, 30)
+        expect(page).to_have_url(f"{slow}/simulate?proportion=0.15&gmic=30")
+        page.context.close()
+
+
+def test_a_presets_link_holds_the_controls_that_are_hidden(browser, server):
+    page = open_page(browser, f"{server}/simulate?floor=20")
+    choose_preset(page, "Skewed change")
+    expect(page).to_have_url(f"{server}/simulate?proportion=0.85&skew=1.5")
+    expect(answer(open_page(browser, page.url))).to_have_text(answer(page).inner_text())
+
+
+def test_settings_survive_another_page_and_back_after_send(browser, server):
+    page = open_page(browser, f"{server}/simulate?gmic=10&n=200&all_methods=true")
+    slider(page, "Genuine MIC").press("ArrowRight")
+    agree_on_gmic(page, 10.5)
+    go_to(page, "Home")
+    go_to(page, "Simulate a study")
+    agree_on_gmic(page, 10.5)
+    expect(page.get_by_role("switch", name="Show every method")).to_be_checked()
+    page.get_by_role("button", name="Send to Analyse a study").first.click()
+    expect(page.get_by_text("Synthetic data. The genuine MIC is 10.5.")).to_be_visible()
+    page.go_back()
+    agree_on_gmic(page, 10.5)
+
+
+@pytest.mark.parametrize(("typed", "value", "refused"), [("12,25", 12.25, False), ("99", 10, True), ("", 10, True)])
+def test_a_typed_value_is_used_or_refused(browser, server, typed, value, refused):
+    page = open_page(browser, f"{server}/simulate?gmic=10")
+    box = page.get_by_role("textbox", name="Genuine MIC")
+    box.fill(typed)
+    answer(page).click()
+    expect(answer(page)).to_contain_text(f"The genuine MIC is {value:g}.")
+    expect(box).to_have_value(f"{value:g}")
+    expect(page.get_by_text("Enter a number from 1 to 30.")).to_have_count(int(refused))
+
+
+def test_a_finger_drags_and_a_screen_reader_is_told_what(browser, server):
+    page = browser.new_context(viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True).new_page()
+    page.goto(f"{server}/simulate")
+    charted(page, 15)
+    thumb = slider(page, "Proportion improved")
+    expect(thumb).to_have_accessible_description(re.compile("It sets the mean change"))
+    expect(slider(page, "Ceiling")).to_have_attribute("aria-valuetext", "None")
+    box, touch = thumb.bounding_box(), page.context.new_cdp_session(page)
+    for kind, share in (("touchStart", 0.5), ("touchMove", 0.7), ("touchMove", 0.999)):
+        finger = {"x": box["x"] + share * box["width"], "y": box["y"] + box["height"] / 2}
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+    expect(answer(page)).to_contain_text("With 95% improved")
+    expect(page.locator(".live-chart").first).to_be_in_viewport()
+
+
+def test_the_chosen_figure_of_the_replication_is_in_the_link(browser, server):
+    page = open_page(browser, f"{server}/replicate?part=Terluin's+figures")
+    page.get_by_text("4: by proportion improved").click()
+    expect(page).to_have_url(re.compile("figure=4"))
