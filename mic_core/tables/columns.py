@@ -39,7 +39,10 @@ def get_column(frame: pd.DataFrame, name: str) -> pd.Series:
         raise InputError(f"There is no column {quoted(name)}. {hint}")
     if len(positions) > 1:
         where = listed(str(position + 1) for position in positions)
-        raise InputError(f"Columns {where} have the duplicate name {quoted(name)}. Give each its own name in the file.")
+        raise InputError(
+            f"Columns {where} have the duplicate name {quoted(name)}. Give each its own name in the file or, if the "
+            "names go on in the next row, choose both as header rows."
+        )
     return frame.iloc[:, positions[0]]
 
 

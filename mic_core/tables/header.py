@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
+import numpy as np
+
 from mic_core.errors import plain
-from mic_core.tables.cells import kind_of
+from mic_core.tables.cells import kind_of, read_cells
 from mic_core.tables.grid import Row
 
 _MOST_WORDING_ROWS = 2
@@ -122,6 +124,13 @@ class Head:
         texts = [j for j, kind in enumerate(kinds) if kind == "text"]
         if not texts or any(self._recurs(position, j) for j in texts):
             return True
-        # P1 above P2 is an id among ids.
+        # P1 above P2 is an id among ids, and weeks rise from left to right and seldom lie among the scores.
         pattern = {str(row[texts[0]]).strip("0123456789") for row in self.rows[position:] if texts[0] < len(row)}
-        return len(pattern) == 1
+        values = [
+            read_cells(np.array([row[j] for row in self.rows[position:] if j < len(row)], object)).numbers(usual=".")
+            for j in numeric
+            if kinds[j] == "number"
+        ]
+        among = all((column[0] >= column[1:]).any() and (column[0] <= column[1:]).any() for column in values)
+        names = [column[0] for column in values]
+        return len(pattern) == 1 or (len(texts) == 1 and bool(values) and (among or names != sorted(names)))

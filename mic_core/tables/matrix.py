@@ -109,7 +109,9 @@ def _correlations(lines: list[_Line]) -> list[_Line]:
     if len(lines) > 1 and [line.entries[0].strip("().") for line in lines] == [str(n + 1) for n in range(len(lines))]:
         lines = [_Line(line.label + line.entries[:1], line.entries[1:]) for line in lines if line.entries[1:]]
     first = next((i for i, line in enumerate(lines) if any(abs(value) < 1 for value in line.values)), 0)
-    lines = lines[first - (first > 0 and _is_diagonal(lines[first - 1].entries[-1])) :]
+    # Only a lower triangle has a row of the matrix before its first correlation. Otherwise a 1 there is "Table 1".
+    has_top = first > 0 and _is_diagonal(lines[first - 1].entries[-1]) and not _is_diagonal(lines[first].entries[0])
+    lines = lines[first - has_top :]
     joined: dict[object, _Line] = {}
     for i, line in enumerate(lines):
         joined.setdefault(tuple(line.label) or i, _Line(line.label, [])).entries.extend(line.entries)
@@ -118,7 +120,8 @@ def _correlations(lines: list[_Line]) -> list[_Line]:
 
 def _is_other(line: _Line) -> bool:
     label = " ".join(line.label)
-    counts = bool(label) and all(value > 1 for value in line.values)
+    large = [value > 1 for value in line.values]
+    counts = bool(label) and (all(large) or (any(large) and _DESCRIPTIVE.fullmatch(label) is not None))
     return counts or _OTHER_ROW.fullmatch(label) is not None
 
 

@@ -64,8 +64,11 @@ def show_rows(content: Grid | Table, layout: Layout | None) -> None:
         lines.append([str(position + 1), role, *(plain(cell)[:_LONGEST_CELL] for cell in row)])
         last = position
     frame = pd.DataFrame(lines).rename(columns=str)
+    # The table sizes its columns by a few rows only, which would cut off the names.
+    widths = (7 * frame.map(len).max().clip(3, 28) + 24).tolist()
     config = {
-        str(j): st.column_config.TextColumn(name, pinned=j == 0) for j, name in enumerate(["Row", "Read as", *names])
+        str(j): st.column_config.TextColumn(name, width=max(widths[j], 7 * len(name) + 24), pinned=j == 0)
+        for j, name in enumerate(["Row", "Read as", *names])
     }
     height = min(len(lines), 14) * _ROW_HEIGHT + 38
     st.dataframe(

@@ -53,7 +53,7 @@ _ROW_CONTROLS = {
 }
 _PARSING = ("sheet", "encoding", "separator", "multiline")
 _MOST_ROWS = 1000
-_WIDTH = 158
+_WIDTH = 148
 
 
 def panel(data: bytes, options: Mapping[str, Any], apply: Apply, key: str) -> None:
@@ -177,11 +177,13 @@ def _show(data: bytes, options: dict[str, Any], content: Callable[..., Any], app
         if trial.layout is not None and options.get("header", True):
             _row_controls(options, trial.layout)
         _text_controls(data, options, trial)
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
         help = "Read the file again as it is shown here."
-        if st.button("Read it this way", key=_key("apply"), help=help, type="primary") and not trial.problem:
-            finish(trial.options)
-            st.rerun()
+        if st.button("Read it this way", key=_key("apply"), help=help, type="primary"):
+            if not trial.problem:
+                finish(trial.options)
+                st.rerun()
+            st.caption("It cannot be read this way yet. See the message at the top.", width="content")
         if options != (plain := {name: value for name, value in options.items() if name in ("sheet", "header")}):
             help = "Forget every correction and answer about this file's layout."
             st.button("Start again", key=_key("reset"), help=help, on_click=finish, args=(plain,), type="tertiary")

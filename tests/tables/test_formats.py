@@ -4,6 +4,7 @@ import tempfile
 import zipfile
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pyreadstat
 import pytest
@@ -11,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mic_core as mc
-from mic_core.tables import limits
+from mic_core.tables import delimited, limits
 from mic_core.tables.columns import number_column
 from tests.support import FIXTURES, workbook
 
@@ -160,3 +161,79 @@ def test_any_bytes_give_a_table_or_a_message(data):
         assert len(mc.read_table(data)) > 0
     except mc.InputError as error:
         assert str(error).endswith(".")
+
+
+def spss_with(tmp_path, remark):
+    pyreadstat.write_sav(pd.DataFrame({"x": [1.0, 2.0], "remark": ["caf#", "fine"]}), tmp_path / "a.sav")
+    return (tmp_path / "a.sav").read_bytes().replace(b"caf#", remark)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman", "cp850"])
+def test_a_wrong_letter_in_an_spss_file_is_about_the_encoding(tmp_path, encoding):
+    data = spss_with(tmp_path, "éclo".encode(encoding))
+    with pytest.raises(mc.InputError, match="not in the encoding that it declares") as asked:
+        mc.read_table(data)
+    assert "damaged" not in str(asked.value)
+    assert list(mc.read_table(data, encoding=encoding)["remark"]) == ["éclo", "fine"]
+
+
+def test_an_impossible_date_blocks_nothing():
+    buffer = io.BytesIO()
+    pd.DataFrame({"x": [1.0, 2.0], "seen": [9999999.0, 366.0]}).to_stata(buffer, write_index=False, version=114)
+    before, _, after = buffer.getvalue().rpartition(b"%10.0g")
+    frame = mc.read_table(before + b"%td\0\0\0" + after)
+    assert frame.to_dict("list") == {"x": [1, 2], "seen": [None, datetime.date(1961, 1, 1)]}
+
+
+def test_spss_dates_are_dates(tmp_path):
+    times = pd.DataFrame({"day": [datetime.date(2024, 5, 1)], "time": [datetime.datetime(2024, 5, 1, 9, 30)]})
+    pyreadstat.write_sav(times, tmp_path / "a.sav")
+    assert mc.read_table(tmp_path / "a.sav").to_dict("list") == times.to_dict("list")
+
+
+def open_document(*rows):
+    def cell(value):
+        if isinstance(value, str) and value.startswith("<"):
+            return value
+        kind = 'office:value-type="string"' if isinstance(value, str) else f'office:value="{value}"'
+        return f"<table:table-cell {kind}><text:p>{value}</text:p></table:table-cell>"
+
+    names = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    body = "".join(
+        f'<table:table-row table:number-rows-repeated="{repeats}">{"".join(map(cell, cells))}</table:table-row>'
+        for repeats, *cells in rows
+    )
+    content = (
+        f'<office:document-content {names}><table:table table:name="A">{body}</table:table></office:document-content>'
+    )
+    return zipped(**{"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "content.xml": content})
+
+
+def test_open_document_errors_merges_and_padding():
+    error = '<table:table-cell office:value="0"><text:p>#N/A</text:p></table:table-cell>'
+    merged = '<table:table-cell office:value="4" table:number-rows-spanned="2"><text:p>4</text:p></table:table-cell>'
+    padding = '<table:table-cell table:number-columns-repeated="16000"/>'
+    rows = [1, "a", "b", padding], [1, merged, error], [1, "<table:covered-table-cell/>", 0], [2, 5, 6]
+    frame = mc.read_table(open_document(*rows, [1_048_000, padding]))
+    np.testing.assert_array_equal(frame, [[4, np.nan], [4, 0], [5, 6], [5, 6]])
+
+
+def test_a_far_off_cell_is_refused_by_the_memory_that_it_would_take():
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"], book.active["CL1048576"] = "a", "x"
+    book.save(buffer)
+    far = open_document([1, "a", "b"], [1_000_000], [1, '<table:table-cell table:number-columns-repeated="89"/>', "x"])
+    for data in (buffer.getvalue(), far):
+        with pytest.raises(mc.InputError, match="column 90, which spans more cells than the limit of 20,000,000"):
+            mc.read_table(data)
+
+
+def test_too_many_cells_are_refused_before_the_text_is_decoded(monkeypatch):
+    monkeypatch.setattr(delimited, "chardet", None)
+    with pytest.raises(mc.InputError, match="limit of 100,000,000"):
+        mc.read_table((b"1" + b"," * 999 + b"\n") * 101_000)
+
+
+def test_a_wrong_kind_of_source():
+    with pytest.raises(mc.InputError, match="not a DataFrame"):
+        mc.read_table(pd.DataFrame())

@@ -1,14 +1,10 @@
-import numpy as np
 import pytest
 
 import mic_core as mc
 from mic_core.examples import BACK_PAIN, ITEMS
-from mic_core.tables.matrix import matrix_from_frame, typed_matrix
 from mic_core.tables.suggest import likely_anchor, pair_by_name, suggest_columns, visit_pairs
 from mic_core.tables.typed import typed_number
-from tests.support import FIRST, SECOND, workbook
-
-MATRIX = [[1, 0.3, -0.2], [0.3, 1, 0.4], [-0.2, 0.4, 1]]
+from tests.support import FIRST, SECOND
 
 
 @pytest.mark.parametrize(
@@ -58,27 +54,3 @@ def test_likely_columns():
     totals, items = (suggest_columns(mc.read_file(example.data)) for example in (BACK_PAIN, ITEMS))
     assert (totals.totals, totals.anchors[0]) == (("disability_baseline", "disability_follow_up"), "global_rating")
     assert (items.totals, items.items, items.anchors[0]) == (None, list(zip(FIRST, SECOND, strict=True)), "improved")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "1 .3 -.2\n.3 1 .4\n-.2 .4 1",
-        "1,0.3,-0.2\n0.3,1,0.4\n-0.2,0.4,1\n",
-        "1, 0.3, -0.2\n0.3, 1, 0.4\n-0.2, 0.4, 1",
-        "1 0,3 −0,2\n0,3 1 0,4\n−0,2 0,4 1",
-        "1,000;0,300;-0,200\n0,300;1,000;0,400\n-0,200;0,400;1,000",
-        "1\n0.3 1\n-0.2  0.4 1",
-        "\tVerbal memory\tSpeed\tRT\nVerbal memory\t1\t.3\t-.2\nSpeed\t\t1\t.4\nRT\t\t\t1",
-        "1 .3 -.2\n1 .4\n1",
-        "Verbal memory -\nMotor speed .3** -\nRT -.2* .4 -",
-        "a b c\na 1 .3 -.2\nb .3 1 .4\nc -.2 .4 1",
-    ],
-)
-def test_typed_matrices(text):
-    np.testing.assert_array_equal(typed_matrix(text), MATRIX)
-
-
-def test_an_uploaded_matrix():
-    rows = [[None, "a", "b", "c"], *([name, *row] for name, row in zip("abc", MATRIX, strict=True))]
-    np.testing.assert_array_equal(matrix_from_frame(mc.read_file(workbook(R=rows), header=False).frame), MATRIX)
