@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-import pandas as pd
 import streamlit as st
 
 from mic_core.types import Progress
@@ -58,17 +57,3 @@ def linked(key: str) -> dict[str, Any]:
 
 def set_values(values: dict[str, Any]) -> None:
     st.session_state.update(values)
-
-
-def kept_editor(key: str, initial: pd.DataFrame, **options: Any) -> pd.DataFrame:
-    """A data editor whose edits outlive a change of page or of its columns, which Streamlit does not offer.
-
-    Each time it appears anew it gets a new key, and starts from the latest edits. Under its old key, the browser could
-    show other cells than the server reads.
-    """
-    edits = st.session_state.setdefault("editors", {}).setdefault(key, {"latest": initial, "appearances": 0})
-    shown = repr(options.get("column_order"))
-    if f"{key} {edits['appearances']}" not in st.session_state or edits["shown"] != shown:
-        edits.update(base=edits["latest"].reset_index(drop=True), shown=shown, appearances=edits["appearances"] + 1)
-    edits["latest"] = st.data_editor(edits["base"], key=f"{key} {edits['appearances']}", hide_index=True, **options)
-    return edits["latest"]

@@ -69,6 +69,10 @@ def settle(page):
     page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
 
 
+def answer(page):
+    return page.locator("h3").first
+
+
 def choose(page, option, group):
     page.get_by_role("radiogroup", name=group).get_by_text(option, exact=True).click()
     settle(page)

@@ -5,8 +5,8 @@ import io
 import pandas as pd
 
 import mic_core as mc
-from mic_core.documents.study import study_sections
 from mic_core.ui.show import markdown
+from mic_core.words import mic_answer
 from tests.support import SIMULATED, simulated
 
 STUDY = simulated(n=200, proportion=0.7, floor=0)[["baseline", "follow_up", "improved"]]
@@ -22,10 +22,14 @@ def chosen(page):
     return spec
 
 
+def first_sentence(result):
+    return mic_answer.rule(result)
+
+
 def shows(page, table, **changes):
     """Whether the page leads with the API's sentence for this table."""
     result = mc.estimate_mic(table, **SIMULATED | changes)
-    return page.answer == markdown(study_sections(result)[0].blocks[0].text)
+    return page.answer == markdown(first_sentence(result))
 
 
 def estimates(page):

@@ -39,11 +39,13 @@ def choose_view(draft: Draft, place: DeltaGenerator) -> str:
 
 
 def keep_buttons(draft: Draft, spec: Spec) -> None:
+    """No callbacks here: one would keep the last run's spec, without an edit that the click has just finished."""
     reopened = draft.choice("reopened")
 
     def keep(place: int) -> None:
         draft.kept[place : place + 1] = [spec]
         reopened.set(None)
+        st.rerun()
 
     if spec in draft.kept:
         # The user has now seen it on this file, and has placed any answer that was new.
@@ -52,11 +54,11 @@ def keep_buttons(draft: Draft, spec: Spec) -> None:
         return
     if reopened.get() in draft.kept:
         help = "Put this in the place of the result that you reopened."
-        st.button("Update the kept result", help=help, on_click=keep, args=(draft.kept.index(reopened.get()),))
+        if st.button("Update the kept result", help=help):
+            keep(draft.kept.index(reopened.get()))
     help = f"Add it to a list of up to {MOST_SPECS}, for one table, one forest plot and one report."
-    st.button(
-        "Keep this result", help=help, on_click=keep, args=(len(draft.kept),), disabled=len(draft.kept) >= MOST_SPECS
-    )
+    if st.button("Keep this result", help=help, disabled=len(draft.kept) >= MOST_SPECS):
+        keep(len(draft.kept))
 
 
 def show_kept(upload: Upload, table: Table, panel: DeltaGenerator, main: DeltaGenerator) -> None:

@@ -1,0 +1,183 @@
+import io
+import os
+import subprocess
+import sys
+
+import openpyxl
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import mic_core as mc
+from mic_core import examples
+from tests.browser.driver import (
+    STREAMLIT,
+    answer,
+    choose,
+    download,
+    load_choices,
+    open_page,
+    pick,
+    serving,
+    settle,
+    tick,
+    upload,
+)
+from tests.support import ROOT, SIMULATED, simulated, word_text
+from tests.ui.analysing import STUDY, csv, first_sentence
+
+KNEES = ROOT.parent / "shared" / "data" / "nhs_knee_2018_19.csv"
+SCORE = ["Knee Replacement Pre-Op Q Score", "Knee Replacement Post-Op Q Score"]
+UTILITY = ["Pre-Op Q EQ5D Index", "Post-Op Q EQ5D Index"]
+
+
+def synthetic_knees():
+    """With the real file's column names and coding."""
+    study = simulated(n=600, proportion=0.7, floor=0)
+    scores = dict(zip(SCORE, (study["baseline"], study["follow_up"]), strict=True))
+    utilities = {name: score / 100 for name, score in zip(UTILITY, scores.values(), strict=True)}
+    noisy = study["follow_up"] + simulated(seed=1, n=600)["baseline"]
+    anchors = {"Post-Op Q Sucess": 2 - study["improved"], "Post-Op Q Satisfaction": 2 - (noisy > noisy.median())}
+    return csv(pd.DataFrame(scores | utilities | anchors))
+
+
+@pytest.fixture(params=["synthetic", "real"])
+def knees(request):
+    """The file, and the n and the 2017 MIC of its Oxford score."""
+    if request.param == "real":
+        if not KNEES.exists():
+            pytest.skip("the outside data sets are absent")
+        return KNEES.read_bytes(), "n = 44,080", "12.66"
+    result = mc.estimate_mic(simulated(n=600, proportion=0.7, floor=0), **SIMULATED, n_resamples=0)
+    return synthetic_knees(), "n = 600", f"is {result.estimates['adjusted'].estimate:.1f}"
+
+
+def analysed(browser, server, data):
+    page = open_page(browser, f"{server}/analyse")
+    upload(page, "study.csv", data)
+    choose(page, "Higher is better", "Which way is better?")
+    return page
+
+
+def click(page, name):
+    page.get_by_role("button", name=name).first.click()
+    settle(page)
+
+
+def test_each_kind_of_file_holds_an_edit_that_was_not_finished(browser, server, tmp_path):
+    page = analysed(browser, server, csv(STUDY))
+    page.get_by_text("More about the anchor").click()
+
+    def typed(reliability):
+        page.get_by_role("textbox", name="Anchor reliability").fill(str(reliability))
+        result = mc.estimate_mic(STUDY, **SIMULATED, anchor_reliability=reliability)
+        return result.estimates["reliability_adjusted"].estimate
+
+    def on_page(mic):
+        page.get_by_role("tab", name="Estimates").click()
+        expect(page.get_by_role("row").filter(has_text="2022")).to_contain_text(f"{mic:.1f}")
+        return f"{mic:.1f}"
+
+    mic = typed(0.3)
+    report = word_text(download(page, "Word report"))
+    assert on_page(mic) in report
+    mic = typed(0.4)
+    sheet = openpyxl.load_workbook(io.BytesIO(download(page, "Workbook")))["Estimates"]
+    assert pytest.approx(mic) in [cell for row in sheet.values for cell in row] and on_page(mic)
+    mic = typed(0.5)
+    assert pytest.approx(mic) in list(pd.read_csv(io.BytesIO(download(page, "Results as CSV")))["estimate"])
+    typed(0.6)
+    assert mc.load_specs(download(page, "Save choices"))[0].anchor_reliability == 0.6
+
+    page.get_by_role("tab", name="Script").click()
+    settle(page)
+    mic = typed(0.35)
+    (tmp_path / "mic_analysis.py").write_bytes(download(page, "Download the script"))
+    (tmp_path / "study.csv").write_bytes(csv(STUDY))
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    printed = subprocess.check_output([sys.executable, "mic_analysis.py"], cwd=tmp_path, env=environment).decode()
+    assert answer(page).inner_text() in printed and on_page(mic) in printed
+
+    page.get_by_text("More about the score").click()
+    page.get_by_role("textbox", name="Unit").fill("furlongs")
+    assert b"furlongs" in download(page, "Save figure", "svg")
+
+
+def test_saved_choices_outlast_the_server(browser, knees, tmp_path):
+    data, n, mic = knees
+    with serving([*STREAMLIT, "app.py"], ROOT, tmp_path / "log") as (url, _):
+        page = analysed(browser, url, data)
+        tick(page, "1")
+        saved = download(page, "Save choices")
+    with serving([*STREAMLIT, "app.py"], ROOT, tmp_path / "log") as (url, _):
+        page = open_page(browser, f"{url}/analyse")
+        load_choices(page, saved)
+        upload(page, "knees.csv", data)
+        for words in ("This is the file that they were saved with", n, mic):
+            expect(page.get_by_text(words).first).to_be_visible()
+
+
+def test_three_kept_results_come_back_in_one_report(browser, server, knees):
+    data, _, mic = knees
+    page, sentences = analysed(browser, server, data), []
+    page.get_by_text("More about the score").click()
+
+    def keep(instrument):
+        page.get_by_role("textbox", name="Name of the instrument").fill(instrument)
+        click(page, "Keep this result")
+        expect(page.get_by_text(f"Kept results ({len(sentences) + 1})")).to_be_visible()
+        sentences.append(answer(page).inner_text())
+
+    tick(page, "1")
+    keep("Oxford Knee Score")
+    choose(page, "A state at follow-up", "Find the threshold for")
+    tick(page, "1")
+    keep("Oxford Knee Score")
+    choose(page, "Improvement", "Find the threshold for")
+    for label, column in zip(("Baseline score", "Follow-up score"), UTILITY, strict=True):
+        pick(page, label, column)
+    choose(page, "Higher is better", "Which way is better?")
+    keep("EQ-5D")
+    page.get_by_text("Kept results (3)").click()
+    saved = download(page, "Save the list")
+
+    page.reload()
+    upload(page, "knees.csv", data)
+    expect(page.get_by_text("Say whether higher or lower")).to_be_visible()
+    load_choices(page, saved)
+    expect(page.get_by_role("button", name="Reopen")).to_have_count(3)
+    report = word_text(download(page, "Word report"))
+    assert len(set(sentences)) == 3 and all(words in report for words in (*sentences, "EQ-5D", mic))
+
+
+def test_the_chip_closes_the_file_and_a_corrected_one_keeps_the_choices(browser, server):
+    page, sentence = analysed(browser, server, csv(STUDY)), first_sentence(mc.estimate_mic(STUDY, **SIMULATED))
+    upload(page, "empty.csv", b"\n")
+    expect(page.get_by_text("The previous file is still open")).to_be_visible()
+    page.get_by_test_id("stFileChipDeleteBtn").locator("button").click()
+    expect(page.get_by_text("was not opened")).to_have_count(0)
+    expect(answer(page)).to_have_text(sentence)
+
+    upload(page, "study.csv", csv(STUDY))
+    settle(page)
+    page.get_by_test_id("stFileChipDeleteBtn").locator("button").click()
+    expect(page.get_by_text("Your choices wait")).to_be_visible()
+    expect(answer(page)).to_have_count(0)
+    upload(page, "corrected.csv", csv(STUDY[50:]))
+    expect(answer(page)).to_have_text(first_sentence(mc.estimate_mic(STUDY[50:], **SIMULATED)))
+
+
+def test_a_choice_and_its_effect_are_seen_together(browser, server):
+    page = open_page(browser, f"{server}/analyse")
+    click(page, examples.BACK_PAIN.title)
+    expect(answer(page)).to_be_visible()
+    before, field = answer(page).inner_text(), page.get_by_role("textbox", name="Score reliability")
+    field.fill("0.7")
+    field.press("Enter")
+    expect(answer(page)).not_to_have_text(before)
+    for element in (field, answer(page)):
+        expect(element).to_be_in_viewport(ratio=1)
+
+    page.set_viewport_size({"width": 390, "height": 844})
+    expect(page.get_by_text("Completely recovered (83 patients, mean change")).to_be_visible()
+    page.wait_for_function("(main => main.scrollWidth <= 390)(document.querySelector('[data-testid=stMain]'))")
