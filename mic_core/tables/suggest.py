@@ -63,15 +63,6 @@ def pair_by_name(baseline: Sequence[str], follow_up: Sequence[str]) -> list[str]
     return partners if sorted(partners) == sorted(follow_up) else list(follow_up)
 
 
-def columns_for_test(test: str, pairs: Sequence[tuple[str, str]]) -> tuple[str | None, str | None]:
-    return next((pair for pair in pairs if split_visit(pair[0])[0] == _words(test)), (None, None))
-
-
-def name_of_test(baseline: str) -> str:
-    """The column's name, less a last word that names the visit."""
-    return re.sub(r"(?i)(?<=\w)[\W_]+\(?(?:baseline|pre|bl|[tv][01])\)?$", "", baseline)
-
-
 def measure_name(column: str) -> str:
     """What a column measures, whichever the visit. A bare last digit says too little: it may number an item."""
     return split_visit(column, _VISIT_MARKS[:-1])[0]

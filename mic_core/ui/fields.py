@@ -10,7 +10,6 @@ from mic_core.errors import plain
 from mic_core.tables.table import Table
 from mic_core.tables.typed import typed_number
 from mic_core.ui.draft import Choice
-from mic_core.ui.inputs import labelled
 
 Namer = Callable[[Any], str]
 
@@ -77,7 +76,12 @@ def columns(choice: Choice, label: str, table: Table, names: Sequence[str], help
 
 
 def _column_name(table: Table) -> Namer:
-    return lambda name: labelled(table)(name) if name in table.frame.columns else f"Not in this file: {name}"
+    def name(column: str) -> str:
+        if column not in table.frame.columns:
+            return f"Not in this file: {column}"
+        return f"{column}: {table.variable_labels[column]}" if column in table.variable_labels else column
+
+    return name
 
 
 def single(choice: Choice) -> Choice:
@@ -119,5 +123,5 @@ def text(choice: Choice, label: str, help: str | None, **look: Any) -> str:
 
 
 def number(choice: Choice, label: str, help: str | None, **look: Any) -> Typed:
-    """A text field, since Streamlit's own number box drops a decimal comma, so that 15,6 would become 156."""
+    """A text field, which takes a decimal comma as well as a point."""
     return Typed(text(choice, label, help, **look), label)

@@ -79,10 +79,10 @@ def item_options(draft: Draft, layout: Layout, chosen: dict[str, Any], measure: 
     return {"combine": combine, "prorate": prorate, "reverse": reverse}
 
 
-def typed_points(held: Choice) -> dict[Any, float]:
-    """The points that the user has given so far."""
-    numbers = {word: typed_number(text, f"The score for {quoted(word)}") for word, text in (held.get() or {}).items()}
-    return {word: number for word, number in numbers.items() if number is not None}
+def typed_points(held: Choice) -> dict[Any, float | None]:
+    """The points that the user has given so far. None makes an answer a gap."""
+    given = {word: text for word, text in (held.get() or {}).items() if str(text).strip()}
+    return {word: typed_number(text, f"The score for {quoted(word)}") for word, text in given.items()}
 
 
 def points_form(held: Choice, asked: WordsError | None) -> None:
@@ -93,4 +93,6 @@ def points_form(held: Choice, asked: WordsError | None) -> None:
     with st.expander("Points for the answers in words", expanded=True), st.container(horizontal=True, gap="xsmall"):
         for word in words:
             choice, label = held.part(word, known.get(word, "")), show.markdown(quoted(word), quotes=False)
-            fields.text(choice, label, "The points that this answer scores, on every item.", width=105)
+            if choice.get() is None:
+                choice.set("NA")
+            fields.text(choice, label, "The points of this answer, on every item. NA makes it a gap.", width=105)

@@ -11,13 +11,11 @@ from mic_core.errors import InputError, listed, quoted
 from mic_core.examples import Example
 from mic_core.specs.base import Spec
 from mic_core.specs.frozen import thaw
+from mic_core.tables.options import ROW_OPTIONS
 from mic_core.tables.reader import read_file
 from mic_core.tables.table import Table
 from mic_core.ui import state
 from mic_core.ui.draft import Draft
-
-# These count the rows of one file. In a corrected file, an old last row would cut off the new patients.
-_ROW_OPTIONS = ("header_rows", "first_row", "last_row", "skip_rows", "keep_rows")
 
 
 @dataclass
@@ -122,10 +120,14 @@ class Upload:
             self.offer(own)
 
     def close(self) -> None:
-        """Drop the data and the results. The choices stay, for a corrected file."""
+        """Drop the data, and empty the uploader."""
+        self.drop_data()
+        self.uploader += 1
+
+    def drop_data(self) -> None:
+        """The results go too. The choices stay, for a corrected file."""
         self.source = self.opened = self.pending = self.refusal = self.shelved = self.example_draft = None
         self.note = ""
-        self.uploader += 1
         state.forget_results()
 
     def forget_choices(self) -> None:
@@ -217,7 +219,8 @@ def absent_columns(spec: Spec, table: Table) -> list[str]:
 
 
 def _lasting(options: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if name not in _ROW_OPTIONS}
+    """In a corrected file, an old last row would cut off the new patients."""
+    return {name: value for name, value in options.items() if name not in ROW_OPTIONS}
 
 
 def _fits(draft: Draft, table: Table) -> bool:

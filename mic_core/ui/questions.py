@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from mic_core.errors import InputError, Remedy, listed, plain, quoted
 from mic_core.specs.frozen import thaw
-from mic_core.tables.questions import SuspectCodesError, code_remedies
+from mic_core.tables.questions import SuspectCodesError, TotalError, code_remedies
 from mic_core.ui import show
 from mic_core.ui.draft import Answered, merged
 from mic_core.ui.opened import Upload
@@ -19,6 +19,10 @@ T = TypeVar("T")
 
 _BY_COLUMN = {"missing": "Missing", "real": "Real"}
 _REPEATS = {"first": "Only the first row of a repeated id is used.", "all": "Every row of a repeated id is used."}
+_RESHAPING = {
+    "repeated_visits": "Of several values at one visit, the {} counts.",
+    "similar_ids": "Ids that are written almost alike count as: {}.",
+}
 
 
 class Unfinished(InputError):
@@ -49,8 +53,17 @@ def settled(upload: Upload, compute: Callable[[], T]) -> T | None:
 
 def _ask(upload: Upload, error: InputError) -> None:
     (st.info if isinstance(error, Unfinished) else st.warning if error.remedies else st.error)(show.message(error))
+    if isinstance(error, TotalError):
+        help = "Score the other items without it."
+        st.button("Take it out of the items", help=help, on_click=_take_out, args=(upload, error), type="primary")
     remedies = _narrowed(error) if isinstance(error, SuspectCodesError) else error.remedies
     remedy_buttons(remedies, lambda remedy: _answer(upload, remedy), upload.key("remedy"))
+
+
+def _take_out(upload: Upload, error: TotalError) -> None:
+    for choice in map(upload.draft.current, ("baseline", "follow_up", "score")):
+        if len(items := choice.get() or []) > 1:
+            choice.set([name for name in items if name not in error.columns])
 
 
 def _narrowed(error: SuspectCodesError) -> list[Remedy]:
@@ -86,7 +99,9 @@ def _show_answers(upload: Upload) -> None:
     clicked = [a for a in draft.answered if a.topic == used or {"reading", "reshaping"} & set(a.before)]
     mark = upload.reading.get("decimal")
     said = [*_codes(upload, used), _REPEATS.get(draft.current("repeated_ids").get(), "")]
-    labels = [a.label for a in clicked if not set(a.before) <= {*_BY_COLUMN, "repeated_ids"}]
+    reshaping = (draft.current("long").get() and draft.current("reshaping").get()) or {}
+    said += [words.format(quoted(reshaping[name])) for name, words in _RESHAPING.items() if reshaping.get(name)]
+    labels = [a.label for a in clicked if not set(a.before) <= {*_BY_COLUMN, "repeated_ids", "reshaping"}]
     if labels:
         said.append(f"You answered: {'; '.join(labels)}.")
     else:
@@ -102,6 +117,8 @@ def _show_answers(upload: Upload) -> None:
             draft.current(name).set({column: codes for column, codes in held.items() if used and column not in used})
         for name in ("repeated_ids", "confirmed"):
             draft.current(name).set(None)
+        if reshaping:
+            draft.current("reshaping").set({name: part for name, part in reshaping.items() if name not in _RESHAPING})
         if mark:
             upload.read_again(upload.source, upload.reading | {"decimal": None})
 

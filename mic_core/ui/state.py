@@ -50,10 +50,5 @@ def kept(key: str) -> dict[str, Any]:
     return {"key": key, "persist_state": "session"}
 
 
-def linked(key: str) -> dict[str, Any]:
-    """Options for a widget whose value is in the URL. Never for anything that comes from a file."""
-    return {"key": key, "bind": "query-params"}
-
-
 def set_values(values: dict[str, Any]) -> None:
     st.session_state.update(values)

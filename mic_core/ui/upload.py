@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from mic_core.errors import InputError, Remedy, plain, quoted
 from mic_core.examples import Example
@@ -48,12 +49,13 @@ def pick_file(
     key = f"{slot} uploader {upload.uploader}"
 
     def received() -> None:
-        if file := st.session_state[key]:
+        """The uploader is also empty for a moment while one file replaces another, so it must stay on the page."""
+        if isinstance(file := st.session_state[key], UploadedFile):
             upload.receive(file.name, file.getvalue(), options)
         elif upload.pending and upload.source and upload.pending.data != upload.source.data:
             upload.pending = upload.refusal = None
         else:
-            upload.close()
+            upload.drop_data()
 
     with st.container(gap="xsmall"):
         st.file_uploader(label, EXTENSIONS, key=key, help=_HELP, on_change=received)
@@ -99,7 +101,7 @@ def _load_choices(upload: Upload, kind: type[Spec]) -> None:
 
     def received() -> None:
         held["problem"] = None
-        if not (file := st.session_state[key]):
+        if not isinstance(file := st.session_state[key], UploadedFile):
             return
         try:
             specs = [spec for spec in load_specs(file.getvalue()) if isinstance(spec, kind)]

@@ -153,12 +153,10 @@ def test_three_kept_results_come_back_in_one_report(browser, server, knees):
 def test_the_chip_closes_the_file_and_a_corrected_one_keeps_the_choices(browser, server):
     page, sentence = analysed(browser, server, csv(STUDY)), first_sentence(mc.estimate_mic(STUDY, **SIMULATED))
     upload(page, "empty.csv", b"\n")
-    expect(page.get_by_text("The previous file is still open")).to_be_visible()
-    page.get_by_test_id("stFileChipDeleteBtn").locator("button").click()
-    expect(page.get_by_text("was not opened")).to_have_count(0)
+    expect(page.get_by_text("was not opened")).to_be_visible()
+    upload(page, "long.csv", csv(STUDY.assign(remark="x" * 20_000)))
+    expect(page.get_by_text("4 columns")).to_be_visible()
     expect(answer(page)).to_have_text(sentence)
-
-    upload(page, "study.csv", csv(STUDY))
     settle(page)
     page.get_by_test_id("stFileChipDeleteBtn").locator("button").click()
     expect(page.get_by_text("Your choices wait")).to_be_visible()

@@ -10,7 +10,7 @@ from mic_core.ui import faults
 from mic_core.ui.analyse import result as result_view
 from mic_core.ui.analyse import running
 from mic_core.ui.show import markdown
-from tests.support import FIRST, FROM_R, SECOND, workbook
+from tests.support import FIRST, FROM_R, SECOND, SIMULATED, workbook
 from tests.ui.analysing import STUDY, chosen, csv, estimates, shows
 
 
@@ -203,3 +203,16 @@ def test_an_unexpected_error_shows_and_logs_no_data(page, monkeypatch, caplog):
 
 def test_the_users_text_goes_into_code_spans():
     assert markdown("In “![a](b)”, “x `y`” and “Much better”") == "In “` ![a](b) `”, “`` x `y` ``” and “Much better”"
+
+
+def test_a_total_among_the_items_is_taken_out_in_one_click(page, items):
+    totals = {"all_baseline": items[FIRST].sum(axis=1), "all_follow_up": items[SECOND].sum(axis=1)}
+    page.upload(csv(items.assign(**totals))).set("The file holds", "items").set("Item-level analysis", False)
+    page.set("Baseline items", [*FIRST, "all_baseline"]).set("Follow-up items", [*SECOND, "all_follow_up"])
+    assert not page.set("Which way is better", True).answer
+    assert chosen(page.click("Take it out")).columns == FIRST + SECOND
+
+
+def test_the_threshold_goes_on_to_count_responders(analysed):
+    mic = mc.estimate_mic(STUDY, **SIMULATED).headline.estimate
+    assert f"{mic:.4g}" in analysed.click("Count responders").text

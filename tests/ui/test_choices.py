@@ -56,7 +56,7 @@ def test_a_column_that_a_corrected_file_lacks_is_named_and_not_dropped(rated):
     assert shows(rated.set("Only patients where", []), STUDY)
 
 
-@pytest.mark.parametrize(("button", "group"), [("It counts", 1), ("It does not count", 0), ("Leave these", None)])
+@pytest.mark.parametrize(("button", "group"), [("Yes", 1), ("No,", 0), ("Leave out those", None)])
 def test_a_new_answer_is_asked_about(rated, button, group):
     new = STUDY.index < 20
     rated.upload(csv(RATED.assign(improved=RATED["improved"].mask(new, "Much better"))))

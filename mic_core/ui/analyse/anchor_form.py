@@ -65,13 +65,14 @@ class Anchored:
         counts_as = _COUNTS_AS[self.goal]
         if self.new:
             value = self.new[0].value
+            name = quoted(self.name(value))
             answers = (
-                ("changed", "It counts", f"These patients have {counts_as}."),
-                ("unchanged", "It does not count", "These patients join the comparison group."),
-                ("left out", "Leave these patients out", "They are counted, and not analysed."),
+                ("changed", f"Yes, {name} counts", f"These patients have {counts_as}."),
+                ("unchanged", f"No, {name} does not count", "These patients join the comparison group."),
+                ("left out", f"Leave out those who answered {name}", "They are counted, and not analysed."),
             )
             raise InputError(
-                f"The answer {quoted(self.name(value))} of {quoted(self.anchor)} is in neither of your groups. "
+                f"The answer {name} of {quoted(self.anchor)} is in neither of your groups. "
                 f"Does it count as {counts_as}?",
                 remedies=[Remedy(label, help, {group: [value]}) for group, label, help in answers],
             )
