@@ -8,7 +8,8 @@ frame.guard()
 
 QUESTIONS = {
     "Is the change important?": {
-        "analyse": "I have a study with scores and patients' own ratings. What is the minimal important change (MIC)?",
+        "analyse": "I have a study with scores and patients' own ratings. What is the minimal important change (MIC), "
+        "or the score that is acceptable?",
         "responders": "I have a trial and a threshold. Who benefited in each arm? No anchor is needed.",
         "adjust": "I have only the tables of one paper, or of a whole review. What are the MICs without the bias?",
     },

@@ -43,7 +43,8 @@ def _answer(result: TrialResult) -> Iterator[Block]:
     yield Text(words.answer(result), "answer")
     yield from (Text(line, "point") for line in words.comparisons(result))
     yield Text(f"{words.basis(result)} {words.across_interval(result)}".strip())
-    yield Text(f"{words.rule_in_full(spec)} {words.left_out(result)}".strip(), "note")
+    better = f"{'Higher' if spec.higher_is_better else 'Lower'} scores are better."
+    yield Text(f"{better} {words.rule_in_full(spec)} {words.left_out(result)}".strip(), "note")
     for title, text in (caution(found, result) for found in result.findings):
         yield Text(text, "warning", f"{title}.")
     caption = "A dot marks the share who reach the threshold."
@@ -76,9 +77,8 @@ def _significance(result: TrialResult) -> Iterator[Block]:
     sizes = classes.counts.sum(axis=1).to_numpy()
     places: list[int | None] = [place for place, size in enumerate(sizes) if size]
     for place in places if len(places) <= _MOST_SCATTERS else [None]:
-        who = "all patients" if place is None else words.arm_name(result, result.patients.arms[place])
         many = (sizes.sum() if place is None else sizes[place]) > charts.MOST_POINTS
-        caption = f"Baseline against follow-up in {who}{f', for a random {charts.MOST_POINTS:,}' if many else ''}."
+        caption = f"Baseline against follow-up{f', for a random {charts.MOST_POINTS:,}' if many else ''}."
         name = f"clinical-significance-{1 + (place or 0)}"
         yield Chart(name, caption, charts.significance_plot(result, classes, place))
 

@@ -31,6 +31,10 @@ def terms_of(review: Review) -> Terms:
     return Terms(Scale.of(review.papers["sd_change"].median()), review.sign, review.direction)
 
 
+def _between(terms: Terms, low: float, high: float) -> str:
+    return f"{'anything from ' * (low < 0 < high)}{terms.move(low, high)}"
+
+
 def paper_answer(result: Estimates) -> tuple[str, str]:
     """For one paper: the answer, and what it rests on. While the anchor's reliability is unknown a range leads."""
     if result.plausible_range is None or result.doubt is Doubt.WRONG_SIGN:
@@ -39,7 +43,7 @@ def paper_answer(result: Estimates) -> tuple[str, str]:
     lowest = fixed(result.summary.lowest_plausible_reliability)
     unusable = " It holds 0, so the paper gives no usable threshold unless its anchor is good." * (low <= 0 <= high)
     return (
-        f"Adjusted, the MIC is anywhere from {terms.scale.span(low, high)}, depending on the anchor's reliability. The "
+        f"Adjusted, the MIC is {_between(terms, low, high)}, depending on the anchor's reliability. The "
         f"2017 formula gives {terms.move(result.headline.estimate)}.",
         "That formula assumes that patients rate their change without error. The range allows for anchor reliabilities "
         f"from {lowest} to 1.{unusable}",
@@ -59,8 +63,9 @@ def answer(review: Review) -> str:
     terms, summary, count = terms_of(review), review.summary, len(review.papers)
 
     def middle(name: str) -> str:
-        spread = f" (range {terms.scale.span(*summary.loc[['min', 'max'], name])})" if count > 1 else ""
-        return terms.move(summary.at["median", name]) + spread
+        median, low, high = summary[name]
+        spread = terms.move(low, high) if low < 0 < high else terms.scale.span(*sorted((abs(low), abs(high))))
+        return terms.move(median) + (f" (range {spread})" if count > 1 else "")
 
     start = f"In {count:,} papers, the median MIC" if count > 1 else "In this one paper, the MIC"
     return (
@@ -76,12 +81,9 @@ def basis(review: Review) -> str:
     unknown, what = int(papers["anchor_reliability"].isna().sum()), "median" if len(papers) > 1 else "MIC"
     text = "That is the 2017 formula, which assumes that patients rate their change without error."
     if not unknown:
-        return f"{text} At the stated anchor reliability, the 2022 formula puts the {what} at {terms.scale(low)}."
+        return f"{text} At the stated anchor reliability, the 2022 formula makes the {what} {terms.move(low)}."
     where = f" in {unknown:,} of them" if unknown < len(papers) else ""
-    return (
-        f"{text} The anchor's reliability is unknown{where}, so the {what} could lie anywhere from "
-        f"{terms.scale.span(low, high)}."
-    )
+    return f"{text} The anchor's reliability is unknown{where}, so the {what} could be {_between(terms, low, high)}."
 
 
 def derived_correlation(source: str, correlation: float) -> str:
@@ -89,7 +91,9 @@ def derived_correlation(source: str, correlation: float) -> str:
     return f"The correlation, {fixed(correlation)}, was derived {_DERIVED[source]}." if source in _DERIVED else ""
 
 
-def _rows(numbers: Any) -> str:
+def _rows(numbers: Any, of: int = 0) -> str:
+    if 2 < len(numbers) == of:
+        return "every row"
     return f"{'rows' if len(numbers) > 1 else 'row'} {listed(map(str, numbers), most=20)}"
 
 
@@ -98,12 +102,14 @@ def derivations(review: Review) -> list[str]:
     papers, said = review.papers, []
     for source, how in _DERIVED.items():
         if len(rows := papers.index[papers["correlation_from"] == source]):
-            said.append(f"In {_rows(rows)}, the correlation was derived {how}.")
+            said.append(f"In {_rows(rows, len(papers))}, the correlation was derived {how}.")
     if len(rows := papers.index[papers["sign_added"]]):
         way = "rise" if review.sign > 0 else "fall"
-        said.append(f"In {_rows(rows)}, the MIC was taken as the size of a {way}, which is what {review.direction} is.")
+        said.append(
+            f"In {_rows(rows, len(papers))}, the MIC was taken as the size of a {way}, which is what {review.direction} is."
+        )
     if len(rows := papers.index[papers["method"] == "roc"]):
-        said.append(f"In {_rows(rows)}, an ROC MIC stands in for the predictive one. {ROC_CAUTION}")
+        said.append(f"In {_rows(rows, len(papers))}, an ROC MIC stands in for the predictive one. {ROC_CAUTION}")
     return said
 
 
@@ -146,6 +152,7 @@ def papers_table(review: Review) -> pd.DataFrame:
                 "Paper": quoted(row.paper) if row.paper else NOTHING,
                 "Method": METHODS[row.method],
                 terms_of(review).groups[0]: percent(row.proportion),
+                "SD": scale(row.sd_change),
                 "Correlation": fixed(row.correlation) + source,
                 "Published": scale(row.published),
                 "Adjusted (2017)": scale(row.adjusted),

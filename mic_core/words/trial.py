@@ -16,6 +16,10 @@ def number(value: float) -> str:
     return np.format_float_positional(value + 0.0, 9, fractional=False, trim="-").replace("-", "−")
 
 
+def capital(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
 def unit(spec: TrialSpec, size: float = 0) -> str:
     """Of the score itself."""
     return own_words(spec.unit) or ("point" if size == 1 else "points")
@@ -36,7 +40,7 @@ def rule(spec: TrialSpec) -> str:
 def rule_in_full(spec: TrialSpec) -> str:
     """The rule, what it means, and where it comes from."""
     meaning = "an acceptable state" if spec.is_state else "a response" if _improving(spec) else "deterioration"
-    text = f"A {'higher' if spec.higher_is_better else 'lower'} score is better, and {rule(spec)} counts as {meaning}."
+    text = f"{capital(rule(spec))} counts as {meaning}."
     return text + (f" The threshold's source is {quoted(spec.threshold_source)}." if spec.threshold_source else "")
 
 
@@ -115,7 +119,7 @@ def _compared(tally: Tally) -> list[Any]:
 def answer(result: TrialResult) -> str:
     """The rule and who met it. One comparison fits in too."""
     spec, rows, compared = result.spec, _rows(result.complete), _compared(result.complete)
-    start = f"{rule(spec)[0].upper()}{rule(spec)[1:]} was reached by"
+    start = f"{capital(rule(spec))} was reached by"
     if len(rows) == 1:
         where = "of patients" if spec.arm is None else f"in {arm_name(result, rows[0].Index)}"
         return f"{start} {percent(rows[0].share, 1)} {where} ({interval_name(spec)} {share_span(rows[0])})."

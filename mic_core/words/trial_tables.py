@@ -25,7 +25,7 @@ def _analyses(result: TrialResult) -> dict[str, Tally]:
 
 
 def _names(result: TrialResult) -> list[str]:
-    return [name[0].upper() + name[1:] for name in (words.arm_name(result, arm) for arm in result.patients.arms)]
+    return [words.capital(words.arm_name(result, arm)) for arm in result.patients.arms]
 
 
 def _with_span(estimate: str, span: str) -> str:

@@ -6,13 +6,17 @@ from tests.support import word_text
 
 
 def type_into_row(page, row, cells):
-    """From the row's first cell on. The last one is left unfinished."""
-    page.locator(".dvn-scroller").first.click(position={"x": 110, "y": 50 + 33 * row})
-    for place, text in enumerate(cells):
-        if place:
+    """From the row's first cell on. The last one is left open, as by someone who reaches for the mouse next."""
+    grid, place = page.locator(".dvn-scroller").first, {"x": 110, "y": 50 + 33 * row}
+    grid.hover(position=place)
+    page.wait_for_timeout(500)
+    grid.click(position=place)
+    for column, text in enumerate(cells):
+        if column:
             page.keyboard.press("Tab")
             settle(page)
-        page.keyboard.press("Enter")
+        expect(page.locator(f"#glide-cell-{column + 1}-{row}").first).to_have_attribute("aria-selected", "true")
+        page.keyboard.press(text[0])
         page.locator("#portal textarea").fill(text)
 
 

@@ -48,6 +48,11 @@ def test_table_5_of_the_2017_paper():
     assert list(review.summary["adjusted"].round(1)) == [11.8, 8.7, 26.2]
 
 
+def test_a_fall_and_its_range_are_told_as_sizes():
+    review = review_of({}, {"mic": "9", "sd_change": "16", "proportion": "0.538"}, higher_is_better=False)
+    assert "a fall of 12.3 points (range 9.0 to 15.6) as published" in plain_text(review_sections(review))
+
+
 def test_a_stated_reliability_replaces_the_range():
     row = review_of({"anchor_reliability": "50%"}).papers.loc[1]
     assert [row["low"], row["high"]] == pytest.approx([15.6 - 1.1 * 0.36 * 19.3 * np.log(0.825 / 0.175)] * 2)

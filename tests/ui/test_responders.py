@@ -107,6 +107,7 @@ def test_a_file_with_a_row_per_visit_keeps_its_dropouts(visit):
     page = visit("responders").upload(long.to_csv(index=False).encode()).set("The file has a row per visit", True)
     page.set("Baseline visit", [0]).set("Follow-up visit", [12]).set("Which way is better", False)
     assert counts("complete") in page.set("Threshold", "10").text and counts("everyone") in page.text
+    assert list(pd.read_csv(io.BytesIO(page.download("List of patients")))["patient"]) == list(wide["patient"])
 
 
 @pytest.fixture

@@ -28,10 +28,10 @@ def whole_review(*, is_open: bool) -> None:
     )
     edit(papers)
     own = len(filled(papers.rows)) > 0
-    controls, notes = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"), st.container()
-    with controls:
-        with st.container(horizontal=True, gap="medium"):
-            better, direction = direction_radios(draft, None, " on the instrument")
+    (ways, buttons), notes = st.columns(2, vertical_alignment="bottom"), st.container()
+    with ways.container(horizontal=True):
+        better, direction = direction_radios(draft, None, " on the instrument")
+    with buttons.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
         table_buttons(papers, notes)
         help = "Your rows as you typed them, to load again. The dashboard forgets them when you close it."
         help = help if own else "The headings alone, to fill in with a spreadsheet and load here."
