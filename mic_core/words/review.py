@@ -105,9 +105,7 @@ def derivations(review: Review) -> list[str]:
             said.append(f"In {_rows(rows, len(papers))}, the correlation was derived {how}.")
     if len(rows := papers.index[papers["sign_added"]]):
         way = "rise" if review.sign > 0 else "fall"
-        said.append(
-            f"In {_rows(rows, len(papers))}, the MIC was taken as the size of a {way}, which is what {review.direction} is."
-        )
+        said.append(f"In {_rows(rows, len(papers))}, the MIC was taken as the size of a {way}.")
     if len(rows := papers.index[papers["method"] == "roc"]):
         said.append(f"In {_rows(rows, len(papers))}, an ROC MIC stands in for the predictive one. {ROC_CAUTION}")
     return said

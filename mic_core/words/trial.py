@@ -133,7 +133,7 @@ def comparisons(result: TrialResult) -> list[str]:
     """Those that do not fit in the answer."""
     rows, reference = _compared(result.complete), arm_name(result, result.patients.arms[0])
     lines = [f"{arm_name(result, row.Index)} against {reference}: {_comparison(row, result.spec)}" for row in rows]
-    return lines if len(lines) > 1 else []
+    return list(map(capital, lines)) if len(lines) > 1 else []
 
 
 def basis(result: TrialResult) -> str:

@@ -57,11 +57,11 @@ def test_a_threshold_is_a_size(own):
 def test_a_threshold_belongs_to_its_unit_and_comes_back_with_it(own):
     answer = own.answer
     assert "is a percentage" in own.set("Threshold", "30%").errors
-    assert not own.set("Threshold", "10").set("In", "percent").answer
+    assert not own.set("Threshold", "10").set("Measured in", "percent").answer
     assert counts("percent") in own.set("Threshold", "30%").text
     assert not own.set("A response is", True).answer
     assert counts("state") in own.set("Threshold", "20").text and own.answer.startswith("A score of 20 or less")
-    assert own.set("A response is", False).set("In", "points").answer == answer
+    assert own.set("A response is", False).set("Measured in", "points").answer == answer
 
 
 def test_an_interval_and_a_source_belong_to_their_threshold(own):
@@ -83,7 +83,7 @@ def test_a_corrected_file_keeps_the_choices_and_names_a_lost_reference(own):
 
 
 def test_saved_choices_restore_the_whole_result(own, visit):
-    own.set("In", "percent").set("Threshold", "30").set("Its interval from", "25").set("Its interval to", "40")
+    own.set("Measured in", "percent").set("Threshold", "30").set("Its interval from", "25").set("Its interval to", "40")
     own.set("Score reliability", "85%").set("Healthy mean", "12").set("Healthy SD", "10").set("Confidence level", 0.9)
     saved = own.set("Reference arm", "Exercise").download("Save choices")
     page = visit("responders").load(saved).upload(TRIAL.data, "trial.csv")

@@ -46,7 +46,7 @@ def threshold_form(scored: Scored, sent: Sent | None, later: DeltaGenerator) -> 
     if scored.scoring.baseline:
         help = "Points, or percent of the baseline. A baseline of 0 or less has no percentage, and is counted."
         with beside:
-            change_as = fields.select(unit, "In", list(_UNITS), help, _UNITS.__getitem__)
+            change_as = fields.select(unit, "Measured in", list(_UNITS), help, _UNITS.__getitem__)
     more = later.expander("More about the threshold", key=draft.key("more about the threshold"))
     if not is_state:
         with more:
