@@ -54,18 +54,16 @@ def declines_plot(rates: Array, required: int) -> Figure:
     return _live("How many declines healthy people show", traces, x, y, {"l": 62, "r": 10, "b": 52}, barmode="overlay")
 
 
-def _now(current: tuple[int, float] | None) -> list[dict[str, Any]]:
-    return (
-        []
-        if current is None
-        else [points([current[0]], [current[1]], "Your setting", DECLINED, size=15, symbol="diamond")]
-    )
-
-
-def _nelson(title: str, traces: list[dict[str, Any]], grid: pd.DataFrame, room: float = 1.03) -> Figure:
-    most = int(grid["n_indices"].max())
+def _nelson(
+    title: str, traces: list[dict[str, Any]], grid: pd.DataFrame, current: tuple[int, float] | None, room: float
+) -> Figure:
+    """With the `current` setting of the sliders, it keeps room for its longest legend, so that the axes hold still."""
+    most, y = int(grid["n_indices"].max()), axis("Healthy people flagged", **_RATE)
     x = axis("Number of indices", range=[0.5, most * room], tickvals=[1, *range(5, most + 1, 5)])
-    return figure(title, traces, x, axis("Healthy people flagged", **_RATE), height=470)
+    if current is None:
+        return figure(title, traces, x, y, height=470)
+    now = points([current[0]], [current[1]], "Your setting", DECLINED, size=15, symbol="diamond")
+    return figure(title, [*traces, now], x, y, height=500, margin={"l": 62, "r": 10, "t": 34, "b": 180})
 
 
 def cutoffs_plot(grid: pd.DataFrame, current: tuple[int, float] | None = None) -> Figure:
@@ -76,7 +74,7 @@ def cutoffs_plot(grid: pd.DataFrame, current: tuple[int, float] | None = None) -
         for (z, m), rows in grid.groupby(["z", "at_least"])
     ]
     return _nelson(
-        f"Figure 1: by cutoff and declines (correlation {grid['correlation'].iloc[0]:g})", traces + _now(current), grid
+        f"Figure 1: by cutoff and declines (correlation {grid['correlation'].iloc[0]:g})", traces, grid, current, 1.03
     )
 
 
@@ -94,7 +92,7 @@ def correlations_plot(grid: pd.DataFrame, current: tuple[int, float] | None = No
             traces.append(style.labels([ends["n_indices"][rho]], [ends["rate"][rho]], [f" {name}"], colour))
     first = grid.iloc[0]
     title = f"Figure 2: by correlation (z {first['z']:g}, {first['at_least']:.0f}+ declines)"
-    return _nelson(title, traces + _now(current), grid, room=1.22)
+    return _nelson(title, traces, grid, current, room=1.22)
 
 
 def monte_carlo_plot(run: pd.DataFrame) -> Figure:

@@ -118,6 +118,17 @@ def test_a_name_reaches_the_report_and_neither_the_address_nor_the_log(browser, 
     assert "Zq17" not in (tmp_path / "log").read_text()
 
 
+def test_the_keyboard_leads_out_of_the_table_to_the_report(browser, server):
+    page = open_page(browser, f"{server}/reliable_change")
+    select(page, 0, RELIABILITY)
+    for _ in range(40):
+        page.keyboard.press("Tab")
+        if page.evaluate("document.activeElement.innerText") == "Word report":
+            break
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Save the .docx")).to_be_visible()
+
+
 def test_the_page_fits_a_phone(browser, server):
     page = open_page(browser, f"{server}/reliable_change")
     page.set_viewport_size({"width": 390, "height": 800})

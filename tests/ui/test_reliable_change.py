@@ -207,6 +207,7 @@ def test_a_test_can_be_skipped(page):
     assert "9% to 10% of healthy" in page.click("Skip the tests without").answer
     assert "(0%) improved; 5% of healthy" in page.set("Skip “memory", True).answer
     assert "Skipped for this group: “memory” and “Speed”" in page.text
+    assert "Skipped for this group: “memory”." in group(page, Speed1=50, Speed2=51).text
 
 
 def test_a_groups_repeated_ids_and_implausible_scores_are_asked_about(page):

@@ -12,6 +12,9 @@ from mic_core.types import Array
 from mic_core.ui import state
 from mic_core.ui.upload import Upload
 
+PICKER_WIDTH = 280
+"""Wide enough to show the end of a long name, which tells the visits apart."""
+
 Pairs = Sequence[tuple[str, str]]
 
 

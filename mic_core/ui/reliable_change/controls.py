@@ -14,7 +14,7 @@ from mic_core.tables.suggest import visit_pairs
 from mic_core.tables.table import Table, locate
 from mic_core.ui import fields, questions, show, state
 from mic_core.ui.draft import Choice
-from mic_core.ui.reliable_change.columns import FileScores, Pairs, file_scores, is_synthetic
+from mic_core.ui.reliable_change.columns import PICKER_WIDTH, FileScores, Pairs, file_scores, is_synthetic
 from mic_core.ui.reliable_change.sources import Reference, save_norms
 from mic_core.ui.upload import Upload, pick_file
 
@@ -27,7 +27,6 @@ def control_norms() -> Reference | None:
         st.info("Upload the controls, with a baseline and a retest column for each test, or open the example.")
         return None
     if (tests := _choose_tests(upload, table)) is None:
-        st.info("Choose the controls' columns, and say which way is better on each test.")
         return None
     pairs, directions = tests
     names, outlier = names_of_tests([first for first, _ in pairs]), None
@@ -76,14 +75,15 @@ def _choose_tests(upload: Upload, table: Table) -> tuple[Pairs, list[bool]] | No
         ]
 
     ready = bool(rows()) and all(retest.get() and better.get() for _, retest, better in rows())
+    with st.container():
+        if not ready:
+            st.info("Check the controls' columns, and say which way is better on each test.")
     with st.expander("The controls' tests", not ready):
         fields.columns(baselines, "Baseline columns", table, names, "One for each test. Remove one to leave it out.")
         for name, retest, better in rows():
-            left, right = st.columns(2, vertical_alignment="bottom")
-            with left:
+            with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
                 label = show.markdown(f"Retest of {quoted(name)}")
-                fields.column(retest, label, table, names, "The same test, taken again.")
-            with right:
+                fields.column(retest, label, table, names, "The same test, taken again.", width=PICKER_WIDTH)
                 help = "Lower is better for times, errors and symptoms. This is never guessed."
                 label = show.markdown(f"Better on {quoted(name)}")
                 fields.radio(better, label, _WAYS, help, label_visibility="collapsed")

@@ -17,7 +17,7 @@ from mic_core.tables.suggest import split_visit
 from mic_core.tables.table import FILE_ROW, Table
 from mic_core.ui import fields, questions, show, state
 from mic_core.ui.draft import Choice
-from mic_core.ui.reliable_change.columns import file_scores, is_synthetic
+from mic_core.ui.reliable_change.columns import PICKER_WIDTH, file_scores, is_synthetic
 from mic_core.ui.reliable_change.sources import Cases
 from mic_core.ui.upload import Upload, pick_file
 
@@ -30,14 +30,20 @@ def group_scores(battery: Sequence[Measure]) -> Cases | None:
     if (table := upload.table) is None:
         st.info("Upload the group, with a baseline and a retest column for each test, or open the example.")
         return None
-    person, tests = _choose_columns(upload, table, [measure.name for measure in battery])
-    if unpaired := _unpaired(tests):
-        st.info(show.markdown(f"Choose a baseline and a retest column for {listed(map(quoted, unpaired))}."))
-        if len(unpaired) < len(tests):
+    tests = _tests(upload, table, [measure.name for measure in battery])
+    unpaired = [name for name, (skip, *visits) in tests.items() if not (skip.get() or all(v.get() for v in visits))]
+    with st.container(gap="xsmall"):
+        if unpaired:
+            st.info(show.markdown(f"Choose a baseline and a retest column for {listed(map(quoted, unpaired))}."))
+        if 0 < len(unpaired) < len(tests):
             help = "The group is assessed on the other tests, and the report says so."
             st.button("Skip the tests without columns", help=help, on_click=_skip, args=([tests[n] for n in unpaired],))
+    with st.expander("The group's columns", bool(unpaired)):
+        person = _choose_columns(upload, table, tests)
+    if unpaired:
         return None
     pairs = {name: (first.get(), second.get()) for name, (skip, first, second) in tests.items() if not skip.get()}
+    show.caption(listed((f"{quoted(first)} against {quoted(second)}" for first, second in pairs.values()), most=2))
     with questions.asking(upload):
         if not pairs:
             raise questions.Unfinished("Every test is skipped. Choose at least one.")
@@ -57,39 +63,32 @@ def group_scores(battery: Sequence[Measure]) -> Cases | None:
     return None
 
 
-def _choose_columns(upload: Upload, table: Table, wanted: Sequence[str]) -> tuple[str | None, dict[str, _Test]]:
+def _tests(upload: Upload, table: Table, wanted: Sequence[str]) -> dict[str, _Test]:
+    """A test that was skipped for want of columns comes back when a corrected file has them."""
     draft, names = upload.draft, list(dict.fromkeys(table.frame.columns))
-    likely = state.remember(
-        "group pairs", (wanted, names), lambda _: (columns_for_tests(wanted, names), _likely_id(table))
-    )
-    tests = {
+    likely = state.remember("group pairs", (wanted, names), lambda _: columns_for_tests(wanted, names))
+    return {
         name: (
-            draft.choice("skipped", name),
+            draft.choice("skipped", (name, pair)),
             draft.choice("baseline column", name, pair and pair[0]),
             draft.choice("retest column", name, pair and pair[1]),
         )
-        for name, pair in zip(wanted, likely[0], strict=True)
+        for name, pair in zip(wanted, likely, strict=True)
     }
-    used = [
-        f"{quoted(first.get())} to {quoted(second.get())}" for skip, first, second in tests.values() if not skip.get()
-    ]
-    title = "The group's columns" + f": {listed(used, most=1)}" * bool(used and not _unpaired(tests))
-    with st.expander(show.markdown(title), bool(_unpaired(tests)), key=draft.key("columns")):
-        help = "It labels each person's row of results."
-        person = fields.column(
-            draft.choice("id", start=likely[1]), "Name or id", table, names, help, empty="Row numbers"
-        )
-        for name, (skip, *visits) in tests.items():
-            for place, choice, visit in zip(st.columns(2), visits, ("baseline", "retest"), strict=True):
-                with place:
-                    label = show.markdown(f"{quoted(name)}, {visit}", quotes=False)
-                    fields.column(choice, label, table, names, "The column with this score.", disabled=bool(skip.get()))
+
+
+def _choose_columns(upload: Upload, table: Table, tests: dict[str, _Test]) -> str | None:
+    """Returns the column of ids."""
+    names = list(dict.fromkeys(table.frame.columns))
+    ids = upload.draft.choice("id", start=state.remember("group id", upload.identity, lambda _: _likely_id(table)))
+    person = fields.column(ids, "Name or id", table, names, "It labels each person's results.", empty="Row numbers")
+    for name, (skip, *visits) in tests.items():
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+            for choice, visit in zip(visits, ("baseline", "retest"), strict=True):
+                label, help = show.markdown(f"{quoted(name)}, {visit}", quotes=False), "The column with this score."
+                fields.column(choice, label, table, names, help, disabled=bool(skip.get()), width=PICKER_WIDTH)
             fields.tick(skip, show.markdown(f"Skip {quoted(name)}"), "Assess the group without this test.")
-    return person, tests
-
-
-def _unpaired(tests: dict[str, _Test]) -> list[str]:
-    return [name for name, (skip, first, second) in tests.items() if not (skip.get() or (first.get() and second.get()))]
+    return person
 
 
 def _skip(tests: Sequence[_Test]) -> None:
