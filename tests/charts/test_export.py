@@ -107,6 +107,12 @@ def test_a_line_across_the_panel_is_printed_at_its_value():
     assert np.flatnonzero(dark.any(axis=0)).mean() / dark.shape[1] == pytest.approx(0.25, abs=0.01)
 
 
+def test_shares_are_labelled_as_percentages_with_the_decimals_that_they_need():
+    axis = {"tickformat": ".0%", "tickvals": [-0.1, 0, 0.025]}
+    axes = only_axes(go.Figure(go.Scatter(x=[0, 1], y=[-0.1, 0.1]), {"yaxis": axis}))
+    assert [label.get_text() for label in axes.get_yticklabels()] == ["−10%", "0%", "2.5%"]
+
+
 def test_a_log_axis_takes_its_range_as_powers_of_ten():
     axes = only_axes(go.Figure(go.Scatter(x=[20, 500], y=[0, 1]), {"xaxis": {"type": "log", "range": [1, 3]}}))
     assert axes.get_xlim() == (10, 1000)

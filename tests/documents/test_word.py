@@ -51,6 +51,13 @@ def test_twelve_subgroups_are_split_evenly_and_no_interval_wraps():
     assert captions == ["Table 1. By site.", *["Table 1, continued."] * 3, "Table 2. Next."]
 
 
+def test_a_table_that_is_a_little_too_wide_is_set_smaller_and_kept_whole():
+    frame = pd.DataFrame({"Subgroup": ["Knee"]} | dict.fromkeys("abcd", INTERVAL))
+    document = report(Grid("", frame), Grid("", frame.iloc[:, :3]))
+    assert [table.cell(1, 1).paragraphs[0].style.font.size.pt for table in document.tables] == [8, 9]
+    assert sum(column.width for column in document.tables[0].columns) <= text_width(document)
+
+
 def test_a_long_table_repeats_its_header_and_can_break_across_pages():
     (table,) = report(Grid("", pd.DataFrame({"Person": range(300), "Score": [None, 2.5, 3] * 100}))).tables
     assert [bool(row._tr.xpath("w:trPr/w:tblHeader")) for row in table.rows] == [True] + [False] * 300

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from matplotlib.text import Text
-from matplotlib.ticker import FuncFormatter, MultipleLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, MultipleLocator
 from matplotlib.transforms import Transform, blended_transform_factory
 from plotly.graph_objects import Figure, layout
 
@@ -44,6 +44,11 @@ class _Axis:
             plain_text(text) for text in (() if spec.ticktext is None else spec.ticktext)
         ]
 
+    def _tick_text(self, value: float) -> str:
+        is_share = (self.spec.tickformat or "").endswith("%")
+        number = f"{round(value * (100 if is_share else 1), 10) + 0:,.10g}".replace("-", "−")
+        return number + "%" * is_share + plain_text(self.spec.ticksuffix)
+
     def style(self, axes: Axes) -> None:
         spec, letter = self.spec, self.letter
         drawn = axes.xaxis if letter == "x" else axes.yaxis
@@ -60,13 +65,8 @@ class _Axis:
             limits.sort(reverse=True)
 
         places, labels = self.ticks()
-        if (spec.tickformat or "").endswith("%"):
-            drawn.set_major_formatter(PercentFormatter(1))
-        elif spec.type == "log" or spec.ticksuffix or spec.tickformat or places is not None:
-            suffix = plain_text(spec.ticksuffix)
-            drawn.set_major_formatter(
-                FuncFormatter(lambda at, _: f"{round(at, 12) + 0:,.10g}{suffix}".replace("-", "−"))
-            )
+        if spec.type == "log" or spec.ticksuffix or spec.tickformat or places is not None:
+            drawn.set_major_formatter(FuncFormatter(lambda value, _: self._tick_text(value)))
         if places is not None:
             drawn.set_ticks(places, labels or None)
         elif isinstance(spec.dtick, int | float) and spec.type != "log":

@@ -54,6 +54,8 @@ _STYLES = {
     "Table Caption": (f"<w:keepNext/><w:keepLines/>{_spacing(6, 4)}", _size(9.5)),
     "Table Text": (_spacing(2, 2, 1), _size(9)),
     "Table Head": (f"<w:keepNext/>{_spacing(2, 2, 1)}", f"<w:b/><w:bCs/>{_size(9)}"),
+    "Small Table Text": (_spacing(2, 2, 1), _size(8)),
+    "Small Table Head": (f"<w:keepNext/>{_spacing(2, 2, 1)}", f"<w:b/><w:bCs/>{_size(8)}"),
     "After Table": (_spacing(0, 0, 1), _size(7)),
 }
 

@@ -18,6 +18,8 @@ from mic_core.words.numbers import unquoted
 _PAGE, _LETTER, _MARGIN = int(TEXT_WIDTH * 566), 94, 80
 _LONGEST_WORD, _LONGEST_LINE = 24, 70
 _MOST_STRETCH = 1.4
+# A table is set in 8 points, if that keeps it whole.
+_SMALL = 8 / 9
 # A table up to this long is kept on one page.
 _KEPT_ROWS = 16
 _NARROW, _BROAD = re.compile(r"[ .,:;()ijl]"), re.compile("[mw%A-Z]")
@@ -54,8 +56,10 @@ def table_parts(frame: pd.DataFrame) -> Iterator[Any]:
         _Column.of([clean(unquoted(cell)) for cell in (name, *cells.astype(object).fillna(""))])
         for name, cells in frame.items()
     )
-    for part in _split(others, _PAGE - first.least):
-        yield parse_xml(_table([first, *part]))
+    usual, small = (_split(others, int(_PAGE / scale) - first.least) for scale in (1, _SMALL))
+    is_small = len(usual) > len(small) == 1
+    for part in small if is_small else usual:
+        yield parse_xml(_table([first, *part], is_small))
 
 
 def _split(columns: list[_Column], room: int) -> list[list[_Column]]:
@@ -73,15 +77,15 @@ def _split(columns: list[_Column], room: int) -> list[list[_Column]]:
     return next(parts for limit in range(room % _LETTER, room + 1, _LETTER) if len(parts := fill(limit)) == fewest)
 
 
-def _widths(columns: Sequence[_Column]) -> list[int]:
+def _widths(columns: Sequence[_Column], room: int) -> list[int]:
     """Spare room goes first to the columns that need little of it, so that numbers stay on one line."""
     wanted = sum(column.wanted for column in columns)
-    if wanted <= _PAGE:
-        return [int(column.wanted * min(_PAGE / wanted, _MOST_STRETCH)) for column in columns]
+    if wanted <= room:
+        return [int(column.wanted * min(room / wanted, _MOST_STRETCH)) for column in columns]
     widths = [column.least for column in columns]
     order = sorted(range(len(columns)), key=lambda place: columns[place].wanted - columns[place].least)
     for done, place in enumerate(order):
-        widths[place] = min(columns[place].wanted, widths[place] + (_PAGE - sum(widths)) // (len(order) - done))
+        widths[place] = min(columns[place].wanted, widths[place] + (room - sum(widths)) // (len(order) - done))
     return widths
 
 
@@ -89,28 +93,29 @@ def _rule(side: str, size: int, colour: str = "404040") -> str:
     return f'<w:{side} w:val="single" w:sz="{size}" w:space="0" w:color="{colour}"/>'
 
 
-def _table(columns: Sequence[_Column]) -> str:
-    widths, last = _widths(columns), len(columns[0].cells) - 1
-    rows = []
+def _table(columns: Sequence[_Column], is_small: bool) -> str:
+    scale, size = (_SMALL, "Small") if is_small else (1, "")
+    widths, margin = [int(scale * width) for width in _widths(columns, int(_PAGE / scale))], int(scale * _MARGIN)
+    rows, last = [], len(columns[0].cells) - 1
     for number, cells in enumerate(zip(*(column.cells for column in columns), strict=True)):
         if number:
             # The last two rows stay together, and so do the first few of a long table.
             kept = number < last and (last <= _KEPT_ROWS or number < 3 or number == last - 1)
-            row, box, look = "", "", '<w:pStyle w:val="TableText"/>' + "<w:keepNext/>" * kept
+            row, box, look = "", "", f'<w:pStyle w:val="{size}TableText"/>' + "<w:keepNext/>" * kept
         else:
             box = f'<w:tcBorders>{_rule("bottom", 6)}</w:tcBorders><w:vAlign w:val="bottom"/>'
-            row, look = "<w:tblHeader/>", '<w:pStyle w:val="TableHead"/>'
+            row, look = "<w:tblHeader/>", f'<w:pStyle w:val="{size}TableHead"/>'
         drawn = (
             f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{box}</w:tcPr>{_paragraph(text, look)}</w:tc>'
             for width, text in zip(widths, cells, strict=True)
         )
         rows.append(f"<w:tr><w:trPr><w:cantSplit/>{row}</w:trPr>{''.join(drawn)}</w:tr>")
     borders = _rule("top", 8) + _rule("bottom", 8) + _rule("insideH", 2, "DDDDDD")
-    margins = "".join(f'<w:{side} w:w="{_MARGIN}" w:type="dxa"/>' for side in ("left", "right"))
+    margins = "".join(f'<w:{side} w:w="{margin}" w:type="dxa"/>' for side in ("left", "right"))
     grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
     return (
         f'<w:tbl {nsdecls("w")}><w:tblPr><w:tblW w:w="{sum(widths)}" w:type="dxa"/>'
-        f'<w:tblInd w:w="{_MARGIN}" w:type="dxa"/>'
+        f'<w:tblInd w:w="{margin}" w:type="dxa"/>'
         f'<w:tblBorders>{borders}</w:tblBorders><w:tblLayout w:type="fixed"/><w:tblCellMar>{margins}</w:tblCellMar>'
         f"</w:tblPr><w:tblGrid>{grid}</w:tblGrid>{''.join(rows)}</w:tbl>"
     )
