@@ -12,6 +12,7 @@ from mic_core.examples import Example
 from mic_core.specs.base import Spec
 from mic_core.specs.frozen import thaw
 from mic_core.tables.options import ROW_OPTIONS
+from mic_core.tables.questions import SheetChoiceError
 from mic_core.tables.reader import read_file
 from mic_core.tables.table import Table
 from mic_core.ui import state
@@ -176,8 +177,10 @@ class Upload:
             same_way = replace(source, options=source.options | source.inherited, inherited={})
             try:
                 table = read_file(source.data, **same_way.options)
-            except InputError:
-                pass
+            except InputError as error:
+                if error.remedies and "sheet" in source.inherited and not isinstance(error, SheetChoiceError):
+                    # The sheet is there, and raises a question of its own.
+                    source = self.pending = replace(same_way, options={"sheet": source.inherited["sheet"]})
             else:
                 if not self.drafts[-1].columns or _fits(self.drafts[-1], table):
                     return same_way, table

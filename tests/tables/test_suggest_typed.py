@@ -18,10 +18,19 @@ from tests.support import FIRST, SECOND
         ("score (Week 2)", "score (Week 10)"),
         ("score (0)", "score (12)"),
         ("vas1", "vas2"),
+        ("pain_12w", "pain_6m"),
+        ("pain_18m", "pain_2y"),
+        ("pain_day_30", "pain_week_6"),
+        ("odi_post_3m", "odi_post_12m"),
+        ("q1_w6", "q1_m3"),
     ],
 )
 def test_visits_pair_up_in_time_order(pair):
     assert visit_pairs(["pressure", pair[1], "posture", pair[0]]) == [pair]
+
+
+def test_week_52_is_month_12():
+    assert likely_anchor(["gpe_26w", "gpe_52w"], ["odi_12m"]) == "gpe_52w"
 
 
 def test_items_pair_by_name_or_else_by_position():
