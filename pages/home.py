@@ -33,5 +33,5 @@ for heading, pages in QUESTIONS.items():
             st.markdown(question)
 st.caption(
     "Files stay in the memory of the computer that runs this dashboard. They are not saved, logged or sent anywhere, "
-    "and no other visitor can see them. Every example is synthetic."
+    "and no other visitor can see them. Every example file is synthetic."
 )

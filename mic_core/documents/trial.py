@@ -48,8 +48,9 @@ def _answer(result: TrialResult) -> Iterator[Block]:
     for title, text in (caution(found, result) for found in result.findings):
         yield Text(text, "warning", f"{title}.")
     caption = "A dot marks the share who reach the threshold."
-    yield Chart("cumulative-distribution", caption, charts.cumulative_plot(result))
-    if result.differences["difference"].notna().any():
+    compared = result.differences["difference"].notna().any()
+    yield Chart("cumulative-distribution", caption, charts.cumulative_plot(result), wide=not compared)
+    if compared:
         reference = words.arm_name(result, result.patients.arms[0])
         caption = f"Each share minus that in {reference}."
         yield Chart("difference-by-threshold", caption, charts.difference_plot(result))

@@ -9,8 +9,11 @@ from tests.trial.support import FROM_R
 
 def test_from_an_uploaded_trial_to_a_report_straight_from_an_unfinished_edit(browser, server):
     page = open_page(browser, f"{server}/responders")
-    upload(page, "trial.csv", TRIAL.data)
+    upload(page, "trial.csv", TRIAL.data.replace(b",arm,", b",given,"))
     choose(page, "Lower is better", "Which way is better?")
+    page.get_by_role("combobox", name="Arm").first.click()
+    page.get_by_role("option", name="given").click()
+    settle(page)
     threshold = page.get_by_role("textbox", name="Threshold")
     threshold.fill("5")
     threshold.press("Enter")
