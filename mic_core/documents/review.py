@@ -19,7 +19,8 @@ TITLE = "Review of published MICs"
 def review_sections(review: Review, about: str = "") -> list[Section]:
     """At least one paper is usable. `about` says that the papers are an example's."""
     cite = Citations()
-    methods = [Text(words.methods(review, cite)), *(Text(source, "note") for source in cite.references)]
+    methods = [Text(words.methods(review, cite)), Text("References", "heading")]
+    methods += [Text(source, "note") for source in cite.references]
     return sections(("Answer", _answer(review, about)), ("Each paper", _papers(review)), ("Methods", methods))
 
 

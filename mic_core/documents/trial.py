@@ -87,5 +87,6 @@ def _significance(result: TrialResult) -> Iterator[Block]:
 def _methods(result: TrialResult) -> Iterator[Block]:
     cite = Citations()
     yield from map(Text, methods(result, cite))
+    yield Text("References" if cite.references else "", "heading")
     yield from (Text(reference, "note") for reference in cite.references)
     yield Grid("What this result was made from.", provenance({"File": result.patients.table}, "None needed"), "Record")
