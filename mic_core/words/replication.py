@@ -42,13 +42,13 @@ def checks_table(checks: Iterable[Check]) -> pd.DataFrame:
         ours, gap = fixed(check.ours, decimals), fixed(check.allowed_gap, decimals)
         verdict = "agrees" if check.agrees else "DIFFERS"
         rows.append((check.name, fixed(check.published, check.decimals), ours, verdict, gap))
-    return pd.DataFrame(rows, columns=["Figure", "Published", "Ours", "Verdict", "Allowed gap"])
+    return pd.DataFrame(rows, columns=["Quantity", "Published", "Ours", "Verdict", "Allowed gap"])
 
 
 def checks_file(checks: Iterable[Check]) -> pd.DataFrame:
     """Unrounded, for a download."""
     rows = [(check.name, check.published, check.ours, check.allowed_gap, check.agrees) for check in checks]
-    return pd.DataFrame(rows, columns=["figure", "published", "ours", "allowed_gap", "agrees"])
+    return pd.DataFrame(rows, columns=["quantity", "published", "ours", "allowed_gap", "agrees"])
 
 
 def checks_sentence(checks: Iterable[Check]) -> str:
@@ -94,7 +94,8 @@ def comparison_table(cells: pd.DataFrame) -> pd.DataFrame:
     rows, keys = [], [key for key in CONDITIONS if key in cells]
     for levels, cell in cells.groupby(keys, sort=False):
         row = {CONDITIONS[key]: f"{level:,g}" for key, level in zip(keys, levels, strict=True)}
-        rows.append(row | {method_name(one["method"]): _cell(one, cell["rmse"].min()) for _, one in cell.iterrows()})
+        best = cell.loc[cell["undefined"] < 0.5, "rmse"].min()
+        rows.append(row | {method_name(one["method"]): _cell(one, best) for _, one in cell.iterrows()})
     return pd.DataFrame(rows).fillna(NOTHING)
 
 

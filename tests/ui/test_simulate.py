@@ -1,3 +1,6 @@
+import re
+from urllib.parse import parse_qsl
+
 import numpy as np
 import pytest
 
@@ -9,6 +12,7 @@ from mic_core.simulation.theory import large_sample, large_sample_curves
 from mic_core.ui.simulate import views
 from mic_core.ui.simulate.controls import FURTHER, MAIN, TABS
 from mic_core.ui.simulate.presets import PRESETS
+from tests.support import ROOT
 
 BACKWARD_ANCHOR = {"present_state_bias": "0.5", "sd_change": "2", "baseline_change_correlation": "-0.5"}
 
@@ -143,3 +147,17 @@ def test_a_simulated_study_goes_to_the_analysis_with_both_reliabilities(visit):
     assert [page.widget(label).value for label in ("Anchor reliability", "Score reliability")] == ["1", "0.8"]
     page.app.query_params.clear()
     assert page.go("simulate").answer.startswith("The genuine MIC is 12.")
+
+
+def test_the_lessons_figures_are_what_its_links_show(visit):
+    steps = re.findall(r"\| ([^|]*) \| `/simulate\?(.*)` \|", (ROOT / "docs" / "lesson.md").read_text("utf-8"))
+    assert len(steps) == 5
+    for seen, query in steps:
+        page = visit("simulate", **dict(parse_qsl(query)))
+        (endless,) = (
+            re.search("In an endless study.*?</tr>", html.proto.body)
+            for html in page.app.get("html")
+            if "endless" in html.proto.body
+        )
+        assert "model-based MIC finds it" in page.answer
+        assert all(f">{figure}<" in endless[0] for figure in re.findall(r"\d+\.\d", seen))

@@ -35,7 +35,10 @@ def estimators(seed: int) -> None:
     )
     rows = table[table["shape"] == shape]
     show.table(words.comparison_table(rows))
-    show.caption(MODEL_BASED_CAUTION)
+    show.caption(
+        "“None” is the share of samples without an estimate. Coverage is among the samples that are given an interval, "
+        f"and a dash means that none is. {MODEL_BASED_CAUTION}"
+    )
     help = "Every kind of score, unrounded."
     show.download("Download the whole table", lambda: to_csv(table), "estimator-comparison.csv", help=help)
     _check_a_row(shape, seed)

@@ -2,6 +2,7 @@
 
 // Safari refuses more than 100 changes of address in 30 seconds.
 const PAUSE_MS = 350;
+const sessions = {};
 let written = -Infinity, timer, listening;
 
 export default function ({ data, parentElement, setTriggerValue }) {
@@ -24,10 +25,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
     listening?.abort();
   }
 
-  // Back or Forward led to another link of this same page.
+  // Back or Forward led to another link of this page, or the server lost the session, as when a laptop sleeps.
   function returned() {
     clearTimeout(timer);
-    if (here()) setTriggerValue("returned", true);
+    if (here()) setTriggerValue("returned", { query: location.search.slice(1) });
   }
 
   // For address.css. Streamlit gives the theme's colours to components alone.
@@ -35,7 +36,9 @@ export default function ({ data, parentElement, setTriggerValue }) {
   document.body.style.setProperty("--page-colour", colour);
 
   stop();
-  timer = setTimeout(write, written + PAUSE_MS - performance.now());
+  if ((sessions[data.page] ?? data.session) !== data.session) returned();
+  else timer = setTimeout(write, written + PAUSE_MS - performance.now());
+  sessions[data.page] = data.session;
   const mine = (listening = new AbortController());
   addEventListener("popstate", returned, { signal: mine.signal });
   return () => mine === listening && stop();

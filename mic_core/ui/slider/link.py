@@ -7,6 +7,8 @@ Streamlit's own binding reads it on every run, and a late message could then und
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
+from urllib.parse import parse_qsl
+from uuid import uuid4
 
 import streamlit as st
 
@@ -25,6 +27,7 @@ class _Visitor:
     """What each of Streamlit's own widgets last held."""
     moves: dict[str, str | None] = field(default_factory=dict)
     """The id of the last move taken from each group of sliders."""
+    session: str = field(default_factory=lambda: uuid4().hex)
     arrivals: int = 0
     problems: list[str] = field(default_factory=list)
 
@@ -50,11 +53,13 @@ class Link:
         """Take in the link on arrival and the controls' changes after it, and keep the address up to date."""
         visitor, address = self._visitor, f"address-{self.page}"
         # Streamlit forgets a component when the visitor leaves its page.
-        if address not in st.session_state or st.session_state[address].get("returned"):
-            visitor.arrivals, visitor.problems = visitor.arrivals + 1, self._read_address()
+        if address not in st.session_state:
+            self._arrive(st.query_params.to_dict())
+        elif returned := st.session_state[address].get("returned"):
+            self._arrive(dict(parse_qsl(returned["query"], keep_blank_values=True)))
         self._take_changes()
         query = {name: None if now == self.starts[name] else link_text(now) for name, now in visitor.values.items()}
-        data = {"page": self.page, "query": query, "arrivals": visitor.arrivals}
+        data = {"page": self.page, "query": query, "arrivals": visitor.arrivals, "session": visitor.session}
         _ADDRESS(key=address, data=data, on_returned_change=lambda: None)
         with st.container(key="link-problems"):
             for problem in visitor.problems:
@@ -67,8 +72,10 @@ class Link:
             slider = self.settings[name]
             assert isinstance(slider, Slider)
             rows.append(asdict(slider) | {"name": name, "value": self[name], "whole": slider.whole})
-        taken = self._visitor.moves.setdefault(key, None)
-        _SLIDERS(key=key, data={"sliders": rows, "taken": taken}, on_move_change=lambda: None)
+        moves = self._visitor.moves
+        drawn = _SLIDERS(key=key, data={"sliders": rows, "taken": moves.get(key)}, on_move_change=lambda: None)
+        # A move that is there from the start was made in a session that has since been lost.
+        moves.setdefault(key, (drawn.get("move") or {}).get("id"))
 
     def widget(self, name: str) -> dict[str, Any]:
         """Options that tie one of Streamlit's widgets to a setting. Give the widget no starting value of its own."""
@@ -87,18 +94,19 @@ class Link:
             st.session_state[key] = _Visitor(dict(self.starts))
         return st.session_state[key]
 
-    def _read_address(self) -> list[str]:
+    def _arrive(self, query: Mapping[str, str]) -> None:
         """A link that names any setting stands for them all. One that names none leaves the session's in place."""
         values, problems = {}, []
         for name, setting in self.settings.items():
-            if name in st.query_params:
-                values[name], reason = setting.read(text := st.query_params[name])
+            if name in query:
+                values[name], reason = setting.read(text := query[name])
                 if reason:
                     used = "left empty" if values[name] is None else f"set to {quoted(link_text(values[name]))}"
                     problems.append(f"The link gave {quoted(text)} for {setting.label}, but {reason}. It was {used}.")
         if values:
             self.set(self.starts | values)
-        return problems
+        self._visitor.arrivals += 1
+        self._visitor.problems = problems
 
     def _take_changes(self) -> None:
         """Each change is taken once. Callbacks would not do: one is lost if a newer change interrupts its run."""

@@ -30,7 +30,7 @@ class Row {
     const moveTo = value => { this.typing = false; this.show(value); refusal.textContent = ""; move(slider.name, value); };
     ask.onclick = () => { help.hidden = !help.hidden; ask.ariaExpanded = !help.hidden; };
     thumb.oninput = () => moveTo(thumb.valueAsNumber === slider.empty_at ? null : thumb.valueAsNumber);
-    thumb.onpointerdown = () => setDragging(true);
+    thumb.onpointerdown = event => setDragging(event.button === 0);
     thumb.onpointerup = thumb.onpointercancel = thumb.onlostpointercapture = () => setDragging(false);
     box.oninput = () => { this.typing = true; };
     box.onblur = () => { this.typing = false; this.show(this.value); };
