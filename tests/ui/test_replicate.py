@@ -7,7 +7,7 @@ from mic_core.ui import downloads
 from mic_core.ui.replicate import estimators
 from mic_core.ui.replicate.link import FIGURES, TABS
 
-PRINTED = {2: "SD,10,", 3: "Highest gMIC,23.4,", 4: "log-odds 0,15,", 5: ",0.994,0.99", 6: '"8,215"'}
+PRINTED = {2: 'SD",10,', 3: "Highest gMIC,23.4,", 4: "log-odds 0,15,", 5: ",0.994,0.99", 6: '"8,215"'}
 
 
 def test_every_tab_and_figure_draws_and_every_table_can_be_downloaded(visit, saved_charts, monkeypatch):
