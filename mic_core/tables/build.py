@@ -40,7 +40,7 @@ def build_table(grid: Grid, layout: Layout, decimal: str | None) -> Table:
         data[j] = typed.take(layout.columns[j].codes)
     frame = pd.DataFrame(data, index=pd.Index(layout.rows(Role.DATA) + 1, name=FILE_ROW), copy=False)
     frame.columns = [layout.names[j] or f"Column {j + 1}" for j in used]
-    if percent := [name for name, j in zip(frame, used, strict=True) if cells[j].match(".*%")[cells[j].numeric].any()]:
+    if percent := [name for name, j in zip(frame, used, strict=True) if cells[j].percent.any()]:
         frame.attrs["percent_columns"] = percent
     wording = grid.row(layout.rows(Role.WORDING)[0]) if Role.WORDING in layout.roles else []
     labels = {name: plain(label) for name, label in zip(layout.names, wording, strict=False)}
@@ -52,13 +52,10 @@ def _holds_ids(cells: Cells, name: str, is_first: bool) -> bool:
     numeric = cells.numeric
     if not numeric.any():
         return False
-    whole = cells.match("-?[1-9][0-9]{0,14}|0|")
     if is_id_name(name, first=is_first) or (is_first and numeric.mean() < 0.5):
-        return not (whole | cells.gap).all()
-    if whole[numeric].all():
-        return False
+        return not (cells.match("-?[1-9][0-9]{0,14}|0|") | cells.gap).all()
     values = np.fmin(*cells.under.values())[numeric]
-    if (values % 1 == 0).all():
+    if (values == np.round(values)).all():
         return bool(cells.match("0[0-9]+|[0-9]{16,}").any())
     # 1.9, 1.10, 1.11: a score would also have a 0 after its mark, or as many decimals everywhere.
     if not (is_first or len(np.unique(values)) < len(values)):
@@ -70,11 +67,12 @@ def _holds_ids(cells: Cells, name: str, is_first: bool) -> bool:
 def _proven_marks(cells: Cells) -> set[str]:
     """A month such as 03.2021 proves nothing."""
     marks = cells.marks if (cells.gap | cells.numeric).mean() > 0.5 else set()
-    return set() if "." in marks and (cells.match("[01]?[0-9][.](?:19|20)[0-9]{2}") | cells.gap).all() else marks
+    months = "." in marks and np.nanmax(cells.under["."]) < 13
+    return set() if months and (cells.match("[01]?[0-9][.](?:19|20)[0-9]{2}") | cells.gap).all() else marks
 
 
 def _as_typed(cells: Cells) -> "pd.api.extensions.ExtensionArray":
-    texts = np.where(cells.gap, None, cells.text)
+    texts = np.where(cells.gap, np.nan, cells.text)
     stored = np.flatnonzero(texts == "")
     texts[stored] = [plain(number) for number in cells.under["."][stored]]
     return pd.array(texts, dtype="str")

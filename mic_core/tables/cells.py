@@ -15,7 +15,7 @@ from mic_core.types import Array
 _SPREADSHEET_ERRORS = ("#n/a", "#na", "#nv", "#null!", "#div/0!", "#value!", "#wert!", "#num!", "#ref!", "#name?")
 GAPS = frozenset(["", ".", "na", "n/a", "n.a.", "nan", "<na>", "null", *_SPREADSHEET_ERRORS])
 
-_BLANKS = " \t\r\n\u00a0\u202f\u2009\u3000\u200b\ufeff"
+_BLANKS = "\0 \t\r\n\u00a0\u202f\u2009\u3000\u200b\ufeff"
 # Typographic minus signs, and the full-width digits and marks of East Asian keyboards.
 _TO_ASCII = dict.fromkeys([0x2212, 0x2013, 0x2010, 0x2011], ord("-")) | {
     wide: wide - 0xFEE0 for wide in range(0xFF0B, 0xFF1A)
@@ -35,9 +35,11 @@ def _pattern(mark: str) -> str:
 
 _NUMBERS = {mark: re.compile(f"{_WHOLE}|{_pattern(mark)}") for mark in _OTHER_MARK}
 _TO_FLOAT = {mark: str.maketrans(mark, ".", other + _SPACERS[1:-1]) for mark, other in _OTHER_MARK.items()}
-# A number that can be read in one way only, which is most of a large file.
+# Most of a large file: numbers that can be read in one way only, and ids such as P001.
 _SIMPLE = r"^-?[0-9]{1,15}(?:[.,](?:[0-9]{1,2}|[0-9]{4,20}))?$"
+_SIMPLE_TEXT = "^[A-Za-z].*[0-9]$"
 _MANY = 100
+_LONGEST_NUMBER = 100
 
 
 def is_number(cell: Any) -> bool:
@@ -49,7 +51,7 @@ def _read(cell: Any) -> tuple[str, bool, float, float]:
     if not isinstance(cell, str) and is_number(cell):
         return "", False, cell, cell
     text = str(cell).strip(_BLANKS)
-    plain = text if text.isascii() else text.translate(_TO_ASCII)
+    plain = "" if len(text) > _LONGEST_NUMBER else text if text.isascii() else text.translate(_TO_ASCII)
     if plain.endswith("%"):
         plain = plain[:-1].rstrip(_BLANKS)
     point = float(plain.translate(_TO_FLOAT["."])) if _NUMBERS["."].fullmatch(plain) else nan
@@ -97,6 +99,11 @@ class Cells:
         """A number such as 1,234, whose value depends on the mark."""
         return np.abs(self.under["."] - self.under[","]) > 0
 
+    @property
+    def percent(self) -> Array:
+        """A number with a percent sign."""
+        return self.numeric & pc.ends_with(self._strings, "%").to_numpy(zero_copy_only=False)
+
     @cached_property
     def _strings(self) -> pa.Array:
         return pa.array(self.text, pa.string())
@@ -124,7 +131,7 @@ class Cells:
         values = np.where(np.isnan(point), comma, point)
         # 41% is 41, but beside 0.45 it might as well be 0.41.
         if (fractions := (values != 0) & (np.abs(values) < 1)).any():
-            percent = self.match(".*%")
+            percent = self.percent
             values[percent & (fractions & ~percent).any()] = np.nan
         open_cells = self.two_ways
         if not open_cells.any():
@@ -151,17 +158,18 @@ def read_cells(distinct: Array) -> Cells:
 
 
 def read_texts(distinct: pa.Array) -> Cells:
-    """As `read_cells`, for cells that are all text. The simple numbers among them are read in one go."""
+    """As `read_cells`, for cells that are all text. The simple ones among them are read in one go."""
     text = distinct.to_numpy(zero_copy_only=False, writable=True)
     if len(text) < _MANY:
         return read_cells(text)
     is_simple = pc.match_substring_regex(distinct, _SIMPLE)
     simple, numbers = is_simple.to_numpy(zero_copy_only=False), distinct.filter(is_simple)
     values = pc.replace_substring(numbers, ",", ".").cast(pa.float64()).to_numpy()
-    others = read_cells(text[~simple])
-    gap, under = np.zeros(len(text), bool), {mark: np.empty(len(text)) for mark in _OTHER_MARK}
-    text[~simple], gap[~simple] = others.text, others.gap
+    rest = ~simple & ~pc.match_substring_regex(distinct, _SIMPLE_TEXT).to_numpy(zero_copy_only=False)
+    others = read_cells(text[rest])
+    gap, under = np.zeros(len(text), bool), {mark: np.full(len(text), nan) for mark in _OTHER_MARK}
+    text[rest], gap[rest] = others.text, others.gap
     for mark, other in _OTHER_MARK.items():
         has_other = pc.match_substring(numbers, other).to_numpy(zero_copy_only=False)
-        under[mark][simple], under[mark][~simple] = np.where(has_other, nan, values), others.under[mark]
+        under[mark][simple], under[mark][rest] = np.where(has_other, nan, values), others.under[mark]
     return Cells(text, gap, under)

@@ -242,7 +242,10 @@ def _check_words(
     keys = [key for key in spelling if isinstance(key, str)]
     if lacking and len(keys) <= MOST_WORDS and not any(reads_two_ways(texts[0]) for texts in lacking.values()):
         words = [str(spelling[key]) for key in keys]
-        given = np.array([sum(found.rows_with([word]) for found in answers) for word in words], float).T
+        given = sum(
+            np.array([*(np.equal(keys, str(key)) for key in found.keys), [0.0] * len(keys)])[found.codes]
+            for found in answers
+        )
         _, numbers, _ = _read_numbers(pd.Series(words), (), points)
         known = {word: float(number) for word, number in zip(words, numbers, strict=True) if not np.isnan(number)}
-        raise words_error(where, words, given, known, lacking)
+        raise words_error(where, words, np.asarray(given), known, lacking)

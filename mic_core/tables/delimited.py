@@ -30,7 +30,6 @@ _SAMPLE_LINES = 200
 _SPARE_LINES = 100
 _BLOCK_BYTES = 1 << 20
 _SENTINEL = "\uffff"
-_TEXT = pa.dictionary(pa.int32(), pa.string())
 _ON_ITS_LINE = reading_remedy(
     "Every line is a row", "A quotation mark that is not closed on its own line is ordinary text.", multiline=False
 )
@@ -59,7 +58,7 @@ def read_delimited(data: bytes, options: Options) -> Grid:
     grid = _parse(_tidy(text, separator, options.multiline), separator)
     return replace(
         grid,
-        encoding=encoding if encoding_matters(data) else None,
+        encoding=encoding,
         quotes_row_names=all(line.startswith('"') for line in sample.splitlines()[1:-1]),
         fault=grid.fault or (_swallowed_rows(grid, separator) if options.multiline is None and b'"' in text else None),
     )
@@ -74,8 +73,10 @@ def _check_extent(data: bytes) -> None:
     lines = (data.count(b"\n") or data.count(b"\r")) if len(data) > MAX_ROWS else 0
     check_shape(lines - _SPARE_LINES, 1)
     if len(data) > MAX_CELLS:
-        mark = max((mark.encode() for mark in SEPARATORS if mark != " "), key=data[:_SAMPLE_BYTES].count)
-        cells = lines + np.count_nonzero(np.frombuffer(data, np.uint8) == mark[0])
+        sample = data[:_SAMPLE_BYTES]
+        mark = max(SEPARATORS, key=lambda mark: sample.count(mark.encode()) / (10 if mark == " " else 1))
+        marks = np.frombuffer(data, np.uint8) == ord(mark)
+        cells = lines + np.count_nonzero(marks[1:] > marks[:-1] if mark == " " else marks)
         check_shape(int(cells) // 1000 - _SPARE_LINES, 1000)
 
 
@@ -86,8 +87,8 @@ def _separator(sample: str) -> str:
     """
     if declared := re.match(r'"?sep=([\t -!#-~])"?[\r\n]', sample):
         return declared[1]
-    unquoted = re.sub(r'(?<![^,;|\t\r\n ])"[^"]*(?:""[^"]*)*"', "x", sample)
-    every = [line for line in re.split("[\r\n]+", unquoted)[:_SAMPLE_LINES] if line.strip()]
+    unquoted = re.sub(r'"(?<![^,;|\t\r\n ]")[^"]*(?:""[^"]*)*"', "x", sample)
+    every = [line for line in re.split("[\r\n]+", unquoted, maxsplit=_SAMPLE_LINES)[:_SAMPLE_LINES] if line.strip()]
     lines = [line for line in every if re.search("[,;|\t]", line)]
     commas = Counter(line.count(",") for line in lines).most_common(1)
     for mark in "\t;|":
@@ -96,9 +97,10 @@ def _separator(sample: str) -> str:
             usual, regular_lines = commas[0]
             if not (usual and split[0].count(",") == usual and regular_lines > len(split)):
                 return mark
+    if sum(re.search(r"(?<!\d),|,(?!\d)", line) is not None for line in lines) > len(every) / 2:
+        return ","
     spaced = [words for line in every if len(words := line.split()) > 1 and "number" in map(kind_of, words)]
-    has_commas = sum(re.search(r"(?<!\d),|,(?!\d)", line) is not None for line in lines) > len(every) / 2
-    return " " if 2 * len(spaced) >= len(every) and not has_commas else ","
+    return " " if 2 * len(spaced) >= len(every) else ","
 
 
 def _tidy(text: bytes, separator: str, multiline: bool | None) -> bytes:
@@ -142,18 +144,18 @@ def _parse(text: bytes, separator: str) -> Grid:
             pyarrow.csv.ParseOptions(
                 delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
             ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, _TEXT), check_utf8=False),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         ):
             batches.append(batch)
         height = sum(map(len, batches)) + len(odd)
         closed = odd.get(height - 1, "").startswith(_SENTINEL)
-        rows = [next(csv.reader([line], delimiter=separator), []) for line in odd.values()]
+        rows = list(csv.reader(odd.values(), delimiter=separator))
     except (pa.ArrowInvalid, csv.Error) as error:
         row = sum(map(len, batches)) + len(odd) + isinstance(error, pa.ArrowInvalid)
         raise _open_quote(row) from error
     if not closed:
         raise _open_quote(height)
-    table = pa.Table.from_batches(batches, pa.schema(dict.fromkeys(names, _TEXT)))
+    table = pa.Table.from_batches(batches, pa.schema(dict.fromkeys(names, pa.string())))
     return _assemble(table, list(odd)[:-1], rows[:-1], separator)
 
 
@@ -167,10 +169,9 @@ def _assemble(table: pa.Table, positions: list[int], odd_rows: list[Row], separa
     order = np.argsort(np.argsort(~regular, kind="stable")) if positions else slice(None)
     columns = []
     for j in range(widths.max(initial=0)):
-        empty = j >= table.num_columns
-        chunks = [pa.repeat("", len(table)).dictionary_encode()] if empty else table.column(j).chunks
-        chunks.append(pa.array([row[j] if j < len(row) else "" for row in odd_rows], _TEXT))
-        joined = pa.concat_arrays(chunks)
+        chunks = table.column(j).chunks if j < table.num_columns else [pa.repeat("", len(table))]
+        chunks.append(pa.array([row[j] if j < len(row) else "" for row in odd_rows], pa.string()))
+        joined = pa.concat_arrays(chunks).dictionary_encode()
         codes = small_codes(joined.indices.to_numpy(), len(joined.dictionary))
         columns.append(Column(codes[order], read_texts(joined.dictionary)))
     return Grid(columns, widths, separator)

@@ -30,8 +30,8 @@ class Column:
     cells: Cells
 
     def take(self, rows: Array) -> "Column":
-        """These rows, without the cells that only other rows hold."""
-        codes = self.codes[rows]
+        """These rows, which ascend, without the cells that only other rows hold."""
+        codes = self.codes[rows[0] : rows[-1] + 1] if rows[-1] - rows[0] + 1 == len(rows) else self.codes[rows]
         used = np.bincount(codes, minlength=len(self.cells.gap)) > 0
         return Column((np.cumsum(used) - 1).astype(codes.dtype).take(codes), self.cells.take(used))
 
@@ -52,7 +52,6 @@ class Grid:
     """How many cells each row has. Only in a text file can they differ."""
     separator: str | None = None
     encoding: str | None = None
-    """The one that was used, if another would give other text."""
     quotes_row_names: bool = False
     """Whether rows start with a quoted cell, as R writes them."""
     fault: InputError | None = None
@@ -65,6 +64,16 @@ class Grid:
 
     def row(self, position: int) -> Row:
         return [column.cell(position) for column in self.columns[: self.widths[position]]]
+
+    def copies(self, position: int, rows: Array) -> Array:
+        """Those of `rows` that hold the same as the row at `position`."""
+        for column in self.columns:
+            if len(rows):
+                cells, code = column.cells, column.codes[position]
+                # Cells that differ only in the spaces around them have their own codes.
+                same = cells.blank if cells.blank[code] else (cells.text == cells.text[code]) & (cells.text != "")
+                rows = rows[same[column.codes[rows]] | (column.codes[rows] == code)]
+        return rows
 
     def blank_rows(self, start: int = 0) -> Array:
         """Marks the rows that hold nothing from the column `start` on."""

@@ -1,5 +1,6 @@
 """Find the column names among the first rows of a sheet or text file."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
@@ -22,7 +23,7 @@ def names_of(rows: Sequence[Row], width: int) -> list[str]:
     """
     texts = [[_name(cell) for cell in row[:width]] + [""] * (width - len(row)) for row in rows]
     lowest = texts[-1] if texts else []
-    repeated = {name for name in lowest if lowest.count(name) > 1} - {""} if len(texts) > 1 else set()
+    repeated = {name for name, count in Counter(lowest).items() if name and count > 1}
     for upper in texts[:-1]:
         for j in range(1, width):
             if not upper[j] and lowest[j - 1] and lowest[j] and (lowest[j] in repeated or not repeated):

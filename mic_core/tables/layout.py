@@ -15,7 +15,7 @@ from mic_core.tables.summaries import find_summaries
 from mic_core.types import Array
 
 _HEAD_ROWS = 100
-_HEAD_CELLS = 20_000
+_HEAD_CELLS = 4_000
 _MOST_REMARKS = 30
 
 
@@ -72,13 +72,13 @@ def _propose(layout: Layout, grid: Grid, options: Options) -> None:
         raise InputError(f"There is no row {max(stated):,}: the file ends at row {len(grid):,}. Choose another row.")
     roles[[row - 1 for row in options.skip_rows if roles[row - 1] == Role.DATA]] = Role.CHOICE
     if options.last_row:
-        roles[options.last_row :][roles[options.last_row :] == Role.DATA] = Role.CHOICE
+        _skip(roles[options.last_row :], Role.CHOICE)
     vouched = np.zeros(len(grid), bool)
     vouched[[row - 1 for row in (*options.keep_rows, options.first_row) if row]] = True
     has_header = options.header and options.header_rows != ()
     head = _find_header(layout, grid, options, vouched) if has_header else None
     if options.first_row:
-        roles[: options.first_row - 1][roles[: options.first_row - 1] == Role.DATA] = Role.CHOICE
+        _skip(roles[: options.first_row - 1], Role.CHOICE)
     if not has_header:
         layout.names = [""] * int(grid.widths[_data(layout)].max())
     labels = _take_data(layout, grid)
@@ -88,6 +88,10 @@ def _propose(layout: Layout, grid: Grid, options: Options) -> None:
         labels = _take_data(layout, grid)
     if options.header:
         _mark_summaries(layout, options, labels, vouched, head)
+
+
+def _skip(roles: Array, role: Role) -> None:
+    roles[roles == Role.DATA] = role
 
 
 def _data(layout: Layout) -> Array:
@@ -104,11 +108,10 @@ def _take_data(layout: Layout, grid: Grid) -> Labels:
 
 def _find_header(layout: Layout, grid: Grid, options: Options, vouched: Array) -> Head:
     roles = layout.roles
-    if options.header_rows:
-        roles[header := [row - 1 for row in options.header_rows]] = Role.DATA
-        roles[: header[-1]][roles[: header[-1]] == Role.DATA] = Role.ABOVE
-        roles[header] = Role.DATA
-    positions = _data(layout)[: max(20, min(_HEAD_ROWS, _HEAD_CELLS // len(grid.columns)))]
+    if stated := [row - 1 for row in options.header_rows or ()]:
+        _skip(roles[: stated[-1]], Role.ABOVE)
+        roles[stated] = Role.DATA
+    positions = _data(layout)[: max(40, min(_HEAD_ROWS, _HEAD_CELLS // len(grid.columns)))]
     head = Head([grid.row(position) for position in positions])
     span = list(range(len(options.header_rows))) if options.header_rows else head.header()
     if not span:
@@ -133,17 +136,7 @@ def _find_header(layout: Layout, grid: Grid, options: Options, vouched: Array) -
     if not options.first_row:
         roles[[row for row in positions[head.wording(span[-1] + 1)] if not vouched[row]]] = Role.WORDING
     for position in header:
-        rows = layout.rows(Role.DATA)
-        for column in grid.columns:
-            if len(rows):
-                same = column.cells.text == column.cells.text[code := column.codes[position]]
-                stored = column.cell(position) != column.cells.text[code]
-                rows = rows[
-                    column.codes[rows] == code
-                    if stored
-                    else (same & (column.cells.gap == column.cells.gap[code]))[column.codes[rows]]
-                ]
-        roles[rows[~vouched[rows]]] = Role.REPEAT
+        roles[grid.copies(position, np.flatnonzero((roles == Role.DATA) & ~vouched))] = Role.REPEAT
     return head
 
 
@@ -153,7 +146,7 @@ def _mark_remarks(layout: Layout, grid: Grid, labels: Labels, vouched: Array) ->
     for i in range(len(rows) - 1, max(len(rows) - 1 - _MOST_REMARKS, 0), -1):
         filled = [cell for cell in grid.row(rows[i]) if cell != ""]
         first, verdict, short = str(filled[0]), labels.verdict[i], grid.widths[rows[i]] < width
-        phrase = first.startswith(("#", "*")) or ": " in first or len(first.split()) > 3
+        phrase = first.startswith(("#", "*", "```")) or ": " in first or len(first.split()) > 3
         wordless = "number" not in map(kind_of, filled)
         if vouched[rows[i]] or kind_of(filled[0]) != "text" or (verdict == FITS and not phrase):
             break

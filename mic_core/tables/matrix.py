@@ -85,8 +85,11 @@ def _split(cells: list[str]) -> _Line:
         whole = _LABEL.fullmatch(cell) and not re.search(r"\s[-–—−]?(\d*[.,]\d+\**)?$", cell) and any(cells[1:])
         tokens += [cell] if whole else re.sub(f" +(?=[{_STARS}]+(?: |$))", "", cell).split()
     words = [i for i, token in enumerate(tokens) if _LABEL.fullmatch(token) and kind_of(_bare(token)) == "text"]
-    if {"<", "=", "≤", ">"} & set("".join(tokens)) or (tokens and tokens[0][0] in _STARS):
-        return _Line(tokens, [])
+    # Titles and notes are full of signs, as in "*p < .05", but do not end in a run of numbers.
+    if signs := [i + 1 for i, token in enumerate(tokens) if token[0] in _STARS or set(token) & set("<=≤>")]:
+        rest = tokens[signs[-1] :]
+        is_row = len(rest) > 1 and all(_DASH.fullmatch(cell) or kind_of(_bare(cell)) == "number" for cell in rest)
+        return _Line(tokens[: signs[-1]], rest) if is_row else _Line(tokens, [])
     # A word among the correlations is a slip, and stays there to be named.
     first = next((i for i, token in enumerate(tokens) if re.fullmatch(r"[-−]?[01]?[.,]\d+\**", token)), len(tokens))
     end = max((i + 1 for i in words if i < first or (first == 0 and words[0] == 1 and len(tokens) > 3)), default=0)
@@ -156,6 +159,11 @@ def _square(lines: list[_Line], numbered: bool) -> Array:
         matrix[i, start : start + len(row)] = _Line([], row).values
         if _is_diagonal(row[i - start]):
             matrix[i, i] = 1
+        if bracketed := [cell for j, cell in enumerate(row, start) if j != i and cell.startswith("(")]:
+            raise InputError(
+                f"Row {i + 1} of the matrix holds {quoted(bracketed[0])}. Brackets can mean a negative number or "
+                "something else. Write the correlation without them."
+            )
     for triangle in (np.triu_indices(size, 1), np.tril_indices(size, -1)):
         if np.isnan(matrix[triangle]).all():
             matrix[triangle] = matrix.T[triangle]

@@ -168,7 +168,8 @@ class _Search:
         placed = bool(odd) or (at_end and min(found) >= _FEWEST_ROWS)
         proven = chance <= _PROOF and (telling or several) and placed
         averages = at_end and any(one.statistic in ("mean", "sum") for one in matched.values())
-        summaries, doubtful = {}, []
+        summaries: dict[int, str] = {}
+        doubtful = []
         for row, one in found.items():
             follows = bool(at_end and summaries)
             worded = self.labels.worded[row]

@@ -210,8 +210,16 @@ def _text_controls(data: bytes, options: dict[str, Any], trial: _Trial) -> None:
         values = list(dict.fromkeys([*names, *filter(None, [options.get(name)])]))
         index = values.index(options[name]) if name in options else None
         placeholder = names.get(found or "", found) or "Detected"
-        shared = {"key": _key(name), "help": help, "placeholder": placeholder, "width": _WIDTH}
-        st.selectbox(label, values, index, lambda value: names.get(value, value), **shared)
+        st.selectbox(
+            label,
+            values,
+            index,
+            lambda value: names.get(value) or str(value),
+            key=_key(name),
+            help=help,
+            placeholder=placeholder,
+            width=_WIDTH,
+        )
 
     try:
         data = unpack(data)
@@ -221,11 +229,11 @@ def _text_controls(data: bytes, options: dict[str, Any], trial: _Trial) -> None:
     if statistical_format(data):
         letters = "encoding" in options or _key("encoding") in st.session_state or not _all_ascii(trial)
     elif letters := not is_workbook(data):
-        choose("separator", "Separator", SEPARATORS, grid and grid.separator, "What stands between the cells.")
+        choose("separator", "Separator", SEPARATORS, grid.separator if grid else None, "What stands between the cells.")
         letters = encoding_matters(data)
     if letters:
         help = "Choose another if letters look wrong. Numbers are not affected."
-        choose("encoding", "Encoding", _ENCODINGS, grid and grid.encoding and grid.encoding.lower(), help)
+        choose("encoding", "Encoding", _ENCODINGS, (grid.encoding or "").lower() if grid else None, help)
     if "decimal" in options or (grid and any(column.cells.two_ways.any() for column in grid.columns)):
         choose("decimal", "Decimal mark", {".": "Point", ",": "Comma"}, None, "Settles numbers such as 1,234.")
 

@@ -16,7 +16,9 @@ _rating = np.clip((3 + (_change - 8) / 10 + _rng.normal(0, 0.7, 60)).round(), 1,
 STUDY = pd.DataFrame({"id": range(1, 61), "pre": _pre, "post": _pre + _change, "rating": _rating})
 SCORES = ["pre", "post", "rating"]
 NAMES = [
-    first + last for first in ("Al", "Be", "Ca", "Do", "El", "Fa") for last in "na ra la to mi si ko lu ve zo".split()
+    first + last
+    for first in ("Al", "Be", "Ca", "Do", "El", "Fa")
+    for last in ["na", "ra", "la", "to", "mi", "si", "ko", "lu", "ve", "zo"]
 ]
 CODES = [f"P{number}" for number in range(1, 61)]
 CHOICES = {"baseline": "pre", "follow_up": "post", "anchor": "rating", "changed": [4, 5], "unchanged": [1, 2, 3]}

@@ -30,6 +30,7 @@ PRINTED = {
     "means below": JOURNAL + "\nM\t45.2\t0.55\t100\nSD\t5.1\t0.1\t15",
     "no diagonal": "Variable\t1\t2\n1. A\t\t\n2. B\t.30\t\n3. C\t-.20\t.40",
     "no last column": "Variable\t1\t2\n1. A\t—\t\n2. B\t.30\t—\n3. C\t-.20\t.40",
+    "a sign in a label": "Memory\t1\nSpeed\t.3\t1\nErrors <5\t-.2\t.4\t1",
     "reliabilities": "1. A (.85)\n2. B .30 (.90)\n3. C -.20 .40 (.75)",
     "only numbers as labels": "\t1\t2\t3\n1\t1\t.3\t-.2\n2\t.3\t1\t.4\n3\t-.2\t.4\t1",
     "SPSS": SPSS,
@@ -78,6 +79,7 @@ def test_a_matrix_in_a_workbook():
         ("1\n.3 1\n-.2 .4x 1", "Row 3 of the matrix holds “.4x”"),
         ("a 1\nb .3 1\nc -.2 ns 1", "“ns”"),
         ("a 1\nb .3 1\nc ns ns 1", "rows hold 1, 2 and 1"),
+        ("1 (0.3)\n(0.3) 1", "Brackets can mean"),
         ("Memory and speed", "no numbers"),
     ],
 )
