@@ -102,6 +102,15 @@ def likely_long_columns(names: Sequence[str]) -> list[str | None]:
     return [next((name for name in names if re.search(pattern, _words(name))), None) for pattern in patterns]
 
 
+def looks_long(table: Table) -> bool:
+    """Whether ids repeat beside a column of visits, and no names pair up."""
+    frame = table.frame.loc[:, ~table.frame.columns.duplicated()]
+    person, visit = likely_long_columns(names := list(frame.columns))
+    if person is None or visit is None or visit_pairs(names):
+        return False
+    return bool(frame[person].nunique() < 0.75 * frame[person].count() and frame[visit].nunique() > 1)
+
+
 @dataclass(frozen=True)
 class Suggestions:
     columns: list[str]

@@ -34,7 +34,7 @@ def item_pickers(draft: Draft, table: Table, likely: Suggestions, long: bool) ->
 
     help = "Type part of a name to find the items, and select all matches at once."
     for choice, label in zip(held.values(), ("Baseline items", "Follow-up items"), strict=True):
-        fields.columns(pairing(choice), label, table, likely.columns, help)
+        fields.columns(pairing(choice), f"{label} ({len(choice.get() or [])})", table, likely.columns, help)
     return held
 
 
@@ -79,7 +79,7 @@ def item_options(draft: Draft, layout: Layout, chosen: dict[str, Any], measure: 
     return {"combine": combine, "prorate": prorate, "reverse": reverse}
 
 
-def typed_points(held: Choice) -> dict[Any, float | None]:
+def typed_points(held: Choice) -> dict[Any, Any]:
     """The points that the user has given so far. None makes an answer a gap."""
     given = {word: text for word, text in (held.get() or {}).items() if str(text).strip()}
     return {word: typed_number(text, f"The score for {quoted(word)}") for word, text in given.items()}

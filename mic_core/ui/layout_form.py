@@ -11,7 +11,7 @@ import streamlit as st
 from mic_core.errors import InputError, listed, plain, quoted
 from mic_core.tables.columns import as_list, category_column
 from mic_core.tables.reshape import widen
-from mic_core.tables.suggest import likely_long_columns, measure_name
+from mic_core.tables.suggest import likely_long_columns, looks_long, measure_name
 from mic_core.tables.table import Table
 from mic_core.types import Array
 from mic_core.ui import fields, show, state
@@ -71,7 +71,9 @@ def values_of(table: Table, column: str) -> list[Any]:
 
 def layout_form(upload: Upload, table: Table) -> Layout:
     draft = upload.draft
-    long = draft.choice("long", start=bool(draft.loaded("reshaping")))
+    loaded = draft.loaded("reshaping")
+    start = state.remember(f"{upload.slot} long", upload.identity, lambda _: looks_long(table))
+    long = draft.choice("long", start=start if loaded is None else bool(loaded))
     held = draft.choice("reshaping")
     if not fields.toggle(long, "The file has a row per visit", "Switch this on if a patient has several rows."):
         return Layout(table, {}, {})

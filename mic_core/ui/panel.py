@@ -17,13 +17,15 @@ _STYLE = """<style>
   [data-testid="stCaptionContainer"] { margin-bottom: 0; p { margin-bottom: 0; } }
   [data-testid="stExpanderDetails"] [data-testid="stVerticalBlock"] { gap: 0.5rem; }
 }
-[class*="st-key-file-status"] { row-gap: 0; > :first-child { flex: 1 1 18rem; } button { min-height: 0; } }
+[class*="st-key-file-status"] { row-gap: 0; > :first-child { flex: 1 1 24rem; } button { min-height: 0; } }
 [class*="st-key-file-status"] button p { text-decoration: underline; text-underline-offset: 3px; }
 @media (min-width: 760px) {
   .st-key-with-panel { grid-template-columns: clamp(290px, 31%, 420px) minmax(0, 1fr); gap: 1.4rem; }
   .st-key-with-panel > :has(.st-key-side-panel) { position: sticky; top: 4rem; max-height: calc(100vh - 4.5rem);
     overflow-y: auto; padding: 0 1rem 1rem 2px; border-right: 1px solid rgba(128, 128, 128, 0.25);
-    scrollbar-width: thin; }
+    scrollbar-width: thin; overscroll-behavior: contain; }
+  [data-testid="stMainBlockContainer"]:has(.st-key-with-panel) { padding-bottom: 0.5rem; }
+  .st-key-answer { padding-bottom: 3rem; }
 }
 </style>"""
 

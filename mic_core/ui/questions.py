@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from mic_core.errors import InputError, Remedy, listed, plain, quoted
 from mic_core.specs.frozen import thaw
-from mic_core.tables.questions import SuspectCodesError, TotalError, code_remedies
+from mic_core.tables.questions import SuspectCodesError, TotalError, WordsError, code_remedies
 from mic_core.ui import show
 from mic_core.ui.draft import Answered, merged
 from mic_core.ui.opened import Upload
@@ -52,7 +52,8 @@ def settled(upload: Upload, compute: Callable[[], T]) -> T | None:
 
 
 def _ask(upload: Upload, error: InputError) -> None:
-    (st.info if isinstance(error, Unfinished) else st.warning if error.remedies else st.error)(show.message(error))
+    is_question = error.remedies or isinstance(error, WordsError)
+    (st.info if isinstance(error, Unfinished) else st.warning if is_question else st.error)(show.message(error))
     if isinstance(error, TotalError):
         help = "Score the other items without it."
         st.button("Take it out of the items", help=help, on_click=_take_out, args=(upload, error), type="primary")

@@ -9,10 +9,8 @@ CASES = ROOT.parent / "shared" / "cases"
 pytestmark = pytest.mark.skipif(not CASES.is_dir(), reason="the outside cases are absent")
 
 SAME = {"roc": 11.5, "predictive": 10.248625, "adjusted": 11.373744}
-LONG = ("The file has a row per visit", True)
-PRE_POST = [LONG, ("Baseline visit", ["pre"]), ("Follow-up visit", ["post"])]
+PRE_POST = [("Baseline visit", ["pre"]), ("Follow-up visit", ["post"])]
 ARMS = [
-    LONG,
     ("Baseline visit", ["baseline_arm_1", "baseline_arm_2"]),
     ("Follow-up visit", ["month_3_arm_1", "month_3_arm_2"]),
 ]
