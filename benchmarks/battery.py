@@ -1,4 +1,7 @@
-"""The workbook of a large group, against XlsxWriter writing the same table in memory."""
+"""The workbook of a large group, against XlsxWriter writing its whole table of results in memory.
+
+Both use XlsxWriter. Ours is quicker and smaller because it leaves each test's figures to the CSV.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,8 +17,9 @@ PEOPLE, TESTS = 20_000, 30
 
 _OURS = """
 from benchmarks.battery import large_group
+from mic_core.documents.battery import for_workbook
 from mic_core.documents.workbook import workbook
-workbook(large_group())
+workbook(for_workbook(large_group()))
 """
 _PEER = """
 import io, xlsxwriter
@@ -41,6 +45,6 @@ def workbook(_: Path | None) -> Iterator[Figure]:
     """Each side runs in a new process, and both figures include the assessment."""
     (ours, our_peak), (peer, peer_peak) = (in_new_process(code)[::2] for code in (_OURS, _PEER))
     name = f"Workbook of {PEOPLE:,} people and {TESTS} tests"
-    yield Figure(name, peer / ours, "x", 2, detail=f"XlsxWriter {peer:.3g} s, ours {ours:.3g} s")
-    detail = f"XlsxWriter {peer_peak:.0f} MB, ours {our_peak:.0f} MB"
+    yield Figure(name, peer / ours, "x", 2, detail=f"whole table {peer:.3g} s, ours {ours:.3g} s")
+    detail = f"whole table {peer_peak:.0f} MB, ours {our_peak:.0f} MB"
     yield Figure("  peak memory, as a share of the peer's", our_peak / peer_peak, "x", most=0.5, detail=detail)

@@ -18,14 +18,6 @@ _QUIET = style.translucent(NEUTRAL, 0.45)
 _RATE = {"tickformat": ".0%", "range": [0, 1]}
 
 
-def _live(title: str, traces: list[dict[str, Any]], x: Any, y: Any, margin: dict[str, int], **layout: Any) -> Figure:
-    """With fixed margins and no legend on the page, a redraw measures nothing. A saved figure has its legend."""
-    fixed = {"automargin": False}
-    return figure(
-        title, traces, x | fixed, y | fixed, height=350, margin=margin | {"t": 34}, showlegend=False, **layout
-    )
-
-
 def people_plot(rate: float, required: int) -> Figure:
     flagged = np.arange(100) < round(100 * rate)
     row, column = np.divmod(np.arange(100), 10)
@@ -37,7 +29,9 @@ def people_plot(rate: float, required: int) -> Figure:
         )
     ]
     x, y = axis("", visible=False, range=[-0.7, 9.7]), axis("", visible=False, range=[9.7, -0.7])
-    return _live(f"{flagged.sum()} of 100 healthy people are flagged", traces, x, y, {"l": 4, "r": 4, "b": 4})
+    return style.live_figure(
+        f"{flagged.sum()} of 100 healthy people are flagged", traces, x, y, margin={"l": 4, "r": 4, "t": 34, "b": 4}
+    )
 
 
 def declines_plot(rates: Array, required: int) -> Figure:
@@ -51,7 +45,7 @@ def declines_plot(rates: Array, required: int) -> Figure:
     labels = [*map(str, range(MOST_REQUIRED)), f"{MOST_REQUIRED}+"]
     x = axis("Number of declines", range=[-0.6, MOST_REQUIRED + 0.6], tickvals=counts.tolist(), ticktext=labels)
     y = axis("Healthy people", **_RATE)
-    return _live("How many declines healthy people show", traces, x, y, {"l": 62, "r": 10, "b": 52}, barmode="overlay")
+    return style.live_figure("How many declines healthy people show", traces, x, y, barmode="overlay")
 
 
 def _nelson(

@@ -19,6 +19,7 @@ from mic_core.words.provenance import provenance
 
 EVERYONE = "Everyone"
 MOST_PRINTED = 300
+MOST_CELLS = 500_000
 
 _SEED = "None to choose: the same input always gives the same result"
 
@@ -68,6 +69,18 @@ def for_print(found: Sequence[Section]) -> list[Section]:
         return replace(block, caption=caption, shown=block.shown.head(MOST_PRINTED))
 
     return [replace(section, blocks=tuple(map(cut, section.blocks))) for section in found]
+
+
+def for_workbook(found: Sequence[Section]) -> list[Section]:
+    """The same sections. A large group keeps everyone, without the columns for each test."""
+
+    def cut(block: Block) -> Sequence[Block]:
+        if not isinstance(block, Grid) or block.values is None or block.values.size <= MOST_CELLS:
+            return [block]
+        kept = ~block.values.columns.str.endswith(tuple(f": {name}" for name in tables.PER_TEST))
+        return [replace(block, values=block.values.loc[:, kept]), Text(words.SHORTER_WORKBOOK, "note")]
+
+    return [replace(section, blocks=tuple(b for block in section.blocks for b in cut(block))) for section in found]
 
 
 def _answer(assessment: Assessment, who: Person | Sequence[Any], origin: Origin) -> Iterator[Block]:

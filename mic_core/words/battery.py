@@ -20,6 +20,10 @@ NOT_CLEARANCE = (
     "is not medical clearance."
 )
 INDEX_SIGN = "The index is (retest − predicted) / SE, so where lower is better a positive index is worse."
+SHORTER_WORKBOOK = (
+    "For a group this large, the workbook has each person's counts and the tests that changed. The CSV of results "
+    "also has each test's index, predicted score and SE."
+)
 LATER_RETESTS = (
     "Each retest is judged against the baseline. The base rate is per occasion: over several retests, more healthy "
     "people decline at one or another. Norms for a first retest understate the practice effect of later ones, so a "

@@ -17,6 +17,8 @@ from mic_core.words.numbers import NOTHING, Scale, fixed, percent, percent_range
 Typed = Mapping[str, Mapping[str, str]]
 """Norms as they were typed, by test and column."""
 
+PER_TEST = ("verdict", "index", "predicted", "se")
+
 _LONGEST_TYPED = 12
 
 
@@ -96,17 +98,24 @@ def people_values(assessment: Assessment, ids: Sequence[Any]) -> pd.DataFrame:
     tests = {
         f"{measure.name}: {key}": test[key]
         for measure, test in zip(assessment.battery, assessment.tests, strict=True)
-        for key in ("verdict", "index", "predicted", "se")
+        for key in PER_TEST
     }
-    return counts_values(assessment, "person", ids).join(pd.DataFrame(tests))
+    names = [measure.name for measure in assessment.battery]
+    changed = {f"{verdict}_on": _tests_with(assessment, verdict, names) for verdict in ("declined", "improved")}
+    return counts_values(assessment, "person", ids).join(pd.DataFrame(changed | tests, copy=False))
+
+
+def _tests_with(assessment: Assessment, verdict: str, names: Sequence[str]) -> list[str]:
+    """For each person, the names of the tests that have this verdict."""
+    chosen = np.array(names, object)
+    return [", ".join(chosen[row]) for row in assessment.with_verdict(verdict)]
 
 
 def people_table(assessment: Assessment, ids: Sequence[Any]) -> pd.DataFrame:
     """Everyone, with the most unusual declines first."""
-    people, names = assessment.people, np.array([quoted(measure.name) for measure in assessment.battery], object)
+    people, names = assessment.people, [quoted(measure.name) for measure in assessment.battery]
     declined, improved = (
-        [", ".join(names[row]) or NOTHING for row in assessment.with_verdict(verdict)]
-        for verdict in ("declined", "improved")
+        [text or NOTHING for text in _tests_with(assessment, verdict, names)] for verdict in ("declined", "improved")
     )
     columns = {
         "Person": [quoted(plain(label)) for label in ids],

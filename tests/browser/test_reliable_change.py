@@ -36,6 +36,8 @@ def select(page, row, column):
 
 def begin_typing(page, row, column, text):
     """The cell is left open, as by someone who reaches for the mouse next."""
+    # Once the mouse has left Streamlit's table, it ignores the arrow keys until the mouse is back.
+    page.locator(".dvn-scroller").first.hover(position={"x": 90, "y": 55})
     select(page, row, column)
     press(page, *text)
     expect(page.locator("#portal textarea")).to_have_value(text)

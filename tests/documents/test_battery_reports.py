@@ -7,7 +7,7 @@ import pytest
 import mic_core as mc
 from mic_core import examples
 from mic_core.battery.norms_file import battery_from_frame
-from mic_core.documents.battery import MOST_PRINTED, Origin, battery_sections, for_print
+from mic_core.documents.battery import MOST_PRINTED, Origin, battery_sections, for_print, for_workbook
 from mic_core.documents.plain import plain_text
 from mic_core.documents.word import word_report
 from mic_core.documents.workbook import workbook
@@ -82,6 +82,15 @@ def test_a_trial_in_which_half_improved_says_so():
     listed = for_print(sections)[1].blocks[0]
     assert f"first {MOST_PRINTED} of 400" in listed.caption and list(listed.shown["Person"][3:5]) == ["“399”", "“0”"]
     assert len(sections[1].blocks[0].shown) == len(sheets_of(sections)["People"]) == 400
+
+
+def test_a_large_groups_workbook_keeps_everyone_and_says_what_it_lacks(monkeypatch):
+    sections = battery_sections(mc.assess_battery([[[50, 50], [30, 25]]] * 3, PAIR), "abc", Origin())
+    assert "Recall: se" in sheets_of(for_workbook(sections))["People"]
+    monkeypatch.setattr("mic_core.documents.battery.MOST_CELLS", 10)
+    sheets = sheets_of(for_workbook(sections))
+    assert sheets["People"].iloc[:, -2:].to_numpy().tolist() == [["Recall", "Errors"]] * 3
+    assert sheets["Text"]["text"].str.contains("CSV of results").any()
 
 
 def test_a_groups_report():

@@ -12,7 +12,15 @@ from mic_core.battery.assessment import assess_battery
 from mic_core.battery.base_rates import USUAL_CUTOFFS
 from mic_core.battery.norms import Controls
 from mic_core.battery.plausibility import CAUSES, Doubt, find_doubts
-from mic_core.documents.battery import EVERYONE, Origin, battery_sections, controls_sections, for_print
+from mic_core.documents.battery import (
+    EVERYONE,
+    MOST_CELLS,
+    Origin,
+    battery_sections,
+    controls_sections,
+    for_print,
+    for_workbook,
+)
 from mic_core.documents.blocks import Grid, Section
 from mic_core.documents.word import word_report
 from mic_core.documents.workbook import workbook
@@ -25,7 +33,7 @@ from mic_core.ui.inputs import number_field
 from mic_core.ui.reliable_change.controls import show_scatter
 from mic_core.ui.reliable_change.sources import Cases, Reference
 from mic_core.ui.sections import show_blocks
-from mic_core.words.battery import Person
+from mic_core.words.battery import SHORTER_WORKBOOK, Person
 from mic_core.words.battery_models import MODEL_NAMES, MODEL_NOTES
 from mic_core.words.numbers import count_of
 
@@ -139,15 +147,19 @@ def _downloads(found: Sequence[Section]) -> None:
     def report(progress: Progress) -> bytes:
         return word_report("Reliable change", for_print(found), progress)
 
+    def sheets(progress: Progress) -> bytes:
+        return workbook(for_workbook(found), progress)
+
+    blocks = [block for section in found if section.title == EVERYONE for block in section.blocks]
+    people = [block.values for block in blocks if isinstance(block, Grid) and block.values is not None]
     with st.container(horizontal=True, gap="xsmall"):
         show.download(
             "Word report", report, "reliable-change.docx", help="Results and methods, for the notes.", primary=True
         )
-        show.download("Workbook", partial(workbook, found), "reliable-change.xlsx", help="All tables, unrounded.")
-        for people in (block for section in found if section.title == EVERYONE for block in section.blocks):
-            assert isinstance(people, Grid)
-            help = "A row for each person."
-            show.download("Results as CSV", partial(to_csv, people.values), "reliable-change.csv", help=help)
+        help = "All tables, unrounded." + f" {SHORTER_WORKBOOK}" * any(grid.size > MOST_CELLS for grid in people)
+        show.download("Workbook", sheets, "reliable-change.xlsx", help=help)
+        for grid in people:
+            show.download("Results as CSV", partial(to_csv, grid), "reliable-change.csv", help="A row for each person.")
 
 
 def _everyone(blocks: Sequence[Grid]) -> None:
