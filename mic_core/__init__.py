@@ -15,6 +15,7 @@ from mic_core.mic.findings import Finding, FindingCode
 from mic_core.mic.items.latent import LatentResult
 from mic_core.mic.published import adjust_published
 from mic_core.mic.result import Estimates, MicResult, Subgroups
+from mic_core.mic.review import Review, adjust_review
 from mic_core.run import run
 from mic_core.simulation.experiments import replicate
 from mic_core.simulation.model import Settings, simulate
@@ -46,6 +47,7 @@ __all__ = [
     "Measure",
     "MicResult",
     "Norms",
+    "Review",
     "Settings",
     "Spec",
     "StudySpec",
@@ -55,6 +57,7 @@ __all__ = [
     "TrialSpec",
     "__version__",
     "adjust_published",
+    "adjust_review",
     "assess_battery",
     "base_rate",
     "base_rates",

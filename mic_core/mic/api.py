@@ -14,6 +14,7 @@ from mic_core.mic.selection import select_rows
 from mic_core.mic.study import same_patients, select_study
 from mic_core.mic.subgroups import split_study
 from mic_core.specs.study import StudySpec
+from mic_core.tables.columns import as_list
 from mic_core.types import Progress
 
 
@@ -154,7 +155,7 @@ def estimate_threshold(
     >>> round(mc.estimate_threshold(patients, score="baseline", score_reliability=0.8, **groups).headline.estimate)
     45
     """
-    if not len(score if isinstance(score, Sequence) else [score]) or score is None:
+    if score is None or not as_list(score):
         raise InputError("Choose the column, or the items, that hold the score.")
     groups = {"anchor": anchor, "changed": acceptable, "unchanged": unacceptable, "higher_is_better": higher_is_better}
     return run_study(_spec("estimate_threshold", "baseline", score=score, **groups, **choices), table, progress)

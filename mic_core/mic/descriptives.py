@@ -27,7 +27,8 @@ def score_statistics(result: MicResult) -> dict[str, float]:
 
     Missing scores are counted among all the selected rows, and the rest among the patients who were analysed.
     """
-    study, found = result.study, {}
+    found: dict[str, float] = {}
+    study = result.study
     visits, everyone = study.scores.visits, study.selection.scores.visits
     if visits is not None and everyone is not None:
         missing = np.isnan(everyone[~study.selection.repeats]).sum(axis=0)

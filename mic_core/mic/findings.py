@@ -15,6 +15,7 @@ from mic_core.mic.reliability import items_against_rest
 from mic_core.mic.roc import best_cutoffs
 from mic_core.mic.study import Study
 from mic_core.mic.summary import Summary
+from mic_core.mic.totals import TotalsFit
 from mic_core.tables.columns import category_keys
 from mic_core.tables.suggest import from_another_visit, pair_by_name
 from mic_core.types import Array
@@ -162,9 +163,9 @@ def _bias_findings(evidence: Evidence, visits: Array, *, at_limit: bool) -> Iter
     study, model = evidence.study, evidence.model
     with_state = correlation(study.sign * visits[:, 1], study.changed)
     with_change = correlation(study.sign * (visits[:, 1] - visits[:, 0]), study.changed)
-    bias = with_interval(
-        getattr(model, "present_state_bias", np.nan), model and model.draws.get("present_state_bias"), 0.95
-    )
+    bias = Estimate(np.nan)
+    if isinstance(model, TotalsFit):
+        bias = with_interval(model.present_state_bias, model.draws.get("present_state_bias"), 0.95)
     agreed = not at_limit if np.isnan(bias.estimate) else bias.estimate >= CLEAR_BIAS and not bias.low <= 0
     if agreed and with_state > with_change + _CLEAR_LEAD:
         yield Finding(FindingCode.PRESENT_STATE_BIAS, {"follow_up": with_state, "change": with_change})

@@ -115,7 +115,7 @@ def select_study(selection: Selection, spec: StudySpec, among: Array | None = No
 def same_patients(one: Study, other: Study) -> bool:
     """Whether two studies have the same scores and groups, in the same order."""
     parts = [(s.rows, s.oriented, s.changed, s.scores.visits, s.flow.received) for s in (one, other)]
-    return all(np.array_equal(first, second) for first, second in zip(*parts, strict=True))  # type: ignore[arg-type]
+    return all(np.array_equal(first, second) for first, second in zip(*parts, strict=True))
 
 
 def _group_names(spec: StudySpec) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import mic_core as mc
 from mic_core import examples
-from tests.support import BACK_PAIN
+from tests.support import BACK_PAIN, FIXTURES, FROM_R, ROOT
 
 SPEC = mc.StudySpec(**BACK_PAIN)
 VALUES = st.one_of(st.integers(-9, 999), st.floats(-9, 9), st.text(max_size=5), st.booleans())
@@ -96,3 +96,30 @@ def test_a_wrong_type_of_argument_is_named(back_pain, call, message):
 def test_a_misspelled_argument_is_named(back_pain):
     with pytest.raises(TypeError, match=r"estimate_mic\(\) got an unexpected keyword argument 'n_resample'"):
         mc.estimate_mic(back_pain, **BACK_PAIN, n_resample=0)
+
+
+def test_choices_saved_in_format_1_open_and_run():
+    """The sample is as a release saved it. Never write it again: a later format gets a sample of its own."""
+    totals, items, state, trial = mc.load_specs((FIXTURES / "choices_v1.json").read_bytes())
+
+    result = mc.run(totals, examples.BACK_PAIN.data)
+    assert result.headline.estimate == pytest.approx(FROM_R["improvement"]["values"]["adjusted"])
+    assert (totals.digest, result.subgroups.differences[0].reference) == (result.spec.digest, "Chronic")
+    assert (totals.seed, totals.confidence_level, totals.missing) == (7, 0.9, {"disability_follow_up": (999,)})
+
+    result = mc.run(items, examples.ITEMS.data)
+    assert result.latent.latent_mic == pytest.approx(FROM_R["items"]["latent_mic"], abs=5e-4)
+    assert "answered “better”" in mc.report_text(result)
+
+    rows = [
+        f"{person};{week};{'South' if person > 6 else 'North'};{person},500;{'yes' if person > 3 else 'no'}"
+        for person in range(1, 10)
+        for week in (0, 12)
+    ]
+    result = mc.run(state, "\n".join(["id;week;site;score;fine", *rows]).encode())
+    assert (result.n, result.estimates["roc"].estimate) == (6, 4)
+
+    patients = mc.read_table(ROOT / "mic_core" / "examples" / "synthetic_trial.csv")
+    responders = (patients["disability_follow_up"] - patients["disability_baseline"] <= -10).sum()
+    result = mc.run(trial, patients)
+    assert (result.arms["responders"].sum(), result.classes.criterion) == (responders, "c")
