@@ -59,7 +59,7 @@ def read_delimited(data: bytes, options: Options) -> Grid:
     return replace(
         grid,
         encoding=encoding,
-        quotes_row_names=all(line.startswith('"') for line in sample.splitlines()[1:-1]),
+        like_r=separator == " " or all(line.startswith('"') for line in sample.splitlines()[:-1]),
         fault=grid.fault or (_swallowed_rows(grid, separator) if options.multiline is None and b'"' in text else None),
     )
 

@@ -52,8 +52,8 @@ class Grid:
     """How many cells each row has. Only in a text file can they differ."""
     separator: str | None = None
     encoding: str | None = None
-    quotes_row_names: bool = False
-    """Whether rows start with a quoted cell, as R writes them."""
+    like_r: bool = False
+    """Whether spaces separate the cells or rows start with a quoted one, as R writes them."""
     fault: InputError | None = None
     """A doubt about where the cells begin and end."""
     sheet: str | None = None

@@ -93,7 +93,7 @@ def widen(
         positions = np.flatnonzero(rows & (people >= 0))
         part = others.iloc[positions].set_axis(people[positions]).set_axis(range(others.shape[1]), axis=1)
         if part.index.has_duplicates:
-            part = _one_row_each(part, repeated_visits, _Where(frame, positions, ids, name))
+            part = _one_row_each(part, repeated_visits, name, ids, frame, positions)
             joined += len(positions) - len(part)
         names = [f"{column} ({plain(name)})" for column in others.columns]
         origin |= dict(zip(names, others.columns, strict=True))
@@ -128,22 +128,16 @@ def _rows_of(visits: Categories, names: list[Any], visit: str) -> Array:
     return visits.rows_with(names)
 
 
-class _Where:
-    """Names the rows of one visit that a person has."""
+def _one_row_each(
+    part: pd.DataFrame, keep: str | None, visit: Any, ids: pd.Index, frame: pd.DataFrame, positions: Array
+) -> pd.DataFrame:
+    """Each column's value from whichever of a person's rows has one. `part` is `positions` of `frame`, by person."""
 
-    def __init__(self, frame: pd.DataFrame, positions: Array, ids: pd.Index, visit: Any) -> None:
-        self.frame, self.positions, self.ids, self.visit = frame, positions, ids, visit
-
-    def clash(self, part: pd.DataFrame, rows: Array) -> Clash:
+    def clash(rows: Array) -> Clash:
         person = part.index[rows.argmax()]
-        where = listed(locate(self.frame, int(row)) for row in self.positions[rows & (part.index == person)])
-        return Clash(
-            f"The id {quoted(self.ids[person])} has the visit {quoted(self.visit)} more than once, in {where}."
-        )
+        where = listed(locate(frame, int(row)) for row in positions[rows & (part.index == person)])
+        return Clash(f"The id {quoted(ids[person])} has the visit {quoted(visit)} more than once, in {where}.")
 
-
-def _one_row_each(part: pd.DataFrame, keep: str | None, where: _Where) -> pd.DataFrame:
-    """Each column's value from whichever of a person's rows has one. `part` is indexed by person."""
     groups = part.groupby(level=0)
     merged = groups.last() if keep == "last" else groups.first()
     if keep is not None:
@@ -152,13 +146,11 @@ def _one_row_each(part: pd.DataFrame, keep: str | None, where: _Where) -> pd.Dat
     common = filled.loc[:, (filled > 0).mean() >= 0.5]
     # With none of the usual columns to tell them apart, the rows are the same visit twice.
     if common.size and (common > 1).any().all():
-        twice = (common > 1).sum(axis=1)
-        raise where.clash(part, part.index == twice.idxmax()).question()
+        raise clash(part.index == (common > 1).sum(axis=1).idxmax()).question()
     for j in filled.columns[(filled > 1).any()]:
         if (differ := groups[j].nunique() > 1).any():
-            clash = where.clash(part, part.index.isin(differ.index[differ]) & part[j].notna().to_numpy())
             cells = merged[j].to_numpy(object, copy=True)
-            cells[differ.to_numpy()] = clash
+            cells[differ.to_numpy()] = clash(part.index.isin(differ.index[differ]) & part[j].notna().to_numpy())
             merged[j] = pd.Series(cells, merged.index, dtype=object)
     return merged
 

@@ -186,15 +186,12 @@ class _Search:
         """A summary that was not updated, or is of a part of the rows, repeats nothing but still looks like no one."""
         if self.labels.verdict[row] != ODD:
             return bool(self.labels.worded[row] and one.unlike > 1 and self.size > _FEWEST_ROWS and self.marked[row])
-        set_off = at_end and (self.labels.apart[row] or self._lacks_what_all_have(row))
-        return bool(self._filled(row) and ((one.unlike and self.size > _FEWEST_ROWS) or set_off))
-
-    def _lacks_what_all_have(self, row: int) -> bool:
-        others = (column for column in self.columns if column is not self.labels.column)
-        return any(
-            column.cells.blank[column.codes[row]] and not column.cells.gap[column.codes[~self.marked]].any()
-            for column in others
+        filled = self._filled(row)
+        complete = (
+            j for j, column in enumerate(self.columns) if column.cells.numeric[column.codes[~self.marked]].all()
         )
+        lacking = at_end and any(j not in filled and self.columns[j] is not self.labels.column for j in complete)
+        return bool((one.unlike and self.size > _FEWEST_ROWS) or self.labels.apart[row] or lacking)
 
 
 def _holds_numbers(column: Column) -> bool:

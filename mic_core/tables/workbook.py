@@ -16,6 +16,7 @@ from mic_core.tables.limits import MAX_SHEET_CELLS, MAX_UNPACKED_WORKBOOK, MEGAB
 from mic_core.tables.opendocument import OpenSheet, read_sheets
 from mic_core.tables.questions import SheetChoiceError
 
+_LARGE, _BLOCK_END = 20 * MEGABYTE, 50_000
 _FILLED_CELL = re.compile(rb""" r=["']([A-Z]{1,3})([0-9]+)["'][^>/]*>""")
 _XLS_DIMENSIONS = re.compile(rb"\x00\x02\x0e\x00(..\x00\x00..[\x00\x01]\x00.\x00.[\x00\x01])\x00\x00", re.DOTALL)
 
@@ -71,16 +72,17 @@ def _check_packed_workbook(archive: zipfile.ZipFile) -> None:
     """Refuse before loading: a sheet is held as a full rectangle, so one far-off cell can use up all memory."""
     if "xl/workbook.bin" in archive.namelist():
         raise InputError("This is a binary workbook (xlsb), which is not read. Save it as xlsx or CSV.")
-    for name in archive.namelist():
-        if re.fullmatch(r"xl/.*sheet[^/]*\.xml|xl/worksheets/[^/]+\.xml", name):
-            rows, columns, rest = 0, 0, b""
-            with archive.open(name) as part:
-                while block := part.read(4 * MEGABYTE):
-                    found, rest = _FILLED_CELL.findall(rest + block), block[-200:]
-                    if found:
-                        letters, numbers = map(set, zip(*found, strict=True))
-                        rows, columns = max(rows, *map(int, numbers)), max(columns, *map(_column_number, letters))
-                        check_sheet(rows, columns)
+    parts = [part for part in archive.infolist() if re.fullmatch(r"xl/worksheets/[^/]+\.xml", part.filename)]
+    # The ends of a large sheet's blocks show a far row in a fraction of the time that a full search takes.
+    for part, stretch in [(p, _BLOCK_END) for p in parts if p.file_size > _LARGE] + [(p, _LARGE) for p in parts]:
+        rows, columns, rest = 0, 0, b""
+        with archive.open(part) as content:
+            while block := content.read(4 * MEGABYTE):
+                found, rest = _FILLED_CELL.findall((rest + block)[-stretch:]), block[-200:]
+                if found:
+                    letters, numbers = map(set, zip(*found, strict=True))
+                    rows, columns = max(rows, *map(int, numbers)), max(columns, *map(_column_number, letters))
+                    check_sheet(rows, columns)
 
 
 def _check_old_workbook(data: bytes) -> None:

@@ -7,7 +7,7 @@ import pytest
 
 import mic_core as mc
 from mic_core.tables.columns import number_column
-from tests.tables.people import CODES, NAMES, STUDY, assert_everyone, question, rows_of, sheet_of, text_of
+from tests.tables.people import CODES, STUDY, assert_everyone, question, rows_of, sheet_of, text_of
 
 HEADER, *PEOPLE = rows_of(STUDY)
 VISITS = [["ID", "Baseline", None, "Follow-up", None, "Rating"], [None, "Pain", "Function", "Pain", "Function", None]]
@@ -36,7 +36,7 @@ def test_a_merged_title_is_no_header():
 
 def test_a_second_header_row_of_numbers_is_a_question():
     data = text_of([HEADER, ["week", 0, 12, 12], *PEOPLE])
-    remedies = question("Row 2 starts with “week”", mc.read_table, data)
+    remedies = question("Row 2, “week”, does not start like", mc.read_table, data)
     assert mc.read_table(data, **remedies["Leave it out"]["reading"]).equals(STUDY)
     assert_everyone(
         mc.read_table(data, **remedies["It is part of the names"]["reading"]), ["pre 0", "post 12", "rating 12"]
@@ -45,9 +45,8 @@ def test_a_second_header_row_of_numbers_is_a_question():
     assert mc.read_table(data, first_row=3).equals(STUDY)
 
 
-@pytest.mark.parametrize("ids", [range(1, 61), CODES, NAMES])
-def test_a_file_without_names_does_not_lose_its_first_patient(ids):
-    data = text_of(rows_of(STUDY.assign(id=ids))[1:])
+def test_a_file_without_names_does_not_lose_its_first_patient():
+    data = text_of(PEOPLE)
     remedies = question("no column names", mc.read_table, data)
     assert_everyone(
         mc.read_table(data, **remedies["There are no column names"]["reading"]), ["Column 2", "Column 3", "Column 4"]

@@ -106,3 +106,8 @@ def test_every_person_comes_back_or_a_question_is_asked(scores, ids, statistics,
         np.testing.assert_array_equal(frame.iloc[: len(values), 1:], values)
         # Among names, a row of extremes looks like anyone's.
         assert len(frame) == len(values) or ids in ("names", "groups")
+
+
+def test_a_summary_in_words_is_a_question():
+    data = text_of([*rows_of(STUDY), ["Mean (SD)", "45.1 (14.0)", "53.2 (16.1)", None]])
+    assert_everyone(mc.read_table(data, **question("Row 62", mc.read_table, data)["It is a summary"]["reading"]))
