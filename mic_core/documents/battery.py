@@ -112,10 +112,10 @@ def _person(assessment: Assessment, person: Person) -> Iterator[Block]:
     if person.is_followed:
         yield Text(words.LATER_RETESTS)
     if len(visits) > 1:
-        chart, caption = charts.retests_plot(assessment, visits), "Each test at each retest. Worse is always down."
+        chart, caption = charts.retests_plot(assessment, visits), "Worse is always down, whichever way a test is scored."
         table, about = tables.retests_table(assessment, person), "Each score, with its index in brackets."
     else:
-        chart, caption = charts.index_plot(assessment), "Each test against ordinary change. Worse is always left."
+        chart, caption = charts.index_plot(assessment), "Worse is always left, whichever way a test is scored."
         table, about = tables.person_table(assessment), "Each test."
     yield Chart("reliable-change", caption, chart, wide=True)
     yield Grid(f"{about} {words.INDEX_SIGN}", table, "Tests", tables.person_values(assessment, person))
@@ -159,7 +159,7 @@ def _norms(assessment: Assessment, origin: Origin) -> Iterator[Block]:
 def _methods(assessment: Assessment, origin: Origin) -> Iterator[Block]:
     cite = Citations()
     yield Text(words.methods_paragraph(assessment, cite))
-    yield from (Text(source, "note") for source in cite.references)
+    yield from (Text(source, "note", "Reference.") for source in cite.references)
     if origin.columns:
         yield Grid("The columns that each test was read from.", tables.columns_table(origin.columns), "Columns")
     yield Grid("What this result was made from.", provenance(origin.files, _SEED), "Record")

@@ -57,7 +57,7 @@ def retests_table(assessment: Assessment, person: Person) -> pd.DataFrame:
     for verdict, prefix in (("declined", ""), ("improved", "improved_")):
         counts = [f"{count} of {taken}" for count, taken in zip(people[verdict], people["taken"], strict=True)]
         rows.append([verdict.capitalize(), "", *counts])
-        rows.append(["Healthy people with as many", "", *_rates(people, verdict, prefix)])
+        rows.append([f"Healthy people with as many {verdict}", "", *_rates(people, verdict, prefix)])
     titles = [f"{title}, {quoted(date)}" if date else title for title, date in person.visits]
     return pd.DataFrame(rows, columns=["Test", *titles])
 
