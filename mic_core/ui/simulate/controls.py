@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from mic_core.simulation.questionnaire import ITEM_LIMITS
 from mic_core.simulation.settings import Settings
 from mic_core.ui.simulate.presets import PRESETS
 from mic_core.ui.slider import Choice, Link, Number, Slider, Switch, Text
@@ -52,10 +53,11 @@ FURTHER = {
     **_slider(
         "items",
         "Questionnaire items",
-        *(2, 40, 1),
+        *ITEM_LIMITS,
+        1,
         "Makes the score a sum of this many five-answer items. With none, its error is normal, as in the paper.",
-        track=(1, 40),
-        empty_at=1,
+        track=(ITEM_LIMITS[0] - 1, ITEM_LIMITS[1]),
+        empty_at=ITEM_LIMITS[0] - 1,
     ),
 }
 _START = {name: slider.start for name, slider in (MAIN | FURTHER).items()}
