@@ -95,7 +95,7 @@ class Draft:
         return self._loaded.get(name)
 
     def ignore(self, *names: str) -> None:
-        """Let suggestions fill these fields, if the loaded spec leaves them empty."""
+        """Where the loaded spec only has an empty default for these fields, that is no choice of the user's."""
         for name in names:
             if not self._loaded.get(name):
                 self._loaded.pop(name, None)

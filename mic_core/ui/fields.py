@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from mic_core.errors import plain
+from mic_core.tables.columns import category_keys
 from mic_core.tables.table import Table
 from mic_core.tables.typed import typed_number
 from mic_core.ui.draft import Choice
@@ -95,7 +96,8 @@ def single(choice: Choice) -> Choice:
 
 def among(choice: Choice, values: Sequence[Any]) -> Choice:
     """A choice that counts as not made while its value is not one of these."""
-    return Choice(choice.key, lambda: choice.get() if choice.get() in values else None, choice.set)
+    by_key = dict(zip(category_keys(values), values, strict=True))
+    return Choice(choice.key, lambda: by_key.get(category_keys([choice.get()])[0]), choice.set)
 
 
 def switch(choice: Choice, label: str, options: Mapping[Any, str]) -> Any:

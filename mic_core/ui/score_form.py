@@ -124,6 +124,8 @@ def score_form(
 def _columns(draft: Draft, layout: Layout, likely: Suggestions, state_only: bool) -> dict[str, Any]:
     table, names, long = layout.table, likely.columns, bool(layout.reshaping)
     draft.ignore("baseline", "follow_up", "change", "score")
+    if not draft.loaded("change"):
+        draft.ignore("change_reversed")
     if state_only:
         suggested = [likely.totals[1]] if likely.totals else [second for _, second in likely.items]
         score = draft.choice("score", long, draft.current("follow_up").get() or suggested or None)

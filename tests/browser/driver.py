@@ -89,7 +89,7 @@ def pick(page, label, option):
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option, exact=True).click()
-    page.keyboard.press("Escape")
+    box.blur()
     settle(page)
 
 

@@ -6,11 +6,14 @@ import pytest
 
 import mic_core as mc
 from mic_core import examples
+from mic_core.documents.blocks import Text
+from mic_core.documents.study import study_sections
+from mic_core.mic import pipeline
 from mic_core.ui import faults
 from mic_core.ui.analyse import result as result_view
 from mic_core.ui.analyse import running
 from mic_core.ui.show import markdown
-from tests.support import FIRST, FROM_R, SECOND, SIMULATED, workbook
+from tests.support import FIRST, FROM_R, SECOND, SIMULATED, word_text, workbook
 from tests.ui.analysing import STUDY, chosen, csv, estimates, shows
 
 
@@ -194,7 +197,7 @@ def test_an_unexpected_error_shows_and_logs_no_data(page, monkeypatch, caplog):
     def fail(spec, table, *_):
         raise KeyError(table.frame.to_csv())
 
-    monkeypatch.setattr(running, "run", fail)
+    monkeypatch.setattr(running, "run_study", fail)
     with caplog.at_level(logging.ERROR):
         page.widget(examples.BACK_PAIN.title).click().run()
     assert page.errors == faults.UNEXPECTED
@@ -216,3 +219,15 @@ def test_a_total_among_the_items_is_taken_out_in_one_click(page, items):
 def test_the_threshold_goes_on_to_count_responders(analysed):
     mic = mc.estimate_mic(STUDY, **SIMULATED).headline.estimate
     assert f"{mic:.4g}" in analysed.click("Count responders").text
+
+
+def test_a_name_does_not_fit_the_item_models_again(page, items, monkeypatch):
+    page.upload(csv(items)).set("Item-level resamples", 0).set("Which way is better", True)
+    with monkeypatch.context() as patched:
+        patched.setattr(pipeline, "analyse_items", None)
+        page.set("Unit", "steps").set("Name for the answer “1”", "better").set("Score reliability", "0.8")
+        shown = word_text(page.download("Word report"))
+    fresh = mc.run(chosen(page), mc.read_file(csv(items)))
+    sentences = [b.text for section in study_sections(fresh) for b in section.blocks if isinstance(b, Text)]
+    assert len(sentences) > 10 and all(sentence in shown for sentence in sentences)
+    assert estimates(page) == fresh.to_frame()["estimate"].to_dict()

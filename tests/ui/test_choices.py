@@ -223,3 +223,9 @@ def test_the_list_asks_about_a_new_answer(two_kept):
     show_list(two_kept).upload(csv(RATED.assign(improved=RATED["improved"].mask(STUDY.index < 20, "Much better"))))
     assert "neither group has “Much better”" in two_kept.text and not two_kept.app.table
     assert list(two_kept.click("Leave those patients out").app.table[0].value["n"]) == ["180", "90"]
+
+
+def test_a_loaded_default_answers_no_later_question(rated):
+    saved = rated.download("Save choices")
+    rated.upload(csv(RATED.assign(delta=STUDY["baseline"] - STUDY["follow_up"]))).load(saved)
+    assert "or the reverse" in rated.set("The file holds", "change").text

@@ -18,6 +18,7 @@ def subgroup_options(draft: Draft, scored: Scored, anchor: str) -> dict[str, Any
     help = "Repeats the analysis within each subgroup, and compares them."
     subgroup = fields.column(choice, "Split by subgroup", table, names, help, empty="No split")
     if subgroup not in table.frame.columns:
+        draft.ignore("leave_out")
         return {"subgroup": subgroup}
     groups, name = category_column(table.frame, subgroup), value_name(table, subgroup)
     unknown = non_answers(groups, table.value_labels.get(subgroup, {}))

@@ -25,7 +25,7 @@ from mic_core.words.methods import PRESENTATION
 
 def show_result(upload: Upload, table: Table, spec: StudySpec) -> None:
     result = result_of(upload, table, spec)
-    sections = state.remember("study sections", spec, lambda _: study_sections(result))
+    sections = state.remember("study sections", (spec, table.name), lambda _: study_sections(result))
     show_blocks(sections[0].blocks)
     _actions(upload, result, sections)
     views = {section.title: partial(show_blocks, section.blocks) for section in sections[1:]}

@@ -74,4 +74,5 @@ def _reliability(scored: Scored) -> dict[str, object]:
             "Fits factor models to the items, for the latent MIC, the anchor's reliability and its present-state bias. "
             f"It needs {ITEM_RANGE[0]} to {ITEM_RANGE[1]} items and {LEAST_PATIENTS} patients, and takes longer.",
         )
+    draft.ignore("item_level")
     return own
