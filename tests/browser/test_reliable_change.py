@@ -87,7 +87,7 @@ def test_every_download_holds_the_cell_that_was_being_typed(browser, server):
     report = word_text(download(page, "Word report"))
     assert "1 of 5 declined" in report and "0.915" in report
     begin_typing(page, 0, RETEST, "71")
-    assert pd.read_excel(io.BytesIO(download(page, "Workbook")), "Tests")["retest"][0] == 71
+    assert pd.read_excel(io.BytesIO(download(page, "Workbook")), "Tests", engine="openpyxl")["retest"][0] == 71
     begin_typing(page, 0, 0, "Recall")
     assert b"Recall" in download(page, "Save figure", "svg")
 

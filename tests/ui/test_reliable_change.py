@@ -127,6 +127,11 @@ def test_an_examples_baseline_never_passes_as_the_patients(page):
     assert SYNTHETIC not in type_in(page, 0, {"baseline": 88}).text and page.answer
 
 
+def test_a_number_that_equals_the_examples_can_be_claimed_but_an_untouched_row_cannot(page):
+    type_in(page, 0, {"test": "Recall"}).click("They are my own")
+    assert "norms of “Design memory”" in page.text and "“Recall” (baseline" not in page.text
+
+
 def test_saved_synthetic_norms_come_back_with_their_warning(page):
     saved = page.set("Norms", "From controls").click("Example controls").download("Download these norms")
     assert list(pd.read_csv(io.BytesIO(saved))["synthetic"]) == ["yes"] * 5

@@ -81,7 +81,7 @@ def _choose_tests(upload: Upload, table: Table) -> tuple[Pairs, list[bool]] | No
     with st.expander("The controls' tests", not ready):
         fields.columns(baselines, "Baseline columns", table, names, "One for each test. Remove one to leave it out.")
         for name, retest, better in rows():
-            with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
+            with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
                 label = show.markdown(f"Retest of {quoted(name)}")
                 fields.column(retest, label, table, names, "The same test, taken again.", width=PICKER_WIDTH)
                 help = "Lower is better for times, errors and symptoms. This is never guessed."
