@@ -8,6 +8,7 @@ import pandas as pd
 
 from mic_core.checks import check_choice
 from mic_core.errors import InputError, Remedy, listed, quoted
+from mic_core.tables.columns import get_column
 from mic_core.tables.table import locate
 from mic_core.types import Array
 
@@ -42,10 +43,12 @@ def repeated_rows(
     if choice is not None and check_choice(choice, "choice for repeated ids", ("first", "all")) == "all":
         return repeats
     rows = np.arange(len(frame)) if among is None else np.flatnonzero(among)
-    position = _id_column(frame, rows, in_use) if id is None else list(frame.columns).index(id)
-    if position is None:
+    if id is not None:
+        ids = get_column(frame, id).iloc[rows]
+    elif (position := _id_column(frame, rows, in_use)) is not None:
+        ids = frame.iloc[rows, position]
+    else:
         return repeats
-    ids = frame.iloc[rows, position]
     repeats[rows] = (ids.duplicated() & ids.notna()).to_numpy()
     if choice is None and repeats.any():
         first = ids[repeats[rows]].iloc[0]

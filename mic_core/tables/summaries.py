@@ -174,7 +174,7 @@ class _Search:
             follows = bool(at_end and summaries)
             worded = self.labels.worded[row]
             bar = _RARE if telling else 10 * _HINT if averages and worded else _HINT if averages or worded else 0
-            hinted = chance <= bar or (row in odd and at_end)
+            hinted = (chance <= bar and (telling or len(matched) == len(found))) or (row in odd and at_end)
             beside_proof = follows or (proven and (row in matched or row not in odd))
             if row in matched and proven and (row in odd or one.unlike or (follows and one.chance < _RARE)):
                 summaries[row] = matched[row].statistic or ""
