@@ -13,7 +13,7 @@ from mic_core.mic.bootstrap import Estimate
 from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import Estimates, MicResult
 from mic_core.mic.roc import accuracy_at, roc_curve
-from mic_core.words.methods import PRESENTATION, is_mic
+from mic_core.words.methods import PRESENTATION, is_mic, repeats_description
 from mic_core.words.numbers import fixed, unquoted
 from mic_core.words.terms import Terms
 
@@ -48,12 +48,8 @@ def _range_bar(span: tuple[float, float], row: float, name: str = "") -> Trace:
 
 
 def _mics(result: Estimates) -> list[str]:
-    """Those worth a mark: with one changed answer, its mean only repeats that of the whole group."""
-    values = {key: found.estimate for key, found in result.estimates.items() if np.isfinite(found.estimate)}
-    described = [value for key, value in values.items() if not is_mic(key)]
-    return [
-        key for key, value in values.items() if key == result.headline_method or not np.isclose(value, described).any()
-    ]
+    estimated = (key for key, found in result.estimates.items() if is_mic(key) and np.isfinite(found.estimate))
+    return [key for key in estimated if not repeats_description(result, key)]
 
 
 def _marks(result: Estimates, top: float) -> Iterable[Trace]:

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from mic_core.mic.headline import possible_leads
 from mic_core.mic.methods import METHODS
+from mic_core.mic.result import Estimates
 from mic_core.specs.study import StudySpec
 
 JAESCHKE = (
@@ -139,6 +142,13 @@ def in_sentence(method: str, mic: str = "MIC") -> str:
 def lead_choices(spec: StudySpec) -> dict[str, str]:
     """The names of the methods that can lead, by key."""
     return {key: PRESENTATION[key].name for key in possible_leads(spec)}
+
+
+def repeats_description(result: Estimates, method: str) -> bool:
+    """Whether an estimate only repeats one that is no MIC, as a lone changed answer's mean does."""
+    described = [found.estimate for key, found in result.estimates.items() if not is_mic(key)]
+    same = np.isclose(result.estimates[method].estimate, described, rtol=1e-9, atol=0).any()
+    return bool(same and METHODS[method].fit and method != result.headline_method)
 
 
 def is_mic(method: str) -> bool:

@@ -13,12 +13,13 @@ from mic_core.mic.items.latent import LatentResult
 from mic_core.mic.regression import Regression
 from mic_core.mic.result import Estimates, MicResult
 from mic_core.tables.cells import is_number
-from mic_core.words.methods import PRESENTATION
+from mic_core.words.methods import PRESENTATION, repeats_description
 from mic_core.words.mic_study import flow_rows
 from mic_core.words.mic_summary import short_answer
 from mic_core.words.numbers import NOTHING, Scale, fixed, percent
 from mic_core.words.terms import Terms
 
+_REPEATS = "The same patients, since one answer counts. A MIC only if it means a little change."
 _VISITS = {"baseline": " at baseline", "follow_up": " at follow-up", "score": ""}
 _COLUMNS = {"baseline": "Baseline", "follow_up": "Follow-up", "score": "Score", "change": "Change"}
 _ROWS = {"mean": "Mean", "sd": "SD", "missing": "Missing scores", "floor": "At the floor", "ceiling": "At the ceiling"}
@@ -39,7 +40,8 @@ def estimates_table(result: Estimates) -> pd.DataFrame:
     }
     if frame["low"].notna().any():
         table[terms.interval] = [terms.scale.span(row.low, row.high) for row in frame.itertuples()]
-    return pd.DataFrame(table | {"What it is": [PRESENTATION[key].note for key in frame.index]})
+    notes = [_REPEATS if repeats_description(result, key) else PRESENTATION[key].note for key in frame.index]
+    return pd.DataFrame(table | {"What it is": notes})
 
 
 def score_table(result: MicResult, statistics: dict[str, float]) -> pd.DataFrame:
