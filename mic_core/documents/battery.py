@@ -112,10 +112,10 @@ def _person(assessment: Assessment, person: Person) -> Iterator[Block]:
     if person.is_followed:
         yield Text(words.LATER_RETESTS)
     if len(visits) > 1:
-        chart, caption = charts.retests_plot(assessment, visits), "Worse is always down, whichever way a test is scored."
+        chart, caption = charts.retests_plot(assessment, visits), "Worse is always down, however a test is scored."
         table, about = tables.retests_table(assessment, person), "Each score, with its index in brackets."
     else:
-        chart, caption = charts.index_plot(assessment), "Worse is always left, whichever way a test is scored."
+        chart, caption = charts.index_plot(assessment), "Worse is always left, however a test is scored."
         table, about = tables.person_table(assessment), "Each test."
     yield Chart("reliable-change", caption, chart, wide=True)
     yield Grid(f"{about} {words.INDEX_SIGN}", table, "Tests", tables.person_values(assessment, person))
