@@ -3,7 +3,7 @@
 import time
 
 # A redraw counts when a frame holds new data in any chart. Faults are what a viewer would see as a flicker or a jump.
-_WATCH = """() => {
+_WATCH = """faults => {
   const charts = () => [...document.querySelectorAll(':is(.stPlotlyChart, .live-chart):not([class*=plotly-for] *)')];
   const plots = () => charts().map(chart => chart.querySelector('.js-plotly-plot') ?? chart);
   const places = () => charts().map(chart => Math.round(chart.getBoundingClientRect().top)).join();
@@ -14,9 +14,9 @@ _WATCH = """() => {
   const last = plots().map(plot => ({data: plot._fullData, text: text(plot), ranges: ranges(plot)}));
   let place = places(), sentence = document.querySelector('h3')?.textContent;
   (function look() {
-    if (place !== (place = places())) note('jump');
+    if (faults && place !== (place = places())) note('jump');
     if (sentence !== (sentence = document.querySelector('h3')?.textContent)) seen.sentences++;
-    for (const stale of document.querySelectorAll('[data-stale=true]')) {
+    for (const stale of faults ? document.querySelectorAll('[data-stale=true]') : []) {
       if (getComputedStyle(stale).opacity < 1) note('fade');
     }
     plots().forEach((plot, i) => {
@@ -32,10 +32,11 @@ _WATCH = """() => {
 }"""
 
 
-def drag(page, label, seconds, *, between=(0.05, 0.95), crossing=1.5, redraws=None):
+def drag(page, label, seconds, *, between=(0.05, 0.95), crossing=1.5, redraws=None, faults=False):
     """Move the thumb to and fro, `crossing` seconds each way. Returns what was seen before the button was let go.
 
     `between` holds the ends of the move, as shares of the track. With `redraws`, it ends once that many are seen.
+    Looking for `faults` slows the page.
     """
     thumb = page.get_by_role("slider", name=label)
     thumb.scroll_into_view_if_needed()
@@ -44,7 +45,7 @@ def drag(page, label, seconds, *, between=(0.05, 0.95), crossing=1.5, redraws=No
     def move(share):
         page.mouse.move(box["x"] + box["width"] * (low + share * (high - low)), box["y"] + box["height"] / 2)
 
-    page.evaluate(_WATCH)
+    page.evaluate(_WATCH, faults)
     move(0)
     page.mouse.down()
     start = time.perf_counter()

@@ -46,7 +46,7 @@ def test_the_charts_and_the_sentence_follow_a_drag_and_hold_still(browser, serve
         assert (box := element.bounding_box())["y"] + box["height"] < 660
     entries = page.evaluate("history.length")
     for label in ("Proportion improved", "Anchor reliability"):
-        seen = drag(page, label, 60, redraws=6)
+        seen = drag(page, label, 60, redraws=6, faults=True)
         assert seen["redraws"] >= 6 and seen["sentences"] >= 3 and seen["faults"] == {}
         share = float(slider(page, "Proportion improved").input_value())
         expect(answer(page)).to_contain_text(f"With {share:.0%} improved")
