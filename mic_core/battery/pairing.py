@@ -1,5 +1,6 @@
 """Which columns hold which test, going by their names. Columns are never paired by their order."""
 
+import unicodedata
 from collections.abc import Sequence
 
 from mic_core.errors import InputError, Remedy, quoted
@@ -8,8 +9,8 @@ from mic_core.tables.suggest import split_visit, visit_pairs
 
 
 def name_key(name: object) -> str:
-    """What makes two names the same: their letters and digits, without regard to case."""
-    return "".join(letter for letter in str(name).casefold() if letter.isalnum())
+    """What makes two names the same: their letters and digits, without regard to case or width."""
+    return "".join(letter for letter in unicodedata.normalize("NFKC", str(name)).casefold() if letter.isalnum())
 
 
 def _stem(column: object) -> str:

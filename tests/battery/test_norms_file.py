@@ -38,7 +38,7 @@ def test_norms_survive_a_download_with_their_synthetic_mark():
         "Measure,Direction,M1,S1,r,M2,S2,N",
         "Test name,Better,Pre mean,SD (pre),Test-retest reliability,Post mean,SD at follow-up,Sample size",
         "scale,better,mean_t0,sd_t0,r12,mean_t1,sd_t1,size",
-        "test,better,Mean,SD,Retest r,Mean T2,SD T2,n",
+        "ｔｅｓｔ,better,Mean,SD,Retest r,Mean T2,SD T2,n",
     ],
 )
 def test_the_obvious_headings_are_understood(headings):

@@ -206,6 +206,11 @@ def test_a_group_is_paired_listed_whole_and_searched(page):
     assert len(pd.read_csv(io.BytesIO(page.download("Results as CSV")))) == 150
 
 
+def test_ids_stay_whole_numbers_and_a_missing_one_is_its_row(page):
+    group(page.upload(NORMS).set("Assess", "A group"), 3, id=pd.array([7, None, 9], "Int64"))
+    assert list(pd.read_csv(io.BytesIO(page.download("Results as CSV")))["person"]) == ["7", "row 3", "9"]
+
+
 def test_a_test_can_be_skipped(page):
     group(page.upload(NORMS + b"Speed,lower,50,10,0.5\n").set("Assess", "A group"))
     assert not page.answer and "column for “Speed”" in page.text

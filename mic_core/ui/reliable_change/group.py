@@ -105,4 +105,5 @@ def _likely_id(table: Table) -> str | None:
 
 def _ids(rows: pd.DataFrame, person: str | None) -> list[Any]:
     numbers = pd.Series([f"row {row if rows.index.name == FILE_ROW else row + 1}" for row in rows.index], rows.index)
-    return list(numbers if person is None else get_column(rows, person).astype(object).fillna(numbers))
+    ids = numbers if person is None else get_column(rows, person).astype(object).fillna(numbers)
+    return [int(id) if isinstance(id, float) and id.is_integer() else id for id in ids]
