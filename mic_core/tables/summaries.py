@@ -24,6 +24,9 @@ _MOST_RUNS = 30
 _MOST_CELLS = 8
 _MOST_DECIMALS = 6
 _ORDER_STATISTICS = ("minimum", "maximum", "median", "quartile")
+# A heading proves nothing, and leaves no row out. It only turns numbers that could be a coincidence into a question.
+_HEADINGS = {"min": "minimum", "max": "maximum", "average": "mean", "sd": "standard deviation", "total": "sum"}
+_HEADINGS |= {"n": "count"} | {name: name for name in (*_HEADINGS.values(), "median", "count")}
 
 
 def _decimals(values: Array) -> int:
@@ -182,6 +185,25 @@ class _Search:
                 doubtful.append(row)
         return summaries, doubtful
 
+    def headed_as_found(self) -> dict[int, str]:
+        """The last rows whose label names the very statistic that all their numbers repeat."""
+        column, headed = self.labels.column, {}
+        for row in reversed(range(max(self.size - _TAIL_ROWS, 2), self.size)):
+            label = str(column.cells.text[column.codes[row]]).casefold().rstrip(".:")
+            if label not in _HEADINGS or not self.labels.worded[row]:
+                break
+            if self.labels.verdict[row] != FITS:
+                headed[row] = _HEADINGS[label]
+
+        def repeats(row: int, stop: int) -> bool:
+            cells = (
+                (self._sample(0, stop, False, j), self.numbers[j][self.columns[j].codes[row]])
+                for j in self._filled(row)
+            )
+            return {bool(sample.n) and headed[row] in sample.compare(value)[0] for sample, value in cells} == {True}
+
+        return {row: name for row, name in headed.items() if any(repeats(row, stop) for stop in headed if stop <= row)}
+
     def _looks_stale(self, row: int, one: _Evidence, at_end: bool) -> bool:
         """A summary that was not updated, or is of a part of the rows, repeats nothing but still looks like no one."""
         if self.labels.verdict[row] != ODD:
@@ -229,4 +251,6 @@ def find_summaries(
             in_vain = 0 if settle(search.evidence(range(start, stop)), stop == end) else in_vain + 1
         if in_vain == _MOST_RUNS:
             break
+    if search_end:
+        doubtful |= {row: name for row, name in search.headed_as_found().items() if row not in summaries}
     return dict(sorted(summaries.items())), dict(sorted(doubtful.items()))

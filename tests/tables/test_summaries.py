@@ -104,8 +104,7 @@ def test_every_person_comes_back_or_a_question_is_asked(scores, ids, statistics,
         assert statistics or ids in ("names", "groups")
     else:
         np.testing.assert_array_equal(frame.iloc[: len(values), 1:], values)
-        # Among names, a row of extremes looks like anyone's.
-        assert len(frame) == len(values) or ids in ("names", "groups")
+        assert len(frame) == len(values)
 
 
 def test_a_summary_in_words_is_a_question():
