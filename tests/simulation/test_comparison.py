@@ -1,0 +1,30 @@
+"""A quick part of scripts/compare_estimators.py, and the stored results of the whole."""
+
+import pandas as pd
+import pytest
+
+from mic_core.simulation.comparison import CELLS, HEADLINE, stored_comparison
+from scripts.compare_estimators import high_bias, low_coverage, run_cell
+
+
+@pytest.mark.parametrize("number", [9, 22, 38, 48], ids=lambda number: " ".join(map(str, CELLS[number].values())))
+def test_the_headline_covers_the_truth_where_the_2017_formula_does_not(number):
+    table = run_cell(number, n_samples=60)
+    assert low_coverage(table).empty
+    assert high_bias(table).empty
+    assert len(low_coverage(table.query("method == 'adjusted'").assign(method=HEADLINE))) == 1
+
+    stored = stored_comparison().merge(pd.DataFrame([CELLS[number]]))
+    assert list(stored["method"]) == list(table["method"])
+    assert (abs(stored["bias"] - table["bias"]) < 3 * stored["rmse"] / 60**0.5).all()
+
+
+def test_no_stored_headline_is_clearly_short_of_its_coverage():
+    stored = stored_comparison()
+    assert stored.query("method == @HEADLINE")[list(CELLS[0])].to_dict("records") == CELLS
+    assert len(CELLS) == 60
+    assert low_coverage(stored).empty
+
+
+def test_the_stored_bias_is_small_except_where_the_manual_says():
+    assert high_bias(stored_comparison())[["shape", "proportion"]].to_numpy().tolist() == [["items", 0.85]]
