@@ -1,6 +1,6 @@
 """Print how often 95% percentile intervals hold their own large-sample values.
 
-This is the simulation behind the limits in mic_core/mic/coverage.py. It takes about ten minutes.
+This is the simulation behind the limits in mic_core/mic/coverage.py. It takes about a quarter of an hour.
 
 Run from the project's root: python -m scripts.interval_coverage
 """

@@ -9,7 +9,8 @@ from mic_core.mic.counts import Counts
 from mic_core.mic.roc import area_under_curves
 
 SMALLEST_GROUP = 10
-SMALLEST_OVERLAP = 5
+SMALLEST_OVERLAP = 3
+_AUC_OVERLAP = 5
 _ROC_TAIL = 7.5
 
 
@@ -19,13 +20,16 @@ def mean_interval_holds(n: int) -> bool:
 
 
 def logistic_interval_holds(counts: Counts) -> bool:
-    """For the predictive MIC, its adjustments, and the correlation."""
-    return min(_sizes(counts)) >= SMALLEST_GROUP
+    """For the predictive MIC, its adjustments, and the correlation.
+
+    When only one or two patients keep the groups from being separated, the fit rests on them alone.
+    """
+    return min(_sizes(counts)) >= SMALLEST_GROUP and _overlap(counts) >= SMALLEST_OVERLAP
 
 
 def auc_interval_holds(counts: Counts) -> bool:
     """Resamples of groups that barely overlap all have an area near 1, whatever the true one is."""
-    return logistic_interval_holds(counts) and _overlap(counts) >= SMALLEST_OVERLAP
+    return logistic_interval_holds(counts) and _overlap(counts) >= _AUC_OVERLAP
 
 
 def roc_interval_holds(counts: Counts) -> bool:

@@ -48,6 +48,12 @@ def test_groups_that_are_far_apart_get_no_interval_for_the_cutoff_or_the_area():
     assert not coverage.roc_interval_holds(counts) and not coverage.auc_interval_holds(counts)
 
 
+def test_a_nearly_perfect_anchor_prints_only_the_predictive_intervals_that_cover():
+    found = simulate(Design(30, 0.5, 0.95, "continuous"), 600, 200, np.random.default_rng(0))
+    shares = found.query("statistic == 'predictive'").groupby("printed")["covered"].mean()
+    assert shares[False] < 0.88 <= shares[True]
+
+
 def test_one_changed_patient_gives_no_interval():
     result = from_changes(range(40), [30], n_resamples=200)
     assert result.to_frame()[["low", "high"]].isna().all(axis=None)
