@@ -97,7 +97,11 @@ def _separator(sample: str) -> str:
             usual, regular_lines = commas[0]
             if not (usual and split[0].count(",") == usual and regular_lines > len(split)):
                 return mark
-    if sum(re.search(r"(?<!\d),|,(?!\d)", line) is not None for line in lines) > len(every) / 2:
+    not_decimal = [line for line in lines if re.search(r"(?<!\d),|,(?!\d)", line)]
+    if len(not_decimal) > len(every) / 2:
+        return ","
+    # A header with as many commas as most lines shows that those between digits part cells too.
+    if not_decimal and commas[0][1] > len(every) / 2 and any(line.count(",") == commas[0][0] for line in not_decimal):
         return ","
     spaced = [words for line in every if len(words := line.split()) > 1 and "number" in map(kind_of, words)]
     return " " if 2 * len(spaced) >= len(every) else ","

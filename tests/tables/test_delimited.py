@@ -127,6 +127,11 @@ def test_semicolons_inside_remarks_do_not_split_a_comma_separated_file():
     assert list(read("id,x,note\n1,2,a; b; c; d\n3,4,e; f; g; h\n")["x"]) == [2, 4]
 
 
+def test_spaces_inside_an_age_band_do_not_split_a_comma_separated_file():
+    table = read("pre,post,age\n" + "41,48,60 to 69\n" * 5)
+    assert table.to_dict("list") == {"pre": [41] * 5, "post": [48] * 5, "age": ["60 to 69"] * 5}
+
+
 def test_three_decimals_are_plain_in_a_comma_separated_file():
     assert list(read("id,x\n1,1.234\n2,2.345\n")["x"]) == [1.234, 2.345]
 
