@@ -87,7 +87,7 @@ def chart(figure: Figure, name: str, note: str = "") -> None:
 
 def save_figure(figure: Figure, name: str, note: str = "") -> None:
     """The line under a chart: its note, and the button that saves it."""
-    with st.container(horizontal=True, horizontal_alignment="right"):
+    with st.container(horizontal=True, horizontal_alignment="right", wrap=False):
         caption(note)
         files = {downloads.file_name(name, kind=k): partial(to_image, figure, k) for k in ("png", "svg")}
         help = "This chart without its title: as a PNG at print resolution, or as an SVG to edit or scale."
