@@ -12,6 +12,8 @@ from mic_core.ui.opened import Upload
 from mic_core.ui.score_form import Scored, score_form
 from mic_core.words.methods import lead_choices
 
+# With more patients, the item models would make each click wait for many seconds.
+_MOST_UNASKED = 5000
 _GOALS = {"improvement": "Improvement", "deterioration": "Deterioration", "state": "A state at follow-up"}
 
 
@@ -65,9 +67,8 @@ def _reliability(scored: Scored) -> dict[str, object]:
         )
         st.caption("Look in the instrument's validation paper for a test-retest ICC or Cronbach's alpha.")
     if scoring.has_items and not scoring.is_state and scoring.change_as == "points":
-        fits = (
-            ITEM_RANGE[0] <= len(scoring.baseline) <= ITEM_RANGE[1] and scored.selection.scored.sum() >= LEAST_PATIENTS
-        )
+        patients = scored.selection.scored.sum()
+        fits = ITEM_RANGE[0] <= len(scoring.baseline) <= ITEM_RANGE[1] and LEAST_PATIENTS <= patients <= _MOST_UNASKED
         own["item_level"] = fields.toggle(
             draft.choice("item_level", scored.measure, True if fits else None),
             "Item-level analysis",
