@@ -2,27 +2,31 @@
 
 import time
 
-# A redraw counts when a frame holds new data in any chart. Faults are what a viewer would see as a flicker or a jump.
+# A redraw counts when a frame holds new marks in a chart. Faults are what a viewer would see as a flicker or a jump.
+# Charts are followed by their column: Streamlit replaces its own, and for a moment holds both the old and the new.
 _WATCH = """faults => {
-  const charts = () => [...document.querySelectorAll(':is(.stPlotlyChart, .live-chart):not([class*=plotly-for] *)')];
-  const plots = () => charts().map(chart => chart.querySelector('.js-plotly-plot') ?? chart);
-  const places = () => charts().map(chart => Math.round(chart.getBoundingClientRect().top)).join();
-  const ranges = plot => [plot._fullLayout.xaxis.range, plot._fullLayout.yaxis.range].join();
-  const text = plot => JSON.stringify(plot._fullData.map(trace => [trace.x, trace.y]));
-  const seen = window.seen = {redraws: plots().map(() => 0), faults: {}, sentences: 0, stop: false};
+  const columns = [...document.querySelectorAll('[data-testid=stColumn]:has(.js-plotly-plot)')];
+  const plotIn = column => [...column.querySelectorAll('.js-plotly-plot')].find(plot => plot.querySelector('.trace'));
+  const places = () => columns.map(column => Math.round(column.getBoundingClientRect().top)).join();
+  const shown = plot => ({
+    text: [...plot.querySelectorAll('.trace path')]
+      .map(path => path.getAttribute('transform') ?? path.getAttribute('d')).join(),
+    ranges: [plot._fullLayout.xaxis.range, plot._fullLayout.yaxis.range].join(),
+  });
+  const seen = window.seen = {redraws: columns.map(() => 0), faults: {}, sentences: 0, stop: false};
   const note = fault => { seen.faults[fault] = (seen.faults[fault] ?? 0) + 1; };
-  const last = plots().map(plot => ({data: plot._fullData, text: text(plot), ranges: ranges(plot)}));
+  const last = columns.map(column => shown(plotIn(column)));
   let place = places(), sentence = document.querySelector('h3')?.textContent;
+  addEventListener('error', event => { seen.error = event.message; });
   (function look() {
     if (faults && place !== (place = places())) note('jump');
     if (sentence !== (sentence = document.querySelector('h3')?.textContent)) seen.sentences++;
     for (const stale of faults ? document.querySelectorAll('[data-stale=true]') : []) {
       if (getComputedStyle(stale).opacity < 1) note('fade');
     }
-    plots().forEach((plot, i) => {
-      if (!plot?._fullData || !plot.querySelector('.trace')) return note('blank');
-      if (plot._fullData === last[i].data) return;
-      const now = {data: plot._fullData, text: text(plot), ranges: ranges(plot)};
+    columns.map(plotIn).forEach((plot, i) => {
+      if (!plot) return note('blank');
+      const now = shown(plot);
       if (now.text !== last[i].text) seen.redraws[i]++;
       if (now.ranges !== last[i].ranges) note('axis');
       last[i] = now;
@@ -56,4 +60,6 @@ def drag(page, label, seconds, *, between=(0.05, 0.95), crossing=1.5, redraws=No
         time.sleep(0.02)
     seen = page.evaluate("Object.assign(seen, {stop: true})")
     page.mouse.up()
+    if "error" in seen:
+        raise RuntimeError(f"The page's script failed during the drag: {seen['error']}")
     return seen | {"redraws": max(seen["redraws"]), "seconds": time.perf_counter() - start}

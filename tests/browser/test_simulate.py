@@ -56,6 +56,27 @@ def test_the_charts_and_the_sentence_follow_a_drag_and_hold_still(browser, serve
     assert download(page, "Save figure", "png").startswith(b"\x89PNG")
 
 
+def test_marks_moved_during_a_drag_lie_where_plotly_then_draws_them(browser, server):
+    outlines = """() => [...document.querySelectorAll('.live-chart :is(.js-line, .js-fill, .point)')].flatMap(mark => {
+        const box = mark.getBoundingClientRect(), plot = mark.closest('.live-chart').querySelector('.nsewdrag');
+        const { left, right, top, bottom } = plot.getBoundingClientRect();
+        const { min, max } = Math;
+        return [max(box.left, left), min(box.right, right), max(box.top, top), min(box.bottom, bottom)];
+    })"""
+    page = open_page(browser, f"{server}/simulate")
+    charted(page, 15)
+    before, box = page.evaluate(outlines), slider(page, "Genuine MIC").bounding_box()
+    page.mouse.move(box["x"] + 0.65 * box["width"], box["y"] + box["height"] / 2)
+    page.mouse.down()
+    expect(answer(page)).to_contain_text("The genuine MIC is 20.")
+    page.wait_for_timeout(1000)
+    charted(page, 15)
+    moved = page.evaluate(outlines)
+    page.mouse.up()
+    charted(page, 20)
+    assert moved == pytest.approx(page.evaluate(outlines), abs=1) != before
+
+
 def test_slider_charts_and_link_agree_after_quick_taps_on_a_slow_network(browser, server):
     with delayed(server, 0.2) as slow:
         page = open_page(browser, f"{slow}/simulate")

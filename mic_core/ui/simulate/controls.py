@@ -82,7 +82,7 @@ LINK = Link(
 
 
 def chosen_values() -> dict[str, Any]:
-    return {name: LINK[name] for name in _START}
+    return LINK.values(_START)
 
 
 def preset_advice() -> str:

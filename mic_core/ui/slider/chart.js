@@ -11,6 +11,30 @@ function template(element) {
   return { layout: { ...layout, title: { font: { weight: 700 } }, xaxis: { ...axis, showgrid: false }, yaxis: axis } };
 }
 
+// Everything about a figure but where its points lie.
+const lookOf = figure => JSON.stringify(figure, (key, value) => (["x", "y", "customdata"].includes(key) ? 0 : value));
+
+// Moves the lines and dots that Plotly has drawn, in a small part of the time of a redraw. False if that will not do.
+function moveMarks(element, data) {
+  const { xaxis, yaxis } = element._fullLayout, groups = element.querySelectorAll(".scatterlayer > .trace");
+  if (groups.length !== data.length || xaxis.type !== "linear" || yaxis.type !== "linear") return false;
+  return data.every(({ x, y, mode, line, fill }, place) => {
+    if (x.includes(null) || y.includes(null)) return false;
+    const across = x.map(value => xaxis.l2p(value)), down = y.map(value => yaxis.l2p(value));
+    const marks = kind => groups[place].querySelectorAll(kind);
+    if (mode === "markers" && marks(".point").length === x.length) {
+      marks(".point").forEach((dot, i) => dot.setAttribute("transform", `translate(${across[i]},${down[i]})`));
+      return true;
+    }
+    if (mode !== "lines" || marks(".js-line").length !== 1 || (fill ?? "tozeroy") !== "tozeroy") return false;
+    const step = i => (i === 0 ? `M${across[i]},` : line.shape === "hv" ? `H${across[i]}V` : `L${across[i]},`);
+    const path = down.map((height, i) => step(i) + height).join("");
+    marks(".js-line")[0].setAttribute("d", path);
+    if (fill) marks(".js-fill")[0].setAttribute("d", `${path}V${yaxis.l2p(0)}H${across[0]}Z`);
+    return true;
+  });
+}
+
 class Chart {
   released = () => this.draw();
 
@@ -35,15 +59,16 @@ class Chart {
   draw() {
     clearTimeout(this.waiting);
     if (!window.Plotly) this.waiting = setTimeout(() => this.draw(), 50);
-    else if (this.width) {
-      const { data, layout } = JSON.parse(this.figure);
-      this.element.ariaLabel = layout.title.text;
-      Object.assign(layout, { width: this.width, template: template(this.element) });
-      // Axes that have to widen do so once the thumb is let go.
-      if (this.axes && document.body.classList.contains("dragging")) Object.assign(layout, this.axes);
-      this.axes = { xaxis: layout.xaxis, yaxis: layout.yaxis };
-      Plotly.react(this.element, data, layout, { displayModeBar: false, showSendToCloud: false });
-    }
+    if (!window.Plotly || !this.width) return;
+    const { data, layout } = JSON.parse(this.figure), dragging = document.body.classList.contains("dragging");
+    // Axes that have to widen do so once the thumb is let go.
+    Object.assign(layout, { width: this.width }, dragging && structuredClone(this.axes));
+    const look = lookOf({ data, layout });
+    if (dragging && look === this.look && moveMarks(this.element, data)) return;
+    Object.assign(this, { look, axes: structuredClone({ xaxis: layout.xaxis, yaxis: layout.yaxis }) });
+    this.element.ariaLabel = layout.title.text;
+    layout.template = template(this.element);
+    Plotly.react(this.element, data, layout, { displayModeBar: false, showSendToCloud: false });
   }
 
   close() {

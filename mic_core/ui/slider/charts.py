@@ -18,7 +18,8 @@ _BLANK = Figure(layout={"template": "none"})
 def _plain(array: Any) -> Any:
     values = np.asarray(array)
     # JSON has no NaN, and Plotly takes null for a gap.
-    return np.ma.masked_invalid(values).tolist() if values.dtype.kind == "f" else values.tolist()
+    gaps = values.dtype.kind == "f" and not np.isfinite(values).all()
+    return (np.ma.masked_invalid(values) if gaps else values).tolist()
 
 
 def _as_json(figure: Figure) -> str:

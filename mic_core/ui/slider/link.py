@@ -4,8 +4,8 @@ The address is read only on arrival. After that the browser rewrites it in place
 Streamlit's own binding reads it on every run, and a late message could then undo a newer move.
 """
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl
 from uuid import uuid4
@@ -45,6 +45,10 @@ class Link:
     def __getitem__(self, name: str) -> Any:
         return self._visitor.values[name]
 
+    def values(self, names: Iterable[str]) -> dict[str, Any]:
+        now = self._visitor.values
+        return {name: now[name] for name in names}
+
     def set(self, values: Mapping[str, Any]) -> None:
         """For a button's callback."""
         self._visitor.values.update(values)
@@ -68,10 +72,10 @@ class Link:
     def sliders(self, *names: str) -> None:
         """Draw these settings' sliders, one above the other. One call for several is quicker than a call for each."""
         key, rows = self._key(" ".join(("sliders", *names))), []
-        for name in names:
+        for name, value in self.values(names).items():
             slider = self.settings[name]
             assert isinstance(slider, Slider)
-            rows.append(asdict(slider) | {"name": name, "value": self[name], "whole": slider.whole})
+            rows.append(vars(slider) | {"name": name, "value": value, "whole": slider.whole})
         moves = self._visitor.moves
         drawn = _SLIDERS(key=key, data={"sliders": rows, "taken": moves.get(key)}, on_move_change=lambda: None)
         # A move that is there from the start was made in a session that has since been lost.
