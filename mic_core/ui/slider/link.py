@@ -65,9 +65,10 @@ class Link:
         query = {name: None if now == self.starts[name] else link_text(now) for name, now in visitor.values.items()}
         data = {"page": self.page, "query": query, "arrivals": visitor.arrivals, "session": visitor.session}
         _ADDRESS(key=address, data=data, on_returned_change=lambda: None)
-        with st.container(key="link-problems"):
-            for problem in visitor.problems:
-                st.warning(show.markdown(problem))
+        # The place is always there, so that the rest of the page keeps its position in Streamlit's tree.
+        place = st.empty()
+        if visitor.problems:
+            place.warning(show.markdown(" ".join(visitor.problems)))
 
     def sliders(self, *names: str) -> None:
         """Draw these settings' sliders, one above the other. One call for several is quicker than a call for each."""
