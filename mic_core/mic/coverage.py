@@ -10,7 +10,7 @@ from mic_core.mic.roc import area_under_curves
 
 SMALLEST_GROUP = 10
 SMALLEST_OVERLAP = 3
-_AUC_OVERLAP = 5
+_AUC_GROUP, _AUC_OVERLAP = 20, 5
 _ROC_TAIL = 7.5
 
 
@@ -29,7 +29,7 @@ def logistic_interval_holds(counts: Counts) -> bool:
 
 def auc_interval_holds(counts: Counts) -> bool:
     """Resamples of groups that barely overlap all have an area near 1, whatever the true one is."""
-    return logistic_interval_holds(counts) and _overlap(counts) >= _AUC_OVERLAP
+    return min(_sizes(counts)) >= _AUC_GROUP and _overlap(counts) >= _AUC_OVERLAP
 
 
 def roc_interval_holds(counts: Counts) -> bool:
