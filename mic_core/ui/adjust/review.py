@@ -27,7 +27,7 @@ def whole_review(*, is_open: bool) -> None:
         "correlation, both group means or an AUC."
     )
     edit(papers)
-    own = len(filled(papers.rows)) > 0
+    own = papers.has_work
     (ways, buttons), notes = st.columns(2, vertical_alignment="bottom"), st.container()
     with ways.container(horizontal=True):
         better, direction = direction_radios(draft, None, " on the instrument")
@@ -35,9 +35,9 @@ def whole_review(*, is_open: bool) -> None:
         table_buttons(papers, notes)
         help = "Your rows as you typed them, to load again. The dashboard forgets them when you close it."
         help = help if own else "The headings alone, to fill in with a spreadsheet and load here."
-        show.download("Save table", partial(table_file, filled(papers.rows)), "review.csv", help=help)
+        show.download("Save table", partial(table_file, filled(papers.sheet)), "review.csv", help=help)
     with notes:
-        show_blocks([papers.note] if papers.note.text else [])
+        show_blocks([papers.note] if papers.note else [])
     if not is_open:
         return
     with show.problems():
@@ -49,7 +49,7 @@ def whole_review(*, is_open: bool) -> None:
         elif better is None:
             st.info("Say whether higher or lower scores are better.")
         else:
-            _show(papers.rows, better, direction)
+            _show(papers.sheet, better, direction)
 
 
 def _show(rows: pd.DataFrame, better: bool, direction: str, about: str = "") -> None:

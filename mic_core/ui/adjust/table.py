@@ -1,7 +1,5 @@
 """The table of a review: typed, pasted or loaded. Whatever replaces rows can be undone."""
 
-from dataclasses import dataclass, field
-
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -10,12 +8,12 @@ from mic_core.documents.blocks import Text
 from mic_core.errors import InputError, listed, quoted
 from mic_core.mic.papers import HEADINGS, as_texts, check_size, paper_table
 from mic_core.tables.table import Table
+from mic_core.ui.editor import Editor
 from mic_core.ui.upload import Source, get_upload, pick_file
 from mic_core.words.numbers import count_of
 
 _BLANK_ROWS = 3
 _PASTED = "Pasted text"
-_NO_NOTE = Text("", "note")
 _HELP = {
     "paper": "Any name, such as the first author and year.",
     "mic": "As the paper prints it, with or without its sign. Required.",
@@ -39,38 +37,26 @@ def _with_room(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.reset_index(drop=True).reindex(range(max(len(rows), _BLANK_ROWS)), fill_value="")
 
 
-@dataclass(eq=False)
-class Papers:
-    rows: pd.DataFrame = field(default_factory=lambda: _with_room(pd.DataFrame(columns=list(HEADINGS), dtype=object)))
-    """Texts, with the latest edits."""
-    drawn: pd.DataFrame | None = None
-    """What the editor on the page started from."""
-    editors: int = 0
-    earlier: list[pd.DataFrame] = field(default_factory=list)
-    note: Text = _NO_NOTE
+class Papers(Editor[pd.DataFrame]):
+    """Its cells hold text."""
+
+    def __init__(self) -> None:
+        super().__init__("review", _with_room(pd.DataFrame(columns=list(HEADINGS), dtype=object)))
 
     @property
-    def key(self) -> str:
-        return f"review table {self.editors}"
+    def has_work(self) -> bool:
+        return len(filled(self.sheet)) > 0
 
     def replace(self, rows: pd.DataFrame, note: str) -> None:
-        if len(filled(self.rows)):
-            self.earlier.append(self.rows)
-        self.rows, self.drawn, self.note = _with_room(rows), None, Text(note, "note")
+        self.put_aside(_with_room(rows), Text(note, "note"))
 
     def clear(self) -> None:
-        self.replace(self.rows[:0], "The table is cleared. You can bring it back under Clear or undo.")
-
-    def go_back(self) -> None:
-        """What is in the table now goes to the back of the queue."""
-        if self.earlier:
-            self.earlier[:0] = [self.rows] * bool(len(filled(self.rows)))
-            self.rows, self.drawn, self.note = self.earlier.pop(), None, _NO_NOTE
+        self.replace(self.sheet[:0], "The table is cleared. You can bring it back under Clear or undo.")
 
     def add(self, table: Table) -> None:
         """A row takes the place of one with its name, so that a corrected file counts no paper twice."""
         new, unused = paper_table(table.frame)
-        new, old = filled(new), filled(self.rows)
+        new, old = filled(new), filled(self.sheet)
         same = old.apply(tuple, axis=1).isin(set(new.itertuples(index=False, name=None))) if len(old) else False
         kept = old[~(old["paper"].isin(set(new["paper"]) - {""}) | same)]
         check_size(len(kept) + len(new))
@@ -83,23 +69,19 @@ class Papers:
 
 
 def edit(papers: Papers) -> None:
-    """The editor gets a new key whenever it appears anew. Under its old one, the browser could show other cells."""
-    if papers.drawn is None or papers.key not in st.session_state:
-        papers.drawn, papers.editors = papers.rows, papers.editors + 1
     config = {
         name: st.column_config.TextColumn(
             heading, help=_HELP[name], pinned=name == "paper", width=160 if name == "paper" else None
         )
         for name, heading in HEADINGS.items()
     }
-    options = {"column_config": config, "num_rows": "dynamic", "hide_index": True, "placeholder": ""}
-    edited = st.data_editor(papers.drawn.astype("str"), key=papers.key, **options)  # type: ignore[call-overload]
-    papers.rows = as_texts(edited).reset_index(drop=True)
+    edited = papers.grid(papers.begin(), column_config=config, num_rows="dynamic")
+    papers.sheet = as_texts(edited).reset_index(drop=True)
 
 
 def table_buttons(papers: Papers, notes: DeltaGenerator) -> None:
     """Each is behind a first click, which gives a cell that was being typed the time to arrive."""
-    upload, key = get_upload("review"), f"pasted papers {papers.editors}"
+    upload, key = get_upload("review"), f"pasted papers {papers.grids}"
 
     def paste() -> None:
         if text := st.session_state[key].strip("\r\n "):
@@ -120,7 +102,7 @@ def table_buttons(papers: Papers, notes: DeltaGenerator) -> None:
     with st.popover("Paste", help=help, key=f"{key} open", on_change="rerun"), st.form(f"{key} form", border=False):
         st.text_area("Rows with their headings", key=key, help=help, max_chars=100_000, width=420)
         st.form_submit_button("Add to the table", help="The rows that are there already stay.", on_click=paste)
-    with st.popover("Clear or undo", help="Nothing that you typed is lost.", key=f"review undo {papers.editors}"):
+    with st.popover("Clear or undo", help="Nothing that you typed is lost.", key=f"review undo {papers.grids}"):
         st.button("Clear the table", help="You can bring it back.", on_click=papers.clear)
         help = "What the table held before it was cleared or added to. What it holds now is kept too."
         st.button("Bring back the earlier table", help=help, on_click=papers.go_back, disabled=not papers.earlier)

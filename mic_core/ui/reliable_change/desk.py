@@ -1,4 +1,4 @@
-"""Assess reliable change: the editable table. It outlives a change of page, and nothing typed in it is destroyed."""
+"""Assess reliable change: the editable table of tests, norms and scores."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.column_config import TextColumn
 
-from mic_core.documents.blocks import Text
+from mic_core.ui.editor import Editor
 from mic_core.ui.reliable_change.sheet import TITLES, Sheet, as_row
 
 Change = Callable[[Sheet], Sheet]
@@ -30,41 +30,27 @@ _RETEST_HELP = "A later score. Leave it empty if they missed the test."
 
 
 @dataclass(eq=False)
-class Desk:
-    name: str
-    sheet: Sheet
-    earlier: list[Sheet] = field(default_factory=list)
-    """Those that were put aside, with the latest last."""
+class Desk(Editor[Sheet]):
     answers: dict[Any, bool] = field(default_factory=dict)
     """What the user said about this person's implausible scores."""
-    note: Text | None = None
-    """About the file that the norms were loaded from."""
     waiting: Callable[[], None] | None = None
-    editors: int = 0
-    drawn: tuple[Sheet, Any] | None = None
-    """What the editor on the page started from, and how it looks."""
 
     @property
-    def key(self) -> str:
-        return f"{self.name} table {self.editors}"
+    def has_work(self) -> bool:
+        return self.sheet.has_work
 
     def change(self, change: Change) -> None:
         self.sheet, self.drawn = change(self.sheet), None
 
     def start_over(self, change: Change) -> None:
         """As `change`, with a way back."""
-        before = self.sheet
-        self.change(change)
-        if before.has_work and before != self.sheet:
-            self.earlier.append(before)
+        if (new := change(self.sheet)) != self.sheet:
+            self.put_aside(new)
         self.answers, self.note = {}, None
 
     def go_back(self) -> None:
-        """What is in the table now goes to the back of the queue."""
-        if self.earlier:
-            self.earlier[:0] = [self.sheet] * self.sheet.has_work
-            self.change(lambda _: self.earlier.pop())
-            self.answers, self.note = {}, None
+        super().go_back()
+        self.answers = {}
 
     def button(self, label: str, help: str, action: Callable[[], None], **look: Any) -> None:
         """The action waits for `take_edits`."""
@@ -80,25 +66,17 @@ class Desk:
             action()
 
     def edit(self, columns: Sequence[str], tests: Sequence[str] | None = None) -> None:
-        """Draw the editor. With `tests`, those are its rows, and the user can neither rename nor add any.
-
-        Whenever it appears anew it gets a new key. Under its old one, the browser could show other cells than the
-        server reads.
-        """
-        if self.drawn is None or self.drawn[1] != (columns, tests) or self.key not in st.session_state:
-            self.sheet = self.sheet if tests is None else self.sheet.with_tests(tests)
-            self.drawn, self.editors = (self.sheet, (columns, tests)), self.editors + 1
+        """Draw the editor. With `tests`, those are its rows, and the user can neither rename nor add any."""
+        self.sheet = self.sheet if tests is None else self.sheet.with_tests(tests)
+        rows = self.begin((columns, tests)).rows[: len(tests) if tests else None]
         titles = TITLES | ({} if self.sheet.retests > 1 else {"retest 1": "Retest"})
         config = {name: TextColumn(titles[name], help=_HELP.get(name, _RETEST_HELP)) for name in columns}
         config["test"] = TextColumn(titles["test"], help=_HELP["test"], pinned=True, width=None if tests else 124)
-        st.data_editor(
-            pd.DataFrame(self.drawn[0].rows[: len(tests) if tests else None], columns=list(columns), dtype="str"),
-            key=self.key,
+        self.grid(
+            pd.DataFrame(rows, columns=list(columns)),
             column_config=config,
             num_rows="fixed" if tests else "dynamic",
             disabled=["test"] if tests else False,
-            hide_index=True,
-            placeholder="",
         )
 
 
