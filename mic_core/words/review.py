@@ -60,6 +60,18 @@ def problems(review: Review) -> list[tuple[str, str]]:
 
 
 def answer(review: Review) -> str:
+    """As for one paper, a range leads while any anchor's reliability is unknown."""
+    terms, count = terms_of(review), len(review.papers)
+    low, high = review.summary.loc["median", ["low", "high"]]
+    what = f"the median MIC of {count:,} papers" if count > 1 else "this paper's MIC"
+    anchors = "anchors'" if count > 1 else "anchor's"
+    if review.papers["anchor_reliability"].notna().all():
+        return f"Adjusted, {what} is {terms.move(low)}, at the {anchors} stated reliability."
+    return f"Adjusted, {what} is {_between(terms, low, high)}, depending on the {anchors} reliability."
+
+
+def basis(review: Review) -> str:
+    """The figures that the literature reports, and why they do not lead."""
     terms, summary, count = terms_of(review), review.summary, len(review.papers)
 
     def middle(name: str) -> str:
@@ -67,23 +79,13 @@ def answer(review: Review) -> str:
         spread = terms.move(low, high) if low < 0 < high else terms.scale.span(*sorted((abs(low), abs(high))))
         return terms.move(median) + (f" (range {spread})" if count > 1 else "")
 
-    start = f"In {count:,} papers, the median MIC" if count > 1 else "In this one paper, the MIC"
+    unknown = int(review.papers["anchor_reliability"].isna().sum())
+    where = f" in {count_of(unknown, 'paper')}" if count > 1 else ""
+    doubt = f"The anchor's reliability is unknown{where}." if unknown else "The 2022 formula allows for that error."
     return (
-        f"{start} is {middle('published')} as published, and {middle('adjusted')} once adjusted for the proportion "
-        f"{terms.groups[0].lower()}."
+        f"As published, it is {middle('published')}. The 2017 formula gives {middle('adjusted')}, but assumes that "
+        f"patients rate their change without error. {doubt}"
     )
-
-
-def basis(review: Review) -> str:
-    """What the adjustment assumes, and how far the median moves without that."""
-    terms, papers = terms_of(review), review.papers
-    low, high = review.summary.loc["median", ["low", "high"]]
-    unknown, what = int(papers["anchor_reliability"].isna().sum()), "median" if len(papers) > 1 else "MIC"
-    text = "That is the 2017 formula, which assumes that patients rate their change without error."
-    if not unknown:
-        return f"{text} At the stated anchor reliability, the 2022 formula makes the {what} {terms.move(low)}."
-    where = f" in {unknown:,} of them" if unknown < len(papers) else ""
-    return f"{text} The anchor's reliability is unknown{where}, so the {what} could be {_between(terms, low, high)}."
 
 
 def derived_correlation(source: str, correlation: float) -> str:

@@ -32,7 +32,7 @@ def test_a_typed_review_is_never_lost_and_its_report_has_the_last_cell(browser, 
     type_into_row(page, 0, ["Acute", "15.6", "predictive", "19.3", "82.5%", "0.36"])
     open_tab(page, "One paper")
     open_tab(page, "A whole review")
-    expect(page.locator("h3").last).to_contain_text("a rise of 11.8 points once adjusted")
+    expect(page.get_by_text("gives a rise of 11.8 points, but")).to_be_visible()
 
     type_into_row(page, 1, ["Chronic", "9", "ROC", "16", "0.538", "0.36"])
     assert "(range 8.7 to 11.8)" in word_text(download(page, "Word report"))
@@ -51,5 +51,5 @@ def test_pasted_rows_join_the_table(browser, server):
         "Paper\tMIC\tSD\tImproved\tr\nAcute\t15.6\t19.3\t82.5%\t-0.36\nOdd\t3\t\t50%\t0.4"
     )
     page.get_by_role("button", name="Add to the table").first.click()
-    expect(page.locator("h3").last).to_contain_text("a fall of 11.8 points once adjusted")
+    expect(page.get_by_text("gives a fall of 11.8 points, but")).to_be_visible()
     expect(page.get_by_text("Not used: row 2")).to_be_visible()

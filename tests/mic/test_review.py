@@ -50,7 +50,7 @@ def test_table_5_of_the_2017_paper():
 
 def test_a_fall_and_its_range_are_told_as_sizes():
     review = review_of({}, {"mic": "9", "sd_change": "16", "proportion": "0.538"}, higher_is_better=False)
-    assert "a fall of 12.3 points (range 9.0 to 15.6) as published" in plain_text(review_sections(review))
+    assert "As published, it is a fall of 12.3 points (range 9.0 to 15.6)" in plain_text(review_sections(review))
 
 
 def test_a_stated_reliability_replaces_the_range():

@@ -58,21 +58,34 @@ def review(visit):
 
 
 def test_the_example_review_is_marked_and_gives_way(review, saved_charts):
-    assert review.run().answer.startswith("In 8 papers") and list(saved_charts) == ["forest", "mic-by-log-odds"]
+    assert review.run().answer.startswith("Adjusted, the median MIC of 8 papers") and list(saved_charts) == [
+        "forest",
+        "mic-by-log-odds",
+    ]
     assert REVIEW.about in word_text(review.download("Word report"))
     assert not review.upload(TABLE_5).answer and "Say whether higher" in review.text
     review.set("Which way is better", True)
-    assert "In 2 papers" in review.answer and "(range 8.7 to 11.8)" in review.answer and "synthetic" not in review.text
+    assert "of 2 papers" in review.answer and "(range 8.7 to 11.8)" in review.text and "synthetic" not in review.text
     assert "Not used: row 3, “Odd”" in review.text and "not used: “Country”" in review.text
 
 
 def test_rows_are_added_saved_and_never_lost(review):
     review.upload(TABLE_5).set("Which way is better", True)
     review.widget("Rows with their headings").set_value("Paper\tMIC\tSD\tProportion\tAUC\nOdd\t5\t10\t50%\t0.8")
-    assert "In 3 papers" in review.click("Add to the table").answer and "replace 1 row" in review.text
+    assert "of 3 papers" in review.click("Add to the table").answer and "replace 1 row" in review.text
     answer, saved = review.answer, review.download("Save table")
-    assert "In 8 papers" in review.click("Clear the table").answer
+    assert "of 8 papers" in review.click("Clear the table").answer
     assert review.click("Bring back").answer == answer
-    assert "In 2 papers" in review.click("Bring back").answer
+    assert "of 2 papers" in review.click("Bring back").answer
     assert review.upload(saved).go("home").go("adjust").answer == answer
     assert "No column is named MIC" in review.upload(b"a,b\n1,2\n").text and review.answer == answer
+
+
+def test_a_review_leads_with_a_range_until_every_anchor_reliability_is_known(review):
+    """By hand, from the 2022 formula: -7.7 at a reliability of 0.3, 12.4 at 1, and 10.2 at 0.8."""
+    rows = b"Paper,MIC,SD,Proportion,r,Anchor reliability\nA,15.6,19.3,0.825,0.36,%b\nB,15.6,19.3,0.825,0.36,%b\n"
+    review.upload(rows % (b"", b"")).set("Which way is better", True)
+    assert "anything from a fall of 7.7 points to a rise of 12.4 points, depending on" in review.answer
+    assert "11.8" not in review.answer and "The 2017 formula gives a rise of 11.8 points" in review.text
+    assert "depending on" in review.upload(rows % (b"0.8", b"")).answer and "unknown in 1 paper." in review.text
+    assert "is a rise of 10.2 points, at the anchors' stated" in review.upload(rows % (b"0.8", b"0.8")).answer
