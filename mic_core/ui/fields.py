@@ -1,4 +1,8 @@
-"""Widgets that show one choice of a draft and write to it. Each returns the choice's value."""
+"""Widgets that show one choice of a draft and write to it. Each returns the choice's value.
+
+The value is also each widget's default. Streamlit tells the browser of a set value in one run only. A browser that
+misses that run, as when one file replaces another, draws the default and sends it back as if the user had chosen it.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -40,7 +44,8 @@ def radio(choice: Choice, label: str, options: Mapping[Any, str], help: str, **l
     """`options` holds each value's words."""
     value = choice.get() if choice.get() in options else None
     bound = _bound(choice, value, options)
-    st.radio(label, list(options), None, options.__getitem__, help=help, **{"horizontal": True, **look}, **bound)
+    index = None if value is None else list(options).index(value)
+    st.radio(label, list(options), index, options.__getitem__, help=help, **{"horizontal": True, **look}, **bound)
     return value
 
 
@@ -51,7 +56,10 @@ def select(
     value = choice.get()
     options = [*options, *([] if value is None or value in options else [value])]
     bound = _bound(choice, value, [*map(name, options)])
-    index = None if empty or value is None else 0
+    index = None if empty or value is None else options.index(value)
+    if empty:
+        # Only a field without a default can be cleared, so this one is told its value in every run.
+        st.session_state[bound["key"]] = value
     st.selectbox(label, options, index, name, help=help, placeholder=empty or "Choose", **look, **bound)
     return value
 
@@ -63,7 +71,7 @@ def several(
     options = list(dict.fromkeys([*options, *values]))
     bound = _bound(choice, values, [] if look.get("accept_new_options") else [*map(name, options)])
     look = {"placeholder": empty or "Choose", "filter_mode": "contains", "wrap": True, **look}
-    st.multiselect(label, options, format_func=name, help=help, **look, **bound)
+    st.multiselect(label, options, values, format_func=name, help=help, **look, **bound)
     return values
 
 
@@ -103,24 +111,24 @@ def among(choice: Choice, values: Sequence[Any]) -> Choice:
 def switch(choice: Choice, label: str, options: Mapping[Any, str]) -> Any:
     """A row of buttons, one of which is down. The label is for screen readers."""
     bound = _bound(choice, choice.get(), options)
-    look: dict[str, Any] = {"required": True, "label_visibility": "collapsed"}
+    look: dict[str, Any] = {"default": choice.get(), "required": True, "label_visibility": "collapsed"}
     st.segmented_control(label, list(options), format_func=options.__getitem__, **look, **bound)
     return choice.get()
 
 
 def toggle(choice: Choice, label: str, help: str) -> bool:
-    st.toggle(label, help=help, **_bound(choice, bool(choice.get())))
+    st.toggle(label, bool(choice.get()), help=help, **_bound(choice, bool(choice.get())))
     return bool(choice.get())
 
 
 def tick(choice: Choice, label: str, help: str | None = None) -> bool:
-    st.checkbox(label, help=help, wrap=True, **_bound(choice, bool(choice.get())))
+    st.checkbox(label, bool(choice.get()), help=help, wrap=True, **_bound(choice, bool(choice.get())))
     return bool(choice.get())
 
 
 def text(choice: Choice, label: str, help: str | None, **look: Any) -> str:
     shown = "" if choice.get() is None else plain(choice.get())
-    st.text_input(label, help=help, autocomplete="off", **look, **_bound(choice, shown))
+    st.text_input(label, shown, help=help, autocomplete="off", **look, **_bound(choice, shown))
     return shown.strip()
 
 

@@ -99,5 +99,6 @@ def patient_values(result: TrialResult, ids: list[str]) -> pd.DataFrame:
     people["responder"] = people["responder"].map({True: "yes", False: "no"})
     names = {"index": "reliable_change_index", "responder": "deteriorated"}
     people = people.rename(columns=names if result.spec.direction != "improvement" else {"index": names["index"]})
-    parts = [frame[ids], people.drop(columns=[] if result.spec.arm else "arm")]
+    # Whole numbers are read as decimals where their column has a gap.
+    parts = [frame[ids].convert_dtypes(), people.drop(columns=[] if result.spec.arm else "arm")]
     return pd.concat(parts, axis=1).reset_index(drop=frame.index.name is None)

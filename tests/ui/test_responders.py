@@ -133,3 +133,22 @@ def test_a_study_s_threshold_fills_one_form_only(sent):
 
 def test_a_study_s_own_patients_can_be_counted(sent):
     assert "of patients (95% interval" in sent.click("Use the study's own file").answer
+
+
+def test_a_browser_that_missed_a_run_still_draws_every_choice(own):
+    """It would otherwise draw each field's default, and send that back with the next click."""
+    own.set("Reference arm", "Exercise").set("Score reliability", "0.85").run()
+    for field in (*own.app.selectbox, *own.app.radio):
+        default = field.proto.default if field.proto.HasField("default") else None
+        assert field.proto.set_value or default == field.index, field.label
+    for field in (*own.app.text_input, *own.app.toggle):
+        assert field.proto.set_value or field.proto.default == field.value, field.label
+
+
+@pytest.mark.parametrize("ids", [["007", "008", "010"], ["1.1", "1.10", "1.20"], ["101", "102", ""]])
+def test_the_list_of_patients_has_the_ids_as_they_were_typed(own, ids):
+    trial = pd.read_csv(io.BytesIO(TRIAL.data)).iloc[:, 1:]
+    trial.insert(0, "id", [*map(str, range(500, 520)), *ids, *map(str, range(600, 577 + len(trial)))])
+    own.upload(trial.to_csv(index=False).encode(), "trial.csv")
+    listed = pd.read_csv(io.BytesIO(own.download("List of patients")), dtype=str, keep_default_na=False)
+    assert listed["id"].tolist() == trial["id"].tolist()
