@@ -28,6 +28,8 @@ def paper_sections(results: Sequence[MicResult]) -> list[Section]:
 def summary_blocks(results: Sequence[MicResult]) -> Iterator[Block]:
     """The table of all results, and their forest plot, with a panel for each scale."""
     shown = pd.DataFrame([mic_summary.summary_row(result) for result in results])
+    if shown["Visit"].equals(shown["Instrument"]):
+        shown = shown.drop(columns="Visit")
     shown["Instrument"] = [f"{n}. {name}" for n, name in enumerate(shown["Instrument"], 1)]
     values = pd.DataFrame(_unrounded(n, result) for n, result in enumerate(results, 1))
     intervals = " or ".join(dict.fromkeys(f"{Terms.of(result).interval}s" for result in results))

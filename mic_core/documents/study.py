@@ -77,7 +77,9 @@ def answer_blocks(result: MicResult) -> Iterator[Block]:
         and (found := curves.by_score_reliability(result))
     ):
         narrowing = words.narrowing(result, *found)
-    yield Text(f"{words.groups(result)} {words.flow(result)} {narrowing}".strip(), "note")
+    yield Text(f"{words.groups(result)} {words.flow(result)}", "note")
+    if narrowing:
+        yield Text(narrowing, "note")
     findings = explain(result)
     boxes = [finding for finding in findings if finding.serious][:MOST_BOXES]
     yield from (Text(finding.text, "warning", f"{finding.title}.") for finding in boxes)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from mic_core.errors import listed, plain
+from mic_core.mic.coverage import SMALLEST_GROUP
 from mic_core.mic.findings import CLEAR_BIAS, FindingCode
 from mic_core.mic.headline import LITERATURE, Doubt, choose_headline
 from mic_core.mic.method import Input
@@ -59,8 +60,9 @@ def _why_in_doubt(result: Estimates, terms: Terms, doubt: Doubt) -> str:
             return "one cutoff splits the two groups perfectly, so no patient shows where the boundary lies"
         case Doubt.TOO_FEW:
             small = result.finding(FindingCode.SMALL_GROUP)
-            size = f"the smaller group has {count_of(small.values['size'], 'patient')}, " if small else "there are "
-            return f"{size}too few{'' if small else ' patients'} for an interval that can be trusted"
+            if small and (size := small.values["size"]) < SMALLEST_GROUP:
+                return f"the smaller group has {count_of(size, 'patient')}, too few for an interval that can be trusted"
+            return "too few patients are in one group, or where the groups overlap, for an interval that can be trusted"
         case Doubt.HOLDS_ZERO:
             return f"the data allow anything from {terms.move(*result.span or ())}"
         case Doubt.WEAK_ANCHOR:

@@ -55,7 +55,7 @@ def flow_rows(result: MicResult) -> list[tuple[str, int]]:
     """Why rows were not used, and how many."""
     flow, terms = result.study.flow, Terms.of(result)
     rows = [
-        (f"not among those where {condition(result)}", flow.filtered),
+        (f"outside the filter ({condition(result)})", flow.filtered),
         ("with a repeated id", flow.repeats),
         (f"with no {'score' if terms.is_state else 'change score'}", flow.no_score),
         ("with a baseline of 0 or less, which gives no percentage", flow.no_percentage),
@@ -82,6 +82,8 @@ def shares(result: MicResult, found: Shares) -> str:
     return (
         f"Observed shares among {who} {count}, with {terms.interval}s. Error in the scores flattens the curve, so its "
         f"halfway point can lie further from the mean {terms.change} than the {terms.mic} does."
+        + " No band falls below 50%, so the chart shows no halfway point." * bool(found.bands["share"].min() > 0.5)
+        + " No band rises above 50%, so the chart shows no halfway point." * bool(found.bands["share"].max() < 0.5)
     )
 
 

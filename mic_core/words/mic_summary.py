@@ -17,7 +17,7 @@ _IN_BRIEF = {
     Doubt.OFF_SCALE: "off the scale",
     Doubt.UNRELATED: "unrelated anchor",
     Doubt.SEPARATED: "no overlap",
-    Doubt.TOO_FEW: "too few",
+    Doubt.TOO_FEW: "too few in a group or in the overlap",
     Doubt.HOLDS_ZERO: "spans 0",
     Doubt.WEAK_ANCHOR: "weak anchor",
     Doubt.ONLY_CHANGE: "only a change score",
