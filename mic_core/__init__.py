@@ -16,7 +16,7 @@ from mic_core.mic.items.latent import LatentResult
 from mic_core.mic.published import adjust_published
 from mic_core.mic.result import Estimates, MicResult, Subgroups
 from mic_core.mic.review import Review, adjust_review
-from mic_core.run import run
+from mic_core.runner import run
 from mic_core.simulation.experiments import replicate
 from mic_core.simulation.model import Settings, simulate
 from mic_core.simulation.repeat import plan_study, repeat_study

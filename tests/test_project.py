@@ -30,7 +30,7 @@ def test_only_the_ui_package_imports_streamlit():
     assert {path.relative_to(ROOT).parts[1] for path in sources} == {"ui"}
 
 
-LAYERS = ("", "tables", "specs", "mic", "trial", "simulation", "battery", "examples", "run", "words", "charts")
+LAYERS = ("", "tables", "specs", "mic", "trial", "simulation", "battery", "examples", "runner", "words", "charts")
 LAYERS += ("documents", "ui")
 
 

@@ -1,6 +1,6 @@
 """Charts of one study."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -43,7 +43,7 @@ def interval_row(row: float, estimate: Estimate, method: str, *, primary: bool, 
     ]
 
 
-def _range_bar(span: tuple[float, float], row: float, name: str = "") -> Trace:
+def range_bar(span: tuple[float, float], row: float, name: str = "") -> Trace:
     return line(span, [row] * 2, name, style.translucent(PRESENTATION["reliability_adjusted"].colour, 0.4), width=12)
 
 
@@ -64,30 +64,9 @@ def interval_plot(result: Estimates) -> Figure:
     for row, key in enumerate(methods):
         traces += interval_row(row, result.estimates[key], key, primary=key == result.headline_method)
     if span := result.plausible_range:
-        traces.append(_range_bar(span, len(labels)))
+        traces.append(range_bar(span, len(labels)))
         labels.append("Range over anchor<br>reliabilities")
     return figure(f"The {terms.mic} by each method", traces, mic_axis(terms), style.rows_axis(labels), height=380)
-
-
-def forest_plot(title: str, parts: Sequence[tuple[str, MicResult]]) -> Figure:
-    """A row for each result on one scale, by its label: its headline, and the 2017 estimate under it."""
-    traces, named = [], set()
-
-    def once(name: str) -> str:
-        first = name not in named
-        named.add(name)
-        return name if first else ""
-
-    for row, (_, part) in enumerate(parts):
-        if part.plausible_range:
-            traces.append(_range_bar(part.plausible_range, row, once("Range over anchor reliabilities")))
-        for place, key in enumerate(keys := dict.fromkeys([part.headline_method, LITERATURE])):
-            height = row + 0.3 * (place - (len(keys) - 1) / 2)
-            traces += interval_row(
-                height, part.estimates[key], key, primary=not place, name=once(PRESENTATION[key].name)
-            )
-    rows = style.rows_axis([label for label, _ in parts])
-    return figure(title, traces, mic_axis(Terms.of(parts[0][1])), rows, height=170 + 48 * len(parts))
 
 
 def shares_plot(result: MicResult, shares: curves.Shares) -> Figure:

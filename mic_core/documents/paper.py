@@ -6,7 +6,7 @@ from itertools import chain
 
 import pandas as pd
 
-from mic_core.charts.mic import forest_plot
+from mic_core.charts.forest import forest_plot, pages
 from mic_core.charts.style import literal
 from mic_core.documents import study
 from mic_core.documents.blocks import Block, Chart, Grid, Section, Text, sections
@@ -39,18 +39,20 @@ def summary_blocks(results: Sequence[MicResult]) -> Iterator[Block]:
         spec = result.spec
         scale = (spec.instrument or spec.baseline or spec.columns[0], spec.combine, spec.change_as, spec.is_state)
         panels.setdefault(scale, {})[n] = result
-    for place, panel in enumerate(panels.values(), 1):
-        figure = forest_plot(literal(mic_summary.instrument(next(iter(panel.values())))), _labelled(panel))
-        yield Chart(f"forest-{place}", "The diamond is each result's headline.", figure, wide=True)
+    named = [(literal(mic_summary.instrument(next(iter(p.values())))), _labelled(p)) for p in panels.values()]
+    for place, page in enumerate(pages(named), 1):
+        caption = "Each scale has its own panel. The diamond is each result's headline."
+        yield Chart(f"forest-{place}", caption, forest_plot("All results", page), wide=True)
 
 
 def _labelled(panel: dict[int, MicResult]) -> list[tuple[str, MicResult]]:
-    """A row names its visit only if the panel has several."""
-    several = len(set(map(mic_summary.visit, panel.values()))) > 1
-    return [
-        (f"{n}. {mic_summary.kind(result)}" + f"<br>{literal(mic_summary.visit(result))}" * several, result)
-        for n, result in panel.items()
-    ]
+    """A row names its visit only if the panel has several. It says so if its study cannot tell."""
+    several, rows = len(set(map(mic_summary.visit, panel.values()))) > 1, []
+    for n, result in panel.items():
+        unsure = " (cannot tell)" if result.doubt and not result.doubt.allows_range else ""
+        visit = f"<br>{literal(mic_summary.visit(result))}" if several else ""
+        rows.append((f"{n}. {mic_summary.kind(result)}{unsure}{visit}", result))
+    return rows
 
 
 def _name(result: MicResult) -> str:

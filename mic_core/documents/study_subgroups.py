@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from mic_core.charts import mic as charts
+from mic_core.charts.forest import forest_plot
 from mic_core.charts.style import literal
 from mic_core.documents.blocks import Block, Chart, Grid, Text
 from mic_core.errors import quoted
@@ -22,7 +22,7 @@ def subgroup_blocks(result: MicResult) -> Iterator[Block]:
     terms, names = Terms.of(result), words.subgroup_names(result, subgroups)
     yield from map(Text, words.subgroup_sentences(result, subgroups))
     if parts := [(literal(names[value]), part) for value, part in subgroups.results.items()]:
-        figure = charts.forest_plot(f"The {terms.mic} by subgroup", parts)
+        figure = forest_plot(f"The {terms.mic} by subgroup", [("", parts)])
         yield Chart("by-subgroup", "The diamond is each subgroup's headline.", figure, wide=True)
         yield Grid(f"Each subgroup, with {terms.interval}s.", words.subgroup_table(result, subgroups))
     if subgroups.differences:

@@ -234,6 +234,13 @@ class MicResult(Estimates):
         )
         return ModelBased(self.estimates["model_based"], reliability, bias, model.problem)
 
+    @property
+    def span(self) -> tuple[float, float] | None:
+        """As in `Estimates`. A method that the user chose stands on its own interval, if there are both scores."""
+        if self.spec.lead == self.headline_method and self.spec.change is None:
+            return None if np.isnan(self.headline.low) else rule.span([self.headline])
+        return super().span
+
     def _doubts(self) -> dict[Doubt, bool]:
         doubts, spec, value = super()._doubts(), self.spec, self.study.scores.value
         if spec.is_state:

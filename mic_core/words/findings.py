@@ -1,6 +1,7 @@
 """Findings in plain words."""
 
 from dataclasses import dataclass
+from math import isfinite
 from typing import assert_never
 
 from mic_core.errors import InputError, listed, plain, quoted
@@ -61,13 +62,18 @@ def explain(result: Estimates) -> list[Explanation]:
         raise InputError("Give the result of estimate_mic, estimate_threshold or adjust_published.")
     terms, by_model = Terms.of(result), METHODS[result.headline_method].is_model
     notes = _NOTES | (_MODELS_ALLOW_FOR if by_model else set())
+    models = [
+        terms.method(key) for key, e in result.estimates.items() if METHODS[key].is_model and isfinite(e.estimate)
+    ]
+    allowed = f" The {listed(models, last='and the')} allow{'s' * (len(models) == 1)} for it." if models else ""
     return [
-        Explanation(*_words(found, terms), found.code not in notes and found.values.get("headline", True))
+        Explanation(*_words(found, terms, allowed), found.code not in notes and found.values.get("headline", True))
         for found in result.findings
     ]
 
 
-def _words(finding: Finding, terms: Terms) -> tuple[str, str]:
+def _words(finding: Finding, terms: Terms, allowed: str) -> tuple[str, str]:
+    """`allowed` ends a finding that the models allow for."""
     v, mic = finding.values, terms.mic
     match finding.code:
         case Code.ITEMS_AGAINST_REST:
@@ -138,14 +144,14 @@ def _words(finding: Finding, terms: Terms) -> tuple[str, str]:
         case Code.PRESENT_STATE_BIAS:
             return "Present-state bias", (
                 f"The anchor follows the follow-up score (correlation {fixed(v['follow_up'])}) more than the change "
-                f"({fixed(v['change'])}), so patients partly rate how they are now. That biases the 2017 and 2022 "
-                "adjustments. The model-based and latent MICs allow for it."
+                f"{'in points ' * terms.is_percent}({fixed(v['change'])}), so patients partly rate how they are now. "
+                f"That biases the 2017 and 2022 adjustments.{allowed}"
             )
         case Code.FLOOR | Code.CEILING:
             return f"{finding.code.capitalize()} effect", (
                 f"At {v['visit']}, {percent(v['share'])} of patients have the "
                 f"{'lowest' if finding.code is Code.FLOOR else 'highest'} score in the study, {plain(v['limit'])}. "
-                f"That biases the ROC, predictive and adjusted {mic}s. The model-based {mic} allows for it."
+                f"That biases the ROC, predictive and adjusted {mic}s.{allowed}"
             )
         case Code.SKEWED_CHANGE:
             return "Skewed change", (

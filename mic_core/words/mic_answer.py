@@ -25,14 +25,22 @@ def rule(result: Estimates) -> str:
     named = f" {'on' if terms.is_state else 'in'} {terms.instrument}" if terms.instrument else ""
     subject = f"the acceptable state{named}" if terms.is_state else f"an important {terms.direction}{named}"
     if doubt is None:
+        chosen = isinstance(result, MicResult) and _recommended(result) != result.headline_method
+        end = f", by the {terms.method(result.headline_method)}." if chosen else "."
         if terms.is_state:
-            return f"A score of {_threshold(result, terms)} or {('more', 'less')[terms.sign < 0]}{named} is acceptable."
-        return f"{_capital(subject)} is {terms.move(result.headline.estimate)} or more."
+            side = "more" if terms.sign > 0 else "less"
+            return f"A score of {_threshold(result, terms)} or {side}{named} is acceptable{end}"
+        return f"{_capital(subject)} is {terms.move(result.headline.estimate)} or more{end}"
     why = _why_in_doubt(result, terms, doubt)
     if span is not None and doubt.allows_range:
         where = f"a score of {terms.scale.span(*span)}" if terms.is_state else terms.move(*span)
         return f"{_capital(subject)} starts at {where}: {why}."
     return f"This study cannot tell where {subject} starts: {why}."
+
+
+def _recommended(result: MicResult) -> str:
+    """The method that would lead if the user had chosen none."""
+    return choose_headline({key: found.estimate for key, found in result.estimates.items()}, result.n)
 
 
 def _capital(text: str) -> str:
@@ -86,14 +94,14 @@ def basis(result: Estimates) -> str:
         return f"{text}. The anchor agrees so well with the scores that it can hold almost no error."
     return (
         f"{text}. It assumes that patients answer without error. With an anchor reliability between {fixed(lowest)} "
-        f"and 1, the {terms.mic} could lie anywhere from {terms.scale.span(*result.plausible_range)}."
+        f"and 1, the {terms.mic} could lie anywhere from {terms.between(*result.plausible_range)}."
     )
 
 
 def beside(result: MicResult) -> str:
     """The 2017 estimate beside the headline, or the recommended one if that leads, and why they differ."""
     terms, estimates = Terms.of(result), result.estimates
-    best = choose_headline({key: found.estimate for key, found in estimates.items()}, result.n)
+    best = _recommended(result)
     if result.summary.separated:
         return ""
     parts = []
@@ -120,8 +128,12 @@ def _why_different(result: MicResult, best: str) -> str:
     for code in (FindingCode.CEILING, FindingCode.FLOOR) if METHODS[best].is_model else ():
         if found := result.finding(code):
             causes.append(f"{percent(found.values['share'])} are at the {code} of {plain(found.values['limit'])}")
+    if not causes and not METHODS[best].is_model:
+        return "They differ because the two formulas were fitted to different simulations."
     if not causes:
-        return "The anchor shows little noise or bias, so the gap comes from chance or from uneven steps in the scale."
+        return (
+            "The model finds the anchor to be good, so the gap may come from chance or from uneven steps in the scale."
+        )
     return (
         f"They differ because the 2017 formula assumes a perfect anchor and an even scale, but here {listed(causes)}."
     )

@@ -84,10 +84,8 @@ def _reliabilities(result: MicResult, cite: Citations) -> Iterator[str]:
         )
         yield f"The score's reliability, {fixed(result.score_reliability)}, was {source}."
     elif result.model_based and not result.model_based.problem:
-        yield (
-            f"The score's reliability was unknown: the model took it as {ASSUMED_RELIABILITY}, and its interval allows "
-            f"for {' to '.join(map(fixed, RELIABILITY_RANGE))}."
-        )
+        spread = f", and its interval allows for {' to '.join(map(fixed, RELIABILITY_RANGE))}" * bool(spec.n_resamples)
+        yield f"The score's reliability was unknown: the model took it as {ASSUMED_RELIABILITY}{spread}."
     if result.latent:
         yield (
             f"A factor model of the items {cite(GRIFFITHS)}, in the {result.latent.n:,} patients who answered them "

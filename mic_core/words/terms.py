@@ -89,7 +89,12 @@ class Terms:
 
     def amount(self, *values: float) -> str:
         """One size, or a range of two, with the unit."""
-        return " to ".join(map(self.scale, values)) + ("%" if self.is_percent else f" {self.unit}")
+        return self.between(*values) + ("" if self.is_percent else f" {self.unit}")
+
+    def between(self, *values: float) -> str:
+        """One value, or a range of two. A percentage keeps its sign, which no reader would assume."""
+        shown = self.scale.span(*values) if len(values) > 1 else self.scale(*values)
+        return " to ".join(f"{part}%" for part in shown.split(" to ")) if self.is_percent else shown
 
     def move(self, *values: float) -> str:
         """One change, or a range of two, as a rise or a fall."""
@@ -99,8 +104,8 @@ class Terms:
 
     def figure(self, found: Estimate) -> str:
         """An estimate in running text, with its interval named."""
-        interval = "" if np.isnan(found.low) else f" ({self.interval} {self.scale.span(found.low, found.high)})"
-        return self.scale(found.estimate) + interval
+        interval = "" if np.isnan(found.low) else f" ({self.interval} {self.between(found.low, found.high)})"
+        return self.between(found.estimate) + interval
 
     def answer(self, value: Any) -> str:
         return quoted(label_of(value, self.labels))

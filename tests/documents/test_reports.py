@@ -114,9 +114,11 @@ def test_several_results_make_one_report_with_the_methods_said_once():
         mc.estimate_threshold(table, score="follow_up", acceptable=[1], unacceptable=[0], **groups),
     ]
     sections = paper_sections(results)
-    summary, *panels = sections[0].blocks
+    summary, forest = sections[0].blocks
     assert isinstance(summary, Grid) and list(summary.values["estimate"]) == [r.headline.estimate for r in results]
-    assert [len(panel.figure.layout.yaxis.tickvals) for panel in panels] == [2, 1, 1]
+    assert [len(forest.figure.layout[axis].tickvals) for axis in ("yaxis", "yaxis2", "yaxis3")] == [2, 1, 1]
+    diamonds = [(t.xaxis, t.x[0]) for t in forest.figure.data if t.marker.symbol == "diamond"]
+    assert diamonds == list(zip(["x", "x", "x2", "x3"], summary.values["estimate"], strict=True))
     text = " ".join(block.text for block in blocks_of(sections, Text))
     assert all(rule(result) in text for result in results)
     assert [text.count(words) for words in ("The ROC MIC is the cutoff", "bootstrap resamples", "Youden WJ")] == [1] * 3

@@ -59,6 +59,15 @@ def test_a_noisy_anchor_misleads_the_2017_formula_but_not_the_headline():
     assert "how they are now" not in beside(result)
 
 
+def test_a_method_that_the_user_chose_leads_with_its_own_number_and_is_named():
+    result = mc.estimate_mic(study(n=400, gmic=3, proportion=0.8, anchor_reliability=0.5), **SIMULATED, lead="adjusted")
+    assert result.plausible_range[0] < 0 < result.headline.low
+    assert rule(result).endswith(
+        f"a rise of {result.headline.estimate:.1f} points or more, by the adjusted MIC (2017)."
+    )
+    assert "The recommended model-based MIC is" in beside(result)
+
+
 def test_estimates_that_agree_need_no_explanation():
     assert "differ" not in beside(mc.estimate_mic(study(n=20_000), **SIMULATED, n_resamples=0))
 

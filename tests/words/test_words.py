@@ -82,3 +82,13 @@ def test_every_finding_arises_in_some_study_and_has_words(back_pain, items):
     assert set(titles) == set(mc.FindingCode)
     assert len(set(titles.values())) == len(titles)
     assert set(MODEL_PROBLEMS) == set(Problem)
+
+
+def test_the_words_promise_only_what_was_computed():
+    table = simulated(ceiling=60)
+    points, percentage = (
+        mc.estimate_mic(table, **SIMULATED, change_as=unit, n_resamples=0) for unit in ("points", "percent")
+    )
+    assert "The model-based MIC allows for it" in mc.report_text(points)
+    assert "Ceiling effect" in mc.report_text(percentage) and "allows for it" not in mc.report_text(percentage)
+    assert "its interval allows" not in mc.report_text(points)
