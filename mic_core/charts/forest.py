@@ -22,7 +22,8 @@ _TALLEST = 950
 
 def forest_plot(title: str, panels: Sequence[tuple[str, Rows]]) -> Figure:
     """Each result's headline, with the 2017 estimate under it. A panel's name, if it has one, heads its axis."""
-    traces, axes, named = [], {}, set()
+    axes: dict[str, Any] = {}
+    traces, named = [], set()
     top = inside = sum(map(_height, panels)) - _AXIS
     for place, (name, rows) in enumerate(panels, 1):
         suffix = str(place) if place > 1 else ""
