@@ -75,7 +75,3 @@ def majority_checks() -> list[Check]:
             Check(f"Indices until most people decline, correlation {rho:g}", printed, 0, ours, in_doubt, True)
         )
     return checks
-
-
-def published_checks() -> list[Check]:
-    return rate_checks() + majority_checks()

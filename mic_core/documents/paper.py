@@ -93,8 +93,7 @@ def _methods(results: Sequence[MicResult]) -> Iterator[Block]:
 
 def _result(number: int, result: MicResult) -> Iterator[Block]:
     """Its tables share sheets with the other results', and of its figures only those of the estimates are kept."""
-    details = chain(study.anchor_blocks(result), study.statistics_blocks(result))
-    tables = (block for block in details if not isinstance(block, Chart))
+    tables = chain(study.anchor_blocks(result), study.statistics_blocks(result))
     for block in chain(study.answer_blocks(result), study.estimate_blocks(result), tables, subgroup_blocks(result)):
         if isinstance(block, Grid) and block.values is not None:
             numbered = block.values.copy()

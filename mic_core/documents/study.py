@@ -18,7 +18,7 @@ from mic_core.words import mic_answer, mic_methods
 from mic_core.words import mic_study as words
 from mic_core.words import mic_tables as tables
 from mic_core.words.citations import Citations
-from mic_core.words.findings import explain
+from mic_core.words.findings import Explanation, explain
 from mic_core.words.methods import PRESENTATION
 from mic_core.words.mic_subgroups import subgroup_names
 from mic_core.words.numbers import unquoted
@@ -39,7 +39,7 @@ def study_sections(result: MicResult) -> list[Section]:
     return sections(
         ("Answer", answer_blocks(result)),
         ("Estimates", estimate_blocks(result)),
-        ("Anchor answers", anchor_blocks(result)),
+        ("Anchor answers", [*anchor_blocks(result), *_distributions(result)]),
         ("Statistics", statistics_blocks(result)),
         ("Reliability", _reliability(result)),
         ("Curves", _curves(result)),
@@ -70,21 +70,21 @@ def answer_blocks(result: MicResult) -> Iterator[Block]:
     """The first sentence, what it rests on, and the findings: the gravest as boxes, and the rest by name."""
     yield Text(mic_answer.rule(result), "answer")
     yield Text(f"{mic_answer.basis(result)} {mic_answer.beside(result)}".strip())
-    narrowing = ""
-    if (
-        METHODS[result.headline_method].is_model
-        and not result.latent
-        and (found := curves.by_score_reliability(result))
-    ):
-        narrowing = words.narrowing(result, *found)
     yield Text(f"{words.groups(result)} {words.flow(result)}", "note")
-    if narrowing:
-        yield Text(narrowing, "note")
+    model_leads = METHODS[result.headline_method].is_model and not result.latent
+    if model_leads and (found := curves.by_score_reliability(result)):
+        yield Text(words.narrowing(result, *found), "note")
+    boxes, rest = _boxes_and_rest(result)
+    yield from (Text(finding.text, "warning", f"{finding.title}.") for finding in boxes)
+    if rest:
+        titles = "; ".join(finding.title for finding in rest)
+        yield Text(f"{titles}. See the notes under the table of estimates.", "note", "Also found:")
+
+
+def _boxes_and_rest(result: MicResult) -> tuple[list[Explanation], list[Explanation]]:
     findings = explain(result)
     boxes = [finding for finding in findings if finding.serious][:MOST_BOXES]
-    yield from (Text(finding.text, "warning", f"{finding.title}.") for finding in boxes)
-    if rest := [finding.title for finding in findings if finding not in boxes]:
-        yield Text(f"{'; '.join(rest)}. See the notes under the table of estimates.", "note", "Also found:")
+    return boxes, [finding for finding in findings if finding not in boxes]
 
 
 def estimate_blocks(result: MicResult) -> Iterator[Block]:
@@ -94,9 +94,7 @@ def estimate_blocks(result: MicResult) -> Iterator[Block]:
     yield Chart("estimates", "The diamond is the primary estimate.", charts.interval_plot(result))
     caption = f"The {terms.mic} by each method, in {terms.measure}."
     yield Grid(caption, tables.estimates_table(result), "Estimates", results_frame(result))
-    findings = explain(result)
-    boxes = [finding for finding in findings if finding.serious][:MOST_BOXES]
-    yield from (Text(finding.text, "point", f"{finding.title}.") for finding in findings if finding not in boxes)
+    yield from (Text(finding.text, "point", f"{finding.title}.") for finding in _boxes_and_rest(result)[1])
 
 
 def anchor_blocks(result: MicResult) -> Iterator[Block]:
@@ -119,6 +117,9 @@ def anchor_blocks(result: MicResult) -> Iterator[Block]:
         yield Grid(
             caption, tables.cuts_table(result, cuts), "Cuts" if values else "", pd.concat(values) if values else None
         )
+
+
+def _distributions(result: MicResult) -> Iterator[Block]:
     yield Chart("densities", "Smoothed, with each estimate marked.", charts.density_plot(result))
     yield Chart("cumulative", "A line for each answer to the anchor.", charts.cumulative_plot(result))
 

@@ -31,12 +31,12 @@ class Scores:
         return Scores(self.value[rows], *parts)
 
 
-def compute_scores(frame: pd.DataFrame, scoring: Scoring, among: Array | None = None) -> Scores:
-    """A score for each row of the table. Ids are compared only between the rows that `among` marks."""
+def compute_scores(frame: pd.DataFrame, scoring: Scoring) -> Scores:
+    """A score for each row of the table."""
     scores = _combine(frame, scoring)
     if np.isnan(scores.value).all():
         raise InputError(f"No row has all that is needed for {scoring.describe()}. Check the columns and their gaps.")
-    scored = ~np.isnan(scores.value) & (True if among is None else among)
+    scored = ~np.isnan(scores.value)
     repeats = repeated_rows(frame, scoring.repeated_ids, among=scored, in_use=scoring.columns)
     if not repeats.any():
         return scores

@@ -75,7 +75,7 @@ def test_the_axes_of_the_papers_figures_hold_every_sample(samples):
 
 
 def test_nelsons_figures_agree_and_only_a_near_tie_may_be_one_off():
-    assert all(check.agrees for check in nelson.published_checks())
+    assert all(check.agrees for check in nelson.rate_checks() + nelson.majority_checks())
     assert [(check.ours, check.allowed_gap) for check in nelson.majority_checks()] == [(7, 0), (9, 0), (14, 1)]
 
 
