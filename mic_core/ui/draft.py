@@ -8,6 +8,7 @@ from typing import Any
 from mic_core.errors import Remedy
 from mic_core.specs.base import Spec
 from mic_core.specs.frozen import thaw
+from mic_core.ui.keys import key_for
 
 _serial = itertools.count()
 
@@ -28,7 +29,7 @@ class Choice:
 
         if start is not None and name not in (self.get() or {}):
             put(start)
-        return Choice(f"{self.key} {hash(repr(name))}", lambda: (self.get() or {}).get(name), put)
+        return Choice(f"{self.key} {key_for(name)}", lambda: (self.get() or {}).get(name), put)
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ class Draft:
 
     def _choice(self, name: str, about: Hashable) -> Choice:
         return Choice(
-            self.key(f"{name} {hash(about)}"),
+            self.key(f"{name} {key_for(about)}"),
             lambda: self._values.get((name, about)),
             lambda value: self._values.__setitem__((name, about), value),
         )

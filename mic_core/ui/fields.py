@@ -15,6 +15,7 @@ from mic_core.tables.columns import category_keys
 from mic_core.tables.table import Table
 from mic_core.tables.typed import typed_number
 from mic_core.ui.draft import Choice
+from mic_core.ui.keys import key_for
 
 Namer = Callable[[Any], str]
 
@@ -34,7 +35,7 @@ class Typed:
 
 def _bound(choice: Choice, shown: Any, *options: Any, read: Callable[[Any], Any] = lambda value: value) -> Any:
     """Other `options` make another widget, since the browser would still send one of the old ones."""
-    key = f"{choice.key} {hash(repr(options))}"
+    key = f"{choice.key} {key_for(options)}"
     if key not in st.session_state or st.session_state[key] != shown:
         st.session_state[key] = shown
     return {"key": key, "on_change": lambda: choice.set(read(st.session_state[key]))}

@@ -19,6 +19,7 @@ from mic_core.tables.reader import EXTENSIONS
 from mic_core.tables.table import Table
 from mic_core.ui import downloads, reading, show
 from mic_core.ui.draft import merged
+from mic_core.ui.keys import key_for
 from mic_core.ui.opened import Source, Upload, get_upload
 from mic_core.words.numbers import count_of
 
@@ -91,7 +92,7 @@ def remedy_buttons(remedies: Sequence[Remedy], apply: Callable[[Remedy], None], 
     with st.container(horizontal=True, gap="xsmall"):
         for place, remedy in enumerate(remedies):
             label, help = show.markdown(remedy.label), show.markdown(remedy.help)
-            st.button(label, key=f"{key} {place} {hash(label)}", help=help, on_click=apply, args=(remedy,), wrap=True)
+            st.button(label, key=key_for(key, place, label), help=help, on_click=apply, args=(remedy,), wrap=True)
 
 
 def _load_choices(upload: Upload, kind: type[Spec]) -> None:

@@ -229,3 +229,15 @@ def test_a_loaded_default_answers_no_later_question(rated):
     saved = rated.download("Save choices")
     rated.upload(csv(RATED.assign(delta=STUDY["baseline"] - STUDY["follow_up"]))).load(saved)
     assert "or the reverse" in rated.set("The file holds", "change").text
+
+
+@pytest.mark.parametrize("end", [3, 5, 7])
+def test_every_answer_of_a_signed_anchor_has_its_own_box(visit, end):
+    change = STUDY["follow_up"] - STUDY["baseline"]
+    noisy = change + 12 * STUDY["improved"]
+    table = STUDY.assign(rating=pd.qcut(noisy.rank(method="first"), 2 * end + 1, labels=False) - end)
+    page = visit("analyse").upload(csv(table.drop(columns="improved")))
+    assert len(page.app.checkbox) == 2 * end + 1
+    page.set("Which way is better", True).tick(*(f"{answer}*" for answer in range(1, end + 1)))
+    assert list(chosen(page).changed) == list(range(1, end + 1))
+    assert list(chosen(page).unchanged) == list(range(-end, 1))

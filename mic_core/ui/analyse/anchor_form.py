@@ -14,6 +14,7 @@ from mic_core.tables.columns import category_column, category_keys
 from mic_core.tables.suggest import likely_anchor
 from mic_core.ui import fields, show
 from mic_core.ui.draft import Choice, Draft
+from mic_core.ui.keys import key_for
 from mic_core.ui.layout_form import require_columns
 from mic_core.ui.questions import Unfinished
 from mic_core.ui.score_form import Scored
@@ -129,7 +130,7 @@ def _tick_answers(anchored: Anchored, scale: Scale, change_as: str) -> None:
 
     def ticked(answer: Answer) -> Choice:
         return Choice(
-            f"{anchored.groups['changed'].key} {hash(answer.key)}",
+            f"{anchored.groups['changed'].key} {key_for(answer.key)}",
             lambda: answer.value in changed,
             lambda on: anchored.move(
                 [answer.value], "changed" if on else "left out" if answer.outside else "unchanged"

@@ -20,6 +20,7 @@ from mic_core.types import Progress
 from mic_core.ui import fields, show, state
 from mic_core.ui.analyse.running import for_file, result_of
 from mic_core.ui.draft import Choice, Draft
+from mic_core.ui.keys import key_for
 from mic_core.ui.opened import Upload
 from mic_core.ui.sections import show_blocks
 from mic_core.ui.upload import save_choices
@@ -119,7 +120,7 @@ def _entry(upload: Upload, spec: Spec, number: str, result: MicResult | None) ->
         show.text(number + _title(spec))
         show.caption("No result on this file." if result is None else _summary(result))
         with st.container(horizontal=True, gap="xsmall"):
-            key = draft.key(f"kept {hash(spec)}")
+            key = draft.key(f"kept {key_for(spec)}")
             st.button("Reopen", key=f"{key} reopen", help="Fill the form with its choices.", on_click=reopen)
             help = "Take it off the list."
             st.button("Remove", key=f"{key} remove", help=help, on_click=draft.kept.remove, args=(spec,))

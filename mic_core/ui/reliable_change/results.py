@@ -123,9 +123,9 @@ def _assess(reference: Reference, cases: Cases, method: Method) -> list[Section]
         return state.remember("change sections", told, lambda _: battery_sections(assessment, cases.who, origin))
 
 
-def _key(doubt: Doubt, cases: Cases) -> tuple[str, int]:
+def _key(doubt: Doubt, cases: Cases) -> tuple[str, bytes]:
     """An answer holds for these values against these norms, whatever else is typed meanwhile."""
-    return doubt.text, hash(np.unique(cases.scores[doubt.cells]).tobytes())
+    return doubt.text, np.unique(cases.scores[doubt.cells]).tobytes()
 
 
 def _ask(doubts: dict[Any, Doubt], cases: Cases) -> None:
