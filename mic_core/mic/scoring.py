@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mic_core.errors import InputError, plain, quoted
+from mic_core.mic.change import judged_value, without_noise
 from mic_core.specs.base import Scoring
 from mic_core.tables.columns import score_columns
 from mic_core.tables.doubts import check_no_total, check_same_scale
@@ -59,14 +60,14 @@ def _combine(frame: pd.DataFrame, scoring: Scoring) -> Scores:
             f"The column {quoted(scoring.columns[empty.argmax()])} holds no numbers. Choose another column."
         )
     if scoring.change is not None:
-        return Scores(_without_noise(-values[:, 0] if scoring.change_reversed else values[:, 0], values))
+        return Scores(without_noise(-values[:, 0] if scoring.change_reversed else values[:, 0], values))
     items = values.reshape(len(frame), 1 if scoring.is_state else 2, -1)
     if scoring.has_items:
         check_no_total(items, scoring.columns, scoring.confirmed)
     if not scoring.is_state:
         check_same_scale(items[:, 0], items[:, 1], scoring.columns, scoring.confirmed)
     if not scoring.has_items:
-        return Scores(_judged(values, scoring), values)
+        return Scores(judged_value(values, values, scoring), values)
 
     if not scoring.is_state:
         _check_same_coding(items, scoring)
@@ -78,23 +79,7 @@ def _combine(frame: pd.DataFrame, scoring: Scoring) -> Scores:
     scored = answered >= (scoring.prorate or 1) * count - 1e-9
     factor = (count if scoring.combine == "sum" else 1) / np.maximum(answered, 1)
     visits = np.where(scored, np.nansum(items, axis=2) * factor, np.nan)
-    return Scores(_judged(visits, scoring), _without_noise(visits, visits), items)
-
-
-def _judged(visits: Array, scoring: Scoring) -> Array:
-    """A percentage is undefined at a baseline of 0 or less."""
-    if scoring.is_state:
-        return _without_noise(visits[:, 0], visits)
-    change = _without_noise(visits[:, 1] - visits[:, 0], visits)
-    if scoring.change_as == "points":
-        return change
-    if (baselines := visits[~np.isnan(change), 0]).size and baselines.max() <= 0:
-        raise InputError(
-            "Change as a percentage is undefined at a baseline of 0 or less, and every patient has one in "
-            f"{quoted(scoring.baseline[0])}. Use change in points."
-        )
-    percent = 100 * (visits[:, 1] - visits[:, 0]) / np.where(visits[:, 0] > 0, visits[:, 0], np.nan)
-    return np.round(percent, 8) + 0.0
+    return Scores(judged_value(visits, values, scoring), without_noise(visits, values), items)
 
 
 def _check_same_coding(items: Array, scoring: Scoring) -> None:
@@ -109,12 +94,3 @@ def _check_same_coding(items: Array, scoring: Scoring) -> None:
             f"from {second}. The visits seem to be coded differently, which would pass for change. Code them alike in "
             "the file."
         )
-
-
-def _without_noise(values: Array, scores: Array) -> Array:
-    """Round far below any real precision, so that 0.3 - 0.1 and 0.4 - 0.2 are the same change."""
-    size, scale = (np.abs(part[~np.isnan(part)]).max(initial=0) for part in (values, scores))
-    if size == 0:
-        return values
-    decimals = min(11 - int(np.floor(np.log10(scale))), 8 - int(np.floor(np.log10(size))))
-    return np.round(values, min(decimals, 200)) + 0.0

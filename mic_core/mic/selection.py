@@ -63,3 +63,13 @@ def select_rows(data: Table | pd.DataFrame, spec: Spec) -> Selection:
     if not kept.all():
         table = replace(table, frame=table.frame[kept])
     return Selection(table, compute_scores(table.frame, spec.scoring), int((~kept).sum()))
+
+
+def absent_columns(spec: Spec, table: Table) -> list[str]:
+    """The columns that the spec needs and the table, before reshaping, lacks."""
+    names = [str(name) for name in table.frame.columns]
+    if not spec.reshaping:
+        return spec.missing_columns(names)
+    starts = tuple(f"{name} (" for name in names)
+    absent = [spec.reshaping[part] for part in ("id", "visit") if spec.reshaping[part] not in names]
+    return absent + [name for name in spec.missing_columns(names) if not name.startswith(starts)]

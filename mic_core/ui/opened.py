@@ -9,6 +9,7 @@ import streamlit as st
 
 from mic_core.errors import InputError, listed, quoted
 from mic_core.examples import Example
+from mic_core.mic.selection import absent_columns
 from mic_core.specs.base import Spec
 from mic_core.specs.frozen import thaw
 from mic_core.tables.options import ROW_OPTIONS
@@ -209,16 +210,6 @@ def get_upload(slot: str) -> Upload:
 def reading_for(spec: Spec, digest: str) -> dict[str, Any]:
     """How to read the file with this digest for a spec, which may have been made for another."""
     return thaw(spec.reading) if spec.digest in (digest, "") else _lasting(thaw(spec.reading))
-
-
-def absent_columns(spec: Spec, table: Table) -> list[str]:
-    """The columns that the spec needs and the table, before reshaping, lacks."""
-    names = [str(name) for name in table.frame.columns]
-    if not spec.reshaping:
-        return spec.missing_columns(names)
-    starts = tuple(f"{name} (" for name in names)
-    absent = [spec.reshaping[part] for part in ("id", "visit") if spec.reshaping[part] not in names]
-    return absent + [name for name in spec.missing_columns(names) if not name.startswith(starts)]
 
 
 def _lasting(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from mic_core.words.citations import Citations
 from mic_core.words.methods import GRIFFITHS, PRESENTATION, TERLUIN_2022
 from mic_core.words.mic_study import condition, group_answers
 from mic_core.words.numbers import fixed, percent
+from mic_core.words.reshaping import reshaping_sentences
 from mic_core.words.terms import Terms
 
 SOFTWARE = f"We used MIC Dashboard {__version__}."
@@ -103,9 +104,7 @@ def _reliabilities(result: MicResult, cite: Citations) -> Iterator[str]:
 
 def scoring_sentences(spec: Spec) -> Iterator[str]:
     """How the score and its change were made from the file's columns."""
-    if long := spec.reshaping:
-        first, second = (listed(map(quoted, as_list(long[key])), last="or") for key in ("baseline", "follow_up"))
-        yield f"In {quoted(long['visit'])}, baseline was {first} and follow-up was {second}."
+    yield from reshaping_sentences(spec)
     if spec.repeated_ids:
         kept = "only its first row" if spec.repeated_ids == "first" else "every row"
         yield f"Where an id was repeated, {kept} was used."

@@ -7,6 +7,7 @@ from mic_core.errors import InputError
 from mic_core.mic.items.latent import LatentResult
 from mic_core.mic.pipeline import run_study
 from mic_core.mic.result import MicResult
+from mic_core.mic.selection import absent_columns
 from mic_core.specs.base import Spec
 from mic_core.specs.study import StudySpec
 from mic_core.tables.reader import read_file
@@ -14,7 +15,7 @@ from mic_core.tables.table import Table
 from mic_core.types import Progress
 from mic_core.ui import state
 from mic_core.ui.layout_form import absent_message
-from mic_core.ui.opened import Upload, absent_columns, reading_for
+from mic_core.ui.opened import Upload, reading_for
 
 # The item models take seconds, and none of these fields bears on them. Any other field has them fitted again.
 _BESIDE_THE_ITEMS = (
