@@ -10,6 +10,7 @@ import pandas as pd
 from docx import Document
 
 import mic_core as mc
+from mic_core.tables.doubts import MIXED_SCALES, doubt_name
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -65,3 +66,8 @@ def word_text(data):
     document = Document(io.BytesIO(data))
     cells = [cell.text for table in document.tables for row in table.rows for cell in row.cells]
     return "\n".join([paragraph.text for paragraph in document.paragraphs] + cells)
+
+
+def mixed(choices):
+    """The same choices, with the answer that their items may be combined although their scales differ."""
+    return choices | {"confirmed": [doubt_name(MIXED_SCALES, [*choices["baseline"], *choices["follow_up"]])]}

@@ -15,7 +15,8 @@ from mic_core.battery.pairing import check_pairs
 from mic_core.battery.reliable_change import Norms, check_norms
 from mic_core.checks import check_count, check_direction
 from mic_core.errors import InputError, quoted
-from mic_core.tables.columns import as_list, check_chosen_once, get_column, score_columns
+from mic_core.tables.codes import check_no_codes
+from mic_core.tables.columns import as_list, check_chosen_once, get_column, number_columns
 from mic_core.tables.doubts import check_same_scale
 from mic_core.types import Array, Codes
 
@@ -129,7 +130,11 @@ def paired_scores(
         get_column(frame, name)
     check_chosen_once(columns)
     check_pairs(baseline, retest, list(frame.columns), as_list(confirmed))
-    scores = score_columns(frame, columns, missing=missing, real=real).reshape(len(frame), 2, len(baseline))
+    values, tests = number_columns(frame, columns, missing=missing), len(baseline)
+    check_no_codes(
+        frame, columns, values, [(j, tests + j) for j in range(tests)], missing=missing, real=real, pass_outliers=True
+    )
+    scores = values.reshape(len(frame), 2, tests)
     for test, pair in enumerate(zip(baseline, retest, strict=True)):
         check_same_scale(scores[:, 0, test], scores[:, 1, test], pair, as_list(confirmed))
     return scores

@@ -41,12 +41,18 @@ def estimate_mic(
         In the place of those: a column of follow-up minus baseline. Add ``change_reversed=True`` if it is the reverse.
     anchor : str
         The column in which patients rated their own change.
+    anchor_baseline : str, optional
+        If patients rated their severity at both visits: the baseline column. The answers are then `anchor` minus this,
+        such as -1. Ratings in words count as steps along their `order`, so that 1 is one step better.
     changed, unchanged : list
         The answers of each group. Patients with any other answer are left out, and counted.
     higher_is_better : bool
         Which way the score runs. It is never guessed.
     direction : {"improvement", "deterioration"}
         What the changed group did. The default is improvement.
+    scale : (float, float), optional
+        The lowest and highest possible value of the score, or of each item. It settles what is out of range, how items
+        are reversed, and where the floor and the ceiling are. Without it, values that stand apart raise a question.
     score_reliability : float, optional
         In (0, 1], at baseline. It narrows the model-based interval and gives the smallest detectable change. With
         items, the default is Cronbach's alpha.
@@ -57,8 +63,13 @@ def estimate_mic(
     lead : str, optional
         The key of the method to lead with, such as ``"adjusted"``. By default it is the first that has an estimate of
         ``latent``, ``model_based`` (from 50 patients), ``reliability_adjusted`` and ``adjusted``.
+    order : list, optional
+        The anchor's answers from the worst to the best. Numbers order themselves, and so do usual English answers such
+        as "A little better". Without an order, there is no result at the other cuts of the anchor.
     minimal, no_change : optional
-        The answers behind ``minimal_change`` and its difference. By default, those on either side of the cut.
+        The answers behind ``minimal_change`` and its difference. By default the first is the changed answer beside the
+        cut. The second is the answer whose wording means no change, the 0 of a signed scale, or else the other answer
+        beside the cut.
     change_as : {"points", "percent"}
         A percentage of baseline leaves out the model-based and latent MICs, and patients with a baseline of 0 or less.
     where : dict, optional

@@ -20,12 +20,13 @@ class Cut:
 
 
 def every_cut(result: MicResult) -> list[Cut]:
-    """From the most lenient cut to the strictest, among the same patients. Two answers leave nothing to compare.
+    """From the most lenient cut to the strictest, among the same patients.
 
-    The anchor's reliability belongs to one cut, so the others do without it, and without the item models.
+    There are none if the anchor has only two answers, or their order is unknown. The anchor's reliability belongs to
+    one cut, so the others do without it, and without the item models.
     """
     study = result.study
-    answers = [study.answers.values[code] for code in study.answer_order]
+    answers = [study.answers.values[code] for code in study.ordered_answers or ()]
     plain = study.spec.replace(anchor_reliability=None, item_level=False, minimal=None, no_change=None)
     cuts = []
     for place in range(1, len(answers)) if len(answers) > 2 else ():

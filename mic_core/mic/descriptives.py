@@ -8,7 +8,7 @@ from scipy.stats import rankdata
 from mic_core.measurement import measurement_error
 from mic_core.mic.bootstrap import Estimate, with_interval
 from mic_core.mic.coverage import auc_interval_holds, logistic_interval_holds, mean_interval_holds
-from mic_core.mic.findings import correlation
+from mic_core.mic.findings import at_limit, correlation
 from mic_core.mic.neighbours import Mean
 from mic_core.mic.reliability import smallest_detectable
 from mic_core.mic.result import MicResult
@@ -31,12 +31,13 @@ def score_statistics(result: MicResult) -> dict[str, float]:
     study = result.study
     visits, everyone = study.scores.visits, study.selection.scores.visits
     if visits is not None and everyone is not None:
+        floor, ceiling = study.scores.ends
         missing = np.isnan(everyone[~study.selection.repeats]).sum(axis=0)
         for name, scores, gaps in zip(visit_names(study), visits.T, missing, strict=True):
             found |= {f"mean_{name}": scores.mean(), f"sd_{name}": scores.std(ddof=1), f"missing_{name}": gaps}
             found |= {
-                f"floor_{name}": np.mean(scores == visits.min()),
-                f"ceiling_{name}": np.mean(scores == visits.max()),
+                f"floor_{name}": at_limit(scores, floor).mean(),
+                f"ceiling_{name}": at_limit(scores, ceiling).mean(),
             }
     if study.spec.is_state:
         return found
@@ -60,6 +61,8 @@ def anchor_statistics(result: MicResult) -> dict[str, Estimate]:
     accuracy = accuracy_at(evidence.counts, study.sign * result.headline.estimate)
     found |= {key: Estimate(share) for key, share in zip(("sensitivity", "specificity"), accuracy, strict=True)}
 
+    if study.ordered_answers is None:
+        return found
     places = np.zeros(len(study.answers.values))
     places[study.answer_order] = range(len(study.answer_order))
     ranks = rankdata(places[study.answers.codes])

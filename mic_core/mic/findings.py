@@ -13,6 +13,7 @@ from mic_core.mic.headline import LITERATURE
 from mic_core.mic.methods import METHODS
 from mic_core.mic.reliability import items_against_rest
 from mic_core.mic.roc import best_cutoffs
+from mic_core.mic.scoring import Scores
 from mic_core.mic.study import Study
 from mic_core.mic.summary import Summary
 from mic_core.mic.totals import TotalsFit
@@ -57,6 +58,7 @@ class FindingCode(StrEnum):
     SKEWED_CHANGE = auto()
     NO_MODEL_BASED = auto()
     NO_ALPHA = auto()
+    UNKNOWN_ORDER = auto()
     BELOW_DETECTABLE = auto()
     NO_INTERVAL = auto()
     ROC_TIES = auto()
@@ -121,10 +123,10 @@ def study_findings(evidence: Evidence) -> Iterator[Finding]:
     yield from _item_findings(evidence)
     yield from _anchor_findings(study)
     if (visits := study.scores.visits) is not None:
-        limits = list(_limit_findings(visits))
+        limits = list(_limit_findings(study.scores, visits))
         yield from limits
         if not spec.is_state:
-            yield from _bias_findings(evidence, visits, at_limit=bool(limits))
+            yield from _bias_findings(evidence, visits, has_limit=bool(limits))
 
 
 def interval_findings(evidence: Evidence, estimates: Mapping[str, Estimate]) -> Iterator[Finding]:
@@ -150,15 +152,21 @@ def _item_findings(evidence: Evidence) -> Iterator[Finding]:
         yield Finding(FindingCode.NO_ALPHA)
 
 
-def _limit_findings(visits: Array) -> Iterator[Finding]:
-    for code, limit in ((FindingCode.FLOOR, visits.min()), (FindingCode.CEILING, visits.max())):
-        shares = (visits == limit).mean(axis=0)
+def at_limit(scores: Array, limit: float) -> Array:
+    """Marks the scores that are at a floor or a ceiling, give or take the noise of single precision."""
+    return np.isclose(scores, limit, rtol=1e-7, atol=0)
+
+
+def _limit_findings(scores: Scores, visits: Array) -> Iterator[Finding]:
+    for code, limit in zip((FindingCode.FLOOR, FindingCode.CEILING), scores.ends, strict=True):
+        shares = at_limit(visits, limit).mean(axis=0)
         if shares.max() > max(SHARE_AT_LIMIT, 4 / len(visits)):
             visit = "follow-up" if shares.argmax() == len(shares) - 1 else "baseline"
-            yield Finding(code, {"share": float(shares.max()), "limit": float(limit), "visit": visit})
+            known = scores.limits is not None
+            yield Finding(code, {"share": float(shares.max()), "limit": float(limit), "visit": visit, "known": known})
 
 
-def _bias_findings(evidence: Evidence, visits: Array, *, at_limit: bool) -> Iterator[Finding]:
+def _bias_findings(evidence: Evidence, visits: Array, *, has_limit: bool) -> Iterator[Finding]:
     """A floor or a ceiling alone makes the anchor follow the follow-up score, so the model has to agree."""
     study, model = evidence.study, evidence.model
     with_state = correlation(study.sign * visits[:, 1], study.changed)
@@ -166,7 +174,7 @@ def _bias_findings(evidence: Evidence, visits: Array, *, at_limit: bool) -> Iter
     bias = Estimate(np.nan)
     if isinstance(model, TotalsFit):
         bias = with_interval(model.present_state_bias, model.draws.get("present_state_bias"), 0.95)
-    agreed = not at_limit if np.isnan(bias.estimate) else bias.estimate >= CLEAR_BIAS and not bias.low <= 0
+    agreed = not has_limit if np.isnan(bias.estimate) else bias.estimate >= CLEAR_BIAS and not bias.low <= 0
     if agreed and with_state > with_change + _CLEAR_LEAD:
         yield Finding(FindingCode.PRESENT_STATE_BIAS, {"follow_up": with_state, "change": with_change})
 
@@ -177,6 +185,8 @@ def _anchor_findings(study: Study) -> Iterator[Finding]:
     later = spec.follow_up or spec.score
     if later and from_another_visit(str(spec.anchor), str(later[0])):
         yield Finding(FindingCode.ANCHOR_FROM_OTHER_VISIT, {"anchor": spec.anchor, "follow_up": later[0]})
+    if study.ordered_answers is None:
+        yield Finding(FindingCode.UNKNOWN_ORDER)
     named = [*spec.changed, *spec.unchanged]
     unseen = [value for value, key in zip(named, category_keys(named), strict=True) if key not in answers.keys]
     if unseen and study.flow.left_out:
@@ -184,6 +194,10 @@ def _anchor_findings(study: Study) -> Iterator[Finding]:
     sizes = np.bincount(answers.codes[~study.changed])
     means = np.bincount(answers.codes[~study.changed], change[~study.changed]) / np.maximum(sizes, 1)
     error = change.std() * np.sqrt(1 / np.maximum(sizes, 1) + 1 / study.changed.sum())
+    if order := study.ordered_answers:
+        # For an answer that lies past the cut on the scale, any lead over the changed group is enough.
+        cut = min(map(order.index, study.group_answers[0]))
+        error[[code for code in order[cut:] if code in study.group_answers[1]]] = 0
     if len(ahead := np.flatnonzero((sizes > 0) & (means > change[study.changed].mean() + 2 * error))):
         yield Finding(FindingCode.GROUPS_OUT_OF_ORDER, {"answers": [answers.values[code] for code in ahead]})
 

@@ -40,7 +40,7 @@ class Mean:
 
 @dataclass(frozen=True)
 class Neighbours:
-    """Means are of the oriented change."""
+    """Means are of the oriented change. An answer is None, and its mean NaN, if it is not known which one it is."""
 
     minimal: Any
     no_change: Any
@@ -50,13 +50,19 @@ class Neighbours:
 
 
 def find_neighbours(study: Study) -> Neighbours:
-    """Unless the user names them: the changed answer with the least change, and the other one with the most."""
-    answers, groups = [], []
-    for named, changed, pick in ((study.spec.minimal, True, min), (study.spec.no_change, False, max)):
-        codes = np.flatnonzero(np.bincount(study.answers.codes[study.changed == changed])).tolist()
-        answers.append(
-            study.answers.values[pick(codes, key=study.answer_means.__getitem__)] if named is None else named
-        )
-        groups.append(study.oriented[study.answers.rows_with(answers[-1:])])
+    """An answer that the user does not name is the one beside the cut, unless another evidently means no change.
+
+    If the order of the answers is unknown, only a group with a single answer has one beside the cut.
+    """
+    (changed, others), order, values = study.group_answers, study.ordered_answers, study.answers.values
+    if order is not None:
+        changed, others = [min(changed, key=order.index)], [max(others, key=order.index)]
+    if study.anchor.no_change in study.group_answers[1]:
+        others = [study.anchor.no_change]
+    answers = [
+        values[codes[0]] if named is None and len(codes) == 1 else named
+        for named, codes in ((study.spec.minimal, changed), (study.spec.no_change, others))
+    ]
+    groups = [study.oriented[study.answers.rows_with([answer])] for answer in answers]
     minimal, no_change = map(Mean.of, groups)
     return Neighbours(answers[0], answers[1], (len(groups[0]), len(groups[1])), minimal, minimal.minus(no_change))

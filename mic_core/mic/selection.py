@@ -62,7 +62,7 @@ def select_rows(data: Table | pd.DataFrame, spec: Spec) -> Selection:
             )
     if not kept.all():
         table = replace(table, frame=table.frame[kept])
-    return Selection(table, compute_scores(table.frame, spec.scoring), int((~kept).sum()))
+    return Selection(table, compute_scores(table.frame, spec, table.value_labels), int((~kept).sum()))
 
 
 def absent_columns(spec: Spec, table: Table) -> list[str]:

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from mic_core.errors import InputError, listed, plain, quoted
+from mic_core.mic.answers import Anchor, read_anchor
 from mic_core.mic.scoring import Scores
 from mic_core.mic.selection import Selection
 from mic_core.specs.study import StudySpec
-from mic_core.tables.columns import Categories, category_column
+from mic_core.tables.columns import Categories, category_keys
 from mic_core.types import Array
 
 
@@ -50,6 +51,8 @@ class Study:
     changed: Array
     answers: Categories
     """Each patient's answer to the anchor question."""
+    anchor: Anchor
+    """The answers of all the selected rows, with their labels and their order."""
     flow: Flow
 
     def __repr__(self) -> str:
@@ -69,24 +72,36 @@ class Study:
         return self.sign * self.scores.value
 
     @cached_property
-    def answer_means(self) -> dict[int, float]:
-        """The mean of `oriented` for each answer that a patient gave, by its code in `answers`."""
-        sizes, sums = np.bincount(self.answers.codes), np.bincount(self.answers.codes, self.oriented)
-        return {int(code): float(sums[code] / sizes[code]) for code in np.flatnonzero(sizes)}
+    def group_answers(self) -> tuple[list[int], list[int]]:
+        """The codes of the answers that the changed patients gave, and of those that the others gave."""
+        changed, others = (np.bincount(self.answers.codes[rows]) for rows in (self.changed, ~self.changed))
+        return np.flatnonzero(changed).tolist(), np.flatnonzero(others).tolist()
 
     @cached_property
-    def answer_order(self) -> list[int]:
-        """Those codes from the least changed to the most: numbers by their size, and words by their mean."""
-        codes = list(self.answer_means)
-        if any(isinstance(self.answers.keys[code], str) for code in codes):
-            return sorted(codes, key=self.answer_means.__getitem__)
-        rising = self.answers.codes[self.changed].mean() >= self.answers.codes[~self.changed].mean()
+    def ordered_answers(self) -> list[int] | None:
+        """Those codes from the least changed to the most, or None if their order is unknown.
+
+        The groups tell which end of the scale is the changed one.
+        """
+        changed, others = self.group_answers
+        if len(changed) == len(others) == 1:
+            return others + changed
+        if (codes := self.anchor.in_order(others + changed)) is None:
+            return None
+        rising = np.mean([codes.index(code) for code in changed]) >= np.mean([codes.index(code) for code in others])
         return codes if rising else codes[::-1]
+
+    @property
+    def answer_order(self) -> list[int]:
+        """For listing the answers: `ordered_answers`, or else the comparison group's and then the changed group's."""
+        return self.ordered_answers or self.group_answers[1] + self.group_answers[0]
 
 
 def select_study(selection: Selection, spec: StudySpec, among: Array | None = None) -> Study:
     """The study of all selected rows, or of those that `among` marks."""
-    answers = category_column(selection.table.frame, spec.anchor, missing=spec.missing.get(spec.anchor, ()))
+    about_anchor = {name: getattr(spec, name) for name in ("anchor_baseline", "order", "labels", "missing", "real")}
+    anchor = read_anchor(selection.table, spec.anchor, **about_anchor)
+    answers = anchor.answers
     changed, unchanged = answers.rows_with(spec.changed), answers.rows_with(spec.unchanged)
     whole = among is None
     filtered, among = (selection.filtered, np.ones(len(changed), bool)) if among is None else (0, among)
@@ -105,8 +120,9 @@ def select_study(selection: Selection, spec: StudySpec, among: Array | None = No
         prorated=0 if kept.items is None else int(np.isnan(kept.items).any(axis=(1, 2)).sum()),
     )
     kept_answers = Categories(answers.codes[rows], answers.values, answers.keys)
-    study = Study(spec, selection, rows, kept, changed[rows], kept_answers, flow)
+    study = Study(spec, selection, rows, kept, changed[rows], kept_answers, anchor, flow)
     _check_groups(study, advise=whole)
+    _check_order(study)
     _check_variation(study)
     _check_agreement(study)
     return study
@@ -134,6 +150,17 @@ def _check_groups(study: Study, *, advise: bool) -> None:
             raise InputError(f"The {group} group is empty: {cause} {quoted(spec.anchor)}.{advice}")
     if study.n < 4:
         raise InputError(f"Only {study.n} patients have both a score and {quoted(spec.anchor)}. At least 4 are needed.")
+
+
+def _check_order(study: Study) -> None:
+    """A stated order that lacks an answer would be ignored, and the user would not know."""
+    spec, (changed, others) = study.spec, study.group_answers
+    if spec.order and spec.anchor_baseline is None:
+        stated = category_keys(spec.order)
+        if lacking := [
+            study.answers.values[code] for code in others + changed if study.answers.keys[code] not in stated
+        ]:
+            raise InputError(f"The order of the answers lacks {listed(map(quoted, lacking))}. Give each its place.")
 
 
 def _check_variation(study: Study) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import MISSING, dataclass, field, fields, replace
 from typing import Any, ClassVar, Self
 
-from mic_core.checks import check_between, check_choice, check_direction
+from mic_core.checks import check_between, check_choice, check_direction, check_number
 from mic_core.errors import InputError, quoted
 from mic_core.specs.frozen import EMPTY, FrozenMap, freeze, thaw
 from mic_core.tables.columns import as_list, check_chosen_once
@@ -66,6 +66,8 @@ class Scoring(Choices):
     """Whether the `change` column holds baseline minus follow-up."""
     score: Sequence[str] = ()
     """For a state: one column, or a list of items."""
+    scale: Sequence[float] = ()
+    """The lowest and the highest possible value of the score, or of each item. Empty if it is not stated."""
     change_as: str = "points"
     combine: str = "sum"
     reverse: Sequence[str] = ()
@@ -100,6 +102,12 @@ class Scoring(Choices):
             raise InputError("Change as a percentage needs the baseline score. Choose the scores of both visits.")
         if self.change_reversed and self.change is None:
             raise InputError("Only a column of changes can be baseline minus follow-up.")
+        if self.scale:
+            ends = [check_number(end, "end of the scale") for end in self.scale]
+            if len(ends) != 2 or ends[0] >= ends[1]:
+                raise InputError(
+                    "The scale needs its lowest possible value and then a higher one.", hint="scale=(lowest, highest)"
+                )
         if self.prorate is not None:
             check_between(self.prorate, "share of items needed for prorating", 0, 1, ends="(]")
         if self.repeated_ids is not None:
@@ -119,6 +127,11 @@ class Scoring(Choices):
     def has_items(self) -> bool:
         """Whether the score is made of several columns."""
         return len(self.baseline or self.score) > 1
+
+    @property
+    def uses_score_levels(self) -> bool:
+        """Whether the result would change if every score were shifted by the same amount."""
+        return self.is_state or self.change_as == "percent"
 
     @property
     def scoring(self) -> "Scoring":

@@ -37,14 +37,18 @@ class StudySpec(Spec):
     kind = "study"
 
     anchor: str
+    anchor_baseline: str | None = None
+    """If the anchor was rated twice: its column at baseline. The answers are then `anchor` minus this."""
     changed: Sequence[Any] = ()
     unchanged: Sequence[Any] = ()
     direction: str = "improvement"
     labels: Mapping[Any, str] = mapping("{1: 'much better'}")
     """What the user calls the anchor's codes. These replace the file's own labels."""
+    order: Sequence[Any] = ()
+    """The anchor's answers from the worst to the best. Empty leaves their order to their wording or their numbers."""
     minimal: Any = None
     no_change: Any = None
-    """The answers behind `minimal_change` and its difference. None takes the two on either side of the cut."""
+    """The answers behind `minimal_change` and its difference. None takes them from the answers' order."""
     score_reliability: float | None = None
     anchor_reliability: float | None = None
     """If it is given, it replaces the estimate of the item-level analysis."""
@@ -75,8 +79,13 @@ class StudySpec(Spec):
         ):
             if answer is not None and category_keys([answer])[0] not in category_keys(group):
                 raise InputError(f"The {name} answer must be one of its own group's, but it is {quoted(answer)}.")
-        if self.anchor in self.columns:
-            raise InputError(f"The column {quoted(self.anchor)} is both a score and the anchor. Choose another anchor.")
+        if len(set(category_keys(self.order))) < len(self.order):
+            raise InputError("An answer stands twice in the order of the answers. Give each one once.")
+        for name in self.anchor_columns:
+            if name in self.columns:
+                raise InputError(f"The column {quoted(name)} is both a score and the anchor. Choose another anchor.")
+        if self.anchor_baseline is not None and (self.is_state or self.anchor_baseline == self.anchor):
+            raise InputError("An anchor that was rated twice needs two columns, and a score with two visits.")
         if self.is_state and (self.direction != "improvement" or self.item_level):
             raise InputError("A state has one visit, so it has neither a direction nor an item-level analysis.")
         if self.item_level and self.change_as != "points":
@@ -95,6 +104,11 @@ class StudySpec(Spec):
         return orientation(self.higher_is_better, self.direction)
 
     @property
+    def anchor_columns(self) -> list[str]:
+        """The anchor's column, and its baseline column if it was rated twice."""
+        return [self.anchor] if self.anchor_baseline is None else [self.anchor, self.anchor_baseline]
+
+    @property
     def needed_columns(self) -> list[str]:
         """Every column that the analysis reads, after reshaping."""
-        return [*super().needed_columns, self.anchor, *([] if self.subgroup is None else [self.subgroup])]
+        return [*super().needed_columns, *self.anchor_columns, *([] if self.subgroup is None else [self.subgroup])]

@@ -16,7 +16,7 @@ class ArmsSpec(Spec):
 
     arm: str | None = None
     reference: Any = None
-    """The arm that the others are compared with. None takes one that is named like a control, or else the first."""
+    """The arm that the others are compared with. None takes the one that is evidently the control, or asks."""
     score_reliability: float | None = None
     healthy: Sequence[float] = ()
     """The mean and SD of a healthy group."""
@@ -40,6 +40,11 @@ class ArmsSpec(Spec):
                 raise InputError(
                     "A healthy group serves Jacobson and Truax's categories. Give a score reliability too."
                 )
+
+    @property
+    def uses_score_levels(self) -> bool:
+        """A healthy group's mean is compared with the scores themselves."""
+        return super().uses_score_levels or bool(self.healthy)
 
     @property
     def needed_columns(self) -> list[str]:

@@ -5,7 +5,8 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +16,6 @@ import pandas as pd
 from mic_core.checks import check_number
 from mic_core.errors import InputError, listed, plain, quoted
 from mic_core.tables.cells import is_number, read_cells, reads_two_ways
-from mic_core.tables.codes import beyond_shared_scale, codes_error, suspect_codes
 from mic_core.tables.questions import Clash, decimal_error, text_error
 from mic_core.tables.table import locate
 from mic_core.tables.worded import MOST_WORDS, stated_points, words_error
@@ -130,39 +130,38 @@ def category_column(frame: pd.DataFrame, name: str, *, missing: Iterable[Any] = 
     return Categories(recode[codes], [spelling[key] for key in ordered], ordered)
 
 
-def score_columns(
+def number_columns(
     frame: pd.DataFrame,
     names: Sequence[str],
     *,
     missing: Codes | None = None,
-    real: Codes | None = None,
-    signed: Collection[str] = (),
-    one_scale: bool = False,
     points: Mapping[Any, float | None] | None = None,
 ) -> Array:
-    """The named columns as a (rows, columns) array of numbers, with NaN for gaps.
+    """The named columns as a (rows, columns) array of numbers, with NaN for gaps and for the `missing` values.
 
-    `missing` lists the values to treat as gaps, and an empty list says that all of a column's values are real.
-    `real` lists single values that look like codes but are not. Any other suspect value raises SuspectCodesError.
-    Items of `one_scale` are also judged against each other. With `points`, even none, answers in words raise
-    WordsError until each has its points.
+    With `points`, even none, answers in words raise WordsError until each has its points.
     """
-    declared, vouched = by_column(frame, missing, "missing"), by_column(frame, real, "real")
+    declared = by_column(frame, missing, "missing")
     scores = np.empty((len(frame), len(names)))
     if points is not None:
         _check_words(frame, names, declared, points)
     for position, name in enumerate(names):
         scores[:, position] = number_column(frame, name, missing=declared.get(name, []), points=points)
-    beyond = beyond_shared_scale(scores) if one_scale else [[] for _ in names]
-    suspects: dict[str, list[float]] = {}
-    for name, values, outside in zip(names, scores.T, beyond, strict=True):
-        if declared.get(name) != []:
-            found = {*suspect_codes(values, signed=name in signed), *outside}
-            if codes := sorted(found.difference(category_keys(vouched.get(name, [])))):
-                suspects[name] = codes
-    if suspects:
-        raise codes_error(suspects, scores[:, list(names).index(next(iter(suspects)))])
     return scores
+
+
+def readable_numbers(frame: pd.DataFrame, names: Sequence[str], missing: Codes | None = None) -> Array:
+    """As `number_columns`, for a first look: a cell that raises a question is NaN."""
+    values = np.full((len(frame), len(names)), np.nan)
+    for position, name in enumerate(names):
+        column, dropped = get_column(frame, name), (missing or {}).get(name, [])
+        if pd.api.types.is_numeric_dtype(column):
+            values[:, position] = column.mask(column.isin(dropped)).to_numpy(float, na_value=np.nan)
+        else:
+            with suppress(InputError):
+                codes, numbers, _ = _read_numbers(column, dropped, {})
+                values[:, position] = np.append(numbers, np.nan)[codes]
+    return values
 
 
 def by_column(frame: pd.DataFrame, codes: Codes | None, argument: str) -> dict[str, list[Any]]:
@@ -179,7 +178,7 @@ def by_column(frame: pd.DataFrame, codes: Codes | None, argument: str) -> dict[s
 def number_column(
     frame: pd.DataFrame, name: str, *, missing: Iterable[Any] = (), points: Mapping[Any, float | None] | None = None
 ) -> Array:
-    """One column as numbers, without the search for codes."""
+    """One column as numbers."""
     column, dropped = get_column(frame, name), list(missing)
     if pd.api.types.is_numeric_dtype(column) and not points:
         values = column.to_numpy(float, na_value=np.nan, copy=True)

@@ -9,6 +9,8 @@ from mic_core.errors import InputError, Remedy, plain, quoted
 from mic_core.tables.questions import TotalError
 from mic_core.types import Array
 
+MIXED_SCALES = "mixed scales"
+
 _FEWEST_ROWS = 5
 _MOST_ROWS = 20_000
 _EXPLAINED = 0.95
@@ -28,12 +30,13 @@ def check_no_total(items: Array, columns: Sequence[str], confirmed: Collection[s
         return
     for visit, answers in enumerate(items.transpose(1, 0, 2)):
         if (j := _total(answers[~np.isnan(answers).any(axis=1)][:_MOST_ROWS])) is not None:
+            both = [name, doubt_name(MIXED_SCALES, columns)]
             raise TotalError(
                 f"{quoted(names[visit, j])} follows from the other chosen items, so it seems to be their total. Adding "
                 "it to them would count every answer twice. Take it out of the items, or choose the totals alone.",
                 names[:, j].tolist(),
-                hint=f"confirmed={[name]} if it is an item",
-                remedies=[Remedy("It is an item", "Add it to the others as it stands.", {"confirmed": [name]})],
+                hint=f"confirmed={both} if it is an item",
+                remedies=[Remedy("It is an item", "Add it to the others as it stands.", {"confirmed": both})],
             )
 
 

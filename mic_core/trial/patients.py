@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mic_core.errors import InputError, listed, plain, quoted
+from mic_core.errors import InputError, Remedy, listed, plain, quoted
 from mic_core.mic.scoring import Scores
 from mic_core.mic.selection import Selection, select_rows
-from mic_core.specs.trial import ArmsSpec
+from mic_core.specs.trial import ArmsSpec, TrialSpec
 from mic_core.tables.columns import Categories, category_column, category_keys, natural_order
 from mic_core.tables.ids import repeated_rows
 from mic_core.tables.table import Table
@@ -19,7 +19,22 @@ from mic_core.types import Array
 MOST_ARMS = 12
 EVERYONE = "All patients"
 
-_CONTROL = re.compile(r"\b(control|controls|ctrl|placebo|sham|usual|standard|tau|wait\w*|comparator)\b")
+_CONTROL = {
+    "control",
+    "controls",
+    "ctrl",
+    "placebo",
+    "sham",
+    "vehicle",
+    "usual",
+    "tau",
+    "soc",
+    "comparator",
+    "untreated",
+}
+_CONTROL |= {"waitlist", "waiting", "wait"}
+_BESIDE_CONTROL = {"group", "arm", "care", "treatment", "as", "list", "only", "alone", "matching", "standard", "of"}
+_CONTROL_PHRASES = {"standard care", "standard of care", "no treatment", "routine care"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +78,23 @@ def arm_names(table: Table, column: str, arms: list[Any]) -> list[str]:
     return names if len(set(names)) == len(names) else [plain(arm) for arm in arms]
 
 
-def likely_reference(names: list[str]) -> int:
-    """The position of the arm that is named like a control, or else 0."""
-    return next((place for place, name in enumerate(names) if _CONTROL.search(name.casefold().replace("_", " "))), 0)
+def evident_control(names: list[str]) -> int | None:
+    """The position of the arm that is evidently the control, or None unless there is exactly one.
+
+    Its whole name has to say so: "Usual care" does, and "Exercise + usual care" does not. In a column of 0 and 1, or of
+    no and yes, the control is the arm without the treatment.
+    """
+    folded = [name.casefold() for name in names]
+    for without, with_it in (("0", "1"), ("no", "yes"), ("false", "true")):
+        if set(folded) <= {without, with_it} and without in folded:
+            return folded.index(without)
+    controls = []
+    for place, name in enumerate(folded):
+        words = re.findall(r"[^\W\d_]+", name)
+        only_control = set(words) & _CONTROL and set(words) <= _CONTROL | _BESIDE_CONTROL
+        if only_control or " ".join(words) in _CONTROL_PHRASES:
+            controls.append(place)
+    return controls[0] if len(controls) == 1 else 0 if len(names) == 1 else None
 
 
 def select_patients(data: Table | pd.DataFrame, spec: ArmsSpec) -> Patients:
@@ -75,7 +104,7 @@ def select_patients(data: Table | pd.DataFrame, spec: ArmsSpec) -> Patients:
     arms, names, arm = [EVERYONE], [EVERYONE], np.zeros(len(repeats), int)
     if spec.arm is not None:
         column = category_column(table.frame, spec.arm, missing=spec.missing.get(spec.arm, ()))
-        order = _arm_order(table, spec.arm, column, spec.reference)
+        order = _arm_order(table, spec.arm, column, spec)
         arms = [column.values[place] for place in order]
         names = arm_names(table, spec.arm, arms)
         arm = np.append(np.argsort(order), -1)[column.codes]
@@ -97,7 +126,8 @@ def _repeats(selection: Selection, spec: ArmsSpec) -> Array:
     return repeats
 
 
-def _arm_order(table: Table, name: str, column: Categories, reference: Any) -> list[int]:
+def _arm_order(table: Table, name: str, column: Categories, spec: ArmsSpec) -> list[int]:
+    reference = spec.reference
     if not column.values:
         raise InputError(f"The column {quoted(name)} is empty, so it puts nobody in an arm. Choose another column.")
     if len(column.values) > MOST_ARMS:
@@ -108,7 +138,19 @@ def _arm_order(table: Table, name: str, column: Categories, reference: Any) -> l
     order = natural_order(column)
     names = arm_names(table, name, [column.values[place] for place in order])
     if reference is None:
-        first = order[likely_reference(names)]
+        control = evident_control(names)
+        # Jacobson and Truax's categories alone compare no arms.
+        if control is None and isinstance(spec, TrialSpec):
+            raise InputError(
+                f"Which arm of {quoted(name)} is the reference, such as placebo or usual care? The others are compared "
+                "with it.",
+                hint="reference=",
+                remedies=[
+                    Remedy(quoted(arm), "Compare the other arms with this one.", {"reference": column.values[place]})
+                    for place, arm in zip(order, names, strict=True)
+                ],
+            )
+        first = order[control or 0]
     elif (key := category_keys([reference])[0]) in column.keys:
         first = column.keys.index(key)
     else:

@@ -46,7 +46,8 @@ def count_responders(
     arm : str, optional
         The column that holds the arms. Without it all patients are one group.
     reference : optional
-        The arm that the others are compared with. By default one that is named like a control, or else the first.
+        The arm that the others are compared with. It can be left out if exactly one arm is evidently the control,
+        such as "Placebo", or the 0 of a column of 0 and 1. Otherwise the error asks for it.
     change_as : {"points", "percent"}
         With "percent", a threshold of -30 is a fall of 30% of the baseline. Patients with a baseline of 0 or less have
         no percentage, and are counted in `dropouts`.
@@ -60,7 +61,8 @@ def count_responders(
         - `direction="deterioration"`: count those who got worse by the threshold.
         - `threshold_interval=(low, high)`: also find how the differences vary within it.
         - `score_reliability`, and `healthy=(mean, sd)`: add `classify_change`'s categories as `classes`.
-        - `combine`, `reverse`, `prorate`, `points`, `missing`, `real`, `where`, `repeated_ids`: as in `estimate_mic`.
+        - `scale`, `combine`, `reverse`, `prorate`, `points`, `missing`, `real`, `where` and `repeated_ids`: as in
+          `estimate_mic`.
 
     Returns
     -------
@@ -74,9 +76,9 @@ def count_responders(
 
     Examples
     --------
-    >>> table = pd.DataFrame({"group": list("aaabbb"), "pre": [8, 7, 6, 8, 7, 6], "post": [7, 5, 6, 4, 5, 5]})
+    >>> table = pd.DataFrame({"group": [0, 0, 0, 1, 1, 1], "pre": [8, 7, 6, 8, 7, 6], "post": [7, 5, 6, 4, 5, 5]})
     >>> count_responders(table, baseline="pre", follow_up="post", arm="group", threshold=-2, higher_is_better=False)
-    TrialResult(threshold=-2, a: 1 of 3, b: 2 of 3)
+    TrialResult(threshold=-2, 0: 1 of 3, 1: 2 of 3)
     """
     spec = TrialSpec(
         threshold=threshold,

@@ -12,6 +12,7 @@ from mic_core.specs.frozen import thaw
 from mic_core.tables.questions import SuspectCodesError, TotalError, WordsError, code_remedies
 from mic_core.ui import show
 from mic_core.ui.draft import Answered, merged
+from mic_core.ui.histograms import show_histograms
 from mic_core.ui.opened import Upload
 from mic_core.ui.upload import remedy_buttons
 
@@ -19,6 +20,8 @@ T = TypeVar("T")
 
 _BY_COLUMN = {"missing": "Missing", "real": "Real"}
 _REPEATS = {"first": "Only the first row of a repeated id is used.", "all": "Every row of a repeated id is used."}
+_IN_THE_FORM = {"scale", "reference"}
+"""An answer about these fills a field in plain view, and is changed there."""
 _RESHAPING = {
     "repeated_visits": "Of several values at one visit, the {} counts.",
     "similar_ids": "Ids that are written almost alike count as: {}.",
@@ -39,9 +42,11 @@ def asking(upload: Upload, place: DeltaGenerator | None = None) -> Iterator[None
         with box:
             _show_answers(upload)
             _ask(upload, error)
+            show_histograms(upload, wanted=True)
     else:
         with box:
             _show_answers(upload)
+            show_histograms(upload, wanted=False)
 
 
 def settled(upload: Upload, compute: Callable[[], T]) -> T | None:
@@ -97,7 +102,8 @@ def _undo(upload: Upload, answered: Answered) -> None:
 def _show_answers(upload: Upload) -> None:
     """Loaded answers have no clicks to take back, so Undo then clears them all."""
     draft, used = upload.draft, upload.draft.in_use
-    clicked = [a for a in draft.answered if a.topic == used or {"reading", "reshaping"} & set(a.before)]
+    clicked = [a for a in draft.answered if set(a.topic) <= set(used) or {"reading", "reshaping"} & set(a.before)]
+    clicked = [a for a in clicked if not set(a.before) <= _IN_THE_FORM]
     mark = upload.reading.get("decimal")
     said = [*_codes(upload, used), _REPEATS.get(draft.current("repeated_ids").get(), "")]
     reshaping = (draft.current("long").get() and draft.current("reshaping").get()) or {}

@@ -1,6 +1,6 @@
 """The part of a form that every `Spec` shares: the rows, the columns that make the score, and which way is better."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -16,14 +16,17 @@ from mic_core.tables.table import Table
 from mic_core.types import Array
 from mic_core.ui import fields, show, state
 from mic_core.ui.draft import Draft, merged
+from mic_core.ui.histograms import note_columns
 from mic_core.ui.items_form import item_options, item_pickers, paired, points_form, typed_points
 from mic_core.ui.layout_form import Layout, layout_form, require_columns, rows_where, where_form
 from mic_core.ui.opened import Upload
 from mic_core.ui.questions import Unfinished
+from mic_core.ui.scale_form import scale_form
 
 S = TypeVar("S", bound=Spec)
 
 _MODES = {"totals": "Two scores", "items": "Items", "change": "A change score"}
+_STATE_MODES = {"total": "One score", "items": "Items"}
 _BETTER = {True: "Higher is better", False: "Lower is better"}
 _SUBTRACTION = {False: "Follow-up minus baseline", True: "Baseline minus follow-up"}
 _UNITS = {"points": "Points", "percent": "Percent of baseline"}
@@ -49,6 +52,10 @@ class Scored:
         """With a row per patient. `run` takes `upload.table`, and reshapes it itself."""
         return self.layout.table
 
+    def answered(self, columns: Iterable[str]) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The values of these columns that the user has called missing, and those that they have called real."""
+        return _only(self.upload.missing, columns), _only(self.upload.real, columns)
+
     def check(self) -> None:
         if self.shared["higher_is_better"] is None:
             raise Unfinished("Say whether higher or lower scores are better.")
@@ -59,8 +66,8 @@ class Scored:
         own = {name: value.number if isinstance(value, fields.Typed) else value for name, value in own.items()}
         spec = kind(**self.scoring.arguments(), **self.shared, **own)
         require_columns(self.table, spec.needed_columns)
-        others = {name: codes for name, codes in self.upload.missing.items() if name in spec.needed_columns}
-        self.upload.draft.spec = spec = spec.replace(missing=others | dict(spec.missing))
+        missing, real = self.answered(spec.needed_columns)
+        self.upload.draft.spec = spec = spec.replace(missing=missing | dict(spec.missing), real=real)
         return spec
 
 
@@ -82,6 +89,7 @@ def score_form(
     columns = Scoring(**chosen).columns
     require_columns(wide, columns)
     draft.in_use = tuple(columns)
+    note_columns(upload, wide, Scoring(**chosen))
     measure = (draft.family(map(layout.measure, columns)), len(chosen.get("baseline") or columns) > 1)
 
     if "change" in chosen:
@@ -90,6 +98,7 @@ def score_form(
         chosen["change_reversed"] = fields.radio(subtraction, "The change score is", _SUBTRACTION, help)
     help = "Higher is better for function or quality of life, and lower for pain or symptoms. This is never guessed."
     better = fields.radio(draft.choice("higher_is_better", measure), "Which way is better?", _BETTER, help)
+    scale = scale_form(draft.choice("scale", measure), wide, columns, has_items=measure[1])
     points, place_for_points = draft.choice("points", measure), st.container()
 
     with (more or st).expander("More about the score and the patients", key=draft.key("more about the score")):
@@ -106,7 +115,7 @@ def score_form(
     require_columns(wide, where)
     rows, asked = rows_where(wide, where), None
     try:
-        scoring = Scoring(**chosen, points=typed_points(points))
+        scoring = Scoring(**chosen, scale=scale(), points=typed_points(points))
         # Which way is better has no bearing on the rows or their scores.
         rough = Spec(**scoring.arguments(), where=where, higher_is_better=True)
         selection = state.remember(f"{upload.slot} scores", (source, rough), lambda _: select_rows(wide, rough))
@@ -126,11 +135,9 @@ def _columns(draft: Draft, layout: Layout, likely: Suggestions, state_only: bool
     draft.ignore("baseline", "follow_up", "change", "score")
     if not draft.loaded("change"):
         draft.ignore("change_reversed")
+    chosen: dict[str, Any]
     if state_only:
-        suggested = [likely.totals[1]] if likely.totals else [second for _, second in likely.items]
-        score = draft.choice("score", long, draft.current("follow_up").get() or suggested or None)
-        help = "The total at the visit at which patients judged their state, or all of its items."
-        chosen: dict[str, Any] = {"score": fields.columns(score, "Score, or its items", table, names, help)}
+        chosen = _state_columns(draft, layout, likely)
     else:
         help = "With items, the dashboard also estimates the reliability of the score."
         mode = fields.radio(draft.choice("mode", long, _first_mode(draft, likely)), "The file holds", _MODES, help)
@@ -144,6 +151,26 @@ def _columns(draft: Draft, layout: Layout, likely: Suggestions, state_only: bool
     if not all(chosen.values()):
         raise Unfinished("Choose the columns that hold the score.")
     return chosen
+
+
+def _state_columns(draft: Draft, layout: Layout, likely: Suggestions) -> dict[str, Any]:
+    """A total and a set of items are separate choices, so that picking another total never adds it to the first."""
+    table, long = layout.table, bool(layout.reshaping)
+    total, items = likely.totals and [likely.totals[1]], [second for _, second in likely.items]
+    earlier = draft.loaded("score") or draft.current("follow_up").get() or total or items
+    total, items = (total, earlier) if len(earlier) > 1 else (earlier, items)
+    help = "With items, the dashboard adds them up, and estimates the reliability of the score."
+    held = draft.choice("state mode", long, "items" if len(earlier) > 1 else "total")
+    if fields.radio(held, "The file holds", _STATE_MODES, help) == "items":
+        help = "The items of one score, at the visit at which patients judged their state."
+        score = draft.choice("score", ("items", long), items or None)
+        return {"score": fields.columns(score, f"Items ({len(score.get() or [])})", table, likely.columns, help)}
+    score, help = (
+        draft.choice("score", ("total", long), total or None),
+        "At the visit at which patients judged their state.",
+    )
+    column = fields.column(fields.single(score), "Score", table, likely.columns, help)
+    return {"score": [] if column is None else [column]}
 
 
 def _first_mode(draft: Draft, likely: Suggestions) -> str:
@@ -182,14 +209,17 @@ def _answers(upload: Upload, columns: list[str], measure: Hashable) -> dict[str,
         draft.choice("typed codes", measure),
         "Other values that mean missing",
         [],
-        "Codes far from the other scores are found for you. One inside the scale's range has to be named here.",
+        "You are asked about values that stand apart. A code among the real scores has to be named here.",
         empty="Type a code, such as 99",
         accept_new_options=True,
     )
-    missing, real = ({name: said[name] for name in columns if name in said} for said in (upload.missing, upload.real))
     return {
-        "missing": merged(missing, dict.fromkeys(columns, typed) if typed else {}),
-        "real": real,
+        "missing": merged(_only(upload.missing, columns), dict.fromkeys(columns, typed) if typed else {}),
+        "real": _only(upload.real, columns),
         "repeated_ids": draft.choice("repeated_ids").get(),
         "confirmed": draft.choice("confirmed", tuple(columns)).get(),
     }
+
+
+def _only(by_column: dict[str, Any], columns: Iterable[str]) -> dict[str, Any]:
+    return {name: by_column[name] for name in columns if name in by_column}

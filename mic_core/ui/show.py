@@ -80,9 +80,14 @@ def download(label: str, build: downloads.Build, file_name: str, *, help: str, p
 def chart(figure: Figure, name: str, note: str = "") -> None:
     """`name` is unique on the page, and names the saved files."""
     with st.container(gap=None):
-        config = {"displayModeBar": False, "showSendToCloud": False}
-        st.plotly_chart(figure, key=f"chart {name}", config=config, alt=figure.layout.title.text)
+        figure_only(figure, name)
         save_figure(figure, name, note)
+
+
+def figure_only(figure: Figure, name: str) -> None:
+    """A chart without its note and its button."""
+    config = {"displayModeBar": False, "showSendToCloud": False}
+    st.plotly_chart(figure, key=f"chart {name}", config=config, alt=figure.layout.title.text)
 
 
 def save_figure(figure: Figure, name: str, note: str = "") -> None:

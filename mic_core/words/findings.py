@@ -14,7 +14,7 @@ from mic_core.words.numbers import count_of, fixed, percent
 from mic_core.words.terms import Terms
 
 _NOTES = {Code.ROC_TIES, Code.BELOW_DETECTABLE, Code.NO_MODEL_BASED, Code.NO_ALPHA}
-_NOTES |= {Code.NO_INTERVAL, Code.UNUSABLE_RESAMPLES}
+_NOTES |= {Code.UNKNOWN_ORDER, Code.NO_INTERVAL, Code.UNUSABLE_RESAMPLES}
 _MODELS_ALLOW_FOR = {Code.EXTREME_PROPORTION, Code.PRESENT_STATE_BIAS, Code.FLOOR, Code.CEILING}
 
 MODEL_PROBLEMS = {
@@ -85,7 +85,7 @@ def _words(finding: Finding, terms: Terms, allowed: str) -> tuple[str, str]:
         case Code.GROUPS_OUT_OF_ORDER:
             return "Check the groups", (
                 f"Patients who answered {terms.answers(v['answers'])} count as {terms.groups[1].lower()}, yet their "
-                f"{terms.change} goes clearly beyond that of the other group. Move them, or leave them out."
+                f"{terms.change} goes beyond that of the other group. Move them, or leave them out."
             )
         case Code.UNSEEN_ANSWERS:
             return "Answers that nobody gave", (
@@ -150,7 +150,8 @@ def _words(finding: Finding, terms: Terms, allowed: str) -> tuple[str, str]:
         case Code.FLOOR | Code.CEILING:
             return f"{finding.code.capitalize()} effect", (
                 f"At {v['visit']}, {percent(v['share'])} of patients have the "
-                f"{'lowest' if finding.code is Code.FLOOR else 'highest'} score in the study, {plain(v['limit'])}. "
+                f"{'lowest' if finding.code is Code.FLOOR else 'highest'} "
+                f"{'possible score' if v['known'] else 'score in the study'}, {plain(v['limit'])}. "
                 f"That biases the ROC, predictive and adjusted {mic}s.{allowed}"
             )
         case Code.SKEWED_CHANGE:
@@ -163,6 +164,11 @@ def _words(finding: Finding, terms: Terms, allowed: str) -> tuple[str, str]:
         case Code.NO_ALPHA:
             return "No Cronbach's alpha", (
                 "It is not above 0, so it cannot stand for the score's reliability. Check the items, or enter one."
+            )
+        case Code.UNKNOWN_ORDER:
+            return "The order of the answers is unknown", (
+                "Their wording does not give it. Put them in order to get the result at every cut of the anchor, the "
+                f"rank correlations and the answers beside the cut. The {mic} does not depend on it."
             )
         case Code.BELOW_DETECTABLE:
             return "The MIC is smaller than the smallest detectable change", (

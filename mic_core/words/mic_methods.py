@@ -12,7 +12,7 @@ from mic_core.tables.columns import as_list
 from mic_core.version import __version__
 from mic_core.words.citations import Citations
 from mic_core.words.methods import GRIFFITHS, PRESENTATION, TERLUIN_2022
-from mic_core.words.mic_study import condition, group_answers
+from mic_core.words.mic_study import condition, group_answers, who_answered
 from mic_core.words.numbers import fixed, percent
 from mic_core.words.reshaping import reshaping_sentences
 from mic_core.words.terms import Terms
@@ -34,13 +34,14 @@ def design_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
         yield f"Only rows where {condition(result)} were included."
     yield from scoring_sentences(spec)
     changed, unchanged = group_answers(result)
+    if spec.anchor_baseline is not None:
+        yield f"The anchor was the change in a rating, from {quoted(spec.anchor_baseline)} to {quoted(spec.anchor)}."
     yield (
-        f"Patients who answered {changed} on {quoted(spec.anchor)} counted as {terms.groups[0].lower()}, and those who "
-        f"answered {unchanged} as {terms.groups[1].lower()}. Patients with any other answer, no answer or no score "
+        f"Patients {who_answered(result, changed)} counted as {terms.groups[0].lower()}, and those with "
+        f"{unchanged} as {terms.groups[1].lower()}. Patients with any other answer, no answer or no score "
         "were excluded."
     )
-    if "minimal_change" in result.estimates:
-        pair = result.evidence.neighbours
+    if "minimal_change" in result.estimates and all((pair := result.evidence.neighbours).sizes):
         yield f"The minimal answer, {terms.answer(pair.minimal)}, was compared with {terms.answer(pair.no_change)}."
     yield from _reliabilities(result, cite)
     if result.summary.separated:
@@ -119,8 +120,11 @@ def scoring_sentences(spec: Spec) -> Iterator[str]:
         yield f"The score was {quoted(spec.score[0])}."
     else:
         yield f"Change was {quoted(spec.follow_up[0])} minus {quoted(spec.baseline[0])}."
+    if spec.scale:
+        what = "Each item" if spec.has_items else "The score"
+        yield f"{what} can run from {plain(spec.scale[0])} to {plain(spec.scale[1])}."
     if spec.change_as == "percent":
-        yield "It was taken as a percentage of baseline, for patients with a baseline above 0."
+        yield "Change was taken as a percentage of baseline, for patients with a baseline above 0."
     if spec.points:
         points = (f"{plain(number)} for {quoted(words)}" for words, number in spec.points.items())
         yield f"Answers in words scored {listed(points, most=30)}."

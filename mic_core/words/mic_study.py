@@ -1,8 +1,7 @@
 """Sentences on who was analysed, and on what else the study shows."""
 
-import numpy as np
-
 from mic_core.errors import listed, quoted
+from mic_core.mic.answers import labels_by_key
 from mic_core.mic.bootstrap import Estimate
 from mic_core.mic.coverage import mean_interval_holds
 from mic_core.mic.curves import Shares
@@ -10,12 +9,12 @@ from mic_core.mic.items.latent import LatentResult
 from mic_core.mic.result import MicResult
 from mic_core.mic.totals import ASSUMED_RELIABILITY, RELIABILITY_RANGE
 from mic_core.words.numbers import Scale, count_of, fixed, percent
-from mic_core.words.terms import Terms, label_of, labels_by_key
+from mic_core.words.terms import Terms, label_of
 
 NOT_MICS = (
     "Half an SD, the SEM, the smallest detectable change, the effect size and the standardised response mean describe "
-    "spread and error. They are not MICs: none uses the patients' own judgement. Floor and ceiling are the lowest and "
-    "highest scores in the study."
+    "spread and error. They are not MICs: none uses the patients' own judgement. Floor and ceiling are the ends of the "
+    "scale if those are known, and otherwise the lowest and highest scores in the study."
 )
 BIAS_SCALE = "Present-state bias is 0 when patients rate their change, and 1 when they rate only how they are now."
 SEVERITY = (
@@ -29,15 +28,26 @@ _GOOD_FIT = 0.08
 def group_answers(result: MicResult) -> list[str]:
     """The answers that the changed patients really gave, and those of the others."""
     study, terms = result.study, Terms.of(result)
-    given = (np.unique(study.answers.codes[study.changed == changed]) for changed in (True, False))
-    return [terms.answers(study.answers.values[code] for code in codes) for codes in given]
+    given = ([code for code in study.answer_order if code in codes] for codes in study.group_answers)
+    rising = study.answer_order[0] < study.answer_order[-1] or isinstance(study.answers.keys[-1], str)
+    return [terms.answers(study.answers.values[code] for code in codes[:: 1 if rising else -1]) for codes in given]
+
+
+def who_answered(result: MicResult, answers: str) -> str:
+    """Follows "patients", and names the anchor."""
+    anchor = quoted(result.spec.anchor)
+    return (
+        f"with a change of {answers} in {anchor}"
+        if result.spec.anchor_baseline
+        else f"who answered {answers} on {anchor}"
+    )
 
 
 def groups(result: MicResult) -> str:
     (changed, unchanged), size = group_answers(result), int(result.study.changed.sum())
     return (
-        f"It compares {count_of(size, 'patient')} who answered {changed} on {quoted(result.spec.anchor)} with "
-        f"{result.n - size:,} who answered {unchanged}."
+        f"It compares {count_of(size, 'patient')} {who_answered(result, changed)} with the "
+        f"{result.n - size:,} {'with' if result.spec.anchor_baseline else 'who answered'} {unchanged}."
     )
 
 

@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from mic_core.errors import listed, quoted
+from mic_core.mic.answers import labels_by_key
 from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import Difference, MicResult, Subgroups
 from mic_core.words.findings import Explanation, explain
 from mic_core.words.methods import PRESENTATION
 from mic_core.words.mic_summary import short_answer
 from mic_core.words.numbers import NOTHING, count_of, fixed, percent
-from mic_core.words.terms import Terms, label_of, labels_by_key
+from mic_core.words.terms import Terms, label_of
 
 
 def subgroup_names(result: MicResult, subgroups: Subgroups) -> dict[Any, str]:

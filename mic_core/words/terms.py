@@ -20,12 +20,6 @@ def answer_name(value: Any, labels: Labels) -> str:
     return f"{plain(value)} {labels[value]}" if value in labels else plain(value)
 
 
-def labels_by_key(*sources: Any) -> Labels:
-    """Later labels replace earlier ones, however their codes are spelled."""
-    pairs = (pair for labels in sources for pair in zip(category_keys(labels), labels.values(), strict=True))
-    return {key: str(label) for key, label in pairs if str(label).strip()}
-
-
 def label_of(value: Any, labels: Labels) -> str:
     """The label alone, if there is one. `labels` come from `labels_by_key`."""
     return labels.get(category_keys([value])[0], plain(value))
@@ -48,7 +42,7 @@ class Terms:
         scale, sign = Scale.of(result.sd_change), result.summary.sign
         if not isinstance(result, MicResult):
             return cls(scale, sign, result.direction)
-        spec, in_file = result.spec, result.study.selection.table.value_labels
+        spec = result.spec
         return cls(
             scale,
             sign,
@@ -58,7 +52,7 @@ class Terms:
             own_words(spec.unit) or "points",
             own_words(spec.instrument),
             spec.confidence_level,
-            labels_by_key(in_file.get(spec.anchor, {}), spec.labels),
+            dict(result.study.anchor.labels),
         )
 
     @property

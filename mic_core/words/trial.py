@@ -107,8 +107,12 @@ def number_needed(row: Any, spec: TrialSpec) -> str:
     return f"{estimate} (from {_needed(best)} to benefit, through infinity, to {_needed(worst)} to harm)"
 
 
-def _comparison(row: Any, spec: TrialSpec) -> str:
+def _comparison(row: Any, result: TrialResult) -> str:
+    spec = result.spec
     text = f"a difference of {points(row.difference)} percentage points ({interval_name(spec)} {points_span(row)})"
+    if row.difference:
+        better = row.Index if (row.difference > 0) == _improving(spec) else result.patients.arms[0]
+        text += f", in favour of {arm_name(result, better)}"
     return f"{text}. The number needed to treat is {number_needed(row, spec)}."
 
 
@@ -125,14 +129,14 @@ def answer(result: TrialResult) -> str:
         return f"{start} {percent(rows[0].share, 1)} {where} ({interval_name(spec)} {share_span(rows[0])})."
     shares = listed((f"{percent(row.share, 1)} in {arm_name(result, row.Index)}" for row in rows), most=len(rows))
     return (
-        f"{start} {shares}: {_comparison(compared[0], spec)}" if len(rows) == 2 and compared else f"{start} {shares}."
+        f"{start} {shares}: {_comparison(compared[0], result)}" if len(rows) == 2 and compared else f"{start} {shares}."
     )
 
 
 def comparisons(result: TrialResult) -> list[str]:
     """Those that do not fit in the answer."""
     rows, reference = _compared(result.complete), arm_name(result, result.patients.arms[0])
-    lines = [f"{arm_name(result, row.Index)} against {reference}: {_comparison(row, result.spec)}" for row in rows]
+    lines = [f"{arm_name(result, row.Index)} against {reference}: {_comparison(row, result)}" for row in rows]
     return list(map(capital, lines)) if len(lines) > 1 else []
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 import mic_core as mc
-from tests.support import BACK_PAIN, FIRST, FIXTURES, FROM_R, IMPROVED, ITEMS, MIDDLE, SECOND, WORSE
+from tests.support import BACK_PAIN, FIRST, FIXTURES, FROM_R, IMPROVED, ITEMS, MIDDLE, SECOND, WORSE, mixed
 
 CASES = {
     "improvement": BACK_PAIN,
@@ -36,7 +36,7 @@ def test_item_models(case, items):
     arguments = ITEMS
     if case == "coarse_items":
         items = items.head(300).assign(**{name: (items[name] >= 2).astype(int) for name in FIRST[:2] + SECOND[:2]})
-        arguments = ITEMS | {"baseline": FIRST[:4], "follow_up": SECOND[:4]}
+        arguments = mixed(ITEMS | {"baseline": FIRST[:4], "follow_up": SECOND[:4]})
     latent, expected = mc.estimate_latent_mic(items, **arguments), dict(FROM_R[case])
     assert list(latent.loadings.to_numpy().T.ravel()) == pytest.approx(expected.pop("loadings"), abs=1e-4)
     assert {name: getattr(latent, name) for name in expected} == pytest.approx(expected, abs=5e-4)

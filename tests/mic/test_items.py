@@ -8,7 +8,7 @@ from mic_core.examples import ITEMS as EXAMPLE
 from mic_core.mic.items import models
 from mic_core.mic.items.polychoric import bivariate_normal_cdf
 from scripts import make_examples as truth
-from tests.support import FIRST, ITEMS, SECOND
+from tests.support import FIRST, ITEMS, SECOND, mixed
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_a_rare_answer_is_merged_at_both_visits(items):
     rare = items.copy()
     rare.loc[items.index[items[FIRST[0]] == 4][:3], FIRST[0]] = 5
     rare.loc[items.index[items[SECOND[0]] == 4][:30], SECOND[0]] = 5
-    merged, plain = (mc.estimate_latent_mic(table, **ITEMS) for table in (rare, items))
+    merged, plain = (mc.estimate_latent_mic(table, **mixed(ITEMS)) for table in (rare, items))
     assert merged.merged == {FIRST[0]: [[4, 5]]}
     assert (merged.latent_mic, merged.mic) == pytest.approx((plain.latent_mic, plain.mic), rel=0.01)
 
@@ -73,7 +73,11 @@ def test_the_2022_interval_carries_the_uncertainty_of_the_reliability():
         (lambda t: t, {"baseline": FIRST[:2], "follow_up": SECOND[:2]}, "needs 3 to 40 items"),
         (lambda t: t.head(60), {}, "Too few patients"),
         (lambda t: t.assign(**{n: 4 - t[n] for n in (FIRST[3], SECOND[3])}), {}, f"“{FIRST[3]}” runs against"),
-        (lambda t: t.assign(**{FIRST[0]: t[FIRST[0]] + t.index / 1000}), {}, f"“{FIRST[0]}”.*looks continuous"),
+        (
+            lambda t: t.assign(**{FIRST[0]: t[FIRST[0]] + t.index / 1000}),
+            mixed(ITEMS),
+            f"“{FIRST[0]}”.*looks continuous",
+        ),
         (lambda t: t.assign(**{FIRST[0]: 2}), {}, "the same answer"),
         (
             lambda t: t.assign(improved=1 * (t[SECOND].sum(axis=1) > t[FIRST].sum(axis=1) + 4)),

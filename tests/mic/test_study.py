@@ -3,10 +3,8 @@ import pandas as pd
 import pytest
 
 import mic_core as mc
-from mic_core.mic.answers import list_answers
 from mic_core.mic.scoring import compute_scores
 from mic_core.specs.base import Scoring
-from mic_core.tables.columns import category_column
 from tests.support import (
     BACK_PAIN,
     FIRST,
@@ -77,25 +75,6 @@ def test_a_missing_item_is_never_zero(options, expected):
 def test_bad_input_names_the_cause(back_pain, change, message):
     with pytest.raises(mc.InputError, match=message):
         mc.estimate_mic(back_pain.assign(copy=back_pain["disability_baseline"]), **BACK_PAIN | change)
-
-
-@pytest.mark.parametrize(
-    ("values", "left_out", "changed"),
-    [
-        ([1, 2, 3, 4, 5, 9], [9], []),
-        ([0, 1, 99], [99], [1]),
-        ([-1, 0, 1, 2, 3, 4], [-1], []),
-        ([-9, 1, 2, 3], [-9], []),
-        ([1, 2, 3, 4, 5, 8, 9], [8, 9], []),
-        (range(1, 16), [], []),
-        (range(-7, 8), [], []),
-        ([-7, -3, -1, 0, 2, 7], [], []),
-        (["Better", "None", "Don't know"], ["Don't know"], []),
-    ],
-)
-def test_where_anchor_answers_start(values, left_out, changed):
-    answers = list_answers("a", category_column(pd.DataFrame({"a": values}), "a"), np.ones(len(values)), {})
-    assert [[a.value for a in answers if a.start == start] for start in ("left out", "changed")] == [left_out, changed]
 
 
 @pytest.mark.parametrize(

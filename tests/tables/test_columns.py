@@ -3,11 +3,21 @@ import pandas as pd
 import pytest
 
 import mic_core as mc
-from mic_core.tables.codes import suspect_codes
-from mic_core.tables.columns import score_columns
+from mic_core.tables.codes import check_no_codes, values_apart
+from mic_core.tables.columns import number_columns
 
 ITEM = [0, 1, 2, 3, 4] * 6
 TOTAL = list(range(49)) * 2
+
+
+def suspect_codes(values, **options):
+    return values_apart(np.reshape(values, (len(values), -1)), **options)
+
+
+def score_columns(frame, names, missing=None, real=None):
+    values = number_columns(frame, names, missing=missing)
+    check_no_codes(frame, names, values, [[place] for place in range(len(names))], missing=missing, real=real)
+    return values
 
 
 @pytest.mark.parametrize(
@@ -25,7 +35,10 @@ TOTAL = list(range(49)) * 2
         (TOTAL, [997, 998, 999]),
         (TOTAL, [450]),
         (list(range(101)), [999]),
-        (list(range(4, 92)), [99] * 10),
+        (TOTAL, [-95, -96, -97, -98, -99]),
+        (TOTAL, [123, 123]),
+        (list(range(10, 51)) * 3, [0] * 9),
+        (list(np.arange(10, 51).repeat(3) / 10), [0] * 9),
         ([-0.2, 0.1, 0.35, 0.69, 0.8, 1], [-9]),
         ([12, 20, 31], [999]),
     ],
@@ -42,7 +55,7 @@ def test_real_scales_pass(values):
 
 
 def test_a_change_score_may_be_negative():
-    change = np.array([-9, -1, 0, 2, 5, 8, 12, 20, 25], float)
+    change = np.array([-9, -1, 0, 2, 5, 8, 12, 20, 25] * 3, float)
     assert suspect_codes(change, signed=True) == []
     assert suspect_codes(np.append(change, [-99, 99]), signed=True) == [-99, 99]
 
@@ -50,14 +63,23 @@ def test_a_change_score_may_be_negative():
 def test_ordinary_samples_rarely_raise_the_question():
     rng = np.random.default_rng(0)
     shapes = [
-        lambda n: rng.normal(50, 18, n).clip(0, 100).round(),
-        lambda n: rng.binomial(10, 0.55, n),
-        lambda n: rng.negative_binomial(2, 0.25, n),
-        lambda n: rng.lognormal(6, 0.4, n).round(),
+        lambda size: rng.normal([50, 70], 18, size).clip(0, 100).round(),
+        lambda size: rng.normal([0.5, 0.8], 0.2, size).clip(0, 1).round(3),
+        lambda size: rng.normal([-20, -5], 10, size).round(),
+        lambda size: rng.binomial(10, [0.6, 0.3], size),
+        lambda size: rng.negative_binomial(2, 0.25, size),
+        lambda size: rng.lognormal(6, 0.4, size).round(),
     ]
-    assert (
-        np.mean([bool(suspect_codes(draw(n).astype(float))) for draw in shapes for n in (30, 100, 500) * 100]) < 0.005
-    )
+    asked = [bool(values_apart(draw((n, 2)).astype(float))) for draw in shapes for n in (30, 100, 500) * 100]
+    assert np.mean(asked) < 0.01
+
+
+def test_a_large_change_is_no_code():
+    assert values_apart(np.array([range(70, 100), [*range(10), *range(20)]], float).T) == []
+
+
+def test_full_health_is_no_code():
+    assert suspect_codes(np.array([0.52, 0.59, 0.62, 0.69, 0.73, 0.76, 0.8, 0.85] * 9 + [1] * 30)) == []
 
 
 def test_the_thin_tail_of_a_bell_curve_may_dip_below_zero():

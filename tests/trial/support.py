@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 
+from mic_core.trial.patients import evident_control
 from mic_core.trial.responders import count_responders
 from tests.support import FIXTURES
 
@@ -13,6 +14,10 @@ SCORES = {"baseline": "pre", "follow_up": "post", "missing": {"pre": [], "post":
 
 
 def count(frame, **options):
+    """If no arm is named like a control, the first in the alphabet is the reference."""
+    if "reference" not in options and "arm" not in options:
+        arms = sorted(frame["arm"].dropna().unique())
+        options["reference"] = None if evident_control(list(map(str, arms))) is not None else arms[0]
     return count_responders(frame, **{**SCORES, "arm": "arm", "threshold": 5, "higher_is_better": True, **options})
 
 

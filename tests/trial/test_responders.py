@@ -136,17 +136,17 @@ def test_a_patient_without_a_follow_up_row_is_a_dropout_of_their_arm():
     long = pd.DataFrame(rows, columns=["id", "week", "arm", "score"])
     wide = mc.to_wide(long, id="id", visit="week", baseline=0, follow_up=8)
     arm = next(name for name in wide.columns if name.startswith("arm"))
-    result = count(wide, baseline="score (0)", follow_up="score (8)", arm=arm, missing=None)
+    result = count(wide, baseline="score (0)", follow_up="score (8)", arm=arm, reference="a", missing=None)
     assert list(result.dropouts["no_follow_up"]) == [1, 1]
 
 
-def test_the_reference_is_named_found_or_first():
+def test_the_reference_is_named_or_found():
     frame = from_changes(Drug=[9], Placebo=[1], Active=[9])
     assert list(count(frame).arms.index) == ["Placebo", "Active", "Drug"]
     assert list(count(frame, reference=" drug").differences.index) == ["Active", "Placebo"]
     coded = frame.assign(arm=[1, 2, 99])
     assert list(count(coded).arms.index) == [1, 2, 99]
-    spec = count(coded, missing={"arm": [99]}).spec
+    spec = count(coded, missing={"arm": [99], "post": []}).spec.replace(reference=None)
     labelled = run_trial(spec, replace(Table(coded), value_labels={"arm": {1: "Drug", 2: "Sham"}}))
     assert (labelled.patients.names, labelled.patients.left_out["no_arm"]) == (["Sham", "Drug"], 1)
 

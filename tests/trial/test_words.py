@@ -26,8 +26,8 @@ def test_the_answer_has_the_rule_the_shares_the_difference_and_the_number_needed
     # R gives 0.0524 to 0.3339 for the difference.
     assert words.answer(count(from_counts([56, 48], [70, 80]))) == (
         "A rise of 5 points or more was reached by 80.0% in “treated” and 60.0% in “control”: a difference of "
-        "20.0 percentage points (95% interval 5.2 to 33.4). The number needed to treat is 5.0 to benefit one (3.0 to "
-        "19.1)."
+        "20.0 percentage points (95% interval 5.2 to 33.4), in favour of “treated”. The number needed to treat is "
+        "5.0 to benefit one (3.0 to 19.1)."
     )
 
 

@@ -74,6 +74,7 @@ def test_every_finding_arises_in_some_study_and_has_words(back_pain, items):
         mc.estimate_mic(simulated(floor=35, ceiling=55, sd_change=2, gmic=8), **SIMULATED, score_reliability=0.5),
         mc.estimate_mic(renamed, **BACK_PAIN | slipped, **quick),
         mc.estimate_mic(opposed, **ITEMS | {"follow_up": SECOND[::-1]}, **quick, item_level=True),
+        mc.estimate_mic(back_pain.replace("No change", "Meh"), **BACK_PAIN | {"unchanged": ["Meh", *WORSE]}, **quick),
         from_changes([1, 2, 3], [4, 5, 6], lead="adjusted"),
         from_changes([1, 3, 5], [2, 4, 6], n_resamples=100),
         mc.estimate_mic(simulated(n=12, proportion=0.8), **SIMULATED | BINARY, **quick),

@@ -10,7 +10,6 @@ from mic_core.documents.paper import paper_sections, summary_blocks
 from mic_core.documents.word import word_report
 from mic_core.documents.workbook import workbook
 from mic_core.errors import InputError, listed, quoted
-from mic_core.mic.answers import non_answers
 from mic_core.mic.result import MicResult
 from mic_core.specs.base import Spec
 from mic_core.specs.saving import MOST_SPECS
@@ -99,9 +98,8 @@ def show_kept(upload: Upload, table: Table, panel: DeltaGenerator, main: DeltaGe
 def _unplaced(result: MicResult) -> list[Any]:
     """The real answers that are in neither group."""
     study = result.study
-    outside = non_answers(study.answers, study.selection.table.value_labels.get(result.spec.anchor, {}))
-    pairs = zip(study.answers.values, study.answers.keys, strict=True)
-    return [value for value, key in pairs if value in study.flow.left_out and key not in outside]
+    answers = enumerate(study.answers.values)
+    return [value for code, value in answers if value in study.flow.left_out and code not in study.anchor.non_answers]
 
 
 def _title(spec: Spec) -> str:

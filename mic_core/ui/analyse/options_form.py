@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from mic_core.mic.answers import non_answers
 from mic_core.specs.study import StudySpec
+from mic_core.tables.answers import says_no_answer
 from mic_core.tables.columns import category_column, natural_order
 from mic_core.ui import fields
 from mic_core.ui.draft import Draft
@@ -21,8 +21,7 @@ def subgroup_options(draft: Draft, scored: Scored, anchor: str) -> dict[str, Any
         draft.ignore("leave_out")
         return {"subgroup": subgroup}
     groups, name = category_column(table.frame, subgroup), value_name(table, subgroup)
-    unknown = non_answers(groups, table.value_labels.get(subgroup, {}))
-    start = [value for value, key in zip(groups.values, groups.keys, strict=True) if key in unknown]
+    start = [value for value in groups.values if says_no_answer(name(value))]
     values = [groups.values[place] for place in natural_order(groups)]
     help = "Values that only mean unknown. Those patients still count in the whole study."
     choice = draft.choice("leave_out", subgroup, start)

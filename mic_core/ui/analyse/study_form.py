@@ -6,7 +6,7 @@ from mic_core.mic.items.categories import ITEM_RANGE, LEAST_PATIENTS
 from mic_core.specs.study import StudySpec
 from mic_core.tables.table import Table
 from mic_core.ui import fields
-from mic_core.ui.analyse.anchor_form import anchor_form, answer_options
+from mic_core.ui.analyse.anchor_form import anchor_form
 from mic_core.ui.analyse.options_form import interval_options, subgroup_options
 from mic_core.ui.opened import Upload
 from mic_core.ui.score_form import Scored, score_form
@@ -26,16 +26,15 @@ def study_form(upload: Upload, table: Table) -> StudySpec:
     )
     start = "state" if draft.loaded("score") else draft.loaded("direction") or "improvement"
     goal = fields.radio(draft.choice("goal", start=start), "Find the threshold for", _GOALS, help)
-    first, more = st.container(gap="xsmall"), st.container()
+    first, more = st.container(gap="xsmall"), st.container(gap="xsmall")
     with first:
         scored = score_form(upload, table, state_only=goal == "state", more=more)
-        anchored = anchor_form(draft, scored, goal)
-        own = anchored.fields | _reliability(scored)
+        about_anchor = more.expander("More about the anchor", key=draft.key("more about the anchor"))
+        anchored, own = anchor_form(draft, scored, goal, about_anchor)
+        own |= _reliability(scored)
 
-    with st.expander("More about the anchor", key=draft.key("more about the anchor")):
-        own |= answer_options(draft, anchored)
     with st.expander("Subgroups", key=draft.key("subgroups")):
-        own |= subgroup_options(draft, scored, anchored.anchor)
+        own |= subgroup_options(draft, scored, own["anchor"])
     with st.expander("Method and intervals", key=draft.key("method")):
         place_for_lead = st.container()
         own |= interval_options(draft, item_level=own.get("item_level", False))

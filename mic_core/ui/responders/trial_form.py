@@ -9,7 +9,7 @@ from mic_core.specs.trial import TrialSpec
 from mic_core.tables.columns import natural_order
 from mic_core.tables.table import Table
 from mic_core.tables.typed import typed_share
-from mic_core.trial.patients import MOST_ARMS, arm_names, likely_reference
+from mic_core.trial.patients import MOST_ARMS, arm_names, evident_control
 from mic_core.ui import fields
 from mic_core.ui.layout_form import value_name, values_of
 from mic_core.ui.opened import Upload
@@ -66,7 +66,8 @@ def _arms(scored: Scored) -> dict[str, Any]:
     values = [values[place] for place in natural_order(values)]
     if draft.loaded("reference") is None:
         draft.ignore("reference")
-    choice = draft.choice("reference", arm, values[likely_reference(arm_names(table, arm, values))])
+    control = evident_control(arm_names(table, arm, values))
+    choice = draft.choice("reference", arm, None if control is None else values[control])
     help = "The arm that the others are compared with, such as placebo or usual care."
     with right:
         return {"arm": arm, "reference": fields.select(choice, "Reference arm", values, help, value_name(table, arm))}

@@ -1,0 +1,132 @@
+"""The anchor's order, its codes, and an anchor that was rated twice."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import mic_core as mc
+from mic_core.mic.answers import read_anchor
+from mic_core.mic.cuts import every_cut
+from tests.support import codes
+
+ENGLISH = ["Much worse", "A little worse", "No change", "A little better", "Much better"]
+GERMAN = ["Viel schlechter", "Etwas schlechter", "Gleich", "Etwas besser", "Viel besser"]
+# By chance, those who felt a little worse gained more than those who felt the same.
+MEANS = [-10, 4, 1, 8, 6]
+
+
+def rated(answers):
+    change = np.add.outer(MEANS, np.arange(-7, 8)).ravel()
+    return pd.DataFrame({"change": change, "rating": np.repeat(answers, 15)}).sample(frac=1, random_state=0)
+
+
+def estimate(table, answers, **choices):
+    groups = {"changed": answers[3:][::-1], "unchanged": answers[:3][::-1], **choices}
+    return mc.estimate_mic(table, change="change", anchor="rating", higher_is_better=True, n_resamples=0, **groups)
+
+
+@pytest.mark.parametrize(
+    ("answers", "order"),
+    [
+        (ENGLISH, ()),
+        (GERMAN, GERMAN),
+        ([5, 4, 3, 2, 1], ()),
+        ([-2, -1, 0, 1, 2], ()),
+        ([f"{n} - {word}" for n, word in enumerate(GERMAN)], ()),
+        ([2, 9, 3, 5, 1], [2, 9, 3, 5, 1]),
+    ],
+)
+def test_the_order_never_comes_from_the_means(answers, order):
+    result = estimate(rated(answers), answers, order=order)
+    pair = result.evidence.neighbours
+    assert (pair.minimal, pair.no_change, pair.difference.value) == (answers[3], answers[2], 8 - 1)
+    assert [cut.changed for cut in every_cut(result)] == [answers[place:] for place in range(1, 5)]
+
+
+def test_labels_go_before_codes_that_are_out_of_order():
+    answers = [2, 4, 1, 3, 5]
+    result = estimate(rated(answers), answers, labels=dict(zip(answers, ENGLISH, strict=True)))
+    assert result.evidence.neighbours.difference.value == 8 - 1
+
+
+def test_an_unknown_order_gives_no_figure_that_depends_on_it():
+    result = estimate(rated(GERMAN), GERMAN)
+    assert "unknown_order" in codes(result) and every_cut(result) == []
+    assert np.isnan(result.estimates["minimal_change"].estimate) and "Spearman" not in mc.report_text(result)
+    assert result.estimates["adjusted"].estimate == estimate(rated(ENGLISH), ENGLISH).estimates["adjusted"].estimate
+    assert (
+        estimate(rated(GERMAN), GERMAN, minimal=GERMAN[3], no_change=GERMAN[2]).evidence.neighbours.difference.value
+        == 7
+    )
+    with pytest.raises(mc.InputError, match="lacks “Gleich”"):
+        estimate(rated(GERMAN), GERMAN, order=[word for word in GERMAN if word != "Gleich"])
+
+
+@pytest.mark.parametrize(
+    ("values", "left_out", "asked"),
+    [
+        ([1, 2, 3, 4, 5, 9], [9], []),
+        ([0, 1, 99], [99], []),
+        ([-9, 1, 2, 3], [-9], []),
+        ([1, 2, 3, 4, 5, 88, 99], [88, 99], []),
+        (range(1, 16), [], []),
+        (["Better", "Same", "Don't know"], ["Don't know"], []),
+        ([1, 2, 3, 4, 5, 7], [], [7]),
+        ([1, 2, 3, 7], [], [7]),
+        ([1, 2, 3, 4, 5, 6, 7, 9], [], [9]),
+        ([-1, 0, 1, 2, 3], [], [-1]),
+        ([-1, 1, 2, 3, 4], [], [-1]),
+        ([-7, -2, -1, 0, 1, 2, 3, 5], [], [-7]),
+        (range(-7, 8), [], []),
+        ([-7, -1, 0, 1, 2, 7], [], []),
+        ([-1, 0, 1], [], []),
+        ([1, 3, 4, 5], [], []),
+        (range(11), [], []),
+    ],
+)
+def test_an_end_answer_is_asked_about_and_never_starts_left_out(values, left_out, asked):
+    anchor = read_anchor(mc.Table(pd.DataFrame({"a": list(values) * 8})), "a")
+    named = [[anchor.answers.values[code] for code in sorted(kind)] for kind in (anchor.non_answers, anchor.doubtful)]
+    assert named == [left_out, asked]
+
+
+def severity():
+    rng = np.random.default_rng(3)
+    before, steps = rng.integers(2, 4, 120), rng.integers(-2, 2, 120)
+    pre = rng.normal(55, 10, 120).round()
+    post = (pre + 7 * steps + rng.normal(0, 7, 120)).round()
+    return pd.DataFrame({"pre": pre, "post": post, "sev_pre": before, "sev_post": before + steps, "steps": steps})
+
+
+SCORES = {"baseline": "pre", "follow_up": "post", "higher_is_better": False}
+TWICE = {**SCORES, "anchor": "sev_post", "anchor_baseline": "sev_pre"}
+FALL = {"changed": [-2, -1], "unchanged": [0, 1]}
+
+
+def test_an_anchor_rated_twice_is_its_change():
+    table = severity()
+    expected = mc.estimate_mic(table, **SCORES, anchor="steps", **FALL).to_frame()
+    labelled = mc.Table(table, value_labels={"sev_post": {0: "None", 1: "Mild"}})
+    result = mc.estimate_mic(labelled, **TWICE, **FALL)
+    assert result.to_frame().equals(expected) and "Mild" not in mc.report_text(result)
+
+    for words, order in ((["None", "Mild", "Moderate", "Severe", "Very severe"], ()), (list("vwxyz"), list("zyxwv"))):
+        worded = table.assign(**{name: np.array(words)[table[name]] for name in ("sev_pre", "sev_post")})
+        result = mc.estimate_mic(worded, **TWICE, changed=[1, 2], unchanged=[0, -1], order=order)
+        assert result.to_frame().equals(expected)
+    with pytest.raises(mc.InputError, match="needs the order of its answers"):
+        mc.estimate_mic(worded, **TWICE, changed=[1, 2], unchanged=[0, -1])
+
+
+def test_a_code_in_either_rating_is_a_question_and_then_a_gap():
+    table = severity()
+    table.loc[:4, "sev_pre"] = 9
+    with pytest.raises(mc.InputError, match="“sev_pre” holds 9"):
+        mc.estimate_mic(table, **TWICE, **FALL)
+    assert mc.estimate_mic(table, **TWICE, **FALL, missing={"sev_pre": [9]}).study.flow.no_anchor == 5
+
+
+def test_an_unticked_answer_beyond_the_ticked_ones_is_pointed_out():
+    table = rated([1, 2, 3, 5, 4])
+    assert "groups_out_of_order" in codes(estimate(table, [], changed=[4], unchanged=[1, 2, 3, 5]))
+    assert "groups_out_of_order" not in codes(estimate(table, [], changed=[4, 5], unchanged=[1, 2, 3]))
