@@ -5,6 +5,9 @@ python3 run.py test [flags]         run the tests; flags go to pytest
 python3 PATH/TO/run.py SCRIPT.py    run a script, such as a downloaded one, in the current folder
 """
 
+# Apple's own Python is 3.9, and has to get as far as the message that asks for a newer one.
+from __future__ import annotations
+
 import os
 import subprocess
 import sys

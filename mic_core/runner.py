@@ -6,12 +6,11 @@ import pandas as pd
 
 from mic_core.errors import InputError
 from mic_core.mic.pipeline import run_study
-from mic_core.mic.selection import as_table
 from mic_core.specs.base import Spec
 from mic_core.specs.study import StudySpec
 from mic_core.specs.trial import TrialSpec
 from mic_core.tables.reader import Source, read_file
-from mic_core.tables.table import Table
+from mic_core.tables.table import Table, as_table
 from mic_core.trial.responders import run_trial
 from mic_core.types import Progress
 

@@ -19,7 +19,7 @@ with panel:
     st.title("Count responders", anchor=False)
     upload = pick_file("trial", "Upload your trial, or open the example", [TRIAL], kind=TrialSpec, details=main)
 
-if (table := upload.table) is None:
+if (table := upload.table) is None and upload.pending is None:
     with main:
         show_waiting(upload)
         st.subheader("Who benefited from the treatment?", anchor=False)
@@ -34,9 +34,9 @@ if (table := upload.table) is None:
             "Pain after": ["3", "6", " "],
         }
         st.table(rows, hide_index=True, width="content")
-else:
+elif table is not None:
     with questions.asking(upload, main):
         with panel:
             spec = trial_form(upload, table)
         with main:
-            show_trial(state.remember("trial", spec, lambda progress: run(spec, table, progress)))
+            show_trial(state.remember("trial", (spec, table.name), lambda progress: run(spec, table, progress)))

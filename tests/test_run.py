@@ -1,5 +1,6 @@
 """run.py, in a copy of the project that requires no packages, so that nothing is fetched."""
 
+import ast
 import os
 import shutil
 import subprocess
@@ -72,3 +73,9 @@ def test_the_environment_is_made_again_when_its_python_has_gone(project, data, f
         packages.rename(packages.with_name("python3.0"))
     done = python(project / "run.py", "mic_analysis.py", folder=data)
     assert done.stdout == PRINTED and "Installing" in done.stderr
+
+
+def test_an_old_python_gets_as_far_as_the_message():
+    """Python 3.9 has to parse the file, and cannot evaluate an annotation such as `Path | None`."""
+    tree = ast.parse((ROOT / "run.py").read_text("utf-8"), feature_version=(3, 9))
+    assert ast.unparse(tree.body[1]) == "from __future__ import annotations"

@@ -21,7 +21,10 @@ from mic_core.words.terms import Terms
 
 def paper_sections(results: Sequence[MicResult]) -> list[Section]:
     """The summary first, then the Methods once, then each result. The results are from one file."""
-    each = ((f"{n}. {own_words(_name(result))}", _result(n, result)) for n, result in enumerate(results, 1))
+    each = []
+    for number, (result, distinction) in enumerate(zip(results, mic_summary.distinctions(results), strict=True), 1):
+        title = f"{number}. {own_words(_name(result))}" + (f" ({distinction})" if distinction else "")
+        each.append((title, _result(number, result)))
     return sections(("Summary", summary_blocks(results)), ("Methods", _methods(results)), *each)
 
 
@@ -32,6 +35,9 @@ def summary_blocks(results: Sequence[MicResult]) -> Iterator[Block]:
         shown = shown.drop(columns="Visit")
     shown["Instrument"] = [f"{n}. {name}" for n, name in enumerate(shown["Instrument"], 1)]
     values = pd.DataFrame(_unrounded(n, result) for n, result in enumerate(results, 1))
+    if any(distinctions := mic_summary.distinctions(results)):
+        shown.insert(2, "Set apart by", distinctions)
+        values["set_apart_by"] = list(map(unquoted, distinctions))
     intervals = " or ".join(dict.fromkeys(f"{Terms.of(result).interval}s" for result in results))
     yield Grid(f"{count_of(len(results), 'result')}, with {intervals}.", shown, "Summary", values)
     panels: dict[object, dict[int, MicResult]] = {}
@@ -39,19 +45,22 @@ def summary_blocks(results: Sequence[MicResult]) -> Iterator[Block]:
         spec = result.spec
         scale = (spec.instrument or spec.baseline or spec.columns[0], spec.combine, spec.change_as, spec.is_state)
         panels.setdefault(scale, {})[n] = result
-    named = [(literal(mic_summary.instrument(next(iter(p.values())))), _labelled(p)) for p in panels.values()]
+    named = [
+        (literal(mic_summary.instrument(next(iter(p.values())))), _labelled(p, distinctions)) for p in panels.values()
+    ]
     for place, page in enumerate(pages(named), 1):
         caption = "Each scale has its own panel. The diamond is each result's headline."
         yield Chart(f"forest-{place}", caption, forest_plot("All results", page), wide=True)
 
 
-def _labelled(panel: dict[int, MicResult]) -> list[tuple[str, MicResult]]:
-    """A row names its visit only if the panel has several. It says so if its study cannot tell."""
+def _labelled(panel: dict[int, MicResult], distinctions: list[str]) -> list[tuple[str, MicResult]]:
+    """A row says what sets it apart from its namesakes, and whether its study cannot tell."""
     several, rows = len(set(map(mic_summary.visit, panel.values()))) > 1, []
     for n, result in panel.items():
         unsure = " (cannot tell)" if result.doubt and not result.doubt.allows_range else ""
-        visit = f"<br>{literal(mic_summary.visit(result))}" if several else ""
-        rows.append((f"{n}. {mic_summary.kind(result)}{unsure}{visit}", result))
+        detail = unquoted(distinctions[n - 1]) or (mic_summary.visit(result) if several else "")
+        second_line = f"<br>{literal(detail)}" if detail else ""
+        rows.append((f"{n}. {mic_summary.kind(result)}{unsure}{second_line}", result))
     return rows
 
 
@@ -88,7 +97,7 @@ def _methods(results: Sequence[MicResult]) -> Iterator[Block]:
     for n, result in enumerate(results, 1):
         yield Text(" ".join(mic_methods.design_sentences(result, cite)), lead=f"Result {n}.")
     yield Text(mic_methods.SOFTWARE)
-    yield from study.closing_blocks(cite, results[0])
+    yield from study.closing_blocks(cite, results)
 
 
 def _result(number: int, result: MicResult) -> Iterator[Block]:

@@ -1,6 +1,6 @@
 """The sections of one study's result. None holds a patient's row."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 from mic_core.charts import mic as charts
 from mic_core.documents.blocks import Block, Chart, Grid, Section, Text, sections
 from mic_core.documents.study_subgroups import subgroup_blocks
+from mic_core.errors import listed
 from mic_core.mic import curves, descriptives
 from mic_core.mic.cuts import every_cut
 from mic_core.mic.methods import METHODS
@@ -189,13 +190,24 @@ def _methods(result: MicResult) -> Iterator[Block]:
     cite = Citations()
     yield Text(" ".join(mic_methods.design_sentences(result, cite)))
     yield Text(" ".join([*mic_methods.method_sentences(result, cite), mic_methods.SOFTWARE]))
-    yield from closing_blocks(cite, result)
+    yield from closing_blocks(cite, [result])
 
 
-def closing_blocks(cite: Citations, result: MicResult) -> Iterator[Block]:
+def closing_blocks(cite: Citations, results: Sequence[MicResult]) -> Iterator[Block]:
     """The references, and what the report was made from."""
     yield Text("References", "heading")
     yield from map(Text, cite.references)
     yield Text("Record", "heading")
-    record = provenance({"File": result.study.selection.table}, result.spec.seed)
+    numbers_by_reading: dict[object, list[int]] = {}
+    for number, result in enumerate(results, 1):
+        numbers_by_reading.setdefault((result.spec.reading, result.spec.reshaping), []).append(number)
+    files = {
+        "File"
+        if len(numbers) == len(results)
+        else f"File of result {listed(map(str, numbers), most=len(numbers))}": results[
+            numbers[0] - 1
+        ].study.selection.table
+        for numbers in numbers_by_reading.values()
+    }
+    record = provenance(files, listed(dict.fromkeys(str(result.spec.seed) for result in results)))
     yield Grid("What these results were made from.", record, "Record")

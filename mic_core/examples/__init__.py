@@ -1,5 +1,6 @@
 """Synthetic examples, made by scripts/make_examples.py, with the choices that open each in one click."""
 
+import hashlib
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any
@@ -19,7 +20,18 @@ class Example:
 
     @property
     def data(self) -> bytes:
-        return (files(__name__) / self.file_name).read_bytes()
+        return example_data(self.file_name)
+
+
+def example_data(file_name: str) -> bytes:
+    """The content of one of the example files that come with the package."""
+    return (files(__name__) / file_name).read_bytes()
+
+
+def bundled_name(digest: str) -> str | None:
+    """The name of the example file that has this SHA-256, if one has."""
+    examples = (file for file in files(__name__).iterdir() if file.name.endswith(".csv"))
+    return next((file.name for file in examples if hashlib.sha256(file.read_bytes()).hexdigest() == digest), None)
 
 
 BACK_PAIN = Example(

@@ -22,6 +22,8 @@ class Scores:
 
     value: Array
     """What is judged: follow-up minus baseline, in points or percent, or the score of a state."""
+    noise: float = 0.0
+    """How far `value` may lie from its exact value, through the way that the file stores its numbers."""
     visits: Array | None = None
     """(people, visits): baseline and follow-up, or the one visit of a state."""
     items: Array | None = None
@@ -40,7 +42,7 @@ class Scores:
     def take(self, rows: Array) -> "Scores":
         parts = (None if part is None else part[rows] for part in (self.visits, self.items, self.repeats))
         visits, items, repeats = parts
-        return Scores(self.value[rows], visits, items, repeats, self.limits)
+        return Scores(self.value[rows], self.noise, visits, items, repeats, self.limits)
 
 
 def compute_scores(frame: pd.DataFrame, scoring: Scoring, labels: scales.ValueLabels | None = None) -> Scores:
@@ -66,12 +68,12 @@ def _combine(frame: pd.DataFrame, scoring: Scoring, labels: scales.ValueLabels) 
         check_no_total(items, scoring.columns, scoring.confirmed)
     _check_values(frame, values, scoring, labels)
     if scoring.change is not None:
-        return Scores(without_noise(-values[:, 0] if scoring.change_reversed else values[:, 0], values))
+        return Scores(*judged_value(-values if scoring.change_reversed else values, values, scoring))
     if not scoring.is_state:
         check_same_scale(items[:, 0], items[:, 1], scoring.columns, scoring.confirmed)
     known = _known_range(values, scoring, labels)
     if not scoring.has_items:
-        return Scores(judged_value(values, values, scoring), values, limits=known)
+        return Scores(*judged_value(values, values, scoring), values, limits=known)
 
     if not scoring.is_state:
         _check_same_coding(items, scoring)
@@ -84,7 +86,7 @@ def _combine(frame: pd.DataFrame, scoring: Scoring, labels: scales.ValueLabels) 
     limits = None
     if known and scales.mixed_scales(scoring) not in scoring.confirmed:
         limits = (known[0] * count, known[1] * count) if scoring.combine == "sum" else known
-    return Scores(judged_value(visits, values, scoring), without_noise(visits, values), items, limits=limits)
+    return Scores(*judged_value(visits, values, scoring), without_noise(visits, values), items, limits=limits)
 
 
 def _check_values(frame: pd.DataFrame, values: Array, scoring: Scoring, labels: scales.ValueLabels) -> None:

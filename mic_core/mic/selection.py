@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from mic_core.errors import InputError, listed, quoted
+from mic_core.errors import plain
 from mic_core.mic.scoring import Scores, compute_scores
 from mic_core.specs.base import Spec
-from mic_core.tables.columns import category_column
-from mic_core.tables.reshape import widen
-from mic_core.tables.table import Table
+from mic_core.tables.columns import category_column, get_column
+from mic_core.tables.filters import matching_rows, rows_of_chosen_patients
+from mic_core.tables.ids import id_column
+from mic_core.tables.reshape import Reshaping, widen
+from mic_core.tables.table import Table, as_table
 from mic_core.types import Array
 
 
@@ -22,6 +24,8 @@ class Selection:
     """For each of those rows."""
     filtered: int
     """How many rows `where` left out."""
+    rows: Array
+    """Marks the selected rows in the whole table, after any reshaping."""
 
     @property
     def repeats(self) -> Array:
@@ -41,28 +45,27 @@ class Selection:
         return complete & np.isnan(self.scores.value) & ~self.repeats
 
 
-def as_table(data: Table | pd.DataFrame) -> Table:
-    """A DataFrame is a table without labels or notes."""
-    if not isinstance(data, Table | pd.DataFrame):
-        raise InputError("The data must be a pandas DataFrame, such as read_table returns.")
-    return data if isinstance(data, Table) else Table(data)
-
-
 def select_rows(data: Table | pd.DataFrame, spec: Spec) -> Selection:
     """Reshape the table as it was read, keep the rows that `spec.where` asks for, and score them."""
-    table = widen(as_table(data), **spec.reshaping) if spec.reshaping else as_table(data)
-    kept = np.ones(len(table.frame), bool)
-    for name, values in spec.where.items():
-        column = category_column(table.frame, name)
-        kept &= column.rows_with(values)
-        if not kept.any():
-            raise InputError(
-                f"No row is left with {listed(map(quoted, values), last='or') or 'no value'} in {quoted(name)}, which "
-                f"holds {listed(map(quoted, column.values)) or 'nothing'}. Widen the choice of patients."
-            )
+    table = widen(as_table(data), Reshaping(**spec.reshaping)) if spec.reshaping else as_table(data)
+    frame, kept = table.frame, matching_rows(table.frame, spec.where)
     if not kept.all():
-        table = replace(table, frame=table.frame[kept])
-    return Selection(table, compute_scores(table.frame, spec, table.value_labels), int((~kept).sum()))
+        frame, kept = _with_dropouts(frame, spec, kept)
+    chosen = replace(table, frame=frame if kept.all() else frame[kept])
+    return Selection(chosen, compute_scores(chosen.frame, spec, table.value_labels), int((~kept).sum()), kept)
+
+
+def _with_dropouts(frame: pd.DataFrame, spec: Spec, kept: Array) -> tuple[pd.DataFrame, Array]:
+    """In a long file, a filter on the visit leaves a dropout without a row. Each keeps one, emptied of its scores."""
+    if (ids := id_column(frame, spec.needed_columns)) is None or ids.value_counts().median() <= 1:
+        return frame, kept
+    people = pd.factorize(ids)[0]
+    lost = rows_of_chosen_patients(frame, spec.where, people) & (people >= 0) & ~np.isin(people, people[kept])
+    stand_ins = lost & ~pd.Series(np.where(lost, people, -1)).duplicated().to_numpy()
+    frame = frame.copy(deep=False)
+    for name in spec.columns:
+        frame[name] = get_column(frame, name).mask(stand_ins)
+    return frame, kept | stand_ins
 
 
 def absent_columns(spec: Spec, table: Table) -> list[str]:
@@ -70,6 +73,9 @@ def absent_columns(spec: Spec, table: Table) -> list[str]:
     names = [str(name) for name in table.frame.columns]
     if not spec.reshaping:
         return spec.missing_columns(names)
-    starts = tuple(f"{name} (" for name in names)
-    absent = [spec.reshaping[part] for part in ("id", "visit") if spec.reshaping[part] not in names]
-    return absent + [name for name in spec.missing_columns(names) if not name.startswith(starts)]
+    reshaping = Reshaping(**spec.reshaping)
+    if absent := [name for name in (*reshaping.key_columns, *(reshaping.where or ())) if name not in names]:
+        return absent
+    measures = [] if reshaping.measure is None else category_column(table.frame, reshaping.measure).values
+    starts = tuple(f"{plain(name)} (" for name in (*names, *measures))
+    return [name for name in spec.missing_columns(names) if not name.startswith(starts)]

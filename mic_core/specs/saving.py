@@ -1,6 +1,5 @@
 """Specs to the JSON of a choices file, and back. docs/saved-choices.md describes the format."""
 
-import inspect
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
@@ -11,8 +10,8 @@ from mic_core.specs.base import Spec
 from mic_core.specs.frozen import FrozenMap, thaw
 from mic_core.specs.study import StudySpec
 from mic_core.specs.trial import TrialSpec
-from mic_core.tables.reader import read_table
-from mic_core.tables.reshape import to_wide
+from mic_core.tables.options import Options
+from mic_core.tables.reshape import Reshaping
 
 FORMAT = "mic-dashboard choices"
 VERSION = 1
@@ -23,13 +22,15 @@ _KINDS: dict[str, type[Spec]] = {kind.kind: kind for kind in (StudySpec, TrialSp
 _NOT_CHOICES = "This is not a file of saved choices. Choose the .json file that Save choices gave you."
 
 
-def save_specs(specs: Iterable[Spec]) -> str:
+def save_specs(specs: Iterable[Spec], *, as_list: bool = False) -> str:
     """Write specs as the JSON text of a choices file.
 
     Parameters
     ----------
     specs : iterable of Spec
         Such as ``[result.spec]``.
+    as_list : bool, default False
+        Have the dashboard open even a single spec as a list of kept results.
 
     Returns
     -------
@@ -43,7 +44,13 @@ def save_specs(specs: Iterable[Spec]) -> str:
     _check_count(len(given))
     # Defaults are written too, so that a later release with other defaults gives the same analysis.
     saved = [{"kind": spec.kind} | {f.name: _encode(getattr(spec, f.name)) for f in fields(spec)} for spec in given]
-    return json.dumps({"format": FORMAT, "version": VERSION, "specs": saved}, indent=1, ensure_ascii=False) + "\n"
+    heading = {"format": FORMAT, "version": VERSION} | ({"list": True} if as_list else {})
+    return json.dumps(heading | {"specs": saved}, indent=1, ensure_ascii=False) + "\n"
+
+
+def is_saved_list(text: str | bytes) -> bool:
+    """Whether a file that `load_specs` accepts was saved as a list of kept results."""
+    return json.loads(text).get("list") is True
 
 
 def load_specs(text: str | bytes) -> list[Spec]:
@@ -106,7 +113,11 @@ def _decode(kind: str, **values: Any) -> Spec:
     mappings = {found.name for found in fields(_KINDS[kind]) if isinstance(found.default, FrozenMap)}
     values |= {name: dict(values[name]) for name in mappings & set(values)}
     spec = _KINDS[kind](**values)
-    inspect.signature(read_table).bind(None, **spec.reading)
+    Options(**spec.reading)
+    names = [*spec.needed_columns, *spec.missing, *spec.real, *spec.confirmed]
     if spec.reshaping:
-        inspect.signature(to_wide).bind(None, **spec.reshaping)
+        reshaping = Reshaping(**spec.reshaping)
+        names += [*reshaping.key_columns, *(reshaping.where or ())]
+    if not all(isinstance(name, str | int) for name in names) or "header" in spec.reading:
+        raise TypeError("A column is not given by its name.")
     return spec

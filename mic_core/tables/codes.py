@@ -44,7 +44,7 @@ def check_no_codes(
     `values` holds the named columns of `frame`. Each of the `groups` lists the positions of columns that share a scale,
     and are judged together. `real` lists values that the user has vouched for, and an empty `missing` list vouches for
     a whole column. A `signed` score, such as a change, may well be negative. With `pass_outliers`, a value that one
-    person has is left to the caller's own check, unless it is very far off.
+    person has is left to the caller's own check, unless it is a whole number and very far off.
     """
     declared, vouched = by_column(frame, missing, "missing"), by_column(frame, real, "real")
     suspects: dict[str, list[float]] = {}
@@ -118,6 +118,8 @@ def _tail_size(ascending: Array, counts: Array, columns: Array, pass_outliers: b
         if size > 1 and not kept.all():
             continue
         gap, span = ascending[start] - ascending[start - 1], ascending[start - 1] - ascending[0]
+        if pass_outliers and counts[start:].max() == 1 and np.any(ascending[start:] % 1):
+            continue
         if gap >= 5 * span and (start > 2 or counts[:start].sum() >= 6):
             return int(size)
         if not (pass_outliers and counts[start:].max() == 1) and _gap_is_unlikely(ascending, counts, start):

@@ -21,6 +21,7 @@ from mic_core.tables.table import locate
 from mic_core.tables.worded import MOST_WORDS, stated_points, words_error
 from mic_core.types import Array, Codes
 
+_TIME = re.compile(r"(-?\d+ days?, |1899-12-3[01] )?\d+(:\d\d){1,2}([.,]\d+)?")
 _TRUTH = {"true": 1.0, "false": 0.0}
 
 
@@ -220,8 +221,15 @@ def _read_numbers(
 
 
 def _first_unread(frame: pd.DataFrame, name: str, codes: Array, unread: dict[int, str]) -> str:
+    """The start of a question about text in a score. A time is refused at once, since no answer would mend it."""
     code, text = next(iter(unread.items()))
-    return f"The column {quoted(name)} holds {quoted(text)} in {locate(frame, int((codes == code).argmax()))}"
+    where = f"The column {quoted(name)} holds {quoted(text)} in {locate(frame, int((codes == code).argmax()))}"
+    if _TIME.fullmatch(text) and len(unread) > len(np.unique(codes)) / 2:
+        raise InputError(
+            f"{where}, which is a time and not a number. Convert the times to seconds or minutes in the file. In "
+            "Excel, multiply them by 86400 for seconds, and format the cells as numbers."
+        )
+    return where
 
 
 def _check_words(

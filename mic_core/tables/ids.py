@@ -66,6 +66,12 @@ def repeated_rows(
     return repeats
 
 
+def id_column(frame: pd.DataFrame, in_use: Collection[str] = ()) -> pd.Series | None:
+    """The column that holds the patients' ids, if there is one outside the columns that are `in_use`."""
+    position = _id_column(frame, np.arange(len(frame)), in_use)
+    return None if position is None else frame.iloc[:, position]
+
+
 def _id_column(frame: pd.DataFrame, rows: Array, in_use: Collection[str]) -> int | None:
     """One that is named like an id or, in any language, a first column that tells rows apart as well as all do."""
     named = [position for position, name in enumerate(frame.columns) if is_id_name(name)]

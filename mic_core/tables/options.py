@@ -1,6 +1,7 @@
 """What the caller has said about a file. Rows are numbered as a spreadsheet shows them, from 1."""
 
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 from mic_core.checks import check_choice, check_count
@@ -35,6 +36,8 @@ class Options:
     def __post_init__(self) -> None:
         if self.decimal is not None:
             check_choice(self.decimal, "decimal mark", (".", ","))
+        if not isinstance(self.sheet, str | Integral | None):
+            raise InputError(f"The sheet must be a name or a position, but it is {quoted(self.sheet)}.")
         if not isinstance(self.encoding, str | None):
             raise InputError(f"The encoding must be a name such as “cp1252”, but it is {quoted(self.encoding)}.")
         mark = self.separator

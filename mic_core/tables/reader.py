@@ -26,7 +26,23 @@ from mic_core.tables.workbook import read_workbook
 
 Source = str | os.PathLike[str] | bytes | IO[Any]
 
-EXTENSIONS = ("csv", "tsv", "txt", "dat", "xlsx", "xlsm", "xls", "ods", "sav", "zsav", "dta", "sas7bdat", "zip")
+EXTENSIONS = (
+    "csv",
+    "tsv",
+    "txt",
+    "dat",
+    "xlsx",
+    "xlsm",
+    "xls",
+    "ods",
+    "sav",
+    "zsav",
+    "por",
+    "dta",
+    "sas7bdat",
+    "xpt",
+    "zip",
+)
 
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 _XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -97,7 +113,7 @@ def read_table(
     >>> read_table(b"id;score\\n007;1,5\\n008;2").to_dict("list")
     {'id': ['007', '008'], 'score': [1.5, 2.0]}
     """
-    return read_file(**locals()).frame.reset_index(drop=True)
+    return read_file(**locals()).labelled_frame()
 
 
 def read_file(source: Source, sheet: str | int | None = None, *, header: bool = True, **options: Any) -> Table:
@@ -137,10 +153,10 @@ def open_content(data: bytes, options: Options) -> Grid | Table:
     data = unpack(data)
     if not data or data.isspace():
         raise InputError("The file is empty. Choose a file with column names and a row for each person.")
-    if program := statistical_format(data):
+    if kind := statistical_format(data):
         if stated := [name for name in ROW_OPTIONS if getattr(options, name)]:
-            raise InputError(f"In a file from {program} every row is data, so {stated[0]} cannot be chosen.")
-        return read_statistical(data, program, options.encoding)
+            raise InputError(f"Every row of this {kind} file is data, so {stated[0]} cannot be chosen.")
+        return read_statistical(data, kind, options.encoding)
     if not is_workbook(data):
         return read_delimited(data, options)
     with _unpacking():

@@ -12,8 +12,16 @@ from mic_core.tables.limits import MAX_CELLS, MAX_ROWS, check_shape
 from mic_core.tables.options import reading_remedy
 from mic_core.tables.table import Table
 
+_SAS_CPORT = b"**COMPRESSED**"
 _SAS_SIGNATURE = bytes.fromhex("c2ea8160b31411cfbd92080009c7318c181f1011")
-_READERS = {"SPSS": "read_sav", "Stata": "read_dta", "SAS": "read_sas7bdat"}
+# By kind of file: the program that writes it, and pyreadstat's function.
+_KINDS = {
+    "SPSS": ("SPSS", "read_sav"),
+    "SPSS portable": ("SPSS", "read_por"),
+    "Stata": ("Stata", "read_dta"),
+    "SAS": ("SAS", "read_sas7bdat"),
+    "SAS transport": ("SAS", "read_xport"),
+}
 # By program: its first day, and for each kind of display format the seconds in its unit and what is shown of it.
 _CALENDARS = {
     "SPSS": ("1582-10-14", [("DATETIME|YMDHMS", 1.0, "s"), ("[AEJS]?DATE", 1.0, "D")]),
@@ -26,7 +34,11 @@ _CALENDARS = {
 
 
 def statistical_format(data: bytes) -> str | None:
-    """Name the program that wrote the file, from its first bytes."""
+    """Name the kind of file from its first bytes, if a statistical program wrote it."""
+    if data.startswith((b"HEADER RECORD*******LIB", _SAS_CPORT)):
+        return "SAS transport"
+    if b"SPSSPORT" in data[400:520].replace(b"\r", b"").replace(b"\n", b""):
+        return "SPSS portable"
     if data.startswith((b"$FL2", b"$FL3")):
         return "SPSS"
     old_stata = len(data) > 3 and 104 <= data[0] <= 115 and data[1] in (1, 2) and data[2] == 1
@@ -35,12 +47,21 @@ def statistical_format(data: bytes) -> str | None:
     return "SAS" if data[12:32] == _SAS_SIGNATURE else None
 
 
-def read_statistical(data: bytes, program: str, encoding: str | None) -> Table:
+def read_statistical(data: bytes, kind: str, encoding: str | None) -> Table:
+    """Read a file of the `kind` that `statistical_format` names."""
     import pyreadstat
 
-    read = getattr(pyreadstat, _READERS[program])
+    if data.startswith(_SAS_CPORT):
+        raise InputError(
+            "This transport file was made by PROC CPORT, which only SAS can read. Save it with the XPORT engine, or as "
+            "sas7bdat or CSV."
+        )
+    program, reader = _KINDS[kind]
+    read = getattr(pyreadstat, reader)
     # The library's own conversion of dates refuses the whole file for one impossible date.
-    options = {"encoding": "macintosh" if encoding == "mac_roman" else encoding, "disable_datetime_conversion": True}
+    options: dict[str, Any] = {"disable_datetime_conversion": True}
+    if encoding and kind != "SPSS portable":
+        options["encoding"] = "macintosh" if encoding == "mac_roman" else encoding
     try:
         _, meta = read(io.BytesIO(data), metadataonly=True, **options)
         check_shape(meta.number_rows or 0, meta.number_columns)
@@ -56,8 +77,8 @@ def read_statistical(data: bytes, program: str, encoding: str | None) -> Table:
     check_shape(*frame.shape)
     if frame.empty:
         raise InputError(f"The {program} file has no rows of data.")
-    for name, kind in meta.readstat_variable_types.items():
-        frame[name] = _tidy(frame[name], kind, program, meta.original_variable_types.get(name) or "")
+    for name, stored_as in meta.readstat_variable_types.items():
+        frame[name] = _tidy(frame[name], stored_as, program, meta.original_variable_types.get(name) or "")
     return Table(
         frame,
         variable_labels={name: label for name, label in meta.column_names_to_labels.items() if label},
@@ -75,16 +96,16 @@ def _encoding_error(program: str, encoding: str | None) -> InputError:
     )
 
 
-def _tidy(column: pd.Series, kind: str, program: str, shown_as: str) -> Any:
-    if kind == "string":
+def _tidy(column: pd.Series, stored_as: str, program: str, shown_as: str) -> Any:
+    if stored_as == "string":
         text = column.astype("str").str.strip()
         return text.mask(text == "")
     first_day, formats = _CALENDARS[program]
     for pattern, seconds, unit in formats:
         if re.match(pattern, shown_as):
             return _dates(column.to_numpy(float, na_value=np.nan) * seconds, first_day, unit)
-    if kind == "float" and column.dtype == np.float64:
-        # Stata stores 0.1 as 0.100000001490116, which would split equal changes into unequal ones.
+    if stored_as == "float" and column.dtype == np.float64:
+        # Stata stores 0.1 as 0.100000001490116, and shows it as 0.1.
         distinct, codes = np.unique(column.to_numpy(np.float32), return_inverse=True)
         return distinct.astype(str).astype(float)[codes]
     return column.infer_objects()

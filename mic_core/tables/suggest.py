@@ -6,9 +6,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from mic_core.tables.table import Table
+from mic_core.types import Array
 
 _FIRST, _LAST = -1.0, 1e6
 _DAYS = {"d": 1.0, "w": 7.0, "m": 365.25 / 12, "y": 365.25}
@@ -24,8 +26,12 @@ _VISIT_MARKS = (
     (rf"\b{_UNIT} (?P<count>\d+)\b", None),
     (r"\b(?P<count>[012])$", None),
 )
-_ANCHOR_WORDS = r"anchor|global|gpc|gpe|groc?\b|pgic|transition|trat|suc+ess|improv|recover|rating|change|better"
+_ANCHOR_WORDS = (
+    r"anchor|global|gpc|gpe|groc?\b|pgic|transition|trat|suc+ess|improv|recover|rating|change|better|pgis|severity"
+)
 _STATE_WORDS = r"\bpass\b|accept|satisf"
+_MEASURE_WORDS = r"param|measure|\b(test|item|question|variable)\b"
+_VALUE_WORDS = r"\b(aval|value|score|result)\b|stresn"
 _MOST_ITEM_VALUES = 12
 MOST_ANCHOR_VALUES = 25
 
@@ -98,8 +104,39 @@ def likely_anchor(anchors: Sequence[str], follow_up: Sequence[str]) -> str | Non
 
 def likely_long_columns(names: Sequence[str]) -> list[str | None]:
     """The id and the visit of a file with a row per visit."""
-    patterns = (r"\b(id|record|subject|patient|participant)\b", r"\b(visit|event|time|timepoint|week|month|wave)\b")
+    patterns = (
+        r"\b(id|record|subject|patient|participant|u?subjid)\b",
+        r"\b(a?visit|event|time|timepoint|week|month|wave)\b",
+    )
     return [next((name for name in names if re.search(pattern, _words(name))), None) for pattern in patterns]
+
+
+def likely_measure_columns(frame: pd.DataFrame, occasions: Array) -> tuple[str | None, str | None]:
+    """If most occasions have a row per measure: the column that names the measure, and the one that holds its value.
+
+    `occasions` numbers each row's patient and visit. The frame holds the other columns.
+    """
+    sizes = np.bincount(occasions)
+    if np.median(sizes) < 2:
+        return None, None
+    frame = frame.loc[:, ~frame.columns.duplicated()]
+    # Rows that fill different columns, as REDCap's forms do, can be joined. Only a column that they share is in doubt.
+    full = frame.loc[:, frame.notna().mean() > 0.6]
+    distinct = full.groupby(occasions).nunique()
+    varying = [name for name in full if (distinct[name] > 1).mean() > 0.25]
+    measures = [
+        name
+        for name in varying
+        if full[name].nunique() <= 2 * sizes.max()
+        and (re.search(_MEASURE_WORDS, _words(str(name))) or not _mostly_numbers(full[name]))
+    ]
+    values = [name for name in varying if name not in measures and _mostly_numbers(full[name])]
+    if not measures or not values:
+        return None, None
+    return (
+        max(measures, key=lambda name: (distinct[name].sum(), str(name).casefold().endswith("cd"))),
+        max(values, key=lambda name: (bool(re.search(_VALUE_WORDS, _words(str(name)))), full[name].nunique())),
+    )
 
 
 def looks_long(table: Table) -> bool:
@@ -132,6 +169,8 @@ def suggest_columns(table: Table, pairs: Sequence[tuple[str, str]] = ()) -> Sugg
     described = {name: f"{_words(name)} {table.variable_labels.get(name, '').casefold()}" for name in names}
     earlier = {first for first, _ in pairs}
     pairs = [pair for pair in pairs or visit_pairs(names) if min(distinct[pair[0]], distinct[pair[1]]) > 1]
+    # A column such as the age is the same at both visits of a reshaped file, and is no score.
+    pairs = [(first, second) for first, second in pairs if not frame[first].equals(frame[second])]
 
     families = defaultdict(list)
     for pair in pairs:

@@ -5,6 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from mic_core.errors import InputError
+
 FILE_ROW = "file row"
 """Name of an index that holds row numbers as a spreadsheet would show them."""
 
@@ -51,6 +53,25 @@ class Table:
     def __repr__(self) -> str:
         sheet = "" if self.sheet is None else f", sheet={self.sheet!r}"
         return f"Table(name={self.name!r}{sheet}, rows={len(self.frame)}, columns={self.frame.shape[1]})"
+
+    def labelled_frame(self) -> pd.DataFrame:
+        """The data alone. The value labels go along in ``attrs``, since they can settle a scale or an order."""
+        frame = self.frame.reset_index(drop=True)
+        frame.attrs.pop("value_labels", None)
+        if self.value_labels:
+            frame.attrs["value_labels"] = self.value_labels
+        return frame
+
+
+def as_table(data: Table | pd.DataFrame) -> Table:
+    """A DataFrame becomes a table without notes, with the value labels that `read_table` left in it."""
+    if isinstance(data, Table):
+        return data
+    if not isinstance(data, pd.DataFrame):
+        raise InputError("The data must be a pandas DataFrame, such as read_table returns.")
+    # pandas would copy the labels for every column that is taken from the frame.
+    frame = data.copy(deep=False)
+    return Table(frame, value_labels=frame.attrs.pop("value_labels", {}))
 
 
 def locate(frame: pd.DataFrame, position: int) -> str:

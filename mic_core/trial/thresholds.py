@@ -9,8 +9,6 @@ from mic_core.trial.shares import difference, favoured
 from mic_core.types import Array
 
 _CURVE_POINTS = 400
-# Scores are rounded to nine digits, and a threshold such as 1/3 is not.
-_NOISE = 1e-8
 
 
 class Ranking:
@@ -24,7 +22,7 @@ class Ranking:
             np.sort(self._oriented[self.scored & (patients.arm == arm)]) for arm in range(len(patients.arms))
         ]
         self._values = spec.sign * np.unique(self._oriented[self.scored])
-        self._slack = _NOISE * (1 if spec.change_as == "percent" else np.abs(self._values).max())
+        self._slack = patients.scores.noise
 
     def reached(self) -> Array:
         """The rows at the spec's threshold or beyond."""

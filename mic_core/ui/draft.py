@@ -8,6 +8,7 @@ from typing import Any
 from mic_core.errors import Remedy
 from mic_core.specs.base import Spec
 from mic_core.specs.frozen import thaw
+from mic_core.tables.fingerprint import Fingerprint
 from mic_core.ui.keys import key_for
 
 _serial = itertools.count()
@@ -53,6 +54,12 @@ class Draft:
     columns: frozenset[str] = frozenset()
     """Those of the file that the choices belong to. Empty until there is one."""
     kept: list[Spec] = field(default_factory=list)
+    listed: list[Spec] = field(default_factory=list)
+    """The kept results as the page lists them, with those that were removed since the list was opened."""
+    fingerprint: Fingerprint | None = None
+    digest: str = ""
+    reading: dict[str, Any] = field(default_factory=dict)
+    """The rows, the SHA-256 and the reading options of the file that the choices belong to."""
     listing: bool = False
     """Whether the page shows the kept results."""
     in_use: tuple[str, ...] = ()

@@ -6,6 +6,7 @@ import traceback
 UNEXPECTED = (
     "Something went wrong in the dashboard itself, so this result is not shown. Your file and choices are kept."
 )
+NO_CHOICES = "These choices could not be loaded. The file may have been edited. Your own choices are kept."
 NO_FILE = "Something went wrong in the dashboard itself, so this file was not made. Your choices are kept."
 
 

@@ -19,6 +19,8 @@ from mic_core.ui.keys import key_for
 
 Namer = Callable[[Any], str]
 
+_NO_VALUE = "\0no value"
+
 
 @dataclass(frozen=True)
 class Typed:
@@ -53,15 +55,20 @@ def radio(choice: Choice, label: str, options: Mapping[Any, str], help: str, **l
 def select(
     choice: Choice, label: str, options: Sequence[Any], help: str, name: Namer = plain, *, empty: str = "", **look: Any
 ) -> Any:
-    """With `empty`, the words for no value, the field can be cleared. A loaded value joins the options."""
+    """With `empty`, the words for no value, that is one of the options. A loaded value joins them too.
+
+    A field that the browser can clear would also be cleared by Escape, so no value is an option like any other.
+    """
     value = choice.get()
-    options = [*options, *([] if value is None or value in options else [value])]
-    bound = _bound(choice, value, [*map(name, options)])
-    index = None if empty or value is None else options.index(value)
-    if empty:
-        # Only a field without a default can be cleared, so this one is told its value in every run.
-        st.session_state[bound["key"]] = value
-    st.selectbox(label, options, index, name, help=help, placeholder=empty or "Choose", **look, **bound)
+    options = [*([_NO_VALUE] if empty else []), *options, *([] if value is None or value in options else [value])]
+    shown = _NO_VALUE if empty and value is None else value
+
+    def words(option: Any) -> str:
+        return empty if option == _NO_VALUE else name(option)
+
+    bound = _bound(choice, shown, [*map(words, options)], read=lambda option: None if option == _NO_VALUE else option)
+    index = None if shown is None else options.index(shown)
+    st.selectbox(label, options, index, words, help=help, placeholder="Choose", **look, **bound)
     return value
 
 

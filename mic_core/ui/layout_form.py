@@ -5,15 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from mic_core.errors import InputError, listed, plain, quoted
-from mic_core.tables.columns import as_list, category_column
-from mic_core.tables.reshape import widen
-from mic_core.tables.suggest import likely_long_columns, looks_long, measure_name
+from mic_core.tables.columns import as_list, category_column, get_column
+from mic_core.tables.reshape import Reshaping, widen
+from mic_core.tables.suggest import likely_long_columns, likely_measure_columns, looks_long, measure_name
 from mic_core.tables.table import Table
-from mic_core.types import Array
+from mic_core.types import Codes
 from mic_core.ui import fields, show, state
 from mic_core.ui.draft import Choice, Draft
 from mic_core.ui.opened import Upload
@@ -24,9 +23,9 @@ _MOST_VALUES = 500
 _VISITS = {
     "baseline": (
         "Baseline visit",
-        "The visit that change is counted from. Choose several names if they are one visit.",
+        "The visit that change is counted from. Choose several names only if each patient has one of them.",
     ),
-    "follow_up": ("Follow-up visit", "The later visit. Choose several names if they are one visit, as in two arms."),
+    "follow_up": ("Follow-up visit", "The later visit. Choose several names only if each patient has one of them."),
 }
 
 
@@ -90,15 +89,49 @@ def layout_form(upload: Upload, table: Table) -> Layout:
     values, visits = values_of(table, visit), {}
     for name, (label, help) in _VISITS.items():
         visits[name] = fields.several(_as_list(held.part(name)), label, values, help, value_name(table, visit))
+    measures = _measures_form(upload, held, table, person, visit)
     if not all(visits.values()):
         raise Unfinished("Choose the baseline visit and the follow-up visit.")
-    reshaping = held.get() | {name: found[0] if len(found) == 1 else found for name, found in visits.items()}
-    wide = state.remember(f"{upload.slot} wide", (upload.identity, reshaping), lambda _: widen(table, **reshaping))
+    stated = held.get() | {name: chosen[0] if len(chosen) == 1 else chosen for name, chosen in visits.items()}
+    reshaping = {name: value for name, value in stated.items() if value is not None and value != {}}
+    choices = Reshaping(**reshaping)
+    require_columns(table, [*choices.key_columns, *(choices.where or ())])
+    check_values_chosen(choices.where or {}, "Only rows where")
+    wide = state.remember(f"{upload.slot} wide", (upload.identity, reshaping), lambda _: widen(table, choices))
     show.caption(wide.notes[-1])
-    first, second = (plain(found[0]) for found in visits.values())
-    pairs = {name: (f"{name} ({first})", f"{name} ({second})") for name in names if name not in (person, visit)}
+    first, second = (plain(chosen[0]) for chosen in visits.values())
+    pairs = {name: (f"{name} ({first})", f"{name} ({second})") for name in (*measures, *names)}
     _follow_visits(draft, (first, second), pairs)
-    return Layout(wide, reshaping, {name: pair for name, pair in pairs.items() if pair[0] in wide.frame.columns})
+    present = set(wide.frame.columns)
+    return Layout(wide, reshaping, {name: pair for name, pair in pairs.items() if present.issuperset(pair)})
+
+
+def _measures_form(upload: Upload, held: Choice, table: Table, person: str, visit: str) -> list[str]:
+    """The fields for a file with a row per measure, and the filter on its rows. Returns the names of the measures."""
+    frame, draft = table.frame, upload.draft
+    others = [name for name in dict.fromkeys(frame.columns) if name not in (person, visit)]
+    if person != visit and "baseline" not in held.get():
+        occasions = frame.groupby([person, visit], dropna=False).ngroup().to_numpy
+        likely = state.remember(
+            f"{upload.slot} measures",
+            (upload.identity, person, visit),
+            lambda _: likely_measure_columns(frame[others], occasions()),
+        )
+        # In CDISC's ADaM, DTYPE marks the rows that were carried forward or otherwise derived, and not observed.
+        starts = {"measure": likely[0], "value": likely[1], "where": {"DTYPE": [None]} if "DTYPE" in others else None}
+        held.set({name: start for name, start in starts.items() if start} | held.get())
+    in_use = any(held.get().get(name) for name in ("measure", "value", "where"))
+    with st.expander("Several measures, or rows to leave out", in_use, key=draft.key("measures")):
+        left, right = st.columns(2, gap="xsmall")
+        with left:
+            help = "If a visit has a row for each score or question: the column that names it, such as PARAMCD."
+            measure = fields.column(held.part("measure"), "Measure column", table, others, help, empty="None")
+        with right:
+            help = "The column that holds each measure's value, such as AVAL."
+            fields.column(held.part("value"), "Value column", table, others, help, empty="None")
+        help = "Such as the observed rows, without those that were carried forward. Patients left without a row stay."
+        where_form(held.part("where"), table, others, "Only rows where", help, "All rows")
+    return [plain(name) for name in category_column(frame, measure).values] if measure in others else []
 
 
 def _visit_column(held: Choice, start: str | None) -> Choice:
@@ -120,25 +153,23 @@ def _follow_visits(draft: Draft, visits: tuple[str, str], names: Iterable[str]) 
         draft.choice("visits").set(visits)
 
 
-def where_form(draft: Draft, layout: Layout, names: list[str]) -> dict[str, list[Any]]:
-    """Only patients where… `names` are the columns on offer."""
-    held, table = draft.choice("where", bool(layout.reshaping)), layout.table
+def where_form(held: Choice, table: Table, names: list[str], label: str, help: str, empty: str) -> dict[str, list[Any]]:
+    """A filter: some of the columns in `names`, and the values to keep in each."""
 
     def choose(columns: list[str]) -> None:
         held.set({name: (held.get() or {}).get(name, []) for name in columns})
 
-    help = "Analyse part of the file, such as first operations. The other rows are counted and left out."
     chosen = Choice(held.key, lambda: list(held.get() or {}), choose)
     where = {}
-    for name in fields.columns(chosen, "Only patients where", table, names, help, empty="Everyone"):
+    for name in fields.columns(chosen, label, table, names, help, empty=empty):
         values = values_of(table, name) if name in table.frame.columns else []
-        label = show.markdown(f"{quoted(name)} is")
-        where[name] = fields.several(held.part(name), label, values, "Any of these.", value_name(table, name))
+        if name in table.frame.columns and get_column(table.frame, name).isna().any():
+            values = [*values, None]
+        question = show.markdown(f"{quoted(name)} is")
+        where[name] = fields.several(held.part(name), question, values, "Any of these.", value_name(table, name))
     return where
 
 
-def rows_where(table: Table, where: dict[str, list[Any]]) -> Array:
+def check_values_chosen(where: Codes, label: str) -> None:
     if empty := [name for name, values in where.items() if not values]:
-        raise Unfinished(f"Under Only patients where, choose the values of {quoted(empty[0])} to keep.")
-    chosen = partial(category_column, table.frame)
-    return np.all([np.ones(len(table.frame), bool), *(chosen(name).rows_with(where[name]) for name in where)], axis=0)
+        raise Unfinished(f"Under {label}, choose the values of {quoted(empty[0])} to keep.")

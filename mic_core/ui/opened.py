@@ -7,11 +7,12 @@ from typing import Any
 
 import streamlit as st
 
-from mic_core.errors import InputError, listed, quoted
+from mic_core.errors import InputError, Remedy, listed, quoted
 from mic_core.examples import Example
 from mic_core.mic.selection import absent_columns
 from mic_core.specs.base import Spec
 from mic_core.specs.frozen import thaw
+from mic_core.tables.fingerprint import Fingerprint
 from mic_core.tables.options import ROW_OPTIONS
 from mic_core.tables.questions import SheetChoiceError
 from mic_core.tables.reader import read_file
@@ -33,6 +34,21 @@ class Source:
     """An example's settings."""
     inherited: dict[str, Any] = field(default_factory=dict)
     """Options of the file before it, which apply if this is the same study."""
+    is_correction: bool | None = None
+    """The user's answer, if the file has the columns of an earlier one and mostly other rows."""
+
+
+class SameStudyQuestion(InputError):
+    """Whether a file is a corrected version of an earlier one. Its remedies hold the answer as `is_correction`."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "It has the columns of the file before it, but most of its rows differ. Is it the same study?",
+            remedies=[
+                Remedy("It is another study", "Start afresh. Nothing is taken over.", {"is_correction": False}),
+                Remedy("It is the same study, corrected", "Keep all choices and answers.", {"is_correction": True}),
+            ],
+        )
 
 
 @dataclass
@@ -51,6 +67,8 @@ class Upload:
     """The user's own file, while an example is open."""
     note: str = ""
     """What became of the choices when the file was opened, or they were loaded."""
+    replaced: Draft | None = None
+    """The choices that a reopened result or a loaded file took the place of."""
     uploader: int = 0
 
     @property
@@ -90,11 +108,13 @@ class Upload:
 
     def receive(self, name: str, data: bytes, options: Mapping[str, Any]) -> None:
         """Take a file of the user's own. It may be a corrected one, or the one that loaded choices wait for."""
-        draft, before = self.drafts[-1], self.shelved if self.example_draft else self.source
-        if draft.spec is not None and (before is None or not draft.columns):
-            inherited = reading_for(draft.spec, hashlib.sha256(data).hexdigest())
+        draft = self.drafts[-1]
+        digest = hashlib.sha256(data).hexdigest()
+        seen = [other for other in self.drafts if other.digest == digest]
+        if draft.spec is not None and not draft.columns:
+            inherited = reading_for(draft.spec, digest)
         else:
-            inherited = {} if before is None else before.options if before.data == data else _lasting(before.options)
+            inherited = seen[-1].reading if seen else _lasting(draft.reading)
         self.offer(Source(name, data, dict(options), inherited=inherited))
 
     def read_again(self, source: Source | None, options: Mapping[str, Any]) -> None:
@@ -113,6 +133,13 @@ class Upload:
         own = self.shelved if self.example_draft else self.pending if self.table is None else self.source
         self.close()
         self.shelved, self.example_draft = own, Draft(source.spec)
+        waiting = self.drafts[-1]
+        if waiting.spec is not None and not waiting.columns:
+            if absent_columns(waiting.spec, read_file(source.data, **source.options)):
+                self.note = "The choices that you loaded are for other columns, and wait for their own file."
+            else:
+                self.example_draft, self.note = Draft(waiting.spec, kept=list(waiting.kept)), "Your choices are loaded."
+                self.example_draft.listing = waiting.listing
         self.offer(source)
 
     def go_back(self) -> None:
@@ -129,52 +156,71 @@ class Upload:
     def drop_data(self) -> None:
         """The results go too. The choices stay, for a corrected file."""
         self.source = self.opened = self.pending = self.refusal = self.shelved = self.example_draft = None
-        self.note = ""
+        self.note, self.replaced = "", None
         state.forget_results()
 
     def forget_choices(self) -> None:
         self.drafts, self.note = [Draft()], ""
 
-    def load(self, specs: Sequence[Spec]) -> None:
-        """The first spec fills the form. Several also join the kept results."""
-        kept = list(dict.fromkeys([*self.draft.kept, *(specs if len(specs) > 1 else [])]))
+    def load(self, specs: Sequence[Spec], *, as_list: bool = False) -> None:
+        """The first spec fills the form. Those of a list also join the kept results."""
+        kept = list(dict.fromkeys([*self.draft.kept, *(specs if as_list else [])]))
         source = self.source if self.table else self.pending
-        if self.example_draft and source and specs[0].digest != hashlib.sha256(source.data).hexdigest():
+        if self.example_draft and self.table and absent_columns(specs[0], self.table):
             self.go_back()
-            self.load(specs)
+            self.load(specs, as_list=as_list)
             return
         self.reopen(specs[0], kept)
-        self.draft.listing = len(specs) > 1
-        self.draft.columns, self.note = frozenset(), "Your choices are loaded. Now upload the data."
+        self.draft.listing = as_list
+        self.draft.columns = frozenset()
+        self.note = "Your choices are loaded." if source else "Your choices are loaded. Now upload the data."
         if source:
             self.read_again(source, reading_for(specs[0], hashlib.sha256(source.data).hexdigest()))
 
     def reopen(self, spec: Spec, kept: list[Spec]) -> None:
-        """Fill the form from a spec."""
-        draft = Draft(spec, self.draft.columns, kept)
+        """Fill the form from a spec. `undo_replacing` brings back what it held."""
+        before = self.draft
+        if before.columns or before.spec is not None:
+            self.replaced = before
+        self._use(
+            Draft(
+                spec, before.columns, kept, fingerprint=before.fingerprint, digest=before.digest, reading=before.reading
+            )
+        )
+        self.note = ""
+        if self.opened and (reading := reading_for(spec, self.opened.digest)) != self.reading:
+            self.read_again(self.source, reading)
+
+    def undo_replacing(self) -> None:
+        if self.replaced:
+            draft, self.replaced, self.note = self.replaced, None, ""
+            draft.kept, draft.listing = self.draft.kept, False
+            self._use(draft)
+            if draft.reading != self.reading:
+                self.read_again(self.source, draft.reading)
+
+    def _use(self, draft: Draft) -> None:
         if self.example_draft:
             self.example_draft = draft
         else:
             self.drafts[-1] = draft
-        self.note = ""
-        if self.opened and (reading := reading_for(spec, self.opened.digest)) != self.reading:
-            self.read_again(self.source, reading)
 
     def read_pending(self) -> None:
         if self.pending is None or self.refusal:
             return
         try:
             source, table = self._read(self.pending)
+            if not source.about:
+                self._choose_draft(table, source.is_correction)
+                self.example_draft = self.shelved = None
         except InputError as error:
             self.refusal = error.with_traceback(None)
             return
-        if not source.about:
-            self.example_draft = self.shelved = None
-            self._choose_draft(table)
+        self.draft.reading = source.options
         self.source, self.opened, self.pending = source, replace(table, name=source.name), None
 
     def _read(self, source: Source) -> tuple[Source, Table]:
-        if source.inherited:
+        if source.inherited and source.is_correction is not False:
             same_way = replace(source, options=source.options | source.inherited, inherited={})
             try:
                 table = read_file(source.data, **same_way.options)
@@ -187,20 +233,38 @@ class Upload:
                     return same_way, table
         return source, read_file(source.data, **source.options)
 
-    def _choose_draft(self, table: Table) -> None:
+    def _choose_draft(self, table: Table, is_correction: bool | None) -> None:
         latest = self.drafts[-1]
         if latest.spec is not None and not latest.columns:
             self.note = _loading_note(latest.spec, table)
             # Choices that do not fit this file go on waiting for theirs.
-            latest.columns = frozenset() if absent_columns(latest.spec, table) else frozenset(table.frame.columns)
+            if not absent_columns(latest.spec, table):
+                _belongs_to(latest, table)
             return
-        draft = next((draft for draft in reversed(self.drafts) if _fits(draft, table)), Draft())
+        draft = self._earlier_draft(table, is_correction) or Draft()
         corrected = draft.spec is not None and draft.spec.digest != table.digest
         self.note = "Your choices were kept for this file." if corrected else ""
-        if self.opened is None or self.opened.digest != table.digest:
+        if latest.digest == table.digest:
+            # Kept results can come from several sheets of one workbook.
+            draft.kept = latest.kept
+        else:
+            self.replaced = None
             draft.answered = [answered for answered in draft.answered if "reading" not in answered.before]
-        draft.columns, draft.kept = frozenset(table.frame.columns), latest.kept
+        _belongs_to(draft, table)
         self.drafts = [*(other for other in self.drafts if other is not draft), draft]
+
+    def _earlier_draft(self, table: Table, is_correction: bool | None) -> Draft | None:
+        """The choices of an earlier version of this study. Raises the question if that is in doubt."""
+        fitting = [draft for draft in reversed(self.drafts) if _fits(draft, table)]
+        for draft in fitting:
+            if draft.digest == table.digest or (draft.fingerprint and draft.fingerprint.matches(table.frame)):
+                return draft
+        if not fitting or is_correction is False:
+            return None
+        has_answers = fitting[0].spec is not None or fitting[0].answered or (self.pending and self.pending.inherited)
+        if is_correction is None and has_answers:
+            raise SameStudyQuestion
+        return fitting[0]
 
 
 def get_upload(slot: str) -> Upload:
@@ -215,6 +279,11 @@ def reading_for(spec: Spec, digest: str) -> dict[str, Any]:
 def _lasting(options: Mapping[str, Any]) -> dict[str, Any]:
     """In a corrected file, an old last row would cut off the new patients."""
     return {name: value for name, value in options.items() if name not in ROW_OPTIONS}
+
+
+def _belongs_to(draft: Draft, table: Table) -> None:
+    draft.columns, draft.digest = frozenset(table.frame.columns), table.digest
+    draft.fingerprint = Fingerprint.of(table.frame)
 
 
 def _fits(draft: Draft, table: Table) -> bool:

@@ -13,12 +13,11 @@ from mic_core.specs.base import Scoring, Spec
 from mic_core.tables.questions import WordsError
 from mic_core.tables.suggest import Suggestions, runs_backwards, suggest_columns
 from mic_core.tables.table import Table
-from mic_core.types import Array
 from mic_core.ui import fields, show, state
 from mic_core.ui.draft import Draft, merged
 from mic_core.ui.histograms import note_columns
 from mic_core.ui.items_form import item_options, item_pickers, paired, points_form, typed_points
-from mic_core.ui.layout_form import Layout, layout_form, require_columns, rows_where, where_form
+from mic_core.ui.layout_form import Layout, check_values_chosen, layout_form, require_columns, where_form
 from mic_core.ui.opened import Upload
 from mic_core.ui.questions import Unfinished
 from mic_core.ui.scale_form import scale_form
@@ -41,8 +40,6 @@ class Scored:
     likely: Suggestions
     scoring: Scoring
     selection: Selection
-    rows: Array
-    """Marks the rows of `table` that are in the selection."""
     measure: Hashable
     """The reason for choices about the instrument, such as its reliability. Another visit has the same."""
     shared: dict[str, Any]
@@ -109,11 +106,19 @@ def score_form(
             chosen["change_as"] = fields.radio(draft.choice("change_as", measure, "points"), "Change in", _UNITS, help)
         names = _names(draft, measure)
         chosen |= _answers(upload, columns, measure)
-        where = where_form(draft, layout, [name for name in likely.groupings if name not in columns])
+        where = where_form(
+            draft.choice("where", bool(layout.reshaping)),
+            wide,
+            [name for name in likely.groupings if name not in columns],
+            "Only patients where",
+            "Analyse part of the file, such as first operations. The other rows are counted and left out.",
+            "Everyone",
+        )
     if chosen.get("change_reversed", False) is None:
         raise Unfinished("Say whether the change score is follow-up minus baseline, or the reverse.")
     require_columns(wide, where)
-    rows, asked = rows_where(wide, where), None
+    check_values_chosen(where, "Only patients where")
+    asked = None
     try:
         scoring = Scoring(**chosen, scale=scale(), points=typed_points(points))
         # Which way is better has no bearing on the rows or their scores.
@@ -127,7 +132,7 @@ def score_form(
             points_form(points, asked)
     file = {"reading": upload.reading, "reshaping": layout.reshaping, "digest": table.digest}
     shared = {"higher_is_better": better, "where": where, **names, **file}
-    return Scored(upload, layout, likely, scoring, selection, rows, measure, shared)
+    return Scored(upload, layout, likely, scoring, selection, measure, shared)
 
 
 def _columns(draft: Draft, layout: Layout, likely: Suggestions, state_only: bool) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The widgets that take a file, an example or saved choices from the visitor."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -12,15 +13,15 @@ from mic_core.errors import InputError, Remedy, plain, quoted
 from mic_core.examples import Example
 from mic_core.specs.base import Spec
 from mic_core.specs.frozen import thaw
-from mic_core.specs.saving import load_specs, save_specs
+from mic_core.specs.saving import is_saved_list, load_specs, save_specs
 from mic_core.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MEGABYTE
 from mic_core.tables.questions import SheetChoiceError
 from mic_core.tables.reader import EXTENSIONS
 from mic_core.tables.table import Table
-from mic_core.ui import downloads, reading, show
+from mic_core.ui import downloads, faults, reading, show
 from mic_core.ui.draft import merged
 from mic_core.ui.keys import key_for
-from mic_core.ui.opened import Source, Upload, get_upload
+from mic_core.ui.opened import SameStudyQuestion, Source, Upload, get_upload
 from mic_core.words.numbers import count_of
 
 __all__ = ["Source", "Upload", "first_rows", "get_upload", "pick_file", "remedy_buttons", "save_choices"]
@@ -73,10 +74,11 @@ def pick_file(
     return upload
 
 
-def save_choices(specs: Sequence[Spec], *name: str, label: str = "Save choices") -> None:
+def save_choices(specs: Sequence[Spec], *name: str, as_list: bool = False) -> None:
     """A button for the file that Load choices takes. The words in `name` begin the file's name."""
     help = "A small file with every choice and no patient's row. Load it beside the data to get the same result."
-    show.download(label, lambda: save_specs(specs), downloads.file_name(*name, "choices", kind="json"), help=help)
+    label, file = "Save the list" if as_list else "Save choices", downloads.file_name(*name, "choices", kind="json")
+    show.download(label, lambda: save_specs(specs, as_list=as_list), file, help=help)
 
 
 def first_rows(table: Table) -> None:
@@ -106,19 +108,22 @@ def _load_choices(upload: Upload, kind: type[Spec]) -> None:
             return
         try:
             specs = [spec for spec in load_specs(file.getvalue()) if isinstance(spec, kind)]
+            if not specs:
+                raise InputError("This file holds no choices for this page. Load it on the page that saved it.")
+            upload.load(specs, as_list=len(specs) > 1 or is_saved_list(file.getvalue()))
         except InputError as error:
             held["problem"] = error.message
-            return
-        if specs:
-            upload.load(specs)
+        except Exception as error:
+            # A callback runs outside the page's own handler.
+            faults.log(error)
+            held["problem"] = faults.NO_CHOICES
+        else:
             held["count"] += 1
             st.session_state[f"{upload.slot} load"] = False
-        else:
-            held["problem"] = "This file holds no choices for this page. Load it on the page that saved it."
 
     help = "A file that Save choices gave you. Load it before or after the data."
     with st.popover("Load choices", help=help, key=f"{upload.slot} load", on_change="rerun"):
-        st.file_uploader("Saved choices", "json", key=key, help=help, on_change=received, width=320)
+        st.file_uploader("Saved choices", key=key, help=help, on_change=received, width=320)
         if held["problem"]:
             st.error(show.message(held["problem"]))
 
@@ -135,10 +140,14 @@ def _show_refusal(upload: Upload) -> None:
     else:
         kept = " The previous file is still open." if upload.table else ""
         st.error(show.message(f"{quoted(source.name)} was not opened. {error.message}{kept}"))
+    key = f"{upload.slot} refusal"
+    if isinstance(error, SameStudyQuestion):
+        remedy_buttons(error.remedies, lambda remedy: upload.offer(replace(source, **remedy.changes)), key)
+        return
     remedy_buttons(
         error.remedies,
         lambda remedy: upload.read_again(source, merged(source.options, thaw(remedy.changes["reading"]))),
-        f"{upload.slot} refusal",
+        key,
     )
     _reading_panel(upload, source, "refused")
 
@@ -179,6 +188,8 @@ def _show_status(upload: Upload) -> None:
         show.caption(" ".join(filter(None, said)))
         if upload.pending is None:
             _reading_panel(upload, source, "open")
+        if upload.replaced:
+            link("Back to my earlier choices", "Undo Reopen or Load choices.", upload.undo_replacing)
         if upload.shelved:
             link(f"Back to {quoted(upload.shelved.name)}", "Your own file, with your choices.", upload.go_back)
         else:

@@ -1,6 +1,9 @@
 """One result in one row, for a list of several."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from itertools import takewhile
+from typing import Any
 
 from mic_core.errors import listed, plain, quoted
 from mic_core.mic.headline import LITERATURE, Doubt
@@ -75,3 +78,50 @@ def summary_row(result: MicResult) -> dict[str, str]:
         "Anchor": f"{quoted(result.spec.anchor)}: {group_answers(result)[0]}",
         "Serious findings": "; ".join(found.title for found in explain(result) if found.serious) or NOTHING,
     }
+
+
+# What a reader calls the choices that can set two results apart, where the field's own name would not do.
+_CHOICE_NAMES = {
+    "changed": "counting",
+    "unchanged": "against",
+    "where": "only",
+    "lead": "led by",
+    "reading": "read with",
+    "reshaping": "rows by",
+    "subgroup": "split by",
+    "n_resamples": "resamples",
+    "follow_up": "follow-up",
+    "item_level": "item-level analysis",
+    "reverse": "reversed",
+}
+
+
+def distinctions(results: Sequence[MicResult]) -> list[str]:
+    """For each result, the choices that set it apart from others of the same instrument and kind. Often none."""
+    names = [(instrument(result), kind(result)) for result in results]
+    texts = []
+    for result, name in zip(results, names, strict=True):
+        namesakes = [other.spec for other, other_name in zip(results, names, strict=True) if other_name == name]
+        parts = []
+        for field in (field.name for field in fields(result.spec) if field.compare):
+            own, everyones = getattr(result.spec, field), [getattr(spec, field) for spec in namesakes]
+            if len(set(everyones)) > 1 and not (field == "unchanged" and len({s.changed for s in namesakes}) > 1):
+                parts.append(
+                    f"{_CHOICE_NAMES.get(field, field.replace('_', ' '))} {_choice(result, field, own, everyones)}"
+                )
+        texts.append("; ".join(parts))
+    return texts
+
+
+def _choice(result: MicResult, field: str, value: object, everyones: list[Any]) -> str:
+    if isinstance(value, Mapping):
+        differing = [key for key in value if any(other.get(key) != value[key] for other in everyones)]
+        parts = (f"{quoted(key)}: {listed(map(quoted, as_list(value[key])), most=4)}" for key in differing)
+        return ", ".join(parts) or ("everyone" if field == "where" else "none")
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if value is None or value == ():
+        return "none"
+    if field == "lead":
+        return PRESENTATION[str(value)].name
+    return listed(map(Terms.of(result).answer if field.endswith("changed") else quoted, as_list(value)), most=4)

@@ -17,12 +17,14 @@ Labels = dict[Any, str]
 
 def answer_name(value: Any, labels: Labels) -> str:
     """A code with its label, for choosing among them."""
+    if value is None:
+        return "(empty)"
     return f"{plain(value)} {labels[value]}" if value in labels else plain(value)
 
 
 def label_of(value: Any, labels: Labels) -> str:
     """The label alone, if there is one. `labels` come from `labels_by_key`."""
-    return labels.get(category_keys([value])[0], plain(value))
+    return "empty" if value is None else labels.get(category_keys([value])[0], plain(value))
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import mic_core as mc
 from mic_core.tables.export import guard_text, to_csv, to_workbook, unguard_text
-from mic_core.tables.reshape import widen
+from mic_core.tables.reshape import Reshaping, widen
 
 LONG = b"id,visit,score\nb,Week 6,5\na,start,1\na,week 12,3\nb,Start,2\nb,week 12,8\nc,start,4\n,start,7\n"
 VISITS = {"id": "id", "visit": "visit", "baseline": "start", "follow_up": "week 12"}
@@ -18,7 +18,7 @@ RISKY = ["=1+1", "+A1", "-A1", "@SUM(1)", " =1", "\t=1", "{=1}", "a;=1"]
 
 
 def test_any_two_visits_are_joined_by_id():
-    table = widen(mc.read_file(LONG), **VISITS)
+    table = widen(mc.read_file(LONG), Reshaping(**VISITS))
     assert list(table.frame["id"]) == ["b", "a", "c"]
     np.testing.assert_array_equal(table.frame[["score (start)", "score (week 12)"]], [[2, 8], [1, 3], [4, np.nan]])
     assert table.notes[-1] == "Reshaped 7 rows to 3 people. Rows of other visits, or of none: 1. Rows without an id: 1."
@@ -26,13 +26,13 @@ def test_any_two_visits_are_joined_by_id():
 
 def test_a_repeated_visit_says_where_but_only_if_it_is_used():
     with pytest.raises(mc.InputError, match="“a” has the visit “start” more than once, in row 3 and row 9"):
-        widen(mc.read_file(LONG + b"a,start,2\n"), **VISITS)
+        widen(mc.read_file(LONG + b"a,start,2\n"), Reshaping(**VISITS))
     assert len(mc.to_wide(mc.read_table(LONG + b"b,week 6,2\n"), **VISITS)) == 3
 
 
 def test_an_id_spelled_two_ways_is_a_question():
     with pytest.raises(mc.InputError, match="“c” has only a baseline and “C” only a follow-up"):
-        widen(mc.read_file(LONG + b"C,week 12,2\n"), **VISITS)
+        widen(mc.read_file(LONG + b"C,week 12,2\n"), Reshaping(**VISITS))
 
 
 def test_a_csv_holds_no_formula_and_keeps_negative_numbers():

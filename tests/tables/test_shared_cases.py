@@ -88,3 +88,50 @@ def test_the_knee_total_among_its_twelve_items():
     choices = {"anchor": "Post-Op Q Sucess", "changed": [1], "unchanged": [2, 3, 4, 5], "missing": missing}
     question("Pre-Op Q Score” follows from", estimate, frame, baseline=first, follow_up=second, **choices)
     assert estimate(frame, baseline=first[:-1], follow_up=second[:-1], **choices).n > 40_000
+
+
+TRIAL = {"baseline": "pre", "follow_up": "post", "arm": "arm", "threshold": -10, "higher_is_better": False}
+
+
+def counts(tally):
+    return tally.arms[["responders", "n"]].to_numpy().tolist()
+
+
+def answered(message, table, **choices):
+    answer, *_ = question(message, mc.count_responders, table, **choices).values()
+    return mc.count_responders(table, **choices, **answer)
+
+
+def test_the_exports_of_trials():
+    assert counts(mc.count_responders(read("transport.xpt").rename(columns=str.lower), **TRIAL)) == [[17, 40], [29, 40]]
+    assert mc.count_responders(read("add_on_arms.csv"), **TRIAL).arms.index[0] == "Usual care"
+    assert counts(answered("looks like a code", read("five_missing_codes.csv"), **TRIAL)) == [[17, 33], [29, 37]]
+    assert counts(answered("blank form", read("zero_totals.csv"), **TRIAL | {"threshold": -4})) == [[18, 35], [8, 32]]
+    rises = {"baseline": "pre", "follow_up": "post", "higher_is_better": True}
+    for threshold, count in ((25, 25), (100 / 6, 37)):
+        assert counts(mc.count_responders(read("single_precision.dta"), **rises, threshold=threshold)) == [[count, 80]]
+
+
+def test_the_items_of_trials():
+    table = read("unused_end.sav")
+    items = [name for name in table if name.startswith("q")]
+    result = mc.count_responders(table, score=items, reverse=items[:2], threshold=30, higher_is_better=True)
+    assert counts(result) == [[34, 80]]
+    table = read("one_item_recoded.csv")
+    visits = {key: [name for name in table if name.endswith(TRIAL[key])] for key in ("baseline", "follow_up")}
+    question("“q3", mc.count_responders, table, **TRIAL | visits)
+
+
+def test_the_long_files_of_trials():
+    wide = mc.to_wide(read("dropouts_long.csv"), id="id", visit="week", baseline=0, follow_up=6)
+    for arm in ("arm (0)", "arm (6)"):
+        result = mc.count_responders(wide, **TRIAL | {"baseline": "score (0)", "follow_up": "score (6)", "arm": arm})
+        assert counts(result.missing_as_no_response) == [[16, 40], [24, 40]]
+    visits = {"id": "USUBJID", "visit": "AVISIT", "baseline": "Baseline", "follow_up": "Week 12"}
+    wide = mc.to_wide(read("row_per_measure.csv"), **visits, measure="PARAMCD", value="AVAL", where={"DTYPE": [None]})
+    pain = {"baseline": "PAINTOT (Baseline)", "follow_up": "PAINTOT (Week 12)", "higher_is_better": False}
+    assert counts(mc.count_responders(wide, **pain, arm="TRT01P (Week 12)", threshold=-10)) == [[16, 35], [24, 32]]
+    anchor = {"anchor": "PGIS (Week 12)", "anchor_baseline": "PGIS (Baseline)"}
+    result = mc.estimate_mic(wide, **pain, **anchor, changed=[-3, -2, -1], unchanged=[0, 1, 2, 3])
+    assert (result.n, result.study.changed.sum()) == (67, 22)
+    assert result.estimates["mean_change"].estimate == pytest.approx(-17.4545, abs=1e-4)

@@ -6,7 +6,7 @@ from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
 from mic_core.charts.export import to_image
-from mic_core.ui import faults, show
+from mic_core.ui import faults, fields, show
 from tests.support import ROOT
 
 
@@ -41,10 +41,13 @@ class Visit:
             "text_input",
             "button",
         )
-        return next(widget for kind in kinds for widget in getattr(self.app, kind) if widget.label.startswith(label))
+        widgets = [widget for kind in kinds for widget in getattr(self.app, kind) if widget.label.startswith(label)]
+        assert widgets, f"No {label!r} on a page that says: {self.text[-700:]}"
+        return min(widgets, key=lambda widget: widget.disabled)
 
     def set(self, label, value):
-        self.widget(label).set_value(value)
+        widget = self.widget(label)
+        widget.set_value(fields._NO_VALUE if value is None and widget.type == "selectbox" else value)
         return self.run()
 
     def click(self, label):

@@ -89,7 +89,7 @@ def test_a_state_is_one_score(analysed):
 def test_subgroups_come_in_natural_order_and_a_code_starts_left_out(analysed):
     analysed.upload(csv(STUDY.assign(age=["unknown"] * 10 + ["60 to 69", "100 and over"] * 50 + ["9 to 59"] * 90)))
     analysed.set("Split by subgroup", "age")
-    assert analysed.widget("Reference subgroup").options == ["9 to 59", "60 to 69", "100 and over"]
+    assert analysed.widget("Reference subgroup").options[1:] == ["9 to 59", "60 to 69", "100 and over"]
     spec = chosen(analysed.set("Reference subgroup", "60 to 69"))
     assert (spec.leave_out, spec.reference) == (("unknown",), "60 to 69")
 
@@ -129,7 +129,7 @@ def test_one_click_settles_a_code(analysed, cell, button):
 def test_one_click_settles_a_thousands_mark(analysed):
     large = STUDY.assign(baseline=STUDY["baseline"] + 960, follow_up=STUDY["follow_up"] + 960)
     analysed.upload(large.map("{:,}".format).to_csv(index=False, sep=";").encode())
-    assert not analysed.answer
+    assert not analysed.click("It is the same study").answer
     assert shows(analysed.click("Decimal point"), large)
     assert not analysed.click("Undo").answer
 
@@ -161,7 +161,7 @@ def test_items_get_the_item_level_analysis_and_a_typed_reliability_outlasts_its_
     assert "SRMR is 0.017" in page.tab("analysis view", "Reliability").text
 
     page.upload(csv(items.assign(**{name: 4 - items[name] for name in (FIRST[0], SECOND[0])})))
-    page.set("Anchor reliability", "0.6")
+    page.click("It is the same study").set("Anchor reliability", "0.6")
     assert "latent" not in (found := estimates(page)) and "reliability_adjusted" in found
     assert "latent" in estimates(page.set("Reverse-keyed items", [FIRST[0]]))
 

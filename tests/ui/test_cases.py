@@ -55,3 +55,32 @@ def test_a_case(visit, name):
 
 def test_a_far_cell_is_refused(visit):
     assert "stray cell" in visit("analyse").upload((CASES / "far_cell.xlsx").read_bytes(), "far_cell.xlsx").errors
+
+
+FALL = [("Which way is better", False), ("Threshold", "10")]
+WEEK_12 = [("Baseline visit", ["Baseline"]), ("Follow-up visit", ["Week 12"])]
+TRIALS = {
+    "transport.xpt": (FALL, ["29 of 40", "17 of 40"]),
+    "add_on_arms.csv": (FALL, ["in favour of “ Exercise + usual care ”"]),
+    "five_missing_codes.csv": (["Treat as missing", *FALL], ["29 of 37", "17 of 33"]),
+    "zero_totals.csv": (["Treat as missing", FALL[0], ("Threshold", "4")], ["8 of 32", "18 of 35"]),
+    "row_per_measure.csv": ([*WEEK_12, *FALL], ["24 of 32", "16 of 35"]),
+    "dropouts_long.csv": ([("Baseline visit", [0]), ("Follow-up visit", [6]), *FALL], ["24 of 40", "16 of 40"]),
+    "single_precision.dta": ([("Which way is better", True), ("Threshold", "25")], ["25 of 80"]),
+}
+
+
+@pytest.mark.parametrize("name", TRIALS)
+def test_a_trial(visit, name):
+    page, (steps, expected) = visit("responders").upload((CASES / name).read_bytes(), name), TRIALS[name]
+    for step in steps:
+        page.click(step) if isinstance(step, str) else page.set(*step)
+    assert [text for text in expected if text not in page.text.replace("`", "")] == []
+
+
+def test_an_anchor_rated_twice_in_a_row_per_measure(visit):
+    page = visit("analyse").upload((CASES / "row_per_measure.csv").read_bytes())
+    for step in (*WEEK_12, FALL[0]):
+        page.set(*step)
+    page.tick(*(box.label[2:].partition("**")[0] for box in page.app.checkbox if "-" in box.label[:8]))
+    assert estimates(page)["mean_change"] == pytest.approx(-17.4545, abs=1e-4)

@@ -1,5 +1,8 @@
 """Choices are saved and loaded, last through a corrected file, and end with their reason."""
 
+import json
+import subprocess
+import sys
 from dataclasses import fields
 
 import numpy as np
@@ -9,10 +12,12 @@ import pytest
 import mic_core as mc
 from mic_core import examples
 from mic_core.specs.study import StudySpec
-from tests.support import BACK_PAIN, FIRST, ITEMS, SECOND, SIMULATED, word_text, workbook
+from mic_core.ui import faults
+from tests.support import BACK_PAIN, FIRST, IMPROVED, ITEMS, MIDDLE, ROOT, SECOND, SIMULATED, WORSE, word_text, workbook
 from tests.ui.analysing import STUDY, chosen, csv, shows
 
 RATED = STUDY.assign(improved=STUDY["improved"].map({0: "Same", 1: "Better"}), remark="none", site=["A", "B"] * 100)
+CORRECTED = "It is the same study"
 LATER = STUDY.assign(follow_up=STUDY["follow_up"] + 4)
 
 
@@ -39,8 +44,8 @@ def rated(page):
 def test_a_corrected_file_keeps_the_choices(rated):
     rated.set("Score reliability", "0.8")
     corrected = RATED.assign(follow_up=LATER["follow_up"]).rename(columns={"remark": "note"})
-    assert shows(rated.upload(csv(corrected)), LATER, score_reliability=0.8)
-    assert shows(rated.click("Close file").upload(csv(RATED)), STUDY, score_reliability=0.8)
+    assert shows(rated.upload(csv(corrected)).click(CORRECTED), LATER, score_reliability=0.8)
+    assert shows(rated.click("Close file").upload(csv(RATED)).click(CORRECTED), STUDY, score_reliability=0.8)
 
 
 def test_another_study_starts_afresh_and_the_first_comes_back(rated):
@@ -158,6 +163,7 @@ def test_every_field_of_a_spec_survives_the_form(page, items, back_pain):
     groups = {name: ITEMS[name] for name in ("anchor", "changed", "unchanged", "higher_is_better")}
     plain = StudySpec(**ITEMS, reverse=FIRST[0], n_resamples=0)
     long = long_form(pre=STUDY["baseline"], post=STUDY["follow_up"])
+    twice = {"anchor": "after", "anchor_baseline": "before", "changed": [-1]}
     cases = [
         (
             data,
@@ -168,6 +174,11 @@ def test_every_field_of_a_spec_survives_the_form(page, items, back_pain):
         (data, plain.replace(score_reliability=0.9, anchor_reliability=0.6, lead="roc", confidence_level=0.8, seed=3)),
         (data, StudySpec(change="change", change_reversed=True, **groups, instrument="Mobility", unit="steps")),
         (data, StudySpec(score=SECOND, **groups, repeated_ids="first", reading={"decimal": "."})),
+        (back_pain, StudySpec(**BACK_PAIN, scale=(0, 100), order=[*WORSE[::-1], *MIDDLE[::-1], *IMPROVED])),
+        (
+            STUDY.assign(before=2, after=2 - STUDY["improved"]),
+            StudySpec(baseline="baseline", follow_up="follow_up", **groups | twice),
+        ),
         (back_pain, StudySpec(**BACK_PAIN, minimal="Much improved", no_change="No change")),
         (
             back_pain,
@@ -206,7 +217,8 @@ def test_a_kept_result_is_reopened_changed_and_removed(two_kept):
     specs = mc.load_specs(show_list(two_kept).download("Save the list"))
     assert [(spec.score_reliability, bool(spec.where)) for spec in specs] == [(0.8, False), (None, True)]
     assert mc.load_specs(two_kept.click("Remove").download("Save the list")) == specs[1:]
-    assert two_kept.click("Remove").answer
+    assert not two_kept.click("Remove").app.table
+    assert mc.load_specs(two_kept.click("Undo").click("Undo").download("Save the list")) == specs
 
 
 def test_the_list_runs_on_a_corrected_file_and_names_what_fails(two_kept, visit):
@@ -241,3 +253,70 @@ def test_every_answer_of_a_signed_anchor_has_its_own_box(visit, end):
     page.set("Which way is better", True).tick(*(f"{answer}*" for answer in range(1, end + 1)))
     assert list(chosen(page).changed) == list(range(1, end + 1))
     assert list(chosen(page).unchanged) == list(range(-end, 1))
+
+
+def test_another_study_with_the_same_columns_inherits_nothing(page):
+    def study(seed, mark):
+        rng = np.random.default_rng(seed)
+        scores = {visit: [f"1{mark}{n}" for n in rng.integers(100, 400, 200) + lift] for visit, lift in lifts.items()}
+        return pd.DataFrame({"id": range(200), **scores, "improved": STUDY["improved"]}).to_csv(sep=";", index=False)
+
+    lifts = {"pre": 0, "post": 200 * STUDY["improved"].to_numpy()}
+    page.upload(study(1, ",").encode()).click("Decimal comma").set("Which way is better", True)
+    page.set("Name of the instrument", "Gait").click("Keep this result").upload(study(2, ".").encode())
+    assert "Is it the same study?" in page.text and not page.answer
+    assert "Say which decimal mark" in page.click("It is another study").text
+    spec = chosen(page.click("Decimal point").set("Which way is better", True))
+    assert (spec.instrument, spec.reading["decimal"]) == ("", ".") and not page.app.segmented_control
+    assert "Gait" in page.upload(study(1, ",").encode()).answer
+    assert chosen(page).reading["decimal"] == ","
+
+
+def test_a_few_corrected_cells_and_new_patients_raise_no_question(rated):
+    longer = pd.concat([RATED.assign(baseline=RATED["baseline"].mask(RATED.index < 5)), RATED[:20].assign(baseline=50)])
+    assert "n = 215" in rated.upload(csv(longer)).text
+
+
+def test_reopening_and_loading_can_be_undone(two_kept):
+    saved = two_kept.download("Save choices")
+    unsaved = chosen(two_kept.set("Score reliability", "0.66"))
+    assert chosen(show_list(two_kept).click("Reopen").click("Back to my earlier")) == unsaved
+    assert chosen(two_kept.load(saved).click("Back to my earlier")) == unsaved
+
+
+def test_choices_that_were_loaded_first_apply_to_an_example(page, visit):
+    saved = page.click("Back pain example").set("Score reliability", "0.71").download("Save choices")
+    assert chosen(visit("analyse").load(saved).click("Back pain example")).score_reliability == 0.71
+    assert "wait for their own file" in visit("analyse").load(saved).click("Item-level example").text
+
+
+def test_a_list_of_one_comes_back_as_a_list(rated, visit):
+    saved = show_list(rated.click("Keep this result")).download("Save the list")
+    assert visit("analyse").load(saved).upload(csv(RATED)).download("Save the list") == saved
+
+
+def test_kept_results_name_their_sheets_and_what_sets_them_apart(page):
+    sheets = {name: [list(table), *table.to_numpy().tolist()] for name, table in (("Hips", STUDY), ("Knees", LATER))}
+    page.upload(workbook(**sheets), "joints.xlsx").set("Several sheets", "Hips").set("Which way is better", True)
+    page.click("Keep this result").set("Sheet", "Knees").click("Keep this result")
+    show_list(page.set("Score reliability", "0.8").click("Keep this result"))
+    assert page.app.table[0].value["Set apart by"].nunique() == 3
+    report = word_text(page.download("Word report"))
+    assert "joints.xlsx, sheet Hips" in report and "joints.xlsx, sheet Knees" in report
+
+
+@pytest.mark.parametrize("odd", [None, 1.5, "x", [], [None], [[1]], {"a": {"b": 1}}, {"sheet": [1]}])
+def test_an_edited_choices_file_gets_our_own_message(rated, odd):
+    saved = json.loads(rated.set("Resamples", 0).download("Save choices"))
+    for name in ("anchor", "baseline", "changed", "reading", "reshaping", "labels", "points", "where", "lead", "order"):
+        rated.load(json.dumps(saved | {"specs": [saved["specs"][0] | {name: odd}]}))
+        assert faults.NO_CHOICES not in rated.errors
+
+
+def test_an_examples_script_runs_without_its_file(page, tmp_path):
+    page.click("Back pain example").tab("analysis view", "Script")
+    (tmp_path / "mic_analysis.py").write_text(page.app.code[0].value, "utf-8")
+    ran = subprocess.run(
+        [sys.executable, "mic_analysis.py"], cwd=tmp_path, env={"PYTHONPATH": str(ROOT)}, capture_output=True
+    )
+    assert page.answer in ran.stdout.decode()

@@ -149,6 +149,6 @@ def test_a_browser_that_missed_a_run_still_draws_every_choice(own):
 def test_the_list_of_patients_has_the_ids_as_they_were_typed(own, ids):
     trial = pd.read_csv(io.BytesIO(TRIAL.data)).iloc[:, 1:]
     trial.insert(0, "id", [*map(str, range(500, 520)), *ids, *map(str, range(600, 577 + len(trial)))])
-    own.upload(trial.to_csv(index=False).encode(), "trial.csv")
+    own.upload(trial.to_csv(index=False).encode(), "trial.csv").click("It is the same study")
     listed = pd.read_csv(io.BytesIO(own.download("List of patients")), dtype=str, keep_default_na=False)
     assert listed["id"].tolist() == trial["id"].tolist()

@@ -175,7 +175,7 @@ def _order_form(held: Choice, scale: Anchor, more: DeltaGenerator) -> list[Any]:
 def _tick_answers(anchored: Anchored, scored: Scored) -> None:
     changed, left_out, unplaced = anchored.group("changed"), anchored.group("left out"), anchored.unplaced
     answers, judged = anchored.anchor.answers, scored.selection.scores.value
-    codes = np.where(scored.selection.scored, answers.codes[scored.rows], -1)
+    codes = np.where(scored.selection.scored, answers.codes[scored.selection.rows], -1)
     scale, unit = Scale.of(float(np.nanstd(judged)) or 1), "%" if scored.scoring.change_as == "percent" else ""
 
     def ticked(value: Any) -> Choice:

@@ -23,14 +23,16 @@ from mic_core.ui.keys import key_for
 from mic_core.ui.opened import Upload
 from mic_core.ui.sections import show_blocks
 from mic_core.ui.upload import save_choices
-from mic_core.words.mic_summary import summary_row
+from mic_core.words.mic_summary import distinctions, summary_row
 
 
 def choose_view(draft: Draft, place: DeltaGenerator) -> str:
     """Whether to show the "kept" results or the "current" one. There is no choice until one is kept."""
     box = place.empty()
-    draft.listing = draft.listing and bool(draft.kept)
-    if draft.kept:
+    draft.listing = draft.listing and bool(draft.kept or draft.listed)
+    if not draft.listing:
+        draft.listed = []
+    if draft.kept or draft.listed:
         views = {False: "This result", True: f"Kept results ({len(draft.kept)})"}
         listing = Choice(draft.key("view"), lambda: draft.listing, partial(setattr, draft, "listing"))
         with box:
@@ -65,6 +67,7 @@ def show_kept(upload: Upload, table: Table, panel: DeltaGenerator, main: DeltaGe
     """Run every kept spec on the open file. One that fails or needs an answer is named, and the others still show."""
     kept, results = upload.draft.kept, {}
     kept[:] = dict.fromkeys(kept)
+    before = list(kept)
     with main:
         notices, waiting = st.container(gap="xsmall"), []
         for place, spec in enumerate(kept):
@@ -84,15 +87,35 @@ def show_kept(upload: Upload, table: Table, panel: DeltaGenerator, main: DeltaGe
         def leave_out() -> None:
             for place in waiting:
                 kept[place] = for_file(kept[place], table)
+            upload.draft.listed = []
 
         if waiting:
             notices.button("Leave those patients out", help="They are counted, and not analysed.", on_click=leave_out)
+    # On a corrected file the specs were brought up to date, and their entries follow.
+    updated = dict(zip(before, kept, strict=True))
+    upload.draft.listed = [updated.get(spec, spec) for spec in upload.draft.listed]
     with panel:
-        numbers = {place: f"**{number}.** " for number, place in enumerate(results, 1)}
-        for place, spec in enumerate(kept):
-            _entry(upload, spec, numbers.get(place, ""), results.get(place))
-    with main:
-        _show_paper(kept, list(results.values()))
+        _show_entries(upload, results)
+    if kept:
+        with main:
+            _show_paper(kept, list(results.values()))
+
+
+def _show_entries(upload: Upload, results: dict[int, MicResult]) -> None:
+    """A removed result keeps its place and its size, so that a second click cannot land on the next one's button."""
+    draft, kept = upload.draft, upload.draft.kept
+    draft.listed = list(dict.fromkeys([*draft.listed, *kept]))
+    labels = dict(zip(results, distinctions(list(results.values())), strict=True))
+    numbers = {place: number for number, place in enumerate(results, 1)}
+    texts = draft.choice("texts of the kept results", start={}).get()
+    for spec in draft.listed:
+        if spec in kept:
+            place = kept.index(spec)
+            title = f"**{numbers[place]}.** {_title(spec)}" if place in results else _title(spec)
+            summary = _summary(results[place], labels[place]) if place in results else "No result on this file."
+            texts[spec] = title, summary
+        if spec in texts:
+            _entry(upload, spec, *texts[spec])
 
 
 def _unplaced(result: MicResult) -> list[Any]:
@@ -107,26 +130,38 @@ def _title(spec: Spec) -> str:
     return f"{name}, {'acceptable state' if spec.is_state else spec.direction}" if isinstance(spec, StudySpec) else name
 
 
-def _entry(upload: Upload, spec: Spec, number: str, result: MicResult | None) -> None:
-    draft = upload.draft
+def _entry(upload: Upload, spec: Spec, title: str, summary: str) -> None:
+    draft, key = upload.draft, upload.draft.key(f"kept {key_for(spec)}")
 
     def reopen() -> None:
         upload.reopen(spec, draft.kept)
         upload.draft.choice("reopened").set(spec)
 
+    def remove() -> None:
+        draft.kept[:] = [other for other in draft.kept if other != spec]
+
+    def put_back() -> None:
+        draft.kept[:] = [other for other in draft.listed if other == spec or other in draft.kept]
+
     with st.container(border=True, gap="xxsmall"):
-        show.text(number + _title(spec))
-        show.caption("No result on this file." if result is None else _summary(result))
+        show.text(title if spec in draft.kept else f"~~{title}~~")
+        show.caption(summary)
         with st.container(horizontal=True, gap="xsmall"):
-            key = draft.key(f"kept {key_for(spec)}")
-            st.button("Reopen", key=f"{key} reopen", help="Fill the form with its choices.", on_click=reopen)
-            help = "Take it off the list."
-            st.button("Remove", key=f"{key} remove", help=help, on_click=draft.kept.remove, args=(spec,))
+            if spec in draft.kept:
+                st.button(
+                    "Reopen", key=f"{key} reopen", help="Fill the form with its choices.", on_click=reopen, width=90
+                )
+                st.button("Remove", key=f"{key} remove", help="Take it off the list.", on_click=remove)
+            else:
+                st.button("Undo", key=f"{key} undo", help="Put it back on the list.", on_click=put_back, width=90)
+                st.button("Removed", key=f"{key} removed", disabled=True)
 
 
-def _summary(result: MicResult) -> str:
+def _summary(result: MicResult, distinction: str) -> str:
     row = summary_row(result)
-    return f"{row['MIC or threshold']}, n = {row['n']}. {row['Anchor']}."
+    return f"{row['MIC or threshold']}, n = {row['n']}. {row['Anchor']}." + (
+        f" Set apart by: {distinction}." if distinction else ""
+    )
 
 
 def _show_paper(kept: list[Spec], results: list[MicResult]) -> None:
@@ -141,7 +176,7 @@ def _show_paper(kept: list[Spec], results: list[MicResult]) -> None:
             help = "The summary table first, then the methods and each result. It holds no patient's row."
             show.download("Word report", report, "kept-results-report.docx", help=help, primary=True)
             show.download("Workbook", tables, "kept-results-tables.xlsx", help="All tables, unrounded.")
-        save_choices(kept, "kept results", label="Save the list")
+        save_choices(kept, "kept results", as_list=True)
     if results:
         specs = [result.spec for result in results]
         show_blocks(state.remember("kept summary", specs, lambda _: list(summary_blocks(results))))

@@ -9,6 +9,7 @@ from mic_core.documents.script import HOW_TO_RUN, script
 from mic_core.documents.study import results_frame, study_sections, study_title
 from mic_core.documents.word import word_report
 from mic_core.documents.workbook import workbook
+from mic_core.examples import bundled_name
 from mic_core.mic.result import MicResult
 from mic_core.specs.study import StudySpec
 from mic_core.tables.export import to_csv
@@ -29,7 +30,7 @@ def show_result(upload: Upload, table: Table, spec: StudySpec) -> None:
     show_blocks(sections[0].blocks)
     _actions(upload, result, sections)
     views = {section.title: partial(show_blocks, section.blocks) for section in sections[1:]}
-    show.tabs(views | {"Script": partial(_script, spec, table)}, key="analysis view")
+    show.tabs(views | {"Script": partial(_script, upload, spec, table)}, key="analysis view")
 
 
 def file_stem(spec: StudySpec) -> list[str]:
@@ -59,8 +60,12 @@ def _actions(upload: Upload, result: MicResult, sections: list[Section]) -> None
                 send_threshold(spec, result.headline.estimate, result.span, source)
 
 
-def _script(spec: StudySpec, table: Table) -> None:
+def _script(upload: Upload, spec: StudySpec, table: Table) -> None:
     code = script(spec, table.name)
     show.text(HOW_TO_RUN)
-    show.download("Download the script", lambda: code, "mic_analysis.py", help=HOW_TO_RUN)
+    files: dict[str, downloads.Build] = {"mic_analysis.py": lambda: code}
+    if (source := upload.source) and source.about and not bundled_name(table.digest):
+        # The user does not have the file of a simulated sample yet.
+        files[source.name] = lambda: source.data
+    downloads.offer("Download the script", files, help=HOW_TO_RUN, key="script")
     st.code(code, wrap_lines=True)
