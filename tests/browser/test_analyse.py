@@ -162,6 +162,7 @@ def test_the_chip_closes_the_file_and_a_corrected_one_keeps_the_choices(browser,
     expect(page.get_by_text("Your choices wait")).to_be_visible()
     expect(answer(page)).to_have_count(0)
     upload(page, "corrected.csv", csv(STUDY[50:]))
+    page.get_by_role("button", name="It is the same study").click()
     expect(answer(page)).to_have_text(first_sentence(mc.estimate_mic(STUDY[50:], **SIMULATED)))
 
 
@@ -180,3 +181,29 @@ def test_a_choice_and_its_effect_are_seen_together(browser, server):
     page.set_viewport_size({"width": 390, "height": 844})
     expect(page.get_by_text("Completely recovered (83 patients, mean change")).to_be_visible()
     page.wait_for_function("(main => main.scrollWidth <= 390)(document.querySelector('[data-testid=stMain]'))")
+
+
+def test_escape_keeps_a_choice_and_a_double_click_removes_one_result(visit):
+    page = visit("analyse")
+    upload(page, "study.csv", csv(STUDY.assign(site=["North", "South"] * 100)))
+    choose(page, "Higher is better", "Which way is better?")
+    page.get_by_text("Subgroups", exact=True).click()
+    pick(page, "Split by subgroup", "site")
+    page.get_by_role("combobox", name="Split by subgroup").click()
+    page.keyboard.press("Escape")
+    page.keyboard.press("Escape")
+    settle(page)
+    expect(page.get_by_role("combobox", name="Reference subgroup")).to_be_visible()
+    for reliability in ("0.7", "0.8", "0.9"):
+        page.get_by_role("textbox", name="Score reliability").fill(reliability)
+        page.keyboard.press("Enter")
+        settle(page)
+        page.get_by_role("button", name="Keep this result").click()
+        settle(page)
+    page.get_by_text("Kept results (3)").click()
+    settle(page)
+    box = page.get_by_role("button", name="Remove", exact=True).first.bounding_box()
+    for _ in range(2):
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        settle(page)
+    expect(page.get_by_text("Kept results (2)")).to_be_visible()
