@@ -10,8 +10,8 @@ import numpy as np
 
 import mic_core as mc
 from benchmarks.measure import Figure, in_new_process
-from mic_core.documents.battery import Origin, battery_sections
-from mic_core.documents.blocks import Section
+from mic_core.reports.battery.sections import battery_report
+from mic_core.reports.blocks import Section
 
 PEOPLE, TESTS = 20_000, 30
 
@@ -38,7 +38,7 @@ def large_group() -> list[Section]:
     scores = rng.multivariate_normal([100, 104], [[225, 135], [135, 225]], (PEOPLE, TESTS)).transpose(0, 2, 1)
     battery = [mc.Measure(f"Test {test}", True, mc.Norms(100, 15, 0.6, 104, 15, 200)) for test in range(TESTS)]
     assessment = mc.assess_battery(scores, battery, allow_extreme=True)
-    return battery_sections(assessment, [f"P{person}" for person in range(PEOPLE)], Origin())
+    return list(battery_report(mc.BatteryResult(assessment, [f"P{person}" for person in range(PEOPLE)])).sections)
 
 
 def workbook(_: Path | None) -> Iterator[Figure]:

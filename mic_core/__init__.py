@@ -6,35 +6,39 @@ docs/api.md describes these names. Everything else in the package is internal.
 from mic_core.battery.assessment import Assessment, assess_battery
 from mic_core.battery.base_rates import base_rate, base_rates, decision_rules
 from mic_core.battery.norms import Controls, Measure, estimate_norms, paired_scores
+from mic_core.battery.pipeline import BatteryResult
 from mic_core.battery.reliable_change import Norms, reliable_change
-from mic_core.documents.report import report_text
 from mic_core.errors import InputError
+from mic_core.intervals import Estimate
 from mic_core.mic.api import compare_subgroups, estimate_latent_mic, estimate_mic, estimate_threshold
-from mic_core.mic.bootstrap import Estimate
 from mic_core.mic.findings import Finding, FindingCode
 from mic_core.mic.items.latent import LatentResult
-from mic_core.mic.published import adjust_published
 from mic_core.mic.result import Estimates, MicResult, Subgroups
-from mic_core.mic.review import Review, adjust_review
+from mic_core.patients.reshape import to_wide
+from mic_core.reports.mic.findings import Explanation, explain
+from mic_core.reports.text import report_text
+from mic_core.review.adjust import adjust_published
+from mic_core.review.pipeline import Review, adjust_review
 from mic_core.runner import run
 from mic_core.simulation.experiments import replicate
 from mic_core.simulation.model import Settings, simulate
 from mic_core.simulation.repeat import plan_study, repeat_study
 from mic_core.specs.base import Spec
+from mic_core.specs.battery import BatterySpec
 from mic_core.specs.saving import load_specs, save_specs
 from mic_core.specs.study import StudySpec
 from mic_core.specs.trial import TrialSpec
 from mic_core.tables.reader import read_file, read_table
-from mic_core.tables.reshape import to_wide
 from mic_core.tables.table import Table
 from mic_core.trial.jacobson import Classification, classify_change
-from mic_core.trial.responders import count_responders
+from mic_core.trial.pipeline import count_responders
 from mic_core.trial.result import TrialResult
 from mic_core.version import __version__
-from mic_core.words.findings import Explanation, explain
 
 __all__ = [
     "Assessment",
+    "BatteryResult",
+    "BatterySpec",
     "Classification",
     "Controls",
     "Estimate",

@@ -1,5 +1,6 @@
 """Errors that the user can mend. The subclasses carry what a page needs to offer the remedy in one click."""
 
+import copyreg
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
@@ -34,6 +35,10 @@ class InputError(ValueError):
     def __init__(self, message: str, *, hint: str = "", remedies: Iterable[Remedy] = ()) -> None:
         super().__init__(f"{message} In Python, use {hint}." if hint else message)
         self.message, self.hint, self.remedies = message, hint, tuple(remedies)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Unpickling must not call `__init__`, whose arguments differ between the subclasses."""
+        return copyreg.__newobj__, (type(self), *self.args), vars(self)  # type: ignore[attr-defined]
 
 
 def plain(value: object) -> str:

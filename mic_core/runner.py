@@ -1,23 +1,29 @@
 """Compute the result that a spec describes."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypeAlias
 
 import pandas as pd
 
+from mic_core.battery.pipeline import run_battery
 from mic_core.errors import InputError
 from mic_core.mic.pipeline import run_study
-from mic_core.specs.base import Spec
+from mic_core.specs.battery import BatterySpec
+from mic_core.specs.saving import AnySpec
 from mic_core.specs.study import StudySpec
 from mic_core.specs.trial import TrialSpec
 from mic_core.tables.reader import Source, read_file
 from mic_core.tables.table import Table, as_table
-from mic_core.trial.responders import run_trial
+from mic_core.trial.pipeline import run_trial
 from mic_core.types import Progress
 
 _RUNNERS: dict[type, Any] = {StudySpec: run_study, TrialSpec: run_trial}
 
 
-def run(spec: Spec, table: pd.DataFrame | Table | Source, progress: Progress | None = None) -> Any:
+Data: TypeAlias = pd.DataFrame | Table | Source
+
+
+def run(spec: AnySpec, table: Data, progress: Progress | None = None, *, controls: Data | None = None) -> Any:
     """Compute the result that a spec describes, as the dashboard does.
 
     Parameters
@@ -28,10 +34,12 @@ def run(spec: Spec, table: pd.DataFrame | Table | Source, progress: Progress | N
         The data, before any reshaping. A file is read with the spec's own sheet and reading options.
     progress : callable, optional
         Called with the share that is done.
+    controls : DataFrame, Table, path, open file or bytes, optional
+        The control group, for a `BatterySpec` whose norms come from one.
 
     Returns
     -------
-    MicResult or TrialResult
+    MicResult, TrialResult or BatteryResult
         By the kind of spec.
 
     Examples
@@ -42,7 +50,16 @@ def run(spec: Spec, table: pd.DataFrame | Table | Source, progress: Progress | N
     >>> mc.run(mc.StudySpec(baseline="baseline", follow_up="follow_up", **groups), patients).n
     300
     """
+    if isinstance(spec, BatterySpec):
+        # One person's table is written by the dashboard, so nothing about its layout is in doubt.
+        reading = spec.group.get("reading", {}) if spec.group else {"header_rows": 1, "first_row": 2, "decimal": "."}
+        healthy = None if controls is None else _open(controls, spec.controls.get("reading", {}))
+        return run_battery(spec, _open(table, reading), progress, healthy)
     if type(spec) not in _RUNNERS:
         raise InputError("Give one spec, such as result.spec or an item of the list that load_specs returns.")
-    data = as_table(table) if isinstance(table, pd.DataFrame | Table) else read_file(table, **spec.reading)
+    data = _open(table, spec.reading)
     return _RUNNERS[type(spec)](spec.replace(digest=data.digest or spec.digest), data, progress)
+
+
+def _open(data: Data, reading: Mapping[str, Any]) -> Table:
+    return as_table(data) if isinstance(data, pd.DataFrame | Table) else read_file(data, **reading)

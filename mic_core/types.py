@@ -12,3 +12,6 @@ Progress = Callable[[float], None]
 
 Codes = Mapping[str, Iterable[Any]]
 """Values, listed by column name."""
+
+Batch = dict[str, Array]
+"""Statistics and estimates by name, with a value for each sample."""

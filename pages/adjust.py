@@ -2,16 +2,11 @@
 
 import streamlit as st
 
-from mic_core.ui import frame
-from mic_core.ui.adjust.paper import one_paper
-from mic_core.ui.adjust.review import whole_review
+from mic_core.ui import frame, show
+from mic_core.ui.review.one_paper import one_paper
+from mic_core.ui.review.whole_review import whole_review
 
 frame.guard()
 
 st.title("Adjust a published MIC", anchor=False)
-one, many = st.tabs(["One paper", "A whole review"], on_change="rerun", key="papers")
-if one.open:
-    with one:
-        one_paper()
-with many:
-    whole_review(is_open=bool(many.open))
+show.tabs({"One paper": one_paper, "A whole review": whole_review}, key="papers")

@@ -4,12 +4,13 @@ import streamlit as st
 
 from mic_core.examples import BACK_PAIN, ITEMS
 from mic_core.specs.study import StudySpec
-from mic_core.ui import frame, questions
-from mic_core.ui.analyse.kept import choose_view, show_kept
-from mic_core.ui.analyse.result import show_result
-from mic_core.ui.analyse.study_form import study_form
+from mic_core.ui import frame
+from mic_core.ui.files.upload import first_rows, pick_file
+from mic_core.ui.forms import questions
+from mic_core.ui.mic.kept import choose_view, show_kept
+from mic_core.ui.mic.result import show_study
+from mic_core.ui.mic.study_form import study_form
 from mic_core.ui.panel import side_by_side
-from mic_core.ui.upload import first_rows, pick_file
 
 frame.guard()
 
@@ -37,7 +38,7 @@ else:
         with panel:
             spec = study_form(upload, table)
         with main:
-            show_result(upload, table, spec)
+            show_study(upload, table, spec)
     if spec is None:
         with main:
             first_rows(table)

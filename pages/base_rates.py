@@ -3,12 +3,12 @@
 import streamlit as st
 
 from mic_core import InputError
+from mic_core.reports.battery import rate_sentences as words
 from mic_core.ui import frame, show
-from mic_core.ui.base_rates.controls import LINK, NoMatrix, base_rate_controls
-from mic_core.ui.base_rates.views import VIEWS
+from mic_core.ui.battery.rate_controls import LINK, NoMatrix, base_rate_controls
+from mic_core.ui.battery.rate_views import VIEWS
 from mic_core.ui.panel import side_by_side
 from mic_core.ui.slider import steady
-from mic_core.words import battery_rates as words
 
 frame.guard()
 LINK.follow()

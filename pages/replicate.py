@@ -3,8 +3,8 @@
 import streamlit as st
 
 from mic_core.ui import frame, show
-from mic_core.ui.replicate.link import LINK, SEED
-from mic_core.ui.replicate.views import VIEWS
+from mic_core.ui.simulation.replication import VIEWS
+from mic_core.ui.simulation.replication_parts import LINK, SEED
 
 frame.guard()
 LINK.follow()

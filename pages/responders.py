@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from mic_core import run
-from mic_core.examples.trial import TRIAL
+from mic_core.examples import TRIAL
 from mic_core.specs.trial import TrialSpec
-from mic_core.ui import frame, questions, state
+from mic_core.ui import frame
+from mic_core.ui.files.upload import pick_file
+from mic_core.ui.forms import questions
 from mic_core.ui.panel import side_by_side
-from mic_core.ui.responders.handover import show_waiting
-from mic_core.ui.responders.results import show_trial
-from mic_core.ui.responders.trial_form import trial_form
-from mic_core.ui.upload import pick_file
+from mic_core.ui.trial.handover import show_waiting
+from mic_core.ui.trial.result import show_trial
+from mic_core.ui.trial.trial_form import trial_form
 
 frame.guard()
 
@@ -39,4 +39,4 @@ elif table is not None:
         with panel:
             spec = trial_form(upload, table)
         with main:
-            show_trial(state.remember("trial", (spec, table.name), lambda progress: run(spec, table, progress)))
+            show_trial(upload, table, spec)

@@ -1,6 +1,6 @@
 """Print how often 95% percentile intervals hold their own large-sample values.
 
-This is the simulation behind the limits in mic_core/mic/coverage.py. It takes about a quarter of an hour.
+This is the simulation behind the limits in mic_core/mic/classic/coverage.py. It takes about a quarter of an hour.
 
 Run from the project's root: python -m scripts.interval_coverage
 """
@@ -13,11 +13,12 @@ import numpy as np
 import pandas as pd
 from scipy.stats import norm
 
-from mic_core.mic import coverage
-from mic_core.mic.bootstrap import resample_table, with_interval
-from mic_core.mic.counts import Counts, tabulate
-from mic_core.mic.estimators import Batch, estimate_batch
+from mic_core.intervals import with_interval
+from mic_core.mic.classic import coverage
+from mic_core.mic.classic.counts import Counts, tabulate
+from mic_core.mic.fitting.batch import estimate_batch, resample_table
 from mic_core.simulation.normal import skewed
+from mic_core.types import Batch
 
 STUDIES, RESAMPLES = 300, 500
 RULES: dict[str, Callable[[Counts], bool]] = {

@@ -10,7 +10,7 @@ import pandas as pd
 from docx import Document
 
 import mic_core as mc
-from mic_core.tables.doubts import MIXED_SCALES, doubt_name
+from mic_core.patients.doubts import MIXED_SCALES, doubt_name
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import mic_core as mc
-from mic_core.mic.curves import observed_shares
+from mic_core.mic.details.curves import observed_shares
 from tests.support import ROOT, codes
 
 SHARED = ROOT.parent / "shared"

@@ -3,15 +3,19 @@
 import ast
 import dataclasses
 import doctest
+import graphlib
 import inspect
+import pickle
 import re
 import subprocess
 import sys
 import tomllib
 
+import pandas as pd
 import pytest
 
 import mic_core as mc
+from mic_core import examples
 from scripts import make_examples
 from tests.support import ROOT
 
@@ -30,30 +34,75 @@ def test_only_the_ui_package_imports_streamlit():
     assert {path.relative_to(ROOT).parts[1] for path in sources} == {"ui"}
 
 
-LAYERS = ("", "tables", "specs", "mic", "trial", "simulation", "battery", "examples", "runner", "words", "charts")
-LAYERS += ("documents", "ui")
+FEATURES = ("mic", "review", "trial", "simulation", "battery")
+LAYERS = ("", "tables", "specs", "patients", *FEATURES, "examples", "runner", "reports", "ui")
+SOURCES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(path.read_text("utf-8"))
+    for path in (ROOT / "mic_core").rglob("*.py")
+}
+
+
+def imports_of(module):
+    """The package's own modules that it imports anywhere, also inside a function or only for type checking."""
+    for node in ast.walk(SOURCES[module]):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names if alias.name in SOURCES)
+        elif isinstance(node, ast.ImportFrom) and node.module in SOURCES:
+            names = (f"{node.module}.{alias.name}" for alias in node.names)
+            yield from (name if name in SOURCES else node.module for name in names)
 
 
 def layer_of(module):
     name = module.partition(".")[2].partition(".")[0]
-    return name if name in LAYERS else ""
+    return LAYERS.index(name) if name in LAYERS else 0
 
 
 def test_imports_run_one_way():
-    package, wrong = ROOT / "mic_core", []
-    assert {path.parent.name for path in package.glob("*/__init__.py")} <= set(LAYERS)
-    for path in set(package.rglob("*.py")) - {package / "__init__.py"}:
-        own = layer_of(".".join(path.relative_to(ROOT).with_suffix("").parts))
-        allowed = set(LAYERS[: LAYERS.index(own) + 1]) - ({"mic", "trial", "simulation"} if own == "battery" else set())
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                for name in (prefix + alias.name for alias in node.names):
-                    # The package's own top level gathers everything, so only a submodule may be taken from it.
-                    gathered = name == "mic_core" or name.removeprefix("mic_core.") in mc.__all__
-                    if name.startswith("mic_core") and (gathered or layer_of(name) not in allowed):
-                        wrong.append((path.relative_to(package).as_posix(), name))
-    assert wrong == []
+    assert {path.parent.name for path in (ROOT / "mic_core").glob("*/__init__.py")} <= set(LAYERS)
+    pairs = [(module, other) for module in set(SOURCES) - {"mic_core"} for other in imports_of(module)]
+    assert [pair for pair in pairs if pair[1] == "mic_core" or layer_of(pair[1]) > layer_of(pair[0])] == []
+
+
+def test_no_files_import_each_other_in_a_circle():
+    imports = {module: set(imports_of(module)) for module in SOURCES}
+    # The list of methods finds its files without naming them.
+    imports["mic_core.mic.methods"] |= {module for module in SOURCES if module.startswith("mic_core.mic.methods.")}
+    assert len(list(graphlib.TopologicalSorter(imports).static_order())) == len(SOURCES)
+
+
+def test_no_two_public_classes_share_a_name():
+    names = [node.name for tree in SOURCES.values() for node in tree.body if isinstance(node, ast.ClassDef)]
+    assert [name for name in names if names.count(name) > 1 and not name.startswith("_")] == []
+
+
+@pytest.mark.parametrize(("function", "kind"), [(mc.estimate_mic, mc.StudySpec), (mc.count_responders, mc.TrialSpec)])
+def test_a_function_spells_out_the_fields_of_its_spec(function, kind):
+    arguments, unused = (
+        inspect.signature(function).parameters,
+        {"digest", "reading", "score" if kind is mc.StudySpec else ""},
+    )
+    for field in (field for field in dataclasses.fields(kind) if field.name not in unused):
+        default = arguments[field.name].default
+        assert default is inspect.Parameter.empty or (default or None) == (field.default or None), field.name
+
+
+def test_results_and_errors_can_be_pickled():
+    items = examples.ITEMS.spec.replace(item_resamples=0)
+    for spec, data in [(items, examples.ITEMS.data), *((e.spec, e.data) for e in (examples.BACK_PAIN, examples.TRIAL))]:
+        result = mc.run(spec, data, progress=lambda share: None)
+        assert mc.report_text(result) == mc.report_text(pickle.loads(pickle.dumps(result)))
+    with pytest.raises(mc.InputError) as raised:
+        mc.count_responders(
+            pd.DataFrame({"delta": [*range(30), 999]}), change="delta", threshold=1, higher_is_better=True
+        )
+    copy = pickle.loads(pickle.dumps(raised.value))
+    assert (str(copy), copy.remedies, copy.codes) == (str(raised.value), raised.value.remedies, {"delta": [999]})
+
+
+def test_a_finding_is_found_by_its_name_and_never_rounds_to_its_own_limit():
+    paper = mc.adjust_published(5, sd_change=10, correlation=0.297, proportion=0.5, higher_is_better=True)
+    assert paper.finding("weak_anchor").values == {"correlation": 0.297}
+    assert "It correlates 0.297 with" in mc.explain(paper)[0].text
 
 
 @pytest.mark.parametrize("name", sorted(set(mc.__all__) - {"__version__"}))
@@ -69,7 +118,7 @@ def test_a_public_name_explains_itself_and_its_example_runs(name):
         assert runner.run(example).failed == 0
 
 
-@pytest.mark.parametrize("kind", [mc.StudySpec, mc.TrialSpec])
+@pytest.mark.parametrize("kind", [mc.StudySpec, mc.TrialSpec, mc.BatterySpec])
 def test_every_saved_field_is_in_the_manual(kind):
     page = (ROOT / "docs" / "saved-choices.md").read_text("utf-8")
     assert [found.name for found in dataclasses.fields(kind) if f"`{found.name}`" not in page] == []

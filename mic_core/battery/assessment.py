@@ -10,11 +10,11 @@ import pandas as pd
 from mic_core.battery.base_rates import base_rate_range, base_rates, check_z
 from mic_core.battery.exact import tail_sums
 from mic_core.battery.norms import Controls, Measure, check_names, check_scores, naming
-from mic_core.battery.plausibility import Doubt, find_doubts, question
+from mic_core.battery.plausibility import Implausible, find_doubts, question
 from mic_core.battery.reliable_change import reliable_change
 from mic_core.battery.sobol import subset_tails
 from mic_core.checks import check_direction
-from mic_core.errors import InputError
+from mic_core.errors import InputError, Remedy
 from mic_core.tables.columns import as_list
 from mic_core.types import Array, Progress
 
@@ -52,7 +52,7 @@ class Assessment:
     rates: pd.DataFrame
     controls: Controls | None
     correlations: Array | None
-    doubts: tuple[Doubt, ...]
+    doubts: tuple[Implausible, ...]
 
     def with_verdict(self, verdict: str) -> Array:
         """(people, tests): whether the verdict is this one."""
@@ -120,7 +120,8 @@ def assess_battery(
     scores, z = check_scores(scores, len(battery)), check_z(z)
     doubts = find_doubts(scores, controls or battery)
     if doubts and not allow_extreme:
-        raise question(doubts)
+        real = Remedy("These scores are real", "Assess them as they stand.", {"allow_extreme": True})
+        raise InputError(question(doubts), hint="allow_extreme=True", remedies=[real])
     tests = _indices(scores, battery, model, z)
     taken = np.column_stack([test["index"].notna() for test in tests])
     if not taken.any():

@@ -15,9 +15,10 @@ from mic_core.battery.pairing import check_pairs
 from mic_core.battery.reliable_change import Norms, check_norms
 from mic_core.checks import check_count, check_direction
 from mic_core.errors import InputError, quoted
-from mic_core.tables.codes import check_no_codes
-from mic_core.tables.columns import as_list, check_chosen_once, get_column, number_columns
-from mic_core.tables.doubts import check_same_scale
+from mic_core.patients.codes import check_no_codes
+from mic_core.patients.doubts import check_same_scale
+from mic_core.patients.numbers import number_columns
+from mic_core.tables.columns import as_list, check_chosen_once, get_column
 from mic_core.types import Array, Codes
 
 LEAST_CONTROLS = 10

@@ -3,16 +3,18 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mic_core.battery.norms import Measure, check_names, naming
-from mic_core.battery.pairing import name_key
 from mic_core.battery.reliable_change import Norms
 from mic_core.errors import InputError, listed, plain, quoted
-from mic_core.tables.columns import number_column
+from mic_core.patients.numbers import number_column
 from mic_core.tables.export import unguard_text
+from mic_core.tables.headings import match_headings, name_key, unused_headings
+from mic_core.tables.typed import typed_number, typed_share
 
 HEADINGS = {
     "test": "Test",
@@ -40,7 +42,7 @@ _NUMBERED = "(?:t|time|visit|v)?"
 _DIRECTIONS = {True: "h|(?:high|higher)(?:isbetter)?", False: "l|(?:low|lower)(?:isbetter)?"}
 
 
-def match_headings(headings: Sequence[object]) -> dict[str, int]:
+def norm_columns(headings: Sequence[object]) -> dict[str, int]:
     """The place of each column of norms among these headings, however it is spelled."""
     keys = [name_key(heading) for heading in headings]
     # Visits are numbered 1 and 2, unless one is numbered 0.
@@ -54,28 +56,11 @@ def match_headings(headings: Sequence[object]) -> dict[str, int]:
     patterns = _SPELLINGS | {
         f"{stat}_{at}": _either_order(stat, visit) for stat in _STATISTICS for at, visit in visits.items()
     }
-    places = {}
-    for column, pattern in patterns.items():
-        found = [place for place, key in enumerate(keys) if re.fullmatch(pattern, key)]
-        # A file's own spelling wins, so that a column of notes called "name" does no harm beside "test".
-        found = [place for place in found if str(headings[place]).strip().lower() == column] or found
-        if len(found) > 1:
-            raise InputError(
-                f"The columns {listed(quoted(headings[place]) for place in found)} could each be "
-                f"{quoted(HEADINGS.get(column, column))}. Keep one of them."
-            )
-        if found:
-            places[column] = found[0]
-    return places
+    return match_headings(headings, patterns)
 
 
 def _either_order(statistic: str, visit: str) -> str:
     return f"(?:{_STATISTICS[statistic]})(?:at)?(?:{visit})|(?:{visit})(?:{_STATISTICS[statistic]})"
-
-
-def unused_headings(frame: pd.DataFrame) -> list[str]:
-    used = match_headings(frame.columns).values()
-    return [str(heading) for place, heading in enumerate(frame.columns) if place not in used]
 
 
 def battery_to_frame(battery: Sequence[Measure]) -> pd.DataFrame:
@@ -87,13 +72,13 @@ def battery_to_frame(battery: Sequence[Measure]) -> pd.DataFrame:
 
 
 def battery_from_frame(frame: pd.DataFrame) -> list[Measure]:
-    """Read what `battery_to_frame` writes. Optional columns may be absent, and `unused_headings` names the others."""
-    places = match_headings(frame.columns)
+    """Read what `battery_to_frame` writes. Optional columns may be absent, and others are ignored."""
+    places = norm_columns(frame.columns)
     if absent := [quoted(HEADINGS[name]) for name in REQUIRED if name not in places]:
-        unused = listed(map(quoted, unused_headings(frame)))
+        unused = listed(map(quoted, unused_headings(frame.columns, places)))
         raise InputError(
             f"This is not a table of norms: it lacks {listed(absent)}."
-            + f" These headings were not understood: {unused}." * bool(unused)
+            + (f" These headings were not understood: {unused}." if unused else "")
             + " Download the example's norms to see the layout."
         )
     cells = {name: frame.iloc[:, place].tolist() for name, place in places.items()}
@@ -112,14 +97,33 @@ def battery_from_frame(frame: pd.DataFrame) -> list[Measure]:
     ]
 
 
+def typed_measure(name: str, norms: Mapping[str, Any]) -> Measure:
+    """From one test of a `BatterySpec`."""
+    numbers = {column: typed_cell(norms.get(column), column, name) for column in NORM_COLUMNS}
+    return measure_from(name, norms.get("better"), numbers, bool(norms.get("synthetic")))
+
+
+def typed_cell(cell: object, column: str, test: str) -> float:
+    """A norm or a score as someone typed it, and NaN if the cell is empty."""
+    read = typed_share if column == "reliability" else typed_number
+    number = read("" if cell is None else cell, f"{HEADINGS.get(column, column.capitalize())} of {quoted(test)}")
+    return np.nan if number is None else number
+
+
+def is_higher_better(name: str, better: object) -> bool:
+    """From a cell such as "higher" or "L"."""
+    for answer, spellings in _DIRECTIONS.items():
+        if re.fullmatch(spellings, name_key(better)):
+            return answer
+    raise InputError(f"Test {quoted(name)}: State whether a “higher” or a “lower” score is better.")
+
+
 def measure_from(name: str, better: object, numbers: Mapping[str, float], synthetic: bool) -> Measure:
     """From one row of a table, in which an empty norm is NaN."""
+    higher = is_higher_better(name, better)
+    given: dict[str, Any] = {key: float(value) for key, value in numbers.items() if not np.isnan(value)}
     with naming(name):
-        higher = next((way for way, words in _DIRECTIONS.items() if re.fullmatch(words, name_key(better))), None)
-        if higher is None:
-            raise InputError("State whether a “higher” or a “lower” score is better.")
-        given = {key: float(value) for key, value in numbers.items() if not np.isnan(value)}
         if "sd_1" not in given or "reliability" not in given:
             raise InputError("Enter at least the reference group's baseline SD and its retest reliability.")
-        norms = Norms(**{"mean_1": None, **given})  # type: ignore[arg-type]
+        norms = Norms(given.pop("mean_1", None), **given)
     return Measure(name, higher, norms, synthetic)

@@ -19,15 +19,15 @@ class OutlierError(InputError):
     def __init__(self, name: str, test: int, rows: Array, pairs: Array, others: Array) -> None:
         everyone, count = np.concatenate([pairs, others]), len(rows)
         scores = listed((f"{plain(first)} then {plain(second)}" for first, second in pairs), most=3)
-        found, them = {name: rows.tolist()}, "this control" if count == 1 else "these controls"
+        answer, them = {name: rows.tolist()}, "this control" if count == 1 else "these controls"
         super().__init__(
             f"On {quoted(name)}, {'one control' if count == 1 else f'{count:,} controls'} scored {scores}, far from "
             f"the others. With {them} the norms have {_summary(everyone)}. Without, they have {_summary(others)}. "
             "A typing error here would hide real declines. Correct the file, or say what to do.",
-            hint=f"drop={found} or keep={found}",
+            hint=f"drop={answer} or keep={answer}",
             remedies=[
-                Remedy(f"Leave {them} out", "The norms of every test come from the others.", {"drop": found}),
-                Remedy("Keep the scores", "They are real, and belong in the norms.", {"keep": found}),
+                Remedy(f"Leave {them} out", "The norms of every test come from the others.", {"drop": answer}),
+                Remedy("Keep the scores", "They are real, and belong in the norms.", {"keep": answer}),
             ],
         )
         self.test, self.rows = test, rows
@@ -50,7 +50,7 @@ def check_outliers(name: str, test: int, pairs: Array, rows: Array, kept: Sequen
 
 
 def _far(values: Array) -> Array:
-    """The SD comes from the middle 80%, so that a few wild values cannot hide each other."""
+    """Marks the outliers. The SD comes from the middle 80%, so that a few wild values cannot hide each other."""
     ordered, cut = np.sort(values), max(len(values) // 10, 1)
     sd = (ordered[-cut - 1] - ordered[cut]) / (2 * ndtri(1 - (cut + 1) / (len(values) + 1)))
     # Where most people score the same, as on a count of errors, one step of the scale stands in for the SD.

@@ -1,16 +1,11 @@
 """Which columns hold which test, going by their names. Columns are never paired by their order."""
 
-import unicodedata
 from collections.abc import Sequence
 
 from mic_core.errors import InputError, Remedy, quoted
-from mic_core.tables.doubts import doubt_name
-from mic_core.tables.suggest import split_visit, visit_pairs
-
-
-def name_key(name: object) -> str:
-    """What makes two names the same: their letters and digits, without regard to case or width."""
-    return "".join(letter for letter in unicodedata.normalize("NFKC", str(name)).casefold() if letter.isalnum())
+from mic_core.patients.doubts import doubt_name
+from mic_core.patients.suggest import split_visit, visit_pairs
+from mic_core.tables.headings import name_key
 
 
 def _stem(column: object) -> str:

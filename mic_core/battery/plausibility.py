@@ -1,13 +1,13 @@
 """Scores that are more likely a slip than a result. These rules only raise a question, and change no score."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from mic_core.battery.norms import Controls, Measure
 from mic_core.battery.reliable_change import Norms
-from mic_core.errors import InputError, Remedy, listed, plain, quoted
+from mic_core.errors import listed, plain, quoted
 from mic_core.types import Array
 
 EXTREME_SDS = 5
@@ -21,14 +21,14 @@ _UNITS = (60, 100, 1000)
 
 
 @dataclass(frozen=True, eq=False)
-class Doubt:
+class Implausible:
     text: str
     """Names the scores and why they are doubted, as part of a sentence."""
     cells: tuple[Array, Array, Array]
     """Their people, visits and tests, to index the scores with."""
 
 
-def find_doubts(scores: Array, norms: Sequence[Measure] | Controls) -> list[Doubt]:
+def find_doubts(scores: Array, norms: Sequence[Measure] | Controls) -> list[Implausible]:
     """Among (people, 2, tests) scores. No score is doubted twice, nor is one that a control has too."""
     battery = norms.battery if isinstance(norms, Controls) else norms
     unseen = ~np.isnan(scores)
@@ -45,7 +45,7 @@ def find_doubts(scores: Array, norms: Sequence[Measure] | Controls) -> list[Doub
                 values = listed(map(plain, dict.fromkeys(scores[:, :, test][odd].tolist())), most=3)
                 people, visits = np.nonzero(odd)
                 cells = (people, visits, np.full(len(people), test))
-                doubts.append(Doubt(f"{values} on {quoted(measure.name)}, {reason}", cells))
+                doubts.append(Implausible(f"{values} on {quoted(measure.name)}, {reason}", cells))
                 unseen[cells] = False
     return doubts
 
@@ -67,26 +67,26 @@ def _odd_scores(pairs: Array, norms: Norms) -> Iterator[tuple[Array, str]]:
     yield np.abs(pairs - means) > EXTREME_SDS * sd, where
 
 
-def _zeros(scores: Array, battery: Sequence[Measure]) -> Iterator[Doubt]:
-    """Zeros often stand for a test that was not given. One alone can well be real."""
+def _zeros(scores: Array, battery: Sequence[Measure]) -> Iterator[Implausible]:
+    """Doubt a visit or a test with nothing but zeros, which often stand for a test that was not given."""
     taken, zero = ~np.isnan(scores), scores == 0
     for visit, name in enumerate(("baseline", "retest")):
         blank = (zero[:, visit].sum(axis=1) > 1) & (zero == taken)[:, visit].all(axis=1)
         if blank.any():
             people, tests = np.nonzero(zero[:, visit] & blank[:, None])
-            rows = f" in {blank.sum():,} of {len(scores):,} cases" * (len(scores) > 1)
-            yield Doubt(f"a {name} of 0 on every test{rows}", (people, np.full(len(people), visit), tests))
+            rows = f" in {blank.sum():,} of {len(scores):,} cases" if len(scores) > 1 else ""
+            yield Implausible(f"a {name} of 0 on every test{rows}", (people, np.full(len(people), visit), tests))
         for test, measure in enumerate(battery):
             people = np.flatnonzero(zero[:, visit, test] & ~blank)
             if len(people) >= 10 and (zero == taken)[:, visit, test].all():
                 cells = (people, np.full(len(people), visit), np.full(len(people), test))
-                yield Doubt(f"a {name} of 0 for everyone on {quoted(measure.name)}", cells)
+                yield Implausible(f"a {name} of 0 for everyone on {quoted(measure.name)}", cells)
 
 
-def question(doubts: Sequence[Doubt]) -> InputError:
-    more = f"; and {len(doubts) - 4:,} more like these" * (len(doubts) > 4)
-    return InputError(
-        f"Please check these scores: {'; '.join(doubt.text for doubt in doubts[:4])}{more}. {CAUSES}",
-        hint="allow_extreme=True",
-        remedies=[Remedy("These scores are real", "Assess them as they stand.", {"allow_extreme": True})],
-    )
+def question(doubts: Iterable[Implausible], ids: Sequence[object] = ()) -> str:
+    """The text that asks about these scores. With `ids`, it names the people."""
+    lines = []
+    for doubt in doubts:
+        people = listed((quoted(ids[row]) for row in np.unique(doubt.cells[0])), most=4) if ids else ""
+        lines.append(f"- {doubt.text} ({people})" if people else f"- {doubt.text}")
+    return "\n".join(["Please check these scores first:", *lines, "", CAUSES])

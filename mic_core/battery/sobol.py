@@ -92,9 +92,9 @@ def subset_tails(matrix: Array, z: float, subsets: Array, progress: Progress | N
     bits = 1 << np.arange(len(matrix))
     stream = _normal_points(matrix, seed=0)
     patterns, counts = np.unique(np.concatenate([(next(stream) < -z) @ bits for _ in range(128)]), return_counts=True)
-    shares, found = counts / counts.sum(), []
+    shares, tails = counts / counts.sum(), []
     for subset in subsets:
-        found.append(tail_sums(np.bincount(np.bitwise_count(patterns & (subset @ bits)), shares, subset.sum() + 1)))
+        tails.append(tail_sums(np.bincount(np.bitwise_count(patterns & (subset @ bits)), shares, subset.sum() + 1)))
         if progress:
-            progress(len(found) / len(subsets))
-    return found
+            progress(len(tails) / len(subsets))
+    return tails

@@ -1,12 +1,12 @@
 """Synthetic examples, made by scripts/make_examples.py, with the choices that open each in one click."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib.resources import files
-from typing import Any
 
 from mic_core.specs.base import Spec
 from mic_core.specs.study import StudySpec
+from mic_core.specs.trial import TrialSpec
 
 
 @dataclass(frozen=True)
@@ -14,8 +14,6 @@ class Example:
     title: str
     file_name: str
     about: str
-    choices: dict[str, Any] = field(default_factory=dict)
-    """Answers to the questions of a page that has no spec."""
     spec: Spec | None = None
 
     @property
@@ -66,11 +64,32 @@ CONTROLS = Example(
     "Example controls",
     "synthetic_controls.csv",
     "Synthetic data: 120 healthy people who took five invented tests twice.",
-    {"better": ["higher", "higher", "higher", "lower", "lower"]},
 )
+CONTROLS_BETTER = ("higher", "higher", "higher", "lower", "lower")
 SQUAD = Example("Example squad", "synthetic_squad.csv", "Synthetic data: 24 athletes. The first five truly declined.")
 ATHLETE = Example(
     "Example athlete",
     "synthetic_athlete.csv",
     "The example's tests, norms and scores are synthetic. Replace them with your own before assessing anyone.",
+)
+
+TRIAL = Example(
+    "Example trial",
+    "synthetic_trial.csv",
+    "Synthetic data: an invented trial in back pain.",
+    spec=TrialSpec(
+        baseline="disability_baseline",
+        follow_up="disability_follow_up",
+        higher_is_better=False,
+        arm="arm",
+        reference="Usual care",
+        threshold=-10,
+        score_reliability=0.85,
+        healthy=(12, 10),
+    ),
+)
+REVIEW = Example(
+    "Example review",
+    "synthetic_review.csv",
+    "This is a synthetic example, of eight invented studies whose genuine MIC is a rise of 10.",
 )

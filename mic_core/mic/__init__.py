@@ -1,1 +1,1 @@
-"""The anchor-based minimal important change: study selection, estimators, intervals and findings."""
+"""One study's MIC. This level is the path from spec to result: api, pipeline, study, evidence, analysis, result."""

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from mic_core.mic import findings as found
+from mic_core.intervals import Estimate
+from mic_core.mic import findings as checks
 from mic_core.mic import headline as rule
-from mic_core.mic.bootstrap import Estimate
+from mic_core.mic.details.reliability import detectability
 from mic_core.mic.evidence import Evidence
 from mic_core.mic.findings import Finding, FindingCode
-from mic_core.mic.method import Input
-from mic_core.mic.reliability import detectability
+from mic_core.mic.fitting.data import Input
 from mic_core.mic.result import MicResult
 
 
@@ -23,11 +23,15 @@ def analyse(evidence: Evidence, notes: Iterable[Finding] = (), *, headline_only:
     unknown_anchor = lead == rule.LITERATURE and evidence.anchor_reliability is None
     span = rule.plausible_range(summary, evidence.resampled, spec.confidence_level) if unknown_anchor else None
 
-    findings = [*notes, *found.summary_findings(summary, evidence.anchor_reliability), *found.study_findings(evidence)]
+    findings = [
+        *notes,
+        *checks.summary_findings(summary, evidence.anchor_reliability),
+        *checks.study_findings(evidence),
+    ]
     if not headline_only:
-        findings += found.interval_findings(evidence, estimates)
+        findings += checks.interval_findings(evidence, estimates)
     if not spec.is_state:
-        findings += found.sign_findings(estimates, lead, spec.sign)
+        findings += checks.sign_findings(estimates, lead, spec.sign)
     if spec.lead not in (None, lead):
         findings.append(Finding(FindingCode.NO_LEAD, {"wanted": spec.lead, "instead": lead}))
 
@@ -43,7 +47,7 @@ def analyse(evidence: Evidence, notes: Iterable[Finding] = (), *, headline_only:
         headline_method=lead,
         plausible_range=span,
         anchor_reliability=evidence.anchor_reliability,
-        findings=found.by_urgency(findings),
+        findings=checks.by_urgency(findings),
         evidence=evidence,
         detectability=detectable,
     )

@@ -1,21 +1,21 @@
 """The public functions for a study. Each turns its keywords into a spec, and runs that."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import fields
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from mic_core.errors import InputError
+from mic_core.mic.details.subgroups import split_study
 from mic_core.mic.items.latent import LatentResult, analyse_items
 from mic_core.mic.pipeline import run_study
 from mic_core.mic.result import MicResult, Subgroups
-from mic_core.mic.selection import select_rows
 from mic_core.mic.study import same_patients, select_study
-from mic_core.mic.subgroups import split_study
+from mic_core.patients.selection import select_rows
+from mic_core.specs.base import spec_fields
 from mic_core.specs.study import StudySpec
 from mic_core.tables.columns import as_list
-from mic_core.types import Progress
+from mic_core.types import Codes, Progress
 
 
 def estimate_mic(
@@ -25,9 +25,42 @@ def estimate_mic(
     changed: Iterable[Any],
     unchanged: Iterable[Any],
     higher_is_better: bool,
+    baseline: str | Sequence[str] = (),
+    follow_up: str | Sequence[str] = (),
+    change: str | None = None,
+    change_reversed: bool = False,
+    change_as: str = "points",
+    direction: str = "improvement",
+    anchor_baseline: str | None = None,
+    minimal: Any = None,
+    no_change: Any = None,
     anchor_reliability: float | LatentResult | None = None,
+    item_level: bool = False,
+    item_resamples: int = 200,
+    scale: Sequence[float] = (),
+    combine: str = "sum",
+    reverse: Sequence[str] = (),
+    prorate: float | None = None,
+    points: Mapping[Any, float | None] | None = None,
+    missing: Codes | None = None,
+    real: Codes | None = None,
+    where: Codes | None = None,
+    reshaping: Mapping[str, Any] | None = None,
+    repeated_ids: str | None = None,
+    confirmed: Sequence[str] = (),
+    instrument: str = "",
+    unit: str = "",
+    labels: Mapping[Any, str] | None = None,
+    order: Sequence[Any] = (),
+    score_reliability: float | None = None,
+    lead: str | None = None,
+    subgroup: str | None = None,
+    leave_out: Sequence[Any] = (),
+    reference: Any = None,
+    n_resamples: int = 2000,
+    confidence_level: float = 0.95,
+    seed: int = 0,
     progress: Progress | None = None,
-    **choices: Any,
 ) -> MicResult:
     """Estimate the minimal important change (MIC) by every method that the inputs allow.
 
@@ -74,6 +107,8 @@ def estimate_mic(
         A percentage of baseline leaves out the model-based and latent MICs, and patients with a baseline of 0 or less.
     where : dict, optional
         Keeps only the rows with these values, such as ``{"sex": ["F"]}``.
+    reshaping : dict, optional
+        If the table has a row per visit: the arguments of `to_wide`.
     combine, reverse, prorate, points
         For items: ``"sum"`` or ``"mean"``; the reverse-keyed ones; the share that must be answered (all); and the
         points of answers in words, such as ``{"Never": 0, "Rarely": 1}``.
@@ -114,14 +149,11 @@ def estimate_mic(
     >>> result.headline_method, round(result.headline.estimate)
     ('model_based', 15)
     """
+    choices = spec_fields(locals())
     latent = anchor_reliability if isinstance(anchor_reliability, LatentResult) else None
     if latent:
-        choices |= {"item_level": True, "item_resamples": latent.spec.item_resamples}
-    groups = {"anchor": anchor, "changed": changed, "unchanged": unchanged, "higher_is_better": higher_is_better}
-    spec = _spec(
-        "estimate_mic", "score", **groups, **choices, anchor_reliability=None if latent else anchor_reliability
-    )
-    return run_study(spec, table, progress, latent)
+        choices |= {"item_level": True, "item_resamples": latent.spec.item_resamples, "anchor_reliability": None}
+    return run_study(StudySpec(**choices), table, progress, latent)
 
 
 def estimate_threshold(
@@ -132,8 +164,31 @@ def estimate_threshold(
     acceptable: Iterable[Any],
     unacceptable: Iterable[Any],
     higher_is_better: bool,
+    anchor_reliability: float | None = None,
+    scale: Sequence[float] = (),
+    combine: str = "sum",
+    reverse: Sequence[str] = (),
+    prorate: float | None = None,
+    points: Mapping[Any, float | None] | None = None,
+    missing: Codes | None = None,
+    real: Codes | None = None,
+    where: Codes | None = None,
+    reshaping: Mapping[str, Any] | None = None,
+    repeated_ids: str | None = None,
+    confirmed: Sequence[str] = (),
+    instrument: str = "",
+    unit: str = "",
+    labels: Mapping[Any, str] | None = None,
+    order: Sequence[Any] = (),
+    score_reliability: float | None = None,
+    lead: str | None = None,
+    subgroup: str | None = None,
+    leave_out: Sequence[Any] = (),
+    reference: Any = None,
+    n_resamples: int = 2000,
+    confidence_level: float = 0.95,
+    seed: int = 0,
     progress: Progress | None = None,
-    **choices: Any,
 ) -> MicResult:
     """Estimate the score at which patients find their state acceptable (PASS).
 
@@ -149,8 +204,12 @@ def estimate_threshold(
         The answers of each group. Patients with any other answer are left out, and counted.
     higher_is_better : bool
         Which way the score runs.
-    score_reliability, n_resamples, lead, where, missing, progress, **choices
-        As in `estimate_mic`, apart from those that concern a change.
+    scale, combine, reverse, prorate, points, missing, real, where, reshaping, repeated_ids, confirmed
+        How the patients and their scores are taken from the table, as in `estimate_mic`.
+    score_reliability, anchor_reliability, order, lead, subgroup, leave_out, reference
+        As in `estimate_mic`.
+    instrument, unit, labels, n_resamples, confidence_level, seed, progress
+        As in `estimate_mic`.
 
     Returns
     -------
@@ -166,10 +225,11 @@ def estimate_threshold(
     >>> round(mc.estimate_threshold(patients, score="baseline", score_reliability=0.8, **groups).headline.estimate)
     45
     """
+    choices = spec_fields(locals())
     if score is None or not as_list(score):
         raise InputError("Choose the column, or the items, that hold the score.")
-    groups = {"anchor": anchor, "changed": acceptable, "unchanged": unacceptable, "higher_is_better": higher_is_better}
-    return run_study(_spec("estimate_threshold", "baseline", score=score, **groups, **choices), table, progress)
+    groups = {"changed": choices.pop("acceptable"), "unchanged": choices.pop("unacceptable")}
+    return run_study(StudySpec(**choices, **groups), table, progress)
 
 
 def estimate_latent_mic(
@@ -221,9 +281,8 @@ def estimate_latent_mic(
     >>> mc.estimate_latent_mic(mc.read_table(ITEMS.data), **items, **groups).n
     800
     """
-    choices |= {"baseline": baseline, "follow_up": follow_up, "item_level": True, "item_resamples": n_resamples}
-    groups = {"anchor": anchor, "changed": changed, "unchanged": unchanged, "higher_is_better": higher_is_better}
-    spec = _spec("estimate_latent_mic", "score", **groups, **choices)
+    given = spec_fields(locals())
+    spec = StudySpec(**given.pop("choices"), item_resamples=given.pop("n_resamples"), item_level=True, **given)
     return analyse_items(select_study(select_rows(table, spec), spec), progress)
 
 
@@ -277,11 +336,3 @@ def compare_subgroups(
             "MIC again on this table."
         )
     return split_study(study, result.anchor_reliability, progress)
-
-
-def _spec(function: str, foreign: str, **choices: Any) -> StudySpec:
-    """`foreign` is the field of the spec that belongs to another function."""
-    known = {found.name for found in fields(StudySpec)} - {foreign}
-    if unknown := [name for name in choices if name not in known]:
-        raise TypeError(f"{function}() got an unexpected keyword argument {unknown[0]!r}")
-    return StudySpec(**choices)

@@ -1,4 +1,4 @@
-"""What a reader should know before trusting a MIC. words/findings.py puts these into words."""
+"""What a reader should know before trusting a MIC. reports/mic/findings.py puts these into words."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from mic_core.mic.bootstrap import Estimate, with_interval
+from mic_core.intervals import Estimate, with_interval
+from mic_core.mic.classic.adjustments import Summary
+from mic_core.mic.classic.roc import best_cutoffs
+from mic_core.mic.details.reliability import items_against_rest
 from mic_core.mic.evidence import Evidence
 from mic_core.mic.headline import LITERATURE
 from mic_core.mic.methods import METHODS
-from mic_core.mic.reliability import items_against_rest
-from mic_core.mic.roc import best_cutoffs
-from mic_core.mic.scoring import Scores
 from mic_core.mic.study import Study
-from mic_core.mic.summary import Summary
 from mic_core.mic.totals import TotalsFit
+from mic_core.patients.scoring import Scores
+from mic_core.patients.suggest import from_another_visit, pair_by_name
 from mic_core.tables.columns import category_keys
-from mic_core.tables.suggest import from_another_visit, pair_by_name
 from mic_core.types import Array
 
 WEAK_CORRELATION = 0.3
@@ -89,7 +89,7 @@ def by_urgency(findings: Iterable[Finding]) -> tuple[Finding, ...]:
 
 
 def summary_findings(summary: Summary, anchor_reliability: float | None) -> Iterator[Finding]:
-    """Those that a paper's table shows too."""
+    """The findings that need only summary statistics, and so also apply to a published MIC."""
     if summary.separated:
         yield Finding(FindingCode.SEPARATION)
     if summary.correlation < WEAK_CORRELATION:
@@ -108,7 +108,7 @@ def sign_findings(estimates: Mapping[str, Estimate], headline: str, sign: int) -
 
 
 def study_findings(evidence: Evidence) -> Iterator[Finding]:
-    """Those that need the patients."""
+    """The findings that need each patient's data."""
     study, spec = evidence.study, evidence.spec
     if (smaller := int(min(study.changed.sum(), (~study.changed).sum()))) < SMALL_GROUP:
         yield Finding(FindingCode.SMALL_GROUP, {"size": smaller})
@@ -131,7 +131,7 @@ def study_findings(evidence: Evidence) -> Iterator[Finding]:
 
 def interval_findings(evidence: Evidence, estimates: Mapping[str, Estimate]) -> Iterator[Finding]:
     """Intervals that are withheld, and resamples that gave no estimate."""
-    draws = {key: found for key in estimates if (found := evidence.draws(key)) is not None}
+    draws = {key: figures for key in estimates if (figures := evidence.draws(key)) is not None}
     if withheld := [key for key in draws if np.isnan(estimates[key].low)]:
         yield Finding(FindingCode.NO_INTERVAL, {"methods": withheld})
     if unusable := {key: count for key, values in draws.items() if (count := int(np.isnan(values).sum()))}:
@@ -167,7 +167,7 @@ def _limit_findings(scores: Scores, visits: Array) -> Iterator[Finding]:
 
 
 def _bias_findings(evidence: Evidence, visits: Array, *, has_limit: bool) -> Iterator[Finding]:
-    """A floor or a ceiling alone makes the anchor follow the follow-up score, so the model has to agree."""
+    """Present-state bias. A floor or a ceiling can give the same correlations, so the model must find it too."""
     study, model = evidence.study, evidence.model
     with_state = correlation(study.sign * visits[:, 1], study.changed)
     with_change = correlation(study.sign * (visits[:, 1] - visits[:, 0]), study.changed)

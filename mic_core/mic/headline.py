@@ -6,12 +6,13 @@ from enum import Enum, auto
 import numpy as np
 
 from mic_core.errors import InputError, listed, quoted
-from mic_core.mic.bootstrap import Estimate, with_interval
-from mic_core.mic.method import Batch, inputs_of
+from mic_core.intervals import Estimate, with_interval
+from mic_core.mic.classic.adjustments import Summary
+from mic_core.mic.fitting.data import inputs_of
 from mic_core.mic.methods import METHODS
 from mic_core.mic.methods.reliability_adjusted import reliability_adjusted
-from mic_core.mic.summary import Summary
 from mic_core.specs.study import StudySpec
+from mic_core.types import Batch
 
 LITERATURE = "adjusted"
 """The estimate that papers report. It always stands beside the headline."""
@@ -51,7 +52,7 @@ def check_lead(spec: StudySpec) -> None:
 
 
 def choose_headline(values: Mapping[str, float], n: float, lead: str | None = None) -> str:
-    """The user's choice, or else the first of these that has an estimate. Only separated groups get to the last."""
+    """The user's choice, or else the first of these that has an estimate. The ROC MIC leads only if none has."""
     model = ["model_based"] if n >= LEAST_FOR_MODEL else []
     preferred = (lead, "latent", *model, "reliability_adjusted", LITERATURE)
     return next((key for key in preferred if key and np.isfinite(values.get(key, np.nan))), "roc")
@@ -64,11 +65,11 @@ def plausible_range(
     ends = (1.0, summary.lowest_plausible_reliability)
     values = [summary.adjusted, *map(summary.reliability_adjusted, ends)]
     draws = [resampled[LITERATURE], *(reliability_adjusted(resampled, end) for end in ends)] if resampled else []
-    found = [with_interval(v, summary.sign * d, confidence_level) for v, d in zip(values, draws, strict=False)]
-    return span([*map(Estimate, values), *found])
+    estimates = [with_interval(v, summary.sign * d, confidence_level) for v, d in zip(values, draws, strict=False)]
+    return span([*map(Estimate, values), *estimates])
 
 
 def span(estimates: list[Estimate]) -> tuple[float, float]:
     """From the lowest to the highest of these estimates and their limits."""
-    values = [value for found in estimates for value in (found.estimate, found.low, found.high)]
+    values = [value for estimate in estimates for value in (estimate.estimate, estimate.low, estimate.high)]
     return float(np.nanmin(values)), float(np.nanmax(values))

@@ -7,15 +7,15 @@ import pandas as pd
 from mic_core.checks import check_progress
 from mic_core.errors import InputError
 from mic_core.mic.analysis import analyse
-from mic_core.mic.bootstrap import part_of
+from mic_core.mic.details.subgroups import split_study
 from mic_core.mic.evidence import Evidence
 from mic_core.mic.findings import Finding, FindingCode, by_urgency
 from mic_core.mic.headline import check_lead
 from mic_core.mic.items.latent import LatentResult, analyse_items
 from mic_core.mic.result import MicResult
-from mic_core.mic.selection import select_rows
 from mic_core.mic.study import same_patients, select_study
-from mic_core.mic.subgroups import split_study
+from mic_core.patients.selection import select_rows
+from mic_core.progress import part_of
 from mic_core.specs.study import StudySpec
 from mic_core.tables.table import Table
 from mic_core.types import Progress

@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mic_core.intervals import Estimate, with_interval
 from mic_core.mic import headline as rule
-from mic_core.mic.bootstrap import Estimate, with_interval
+from mic_core.mic.classic.adjustments import Summary
+from mic_core.mic.details.regression import Regression
+from mic_core.mic.details.reliability import Detectability
 from mic_core.mic.evidence import Evidence
 from mic_core.mic.findings import Finding, FindingCode
 from mic_core.mic.headline import Doubt
 from mic_core.mic.items.latent import LatentResult
-from mic_core.mic.method import Batch
 from mic_core.mic.methods import METHODS
-from mic_core.mic.regression import Regression
-from mic_core.mic.reliability import Detectability
 from mic_core.mic.study import Study
-from mic_core.mic.summary import Summary
 from mic_core.specs.study import StudySpec
+from mic_core.types import Batch
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,8 +49,8 @@ class Estimates:
     findings: tuple[Finding, ...]
 
     def __repr__(self) -> str:
-        found = [finding.code.value for finding in self.findings]
-        return f"{type(self).__name__}({self.headline_method}={self.headline!r}, findings={found})"
+        codes = [finding.code.value for finding in self.findings]
+        return f"{type(self).__name__}({self.headline_method}={self.headline!r}, findings={codes})"
 
     @property
     def headline(self) -> Estimate:
@@ -91,9 +91,9 @@ class Estimates:
             Doubt.UNKNOWN_ANCHOR: self.plausible_range is not None,
         }
 
-    def finding(self, code: FindingCode) -> Finding | None:
-        """The finding with this code, if it applies."""
-        return next((finding for finding in self.findings if finding.code is code), None)
+    def finding(self, code: FindingCode | str) -> Finding | None:
+        """The finding with this code, such as ``"weak_anchor"``, if it applies."""
+        return next((finding for finding in self.findings if finding.code == code), None)
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each method whose inputs were given: estimate, low and high. NaN where the data give none."""

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from mic_core.errors import InputError, listed, plain, quoted
-from mic_core.mic.answers import Anchor, read_anchor
-from mic_core.mic.scoring import Scores
-from mic_core.mic.selection import Selection
+from mic_core.mic.anchor.answers import Anchor, read_anchor
+from mic_core.patients.scoring import Scores
+from mic_core.patients.selection import Selection
 from mic_core.specs.study import StudySpec
 from mic_core.tables.columns import Categories, category_keys
 from mic_core.types import Array

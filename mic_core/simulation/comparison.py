@@ -14,9 +14,8 @@ from mic_core.errors import InputError
 from mic_core.mic.analysis import analyse
 from mic_core.mic.api import estimate_latent_mic, estimate_mic
 from mic_core.mic.evidence import Evidence
-from mic_core.simulation.model import draw_patients
+from mic_core.simulation.model import SIMULATED_METHODS, draw_patients
 from mic_core.simulation.repeat import accuracy
-from mic_core.simulation.samples import SIMULATED_METHODS
 from mic_core.simulation.settings import Settings
 from mic_core.types import Progress
 
@@ -66,18 +65,18 @@ def compare_estimators(
     The latent MIC is slow, so it is estimated in the first LATENT_SAMPLES only, and without an interval.
     """
     rng, truth = np.random.default_rng(seed), settings.true_mic
-    found: dict[str, list[tuple[float, float, float]]] = {}
+    by_method: dict[str, list[tuple[float, float, float]]] = {}
     for sample in range(n_samples):
         table = draw_patients(settings, settings.mean_change, 1, settings.n, rng).to_frame()
         results = _from_totals(table, settings, sample)
         if settings.items and sample < LATENT_SAMPLES:
             results["latent"] = (_from_items(table, settings), np.nan, np.nan)
         for method, result in results.items():
-            found.setdefault(method, []).append(result)
+            by_method.setdefault(method, []).append(result)
         if progress:
             progress((sample + 1) / n_samples)
-    rows = [_judge(pd.DataFrame(results, columns=["mic", "low", "high"]), truth) for results in found.values()]
-    return pd.DataFrame(rows, index=pd.Index(found, name="method"))
+    rows = [_judge(pd.DataFrame(results, columns=["mic", "low", "high"]), truth) for results in by_method.values()]
+    return pd.DataFrame(rows, index=pd.Index(by_method, name="method"))
 
 
 def _judge(results: pd.DataFrame, truth: float) -> dict[str, float]:
@@ -104,8 +103,8 @@ def _from_totals(table: pd.DataFrame, settings: Settings, seed: int) -> dict[str
         return dict.fromkeys((*SIMULATED_METHODS, HEADLINE), _NOTHING)
     study = replace(informed.study, spec=informed.spec.replace(**dict.fromkeys(known)))
     plain = analyse(Evidence(study), headline_only=True)
-    found = {key: informed.estimates[key] for key in SIMULATED_METHODS}
-    results = {key: (one.estimate, one.low, one.high) for key, one in found.items()}
+    estimates = {key: informed.estimates[key] for key in SIMULATED_METHODS}
+    results = {key: (one.estimate, one.low, one.high) for key, one in estimates.items()}
     return results | {HEADLINE: (plain.headline.estimate, *(plain.span or _NOTHING[1:]))}
 
 

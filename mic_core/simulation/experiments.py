@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from mic_core.checks import check_choice, check_seed
-from mic_core.mic.bootstrap import chunk_sizes, part_of
-from mic_core.mic.counts import tabulate
-from mic_core.mic.estimators import estimate_batch, join_batches
+from mic_core.mic.classic.counts import tabulate
+from mic_core.mic.fitting.batch import estimate_batch, join_batches
+from mic_core.progress import chunk_sizes, part_of
 from mic_core.simulation.model import Population, Settings, make_patients
 from mic_core.simulation.repeat import repeat_study
 from mic_core.types import Progress

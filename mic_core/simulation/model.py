@@ -1,4 +1,4 @@
-"""Samples of synthetic patients."""
+"""Samples of synthetic patients, and their way through the same estimators as an uploaded study."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,10 +7,16 @@ import numpy as np
 import pandas as pd
 
 from mic_core.checks import check_seed
+from mic_core.errors import InputError
+from mic_core.mic.classic.counts import tabulate
+from mic_core.mic.fitting.batch import estimate_batch
+from mic_core.mic.totals import mics_of_samples
 from mic_core.simulation.normal import skewed
 from mic_core.simulation.questionnaire import questionnaire
 from mic_core.simulation.settings import Population, Settings, check_settings
-from mic_core.types import Array
+from mic_core.types import Array, Batch
+
+SIMULATED_METHODS = ("roc", "predictive", "adjusted", "reliability_adjusted", "model_based")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -106,3 +112,20 @@ def simulate(settings: Settings, seed: int = 0) -> Patients:
     check_settings(settings)
     rng = np.random.default_rng(check_seed(seed))
     return make_patients(settings, settings.mean_change, rng.standard_normal((int(settings.n), 1, 6)).T, rng)
+
+
+def estimate_samples(patients: Patients, population: Population) -> Batch:
+    """Every estimator, each given the population's true reliability where it needs one."""
+    batch = estimate_batch(tabulate(patients.change, patients.improved), population.anchor_reliability)
+    model_based = mics_of_samples(patients.baseline, patients.follow_up, patients.improved, population.reliability)
+    return batch | {"model_based": model_based}
+
+
+def estimate_sample(patients: Patients, population: Population) -> dict[str, float]:
+    if patients.improved.all() or not patients.improved.any():
+        who = "Every patient" if patients.improved.all() else "No patient"
+        raise InputError(
+            f"{who} in this sample improved, so one group is empty and the sample has no MIC. Draw a new sample, "
+            "raise the sample size, or move the proportion improved towards a half."
+        )
+    return {key: float(values[0]) for key, values in estimate_samples(patients, population).items()}

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mic_core.agreement import SPREADS_ALLOWED, Check
-from mic_core.mic.adjustments import EQUATION_3, adjust_2017
+from mic_core.mic.classic.adjustments import EQUATION_3, adjust_2017
 from mic_core.simulation.experiments import DESIGNS
 from mic_core.simulation.model import Patients
 from mic_core.types import Array
@@ -53,14 +53,14 @@ def _simulated(name: str, published: float, decimals: int, ours: float, *, exact
 
 def figure_2(patients: Patients) -> list[Check]:
     """The paper states the settings of its example. One sample of it meets them only within chance."""
-    found = {
+    quantities = {
         "True baseline score": (patients.true_baseline, 40, 10),
         "True change": (patients.true_change, 15, 10),
         "Individual MIC": (patients.individual_mic, 15, 2),
         "Measurement error": (patients.baseline - patients.true_baseline, 0, 5),
     }
     checks = []
-    for name, (values, mean, sd) in found.items():
+    for name, (values, mean, sd) in quantities.items():
         checks.append(_simulated(f"{name}, mean", mean, 0, values.mean(), exact=True))
         checks.append(_simulated(f"{name}, SD", sd, 0, values.std(ddof=1), exact=True))
     reliability = patients.true_baseline.var() / patients.baseline.var()

@@ -64,6 +64,6 @@ def questionnaire(items: int, reliability: float) -> tuple[Questionnaire, float,
         _, true, error = Questionnaire(thresholds, noise).baseline_moments()
         return true / (true + error) - reliability
 
-    found = Questionnaire(thresholds, brentq(excess, 0.01, 100, xtol=1e-6))
-    mean, true, _ = found.baseline_moments()
-    return found, mean, np.sqrt(true)
+    fitted = Questionnaire(thresholds, brentq(excess, 0.01, 100, xtol=1e-6))
+    mean, true, _ = fitted.baseline_moments()
+    return fitted, mean, np.sqrt(true)

@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 
 from mic_core.checks import check_count, check_positive, check_progress, check_seed
-from mic_core.mic.bootstrap import chunk_sizes, part_of
-from mic_core.mic.estimators import join_batches
-from mic_core.simulation.model import draw_patients
-from mic_core.simulation.samples import SIMULATED_METHODS, estimate_samples
+from mic_core.mic.fitting.batch import join_batches
+from mic_core.progress import chunk_sizes, part_of
+from mic_core.simulation.model import SIMULATED_METHODS, draw_patients, estimate_samples
 from mic_core.simulation.settings import Settings, check_settings
 from mic_core.types import Progress
 

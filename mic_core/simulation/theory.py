@@ -1,4 +1,4 @@
-"""What the estimators give in an endless sample, by numerical integration of the patient model.
+"""What the estimators give in a very large sample, by numerical integration of the patient model.
 
 The result is a table of probabilities by observed change and anchor group, which goes through the ordinary estimators.
 """
@@ -13,18 +13,17 @@ from scipy.interpolate import CubicSpline
 from scipy.special import expit, logit, ndtr
 
 from mic_core.errors import InputError
-from mic_core.mic.counts import Counts
-from mic_core.mic.estimators import estimate_batch
-from mic_core.mic.method import Batch
+from mic_core.mic.classic.counts import Counts
+from mic_core.mic.fitting.batch import estimate_batch
 from mic_core.mic.totals import Mixture, mics_of_mixtures
+from mic_core.simulation.model import SIMULATED_METHODS
 from mic_core.simulation.normal import normal_nodes, skewed
-from mic_core.simulation.samples import SIMULATED_METHODS
 from mic_core.simulation.settings import Population
-from mic_core.types import Array
+from mic_core.types import Array, Batch
 
 CURVE_PROPORTIONS = (0.05, 0.95)
 
-_ENDLESS = 1e9
+_VERY_LARGE = 1e9
 _BASELINE_NODES, _CHANGE_NODES = normal_nodes(45), normal_nodes(141)
 
 
@@ -44,7 +43,7 @@ def large_sample(population: Population, proportion: float) -> LargeSample:
 
 def _large_samples(population: Population, proportions: Sequence[float]) -> list[LargeSample]:
     mixtures = _mixtures(population, [population.mean_change_for(proportion) for proportion in proportions])
-    mics = mics_of_mixtures(mixtures, _ENDLESS, population.reliability)
+    mics = mics_of_mixtures(mixtures, _VERY_LARGE, population.reliability)
     return [_by_change(population, mixture, float(mic)) for mixture, mic in zip(mixtures, mics, strict=True)]
 
 
@@ -60,7 +59,9 @@ def _by_change(population: Population, mixture: Mixture, model_based: float) -> 
             "Nearly every patient has the same change, as happens when both visits sit at the floor or the ceiling. "
             "Move that limit away from the baseline mean."
         )
-    batch = estimate_batch(Counts(change, _ENDLESS * shares[:1], _ENDLESS * shares[1:]), population.anchor_reliability)
+    batch = estimate_batch(
+        Counts(change, _VERY_LARGE * shares[:1], _VERY_LARGE * shares[1:]), population.anchor_reliability
+    )
     estimates = {key: float(values[0]) for key, values in batch.items()}
     # If the anchor runs against change, no cutoff beats chance, and the "best" is wherever the table happens to end.
     estimates["roc"] = _crossing(change, shares, estimates["roc"]) if estimates["correlation"] > 1e-9 else np.nan

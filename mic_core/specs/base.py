@@ -16,29 +16,35 @@ class Choices:
     """Fields are frozen on the way in. One value will do for a list, and None for an empty list or dict."""
 
     def __post_init__(self) -> None:
-        for found in fields(self):
-            value = getattr(self, found.name)
-            if isinstance(found.default, FrozenMap):
+        for declared in fields(self):
+            value = getattr(self, declared.name)
+            if isinstance(declared.default, FrozenMap):
                 if value is not None and not isinstance(value, Mapping):
-                    raise InputError(f"The argument {found.name} must be a dict, such as {found.metadata['like']}.")
+                    raise InputError(
+                        f"The argument {declared.name} must be a dict, such as {declared.metadata['like']}."
+                    )
                 value = value or {}
-                if found.metadata["lists"]:
+                if declared.metadata["lists"]:
                     value = {key: as_list(item) for key, item in value.items()}
-            elif isinstance(found.default, tuple):
+            elif isinstance(declared.default, tuple):
                 value = [] if value is None else as_list(value)
                 if any(isinstance(freeze(item), tuple | FrozenMap) for item in value):
-                    raise InputError(f"The argument {found.name} must be a flat list of names or values.")
-            elif isinstance(found.default, bool) and not isinstance(freeze(value), bool):
-                raise InputError(f"The argument {found.name} must be True or False.")
+                    raise InputError(f"The argument {declared.name} must be a flat list of names or values.")
+            elif isinstance(declared.default, bool) and not isinstance(freeze(value), bool):
+                raise InputError(f"The argument {declared.name} must be True or False.")
             elif isinstance(freeze(value), tuple | FrozenMap):
-                raise InputError(f"The argument {found.name} takes one name or value, not a list or a column of them.")
-            object.__setattr__(self, found.name, freeze(value))
+                raise InputError(
+                    f"The argument {declared.name} takes one name or value, not a list or a column of them."
+                )
+            object.__setattr__(self, declared.name, freeze(value))
 
     def arguments(self) -> dict[str, Any]:
         """The fields that differ from their defaults, as keyword arguments."""
-        values = ((found, getattr(self, found.name)) for found in fields(self))
+        values = ((declared, getattr(self, declared.name)) for declared in fields(self))
         return {
-            found.name: thaw(value) for found, value in values if found.default is MISSING or value != found.default
+            declared.name: thaw(value)
+            for declared, value in values
+            if declared.default is MISSING or value != declared.default
         }
 
     def replace(self, **changes: Any) -> Self:
@@ -136,7 +142,7 @@ class Scoring(Choices):
     @property
     def scoring(self) -> "Scoring":
         """These choices alone, without the rest of a spec."""
-        return Scoring(**{found.name: getattr(self, found.name) for found in fields(Scoring)})
+        return Scoring(**{declared.name: getattr(self, declared.name) for declared in fields(Scoring)})
 
     def describe(self) -> str:
         """Name the change, or the state, in a message."""
@@ -184,3 +190,8 @@ class Spec(Scoring):
         """The needed columns that are not among these."""
         present = set(columns)
         return [name for name in dict.fromkeys(self.needed_columns) if name not in present]
+
+
+def spec_fields(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments of a public function that go into its spec. Call it first, with ``locals()``."""
+    return {name: value for name, value in arguments.items() if name not in ("table", "progress")}

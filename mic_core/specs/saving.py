@@ -7,22 +7,25 @@ from typing import Any
 
 from mic_core.errors import InputError, quoted
 from mic_core.specs.base import Spec
+from mic_core.specs.battery import BatterySpec
 from mic_core.specs.frozen import FrozenMap, thaw
+from mic_core.specs.reshaping import Reshaping
 from mic_core.specs.study import StudySpec
 from mic_core.specs.trial import TrialSpec
 from mic_core.tables.options import Options
-from mic_core.tables.reshape import Reshaping
 
 FORMAT = "mic-dashboard choices"
 VERSION = 1
 MOST_SPECS = 100
 MOST_BYTES = 2_000_000
 
-_KINDS: dict[str, type[Spec]] = {kind.kind: kind for kind in (StudySpec, TrialSpec)}
+AnySpec = Spec | BatterySpec
+
+_KINDS: dict[str, type[AnySpec]] = {"study": StudySpec, "trial": TrialSpec, "battery": BatterySpec}
 _NOT_CHOICES = "This is not a file of saved choices. Choose the .json file that Save choices gave you."
 
 
-def save_specs(specs: Iterable[Spec], *, as_list: bool = False) -> str:
+def save_specs(specs: Iterable[AnySpec], *, as_list: bool = False) -> str:
     """Write specs as the JSON text of a choices file.
 
     Parameters
@@ -39,7 +42,7 @@ def save_specs(specs: Iterable[Spec], *, as_list: bool = False) -> str:
         `load_specs` reads it, as does the dashboard.
     """
     given = list(specs) if isinstance(specs, Iterable) else [None]
-    if not all(isinstance(spec, Spec) for spec in given):
+    if not all(isinstance(spec, AnySpec) for spec in given):
         raise InputError("Give a list of specs, such as [result.spec].")
     _check_count(len(given))
     # Defaults are written too, so that a later release with other defaults gives the same analysis.
@@ -53,7 +56,7 @@ def is_saved_list(text: str | bytes) -> bool:
     return json.loads(text).get("list") is True
 
 
-def load_specs(text: str | bytes) -> list[Spec]:
+def load_specs(text: str | bytes) -> list[Any]:
     """Read the specs of a choices file.
 
     Parameters
@@ -109,10 +112,12 @@ def _encode(value: Any) -> Any:
     return list(plain.items()) if isinstance(value, Mapping) and not all(isinstance(k, str) for k in value) else plain
 
 
-def _decode(kind: str, **values: Any) -> Spec:
-    mappings = {found.name for found in fields(_KINDS[kind]) if isinstance(found.default, FrozenMap)}
+def _decode(kind: str, **values: Any) -> AnySpec:
+    mappings = {declared.name for declared in fields(_KINDS[kind]) if isinstance(declared.default, FrozenMap)}
     values |= {name: dict(values[name]) for name in mappings & set(values)}
     spec = _KINDS[kind](**values)
+    if isinstance(spec, BatterySpec):
+        return spec
     Options(**spec.reading)
     names = [*spec.needed_columns, *spec.missing, *spec.real, *spec.confirmed]
     if spec.reshaping:

@@ -1,1 +1,1 @@
-"""Bytes to DataFrame, columns to numbers or categories, and DataFrame to download."""
+"""Bytes to a DataFrame, and a DataFrame to a download. Nothing here knows what a score is."""

@@ -6,8 +6,8 @@ import pandas as pd
 from mic_core.errors import listed, plain
 from mic_core.tables.cells import Cells
 from mic_core.tables.grid import Grid
-from mic_core.tables.ids import is_id_name
-from mic_core.tables.layout import Layout, Role
+from mic_core.tables.layout import Role, RowLayout
+from mic_core.tables.row_labels import is_id_name
 from mic_core.tables.table import FILE_ROW, Table
 from mic_core.types import Array
 
@@ -22,7 +22,7 @@ _SKIPPED = {
 }
 
 
-def build_table(grid: Grid, layout: Layout, decimal: str | None) -> Table:
+def build_table(grid: Grid, layout: RowLayout, decimal: str | None) -> Table:
     if layout.question:
         raise layout.question
     used = [j for j, column in enumerate(layout.columns) if layout.names[j] or not column.cells.gap.all()]
@@ -65,7 +65,7 @@ def _holds_ids(cells: Cells, name: str, is_first: bool) -> bool:
 
 
 def _proven_marks(cells: Cells) -> set[str]:
-    """A month such as 03.2021 proves nothing."""
+    """The decimal marks that this column shows the file to use. A column of months such as 03.2021 shows none."""
     marks = cells.marks if (cells.gap | cells.numeric).mean() > 0.5 else set()
     months = "." in marks and np.nanmax(cells.under["."]) < 13
     return set() if months and (cells.match("[01]?[0-9][.](?:19|20)[0-9]{2}") | cells.gap).all() else marks
@@ -88,7 +88,7 @@ def _typed(cells: Cells, numbers: Array) -> "pd.api.extensions.ExtensionArray | 
     return mixed if is_number.any() else pd.array(mixed, dtype="str")
 
 
-def skipped_rows(layout: Layout) -> tuple[str, ...]:
+def skipped_rows(layout: RowLayout) -> tuple[str, ...]:
     roles = layout.roles[: np.flatnonzero(layout.roles != Role.EMPTY).max(initial=-1) + 1]
     counts = np.bincount(roles, minlength=len(Role))
     what = _SKIPPED | {Role.SUMMARY: f"Summary rows ({listed(dict.fromkeys(layout.statistics.values()))})"}

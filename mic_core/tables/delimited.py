@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import islice
 
 import chardet
+import clevercsv
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
@@ -69,7 +70,7 @@ def encoding_matters(data: bytes) -> bool:
 
 
 def _check_extent(data: bytes) -> None:
-    """Counting bytes takes a fraction of the time that decoding and parsing them would."""
+    """Refuse an oversized file by counting its line ends and separators, which is far quicker than parsing it."""
     lines = (data.count(b"\n") or data.count(b"\r")) if len(data) > MAX_ROWS else 0
     check_shape(lines - _SPARE_LINES, 1)
     if len(data) > MAX_CELLS:
@@ -81,34 +82,15 @@ def _check_extent(data: bytes) -> None:
 
 
 def _separator(sample: str) -> str:
-    """Another mark on most lines beats the comma, which also stands inside numbers and sentences.
-
-    The exception is a file whose commas are regular on more lines, such as a header above remarks with semicolons.
-    """
+    """Excel's own first line `sep=;` states it. Otherwise CleverCSV finds the one that gives the most regular table."""
     if declared := re.match(r'"?sep=([\t -!#-~])"?[\r\n]', sample):
         return declared[1]
-    unquoted = re.sub(r'"(?<![^,;|\t\r\n ]")[^"]*(?:""[^"]*)*"', "x", sample)
-    every = [line for line in re.split("[\r\n]+", unquoted, maxsplit=_SAMPLE_LINES)[:_SAMPLE_LINES] if line.strip()]
-    lines = [line for line in every if re.search("[,;|\t]", line)]
-    commas = Counter(line.count(",") for line in lines).most_common(1)
-    for mark in "\t;|":
-        split = [line for line in lines if mark in line]
-        if split and 2 * len(split) >= len(lines):
-            usual, regular_lines = commas[0]
-            if not (usual and split[0].count(",") == usual and regular_lines > len(split)):
-                return mark
-    not_decimal = [line for line in lines if re.search(r"(?<!\d),|,(?!\d)", line)]
-    if len(not_decimal) > len(every) / 2:
-        return ","
-    # A header with as many commas as most lines shows that those between digits part cells too.
-    if not_decimal and commas[0][1] > len(every) / 2 and any(line.count(",") == commas[0][0] for line in not_decimal):
-        return ","
-    spaced = [words for line in every if len(words := line.split()) > 1 and "number" in map(kind_of, words)]
-    return " " if 2 * len(spaced) >= len(every) else ","
+    dialect = clevercsv.Detector().detect("\n".join(sample.splitlines()[:60]), delimiters=list(SEPARATORS))
+    return (dialect and dialect.delimiter) or ","
 
 
 def _tidy(text: bytes, separator: str, multiline: bool | None) -> bytes:
-    """Rewrite what people type, and the parser does not take, as what it does."""
+    """Remove the stray spaces, and escape the loose quotation marks, that the parser would misread."""
     mark = re.escape(separator.encode())
     start = rb"(?<![^\r\n" + mark + rb"])"
     if separator == " ":
@@ -121,7 +103,7 @@ def _tidy(text: bytes, separator: str, multiline: bool | None) -> bytes:
         closed = rb'"[^"\r\n]*+(?:""[^"\r\n]*+)*+" *(?![^\r\n' + mark + rb"])"
         text = re.sub(
             start + rb"(?:" + closed + rb'|("[^\r\n' + mark + rb"]*))",
-            lambda found: b'"%s"' % found[1].replace(b'"', b'""') if found[1] else found[0],
+            lambda match: b'"%s"' % match[1].replace(b'"', b'""') if match[1] else match[0],
             text,
         )
     return text
@@ -193,17 +175,17 @@ def _open_quote(row: int) -> InputError:
 def _swallowed_rows(grid: Grid, separator: str) -> InputError | None:
     """A cell over several lines that holds a row's worth of separators, with a number between them."""
     width = np.bincount(grid.widths).argmax()
-    found = []
+    swallowing = []
     for column in grid.columns:
         for code in np.flatnonzero(column.cells.match(r"(?s:.*[\r\n].*)")):
             text = column.cells.text[code]
             parts = re.split(f"[\r\n{re.escape(separator)}]", text)
             if text.count(separator) >= width - 1 and "number" in map(kind_of, parts):
-                found.append((int((column.codes == code).argmax()) + 1, len(text.splitlines())))
+                swallowing.append((int((column.codes == code).argmax()) + 1, len(text.splitlines())))
                 break
-    if not found:
+    if not swallowing:
         return None
-    row, lines = min(found)
+    row, lines = min(swallowing)
     return InputError(
         f"Row {row} opens a quotation mark that closes {lines - 1:,} {'line' if lines == 2 else 'lines'} further down, "
         "and what lies between looks like rows of data. They would all become one cell. Say which it is.",

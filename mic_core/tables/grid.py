@@ -106,8 +106,8 @@ def _filled(rows: Iterable[Row], merges: Iterable[Merge]) -> Iterator[Row]:
         starting[top].append((left, right, bottom))
     open_ranges: list[tuple[int, int, int, Any]] = []
     for position, row in enumerate(rows):
-        open_ranges = [found for found in open_ranges if found[2] >= position]
-        open_ranges += [(*found, row[found[0]]) for found in starting.get(position, ()) if found[0] < len(row)]
+        open_ranges = [merge for merge in open_ranges if merge[2] >= position]
+        open_ranges += [(*merge, row[merge[0]]) for merge in starting.get(position, ()) if merge[0] < len(row)]
         for left, right, _, value in open_ranges:
             row[left : right + 1] = [value] * (min(right + 1, len(row)) - left)
         yield row

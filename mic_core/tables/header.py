@@ -80,7 +80,7 @@ class Head:
 
     def wording(self, start: int) -> list[int]:
         """Rows under the names with text above every column of numbers, as survey tools export their questions."""
-        numeric, found = self.numeric(start), []
+        numeric, positions = self.numeric(start), []
         for i in range(start, min(start + _MOST_WORDING_ROWS, len(self.rows) - 1)):
             row, kinds = self.rows[i], self.kinds[i]
             # An id in the first column has no wording.
@@ -89,14 +89,14 @@ class Head:
             person = len({row[j] for j in worded if j < len(row)}) == 1 and 0 not in numeric and kinds[0] != "gap"
             if len(worded) < 2 or person or any(kinds[j] != "text" or self._recurs(i, j) for j in worded):
                 break
-            found.append(i)
-        return found
+            positions.append(i)
+        return positions
 
     def _recurs(self, i: int, j: int) -> bool:
         return any(j < len(row) and row[j] == self.rows[i][j] for row in self.rows[i + 1 :])
 
     def _is_data(self, position: int) -> bool:
-        """Names may be numbers, such as weeks 0 and 12, so some other sign is needed too."""
+        """Whether this row is data. Numbers alone do not show that, since weeks 0 and 12 can be column names."""
         numeric, kinds = self.numeric(position + 1), self.kinds[position]
         if not numeric or any(kinds[j] == "text" for j in numeric):
             return False

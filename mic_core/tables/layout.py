@@ -11,8 +11,8 @@ from mic_core.errors import InputError, Remedy, listed, quoted
 from mic_core.tables.cells import kind_of
 from mic_core.tables.grid import Column, Grid
 from mic_core.tables.header import Head, names_of
-from mic_core.tables.labels import FITS, ODD, Labels, judge_labels
 from mic_core.tables.options import Options, reading_remedy
+from mic_core.tables.row_labels import FITS, ODD, Labels, judge_labels
 from mic_core.tables.summaries import find_summaries
 from mic_core.types import Array
 
@@ -26,7 +26,7 @@ class Role(IntEnum):
 
 
 @dataclass(eq=False)
-class Layout:
+class RowLayout:
     roles: Array
     """Each row's Role."""
     names: list[str] = field(default_factory=list)
@@ -46,9 +46,9 @@ class Layout:
         raise InputError(message, hint=hint, remedies=remedies)
 
 
-def propose_layout(grid: Grid, options: Options) -> Layout:
+def propose_layout(grid: Grid, options: Options) -> RowLayout:
     """The layout as far as it is clear. What stops it is its `question`, and is not raised."""
-    layout = Layout(np.where(grid.blank_rows(), Role.EMPTY, Role.DATA).astype(np.int8))
+    layout = RowLayout(np.where(grid.blank_rows(), Role.EMPTY, Role.DATA).astype(np.int8))
     try:
         _propose(layout, grid, options)
     except InputError as question:
@@ -57,7 +57,7 @@ def propose_layout(grid: Grid, options: Options) -> Layout:
     return layout
 
 
-def _propose(layout: Layout, grid: Grid, options: Options) -> None:
+def _propose(layout: RowLayout, grid: Grid, options: Options) -> None:
     roles = layout.roles
     if not (roles == Role.DATA).any():
         raise InputError("The file is empty. Choose a file with column names and a row for each person.")
@@ -86,19 +86,19 @@ def _skip(roles: Array, role: Role) -> None:
     roles[roles == Role.DATA] = role
 
 
-def _data(layout: Layout) -> Array:
+def _data(layout: RowLayout) -> Array:
     if not len(rows := layout.rows(Role.DATA)):
         raise InputError("The file has column names but no rows of data. Check that it is the right file or sheet.")
     return rows
 
 
-def _take_data(layout: Layout, grid: Grid) -> Labels:
+def _take_data(layout: RowLayout, grid: Grid) -> Labels:
     rows = _data(layout)
     layout.columns = [column.take(rows) for column in grid.columns[: len(layout.names)]]
     return judge_labels(layout.columns, layout.names, rows)
 
 
-def _find_header(layout: Layout, grid: Grid, options: Options, vouched: Array) -> None:
+def _find_header(layout: RowLayout, grid: Grid, options: Options, vouched: Array) -> None:
     roles = layout.roles
     if stated := [row - 1 for row in options.header_rows or ()]:
         _skip(roles[: stated[-1]], Role.ABOVE)
@@ -126,7 +126,7 @@ def _find_header(layout: Layout, grid: Grid, options: Options, vouched: Array) -
         roles[grid.copies(position, np.flatnonzero((roles == Role.DATA) & ~vouched))] = Role.REPEAT
 
 
-def _mark_remarks(layout: Layout, grid: Grid, labels: Labels, vouched: Array) -> bool:
+def _mark_remarks(layout: RowLayout, grid: Grid, labels: Labels, vouched: Array) -> bool:
     """Last rows that hold a phrase in place of a person's cells."""
     rows, width = layout.rows(Role.DATA), sum(map(bool, layout.names))
     for i in range(len(rows) - 1, max(len(rows) - 1 - _MOST_REMARKS, 0), -1):
@@ -141,7 +141,7 @@ def _mark_remarks(layout: Layout, grid: Grid, labels: Labels, vouched: Array) ->
     return bool(layout.roles[rows[-1]] == Role.REMARK)
 
 
-def _check_widths(layout: Layout, grid: Grid, options: Options) -> bool:
+def _check_widths(layout: RowLayout, grid: Grid, options: Options) -> bool:
     """Ask if a row's values could land in the wrong columns. Returns whether the rows turn out to have names."""
     rows, width = layout.rows(Role.DATA), len(layout.names)
     if len(long := rows[~grid.blank_rows(width)[rows]]):
@@ -172,7 +172,7 @@ def _check_widths(layout: Layout, grid: Grid, options: Options) -> bool:
     return False
 
 
-def _mark_summaries(layout: Layout, options: Options, labels: Labels, vouched: Array) -> None:
+def _mark_summaries(layout: RowLayout, options: Options, labels: Labels, vouched: Array) -> None:
     rows, column = layout.rows(Role.DATA), labels.column
     labels.verdict[vouched[rows]] = FITS
     summaries, doubtful = find_summaries(layout.columns, labels, options.decimal, search_end=not options.last_row)

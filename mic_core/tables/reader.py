@@ -136,7 +136,7 @@ def read_file(source: Source, sheet: str | int | None = None, *, header: bool = 
     >>> read_file(b"Knee study\\nid,score\\n1,40\\n2,35").notes
     ('Rows above the column names, skipped: 1.',)
     """
-    if unknown := set(options) - {found.name for found in fields(Options)}:
+    if unknown := set(options) - {option.name for option in fields(Options)}:
         raise InputError(
             f"There is no option {quoted(min(unknown))} for reading a file. See read_table for the options."
         )
@@ -223,6 +223,6 @@ def _data_member(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
         if not hidden and not member.is_dir() and path.suffix.lower()[1:] in EXTENSIONS:
             members.append(member)
     if len(members) != 1:
-        found = listed(quoted(member.filename) for member in members) or "none"
-        raise InputError(f"A zip must hold one data file, and this one holds {found}. Choose the data file itself.")
+        names = listed(quoted(member.filename) for member in members) or "none"
+        raise InputError(f"A zip must hold one data file, and this one holds {names}. Choose the data file itself.")
     return members[0]

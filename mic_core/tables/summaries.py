@@ -11,7 +11,7 @@ from math import prod
 import numpy as np
 
 from mic_core.tables.grid import Column
-from mic_core.tables.labels import FITS, ODD, Labels
+from mic_core.tables.row_labels import FITS, ODD, Labels
 from mic_core.types import Array
 
 _PROOF = 1e-5
@@ -72,7 +72,7 @@ class _Sample:
         """The statistics that `value` repeats, the chance of it for a person, and whether it is unlike the column."""
         decimals = _decimals(np.array([value]))
         tolerance = 0.5 * 10.0**-decimals + 1e-9
-        names = {name for name, found in self.statistics.items() if any(abs(value - x) <= tolerance for x in found)}
+        names = {name for name, values in self.statistics.items() if any(abs(value - x) <= tolerance for x in values)}
         low, high = self.values[0], self.values[-1]
         # A value that no one else has is less likely on a fine scale than on a coarse one.
         unseen = min(1.0, 4 * self.n * tolerance / (high - low)) if high > low else 1.0
@@ -129,29 +129,34 @@ class _Search:
             references.append((0, self.size, True))
         return {
             row: min(
-                (self._compare(row, *rows) for rows in references), key=lambda found: (found.chance, -found.unlike)
+                (self._compare(row, *rows) for rows in references),
+                key=lambda evidence: (evidence.chance, -evidence.unlike),
             )
             for row in block
         }
 
     def _compare(self, row: int, start: int, stop: int, unmarked: bool) -> _Evidence:
         odd, filled = self.labels.verdict[row] == ODD, self._filled(row)
-        found: list[tuple[set[str], float, bool]] = []
+        comparisons: list[tuple[set[str], float, bool]] = []
         for j in filled[:: -(-len(filled) // _MOST_CELLS) or 1]:
             sample, column = self._sample(start, stop, unmarked, j), self.columns[j]
             if sample.n >= (2 if odd else 4):
                 readings = {values[column.codes[row]] for values in column.cells.under.values()}
                 compared = (sample.compare(value) for value in readings if not np.isnan(value))
-                found.append(max(compared, key=lambda cell: (bool(cell[0]), cell[1])))
+                comparisons.append(max(compared, key=lambda cell: (bool(cell[0]), cell[1])))
         statistic, best = None, 1.0
-        for name in sorted({name for cell in found for name in cell[0]}, key=lambda name: (name != "mean", name)):
-            chances = sorted(chance for names, chance, _ in found if name in names)
+        for name in sorted({name for cell in comparisons for name in cell[0]}, key=lambda name: (name != "mean", name)):
+            chances = sorted(chance for names, chance, _ in comparisons if name in names)
             # Scores go together, so common values and further columns add little.
             chance = prod(chance for chance in chances[:3] if chance < _COMMON) * (0.01 if odd else 0.9)
-            enough = 0.75 * len(found) if odd or (len(found) > 4 and any(cell[2] for cell in found)) else len(found)
+            enough = (
+                0.75 * len(comparisons)
+                if odd or (len(comparisons) > 4 and any(cell[2] for cell in comparisons))
+                else len(comparisons)
+            )
             if len(chances) >= enough and chance < best and (odd or name != "quartile"):
                 statistic, best = name, chance
-        return _Evidence(statistic, best, sum(cell[2] for cell in found))
+        return _Evidence(statistic, best, sum(cell[2] for cell in comparisons))
 
     def _filled(self, row: int) -> list[int]:
         return [j for j, column in enumerate(self.columns) if not np.isnan(self.numbers[j][column.codes[row]])]
@@ -160,24 +165,24 @@ class _Search:
         fitting = np.flatnonzero(self.labels.verdict[start:] == FITS)
         return range(start, start + int(fitting[0]) if len(fitting) else self.size)
 
-    def judge(self, found: dict[int, _Evidence], at_end: bool) -> tuple[dict[int, str], list[int]]:
+    def judge(self, by_row: dict[int, _Evidence], at_end: bool) -> tuple[dict[int, str], list[int]]:
         """The rows of one block that are proven summaries, with their statistics, and those that are doubtful."""
-        odd = {row for row in found if self.labels.verdict[row] == ODD}
-        matched = {row: one for row, one in found.items() if one.statistic}
+        odd = {row for row in by_row if self.labels.verdict[row] == ODD}
+        matched = {row: one for row, one in by_row.items() if one.statistic}
         chance = prod(one.chance for one in matched.values())
         telling = any(one.unlike and one.statistic not in _ORDER_STATISTICS for one in matched.values())
         several = len({one.statistic for row, one in matched.items() if row in odd}) > 1
         # In the middle of a table, a row of means with an ordinary label may be a person whose gaps were filled in.
-        placed = bool(odd) or (at_end and min(found) >= _FEWEST_ROWS)
+        placed = bool(odd) or (at_end and min(by_row) >= _FEWEST_ROWS)
         proven = chance <= _PROOF and (telling or several) and placed
         averages = at_end and any(one.statistic in ("mean", "sum") for one in matched.values())
         summaries: dict[int, str] = {}
         doubtful = []
-        for row, one in found.items():
+        for row, one in by_row.items():
             follows = bool(at_end and summaries)
             worded = self.labels.worded[row]
             bar = _RARE if telling else 10 * _HINT if averages and worded else _HINT if averages or worded else 0
-            hinted = (chance <= bar and (telling or len(matched) == len(found))) or (row in odd and at_end)
+            hinted = (chance <= bar and (telling or len(matched) == len(by_row))) or (row in odd and at_end)
             beside_proof = follows or (proven and (row in matched or row not in odd))
             if row in matched and proven and (row in odd or one.unlike or (follows and one.chance < _RARE)):
                 summaries[row] = matched[row].statistic or ""
@@ -205,7 +210,7 @@ class _Search:
         return {row: name for row, name in headed.items() if any(repeats(row, stop) for stop in headed if stop <= row)}
 
     def _looks_stale(self, row: int, one: _Evidence, at_end: bool) -> bool:
-        """A summary that was not updated, or is of a part of the rows, repeats nothing but still looks like no one."""
+        """Whether the row may be an outdated or partial summary: it repeats no statistic, but is unlike any person."""
         if self.labels.verdict[row] != ODD:
             return bool(self.labels.worded[row] and one.unlike > 1 and self.size > _FEWEST_ROWS and self.marked[row])
         filled = self._filled(row)
@@ -230,10 +235,10 @@ def find_summaries(
     summaries: dict[int, str] = {}
     doubtful: dict[int, str | None] = {}
 
-    def settle(found: dict[int, _Evidence], at_end: bool) -> bool:
-        proven, doubts = search.judge(found, at_end)
+    def settle(by_row: dict[int, _Evidence], at_end: bool) -> bool:
+        proven, doubts = search.judge(by_row, at_end)
         summaries.update(proven)
-        doubtful.update({row: found[row].statistic for row in doubts})
+        doubtful.update({row: by_row[row].statistic for row in doubts})
         return bool(proven or doubts)
 
     end = size
@@ -241,7 +246,7 @@ def find_summaries(
     if search_end and starts:
         # The data end where most is explained by the fewest rows.
         tails = (search.evidence(search.block_at(start)) for start in starts)
-        tail = min(tails, key=lambda found: prod(10 * one.chance for one in found.values()))
+        tail = min(tails, key=lambda by_row: prod(10 * one.chance for one in by_row.values()))
         if any(one.statistic for one in tail.values()) and settle(tail, size - 1 in tail):
             marked[list(tail)] = False
             end = min(tail) if size - 1 in tail else size

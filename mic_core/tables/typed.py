@@ -32,3 +32,8 @@ def required_number(text: object, what: str) -> float:
     if (number := typed_number(text, what)) is None:
         raise InputError(f"{what} is empty. Enter a number.")
     return number
+
+
+def small_number(text: object, what: str) -> float:
+    """A number that is never in the thousands, such as a cutoff, so that a comma can only be a decimal mark."""
+    return required_number(plain(text).replace(",", "."), what)

@@ -31,7 +31,7 @@ def read_workbook(data: bytes, sheet: str | int | None) -> Grid:
             _check_packed_workbook(archive)
             return _read_excel(data, sheet)
         sheets: dict[str, OpenSheet] = read_sheets(archive)
-    with_data = [name for name, found in sheets.items() if _holds_data(found.rows())]
+    with_data = [name for name, content in sheets.items() if _holds_data(content.rows())]
     name = _choose(sheet, list(sheets), with_data)
     grid = grid_of_sheet(sheets[name].rows(), sheets[name].width, sheets[name].merges)
     return replace(grid, sheet=name, sheets=tuple(with_data))
@@ -78,9 +78,9 @@ def _check_packed_workbook(archive: zipfile.ZipFile) -> None:
         rows, columns, rest = 0, 0, b""
         with archive.open(part) as content:
             while block := content.read(4 * MEGABYTE):
-                found, rest = _FILLED_CELL.findall((rest + block)[-stretch:]), block[-200:]
-                if found:
-                    letters, numbers = map(set, zip(*found, strict=True))
+                addresses, rest = _FILLED_CELL.findall((rest + block)[-stretch:]), block[-200:]
+                if addresses:
+                    letters, numbers = map(set, zip(*addresses, strict=True))
                     rows, columns = max(rows, *map(int, numbers)), max(columns, *map(_column_number, letters))
                     check_sheet(rows, columns)
 

@@ -11,7 +11,7 @@ from mic_core.checks import check_direction, check_number
 from mic_core.errors import InputError, plain
 from mic_core.measurement import change_error
 from mic_core.specs.trial import ArmsSpec
-from mic_core.trial.patients import Patients, select_patients
+from mic_core.trial.patients import TrialPatients, select_patients
 
 CATEGORIES = ("recovered", "improved", "unchanged", "deteriorated", "harmed")
 RELIABLE_INDEX = 1.96
@@ -116,7 +116,7 @@ def classify_change(
     return classify(select_patients(table, spec), spec)
 
 
-def classify(patients: Patients, spec: ArmsSpec) -> Classification:
+def classify(patients: TrialPatients, spec: ArmsSpec) -> Classification:
     """The spec has a score reliability, and so both visits."""
     people, sign = patients.to_frame(), check_direction(spec.higher_is_better)
     used = people.notna().all(axis=1).to_numpy()

@@ -8,37 +8,26 @@ import numpy as np
 import pandas as pd
 
 from mic_core.errors import InputError, Remedy, listed, plain, quoted
-from mic_core.mic.scoring import Scores
-from mic_core.mic.selection import Selection, select_rows
+from mic_core.patients.ids import repeated_rows
+from mic_core.patients.scoring import Scores
+from mic_core.patients.selection import Selection, select_rows
+from mic_core.patients.wording import labels_by_key
 from mic_core.specs.trial import ArmsSpec, TrialSpec
 from mic_core.tables.columns import Categories, category_column, category_keys, natural_order
-from mic_core.tables.ids import repeated_rows
 from mic_core.tables.table import Table
 from mic_core.types import Array
 
 MOST_ARMS = 12
 EVERYONE = "All patients"
 
-_CONTROL = {
-    "control",
-    "controls",
-    "ctrl",
-    "placebo",
-    "sham",
-    "vehicle",
-    "usual",
-    "tau",
-    "soc",
-    "comparator",
-    "untreated",
-}
-_CONTROL |= {"waitlist", "waiting", "wait"}
+_CONTROL = {"control", "controls", "ctrl", "placebo", "sham", "vehicle", "usual", "tau", "soc", "comparator"}
+_CONTROL |= {"untreated", "waitlist", "waiting", "wait"}
 _BESIDE_CONTROL = {"group", "arm", "care", "treatment", "as", "list", "only", "alone", "matching", "standard", "of"}
 _CONTROL_PHRASES = {"standard care", "standard of care", "no treatment", "routine care"}
 
 
 @dataclass(frozen=True, eq=False)
-class Patients:
+class TrialPatients:
     """Every array has an entry for each row of `table`."""
 
     table: Table
@@ -72,8 +61,7 @@ class Patients:
 
 def arm_names(table: Table, column: str, arms: list[Any]) -> list[str]:
     """The file's label for each arm, or else the value itself. Labels that repeat would merge arms, and are ignored."""
-    given = table.value_labels.get(column, {})
-    labels = dict(zip(category_keys(given), given.values(), strict=True))
+    labels = labels_by_key(table.value_labels.get(column, {}))
     names = [labels.get(key, plain(arm)) for arm, key in zip(arms, category_keys(arms), strict=True)]
     return names if len(set(names)) == len(names) else [plain(arm) for arm in arms]
 
@@ -97,7 +85,7 @@ def evident_control(names: list[str]) -> int | None:
     return controls[0] if len(controls) == 1 else 0 if len(names) == 1 else None
 
 
-def select_patients(data: Table | pd.DataFrame, spec: ArmsSpec) -> Patients:
+def select_patients(data: Table | pd.DataFrame, spec: ArmsSpec) -> TrialPatients:
     """Sort the rows of a table, as it was read, into arms."""
     selection = select_rows(data, spec)
     table, repeats = selection.table, _repeats(selection, spec)
@@ -112,11 +100,11 @@ def select_patients(data: Table | pd.DataFrame, spec: ArmsSpec) -> Patients:
             raise InputError(f"No patient has both an arm in {quoted(spec.arm)} and {spec.describe()}.")
     left_out = {"filtered": selection.filtered, "repeated": repeats.sum(), "no_arm": (~repeats & (arm < 0)).sum()}
     counts = {reason: int(count) for reason, count in left_out.items()}
-    return Patients(table, selection.scores, arms, names, np.where(repeats, -1, arm), counts)
+    return TrialPatients(table, selection.scores, arms, names, np.where(repeats, -1, arm), counts)
 
 
 def _repeats(selection: Selection, spec: ArmsSpec) -> Array:
-    """Dropouts count here, so they must not be there twice either. Of an id's rows, one with a score is kept."""
+    """Marks the rows that repeat an id, dropouts included. Of an id's rows, the first with a score is kept."""
     frame, scored = selection.table.frame, selection.scored
     if (scored | selection.repeats).all():
         return selection.repeats

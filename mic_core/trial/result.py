@@ -8,7 +8,7 @@ import pandas as pd
 
 from mic_core.specs.trial import TrialSpec
 from mic_core.trial.jacobson import Classification
-from mic_core.trial.patients import Patients
+from mic_core.trial.patients import TrialPatients
 from mic_core.trial.shares import Tally, favoured
 from mic_core.types import Array
 
@@ -58,7 +58,7 @@ class TrialResult:
     """
 
     spec: TrialSpec
-    patients: Patients
+    patients: TrialPatients
     responded: Array
     complete: Tally
     missing_as_no_response: Tally
@@ -111,7 +111,7 @@ class TrialResult:
             Caution.THRESHOLD_MATTERS: not self.across_interval["steady"].all(),
             Caution.CUTOFF_OUT_OF_REACH: self.classes is not None and not self.classes.in_reach,
         }
-        return tuple(caution for caution, found in applies.items() if found)
+        return tuple(caution for caution, is_true in applies.items() if is_true)
 
     def __repr__(self) -> str:
         return f"TrialResult(threshold={self.spec.threshold:.4g}, {repr(self.complete).removeprefix('Tally(')}"

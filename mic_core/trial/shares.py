@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from mic_core.intervals import wilson_interval
 from mic_core.types import Array
 
 
@@ -30,13 +31,14 @@ class Tally:
 
 def tally(index: pd.Index, responders: Array, n: Array, confidence_level: float) -> Tally:
     """From the counts of each arm, with the reference first."""
-    from statsmodels.stats.proportion import proportion_confint
-
-    size = np.where(n > 0, n, np.nan)
-    low, high = proportion_confint(responders, size, 1 - confidence_level, "wilson")
-    # At either end the bound is the share itself, which rounding error would miss.
-    low, high = np.where(responders == 0, 0 * size, low), np.where(responders == size, 1, high)
-    arms = {"n": n, "responders": responders, "share": responders / size, "low": low, "high": high}
+    low, high = wilson_interval(responders, n, confidence_level)
+    arms = {
+        "n": n,
+        "responders": responders,
+        "share": responders / np.where(n > 0, n, np.nan),
+        "low": low,
+        "high": high,
+    }
     differences = difference(responders[1:], n[1:], responders[0], n[0], confidence_level)
     with np.errstate(divide="ignore"):
         differences["nnt"] = 1 / differences["difference"]

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from mic_core.specs.trial import TrialSpec
-from mic_core.trial.patients import Patients
+from mic_core.trial.patients import TrialPatients
 from mic_core.trial.shares import difference, favoured
 from mic_core.types import Array
 
@@ -14,7 +14,7 @@ _CURVE_POINTS = 400
 class Ranking:
     """Each arm's changes in order, so that the responders at any threshold can be counted at once."""
 
-    def __init__(self, patients: Patients, spec: TrialSpec) -> None:
+    def __init__(self, patients: TrialPatients, spec: TrialSpec) -> None:
         self._patients, self._spec = patients, spec
         self._oriented = spec.sign * patients.scores.value
         self.scored = ~np.isnan(self._oriented) & (patients.arm >= 0)

@@ -1,7 +1,7 @@
 """Downloads that always hold what the page shows.
 
 A download button's own click does not wait for an unfinished edit. So an ordinary button opens a dialog, and the file
-is built in that run, after the edit has arrived. A table's cell can arrive later still, and builds the file again.
+is built in that run, after the edit has arrived.
 """
 
 import inspect

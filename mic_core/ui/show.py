@@ -10,19 +10,19 @@ import pandas as pd
 import streamlit as st
 from plotly.graph_objects import Figure
 
-from mic_core.charts.export import to_image
 from mic_core.errors import InputError
+from mic_core.reports.mic.findings import Explanation
+from mic_core.reports.numbers import PLAIN_WORDS
+from mic_core.reports.render.figures import to_image
 from mic_core.ui import downloads
-from mic_core.words.findings import Explanation
-from mic_core.words.numbers import PLAIN_WORDS
 
 
 def markdown(text: str, *, quotes: bool = True) -> str:
     """Turn each stretch that `quoted` marked into a code span, the one form that Streamlit leaves alone."""
 
-    def span(found: re.Match[str]) -> str:
-        fence = "`" * (1 + max(map(len, re.findall("`+", found[1])), default=0))
-        literal = found[1] if PLAIN_WORDS.fullmatch(found[1]) else f"{fence} {found[1]} {fence}"
+    def span(match: re.Match[str]) -> str:
+        fence = "`" * (1 + max(map(len, re.findall("`+", match[1])), default=0))
+        literal = match[1] if PLAIN_WORDS.fullmatch(match[1]) else f"{fence} {match[1]} {fence}"
         return f"“{literal}”" if quotes else literal
 
     return re.sub("“([^”]*)”", span, text)
@@ -63,8 +63,8 @@ def caption(sentence: str) -> None:
 
 
 def findings(explanations: Iterable[Explanation]) -> None:
-    for found in explanations:
-        (st.warning if found.serious else st.info)(markdown(f"**{found.title}.** {found.text}"))
+    for finding in explanations:
+        (st.warning if finding.serious else st.info)(markdown(f"**{finding.title}.** {finding.text}"))
 
 
 def table(frame: pd.DataFrame) -> None:

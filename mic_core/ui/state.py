@@ -1,5 +1,6 @@
 """What a visitor's session keeps between runs. Nothing here is shared between visitors or written to disk."""
 
+import hashlib
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -52,3 +53,11 @@ def kept(key: str) -> dict[str, Any]:
 
 def set_values(values: dict[str, Any]) -> None:
     st.session_state.update(values)
+
+
+def key_for(*values: object) -> str:
+    """A short text that differs whenever the values do, and shows nothing of them in the page's markup.
+
+    Python's own hash will not do: it is the same for -1 and -2, and two widgets with one key break the page.
+    """
+    return hashlib.blake2b(repr(values).encode(), digest_size=10).hexdigest()

@@ -1,11 +1,15 @@
 import pytest
 
 import mic_core as mc
-from mic_core.battery.norms_file import HEADINGS, battery_from_frame, battery_to_frame, unused_headings
+from mic_core.battery.norms_file import HEADINGS, battery_from_frame, battery_to_frame, norm_columns, unused_headings
 from mic_core.tables.export import to_csv
 from tests.support import FIXTURES
 
 TOTAL = mc.Measure("Total", True, mc.Norms(103, 10, 0.76, 109, 8, 100))
+
+
+def unused(frame):
+    return unused_headings(frame.columns, norm_columns(frame.columns))
 
 
 def test_a_file_of_version_1_loads_whole():
@@ -18,7 +22,7 @@ def test_a_file_of_version_1_loads_whole():
         TOTAL,
         mc.Measure("Gedächtnis", True, mc.Norms(None, 1.234, 0.625)),
     ]
-    assert unused_headings(frame) == []
+    assert unused(frame) == []
 
 
 def test_norms_survive_a_download_with_their_synthetic_mark():
@@ -43,16 +47,16 @@ def test_norms_survive_a_download_with_their_synthetic_mark():
 )
 def test_the_obvious_headings_are_understood(headings):
     frame = mc.read_table(f"{headings}\nTotal,Higher is better,103,10,0.76,109,8,100\n".encode())
-    assert battery_from_frame(frame) == [TOTAL] and unused_headings(frame) == []
+    assert battery_from_frame(frame) == [TOTAL] and unused(frame) == []
 
 
 def test_a_heading_that_is_not_used_is_named():
     frame = mc.read_table(b"test,better,mean_1,sd_1,reliability,later mean,name\nTotal,higher,103,10,0.76,109,x\n")
-    assert unused_headings(frame) == ["later mean", "name"]
+    assert unused(frame) == ["later mean", "name"]
     with pytest.raises(mc.InputError, match=r"lacks “Baseline SD”\. These headings were not understood: “spread”"):
         battery_from_frame(mc.read_table(b"test,better,spread,reliability\nTotal,higher,10,0.76\n"))
 
 
 def test_two_headings_for_one_norm_are_refused():
-    with pytest.raises(mc.InputError, match="“SD” and “sd1” could each be “Baseline SD”"):
+    with pytest.raises(mc.InputError, match="“SD” and “sd1” mean the same"):
         battery_from_frame(mc.read_table(b"test,better,SD,sd1,r\nTotal,higher,10,12,0.76\n"))

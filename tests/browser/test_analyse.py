@@ -89,10 +89,9 @@ def test_each_kind_of_file_holds_an_edit_that_was_not_finished(browser, server, 
     typed(0.6)
     assert mc.load_specs(download(page, "Save choices"))[0].anchor_reliability == 0.6
 
-    page.get_by_role("tab", name="Script").click()
     settle(page)
     mic = typed(0.35)
-    (tmp_path / "mic_analysis.py").write_bytes(download(page, "Download the script"))
+    (tmp_path / "mic_analysis.py").write_bytes(download(page, "Python script"))
     (tmp_path / "study.csv").write_bytes(csv(STUDY))
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     printed = subprocess.check_output([sys.executable, "mic_analysis.py"], cwd=tmp_path, env=environment).decode()
@@ -183,8 +182,8 @@ def test_a_choice_and_its_effect_are_seen_together(browser, server):
     page.wait_for_function("(main => main.scrollWidth <= 390)(document.querySelector('[data-testid=stMain]'))")
 
 
-def test_escape_keeps_a_choice_and_a_double_click_removes_one_result(visit):
-    page = visit("analyse")
+def test_escape_keeps_a_choice_and_a_double_click_removes_one_result(browser, server):
+    page = open_page(browser, f"{server}/analyse")
     upload(page, "study.csv", csv(STUDY.assign(site=["North", "South"] * 100)))
     choose(page, "Higher is better", "Which way is better?")
     page.get_by_text("Subgroups", exact=True).click()

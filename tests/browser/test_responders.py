@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from mic_core.examples.trial import TRIAL
+from mic_core.examples import TRIAL
 from tests.browser.driver import choose, download, open_page, settle, upload
 from tests.browser.menu import go_to
 from tests.support import word_text

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import mic_core as mc
-from mic_core.mic.answers import read_anchor
-from mic_core.mic.cuts import every_cut
+from mic_core.mic.anchor.answers import read_anchor
+from mic_core.mic.details.cuts import every_cut
 from tests.support import codes
 
 ENGLISH = ["Much worse", "A little worse", "No change", "A little better", "Much better"]

@@ -1,13 +1,11 @@
-import doctest
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binom
 
-from mic_core.mic import bootstrap
-from mic_core.mic.bootstrap import Estimate, resample_change, resample_table, with_interval
+from mic_core.intervals import Estimate, with_interval
+from mic_core.mic.fitting.batch import resample_change, resample_table
 
 
 @pytest.mark.parametrize("sizes", [[1, 0, 2, 8], [0, 9, 30, 0, 11], [1, 30, 0, 30, 939], [3, 20_000, 50_000]])
@@ -53,4 +51,3 @@ def test_a_cutoff_that_never_moves_lies_between_the_neighbouring_changes():
 
 def test_an_estimate_prints_briefly():
     assert repr(Estimate(1 / 3)) == "Estimate(0.3333)"
-    assert doctest.testmod(bootstrap) == (0, 1)

@@ -6,9 +6,9 @@ import pytest
 from scipy import stats
 
 import mic_core as mc
-from mic_core.mic import curves, descriptives
-from mic_core.mic.cuts import every_cut
-from mic_core.words.mic_answer import rule
+from mic_core.mic.details import curves, descriptives
+from mic_core.mic.details.cuts import every_cut
+from mic_core.reports.mic.answer import rule
 from tests.support import BACK_PAIN, BINARY, IMPROVED, MIDDLE, SIMULATED, WORSE, simulated
 
 CHANGE = {"change": "delta", "missing": {"delta": []}, **BINARY}

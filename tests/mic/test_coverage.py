@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 import mic_core as mc
-from mic_core.mic import coverage
-from mic_core.mic.counts import Counts, tabulate
+from mic_core.mic.classic import coverage
+from mic_core.mic.classic.counts import Counts, tabulate
 from scripts.interval_coverage import RULES, Design, simulate
 from tests.support import from_changes
 

@@ -8,9 +8,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import mic_core as mc
-from mic_core.mic.counts import tabulate
-from mic_core.mic.estimators import estimate_batch
-from mic_core.mic.regression import fit_regression
+from mic_core.mic.classic.counts import tabulate
+from mic_core.mic.details.regression import fit_regression
+from mic_core.mic.fitting.batch import estimate_batch
 from tests.support import BACK_PAIN, SIMULATED, codes, from_changes, simulated
 
 GROUP = st.lists(st.integers(-6, 6), min_size=2, max_size=25)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import mic_core as mc
 from mic_core.mic.headline import Doubt
-from mic_core.words.mic_answer import beside, rule
+from mic_core.reports.mic.answer import beside, rule
 from tests.support import BINARY, ITEMS, SIMULATED, codes, from_changes, simulated
 
 CHANGE = {"change": "delta", "missing": {"delta": []}, **BINARY}

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import mannwhitneyu
 
-from mic_core.mic.counts import Counts, tabulate
-from mic_core.mic.roc import area_under_curves, best_cutoffs, roc_mic
+from mic_core.mic.classic.counts import Counts, tabulate
+from mic_core.mic.classic.roc import area_under_curves, best_cutoffs, roc_mic
 from mic_core.simulation.model import Population
 from mic_core.simulation.theory import large_sample
 

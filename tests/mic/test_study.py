@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import mic_core as mc
-from mic_core.mic.scoring import compute_scores
+from mic_core.patients.scoring import compute_scores
 from mic_core.specs.base import Scoring
 from tests.support import (
     BACK_PAIN,

@@ -6,8 +6,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import mic_core as mc
+from mic_core.simulation.model import estimate_sample
 from mic_core.simulation.repeat import accuracy
-from mic_core.simulation.samples import estimate_sample
 from mic_core.simulation.theory import large_sample, large_sample_curves
 
 RANGES = {

@@ -5,7 +5,7 @@ import pytest
 
 import mic_core as mc
 from mic_core.battery import nelson
-from mic_core.charts import replication as charts
+from mic_core.reports.simulation import replication_charts as charts
 from mic_core.simulation import published
 from mic_core.simulation.experiments import DESIGNS, present_state_experiment
 from mic_core.simulation.model import Settings, simulate

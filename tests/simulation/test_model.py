@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import skew
 
 import mic_core as mc
-from mic_core.simulation.samples import SIMULATED_METHODS, estimate_sample
+from mic_core.simulation.model import SIMULATED_METHODS, estimate_sample
 from mic_core.simulation.theory import large_sample, large_sample_curves
 from tests.support import SIMULATED, simulated
 

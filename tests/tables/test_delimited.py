@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mic_core as mc
-from mic_core.tables.columns import category_column, number_column
+from mic_core.patients.numbers import number_column
+from mic_core.tables.columns import category_column
 
 CLEAN = "pre,post,rating\n10,12.5,better\n-3,0.435,None\n8,,same\n"
 

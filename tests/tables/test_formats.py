@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mic_core as mc
+from mic_core.patients.numbers import number_column
 from mic_core.tables import delimited, limits
-from mic_core.tables.columns import number_column
 from tests.support import FIXTURES, workbook
 
 ROWS = [["pre", "post"], [1, 2], [3, 4.5]]

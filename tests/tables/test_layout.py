@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import mic_core as mc
-from mic_core.tables.columns import number_column
+from mic_core.patients.numbers import number_column
 from tests.tables.people import CODES, STUDY, assert_everyone, question, rows_of, sheet_of, text_of
 
 HEADER, *PEOPLE = rows_of(STUDY)

@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mic_core as mc
+from mic_core.patients.reshape import widen
+from mic_core.specs.reshaping import Reshaping
 from mic_core.tables.export import guard_text, to_csv, to_workbook, unguard_text
-from mic_core.tables.reshape import Reshaping, widen
 
 LONG = b"id,visit,score\nb,Week 6,5\na,start,1\na,week 12,3\nb,Start,2\nb,week 12,8\nc,start,4\n,start,7\n"
 VISITS = {"id": "id", "visit": "visit", "baseline": "start", "follow_up": "week 12"}

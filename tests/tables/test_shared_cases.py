@@ -3,7 +3,7 @@
 import pytest
 
 import mic_core as mc
-from mic_core.tables.matrix import matrix_from_frame
+from mic_core.battery.matrix import matrix_from_frame
 from tests.support import ROOT
 from tests.tables.people import estimate, question
 

@@ -2,7 +2,7 @@ import pytest
 
 import mic_core as mc
 from mic_core.examples import BACK_PAIN, ITEMS
-from mic_core.tables.suggest import likely_anchor, pair_by_name, suggest_columns, visit_pairs
+from mic_core.patients.suggest import likely_anchor, pair_by_name, suggest_columns, visit_pairs
 from mic_core.tables.typed import typed_number
 from tests.support import FIRST, SECOND
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mic_core.trial.patients import evident_control
-from mic_core.trial.responders import count_responders
+from mic_core.trial.pipeline import count_responders
 from tests.support import FIXTURES
 
 FROM_R = json.loads((FIXTURES / "responders.json").read_text())

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 import mic_core as mc
-from mic_core.examples.trial import TRIAL
+from mic_core.examples import TRIAL
 from mic_core.trial.jacobson import classify_change
-from mic_core.trial.responders import run_trial
+from mic_core.trial.pipeline import run_trial
 from tests.trial.support import FROM_R, SCORES
 
 # Lower is better. The baselines have mean 30 and SD 10, so at a reliability of 0.875 a change's standard error is

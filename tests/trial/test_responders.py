@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mic_core as mc
-from mic_core.examples.trial import TRIAL
+from mic_core.examples import TRIAL
 from mic_core.tables.table import Table
-from mic_core.trial.responders import count_responders, run_trial
+from mic_core.trial.pipeline import count_responders, run_trial
 from mic_core.trial.result import Caution
 from scripts import make_trial
 from tests.support import ROOT

@@ -5,8 +5,8 @@ import io
 import pandas as pd
 
 import mic_core as mc
+from mic_core.reports.mic import answer as mic_answer
 from mic_core.ui.show import markdown
-from mic_core.words import mic_answer
 from tests.support import SIMULATED, simulated
 
 STUDY = simulated(n=200, proportion=0.7, floor=0)[["baseline", "follow_up", "improved"]]

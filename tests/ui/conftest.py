@@ -5,8 +5,9 @@ import streamlit as st
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
-from mic_core.charts.export import to_image
-from mic_core.ui import faults, fields, show
+from mic_core.reports.render.figures import to_image
+from mic_core.ui import faults, show
+from mic_core.ui.forms import fields
 from tests.support import ROOT
 
 
@@ -61,13 +62,16 @@ class Visit:
         return self
 
     def download(self, label):
-        """The content of the file that a button leads to."""
-        files = []
-        with patch.object(st, "download_button", lambda _, data, *more, **options: files.append(data)):
+        """The content of the first file that a button leads to."""
+        return next(iter(self.files(label).values()))
+
+    def files(self, label):
+        files = {}
+        with patch.object(st, "download_button", lambda _, data, name, *more, **options: files.update({name: data})):
             self.click(label)
         del self.app.session_state["open download"]
         self.run()
-        return files[0]
+        return files
 
     def load(self, choices):
         uploader = next(widget for widget in self.app.file_uploader if widget.label == "Saved choices")
@@ -79,7 +83,9 @@ class Visit:
         return self.run()
 
     def upload(self, data, name="study.csv", place=0):
-        self.app.file_uploader[place].set_value((name, data, "application/octet-stream"))
+        [box for box in self.app.file_uploader if box.label != "Saved choices"][place].set_value(
+            (name, data, "application/octet-stream")
+        )
         return self.run()
 
     @property

@@ -1,6 +1,6 @@
 import pytest
 
-from mic_core.examples.trial import REVIEW
+from mic_core.examples import REVIEW
 from tests.support import word_text
 
 TABLE_5 = b"""Study;MIC;SD;% improved;r;Country
@@ -13,7 +13,7 @@ Odd;5;-1;50;0,4;NL
 def test_a_published_mic_is_adjusted(visit, saved_charts):
     page = visit("adjust")
     assert "a rise of 11.8 points" in page.answer and "Terluin 2017" in page.text
-    assert "runs against the direction" in page.set("Which way is better", False).errors and not page.answer
+    assert "runs against the direction" in page.set("Which way is better", False).text and not page.answer
     assert "a fall of 11.8 points" in page.click("Change its sign").answer
     assert "a fall of 11.8 points" in page.set("Correlation", "-0.36").answer
     assert "enter 0.83" in page.set("Proportion changed", "83").click("Keep them").errors

@@ -6,12 +6,11 @@ import pytest
 
 import mic_core as mc
 from mic_core import examples
-from mic_core.documents.blocks import Text
-from mic_core.documents.study import study_sections
 from mic_core.mic import pipeline
+from mic_core.reports.blocks import Text
+from mic_core.reports.mic.sections import study_sections
 from mic_core.ui import faults
-from mic_core.ui.analyse import result as result_view
-from mic_core.ui.analyse import running
+from mic_core.ui.mic import running
 from mic_core.ui.show import markdown
 from tests.support import FIRST, FROM_R, SECOND, SIMULATED, word_text, workbook
 from tests.ui.analysing import STUDY, chosen, csv, estimates, shows
@@ -29,7 +28,7 @@ def analysed(page):
 
 def every_tab(page):
     for name in [tab.label for tab in page.app.tabs]:
-        yield page.tab("analysis view", name)
+        yield page.tab("result tab", name)
 
 
 def test_the_example_opens_in_one_click_with_every_view(page, saved_charts):
@@ -62,7 +61,7 @@ def test_the_way_that_a_change_was_taken_is_never_guessed(page):
         higher_is_better=True,
     )
     assert estimates(page)["adjusted"] == from_totals.estimates["adjusted"].estimate
-    assert "baseline minus follow-up" in page.tab("analysis view", "Methods").text
+    assert "baseline minus follow-up" in page.tab("result tab", "Methods").text
 
 
 def test_the_last_result_does_not_pass_for_a_workbook_that_waits_for_its_sheet(analysed):
@@ -146,7 +145,7 @@ def test_the_users_names_reach_the_sentences(analysed):
     analysed.set("Name of the instrument", "Walking test").set("Unit", "metres")
     analysed.set("Name for the answer “1”", "much better")
     assert "metres" in analysed.answer and "much better" in analysed.text
-    assert result_view.file_stem(chosen(analysed)) == ["Walking test", "mic"]
+    assert list(analysed.files("Word report")) == ["walking-test-mic-report.docx"]
 
 
 def test_a_lead_method_lapses_with_its_input(analysed):
@@ -158,7 +157,7 @@ def test_a_lead_method_lapses_with_its_input(analysed):
 def test_items_get_the_item_level_analysis_and_a_typed_reliability_outlasts_its_failure(page, items):
     page.upload(csv(items)).set("Which way is better", True).set("Item-level resamples", 0)
     assert "latent" in estimates(page)
-    assert "SRMR is 0.017" in page.tab("analysis view", "Reliability").text
+    assert "SRMR is 0.017" in page.tab("result tab", "Reliability").text
 
     page.upload(csv(items.assign(**{name: 4 - items[name] for name in (FIRST[0], SECOND[0])})))
     page.click("It is the same study").set("Anchor reliability", "0.6")

@@ -1,6 +1,6 @@
 import pytest
 
-from mic_core.ui.base_rates.controls import TABS
+from mic_core.ui.battery.rate_controls import TABS
 
 RULES = "Choose a cutoff"
 

@@ -314,8 +314,8 @@ def test_an_edited_choices_file_gets_our_own_message(rated, odd):
 
 
 def test_an_examples_script_runs_without_its_file(page, tmp_path):
-    page.click("Back pain example").tab("analysis view", "Script")
-    (tmp_path / "mic_analysis.py").write_text(page.app.code[0].value, "utf-8")
+    page.click("Back pain example")
+    (tmp_path / "mic_analysis.py").write_text(page.download("Python script"), "utf-8")
     ran = subprocess.run(
         [sys.executable, "mic_analysis.py"], cwd=tmp_path, env={"PYTHONPATH": str(ROOT)}, capture_output=True
     )

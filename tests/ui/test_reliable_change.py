@@ -1,16 +1,18 @@
 """AppTest cannot type in a table, so these put the text where the editor would. The browser tests type it."""
 
 import io
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
+import mic_core as mc
 from mic_core import examples
-from mic_core.ui.reliable_change import desk
-from mic_core.ui.reliable_change.sheet import Sheet, as_row
-from tests.support import FIXTURES, word_text
+from mic_core.ui.battery.sheet import Sheet, as_row
+from tests.support import FIXTURES, ROOT, word_text
 
 SYNTHETIC = "Do not use this result for a real person"
 NORMS = b"test,better,mean_1,sd_1,reliability\nmemory,higher,50,10,0.5\nRavens,higher,50,10,0.5\n"
@@ -18,8 +20,7 @@ RECALL = {"test": "Recall", "better": "higher", "baseline": 50, "retest 1": 30, 
 
 
 @pytest.fixture
-def page(visit, monkeypatch):
-    monkeypatch.setattr(desk, "_LATE_EDIT_SECONDS", 0)
+def page(visit):
     return visit("reliable_change")
 
 
@@ -56,13 +57,7 @@ def test_one_athlete(page, saved_charts):
     assert page.answer == "2 of 5 declined; 8% to 11% of healthy people show at least that many."
     assert "not medical clearance" in page.text and SYNTHETIC in page.text
     assert list(saved_charts) == ["reliable-change"]
-    assert (
-        "z = 1.645"
-        in page.set("Interval", 0.0)
-        .set("z", "1,645")
-        .tab("change tabs ['Base rates', 'Norms', 'Methods']", "Base rates")
-        .text
-    )
+    assert "z = 1.645" in page.set("Interval", 0.0).set("z", "1,645").tab("result tab", "Base rates").text
 
 
 def test_seconds_against_milliseconds_stop_the_answer_and_a_confirmation_holds_for_those_scores(page):
@@ -139,7 +134,7 @@ def test_saved_synthetic_norms_come_back_with_their_warning(page):
     for data in (saved, pd.read_csv(io.BytesIO(saved)).round(2).to_csv(index=False).encode()):
         assert SYNTHETIC in type_in(page.upload(data), 0, {"baseline": 80, "retest 1": 81}).text
     page.upload((FIXTURES / "norms_version_1.csv").read_bytes())
-    assert "From a synthetic example: norms of “Word memory”. Do not" in page.text
+    assert rows(page)[0]["test"] == "Word memory" and not page.errors
 
 
 def test_several_retests_with_a_name_and_dates(page, saved_charts):
@@ -229,11 +224,43 @@ def test_a_groups_repeated_ids_and_implausible_scores_are_asked_about(page):
 
 def test_nothing_is_computed_again_on_a_rerun(page, monkeypatch):
     page.set("Norms", "From controls").click("Example controls").set("Assess", "A group").click("Example squad")
-    for name in (
-        "results.assess_battery",
-        "results.battery_sections",
-        "controls.estimate_norms",
-        "columns.paired_scores",
-    ):
-        monkeypatch.setattr(f"mic_core.ui.reliable_change.{name}", None)
+    for name in ("result.run_battery", "result.battery_report", "controls.battery_norms"):
+        monkeypatch.setattr(f"mic_core.ui.battery.{name}", None)
     assert "of 24 people" in page.set("Search", "1").answer
+
+
+def run_script(files, folder):
+    for name, content in files.items():
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    command = [sys.executable, "mic_analysis.py"]
+    return subprocess.check_output(command, cwd=folder, env={"PYTHONPATH": str(ROOT)}).decode()
+
+
+def test_one_persons_choices_and_script_hold_no_name_or_score(page, visit, tmp_path):
+    own_table(page, RECALL | {"test": "=Recall", "baseline": 5731, "retest 1": 4219, "sd_1": 300})
+    page.set("Name or id", "Zq-88").set("Interval", 1.96).click("These scores are real")
+    saved, files = page.download("Save choices"), page.files("Python script")
+    assert not [secret for secret in ("Zq-88", "5731", "4219") if secret in saved + files["mic_analysis.py"]]
+    printed = run_script(files, tmp_path)
+    assert page.answer in printed and "Zq-88" in printed and "z = 1.960" in printed
+    later = visit("reliable_change").load(saved)
+    assert mc.load_specs(later.download("Save choices"))[0] == mc.load_specs(saved)[0].replace(implausible={})
+
+
+@pytest.mark.parametrize("first", ["choices", "data"])
+def test_a_groups_choices_come_back_and_its_script_runs(page, visit, tmp_path, first):
+    controls, squad = (
+        edited(examples.CONTROLS, lambda _: None),
+        edited(examples.SQUAD, lambda rows: rows.iloc.__setitem__((0, 2), 999)),
+    )
+    with_controls(page, controls).set("Model", "temkin").set("Assess", "A group").upload(squad, "squad.csv", 1)
+    saved = page.click("Treat as missing").set("Skip “Balance", True).download("Save choices")
+    assert page.answer in run_script(
+        page.files("Python script") | {"study.csv": controls, "squad.csv": squad}, tmp_path
+    )
+    later = visit("reliable_change")
+    if first == "choices":
+        later.load(saved).upload(controls).upload(squad, "squad.csv", 1)
+    else:
+        with_controls(later, controls).set("Assess", "A group").upload(squad, "squad.csv", 1).load(saved)
+    assert later.answer == page.answer and later.download("Save choices") == saved

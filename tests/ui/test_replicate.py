@@ -4,8 +4,8 @@ import pandas as pd
 
 from mic_core.simulation import comparison
 from mic_core.ui import downloads
-from mic_core.ui.replicate import estimators
-from mic_core.ui.replicate.link import FIGURES, TABS
+from mic_core.ui.simulation import comparison as estimators
+from mic_core.ui.simulation.replication_parts import FIGURES, TABS
 
 PRINTED = {2: 'SD",10,', 3: "Highest gMIC,23.4,", 4: "log-odds 0,15,", 5: ",0.994,0.99", 6: '"8,215"'}
 

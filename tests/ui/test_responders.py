@@ -5,7 +5,7 @@ import sys
 import pandas as pd
 import pytest
 
-from mic_core.examples.trial import TRIAL
+from mic_core.examples import TRIAL
 from tests.support import ROOT, word_text
 from tests.trial.support import FROM_R
 
@@ -29,7 +29,7 @@ def own(visit):
 def test_the_example_gives_an_answer_in_one_click(example, saved_charts):
     assert example.answer.startswith("A fall of 10 points or more was reached by 62.8% in “Exercise” and 44.8%")
     assert counts("complete") in example.text and counts("everyone") in example.text
-    assert f"cutoff of {FROM_R['cutoff']:.1f}" in example.tab("trial tab", "Clinical significance").text
+    assert f"cutoff of {FROM_R['cutoff']:.1f}" in example.tab("result tab", "Clinical significance").text
     assert len(saved_charts) == 4
 
 

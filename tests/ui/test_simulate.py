@@ -4,14 +4,13 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pytest
 
-from mic_core.charts import simulation as charts
-from mic_core.simulation.model import Settings, simulate
+from mic_core.reports.simulation import charts
+from mic_core.simulation.model import Settings, estimate_sample, simulate
 from mic_core.simulation.repeat import plan_study
-from mic_core.simulation.samples import estimate_sample
 from mic_core.simulation.theory import large_sample, large_sample_curves
-from mic_core.ui.simulate import views
-from mic_core.ui.simulate.controls import FURTHER, MAIN, TABS
-from mic_core.ui.simulate.presets import PRESETS
+from mic_core.ui.simulation import views
+from mic_core.ui.simulation.controls import FURTHER, MAIN, TABS
+from mic_core.ui.simulation.presets import PRESETS
 from tests.support import ROOT
 
 BACKWARD_ANCHOR = {"present_state_bias": "0.5", "sd_change": "2", "baseline_change_correlation": "-0.5"}
@@ -32,7 +31,7 @@ def test_a_link_sets_the_simulation_and_every_view_draws(visit, saved_charts, qu
 
 
 def test_links_of_the_first_release_still_open(visit):
-    page = visit("simulate", view="Play the sweep", against="Proportion", all_methods="true", floor="-80", ceiling="")
+    page = visit("simulate", view="live", against="Proportion", all_methods="true", floor="-80", ceiling="")
     assert not page.app.warning
     assert page.widget("Horizontal axis").value == "proportion" and page.widget("Show every method").value
 
@@ -154,10 +153,10 @@ def test_the_lessons_figures_are_what_its_links_show(visit):
     assert len(steps) == 5
     for seen, query in steps:
         page = visit("simulate", **dict(parse_qsl(query)))
-        (endless,) = (
-            re.search("In an endless study.*?</tr>", html.proto.body)
+        (large_sample_values,) = (
+            re.search("Large-sample value.*?</tr>", html.proto.body)
             for html in page.app.get("html")
-            if "endless" in html.proto.body
+            if "Large-sample" in html.proto.body
         )
         assert "model-based MIC finds it" in page.answer
-        assert all(f">{figure}<" in endless[0] for figure in re.findall(r"\d+\.\d", seen))
+        assert all(f">{figure}<" in large_sample_values[0] for figure in re.findall(r"\d+\.\d", seen))

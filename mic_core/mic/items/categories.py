@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mic_core.errors import InputError, listed, quoted
-from mic_core.mic.reliability import items_against_rest
+from mic_core.mic.details.reliability import items_against_rest
 from mic_core.mic.study import Study
 from mic_core.types import Array
 

@@ -6,16 +6,16 @@ import numpy as np
 import pandas as pd
 
 from mic_core.errors import InputError, quoted
-from mic_core.mic.bootstrap import with_interval
-from mic_core.mic.counts import cell_numbers, count_cells
-from mic_core.mic.estimators import estimate_batch
+from mic_core.intervals import with_interval
+from mic_core.mic.classic.adjustments import adjust_2022
+from mic_core.mic.classic.counts import cell_numbers, count_cells
+from mic_core.mic.classic.statistics import batch_statistics, predictive_mic
 from mic_core.mic.items.categories import ItemData, prepare_items
-from mic_core.mic.items.models import FreeFit, InvariantFit, Layout, fit_free, fit_invariant
+from mic_core.mic.items.models import FreeFit, InvariantFit, ItemLayout, fit_free, fit_invariant
 from mic_core.mic.items.polychoric import Polychorics, cross_tables, polychorics
-from mic_core.mic.method import Batch
 from mic_core.mic.study import Study
 from mic_core.specs.study import StudySpec
-from mic_core.types import Array, Progress
+from mic_core.types import Array, Batch, Progress
 
 _REPORTED = ("latent", "latent_mic", "anchor_reliability", "present_state_bias")
 
@@ -76,7 +76,7 @@ class LatentResult:
 def analyse_items(study: Study, progress: Progress | None = None) -> LatentResult:
     """Fit both models, and resample them `item_resamples` times."""
     data = prepare_items(study)
-    layout = Layout(data.sizes)
+    layout = ItemLayout(data.sizes)
     observed = polychorics(cross_tables(data.codes, data.sizes.max()), data.sizes)
     free = _checked_free(study, fit_free(layout, observed))
     invariant = _checked_invariant(study, fit_invariant(layout, observed, free))
@@ -96,7 +96,7 @@ def analyse_items(study: Study, progress: Progress | None = None) -> LatentResul
     )
 
 
-def _on_user_scale(study: Study, data: ItemData, layout: Layout, fit: InvariantFit) -> tuple[float, float, float]:
+def _on_user_scale(study: Study, data: ItemData, layout: ItemLayout, fit: InvariantFit) -> tuple[float, float, float]:
     divisor = layout.items if study.spec.combine == "mean" else 1
     rise = fit.rise_in_score(layout, data.points) / divisor
     return study.sign * rise, study.sign * fit.latent_mic, fit.present_state_bias
@@ -105,7 +105,7 @@ def _on_user_scale(study: Study, data: ItemData, layout: Layout, fit: InvariantF
 def _resample(
     study: Study,
     data: ItemData,
-    layout: Layout,
+    layout: ItemLayout,
     start: tuple[Polychorics, FreeFit, InvariantFit],
     progress: Progress | None,
 ) -> Batch:
@@ -121,9 +121,10 @@ def _resample(
         try:
             observed = polychorics(tables, data.sizes, start[0].correlations)
             free = _checked_free(study, fit_free(layout, observed, start[1].parameters))
-            batch = estimate_batch(count_cells(values, cells[drawn][None]), free.anchor_reliability)
+            batch = batch_statistics(counts := count_cells(values, cells[drawn][None]))
+            statistics = predictive_mic(counts, batch), batch["correlation"], batch["sd"], batch["log_odds"]
             draws["anchor_reliability"][index] = free.anchor_reliability
-            draws["reliability_adjusted"][index] = study.sign * batch["reliability_adjusted"][0]
+            draws["reliability_adjusted"][index] = study.sign * adjust_2022(*statistics, free.anchor_reliability)[0]
             invariant = _checked_invariant(study, fit_invariant(layout, observed, free, start[2].parameters))
             for key, value in zip(
                 ("latent", "latent_mic", "present_state_bias"),

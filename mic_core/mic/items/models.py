@@ -18,7 +18,7 @@ from mic_core.types import Array
 MOST_STEPS = 200
 
 
-class Layout:
+class ItemLayout:
     """Where each variable, pair and threshold of a questionnaire stands."""
 
     def __init__(self, sizes: Array) -> None:
@@ -51,7 +51,7 @@ class FreeFit:
     srmr: float
 
 
-def fit_free(layout: Layout, data: Polychorics, start: Array | None = None) -> FreeFit:
+def fit_free(layout: ItemLayout, data: Polychorics, start: Array | None = None) -> FreeFit:
     p, observed = layout.items, data.correlations[layout.fitted]
 
     def implied(batch: Array) -> Array:
@@ -60,14 +60,14 @@ def fit_free(layout: Layout, data: Polychorics, start: Array | None = None) -> F
 
     if start is None:
         start = np.array([*[0.7] * (2 * p), -0.3, 0.5, 0.4])
-    found = _least_squares(implied, observed, data.correlation_variances[layout.fitted], start)
-    f1, f2, correlation = found[2 * p :]
+    solution = _least_squares(implied, observed, data.correlation_variances[layout.fitted], start)
+    f1, f2, correlation = solution[2 * p :]
     return FreeFit(
-        parameters=found,
-        loadings=found[: 2 * p].reshape(2, p),
+        parameters=solution,
+        loadings=solution[: 2 * p].reshape(2, p),
         factor_correlation=float(correlation),
         anchor_reliability=float(f1**2 + f2**2 + 2 * f1 * f2 * correlation),
-        srmr=_srmr(layout, implied(found[None])[0] - observed),
+        srmr=_srmr(layout, implied(solution[None])[0] - observed),
     )
 
 
@@ -95,7 +95,7 @@ class InvariantFit:
     def present_state_bias(self) -> float:
         return 1 + self.f1 / self.f2
 
-    def rise_in_score(self, layout: Layout, points: list[Array]) -> float:
+    def rise_in_score(self, layout: ItemLayout, points: list[Array]) -> float:
         """How much the expected baseline sum rises when F1's mean moves from 0 to the latent MIC."""
         loadings = self.loadings[layout.item_of_threshold]
         before, after = (
@@ -104,7 +104,7 @@ class InvariantFit:
         return float(np.concatenate([np.diff(values) for values in points]) @ (after - before))
 
 
-def fit_invariant(layout: Layout, data: Polychorics, free: FreeFit, start: Array | None = None) -> InvariantFit:
+def fit_invariant(layout: ItemLayout, data: Polychorics, free: FreeFit, start: Array | None = None) -> InvariantFit:
     p, item = layout.items, layout.item_of_threshold
     cuts = np.cumsum([p, len(item), p, 1, 1, 1, 1, 1])
 
@@ -124,16 +124,16 @@ def fit_invariant(layout: Layout, data: Polychorics, free: FreeFit, start: Array
 
     observed = np.concatenate([data.thresholds, data.correlations[layout.fitted]])
     variances = np.concatenate([data.threshold_variances, data.correlation_variances[layout.fitted]])
-    found = _least_squares(
+    solution = _least_squares(
         implied, observed, variances, _invariant_start(layout, data, free) if start is None else start
     )
-    loadings, thresholds, residuals, *single = np.split(found, cuts)
+    loadings, thresholds, residuals, *single = np.split(solution, cuts)
     f1, f2, tau, covariance, variance, _ = (float(value[0]) for value in single)
-    srmr = _srmr(layout, (implied(found[None])[0] - observed)[len(data.thresholds) :])
-    return InvariantFit(found, loadings, thresholds, residuals, f1, f2, tau, covariance, variance, srmr)
+    srmr = _srmr(layout, (implied(solution[None])[0] - observed)[len(data.thresholds) :])
+    return InvariantFit(solution, loadings, thresholds, residuals, f1, f2, tau, covariance, variance, srmr)
 
 
-def _invariant_start(layout: Layout, data: Polychorics, free: FreeFit) -> Array:
+def _invariant_start(layout: ItemLayout, data: Polychorics, free: FreeFit) -> Array:
     item, count = layout.item_of_threshold, len(layout.item_of_threshold)
     standardised = np.clip(free.loadings.mean(axis=0), 0.1, 0.95)
     sd, sd_anchor = 1 / np.sqrt(1 - standardised**2), 1 / np.sqrt(1 - min(free.anchor_reliability, 0.9))
@@ -164,7 +164,7 @@ def _least_squares(implied: Callable[[Array], Array], observed: Array, variances
     return fit.x
 
 
-def _srmr(layout: Layout, residuals: Array) -> float:
+def _srmr(layout: ItemLayout, residuals: Array) -> float:
     """The root mean square over the lower triangle of the correlation matrix with its diagonal, as in lavaan."""
     variables = 2 * layout.items + 1
     return float(np.sqrt((residuals**2).sum() / (variables * (variables + 1) / 2)))

@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 
-from mic_core.mic.method import Method
+from mic_core.mic.fitting.method import Method
 
 _FOUND = (importlib.import_module(f"{__name__}.{module.name}").METHOD for module in pkgutil.iter_modules(__path__))
 

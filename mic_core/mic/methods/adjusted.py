@@ -1,7 +1,7 @@
 """Terluin 2017: the predictive MIC, corrected for the proportion changed."""
 
-from mic_core.mic.adjustments import adjust_2017
-from mic_core.mic.method import Method
+from mic_core.mic.classic.adjustments import adjust_2017
+from mic_core.mic.fitting.method import Method
 
 METHOD = Method(
     key="adjusted",

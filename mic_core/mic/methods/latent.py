@@ -1,16 +1,12 @@
 """Terluin 2024: the MIC from a factor model of the items. mic/items fits it."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from mic_core.mic.method import Fit, Input, Method
-
-if TYPE_CHECKING:
-    from mic_core.mic.evidence import Evidence
+from mic_core.mic.fitting.data import Input, StudyData
+from mic_core.mic.fitting.method import Fit, Method
 
 
-def _fit(evidence: "Evidence") -> Fit:
+def _fit(evidence: StudyData) -> Fit:
     latent, sign = evidence.latent, evidence.spec.sign
     if latent is None:
         return Fit(np.nan, lambda: None)

@@ -1,9 +1,10 @@
 """The mean change of the whole changed group. It describes that group, and is no threshold."""
 
-from mic_core.mic.counts import Counts
-from mic_core.mic.coverage import mean_interval_holds
-from mic_core.mic.method import Batch, Input, Method
-from mic_core.types import Array
+from mic_core.mic.classic.counts import Counts
+from mic_core.mic.classic.coverage import mean_interval_holds
+from mic_core.mic.fitting.data import Input
+from mic_core.mic.fitting.method import Method
+from mic_core.types import Array, Batch
 
 
 def _formula(counts: Counts, _: Batch) -> Array:

@@ -1,15 +1,11 @@
 """Jaeschke 1989: the mean change of those who gave the least answer that counts as changed."""
 
-from typing import TYPE_CHECKING
-
-from mic_core.mic.coverage import mean_interval_holds
-from mic_core.mic.method import Fit, Input, Method
-
-if TYPE_CHECKING:
-    from mic_core.mic.evidence import Evidence
+from mic_core.mic.classic.coverage import mean_interval_holds
+from mic_core.mic.fitting.data import Input, StudyData
+from mic_core.mic.fitting.method import Fit, Method
 
 
-def _fit(evidence: "Evidence") -> Fit:
+def _fit(evidence: StudyData) -> Fit:
     mean = evidence.neighbours.minimal_mean
     return Fit(
         mean.value,

@@ -1,16 +1,12 @@
 """The latent model of Terluin 2024 with the total score as its only indicator. mic/totals fits it."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from mic_core.mic.method import Fit, Input, Method
-
-if TYPE_CHECKING:
-    from mic_core.mic.evidence import Evidence
+from mic_core.mic.fitting.data import Input, StudyData
+from mic_core.mic.fitting.method import Fit, Method
 
 
-def _fit(evidence: "Evidence") -> Fit:
+def _fit(evidence: StudyData) -> Fit:
     model = evidence.model
     return Fit(np.nan, lambda: None) if model is None else Fit(model.mic, lambda: model.draws.get("mic"))
 

@@ -1,15 +1,11 @@
 """Terluin 2022: the predictive MIC, corrected for the proportion changed and the anchor's reliability."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from mic_core.mic.adjustments import adjust_2022
-from mic_core.mic.method import Batch, Fit, Input, Method
-from mic_core.types import Array
-
-if TYPE_CHECKING:
-    from mic_core.mic.evidence import Evidence
+from mic_core.mic.classic.adjustments import adjust_2022
+from mic_core.mic.fitting.data import Input, StudyData
+from mic_core.mic.fitting.method import Fit, Method
+from mic_core.types import Array, Batch
 
 
 def reliability_adjusted(batch: Batch, anchor_reliability: float | Array) -> Array:
@@ -19,7 +15,7 @@ def reliability_adjusted(batch: Batch, anchor_reliability: float | Array) -> Arr
         return adjust_2022(*statistics, anchor_reliability)
 
 
-def _fit(evidence: "Evidence") -> Fit:
+def _fit(evidence: StudyData) -> Fit:
     known, latent = evidence.anchor_reliability, evidence.latent
 
     def draws() -> Array | None:

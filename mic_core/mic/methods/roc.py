@@ -1,8 +1,8 @@
 """Youden 1950: the cutoff with the highest sensitivity plus specificity."""
 
-from mic_core.mic.coverage import roc_interval_holds
-from mic_core.mic.method import Method
-from mic_core.mic.roc import roc_mic
+from mic_core.mic.classic.coverage import roc_interval_holds
+from mic_core.mic.classic.roc import roc_mic
+from mic_core.mic.fitting.method import Method
 
 METHOD = Method(
     key="roc",

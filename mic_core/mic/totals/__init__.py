@@ -6,19 +6,5 @@ Everything here is oriented: a higher score lies in the direction of the changed
 from mic_core.mic.totals.batch import Mixture, mics_of_mixtures, mics_of_samples
 from mic_core.mic.totals.change import TotalsFit, fit_totals
 from mic_core.mic.totals.draws import ASSUMED_RELIABILITY, RELIABILITY_RANGE
-from mic_core.mic.totals.problems import LEAST_GROUP, Problem
+from mic_core.mic.totals.model import LEAST_GROUP, Problem
 from mic_core.mic.totals.state import StateFit, fit_state
-
-__all__ = [
-    "ASSUMED_RELIABILITY",
-    "LEAST_GROUP",
-    "RELIABILITY_RANGE",
-    "Mixture",
-    "Problem",
-    "StateFit",
-    "TotalsFit",
-    "fit_state",
-    "fit_totals",
-    "mics_of_mixtures",
-    "mics_of_samples",
-]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
-from mic_core.mic.counts import bincount_rows
+from mic_core.mic.classic.counts import bincount_rows
 from mic_core.mic.totals.classes import class_count, classify, rank_scores
 from mic_core.mic.totals.draws import assumed
 from mic_core.mic.totals.margins import mixture_quantiles

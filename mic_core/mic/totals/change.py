@@ -10,8 +10,7 @@ from mic_core.mic.totals.batch import count_tables
 from mic_core.mic.totals.classes import rank_scores
 from mic_core.mic.totals.draws import ASSUMED_RELIABILITY, Draws, assumed, draw_errors
 from mic_core.mic.totals.margins import mixture_quantiles
-from mic_core.mic.totals.model import fit_tables, solve
-from mic_core.mic.totals.problems import Problem
+from mic_core.mic.totals.model import Problem, fit_tables, solve
 from mic_core.mic.totals.scale import Steps, bundle_steps, expected_rise, rise_in_points
 from mic_core.types import Array
 
@@ -38,12 +37,12 @@ class _Basis:
             return TotalsFit(problem=Problem.NO_SIGNAL, _basis=self)
         draws = {}
         if self.draws:
-            errors = self.draws.errors
-            drawn = solve(self.moments[:, None] + errors[:6], self.draws.reliability(reliability))
+            errors, unit_errors = self.draws.errors[:-1], self.draws.errors[-1]
+            drawn = solve(self.moments[:, None] + errors, self.draws.reliability(reliability))
             points = np.interp(drawn.latent_mic, _NODES, rise_in_points(self.heights, self.thresholds, _NODES))
             reach = self.heights.sum()
             draws = {
-                "mic": np.clip(points * np.exp(np.minimum(errors[6], 20)), -reach, reach),
+                "mic": np.clip(points * np.exp(np.minimum(unit_errors, 20)), -reach, reach),
                 "anchor_reliability": drawn.anchor_reliability,
                 "present_state_bias": drawn.present_state_bias,
             }
@@ -93,12 +92,15 @@ def fit_totals(
     thresholds = mixture_quantiles(steps.probits[None], fitted.margins.mean, fitted.margins.sd)[0]
     draws = None
     if n_draws:
+        # A row for each of the six moments that `solve` takes, and one for the log of the points per latent unit.
         influence = np.empty((7, len(changed)))
         np.take(fitted.influence().reshape(6, -1), cells[0], axis=1, out=influence[:6], mode="clip")
         by_value, by_margins = _unit_influence(steps, thresholds, moments)
         influence[6] = by_value[places[0]] + by_value[places[1]] + by_margins @ influence[:2]
-        side = np.copysign(1, moments[0] + moments[2])
-        draws = draw_errors(influence, np.array([side, 1, side, 1, 1, 1, 1]), n_draws, rng)
+        # Mirroring the scores and the groups turns over two of these: the follow-up's mean, and the probit.
+        signs = np.ones(len(influence))
+        signs[[0, 2]] = np.copysign(1, moments[[0, 2]].sum())
+        draws = draw_errors(influence, signs, n_draws, rng)
     return _Basis(moments, values[0], steps.heights, thresholds, draws).fit(score_reliability)
 
 

@@ -1,6 +1,7 @@
 """The latent model of two totals and an anchor, fitted to a batch of tables of classes."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,25 @@ from scipy.special import ndtri
 from mic_core.measurement import normal_density
 from mic_core.mic.items.polychoric import FAR, correlation_influence, fit_correlations
 from mic_core.mic.totals.margins import Margins, fit_margins, overlap
-from mic_core.mic.totals.problems import LEAST_GROUP, PERFECT_CORRELATION, Problem
 from mic_core.types import Array
 
+LEAST_GROUP = 5
+PERFECT_CORRELATION = 0.995
+
 LARGEST_WEIGHT = 1.25
+
+
+class Problem(StrEnum):
+    SMALL_GROUP = "small_group"
+    """Fewer than LEAST_GROUP patients are in one of the anchor's two groups."""
+    FEW_VALUES = "few_values"
+    """The scores have too few different values, or nearly all are the same."""
+    NO_OVERLAP = "no_overlap"
+    """The two visits' scores overlap too little to be put on one scale."""
+    PERFECT_ORDER = "perfect_order"
+    """A score splits the anchor's groups perfectly, or patients keep exactly their order between the visits."""
+    NO_SIGNAL = "no_signal"
+    """The anchor does not rise with the change, or with the score of a state."""
 
 
 class Solution(NamedTuple):
@@ -28,7 +44,9 @@ def solve(moments: Array, score_reliability: Array | float) -> Solution:
 
     Those are Fisher-transformed: between the visits, and of each visit with the anchor.
     """
-    mean, sd, z, (between, first, second) = moments[0], np.exp(moments[1]), moments[2], np.tanh(moments[3:6])
+    mean, log_sd, z, *fisher = moments
+    sd, (between, first, second) = np.exp(log_sd), np.tanh(fisher)
+    # s is the covariance matrix of the two true scores, and c holds their covariances with the anchor.
     s11, s12, s22, c1, c2 = score_reliability, between * sd, sd * sd - 1 + score_reliability, first, second * sd
     # The anchor's loadings on the true scores, as the numerators of Cramer's rule: a singular matrix does no harm.
     f1, f2 = s22 * c1 - s12 * c2, s11 * c2 - s12 * c1

@@ -9,7 +9,7 @@ from mic_core.measurement import normal_density
 from mic_core.mic.items.polychoric import correlation_influence, fit_correlations
 from mic_core.mic.totals.classes import classify, rank_scores
 from mic_core.mic.totals.draws import ASSUMED_RELIABILITY, Draws, assumed, draw_errors
-from mic_core.mic.totals.problems import LEAST_GROUP, PERFECT_CORRELATION, Problem
+from mic_core.mic.totals.model import LEAST_GROUP, PERFECT_CORRELATION, Problem
 from mic_core.mic.totals.scale import Steps, bundle_steps, expected_rise
 from mic_core.types import Array
 

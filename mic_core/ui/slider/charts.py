@@ -1,17 +1,19 @@
-"""Charts that follow a slider. Streamlit's own are built anew for each change, which is slow and makes them blink."""
+"""Charts and text that follow a slider without blinking or jumping. Streamlit would build its own charts anew."""
 
 import json
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import streamlit as st
 from plotly.graph_objects import Figure
+from streamlit.delta_generator import DeltaGenerator
 
 from mic_core.ui import show
-from mic_core.ui.slider.component import component
+from mic_core.ui.component import component
 
-_CHART = component("chart", isolated=False)
+_CHART = component(Path(__file__).with_name("chart.js"), isolated=False)
 _BLANK = Figure(layout={"template": "none"})
 
 
@@ -39,3 +41,13 @@ def live_charts(figures: Mapping[str, Figure], widths: Sequence[float] | None = 
             show.save_figure(figure, name)
     # This hidden chart makes the browser load Streamlit's copy of Plotly, which the live ones draw with.
     st.plotly_chart(_BLANK, key=f"plotly-for-{next(iter(figures))}")
+
+
+def steady(name: str, longest: str) -> DeltaGenerator:
+    """A place for one heading or paragraph, as tall as `longest`, so that nothing below it moves during a drag."""
+    text = f".st-key-{name} :is(h3, p)"
+    st.html(
+        f"<style>{text} {{ display: flow-root; }} {text}::before {{ content: {json.dumps(longest, ensure_ascii=False)};"
+        " float: left; width: 100%; margin-right: -100%; visibility: hidden; }</style>"
+    )
+    return st.container(key=name)

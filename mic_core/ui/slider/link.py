@@ -6,6 +6,7 @@ Streamlit's own binding reads it on every run, and a late message could then und
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl
 from uuid import uuid4
@@ -14,10 +15,11 @@ import streamlit as st
 
 from mic_core.errors import quoted
 from mic_core.ui import show
-from mic_core.ui.slider.component import component
+from mic_core.ui.component import component
 from mic_core.ui.slider.settings import Setting, Slider, link_text
 
-_SLIDERS, _ADDRESS = component("sliders", isolated=True), component("address", isolated=False)
+_SLIDERS = component(Path(__file__).with_name("sliders.js"), isolated=True)
+_ADDRESS = component(Path(__file__).with_name("address.js"), isolated=False)
 
 
 @dataclass

@@ -1,8 +1,8 @@
 """The kinds of setting that a link can hold. Each reads its text as a value, and says so if that does not fit."""
 
 import math
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
 
 from mic_core.errors import listed, plain, quoted
@@ -53,13 +53,12 @@ class Slider(Number):
 
 
 @dataclass(frozen=True)
-class Choice:
-    """One of `options`: the first, unless `first` names another. `aliases` holds other texts that a link may give."""
+class OneOf:
+    """One of `options`: the first, unless `first` names another."""
 
     label: str
     options: Collection[Any]
     first: Any = None
-    aliases: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def start(self) -> Any:
@@ -67,19 +66,18 @@ class Choice:
 
     def read(self, text: str) -> Reading:
         by_text = {link_text(option).casefold(): option for option in self.options}
-        by_text |= {alias.casefold(): option for alias, option in self.aliases.items()}
         if text.casefold() in by_text:
             return by_text[text.casefold()], ""
         return self.start, f"it must be {listed((quoted(link_text(o)) for o in self.options), most=10, last='or')}"
 
 
 @dataclass(frozen=True)
-class Switch(Choice):
+class Switch(OneOf):
     options: Collection[Any] = (False, True)
 
 
 @dataclass(frozen=True)
-class Text:
+class FreeText:
     """What was typed in a field. The page checks it."""
 
     label: str
@@ -89,7 +87,7 @@ class Text:
         return text, ""
 
 
-Setting = Number | Choice | Text
+Setting = Number | OneOf | FreeText
 
 
 def link_text(value: Any) -> str:

@@ -1,0 +1,145 @@
+"""From a battery's spec and its tables to the assessment: first the norms, then the people."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mic_core.battery.assessment import Assessment, assess_battery
+from mic_core.battery.norms import Controls, Measure, estimate_norms, paired_scores
+from mic_core.battery.norms_file import HEADINGS, REQUIRED, is_higher_better, typed_measure
+from mic_core.battery.person import Person, read_person
+from mic_core.battery.plausibility import Implausible, find_doubts, question
+from mic_core.errors import InputError, Remedy
+from mic_core.patients.ids import repeated_rows
+from mic_core.specs.battery import BatterySpec, ScoreFile
+from mic_core.tables.columns import get_column
+from mic_core.tables.table import FILE_ROW, Table
+from mic_core.types import Array, Progress
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BatteryResult:
+    """An assessment with what its report needs, as `run` returns it for a `BatterySpec`.
+
+    Attributes
+    ----------
+    assessment : Assessment
+        As `assess_battery` returns it.
+    who : Person or list
+        The one person whose retests were assessed, or the id of each row.
+    spec : BatterySpec or None
+        The choices behind it.
+    files : dict of Table
+        The files of the "Controls" and the "Group", where there are any.
+    repeats : dict of int
+        For each of those, the rows that were left out for repeating an id.
+    removed : tuple
+        The implausible scores that were left out. Each has a `text`.
+    synthetic_scores : str
+        Names the scores that come from an example.
+    """
+
+    assessment: Assessment
+    who: Person | Sequence[Any]
+    spec: BatterySpec | None = None
+    files: Mapping[str, Table] = field(default_factory=dict)
+    repeats: Mapping[str, int] = field(default_factory=dict)
+    removed: tuple[Implausible, ...] = ()
+    synthetic_scores: str = ""
+
+
+def run_battery(
+    spec: BatterySpec, table: Table, progress: Progress | None = None, controls: Table | None = None
+) -> BatteryResult:
+    """`table` holds the group or the one person."""
+    norms, files, repeats = battery_norms(spec, controls), {}, {}
+    battery = norms.battery if isinstance(norms, Controls) else norms
+    tests = [test.name for test in battery if not spec.group or test.name in spec.group["columns"]]
+    if isinstance(norms, Controls) and controls is not None:
+        files["Controls"], repeats["Controls"] = controls, len(controls.frame) - norms.received
+    who: Person | Sequence[Any]
+    if spec.group:
+        file = ScoreFile(**{**spec.group, "columns": {test: spec.group["columns"][test] for test in tests}})
+        scores, rows = file_scores(table, file)
+        files["Group"], repeats["Group"] = table, len(table.frame) - len(rows)
+        who, synthetic = _ids(rows, file.id), "the group's scores" if is_synthetic(table) else ""
+    else:
+        scores, who, synthetic = read_person(table.frame, tests)
+    norms = norms.only(tests) if isinstance(norms, Controls) else [test for test in norms if test.name in tests]
+    removed = _settle_implausible(scores, norms, who, spec.implausible)
+    for doubt in removed:
+        scores[doubt.cells] = np.nan
+    assessment = assess_battery(scores, norms, model=spec.model, z=spec.z, allow_extreme=True, progress=progress)
+    return BatteryResult(assessment, who, spec, files, repeats, removed, synthetic)
+
+
+def battery_norms(spec: BatterySpec, controls: Table | None) -> Sequence[Measure] | Controls:
+    """From the controls if the spec has any, and otherwise the typed norms of the tests that have enough."""
+    if not spec.controls:
+        return [typed_measure(name, norms) for name, norms in spec.tests.items() if name not in unfinished_tests(spec)]
+    if controls is None:
+        raise InputError("These norms come from a control group. Give its file too.", hint="controls=")
+    file = ScoreFile(**spec.controls)
+    if file.digest and controls.digest and file.digest != controls.digest:
+        file = replace(file, keep={}, drop={})
+    directions = [is_higher_better(name, spec.tests[name].get("better")) for name in file.columns]
+    scores, _ = file_scores(controls, file)
+    answers: dict[str, Any] = {"keep": file.keep, "drop": file.drop, "synthetic": is_synthetic(controls)}
+    return estimate_norms(scores, list(file.columns), directions, **answers)
+
+
+def unfinished_tests(spec: BatterySpec) -> dict[str, list[str]]:
+    """The typed tests that cannot be assessed yet, with the headings of what each lacks."""
+    lacking = {
+        name: [HEADINGS[key] for key in REQUIRED[1:] if norms.get(key) in (None, "")]
+        for name, norms in spec.tests.items()
+    }
+    return {} if spec.controls else {name: headings for name, headings in lacking.items() if headings}
+
+
+def file_scores(table: Table, file: ScoreFile) -> tuple[Array, pd.DataFrame]:
+    """The (people, 2, tests) scores, and the rows that they come from."""
+    baseline, retest = zip(*file.columns.values(), strict=True)
+    scores = paired_scores(
+        table.frame, baseline, retest, missing=file.missing, real=file.real, confirmed=file.confirmed
+    )
+    again = repeated_rows(table.frame, file.repeated_ids, id=file.id, in_use=[*baseline, *retest])
+    return scores[~again], table.frame[~again]
+
+
+def is_synthetic(table: Table) -> bool:
+    """The examples say so in their first heading, which also holds if they are saved and uploaded."""
+    return "synthetic_id" in table.frame.columns
+
+
+def _ids(rows: pd.DataFrame, column: str | None) -> list[Any]:
+    """A person without an id is named by their row."""
+    places = rows.index if rows.index.name == FILE_ROW else range(1, len(rows) + 1)
+    numbers = pd.Series([f"row {place}" for place in places], rows.index)
+    ids = numbers if column is None else get_column(rows, column).astype(object).fillna(numbers)
+    return [int(id) if isinstance(id, float) and id.is_integer() else id for id in ids]
+
+
+def _settle_implausible(
+    scores: Array, norms: Sequence[Measure] | Controls, who: Person | Sequence[Any], answers: Mapping[str, bool]
+) -> tuple[Implausible, ...]:
+    """The implausible scores that the user leaves out. Raises the question about those that have no answer yet.
+
+    An answer is stored under a digest of the scores and their norms, so it holds for nothing else and shows no score.
+    """
+    doubts = {
+        hashlib.sha256(doubt.text.encode() + scores[doubt.cells].tobytes()).hexdigest()[:12]: doubt
+        for doubt in find_doubts(scores, norms)
+    }
+    if not (unanswered := {key: doubt for key, doubt in doubts.items() if key not in answers}):
+        return tuple(doubt for key, doubt in doubts.items() if not answers[key])
+    real, not_real = ({"implausible": dict.fromkeys(unanswered, answer)} for answer in (True, False))
+    remedies = [Remedy("These scores are real", "Assess them as they stand.", real)]
+    if not isinstance(who, Person):
+        remedies.append(Remedy("Leave these scores out", "Those people are judged on their other tests.", not_real))
+    message = question(unanswered.values(), () if isinstance(who, Person) else who)
+    raise InputError(message, hint=f"implausible={real['implausible']} in the spec if they are real", remedies=remedies)

@@ -1,1 +1,0 @@
-"""Results to Plotly figures. Charts use only scatter and bar traces, which `export` can also draw for print."""

@@ -1,1 +1,0 @@
-"""The sections of a result, and their renderers for Word, workbooks and plain text."""

@@ -1,0 +1,69 @@
+"""An estimate with its confidence interval, and the intervals that several features use."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from mic_core.types import Array
+
+_NOISE = 1e-12
+
+
+@dataclass(frozen=True, repr=False)
+class Estimate:
+    """A number with its confidence interval, unrounded.
+
+    Attributes
+    ----------
+    estimate : float
+        NaN when the data do not define it.
+    low, high : float
+        The ends of the interval, at the confidence level of the analysis. Both are NaN when there is none: no
+        resamples were drawn, or the study is too small for an interval to be trusted.
+
+    Examples
+    --------
+    >>> Estimate(12.66197, 12.5712, 12.7549)
+    Estimate(12.66, low=12.57, high=12.75)
+    """
+
+    estimate: float
+    low: float = np.nan
+    high: float = np.nan
+
+    def __repr__(self) -> str:
+        interval = "" if np.isnan(self.low) else f", low={self.low:.4g}, high={self.high:.4g}"
+        return f"Estimate({self.estimate:.4g}{interval})"
+
+
+def with_interval(
+    estimate: float, draws: Array | None, confidence_level: float, observed: Array | None = None
+) -> Estimate:
+    """Add the percentile interval, unless it has no width or fewer than half of the resamples are usable.
+
+    An interval is stretched to hold its own estimate, which a narrow one of skewed draws can miss.
+
+    For a cutoff, give the `observed` changes on the scale of the draws. If nearly all resamples choose one cutoff,
+    its interval runs between the changes on either side, since any cutoff there sorts the patients alike.
+    """
+    if draws is None or np.isnan(estimate) or len(usable := draws[np.isfinite(draws)]) < max(len(draws) / 2, 2):
+        return Estimate(float(estimate))
+    usable.sort()
+    tail = (1 - confidence_level) / 2 * (len(usable) - 1)
+    low, high = np.interp([tail, len(usable) - 1 - tail], np.arange(len(usable)), usable).tolist()
+    if math.isclose(low, high, abs_tol=_NOISE):
+        if observed is None:
+            return Estimate(float(estimate))
+        low, high = observed[observed < low].max(), observed[observed > high].min()
+    return Estimate(float(estimate), float(min(low, estimate)), float(max(high, estimate)))
+
+
+def wilson_interval(count: Array, n: Array, confidence_level: float) -> tuple[Array, Array]:
+    """The limits of a share. They are NaN where `n` is 0."""
+    from statsmodels.stats.proportion import proportion_confint
+
+    size = np.where(n > 0, n, np.nan)
+    low, high = proportion_confint(count, size, 1 - confidence_level, "wilson")
+    # At either end the limit is the share itself, which rounding error would miss.
+    return np.where(count == 0, 0 * size, low), np.where(count == size, 1, high)

@@ -1,0 +1,1 @@
+"""The anchor's answers: their order, and the two that lie beside the cut."""

@@ -1,0 +1,1 @@
+"""The formulas behind the ROC, predictive and adjusted MICs. They work on tables of counts, many at once."""

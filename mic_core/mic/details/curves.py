@@ -1,0 +1,123 @@
+"""The curves behind a study's charts, on the user's scale."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.ndimage import gaussian_filter1d
+from scipy.special import expit
+
+from mic_core.intervals import Estimate, wilson_interval, with_interval
+from mic_core.mic.result import MicResult
+from mic_core.mic.study import Study
+from mic_core.mic.totals import ASSUMED_RELIABILITY, RELIABILITY_RANGE, TotalsFit
+from mic_core.types import Array
+
+TYPICAL = 0.5
+"""A typical baseline lies within this many SDs of the mean."""
+BASELINE_CENTILES = (10, 25, 50, 75, 90)
+
+_POINTS = 300
+_MOST_BANDS = 24
+_ENOUGH_IN_BAND = 60
+_LEAST_TYPICAL = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Shares:
+    """The share of patients in the changed group, in bands of change."""
+
+    bands: pd.DataFrame
+    """A row per band: its mean `value`, `n`, `share`, and that share's Wilson limits `low` and `high`."""
+    baselines: tuple[float, float] | None
+    """The baselines of the patients who are counted. None if they all are."""
+
+
+def observed_shares(study: Study, *, typical: bool) -> Shares:
+    """With `typical`, among patients near the mean baseline, if there are baselines and enough such patients."""
+    value, changed, baselines = study.scores.value, study.changed, None
+    if typical and study.scores.visits is not None and not study.spec.is_state:
+        baseline = study.scores.visits[:, 0]
+        near = np.abs(baseline - baseline.mean()) <= TYPICAL * baseline.std(ddof=1)
+        if near.sum() >= _LEAST_TYPICAL:
+            value, changed, baselines = value[near], changed[near], (baseline[near].min(), baseline[near].max())
+    groups = pd.DataFrame({"value": value, "share": changed}).groupby(_bands(value))
+    bands = groups.mean().assign(n=groups.size())
+    low, high = wilson_interval(groups["share"].sum().to_numpy(), bands["n"].to_numpy(), study.spec.confidence_level)
+    return Shares(bands.assign(low=low, high=high), baselines)
+
+
+def _bands(value: Array) -> Array:
+    """Each patient's band. Bands are equally wide, to show the tails, and one with few patients joins the next."""
+    low, high = np.quantile(value, [0.002, 0.998])
+    steps = np.searchsorted(np.linspace(low, high, _MOST_BANDS + 1)[1:-1], value)
+    least, band, filled, left = min(1.5 * len(value) ** 0.5, _ENOUGH_IN_BAND), 0, 0, len(value)
+    joined = []
+    for size in np.bincount(steps):
+        if min(filled, left) >= least:
+            band, filled = band + 1, 0
+        filled, left = filled + size, left - size
+        joined.append(band)
+    return np.array(joined)[steps]
+
+
+def fitted_chance(result: MicResult, change: Array) -> Array:
+    """By the logistic regression."""
+    summary, slope = result.summary, result.evidence.point["slope"][0]
+    return expit(summary.log_odds + slope * summary.sign * (change - summary.predictive))
+
+
+def by_score_reliability(result: MicResult) -> tuple[dict[float, Estimate], Estimate] | None:
+    """The model-based estimate at several reliabilities, the one in use among them, and with none known."""
+    model, sign = result.evidence.model, result.spec.sign
+    if model is None or model.problem:
+        return None
+
+    def at(reliability: float | None) -> Estimate:
+        mic, draws = model.at_reliability(reliability)
+        if draws is None or np.isnan(result.estimates["model_based"].low):
+            return Estimate(sign * mic)
+        return with_interval(sign * mic, sign * draws, result.spec.confidence_level)
+
+    grid = {*np.linspace(*RELIABILITY_RANGE, 6).round(2).tolist(), result.score_reliability or ASSUMED_RELIABILITY}
+    return {reliability: at(reliability) for reliability in sorted(grid)}, at(None)
+
+
+def needed_by_baseline(result: MicResult) -> pd.DataFrame | None:
+    """From the fitted model: the true change at which half of the patients with each baseline say "changed"."""
+    model, visits, sign = result.evidence.model, result.study.scores.visits, result.spec.sign
+    if not isinstance(model, TotalsFit) or model.problem or visits is None:
+        return None
+    baselines = np.percentile(visits[:, 0], BASELINE_CENTILES)
+    needed = sign * model.needed_change(sign * baselines)
+    return pd.DataFrame({"centile": BASELINE_CENTILES, "baseline": baselines, "needed_change": needed})
+
+
+def densities(study: Study) -> tuple[Array, Array, Array]:
+    """Changes, and each group's density there. The smoothing is wide enough to bridge the steps of a coarse scale."""
+    change = study.scores.value
+    step = np.median(np.diff(np.unique(change)))
+    groups = [change[study.changed], change[~study.changed]]
+    widths = [max(0.9 * (group.std() or change.std()) * len(group) ** -0.2, 0.7 * step) for group in groups]
+    edges = np.linspace(change.min() - 2 * max(widths), change.max() + 2 * max(widths), _POINTS + 1)
+    changed, unchanged = (
+        gaussian_filter1d(np.histogram(group, edges, density=True)[0], width / (edges[1] - edges[0]), mode="constant")
+        for group, width in zip(groups, widths, strict=True)
+    )
+    return (edges[1:] + edges[:-1]) / 2, changed, unchanged
+
+
+def cumulative(change: Array) -> tuple[Array, Array]:
+    """Steps of the cumulative distribution, thinned to what a chart can show."""
+    values, counts = np.unique(change, return_counts=True)
+    shares = np.cumsum(counts) / len(change)
+    kept = thinned(shares)
+    return np.append(values[0], values[kept]), np.append(0, shares[kept])
+
+
+def thinned(rising: Array) -> Array:
+    """Positions that follow a rising sequence closely, with both ends."""
+    if len(rising) <= 2 * _POINTS:
+        return np.arange(len(rising))
+    targets = np.linspace(rising[0], rising[-1], 2 * _POINTS)
+    return np.unique(np.append(np.searchsorted(rising, targets), len(rising) - 1))

@@ -1,0 +1,107 @@
+"""The statistics that reviewers ask for, beside the MIC."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import bdtr, ndtri
+from scipy.stats import rankdata
+
+from mic_core.intervals import Estimate, with_interval
+from mic_core.measurement import measurement_error
+from mic_core.mic.anchor.neighbours import Mean
+from mic_core.mic.classic.coverage import auc_interval_holds, logistic_interval_holds, mean_interval_holds
+from mic_core.mic.classic.roc import accuracy_at
+from mic_core.mic.details.reliability import smallest_detectable
+from mic_core.mic.findings import at_limit, correlation
+from mic_core.mic.result import MicResult
+from mic_core.mic.study import Study
+from mic_core.types import Array
+
+
+def visit_names(study: Study) -> list[str]:
+    """The keys of the visits that have a score."""
+    return [] if study.scores.visits is None else ["score"] if study.spec.is_state else ["baseline", "follow_up"]
+
+
+def score_statistics(result: MicResult) -> dict[str, float]:
+    """Each visit, the change, and the distribution-based figures, which are in points whatever the change is in.
+
+    Missing scores are counted among all the selected rows, and the rest among the patients who were analysed.
+    """
+    statistics: dict[str, float] = {}
+    study = result.study
+    visits, everyone = study.scores.visits, study.selection.scores.visits
+    if visits is not None and everyone is not None:
+        floor, ceiling = study.scores.ends
+        missing = np.isnan(everyone[~study.selection.repeats]).sum(axis=0)
+        for name, scores, gaps in zip(visit_names(study), visits.T, missing, strict=True):
+            statistics |= {f"mean_{name}": scores.mean(), f"sd_{name}": scores.std(ddof=1), f"missing_{name}": gaps}
+            statistics |= {
+                f"floor_{name}": at_limit(scores, floor).mean(),
+                f"ceiling_{name}": at_limit(scores, ceiling).mean(),
+            }
+    if study.spec.is_state:
+        return statistics
+    statistics |= {"mean_change": study.scores.value.mean(), "sd_change": result.sd_change}
+    change = study.scores.value if visits is None else visits[:, 1] - visits[:, 0]
+    if (sd := statistics.get("sd_baseline", 0)) > 0:
+        statistics["half_sd"] = sd / 2
+        if reliability := result.score_reliability:
+            statistics |= {"sem": measurement_error(sd, reliability), "sdc": smallest_detectable(sd, reliability)}
+        statistics["effect_size"] = change.mean() / sd
+    return statistics | ({"srm": change.mean() / change.std(ddof=1)} if np.ptp(change) else {})
+
+
+def anchor_statistics(result: MicResult) -> dict[str, Estimate]:
+    """How well the anchor and the score agree. Correlations are signed so that agreement is positive."""
+    study, evidence, level = result.study, result.evidence, result.spec.confidence_level
+    statistics = {"proportion": Estimate(result.proportion), "log_odds": Estimate(result.summary.log_odds)}
+    for key, holds in (("correlation", logistic_interval_holds), ("auc", auc_interval_holds)):
+        draws = evidence.resampled.get(key) if holds(evidence.counts) else None
+        statistics[key] = with_interval(float(evidence.point[key][0]), draws, level)
+    accuracy = accuracy_at(evidence.counts, study.sign * result.headline.estimate)
+    statistics |= {key: Estimate(share) for key, share in zip(("sensitivity", "specificity"), accuracy, strict=True)}
+
+    if study.ordered_answers is None:
+        return statistics
+    places = np.zeros(len(study.answers.values))
+    places[study.answer_order] = range(len(study.answer_order))
+    ranks = rankdata(places[study.answers.codes])
+    scores = {} if study.spec.is_state else {"change": study.scores.value}
+    if study.scores.visits is not None:
+        scores |= dict(zip(visit_names(study), study.scores.visits.T, strict=True))
+    for name, values in scores.items():
+        statistics[f"spearman_{name}"] = _fisher(correlation(rankdata(study.sign * values), ranks), study.n, level)
+    return statistics
+
+
+def _fisher(r: float, n: int, level: float) -> Estimate:
+    """A rank correlation, with Fisher's interval widened by the factor 1 + r² / 2 in its variance."""
+    if not mean_interval_holds(n) or abs(r) >= 1:
+        return Estimate(r)
+    half = ndtri((1 + level) / 2) * np.sqrt((1 + r * r / 2) / (n - 3))
+    return Estimate(r, float(np.tanh(np.arctanh(r) - half)), float(np.tanh(np.arctanh(r) + half)))
+
+
+def by_answer(result: MicResult) -> pd.DataFrame:
+    """A row for each anchor answer used, from the most changed. `reach` is the share who reach the headline."""
+    study, level, rows = result.study, result.spec.confidence_level, {}
+    for code in reversed(study.answer_order):
+        given = study.answers.codes == code
+        values, n = study.scores.value[given], int(given.sum())
+        mean = Mean.of(values)
+        limits = mean.limits(level) if mean_interval_holds(n) and mean.error > 0 else (np.nan, np.nan)
+        reach = np.mean(study.oriented[given] >= study.sign * result.headline.estimate)
+        sd, changed = mean.error * np.sqrt(n), bool(study.changed[given][0])
+        rows[code] = [study.answers.values[code], changed, n, mean.value, *limits, sd, *_median(values, level), reach]
+    columns = ["answer", "changed", "n", "mean", "mean_low", "mean_high", "sd", "median", "median_low", "median_high"]
+    table = pd.DataFrame.from_dict(rows, orient="index", columns=[*columns, "reach"], dtype=object)
+    return table.astype(dict.fromkeys(table.columns[3:], float) | {"changed": bool, "n": int})
+
+
+def _median(values: Array, level: float) -> tuple[float, float, float]:
+    """With the two order statistics that hold the true median at least that often, whatever the distribution."""
+    ordered, n = np.sort(values), len(values)
+    outside = int(np.sum(bdtr(np.arange(n // 2), n, 0.5) <= (1 - level) / 2))
+    limits = (ordered[outside - 1], ordered[n - outside]) if outside else (0, 0)
+    low, high = limits if limits[1] > limits[0] else (np.nan, np.nan)
+    return float(np.median(ordered)), float(low), float(high)

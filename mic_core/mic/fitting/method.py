@@ -1,0 +1,40 @@
+"""What a method of estimating the MIC is, and what it is given. methods/ has a file for each."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mic_core.mic.classic.counts import Counts
+from mic_core.mic.classic.coverage import logistic_interval_holds
+from mic_core.mic.fitting.data import Input, StudyData
+from mic_core.types import Array, Batch
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """One method's result on the oriented scale. Draws are made only if they are asked for."""
+
+    value: float
+    draws: Callable[[], Array | None]
+    limits: tuple[float, float] | None = None
+    """The interval, if a formula gives it. Otherwise it comes from the draws."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    """An estimator. It has a `formula` if the table of counts is all that it needs, and otherwise a `fit`."""
+
+    key: str
+    rank: int
+    """Its place in tables. A formula can use the estimates of lower ranks."""
+    needs: frozenset[Input] = frozenset()
+    formula: Callable[[Counts, Batch], Array] | None = None
+    """Written once for a batch: a study, its resamples, or simulated samples."""
+    fit: Callable[[StudyData], Fit] | None = None
+    interval_holds: Callable[[StudyData], bool] = lambda evidence: logistic_interval_holds(evidence.counts)
+    """Whether its interval covers well enough, in a design like this one, to be printed."""
+    is_cutoff: bool = False
+    """Whether it always lies between two observed values, so that all of its resamples can agree."""
+    is_mic: bool = True
+    """False for a figure that only describes the sample. It cannot lead."""
+    is_model: bool = False
+    """Whether it allows for unequal groups, a noisy or biased anchor, and floors and ceilings."""

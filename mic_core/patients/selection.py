@@ -1,0 +1,82 @@
+"""From a file's table to the rows that a spec keeps, and their scores. Studies and trials both start here."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from mic_core.errors import plain
+from mic_core.patients.filters import matching_rows, rows_of_chosen_patients
+from mic_core.patients.ids import id_column
+from mic_core.patients.reshape import widen
+from mic_core.patients.scoring import Scores, compute_scores
+from mic_core.specs.base import Spec
+from mic_core.specs.reshaping import Reshaping
+from mic_core.tables.columns import category_column, get_column
+from mic_core.tables.table import Table, as_table
+from mic_core.types import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    table: Table
+    """A row per person, with only the rows that `where` keeps."""
+    scores: Scores
+    """For each of those rows."""
+    filtered: int
+    """How many rows `where` left out."""
+    rows: Array
+    """Marks the selected rows in the whole table, after any reshaping."""
+
+    @property
+    def repeats(self) -> Array:
+        """The rows that are left out because their id stands in an earlier one."""
+        return np.zeros(len(self.scores.value), bool) if self.scores.repeats is None else self.scores.repeats
+
+    @property
+    def scored(self) -> Array:
+        """The rows that can be analysed."""
+        return ~np.isnan(self.scores.value) & ~self.repeats
+
+    @property
+    def undefined(self) -> Array:
+        """The rows with both scores but no percentage change, since their baseline is 0 or less."""
+        visits = self.scores.visits
+        complete = False if visits is None else ~np.isnan(visits).any(axis=1)
+        return complete & np.isnan(self.scores.value) & ~self.repeats
+
+
+def select_rows(data: Table | pd.DataFrame, spec: Spec) -> Selection:
+    """Reshape the table as it was read, keep the rows that `spec.where` asks for, and score them."""
+    table = widen(as_table(data), Reshaping(**spec.reshaping)) if spec.reshaping else as_table(data)
+    frame, kept = table.frame, matching_rows(table.frame, spec.where)
+    if not kept.all():
+        frame, kept = _with_dropouts(frame, spec, kept)
+    chosen = replace(table, frame=frame if kept.all() else frame[kept])
+    return Selection(chosen, compute_scores(chosen.frame, spec, table.value_labels), int((~kept).sum()), kept)
+
+
+def _with_dropouts(frame: pd.DataFrame, spec: Spec, kept: Array) -> tuple[pd.DataFrame, Array]:
+    """In a long file, a filter on the visit leaves a dropout without a row. Each keeps one, emptied of its scores."""
+    if (ids := id_column(frame, spec.needed_columns)) is None or ids.value_counts().median() <= 1:
+        return frame, kept
+    people = pd.factorize(ids)[0]
+    lost = rows_of_chosen_patients(frame, spec.where, people) & (people >= 0) & ~np.isin(people, people[kept])
+    stand_ins = lost & ~pd.Series(np.where(lost, people, -1)).duplicated().to_numpy()
+    frame = frame.copy(deep=False)
+    for name in spec.columns:
+        frame[name] = get_column(frame, name).mask(stand_ins)
+    return frame, kept | stand_ins
+
+
+def absent_columns(spec: Spec, table: Table) -> list[str]:
+    """The columns that the spec needs and the table, before reshaping, lacks."""
+    names = [str(name) for name in table.frame.columns]
+    if not spec.reshaping:
+        return spec.missing_columns(names)
+    reshaping = Reshaping(**spec.reshaping)
+    if absent := [name for name in (*reshaping.key_columns, *(reshaping.where or ())) if name not in names]:
+        return absent
+    measures = [] if reshaping.measure is None else category_column(table.frame, reshaping.measure).values
+    starts = tuple(f"{plain(name)} (" for name in (*names, *measures))
+    return [name for name in spec.missing_columns(names) if not name.startswith(starts)]

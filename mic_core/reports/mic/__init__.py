@@ -1,0 +1,1 @@
+"""The report of a study's MIC, and of several kept results."""

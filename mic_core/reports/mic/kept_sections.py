@@ -1,0 +1,116 @@
+"""The sections of several results, for one report and one workbook."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from itertools import chain
+
+import pandas as pd
+
+from mic_core.mic.headline import LITERATURE
+from mic_core.mic.result import MicResult
+from mic_core.reports.blocks import Block, Chart, Report, Section, TableBlock, Text, sections
+from mic_core.reports.mic import methods as mic_methods
+from mic_core.reports.mic import sections as study
+from mic_core.reports.mic import summary as mic_summary
+from mic_core.reports.mic.forest import forest_plot, pages
+from mic_core.reports.mic.subgroups import subgroup_blocks
+from mic_core.reports.mic.terms import Terms
+from mic_core.reports.numbers import count_of, own_words, unquoted
+from mic_core.reports.references import Citations
+from mic_core.reports.scoring import SOFTWARE
+from mic_core.reports.style import literal
+
+
+def kept_report(results: Sequence[MicResult]) -> Report:
+    """The page shows the summary alone."""
+    summary = sections(("Summary", summary_blocks(results)))
+    return Report("Thresholds for interpreting the scores", "kept results", summary, lambda: kept_sections(results))
+
+
+def kept_sections(results: Sequence[MicResult]) -> list[Section]:
+    """The summary first, then the Methods once, then each result. The results are from one file."""
+    each = []
+    for number, (result, distinction) in enumerate(zip(results, mic_summary.distinctions(results), strict=True), 1):
+        title = f"{number}. {own_words(_name(result))}" + (f" ({distinction})" if distinction else "")
+        each.append((title, _result(number, result)))
+    return sections(("Summary", summary_blocks(results)), ("Methods", _methods(results)), *each)
+
+
+def summary_blocks(results: Sequence[MicResult]) -> Iterator[Block]:
+    """The table of all results, and their forest plot, with a panel for each scale."""
+    shown = pd.DataFrame([mic_summary.summary_row(result) for result in results])
+    if shown["Visit"].equals(shown["Instrument"]):
+        shown = shown.drop(columns="Visit")
+    shown["Instrument"] = [f"{n}. {name}" for n, name in enumerate(shown["Instrument"], 1)]
+    values = pd.DataFrame(_unrounded(n, result) for n, result in enumerate(results, 1))
+    if any(distinctions := mic_summary.distinctions(results)):
+        shown.insert(2, "Set apart by", distinctions)
+        values["set_apart_by"] = list(map(unquoted, distinctions))
+    intervals = " or ".join(dict.fromkeys(f"{Terms.of(result).interval}s" for result in results))
+    yield TableBlock(f"{count_of(len(results), 'result')}, with {intervals}.", shown, "Summary", values)
+    panels: dict[object, dict[int, MicResult]] = {}
+    for n, result in enumerate(results, 1):
+        spec = result.spec
+        scale = (spec.instrument or spec.baseline or spec.columns[0], spec.combine, spec.change_as, spec.is_state)
+        panels.setdefault(scale, {})[n] = result
+    named = [
+        (literal(mic_summary.instrument(next(iter(p.values())))), _labelled(p, distinctions)) for p in panels.values()
+    ]
+    for place, page in enumerate(pages(named), 1):
+        caption = "Each scale has its own panel. The diamond is each result's headline."
+        yield Chart(f"forest-{place}", caption, forest_plot("All results", page), wide=True)
+
+
+def _labelled(panel: dict[int, MicResult], distinctions: list[str]) -> list[tuple[str, MicResult]]:
+    """A row says what sets it apart from its namesakes, and whether its study cannot tell."""
+    several, rows = len(set(map(mic_summary.visit, panel.values()))) > 1, []
+    for n, result in panel.items():
+        unsure = " (cannot tell)" if result.doubt and not result.doubt.allows_range else ""
+        detail = unquoted(distinctions[n - 1]) or (mic_summary.visit(result) if several else "")
+        second_line = f"<br>{literal(detail)}" if detail else ""
+        rows.append((f"{n}. {mic_summary.kind(result)}{unsure}{second_line}", result))
+    return rows
+
+
+def _name(result: MicResult) -> str:
+    return f"{mic_summary.instrument(result)} {mic_summary.kind(result)}"
+
+
+def _unrounded(number: int, result: MicResult) -> dict[str, object]:
+    row = {key: unquoted(text) for key, text in mic_summary.summary_row(result).items()}
+    low, high = result.plausible_range or (None, None)
+    return (
+        {"result": number, **{key.lower(): row[key] for key in ("Instrument", "Visit", "Anchor", "Direction")}}
+        | {"n": result.n, "correlation": result.correlation, "method": result.headline_method}
+        | asdict(result.headline)
+        | {"range_low": low, "range_high": high, "doubt": result.doubt and result.doubt.name.lower()}
+        | {f"{LITERATURE}_{key}": value for key, value in asdict(result.estimates[LITERATURE]).items()}
+        | {"serious_findings": row["Serious findings"]}
+    )
+
+
+def _methods(results: Sequence[MicResult]) -> Iterator[Block]:
+    """What the results share is said once. A change and a state name the same estimators in their own words."""
+    cite = Citations()
+    kinds = [[result for result in results if result.spec.is_state == state] for state in (False, True)]
+    said: dict[str, None] = {}
+    for kind in kinds:
+        new = dict.fromkeys(s for result in kind for s in mic_methods.method_sentences(result, cite) if s not in said)
+        said |= new
+        yield Text(" ".join(new))
+    for n, result in enumerate(results, 1):
+        yield Text(" ".join(mic_methods.design_sentences(result, cite)), lead=f"Result {n}.")
+    yield Text(SOFTWARE)
+    yield from study.closing_blocks(cite, results)
+
+
+def _result(number: int, result: MicResult) -> Iterator[Block]:
+    """Its tables share sheets with the other results', and of its figures only those of the estimates are kept."""
+    tables = chain(study.anchor_blocks(result), study.statistics_blocks(result))
+    for block in chain(study.answer_blocks(result), study.estimate_blocks(result), tables, subgroup_blocks(result)):
+        if isinstance(block, TableBlock) and block.values is not None:
+            numbered = block.values.copy()
+            numbered.insert(0, "result", number)
+            yield replace(block, values=numbered)
+        else:
+            yield replace(block, name=f"{number}-{block.name}") if isinstance(block, Chart) else block

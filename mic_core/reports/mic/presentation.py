@@ -1,0 +1,145 @@
+"""How each method is presented: its name, its colour, what it does and where it comes from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mic_core.mic.headline import possible_leads
+from mic_core.mic.methods import METHODS
+from mic_core.mic.result import Estimates
+from mic_core.reports.references import (
+    JAESCHKE,
+    TERLUIN_2015,
+    TERLUIN_2017,
+    TERLUIN_2022,
+    TERLUIN_2023,
+    TERLUIN_2024,
+    YOUDEN,
+)
+from mic_core.specs.study import StudySpec
+
+MODEL_BASED_CAUTION = (
+    "The model-based estimate applies a published latent model to total scores. That adaptation is this software's "
+    "own, and is not peer reviewed."
+)
+
+
+@dataclass(frozen=True)
+class Presentation:
+    """`{mic}` in a text stands for "MIC" or "threshold", and `{change}` for "change" or "score"."""
+
+    name: str
+    running: str
+    """The name in a sentence."""
+    colour: str
+    """After Okabe and Ito, at a lightness that suits light and dark pages."""
+    dash: str
+    note: str
+    """A line for the table of estimates."""
+    sentence: str
+    """For the Methods. `{source}` stands for the citation."""
+    source: str = ""
+    state_source: str = ""
+    """The source for a state, if that is another."""
+
+
+PRESENTATION = {
+    "mean_change": Presentation(
+        "Mean change of the group",
+        "mean change of the changed group",
+        "#999999",
+        "solid",
+        "Describes everyone who changed. It is not a MIC.",
+        "The mean change of the whole changed group is given as a description, and is not a MIC.",
+    ),
+    "minimal_change": Presentation(
+        "Minimal change",
+        "mean change of the minimal answer",
+        "#A6761D",
+        "dashdot",
+        "Mean change of those who gave the minimal answer.",
+        "We calculated the mean change of those who gave the minimal answer {source}.",
+        JAESCHKE,
+    ),
+    "roc": Presentation(
+        "ROC",
+        "ROC {mic}",
+        "#E69F00",
+        "dot",
+        "The cutoff with the best sensitivity plus specificity.",
+        "The ROC {mic} is the cutoff that maximises sensitivity plus specificity {source}.",
+        YOUDEN,
+    ),
+    "predictive": Presentation(
+        "Predictive",
+        "predictive {mic}",
+        "#3A9BDC",
+        "solid",
+        "From logistic regression. Biased unless the groups are equal in size.",
+        "The predictive {mic} came from logistic regression of the anchor on the {change} {source}.",
+        TERLUIN_2015,
+    ),
+    "adjusted": Presentation(
+        "Adjusted (2017)",
+        "adjusted {mic} (2017)",
+        "#009E73",
+        "solid",
+        "Corrects for unequal groups. Assumes a perfect anchor.",
+        "The adjusted {mic} corrects that for the proportion in each group {source}, and assumes an anchor without "
+        "error.",
+        TERLUIN_2017,
+    ),
+    "reliability_adjusted": Presentation(
+        "Reliability-adjusted (2022)",
+        "reliability-adjusted {mic} (2022)",
+        "#D55E00",
+        "dashdot",
+        "Also corrects for error in the anchor.",
+        "The reliability-adjusted {mic} also corrects for the anchor's reliability {source}.",
+        TERLUIN_2022,
+    ),
+    "model_based": Presentation(
+        "Model-based",
+        "model-based {mic}",
+        "#CC79A7",
+        "dash",
+        "Allows for a noisy or biased anchor, floors and ceilings. Our adaptation; not peer reviewed.",
+        "The model-based {mic} came from a latent variable model {source}, with the total score as its only indicator. "
+        "It treats the score as a rising function of a normal latent score, and estimates the anchor's reliability "
+        "from the data. This adaptation to total scores is the software's own, and is not peer reviewed.",
+        TERLUIN_2024,
+        TERLUIN_2023,
+    ),
+    "latent": Presentation(
+        "Latent (2024)",
+        "latent {mic} (2024)",
+        "#8F7BEA",
+        "longdash",
+        "From a factor model of the items. Allows for a noisy or biased anchor.",
+        "The latent {mic} and present-state bias came from a two-factor ordinal model of the items, with loadings and "
+        "thresholds equal over time {source}, fitted by diagonally weighted least squares.",
+        TERLUIN_2024,
+    ),
+}
+
+
+def in_sentence(method: str, mic: str = "MIC") -> str:
+    """A method's name in running text: "adjusted MIC (2017)"."""
+    return PRESENTATION[method].running.format(mic=mic)
+
+
+def lead_choices(spec: StudySpec) -> dict[str, str]:
+    """The names of the methods that can lead, by key."""
+    return {key: PRESENTATION[key].name for key in possible_leads(spec)}
+
+
+def repeats_description(result: Estimates, method: str) -> bool:
+    """Whether an estimate only repeats one that is no MIC, as a lone changed answer's mean does."""
+    described = [estimate.estimate for key, estimate in result.estimates.items() if not is_mic(key)]
+    same = np.isclose(result.estimates[method].estimate, described, rtol=1e-9, atol=0).any()
+    return bool(same and METHODS[method].fit and method != result.headline_method)
+
+
+def is_mic(method: str) -> bool:
+    """False for a figure that only describes the sample."""
+    return METHODS[method].is_mic

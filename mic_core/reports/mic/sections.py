@@ -1,0 +1,217 @@
+"""The sections of one study's result. None holds a patient's row."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+import numpy as np
+import pandas as pd
+
+from mic_core.errors import listed
+from mic_core.mic.details import curves, descriptives
+from mic_core.mic.details.cuts import every_cut
+from mic_core.mic.details.regression import fit_regression
+from mic_core.mic.methods import METHODS
+from mic_core.mic.result import MicResult
+from mic_core.reports.blocks import Block, Chart, Report, Section, TableBlock, Text, sections
+from mic_core.reports.mic import answer as mic_answer
+from mic_core.reports.mic import charts, tables
+from mic_core.reports.mic import methods as mic_methods
+from mic_core.reports.mic import sentences as words
+from mic_core.reports.mic.findings import Explanation, explain
+from mic_core.reports.mic.presentation import PRESENTATION
+from mic_core.reports.mic.subgroups import subgroup_blocks, subgroup_names
+from mic_core.reports.mic.terms import Terms
+from mic_core.reports.numbers import unquoted
+from mic_core.reports.references import Citations, provenance
+from mic_core.reports.scoring import SOFTWARE
+
+MOST_BOXES = 2
+
+
+def study_report(result: MicResult) -> Report:
+    spec = result.spec
+    title = "Threshold for an acceptable state" if spec.is_state else "Minimal important change"
+    goal = "threshold" if spec.is_state else "mic" if spec.direction == "improvement" else "mic deterioration"
+    return Report(f"{title}: {spec.instrument}".removesuffix(": "), f"{spec.instrument} {goal}", study_sections(result))
+
+
+def study_sections(result: MicResult) -> list[Section]:
+    """The answer, then all that stands behind it."""
+    return sections(
+        ("Answer", answer_blocks(result)),
+        ("Estimates", estimate_blocks(result)),
+        ("Anchor answers", [*anchor_blocks(result), *_distributions(result)]),
+        ("Statistics", statistics_blocks(result)),
+        ("Reliability", _reliability(result)),
+        ("Curves", _curves(result)),
+        ("Subgroups", subgroup_blocks(result)),
+        ("Methods", _methods(result)),
+    )
+
+
+def results_frame(result: MicResult) -> pd.DataFrame:
+    """Every estimate of the whole study and of each subgroup, unrounded."""
+    parts = [("All patients", result)]
+    if subgroups := result.subgroups:
+        names = subgroup_names(result, subgroups)
+        parts += [(names[value], part) for value, part in subgroups.results.items()]
+    rows = []
+    for name, part in parts:
+        for key, estimate in part.estimates.items():
+            span = (key == part.headline_method and part.plausible_range) or (np.nan, np.nan)
+            rows.append(
+                {"patients": name, "method": key, "name": PRESENTATION[key].name, **asdict(estimate)}
+                | {"headline": key == part.headline_method, "range_low": span[0], "range_high": span[1], "n": part.n}
+                | {"proportion": part.proportion, "sd": part.sd_change, "correlation": part.correlation}
+            )
+    return pd.DataFrame(rows)
+
+
+def answer_blocks(result: MicResult) -> Iterator[Block]:
+    """The first sentence, what it rests on, and the findings: the gravest as boxes, and the rest by name."""
+    yield Text(mic_answer.rule(result), "answer")
+    yield Text(f"{mic_answer.basis(result)} {mic_answer.beside(result)}".strip())
+    yield Text(f"{words.groups(result)} {words.flow(result)}", "note")
+    model_leads = METHODS[result.headline_method].is_model and not result.latent
+    if model_leads and (by_reliability := curves.by_score_reliability(result)):
+        yield Text(words.narrowing(result, *by_reliability), "note")
+    boxes, rest = _boxes_and_rest(result)
+    yield from (Text(finding.text, "warning", f"{finding.title}.") for finding in boxes)
+    if rest:
+        titles = "; ".join(finding.title for finding in rest)
+        yield Text(f"{titles}. See the notes under the table of estimates.", "note", "Also found:")
+
+
+def _boxes_and_rest(result: MicResult) -> tuple[list[Explanation], list[Explanation]]:
+    findings = explain(result)
+    boxes = [finding for finding in findings if finding.serious][:MOST_BOXES]
+    return boxes, [finding for finding in findings if finding not in boxes]
+
+
+def estimate_blocks(result: MicResult) -> Iterator[Block]:
+    """The patients' own answers against the estimates, every method, and the findings that have no box."""
+    terms, shares = Terms.of(result), curves.observed_shares(result.study, typical=True)
+    yield Chart("share-changed", words.shares(result, shares), charts.shares_plot(result, shares))
+    yield Chart("estimates", "The diamond is the primary estimate.", charts.interval_plot(result))
+    caption = f"The {terms.mic} by each method, in {terms.measure}."
+    yield TableBlock(caption, tables.estimates_table(result), "Estimates", results_frame(result))
+    yield from (Text(finding.text, "point", f"{finding.title}.") for finding in _boxes_and_rest(result)[1])
+
+
+def anchor_blocks(result: MicResult) -> Iterator[Block]:
+    """Each answer's patients, and the result at every cut between the answers."""
+    terms, answers = Terms.of(result), descriptives.by_answer(result)
+    named = answers.assign(label=[unquoted(terms.answer(value)) for value in answers["answer"]])
+    caption = f"The {terms.change} by answer, with {terms.interval}s, and the share who reach the headline."
+    yield TableBlock(caption, tables.answers_table(result, answers), "Anchor answers", named)
+    if not terms.is_state:
+        yield Text(words.minimal_change(result))
+    if cuts := every_cut(result):
+        parts = ((cut, cut.result) for cut in cuts if cut.result)
+        values = [
+            results_frame(part)
+            .query("patients == 'All patients'")
+            .assign(least_answer=unquoted(terms.answer(cut.changed[0])))
+            for cut, part in parts
+        ]
+        caption = f"The {terms.mic} at every cut of the anchor. This choice often matters more than the method."
+        yield TableBlock(
+            caption, tables.cuts_table(result, cuts), "Cuts" if values else "", pd.concat(values) if values else None
+        )
+
+
+def _distributions(result: MicResult) -> Iterator[Block]:
+    yield Chart("densities", "Smoothed, with each estimate marked.", charts.density_plot(result))
+    yield Chart("cumulative", "A line for each answer to the anchor.", charts.cumulative_plot(result))
+
+
+def statistics_blocks(result: MicResult) -> Iterator[Block]:
+    """The tables that reviewers ask for."""
+    scores, anchor = descriptives.score_statistics(result), descriptives.anchor_statistics(result)
+    values = pd.DataFrame([("n", result.n), *scores.items()], columns=["statistic", "value"])
+    yield TableBlock(
+        f"The scores of the {result.n:,} patients. Missing scores are counted among all rows.",
+        tables.score_table(result, scores),
+        "Scores",
+        values,
+    )
+    if not result.spec.is_state:
+        yield Text(words.NOT_MICS, "note")
+    values = pd.DataFrame({"statistic": key, **asdict(estimate)} for key, estimate in anchor.items())
+    caption = "The anchor. Correlations are signed so that agreement is positive, with the answers in the order shown."
+    yield TableBlock(caption, tables.anchor_table(result, anchor), "Anchor", values)
+    counts = tables.flow_counts(result)
+    shown, values = (
+        counts.assign(Count=counts["Count"].map("{:,}".format)),
+        counts.assign(Rows=counts["Rows"].map(unquoted)),
+    )
+    yield TableBlock("Flow of rows.", shown, "Rows", values)
+
+
+def _reliability(result: MicResult) -> Iterator[Block]:
+    if quality := tables.anchor_quality(result):
+        rows = [
+            {"source": s, "quantity": key, **asdict(e)} for s, figures in quality.items() for key, e in figures.items()
+        ]
+        caption = "The anchor's quality, with intervals. " + ("" if result.spec.is_state else words.BIAS_SCALE)
+        yield TableBlock(caption.strip(), tables.anchor_quality_table(quality), "Anchor quality", pd.DataFrame(rows))
+    if by_reliability := curves.by_score_reliability(result):
+        caption = (
+            words.narrowing(result, *by_reliability) or "The model-based estimate at each reliability of the score."
+        )
+        yield Chart("by-score-reliability", caption, charts.score_reliability_plot(result, by_reliability[0]))
+    if not result.summary.separated:
+        caption = "The 2022 formula, down to the least reliability that it allows with normal scores."
+        yield Chart("by-anchor-reliability", caption, charts.reliability_plot(result))
+    if (needed := curves.needed_by_baseline(result)) is not None:
+        caption = "From the fitted model: the change at which half of the patients with each baseline say they changed."
+        yield TableBlock(caption, tables.needed_table(result, needed), "By baseline", needed)
+        yield Text(words.SEVERITY, "note")
+    if result.detectability:
+        yield Text(words.detectable(result))
+        caption = "A change is important if it reaches the MIC, and reliable if it exceeds the detectable change."
+        values = pd.DataFrame([asdict(result.detectability)])
+        yield TableBlock(caption, tables.detectability_table(result), "Detectable change", values)
+    if latent := result.latent:
+        yield Text("The item-level models", "heading")
+        yield Text(words.item_fit(latent))
+        values = latent.loadings.rename_axis("item").reset_index()
+        yield TableBlock("Standardised loadings.", tables.loadings_table(latent), "Loadings", values)
+
+
+def _curves(result: MicResult) -> Iterator[Block]:
+    terms = Terms.of(result)
+    yield Chart("roc-curve", f"The dot is the ROC {terms.mic}.", charts.roc_plot(result))
+    if not result.summary.separated:
+        caption = f"The predictive {terms.mic} lies where the curve reaches the share of the whole sample."
+        yield Chart("logistic-curve", caption, charts.logistic_plot(result))
+        regression = fit_regression([result.evidence])
+        values = regression.coefficients.loc[0].rename_axis("term").reset_index()
+        caption = f"Logistic regression of the anchor on the {terms.change}, with {terms.interval}s."
+        yield TableBlock(caption, tables.regression_table(regression, []), "Regression", values)
+
+
+def _methods(result: MicResult) -> Iterator[Block]:
+    cite = Citations()
+    yield Text(" ".join(mic_methods.design_sentences(result, cite)))
+    yield Text(" ".join([*mic_methods.method_sentences(result, cite), SOFTWARE]))
+    yield from closing_blocks(cite, [result])
+
+
+def closing_blocks(cite: Citations, results: Sequence[MicResult]) -> Iterator[Block]:
+    """The references, and what the report was made from."""
+    yield from cite.blocks()
+    yield Text("Record", "heading")
+    numbers_by_reading: dict[object, list[int]] = {}
+    for number, result in enumerate(results, 1):
+        numbers_by_reading.setdefault((result.spec.reading, result.spec.reshaping), []).append(number)
+    files = {
+        "File"
+        if len(numbers) == len(results)
+        else f"File of result {listed(map(str, numbers), most=len(numbers))}": results[
+            numbers[0] - 1
+        ].study.selection.table
+        for numbers in numbers_by_reading.values()
+    }
+    record = provenance(files, listed(dict.fromkeys(str(result.spec.seed) for result in results)))
+    yield TableBlock("What these results were made from.", record, "Record")

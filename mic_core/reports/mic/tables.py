@@ -1,0 +1,177 @@
+"""The tables of an analysis, rounded for reading."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mic_core.errors import quoted
+from mic_core.intervals import Estimate
+from mic_core.mic.details.cuts import Cut
+from mic_core.mic.details.regression import Regression
+from mic_core.mic.headline import LITERATURE
+from mic_core.mic.items.latent import LatentResult
+from mic_core.mic.result import Estimates, MicResult
+from mic_core.reports.mic.presentation import PRESENTATION, repeats_description
+from mic_core.reports.mic.sentences import flow_rows
+from mic_core.reports.mic.summary import short_answer
+from mic_core.reports.mic.terms import Terms
+from mic_core.reports.numbers import NOTHING, Scale, fixed, percent
+from mic_core.tables.cells import is_number
+
+_REPEATS = "The same patients, since one answer counts. A MIC only if it means a little change."
+_VISITS = {"baseline": " at baseline", "follow_up": " at follow-up", "score": ""}
+_COLUMNS = {"baseline": "Baseline", "follow_up": "Follow-up", "score": "Score", "change": "Change"}
+_ROWS = {"mean": "Mean", "sd": "SD", "missing": "Missing scores", "floor": "At the floor", "ceiling": "At the ceiling"}
+_CELLS = {f"{key}_{visit}": (row, column) for key, row in _ROWS.items() for visit, column in _COLUMNS.items()} | {
+    "half_sd": ("Half an SD", "Baseline"),
+    "sem": ("Standard error of measurement (SEM)", "Baseline"),
+    "sdc": ("Smallest detectable change", "Change"),
+    "effect_size": ("Effect size: mean change / baseline SD", "Change"),
+    "srm": ("Standardised response mean: mean change / its SD", "Change"),
+}
+
+
+def estimates_table(result: Estimates) -> pd.DataFrame:
+    terms, frame = Terms.of(result), result.to_frame()
+    table = {
+        "Method": [PRESENTATION[key].name for key in frame.index],
+        "Estimate": ["none" if np.isnan(value) else terms.scale(value) for value in frame["estimate"]],
+    }
+    if frame["low"].notna().any():
+        table[terms.interval] = [terms.scale.span(row.low, row.high) for row in frame.itertuples()]
+    notes = [_REPEATS if repeats_description(result, key) else PRESENTATION[key].note for key in frame.index]
+    return pd.DataFrame(table | {"What it is": notes})
+
+
+def score_table(result: MicResult, statistics: dict[str, float]) -> pd.DataFrame:
+    terms = Terms.of(result)
+    points = Scale.of(statistics.get("sd_baseline") or 1) if terms.is_percent else terms.scale
+
+    def shown(key: str, value: float) -> str:
+        if key.startswith(("floor", "ceiling")):
+            return percent(value, 1)
+        if key.endswith("change"):
+            return terms.scale(value) + ("%" if terms.is_percent else "")
+        if key.startswith("missing"):
+            return f"{value:,}"
+        return fixed(value) if key in ("effect_size", "srm") else points(value)
+
+    columns: dict[str, dict[str, str]] = {}
+    for key, value in statistics.items():
+        row, column = _CELLS[key]
+        columns.setdefault(column, {})[row] = shown(key, value)
+    return pd.DataFrame(columns).fillna("").rename_axis("Statistic").reset_index()
+
+
+def anchor_table(result: MicResult, statistics: dict[str, Estimate]) -> pd.DataFrame:
+    terms = Terms.of(result)
+    at = f"at the headline, {terms.scale(result.headline.estimate)}"
+    names = {
+        "proportion": f"Proportion {terms.groups[0].lower()}",
+        "log_odds": "Its log-odds",
+        "correlation": f"Two groups with the {terms.change} (point-biserial)",
+        "auc": "Area under the ROC curve (AUC)",
+        "sensitivity": f"Sensitivity {at}",
+        "specificity": f"Specificity {at}",
+        "spearman_change": "Full anchor with change (Spearman)",
+        **{f"spearman_{visit}": f"Full anchor with the score{when} (Spearman)" for visit, when in _VISITS.items()},
+    }
+    rows = [(names[key], fixed(e.estimate), Scale().span(e.low, e.high)) for key, e in statistics.items()]
+    return pd.DataFrame(rows, columns=["Statistic", "Value", terms.interval])
+
+
+def answers_table(result: MicResult, answers: pd.DataFrame) -> pd.DataFrame:
+    terms = Terms.of(result)
+    rows = [
+        (
+            terms.answer(row.answer),
+            terms.groups[not row.changed],
+            f"{row.n:,}",
+            terms.scale.with_interval(Estimate(row.mean, row.mean_low, row.mean_high)),
+            terms.scale(row.sd),
+            terms.scale.with_interval(Estimate(row.median, row.median_low, row.median_high)),
+            percent(row.reach),
+        )
+        for row in answers.itertuples()
+    ]
+    return pd.DataFrame(rows, columns=["Answer", "Group", "Patients", "Mean", "SD", "Median", "Reach the headline"])
+
+
+def cuts_table(result: MicResult, cuts: list[Cut]) -> pd.DataFrame:
+    terms, rows = Terms.of(result), []
+    for cut in cuts:
+        name = _from_to(terms, cut.changed) + (" (your choice)" if cut.is_chosen else "")
+        if (part := cut.result) is None:
+            rows.append((name, NOTHING, NOTHING, "none", NOTHING, NOTHING))
+            continue
+        method, adjusted = PRESENTATION[part.headline_method].name, terms.scale(part.estimates[LITERATURE].estimate)
+        rows.append(
+            (name, percent(part.proportion), fixed(part.correlation), short_answer(part, terms.scale), method, adjusted)
+        )
+    columns = [f"Counts as {terms.groups[0].lower()}", "Share", "Correlation", "Headline", "By"]
+    return pd.DataFrame(rows, columns=[*columns, PRESENTATION[LITERATURE].name])
+
+
+def _from_to(terms: Terms, answers: list[Any]) -> str:
+    ends = [answers[0], answers[-1]]
+    return " to ".join(dict.fromkeys(map(terms.answer, sorted(ends) if all(map(is_number, ends)) else ends)))
+
+
+def needed_table(result: MicResult, needed: pd.DataFrame) -> pd.DataFrame:
+    scale = Terms.of(result).scale
+    rows = [(f"{row.centile}th", scale(row.baseline), scale(row.needed_change)) for row in needed.itertuples()]
+    return pd.DataFrame(rows, columns=["Centile", "Baseline score", "Change needed"])
+
+
+def flow_counts(result: MicResult) -> pd.DataFrame:
+    rows = [(f"Not used, {reason}", count) for reason, count in flow_rows(result)]
+    return pd.DataFrame(
+        [("Received", result.study.flow.received), *rows, ("Used", result.n)], columns=["Rows", "Count"]
+    )
+
+
+def regression_table(regression: Regression, names: list[str]) -> pd.DataFrame:
+    """`names` are those of the subgroups after the reference."""
+    scales = {term: Scale.of(regression.coefficients.loc[(0, term), "se"] * 10) for term in ("intercept", "slope")}
+    rows = []
+    for (group, term), row in regression.coefficients.iterrows():
+        name, scale = term.capitalize() + (f", difference for {names[group - 1]}" if group else ""), scales[term]
+        rows.append((name, scale(row["estimate"]), scale(row["se"]), scale.span(row["low"], row["high"])))
+    return pd.DataFrame(rows, columns=["Term", "Coefficient", "SE", "Interval"])
+
+
+def detectability_table(result: MicResult) -> pd.DataFrame:
+    detectable = result.detectability
+    shares = (
+        []
+        if detectable is None
+        else [detectable.both, detectable.important_only, detectable.reliable_only, detectable.neither]
+    )
+    names = ["Important and reliable", "Important, but within measurement error", "Reliable, but not important"]
+    rows = zip([*names, "Neither"], map(percent, shares), strict=False)
+    return pd.DataFrame(rows, columns=["Change", "Share of patients"])
+
+
+def anchor_quality(result: MicResult) -> dict[str, dict[str, Estimate]]:
+    """The anchor's reliability and present-state bias, by each model that gives them."""
+    keys, quality = ("anchor_reliability", "present_state_bias")[: 1 if result.spec.is_state else 2], {}
+    if result.latent:
+        frame = result.latent.to_frame()
+        quality["The items"] = {key: Estimate(*frame.loc[key]) for key in keys}
+    if (model := result.model_based) and not model.problem:
+        quality["The total scores"] = {key: getattr(model, key) for key in keys}
+    return quality
+
+
+def anchor_quality_table(quality: dict[str, dict[str, Estimate]]) -> pd.DataFrame:
+    rows = [(source, *map(Scale().with_interval, values.values())) for source, values in quality.items()]
+    return pd.DataFrame(rows, columns=["Estimated from", "Anchor reliability", "Present-state bias"][: len(rows[0])])
+
+
+def loadings_table(latent: LatentResult) -> pd.DataFrame:
+    spec, rows = latent.spec, []
+    for first, second, values in zip(spec.baseline, spec.follow_up, latent.loadings.to_numpy(), strict=True):
+        reversed_ = ", reversed" if {first, second} & set(spec.reverse) else ""
+        rows.append((quoted(first) + reversed_, quoted(second), *map(fixed, values)))
+    return pd.DataFrame(rows, columns=["Baseline item", "Follow-up item", "Baseline loading", "Follow-up loading"])

@@ -1,0 +1,110 @@
+"""The words in which one result is told: its instrument, unit, answers and groups."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from mic_core.errors import listed, plain, quoted
+from mic_core.intervals import Estimate
+from mic_core.mic.result import Estimates, MicResult
+from mic_core.reports.mic.presentation import in_sentence
+from mic_core.reports.numbers import Scale, own_words
+from mic_core.tables.columns import category_keys
+
+Labels = dict[Any, str]
+
+
+def answer_name(value: Any, labels: Labels) -> str:
+    """A code with its label, for choosing among them."""
+    if value is None:
+        return "(empty)"
+    return f"{plain(value)} {labels[value]}" if value in labels else plain(value)
+
+
+def label_of(value: Any, labels: Labels) -> str:
+    """The label alone, if there is one. `labels` come from `labels_by_key`."""
+    return "empty" if value is None else labels.get(category_keys([value])[0], plain(value))
+
+
+@dataclass(frozen=True)
+class Terms:
+    scale: Scale
+    sign: int
+    direction: str
+    is_state: bool = False
+    is_percent: bool = False
+    unit: str = "points"
+    instrument: str = ""
+    level: float = 0.95
+    labels: Labels = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, result: Estimates) -> "Terms":
+        scale, sign = Scale.of(result.sd_change), result.summary.sign
+        if not isinstance(result, MicResult):
+            return cls(scale, sign, result.direction)
+        spec = result.spec
+        return cls(
+            scale,
+            sign,
+            spec.direction,
+            spec.is_state,
+            spec.change_as == "percent",
+            own_words(spec.unit) or "points",
+            own_words(spec.instrument),
+            spec.confidence_level,
+            dict(result.study.anchor.labels),
+        )
+
+    @property
+    def mic(self) -> str:
+        return "threshold" if self.is_state else "MIC"
+
+    @property
+    def change(self) -> str:
+        return "score" if self.is_state else "change"
+
+    @property
+    def groups(self) -> tuple[str, str]:
+        if self.is_state:
+            return "Acceptable", "Not acceptable"
+        return ("Improved", "Not improved") if self.direction == "improvement" else ("Deteriorated", "Not deteriorated")
+
+    @property
+    def interval(self) -> str:
+        return f"{100 * self.level:g}% interval"
+
+    @property
+    def measure(self) -> str:
+        """What a MIC is counted in."""
+        return "% of baseline" if self.is_percent else self.unit
+
+    def method(self, key: str) -> str:
+        return in_sentence(key, self.mic)
+
+    def amount(self, *values: float) -> str:
+        """One size, or a range of two, with the unit."""
+        return self.between(*values) + ("" if self.is_percent else f" {self.unit}")
+
+    def between(self, *values: float) -> str:
+        """One value, or a range of two. A percentage keeps its sign, which no reader would assume."""
+        shown = self.scale.span(*values) if len(values) > 1 else self.scale(*values)
+        return " to ".join(f"{part}%" for part in shown.split(" to ")) if self.is_percent else shown
+
+    def move(self, *values: float) -> str:
+        """One change, or a range of two, as a rise or a fall."""
+        if min(values) < 0 < max(values):
+            return " to ".join(self.move(value) for value in sorted(values, key=lambda value: self.sign * value))
+        return f"a {'rise' if (sum(values) or self.sign) > 0 else 'fall'} of {self.amount(*sorted(map(abs, values)))}"
+
+    def figure(self, estimate: Estimate) -> str:
+        """An estimate in running text, with its interval named."""
+        interval = "" if np.isnan(estimate.low) else f" ({self.interval} {self.between(estimate.low, estimate.high)})"
+        return self.between(estimate.estimate) + interval
+
+    def answer(self, value: Any) -> str:
+        return quoted(label_of(value, self.labels))
+
+    def answers(self, values: Any) -> str:
+        return listed(map(self.answer, values), most=25, last="or")

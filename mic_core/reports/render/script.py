@@ -1,0 +1,38 @@
+"""A short Python script that gives the numbers on the page. Every name and value goes in as a literal."""
+
+from mic_core.examples import bundled_name
+from mic_core.specs.battery import BatterySpec
+from mic_core.specs.saving import AnySpec
+from mic_core.version import __version__
+
+SCRIPT_NAME = "mic_analysis.py"
+HOW_TO_RUN = (
+    "Save the script beside your data file. In that folder, type `python3 DASHBOARD/run.py mic_analysis.py`, where "
+    "DASHBOARD is the dashboard's own folder (on Windows, `py` for `python3`). If you installed it with pip, type "
+    "`python mic_analysis.py`."
+)
+
+
+def script(spec: AnySpec, file_name: str, controls_name: str | None = None) -> str:
+    """It prints every sentence and table of the result. It reads its files from the current folder, or an example's."""
+    arguments = "".join(f"    {name}={value!r},\n" for name, value in spec.arguments().items() if name != "digest")
+    if isinstance(spec, BatterySpec):
+        data = _data(file_name, spec.group.get("digest", ""))
+        data += f", controls={_data(controls_name, spec.controls['digest'])}" if controls_name else ""
+    else:
+        data = _data(file_name, spec.digest)
+    examples = "from mic_core.examples import example_data\n" if "example_data(" in data else ""
+    return (
+        f"# Made by MIC Dashboard {__version__}. In the data's folder, run one of:\n"
+        "#   python3 DASHBOARD/run.py mic_analysis.py    (DASHBOARD is the dashboard's own folder)\n"
+        "#   python mic_analysis.py                      (if you installed it with pip)\n"
+        f"import sys\n\nimport mic_core as mc\n{examples}\n"
+        f"spec = mc.{type(spec).__name__}(\n{arguments})\n"
+        f"result = mc.run(spec, {data})\n"
+        'sys.stdout.reconfigure(encoding="utf-8")\n'
+        "print(mc.report_text(result))\n"
+    )
+
+
+def _data(file_name: str, digest: str) -> str:
+    return f"example_data({bundled!r})" if (bundled := bundled_name(digest)) else repr(file_name)

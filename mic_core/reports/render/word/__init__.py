@@ -1,0 +1,74 @@
+"""Sections as a Word report."""
+
+import io
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from docx.document import Document
+from docx.shared import Cm
+
+from mic_core.reports.blocks import Chart, Section, TableBlock, Text
+from mic_core.reports.render.figures import to_image
+from mic_core.reports.render.figures.lettering import plain_text
+from mic_core.reports.render.word.look import ROLE_STYLES, TEXT_WIDTH, choose_fonts, clean, new_document
+from mic_core.reports.render.word.tables import table_parts
+from mic_core.types import Progress
+
+MOST_ROWS = 300
+_FIGURE_WIDTH, _FIGURE_HEIGHT = Cm(TEXT_WIDTH - 1.5), Cm(21)
+
+
+def word_report(title: str, sections: Sequence[Section], progress: Progress | None = None) -> bytes:
+    """The first section is the answer, and stands under the title without a heading."""
+    document, tables, figures = new_document(title), count(1), count(1)
+    done, total = count(1), sum(len(section.blocks) for section in sections)
+    for place, section in enumerate(sections):
+        if place:
+            document.add_heading(clean(section.title))
+        for block in section.blocks:
+            match block:
+                case Text():
+                    _add_text(document, block)
+                case TableBlock():
+                    _add_table(document, block, tables)
+                case Chart():
+                    _add_figure(document, block, figures)
+            if progress:
+                progress(next(done) / total)
+    choose_fonts(document)
+    document.save(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def _add_text(document: Document, block: Text) -> None:
+    paragraph = document.add_paragraph(style=ROLE_STYLES[block.role])
+    if block.lead:
+        paragraph.add_run(clean(f"{block.lead} "), "Strong")
+    paragraph.add_run(clean(block.text))
+
+
+def _add_table(document: Document, block: TableBlock, numbers: Iterator[int]) -> None:
+    if block.shown is None or block.shown.columns.empty:
+        return
+    name, text = f"Table {next(numbers)}", block.caption
+    if len(block.shown) > MOST_ROWS:
+        text += f" These are the first {MOST_ROWS} of {len(block.shown):,}; the workbook has all."
+    for place, table in enumerate(table_parts(block.shown.head(MOST_ROWS))):
+        caption = document.add_paragraph(style="Table Caption")
+        caption.add_run(f"{name}, continued." if place else f"{name}. ", "Strong")
+        caption.add_run("" if place else clean(text))
+        caption._p.addnext(table)
+        document.add_paragraph(style="After Table")
+
+
+def _add_figure(document: Document, block: Chart, numbers: Iterator[int]) -> None:
+    image = io.BytesIO(to_image(block.figure, "png"))
+    picture = document.add_paragraph(style="Figure").add_run().add_picture(image)
+    factor = min(_FIGURE_WIDTH / picture.width, _FIGURE_HEIGHT / picture.height)
+    picture.width, picture.height = Cm(picture.width.cm * factor), Cm(picture.height.cm * factor)
+    # The image has no title, so its caption starts with it.
+    title = plain_text(block.figure.layout.title.text)
+    picture._inline.docPr.set("descr", clean(title or block.caption))
+    caption = document.add_paragraph(style="Caption")
+    caption.add_run(f"Figure {next(numbers)}. ", "Strong")
+    caption.add_run(clean(f"{title.rstrip('.')}. {block.caption}" if title else block.caption))

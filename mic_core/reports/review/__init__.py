@@ -1,0 +1,1 @@
+"""The report of one published MIC, or of a review."""

@@ -1,0 +1,1 @@
+"""What Simulate a study and Replicate the papers show."""

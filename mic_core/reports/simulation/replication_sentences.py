@@ -1,0 +1,117 @@
+"""The sentences and tables that set our figures beside the papers', and one estimator beside another."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from mic_core.agreement import SPREADS_ALLOWED, Check
+from mic_core.reports.numbers import NOTHING, count_of, fixed, percent
+from mic_core.reports.simulation.sentences import method_name
+from mic_core.simulation.published import SPREAD_SEEDS
+
+TERLUIN_GAP = (
+    "The Paper column holds the figures as printed. The allowed gap is the paper's rounding, plus chance: "
+    f"{SPREADS_ALLOWED} standard deviations of the difference between two runs, as measured over "
+    f"{len(SPREAD_SEEDS)} seeds."
+)
+NELSON_GAP = (
+    "The Paper column holds the figures as printed. The allowed gap is the paper's rounding, plus chance: "
+    f"{SPREADS_ALLOWED} standard errors of its simulation."
+)
+CLAIMS = {
+    "none_at_half": "When half improve, present-state bias leaves the ROC and predictive MICs unbiased.",
+    "extra_elsewhere": "At proportions 0.25 and 0.75 it adds bias.",
+    "not_removed": "The 2017 formula does not remove that added bias.",
+    "still_better": "Even at full present-state bias, the adjusted MIC beats the unadjusted MIC of an unbiased anchor.",
+}
+
+
+def claims_table(claims: Mapping[str, bool]) -> pd.DataFrame:
+    rows = [(CLAIMS[key], "holds" if holds else "DOES NOT HOLD") for key, holds in claims.items()]
+    return pd.DataFrame(rows, columns=["The paper's claim", "In our model"])
+
+
+def checks_table(checks: Iterable[Check]) -> pd.DataFrame:
+    """The paper's figure as it is printed, and ours with enough decimals to judge the gap."""
+    rows = []
+    for check in checks:
+        is_count = check.exact and not check.decimals and check.ours % 1 == 0
+        decimals = 0 if is_count else max(check.decimals + 1, -math.floor(math.log10(check.allowed_gap)))
+        ours, gap = fixed(check.ours, decimals), fixed(check.allowed_gap, decimals)
+        verdict = "agrees" if check.agrees else "DIFFERS"
+        rows.append((check.name, fixed(check.published, check.decimals), ours, verdict, gap))
+    return pd.DataFrame(rows, columns=["Quantity", "Paper", "Ours", "Verdict", "Allowed gap"])
+
+
+def checks_file(checks: Iterable[Check]) -> pd.DataFrame:
+    """Unrounded, for a download."""
+    rows = [(check.name, check.published, check.ours, check.allowed_gap, check.agrees) for check in checks]
+    return pd.DataFrame(rows, columns=["quantity", "published", "ours", "allowed_gap", "agrees"])
+
+
+def checks_sentence(checks: Iterable[Check]) -> str:
+    verdicts = [check.agrees for check in checks]
+    if all(verdicts):
+        return f"All {len(verdicts)} published figures agree with ours."
+    return f"Of {count_of(len(verdicts), 'published figure')}, {sum(verdicts)} agree with ours."
+
+
+def slopes_sentence(papers: float, ours: float) -> str:
+    return (
+        "The two terms are almost collinear, so their coefficients trade off while the slope that they imply holds. "
+        f"Over our samples it averages {fixed(papers)} with the paper's coefficients, and {fixed(ours)} with ours. "
+        "Both of those are our own figures."
+    )
+
+
+CONDITIONS = {
+    "anchor_reliability": "Anchor reliability",
+    "present_state_bias": "Present-state bias",
+    "proportion": "Proportion improved",
+    "reliability": "Score reliability",
+    "n": "n",
+}
+
+
+def condition_name(cell: Mapping[str, Any]) -> str:
+    return ", ".join(f"{label.lower()} {cell[key]:,g}" for key, label in CONDITIONS.items() if key in cell).capitalize()
+
+
+def _cell(accuracy: pd.Series, best: float) -> str:
+    if accuracy["undefined"] > 0.995:
+        return "no estimate"
+    rmse = f"**{fixed(accuracy['rmse'], 1)}**" if accuracy["rmse"] == best else fixed(accuracy["rmse"], 1)
+    text = " / ".join([fixed(accuracy["bias"], 1, signed=True), rmse, fixed(100 * accuracy["coverage"], 0)])
+    return text.replace(" ", "\u00a0") + (
+        f" ({percent(accuracy['undefined'])} none)" if accuracy["undefined"] >= 0.01 else ""
+    )
+
+
+def comparison_table(cells: pd.DataFrame) -> pd.DataFrame:
+    """A row per condition. Each cell reads bias / RMSE / coverage, and the smallest RMSE of the row is in bold."""
+    rows, keys = [], [key for key in CONDITIONS if key in cells]
+    for levels, cell in cells.groupby(keys, sort=False):
+        row = {CONDITIONS[key]: f"{level:,g}" for key, level in zip(keys, levels, strict=True)}
+        best = cell.loc[cell["undefined"] < 0.5, "rmse"].min()
+        rows.append(row | {method_name(one["method"]): _cell(one, best) for _, one in cell.iterrows()})
+    return pd.DataFrame(rows).fillna(NOTHING)
+
+
+def comparison_sentences(table: pd.DataFrame) -> tuple[str, str]:
+    """What the whole stored comparison shows of the default answer and of the 2017 formula."""
+    by_method = table.groupby("method")
+    default, adjusted = (by_method.get_group(key).reset_index() for key in ("headline", "adjusted"))
+    closer = int((adjusted["rmse"] < default["rmse"]).sum())
+    return (
+        f"In each of {len(default)} conditions, the default answer's 95% interval held the truth in at least "
+        f"{percent(default['coverage'].min())} of studies. The 2017 formula's held it in as few as "
+        f"{percent(adjusted['coverage'].min())}.",
+        f"The default pays for that in precision: the 2017 formula has the smaller typical error in {closer} of them.",
+    )
+
+
+def bias_table(bias: pd.DataFrame) -> pd.DataFrame:
+    shown = bias.map(lambda value: fixed(value, signed=True)).rename(columns=method_name)
+    return shown.reset_index().rename(columns=CONDITIONS)

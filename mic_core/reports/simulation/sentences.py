@@ -1,0 +1,102 @@
+"""The sentences and tables of a simulated study."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from mic_core.errors import listed
+from mic_core.reports.mic.presentation import PRESENTATION, in_sentence
+from mic_core.reports.numbers import fixed, percent
+from mic_core.simulation.repeat import LARGEST_PLAN, Plan
+from mic_core.simulation.settings import Settings
+
+LONGEST_BIAS_SENTENCE = (
+    "The genuine MIC is 20.5, recorded as 20.0. With 88% improved, the model-based MIC is 20.0 too high, the adjusted "
+    "MIC (2017) is 20.0 too high and the predictive MIC is 20.0 too high."
+)
+
+
+def truth_sentence(settings: Settings) -> str:
+    """A floor, a ceiling or a questionnaire's steps make the same true change show as another number of points."""
+    recorded = "" if abs(settings.true_mic - settings.gmic) < 0.05 else f", recorded as {fixed(settings.true_mic, 1)}"
+    return f"The genuine MIC is {settings.gmic:g}{recorded}."
+
+
+def bias_sentence(settings: Settings, estimates: Mapping[str, float]) -> str:
+    truth = settings.true_mic
+
+    def verdict(method: str) -> str:
+        gap = estimates[method] - truth
+        if np.isnan(gap):
+            return "has no estimate"
+        return "finds it" if abs(gap) < 0.05 else f"is {fixed(abs(gap), 1)} too {'high' if gap > 0 else 'low'}"
+
+    verdicts = {key: verdict(key) for key in ("model_based", "adjusted", "predictive")}
+    if set(verdicts.values()) == {"finds it"}:
+        verdicts_in_words = f"{listed(f'the {in_sentence(key)}' for key in verdicts)} all find it"
+    else:
+        verdicts_in_words = listed(f"the {in_sentence(key)} {text}" for key, text in verdicts.items())
+    return f"{truth_sentence(settings)} With {percent(settings.proportion)} improved, {verdicts_in_words}."
+
+
+def sample_table(large_sample_values: Mapping[str, float], sample: Mapping[str, float]) -> str:
+    """As HTML, whose columns hold still while the numbers change. It holds none of the user's text."""
+    cell = 'style="padding:4px 6px;border-bottom:1px solid #80849540;font-weight:400"'
+    rows = [
+        "<td></td>" + "".join(f'<th scope="col" {cell}>{PRESENTATION[key].name}</th>' for key in large_sample_values)
+    ]
+    for name, row in (("Large-sample value", large_sample_values), ("In this sample", sample)):
+        numbers = "".join(f"<td {cell}>{fixed(row.get(key, np.nan), 1)}</td>" for key in large_sample_values)
+        rows.append(f'<th scope="row" {cell}>{name}</th>{numbers}')
+    look = "width:100%;table-layout:fixed;border-collapse:collapse;text-align:left;font-size:0.9rem"
+    return f'<table style="{look}">{"".join(f"<tr>{row}</tr>" for row in rows)}</table>'
+
+
+def method_name(key: str) -> str:
+    return "The default answer" if key == "headline" else PRESENTATION[key].name
+
+
+def accuracy_table(accuracy: pd.DataFrame) -> pd.DataFrame:
+    table = {"Method": accuracy.index.map(method_name), "Bias": accuracy["bias"].map(lambda v: fixed(v, signed=True))}
+    table["RMSE"] = accuracy["rmse"].map(fixed)
+    if "low" in accuracy:
+        table["95% range"] = [f"{fixed(row.low, 1)} to {fixed(row.high, 1)}" for row in accuracy.itertuples()]
+    if "coverage" in accuracy:
+        table["Coverage of the 95% interval"] = accuracy["coverage"].map(percent)
+    return pd.DataFrame(table | {"No estimate": accuracy["undefined"].map(percent)})
+
+
+def accuracy_sentence(accuracy: pd.DataFrame) -> str:
+    usable = accuracy[accuracy["undefined"] < 0.5]["rmse"].dropna()
+    if usable.empty:
+        return "Most samples of this setting give no estimate. Raise the sample size."
+    among = "" if len(usable) == len(accuracy) else "among methods that mostly give an estimate, "
+    best = in_sentence(usable.idxmin())
+    return f"Here, {among}the {best} comes closest, with a typical error of {fixed(usable.min())} points."
+
+
+def _patients_needed(plan: Plan, size: float) -> str:
+    if np.isinf(size):
+        return f"more than {LARGEST_PLAN:,}"
+    return f"{'at most' if size == plan.widths.index[0] else 'about'} {size:,.0f}"
+
+
+def plan_table(plan: Plan, width: float) -> pd.DataFrame:
+    rows = [
+        (
+            PRESENTATION[key].name,
+            "no estimate" if np.isnan(size) else _patients_needed(plan, size),
+            fixed(plan.bias[key], 1, signed=True),
+        )
+        for key, size in plan.size_for(width).items()
+    ]
+    return pd.DataFrame(rows, columns=["Method", "Patients needed", "Bias that remains"])
+
+
+def plan_sentence(plan: Plan, width: float, method: str) -> str:
+    size, bias, name = plan.size_for(width)[method], plan.bias[method], in_sentence(method)
+    if np.isnan(size):
+        return f"The {name} has no estimate in most studies of this kind, even with {plan.widths.index[-1]:,} patients."
+    off = f", and would still be {fixed(abs(bias), 1)} points off, through bias" if abs(bias) > width / 4 else ""
+    return f"The {name} needs {_patients_needed(plan, size)} patients for a 95% range {width:g} points wide{off}."

@@ -1,0 +1,220 @@
+"""The sentences of a count of responders. The page and the report both use these."""
+
+from typing import Any
+
+import numpy as np
+
+from mic_core.errors import listed, plain, quoted
+from mic_core.reports.numbers import NOTHING, Scale, capital, count_of, fixed, own_words, percent
+from mic_core.specs.trial import TrialSpec
+from mic_core.trial.result import TrialResult
+from mic_core.trial.shares import Tally
+
+
+def number(value: float) -> str:
+    """A threshold as it was given. Rounding it would state another rule than the one that was counted."""
+    return np.format_float_positional(value + 0.0, 9, fractional=False, trim="-").replace("-", "−")
+
+
+def unit(spec: TrialSpec, size: float = 0) -> str:
+    """Of the score itself."""
+    return own_words(spec.unit) or ("point" if size == 1 else "points")
+
+
+def rule(spec: TrialSpec) -> str:
+    """What a responder reaches: "a fall of 10 points or more"."""
+    of, size = f" in {own_words(spec.instrument)}" if spec.instrument else "", abs(spec.threshold)
+    if spec.is_state:
+        return f"a score{of} of {number(spec.threshold)} or {'more' if spec.sign > 0 else 'less'}"
+    way = "rise" if spec.sign > 0 else "fall"
+    if size == 0:
+        return f"no change or a {way}{of}"
+    amount = f"{number(size)}%" if spec.change_as == "percent" else f"{number(size)} {unit(spec, size)}"
+    return f"a {way}{of} of {amount} or more"
+
+
+def rule_in_full(spec: TrialSpec) -> str:
+    """The rule, what it means, and where it comes from."""
+    meaning = "an acceptable state" if spec.is_state else "a response" if _improving(spec) else "deterioration"
+    text = f"{capital(rule(spec))} counts as {meaning}."
+    return text + (f" The threshold's source is {quoted(spec.threshold_source)}." if spec.threshold_source else "")
+
+
+def _improving(spec: TrialSpec) -> bool:
+    return spec.direction == "improvement"
+
+
+def who(spec: TrialSpec) -> str:
+    """Those who reach the threshold, as a heading."""
+    return "Responders" if _improving(spec) else "Deteriorated"
+
+
+def imputation(spec: TrialSpec) -> str:
+    """The second analysis, as a heading."""
+    return f"Missing is no {'response' if _improving(spec) else 'deterioration'}"
+
+
+def interval_name(spec: TrialSpec) -> str:
+    return f"{100 * spec.confidence_level:g}% interval"
+
+
+def arm_name(result: TrialResult, arm: Any) -> str:
+    patients = result.patients
+    name = patients.names[patients.arms.index(arm)]
+    if result.spec.arm is None:
+        return name.lower()
+    return quoted(name) if len(name) > 2 else f"arm {quoted(name)}"
+
+
+def _rows(tally: Tally) -> list[Any]:
+    """The arms that have patients, with the reference last, as a sentence compares them."""
+    reference, *others = tally.arms.itertuples()
+    return [row for row in (*others, reference) if row.n]
+
+
+def share_span(row: Any) -> str:
+    return f"{percent(row.low, 1)} to {percent(row.high, 1)}"
+
+
+def points(share: float) -> str:
+    """A difference of shares in percentage points. One that is not 0 keeps a digit, and so its sign."""
+    return fixed(100 * share, 1 if not 0 < abs(share) < 0.0005 else -int(np.floor(np.log10(abs(100 * share)))))
+
+
+def points_span(row: Any) -> str:
+    return f"{points(row.low)} to {points(row.high)}"
+
+
+def _needed(difference: float) -> str:
+    return fixed(1 / abs(difference), 1 if abs(difference) > 0.01 else 0)
+
+
+def number_needed(row: Any, spec: TrialSpec) -> str:
+    """With its interval, which is no plain range when the difference's interval holds 0."""
+    if np.isnan(row.difference):
+        return NOTHING
+    gain, worst, best = row.difference, row.low, row.high
+    if not _improving(spec):
+        gain, worst, best = -gain, -best, -worst
+    estimate = "infinite" if gain == 0 else f"{_needed(gain)} to {'benefit' if gain > 0 else 'harm'} one"
+    if worst > 0 or best < 0:
+        near, far = sorted((worst, best), key=abs, reverse=True)
+        return f"{estimate} ({_needed(near)} to {_needed(far)})"
+    return f"{estimate} (from {_needed(best)} to benefit, through infinity, to {_needed(worst)} to harm)"
+
+
+def _comparison(row: Any, result: TrialResult) -> str:
+    spec = result.spec
+    text = f"a difference of {points(row.difference)} percentage points ({interval_name(spec)} {points_span(row)})"
+    if row.difference:
+        better = row.Index if (row.difference > 0) == _improving(spec) else result.patients.arms[0]
+        text += f", in favour of {arm_name(result, better)}"
+    return f"{text}. The number needed to treat is {number_needed(row, spec)}."
+
+
+def _compared(tally: Tally) -> list[Any]:
+    return list(tally.differences.dropna(subset="difference").itertuples())
+
+
+def answer(result: TrialResult) -> str:
+    """The rule and who met it. One comparison fits in too."""
+    spec, rows, compared = result.spec, _rows(result.complete), _compared(result.complete)
+    start = f"{capital(rule(spec))} was reached by"
+    if len(rows) == 1:
+        where = "of patients" if spec.arm is None else f"in {arm_name(result, rows[0].Index)}"
+        return f"{start} {percent(rows[0].share, 1)} {where} ({interval_name(spec)} {share_span(rows[0])})."
+    shares = listed((f"{percent(row.share, 1)} in {arm_name(result, row.Index)}" for row in rows), most=len(rows))
+    return (
+        f"{start} {shares}: {_comparison(compared[0], result)}" if len(rows) == 2 and compared else f"{start} {shares}."
+    )
+
+
+def comparisons(result: TrialResult) -> list[str]:
+    """Those that do not fit in the answer."""
+    rows, reference = _compared(result.complete), arm_name(result, result.patients.arms[0])
+    lines = [f"{arm_name(result, row.Index)} against {reference}: {_comparison(row, result)}" for row in rows]
+    return list(map(capital, lines)) if len(lines) > 1 else []
+
+
+def basis(result: TrialResult) -> str:
+    """The counts behind the shares, and what the dropouts could do to them."""
+    spec, rows = result.spec, _rows(result.complete)
+    if len(rows) == 1:
+        counts = f"{rows[0].responders:,} of {count_of(rows[0].n, 'patient')}"
+    else:
+        names = [f"{interval_name(spec)} ", *[""] * len(rows)]
+        parts = (
+            f"{row.responders:,} of {row.n:,} in {arm_name(result, row.Index)} ({name}{share_span(row)})"
+            for row, name in zip(rows, names, strict=False)
+        )
+        counts = listed(parts, most=len(rows))
+    compared = _compared(result.complete)
+    unclear = len(compared) == 1 and compared[0].low <= 0 <= compared[0].high
+    return f"{'The data do not show that the arms differ. ' if unclear else ''}That is {counts}. {_missing(result)}"
+
+
+def _missing(result: TrialResult) -> str:
+    missing, other = int(result.dropouts["patients"].sum()) - result.n, result.missing_as_no_response
+    if not missing:
+        return "Everyone has a result."
+    text = f"Another {count_of(missing, 'patient has', 'patients have')} no result."
+    start = f"{text} With {'them' if missing > 1 else 'that one'} counted as not reaching the threshold,"
+    if len(rows := _rows(other)) == 1:
+        return f"{start} the share is {percent(rows[0].share, 1)} ({share_span(rows[0])})."
+    if len(compared := _compared(result.complete)) == 1 == len(other.differences):
+        row = next(other.differences.itertuples())
+        return f"{start} the difference is {points(row.difference)} percentage points ({points_span(row)})."
+    return f"{text} The table also counts them as not reaching the threshold." if compared else text
+
+
+def left_out(result: TrialResult) -> str:
+    """The rows that are in no arm."""
+    spec, counts = result.spec, result.patients.left_out
+    reasons = {
+        "filtered": f"outside the chosen values of {listed(map(quoted, spec.where))}",
+        "repeated": "with the id of another row",
+        "no_arm": f"with no arm in {quoted(spec.arm)}",
+    }
+    parts = [f"{count_of(count, 'row')} {reasons[reason]}" for reason, count in counts.items() if count]
+    return f"Left out: {'; '.join(parts)}." if parts else ""
+
+
+def across_interval(result: TrialResult) -> str:
+    """What the threshold's own uncertainty does to the answer."""
+    if not (ends := result.spec.threshold_interval):
+        return ""
+    parts = [
+        f"{points(row.least)} to {points(row.most)} percentage points"
+        + (f" for {arm_name(result, row.Index)}" if len(result.differences) > 1 else "")
+        for row in result.across_interval.itertuples()
+    ]
+    start = f"Across the threshold's own interval, {number(ends[0])} to {number(ends[1])},"
+    if parts:
+        return f"{start} the difference runs from {listed(parts, most=len(parts))}."
+    shares = result.curve.loc[[_rows(result.complete)[0].Index]].set_index("threshold")["share"][list(ends)]
+    return f"{start} the share runs from {percent(shares.min(), 1)} to {percent(shares.max(), 1)}."
+
+
+def significance(result: TrialResult) -> list[str]:
+    """Who recovered, and the two lines that decide it."""
+    if (classes := result.classes) is None:
+        return []
+    spec, scale, counts = result.spec, Scale.of(classes.baseline_sd), classes.counts
+    sizes = counts.sum(axis=1)
+    shares = [
+        f"{percent(counts.at[arm, 'recovered'] / sizes[arm], 1)} {'in' if spec.arm else 'of'} {arm_name(result, arm)}"
+        for arm in (*counts.index[1:], counts.index[0])
+        if sizes[arm]
+    ]
+    patients = f"the patients' baseline mean of {scale(classes.baseline_mean)} (SD {scale(classes.baseline_sd)})"
+    source = f"two SDs from {patients}"
+    if spec.healthy:
+        source = f"between {patients} and the healthy mean of {number(spec.healthy[0])} (SD {plain(spec.healthy[1])})"
+    return [
+        f"By Jacobson and Truax's criteria, {listed(shares, most=len(shares))} recovered.",
+        f"A change is reliable if it exceeds {scale(classes.reliable_change)} {unit(spec)}, at a score reliability of "
+        f"{plain(spec.score_reliability)}. The healthy range lies {'above' if spec.higher_is_better else 'below'} a "
+        f"cutoff of {scale(classes.cutoff)}, which is {source}. To recover is to improve reliably and cross the "
+        "cutoff, and to be harmed is to worsen reliably and cross it. Someone who began in the healthy range cannot "
+        "recover.",
+    ]

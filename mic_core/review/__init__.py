@@ -1,0 +1,1 @@
+"""Published MICs, adjusted from the figures that their papers print."""

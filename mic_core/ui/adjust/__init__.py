@@ -1,1 +1,0 @@
-"""The parts of Adjust a published MIC."""

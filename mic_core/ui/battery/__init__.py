@@ -1,0 +1,1 @@
+"""The pages Assess reliable change and Battery base rates."""

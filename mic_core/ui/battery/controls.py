@@ -1,0 +1,112 @@
+"""Assess reliable change: norms from a control group."""
+
+import numpy as np
+import streamlit as st
+
+from mic_core.battery.norms import Controls
+from mic_core.battery.outliers import OutlierError
+from mic_core.battery.pairing import names_of_tests
+from mic_core.battery.pipeline import battery_norms, file_scores
+from mic_core.errors import listed, quoted
+from mic_core.examples import CONTROLS, CONTROLS_BETTER
+from mic_core.patients.suggest import visit_pairs
+from mic_core.reports.battery.charts import controls_plot
+from mic_core.specs.battery import BatterySpec, ScoreFile
+from mic_core.tables.table import Table, locate
+from mic_core.ui import show, state
+from mic_core.ui.battery.files import PICKER_WIDTH, file_choices, save_norms
+from mic_core.ui.files.opened import Upload
+from mic_core.ui.files.upload import pick_file
+from mic_core.ui.forms import fields, questions
+from mic_core.ui.forms.draft import Choice
+
+_WAYS = {"higher": "Higher is better", "lower": "Lower is better"}
+
+
+def control_norms() -> tuple[BatterySpec, Controls] | None:
+    """The spec so far, and the norms that it gives."""
+    upload = pick_file("controls", "Control group: healthy people tested twice, a row each", [CONTROLS])
+    if (table := upload.table) is None:
+        st.info("Upload the controls, with a baseline and a retest column for each test, or open the example.")
+        return None
+    if (chosen := _choose_tests(upload, table)) is None:
+        return None
+    names, outlier = names_of_tests(list(chosen)), None
+    pairs = {name: (baseline, retest) for name, (baseline, (retest, _)) in zip(names, chosen.items(), strict=True)}
+    tests = {name: {"better": better} for name, (_, better) in zip(names, chosen.values(), strict=True)}
+    with questions.asking(upload):
+        spec = BatterySpec(tests=tests, controls=file_choices(upload, table, pairs))
+        try:
+            controls = state.remember("control norms", spec, lambda _: battery_norms(spec, table))
+        except OutlierError as error:
+            outlier = error
+            raise
+        assert isinstance(controls, Controls)
+        save_norms(controls.battery)
+        return spec, controls
+    if outlier:
+        scores, rows = file_scores(table, ScoreFile(**spec.controls))
+        figure = controls_plot(names[outlier.test], scores[:, :, outlier.test], outlier.rows)
+        with st.container(width=560):
+            show.chart(figure, "outlier", f"In the file: {listed(locate(rows, row) for row in outlier.rows[:1000])}.")
+    return None
+
+
+def _choose_tests(upload: Upload, table: Table) -> dict[str, tuple[str, str]] | None:
+    """The retest column and the better direction for each baseline column, once all are chosen."""
+    draft, names = upload.draft, list(dict.fromkeys(table.frame.columns))
+    partners = dict(upload.saved["columns"].values() if upload.saved else visit_pairs(names))
+    preset = dict(
+        zip(partners, upload.saved.get("better", CONTROLS_BETTER if upload.example_draft else ()), strict=False)
+    )
+    baselines = draft.choice("baseline columns", start=list(partners))
+
+    def rows() -> list[tuple[str, Choice, Choice]]:
+        return [
+            (
+                name,
+                draft.choice("retest column", name, partners.get(name)),
+                draft.choice("better", name, preset.get(name)),
+            )
+            for name in baselines.get()
+        ]
+
+    ready = bool(rows()) and all(retest.get() and better.get() for _, retest, better in rows())
+    with st.container():
+        if not ready:
+            st.info("Check the controls' columns, and say which way is better on each test.")
+    with st.expander("The controls' tests", not ready):
+        fields.columns(baselines, "Baseline columns", table, names, "One for each test. Remove one to leave it out.")
+        for name, retest, better in rows():
+            with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+                label = show.markdown(f"Retest of {quoted(name)}")
+                fields.column(retest, label, table, names, "The same test, taken again.", width=PICKER_WIDTH)
+                help = "Lower is better for times, errors and symptoms. This is never guessed."
+                label = show.markdown(f"Better on {quoted(name)}")
+                fields.radio(better, label, _WAYS, help, label_visibility="collapsed")
+        if unanswered := [better for _, _, better in rows() if better.get() is None]:
+            help = "Mark the tests on which lower is better first, such as times and errors."
+            st.button("Higher is better on the rest", help=help, on_click=_answer_higher, args=(unanswered,))
+    return {name: (retest.get(), better.get()) for name, retest, better in rows()} if ready else None
+
+
+def _answer_higher(choices: list[Choice]) -> None:
+    for choice in choices:
+        choice.set("higher")
+
+
+def show_scatter(controls: Controls) -> None:
+    show.caption("Each control's baseline against their retest. On the dotted line the two are equal.")
+    figures = state.remember(
+        "control charts",
+        controls.battery,
+        lambda _: [
+            controls_plot(m.name, pairs)
+            for m, pairs in zip(controls.battery, np.moveaxis(controls.scores, 2, 0), strict=True)
+        ],
+    )
+    for start in range(0, len(figures), 3):
+        show.charts(
+            {f"controls-{start + 1 + place}": figure for place, figure in enumerate(figures[start : start + 3])},
+            [1] * 3,
+        )

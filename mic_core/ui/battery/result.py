@@ -1,0 +1,119 @@
+"""Assess reliable change: the choice of model and cutoff, loading saved choices, and the result."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from mic_core.battery.assessment import assess_battery
+from mic_core.battery.base_rates import USUAL_CUTOFFS
+from mic_core.battery.norms import Controls
+from mic_core.battery.pipeline import run_battery
+from mic_core.errors import plain
+from mic_core.reports.battery.models import MODEL_NAMES, MODEL_NOTES
+from mic_core.reports.battery.sections import battery_report, controls_sections
+from mic_core.reports.battery.tables import people_values
+from mic_core.reports.render.script import SCRIPT_NAME, script
+from mic_core.specs.battery import BatterySpec
+from mic_core.tables.export import to_csv
+from mic_core.tables.table import Table
+from mic_core.tables.typed import small_number
+from mic_core.ui import downloads, show, state
+from mic_core.ui.battery.controls import show_scatter
+from mic_core.ui.battery.table import load_tests
+from mic_core.ui.files.opened import get_upload
+from mic_core.ui.files.upload import load_choices, script_files
+from mic_core.ui.forms import fields, questions
+from mic_core.ui.result import save_choices, show_blocks, show_report
+
+_AUTOMATIC, _OTHER_Z = "automatic", 0.0
+_PERSON_FILE = "person.csv"
+
+
+def method_controls() -> dict[str, Any]:
+    """The model, the cutoff as it was chosen or typed, and Load choices, for a horizontal row."""
+    help = "\n\n".join(f"**{MODEL_NAMES[key]}.** {note}" for key, note in MODEL_NOTES.items())
+    names = {_AUTOMATIC: "The most complete that the norms allow", **MODEL_NAMES}
+    model = st.selectbox(
+        "Model", names, format_func=names.__getitem__, help=help, width=320, **state.kept("change model")
+    )
+    levels = {z: f"{level}% (z = {z:.3f})" for level, z in USUAL_CUTOFFS.items()} | {_OTHER_Z: "Another z"}
+    help = "An 80% interval flags 10% of healthy people on each test, 90% flags 5%, and 95% flags 2.5%."
+    z = st.selectbox("Interval", levels, 1, levels.__getitem__, help=help, width=170, **state.kept("change interval"))
+    cutoff = z or fields.number_field("z", 1.5, "Without its minus sign.", width=130, **state.kept("change z"))
+    load_choices("battery", BatterySpec, _load)
+    return {"model": None if model == _AUTOMATIC else model, "z": cutoff}
+
+
+def _load(specs: Sequence[BatterySpec], *, as_list: bool) -> None:
+    spec = specs[0]
+    widgets = {
+        "assess": "A group" if spec.group else "One person",
+        "norms from": "From controls" if spec.controls else "Typed in",
+        "change model": spec.model if spec.model in MODEL_NAMES else _AUTOMATIC,
+        "change interval": spec.z if spec.z in USUAL_CUTOFFS.values() else _OTHER_Z,
+        "change z": plain(spec.z),
+    }
+    state.set_values(widgets)
+    if spec.controls:
+        better = [spec.tests[name].get("better") for name in spec.controls["columns"]]
+        get_upload("controls").start_from({**spec.controls, "better": better})
+    else:
+        load_tests(spec.tests)
+    if spec.group:
+        get_upload("group").start_from({**spec.group, "implausible": spec.implausible})
+
+
+def show_result(
+    spec: BatterySpec, method: dict[str, Any], controls: Controls | None, person: pd.DataFrame | None
+) -> None:
+    """The assessment of the group or the person. Until there is one, what there is to see of the controls."""
+    spec = spec.replace(model=method["model"], z=small_number(method["z"], "The cutoff z"))
+    tabs = {"The controls' scores": partial(show_scatter, controls)} if controls else {}
+    if spec.group or person is not None:
+        with questions.asking(get_upload("group" if spec.group else "person")):
+            _show_assessment(spec, person, tabs)
+            return
+    save_choices([spec], "reliable change")
+    if controls:
+        st.markdown("#### The controls themselves")
+        options: dict[str, Any] = {"model": spec.model, "z": spec.z, "allow_extreme": True}
+        own = state.remember(
+            "controls", spec, lambda _: controls_sections(assess_battery(controls.scores, controls, **options))
+        )
+        show.tabs({section.title: partial(show_blocks, section.blocks) for section in own} | tabs, key="controls tab")
+
+
+def _show_assessment(spec: BatterySpec, person: pd.DataFrame | None, tabs: dict[str, Any]) -> None:
+    upload, healthy = (
+        get_upload("group" if spec.group else "person"),
+        get_upload("controls").table if spec.controls else None,
+    )
+    table = upload.table or Table(person)
+    answers = upload.draft.choice("implausible", table.digest, dict(upload.saved.get("implausible", {}))).get()
+    spec = replace(spec, implausible=answers)
+    inputs = (spec, table.name, healthy and healthy.name, None if person is None else person.to_dict())
+    with st.spinner("Assessing…"):
+        result = state.remember("assessment", inputs, lambda progress: run_battery(spec, table, progress, healthy))
+        report = state.remember("battery report", inputs, lambda _: battery_report(result))
+
+    def results_file() -> None:
+        if isinstance(ids := result.who, list):
+            help = "A row for each person."
+            show.download(
+                "Results as CSV",
+                lambda: to_csv(people_values(result.assessment, ids)),
+                "reliable-change.csv",
+                help=help,
+            )
+
+    controls_name = healthy.name if healthy else None
+    files: dict[str, downloads.Build] = {
+        SCRIPT_NAME: lambda: script(spec, _PERSON_FILE, controls_name),
+        _PERSON_FILE: lambda: to_csv(person),
+    }
+    files = script_files(spec, upload, controls_name) if spec.group else files
+    show_report(report, specs=[spec], script=files, buttons=results_file, tabs=tabs)

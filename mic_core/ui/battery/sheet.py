@@ -1,0 +1,139 @@
+"""Assess reliable change: what was typed about one person and their tests, as a value that can be put aside whole.
+
+Its cells hold text, which is read here. Streamlit's number cells drop a decimal comma or a leading point, and keep
+their old value when they refuse a new one.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from mic_core.battery.norms import check_names
+from mic_core.battery.norms_file import HEADINGS, NORM_COLUMNS, typed_cell
+from mic_core.battery.person import Person
+from mic_core.errors import plain, quoted
+from mic_core.tables.headings import name_key
+from mic_core.types import Array
+
+MOST_RETESTS = 8
+SCORES = ("baseline", *(f"retest {number}" for number in range(1, MOST_RETESTS + 1)))
+TITLES = HEADINGS | {name: name.capitalize() for name in SCORES}
+
+_NUMBERS = (*SCORES, *NORM_COLUMNS)
+_EXAMPLE = "example"
+"""A hidden column, with the texts that an example put in the row. A cell that still holds its text is synthetic."""
+
+Row = Mapping[str, str]
+
+
+def as_row(cells: Mapping[str, Any], *, synthetic: bool = False) -> Row:
+    row = {name: "" if pd.isna(cells.get(name)) else plain(cells[name]).strip() for name in (*TITLES, _EXAMPLE)}
+    return row | {_EXAMPLE: json.dumps(row)} if synthetic else row
+
+
+def _from_example(row: Row, columns: Sequence[str] = _NUMBERS) -> list[str]:
+    given = json.loads(row[_EXAMPLE] or "{}")
+    return [name for name in columns if row[name] and row[name] == given.get(name)]
+
+
+def _own(row: Row, columns: Sequence[str]) -> dict[str, str]:
+    return {name: row[name] for name in columns if row[name] and name not in _from_example(row, columns)}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: Sequence[Row] = ()
+    retests: int = 1
+    """How many columns of retests are shown."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """The person's "name", and the date of each column of scores."""
+
+    @property
+    def visits(self) -> tuple[str, ...]:
+        return SCORES[: self.retests + 1]
+
+    @property
+    def has_work(self) -> bool:
+        """Whether it holds anything that is not an example's."""
+        return any(self.labels.values()) or any(_own(row, tuple(TITLES)) for row in self.rows)
+
+    def from_example(self, columns: Sequence[str]) -> list[str]:
+        """Name the cells of these columns that an example filled, a test at a time."""
+        described = []
+        for row in self.rows:
+            names = _from_example(row, columns)
+            norms = [_inline(name) for name in names if name in NORM_COLUMNS]
+            parts = [*(name for name in names if name in SCORES), *(norms if len(norms) < 4 else ["norms"])]
+            described += [f"{quoted(row['test'])} ({', '.join(parts)})"] if parts else []
+        return described
+
+    def without_example(self) -> Self:
+        """With the example's numbers cleared, and without its rows that were never touched."""
+        touched = [row for row in self.rows if not row[_EXAMPLE] or _own(row, tuple(TITLES))]
+        rows = [as_row({"test": row["test"], "better": row["better"]} | _own(row, _NUMBERS)) for row in touched]
+        return replace(self, rows=rows)
+
+    def as_own(self) -> Self:
+        """The rows that were edited no longer count as the example's."""
+        return replace(self, rows=[{**row, _EXAMPLE: ""} if _own(row, tuple(TITLES)) else row for row in self.rows])
+
+    def for_next_person(self) -> Self:
+        return type(self)([{**row, **dict.fromkeys(SCORES, "")} for row in self.rows])
+
+    def with_norms(self, tests: Mapping[str, Mapping[str, Any]]) -> Self:
+        """Typed scores stay with their tests, and keep a row of their own if these norms lack the test."""
+        scored = [{"test": row["test"], **own} for row in self.rows if (own := _own(row, SCORES))]
+        rows = []
+        for name, norms in tests.items():
+            matches = [row for row in scored if name_key(row["test"]) == name_key(name)]
+            match = min(matches, key=lambda row: row["test"] != name, default={})
+            scored = [row for row in scored if row is not match]
+            cells = as_row({**norms, "test": name}, synthetic=norms.get("synthetic") in (True, "yes"))
+            rows.append({**match, **{key: text for key, text in cells.items() if text}})
+        return replace(self, rows=[*map(as_row, rows), *map(as_row, scored)])
+
+    def with_tests(self, names: Sequence[str]) -> Self:
+        """These tests come first. The others keep their scores, in case they come back."""
+        by_name = {name: as_row({"test": name}) for name in names} | {row["test"]: row for row in self.rows}
+        return replace(self, rows=list(by_name.values()))
+
+    def test_rows(self, *, with_scores: bool) -> Sequence[Row]:
+        """The rows that hold anything. One without a name is called by its number."""
+        columns = (*HEADINGS, *SCORES) if with_scores else HEADINGS
+        rows = [
+            {**row, "test": row["test"] or f"Row {place}"}
+            for place, row in enumerate(self.rows, 1)
+            if any(row[name] for name in columns)
+        ]
+        if rows:
+            check_names([row["test"] for row in rows])
+        return rows
+
+    def person(self, rows: Sequence[Row]) -> tuple[Array, Person] | None:
+        """(retests, 2, tests) scores from these rows, without the retests that have no pair of scores."""
+        baseline, *retests = np.array(
+            [[typed_cell(row[visit], visit, row["test"]) for row in rows] for visit in self.visits]
+        )
+        taken = [number for number, scores in enumerate(retests, 1) if np.isfinite(baseline + scores).any()]
+        if not taken:
+            return None
+        dates = tuple((number, self.labels.get(SCORES[number], "").strip()) for number in taken)
+        person = Person(self.labels.get("name", "").strip(), self.labels.get("baseline", "").strip(), dates)
+        return np.array([[baseline, retests[number - 1]] for number in taken]), person
+
+
+def _inline(column: str) -> str:
+    return TITLES[column][0].lower() + TITLES[column][1:]
+
+
+def typed_tests(rows: Sequence[Row]) -> dict[str, dict[str, Any]]:
+    """A spec's `tests`, with the norms as they were typed."""
+    return {
+        row["test"]: {name: row[name] for name in ("better", *NORM_COLUMNS) if row[name]}
+        | ({"synthetic": True} if _from_example(row, NORM_COLUMNS) else {})
+        for row in rows
+    }

@@ -1,0 +1,170 @@
+"""Assess reliable change: typed norms and one person's scores, with the buttons around their table."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any, cast
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from mic_core.battery.norms import Measure
+from mic_core.battery.norms_file import NORM_COLUMNS, battery_from_frame, battery_to_frame, norm_columns
+from mic_core.battery.person import person_table
+from mic_core.battery.pipeline import battery_norms, unfinished_tests
+from mic_core.errors import listed, quoted
+from mic_core.examples import ATHLETE
+from mic_core.reports.battery.sentences import unfinished_warning
+from mic_core.reports.blocks import Text
+from mic_core.specs.battery import BatterySpec
+from mic_core.tables.headings import unused_headings
+from mic_core.tables.reader import read_table
+from mic_core.ui import show
+from mic_core.ui.battery.desk import Desk, get_desk
+from mic_core.ui.battery.files import save_norms
+from mic_core.ui.battery.sheet import MOST_RETESTS, SCORES, TITLES, Row, Sheet, as_row, typed_tests
+from mic_core.ui.files.opened import get_upload
+from mic_core.ui.files.upload import pick_file
+from mic_core.ui.forms import fields, questions
+from mic_core.ui.forms.draft import Choice
+from mic_core.ui.result import show_blocks
+
+_EMPTY = Sheet([as_row({})] * 5)
+
+
+@cache
+def _example() -> Sheet:
+    rows = read_table(ATHLETE.data).rename(columns={"retest": SCORES[1]}).to_dict("records")
+    return Sheet([as_row(row, synthetic=True) for row in rows])
+
+
+def load_tests(tests: Mapping[str, Mapping[str, Any]]) -> None:
+    """Put these norms in the table, in the place of those that it holds."""
+    get_desk("typed", _example).start_over(lambda sheet: sheet.with_norms(tests))
+
+
+def typed_norms(*, with_scores: bool) -> tuple[BatterySpec, Sequence[Measure], pd.DataFrame | None] | None:
+    """The table of tests. Returns the spec so far, the tests that are ready, and the one person's scores."""
+    desk = get_desk("typed", _example)
+    place, buttons, notes = st.container(), st.container(horizontal=True, gap="xsmall"), st.container(gap="xsmall")
+    with buttons:
+        if with_scores:
+            _person_buttons(desk)
+        _load_norms(desk, notes)
+        st.button(
+            "Start empty",
+            help="Clears the table. You can bring it back.",
+            on_click=partial(desk.start_over, lambda _: _EMPTY),
+        )
+        st.button("Show the example", help=ATHLETE.about, on_click=partial(desk.start_over, lambda _: _example()))
+        _back_button(desk)
+    columns = ["test", *(desk.sheet.visits if with_scores else ()), "better", *NORM_COLUMNS]
+    with place:
+        desk.edit(columns)
+    with notes, show.problems():
+        show_blocks([desk.note] if desk.note else [])
+        _example_notice(desk, columns[1:])
+        rows = desk.sheet.test_rows(with_scores=with_scores)
+        spec = BatterySpec(tests=typed_tests(rows)) if rows else None
+        if spec is None or not (battery := cast("Sequence[Measure]", battery_norms(spec, None))):
+            needs = "Each test needs a name, whether “higher” or “lower” is better, a baseline SD and a reliability."
+            st.info(show.markdown(f"{needs} {unfinished_warning(spec) if spec else ''}"))
+            return None
+        unfinished = unfinished_tests(spec)
+        with buttons:
+            save_norms(battery, unfinished=bool(unfinished))
+        person = _person(desk, [row for row in rows if row["test"] not in unfinished]) if with_scores else None
+        if with_scores and person is None and unfinished:
+            st.warning(show.markdown(unfinished_warning(spec)))
+        return spec, battery, person
+    return None
+
+
+def person_scores(battery: Sequence[Measure]) -> pd.DataFrame | None:
+    """A table of scores alone, for norms that come from controls."""
+    desk = get_desk("scores")
+    st.markdown(":small[The person's scores]")
+    desk.edit(["test", *desk.sheet.visits], [measure.name for measure in battery])
+    with st.container(horizontal=True, gap="xsmall"):
+        _person_buttons(desk)
+        _back_button(desk)
+    with show.problems():
+        return _person(desk, desk.sheet.rows[: len(battery)])
+    return None
+
+
+def _person(desk: Desk, rows: Sequence[Row]) -> pd.DataFrame | None:
+    if (typed := desk.sheet.person(rows)) is None:
+        st.info("Enter a baseline and a retest score on at least one test.")
+        return None
+    synthetic = ""
+    if left := Sheet(rows).from_example(desk.sheet.visits):
+        synthetic = f"scores of {listed(left)}" if Sheet(rows).has_work else "the scores"
+    return person_table([row["test"] for row in rows], *typed, synthetic)
+
+
+def _person_buttons(desk: Desk) -> None:
+    st.button(
+        "Add a retest",
+        help="Another column of scores, to follow this person over time. Each is judged against the baseline.",
+        on_click=partial(desk.change, lambda sheet: replace(sheet, retests=min(sheet.retests + 1, MOST_RETESTS))),
+        disabled=desk.sheet.retests == MOST_RETESTS,
+    )
+    with st.popover("Name and dates", help="Optional, for the report. They are in no link, log or saved norms."):
+        _label(desk, "name", "Name or id", "Printed at the top of the report.")
+        for visit in desk.sheet.visits:
+            _label(desk, visit, f"{TITLES[visit]}: date", "Printed as you type it.")
+    help = "Clears the scores, the name and the dates, and keeps the norms. You can bring them back."
+    st.button("Next person", help=help, on_click=partial(desk.start_over, Sheet.for_next_person))
+
+
+def _label(desk: Desk, name: str, label: str, help: str) -> None:
+    def put(text: str) -> None:
+        desk.sheet = replace(desk.sheet, labels={**desk.sheet.labels, name: text})
+
+    choice = Choice(f"{desk.name} label {name}", lambda: desk.sheet.labels.get(name), put)
+    fields.text(choice, label, help, max_chars=80, width=280)
+
+
+def _back_button(desk: Desk) -> None:
+    if desk.earlier:
+        help = "What you had typed before the table was cleared or replaced. What it holds now is kept too."
+        st.button("Bring back my table", help=help, on_click=desk.go_back, type="primary")
+
+
+def _load_norms(desk: Desk, notes: DeltaGenerator) -> None:
+    """The file is closed once it is in the table, so that the same one can be loaded again."""
+    upload = get_upload("norms")
+    help = "A file that was downloaded here, or one with the table's headings."
+    with st.popover("Load norms", help=help, key=f"load norms {upload.uploader}"):
+        pick_file("norms", "File of norms")
+        if (table := upload.table) is None:
+            return
+        battery = None
+        with questions.asking(upload):
+            battery = battery_from_frame(table.frame)
+    if battery is None:
+        notes.warning(show.markdown(f"{quoted(table.name)} was not loaded: see Load norms. The table is as it was."))
+        return
+    unused = listed(map(quoted, unused_headings(table.frame.columns, norm_columns(table.frame.columns))), most=12)
+    note = " ".join([f"Norms loaded from {quoted(table.name)}.", *table.notes])
+    warning = f"These columns were not used: {unused}. Type in any norms that they hold."
+    load_tests(battery_to_frame(battery).set_index("test").to_dict("index"))
+    desk.note = Text(f"{note} {warning}", "warning") if unused else Text(note, "note")
+    upload.close()
+    st.rerun()
+
+
+def _example_notice(desk: Desk, columns: Sequence[str]) -> None:
+    if not (left := desk.sheet.from_example([name for name in columns if name != "better"])):
+        return
+    if not desk.sheet.has_work:
+        show.caption(ATHLETE.about if desk.sheet == _example() else "These norms are from a synthetic example.")
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        show.caption(f"Still from the synthetic example: {listed(left, most=2)}.")
+        help = "Removes every number that the example left, and keeps yours."
+        st.button("Clear them", help=help, on_click=partial(desk.start_over, Sheet.without_example), type="tertiary")
+        help = "In the rows that you edited, your numbers happen to be the same as the example's."
+        st.button("They are my own", help=help, on_click=partial(desk.change, Sheet.as_own), type="tertiary")

@@ -1,0 +1,1 @@
+"""Opening a file, an example or saved choices."""

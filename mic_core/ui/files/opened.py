@@ -1,0 +1,309 @@
+"""A visitor's file and the choices made for it. A file that is refused leaves the last one in place."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import streamlit as st
+
+from mic_core.errors import InputError, Remedy, listed, quoted
+from mic_core.examples import Example
+from mic_core.patients.selection import absent_columns
+from mic_core.specs.base import Spec
+from mic_core.specs.frozen import thaw
+from mic_core.tables.fingerprint import Fingerprint
+from mic_core.tables.options import ROW_OPTIONS
+from mic_core.tables.questions import SheetChoiceError
+from mic_core.tables.reader import read_file
+from mic_core.tables.table import Table
+from mic_core.ui import state
+from mic_core.ui.forms.draft import Draft
+
+
+@dataclass
+class OpenFile:
+    name: str
+    data: bytes = field(repr=False)
+    options: dict[str, Any] = field(default_factory=dict)
+    about: str = ""
+    """Only an example has this."""
+    spec: Spec | None = None
+    """An example's settings."""
+    inherited: dict[str, Any] = field(default_factory=dict)
+    """Options of the file before it, which apply if this is the same study."""
+    is_correction: bool | None = None
+    """The user's answer, if the file has the columns of an earlier one and mostly other rows."""
+
+
+class SameStudyQuestion(InputError):
+    """Whether a file is a corrected version of an earlier one. Its remedies hold the answer as `is_correction`."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "It has the columns of the file before it, but most of its rows differ. Is it the same study?",
+            remedies=[
+                Remedy("It is another study", "Start afresh. Nothing is taken over.", {"is_correction": False}),
+                Remedy("It is the same study, corrected", "Keep all choices and answers.", {"is_correction": True}),
+            ],
+        )
+
+
+@dataclass
+class Upload:
+    """One place where a page takes a file."""
+
+    slot: str
+    source: OpenFile | None = None
+    opened: Table | None = None
+    pending: OpenFile | None = None
+    refusal: InputError | None = None
+    drafts: list[Draft] = field(default_factory=lambda: [Draft()])
+    """One for each study of the user's own, with the latest last."""
+    example_draft: Draft | None = None
+    shelved: OpenFile | None = None
+    """The user's own file, while an example is open."""
+    note: str = ""
+    """What became of the choices when the file was opened, or they were loaded."""
+    saved: Mapping[str, Any] = field(default_factory=dict)
+    """What a loaded battery spec says about this file. Its form starts from that."""
+    replaced: Draft | None = None
+    """The choices that a reopened result or a loaded file took the place of."""
+    uploader: int = 0
+
+    @property
+    def table(self) -> Table | None:
+        """None while a new file waits for an answer, so that the last file's results do not pass for its own."""
+        return None if self.refusal and self.refusal.remedies else self.opened
+
+    @property
+    def draft(self) -> Draft:
+        return self.example_draft or self.drafts[-1]
+
+    @property
+    def missing(self) -> dict[str, list[Any]]:
+        return self.draft.choice("missing").get() or {}
+
+    @property
+    def real(self) -> dict[str, list[Any]]:
+        return self.draft.choice("real").get() or {}
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        return self.source.options if self.source else {}
+
+    @property
+    def identity(self) -> tuple[Any, ...]:
+        return self.table and self.table.digest, self.reading
+
+    def key(self, name: str) -> str:
+        return self.draft.key(name)
+
+    def offer(self, source: OpenFile) -> None:
+        self.pending, self.refusal = source, None
+
+    def receive(self, name: str, data: bytes, options: Mapping[str, Any]) -> None:
+        """Take a file of the user's own. It may be a corrected one, or the one that loaded choices wait for."""
+        draft = self.drafts[-1]
+        digest = hashlib.sha256(data).hexdigest()
+        seen = [other for other in self.drafts if other.digest == digest]
+        if draft.spec is not None and not draft.columns:
+            inherited = reading_for(draft.spec, digest)
+        else:
+            inherited = seen[-1].reading if seen else _lasting(draft.reading)
+        self.offer(OpenFile(name, data, dict(options), inherited=inherited))
+
+    def read_again(self, source: OpenFile | None, options: Mapping[str, Any]) -> None:
+        if source:
+            given = {name: value for name, value in options.items() if value is not None}
+            self.offer(replace(source, options=given, inherited={}))
+
+    def read_sheet(self, source: OpenFile, sheet: str) -> None:
+        self.read_again(source, _lasting(source.options) | {"sheet": sheet})
+
+    def open_example(self, example: Example) -> None:
+        self.open_sample(OpenFile(example.file_name, example.data, {}, example.about, example.spec))
+
+    def open_sample(self, source: OpenFile) -> None:
+        """Open synthetic data, with its `about` and `spec`. The user's own file and choices wait for `go_back`."""
+        own = self.shelved if self.example_draft else self.pending if self.table is None else self.source
+        self.close()
+        self.shelved, self.example_draft = own, Draft(source.spec)
+        waiting = self.drafts[-1]
+        if waiting.spec is not None and not waiting.columns:
+            if absent_columns(waiting.spec, read_file(source.data, **source.options)):
+                self.note = "The choices that you loaded are for other columns, and wait for their own file."
+            else:
+                self.example_draft, self.note = Draft(waiting.spec, kept=list(waiting.kept)), "Your choices are loaded."
+                self.example_draft.listing = waiting.listing
+        self.offer(source)
+
+    def go_back(self) -> None:
+        own = self.shelved
+        self.close()
+        if own:
+            self.offer(own)
+
+    def close(self) -> None:
+        """Drop the data, and empty the uploader."""
+        self.drop_data()
+        self.uploader += 1
+
+    def drop_data(self) -> None:
+        """The results go too. The choices stay, for a corrected file."""
+        self.source = self.opened = self.pending = self.refusal = self.shelved = self.example_draft = None
+        self.note, self.replaced = "", None
+        state.forget_results()
+
+    def forget_choices(self) -> None:
+        self.drafts, self.note = [Draft()], ""
+
+    def load(self, specs: Sequence[Spec], *, as_list: bool = False) -> None:
+        """The first spec fills the form. Those of a list also join the kept results."""
+        kept = list(dict.fromkeys([*self.draft.kept, *(specs if as_list else [])]))
+        source = self.source if self.table else self.pending
+        if self.example_draft and self.table and absent_columns(specs[0], self.table):
+            self.go_back()
+            self.load(specs, as_list=as_list)
+            return
+        self.reopen(specs[0], kept)
+        self.draft.listing = as_list
+        self.draft.columns = frozenset()
+        self.note = "Your choices are loaded." if source else "Your choices are loaded. Now upload the data."
+        if source:
+            self.read_again(source, reading_for(specs[0], hashlib.sha256(source.data).hexdigest()))
+
+    def start_from(self, saved: Mapping[str, Any]) -> None:
+        """Begin the form afresh, from a battery spec's choices for this file."""
+        self.saved, reading = saved, _lasting(thaw(saved.get("reading", {})))
+        self._use(Draft(reading=reading))
+        if self.source and self.opened:
+            self.read_again(
+                self.source, thaw(saved.get("reading", {})) if saved.get("digest") == self.opened.digest else reading
+            )
+
+    def reopen(self, spec: Spec, kept: list[Spec]) -> None:
+        """Fill the form from a spec. `undo_replacing` brings back what it held."""
+        before = self.draft
+        if before.columns or before.spec is not None:
+            self.replaced = before
+        self._use(
+            Draft(
+                spec, before.columns, kept, fingerprint=before.fingerprint, digest=before.digest, reading=before.reading
+            )
+        )
+        self.note = ""
+        if self.opened and (reading := reading_for(spec, self.opened.digest)) != self.reading:
+            self.read_again(self.source, reading)
+
+    def undo_replacing(self) -> None:
+        if self.replaced:
+            draft, self.replaced, self.note = self.replaced, None, ""
+            draft.kept, draft.listing = self.draft.kept, False
+            self._use(draft)
+            if draft.reading != self.reading:
+                self.read_again(self.source, draft.reading)
+
+    def _use(self, draft: Draft) -> None:
+        if self.example_draft:
+            self.example_draft = draft
+        else:
+            self.drafts[-1] = draft
+
+    def read_pending(self) -> None:
+        if self.pending is None or self.refusal:
+            return
+        try:
+            source, table = self._read(self.pending)
+            if not source.about:
+                self._choose_draft(table, source.is_correction)
+                self.example_draft = self.shelved = None
+        except InputError as error:
+            self.refusal = error.with_traceback(None)
+            return
+        self.draft.reading = source.options
+        self.source, self.opened, self.pending = source, replace(table, name=source.name), None
+
+    def _read(self, source: OpenFile) -> tuple[OpenFile, Table]:
+        if source.inherited and source.is_correction is not False:
+            same_way = replace(source, options=source.options | source.inherited, inherited={})
+            try:
+                table = read_file(source.data, **same_way.options)
+            except InputError as error:
+                if error.remedies and "sheet" in source.inherited and not isinstance(error, SheetChoiceError):
+                    # The sheet is there, and raises a question of its own.
+                    source = self.pending = replace(same_way, options={"sheet": source.inherited["sheet"]})
+            else:
+                if not self.drafts[-1].columns or _fits(self.drafts[-1], table):
+                    return same_way, table
+        return source, read_file(source.data, **source.options)
+
+    def _choose_draft(self, table: Table, is_correction: bool | None) -> None:
+        latest = self.drafts[-1]
+        if latest.spec is not None and not latest.columns:
+            self.note = _loading_note(latest.spec, table)
+            # Choices that do not fit this file go on waiting for theirs.
+            if not absent_columns(latest.spec, table):
+                _belongs_to(latest, table)
+            return
+        draft = self._earlier_draft(table, is_correction) or Draft()
+        corrected = draft.spec is not None and draft.spec.digest != table.digest
+        self.note = "Your choices were kept for this file." if corrected else ""
+        if latest.digest == table.digest:
+            # Kept results can come from several sheets of one workbook.
+            draft.kept = latest.kept
+        else:
+            self.replaced = None
+            draft.answered = [answered for answered in draft.answered if "reading" not in answered.before]
+        _belongs_to(draft, table)
+        self.drafts = [*(other for other in self.drafts if other is not draft), draft]
+
+    def _earlier_draft(self, table: Table, is_correction: bool | None) -> Draft | None:
+        """The choices of an earlier version of this study. Raises the question if that is in doubt."""
+        fitting = [draft for draft in reversed(self.drafts) if _fits(draft, table)]
+        for draft in fitting:
+            if draft.digest == table.digest or (draft.fingerprint and draft.fingerprint.matches(table.frame)):
+                return draft
+        if not fitting or is_correction is False:
+            return None
+        has_answers = fitting[0].spec is not None or fitting[0].answered or (self.pending and self.pending.inherited)
+        if is_correction is None and has_answers:
+            raise SameStudyQuestion
+        return fitting[0]
+
+
+def get_upload(slot: str) -> Upload:
+    return st.session_state.setdefault(f"upload {slot}", Upload(slot))
+
+
+def reading_for(spec: Spec, digest: str) -> dict[str, Any]:
+    """How to read the file with this digest for a spec, which may have been made for another."""
+    return thaw(spec.reading) if spec.digest in (digest, "") else _lasting(thaw(spec.reading))
+
+
+def _lasting(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options without row numbers. In a corrected file, an old last row would cut off the new patients."""
+    return {name: value for name, value in options.items() if name not in ROW_OPTIONS}
+
+
+def _belongs_to(draft: Draft, table: Table) -> None:
+    draft.columns, draft.digest = frozenset(table.frame.columns), table.digest
+    draft.fingerprint = Fingerprint.of(table.frame)
+
+
+def _fits(draft: Draft, table: Table) -> bool:
+    """A corrected file may gain, lose or rename a few columns. One with other columns is another study."""
+    columns = frozenset(table.frame.columns)
+    mostly = 2 * len(draft.columns & columns) > max(len(draft.columns), len(columns))
+    return mostly or (draft.spec is not None and not absent_columns(draft.spec, table))
+
+
+def _loading_note(spec: Spec, table: Table) -> str:
+    said = ["Your choices are loaded."]
+    if spec.digest:
+        said.append(f"This is {'the' if spec.digest == table.digest else 'not the'} file that they were saved with.")
+    if reading_for(spec, table.digest) != thaw(spec.reading):
+        said.append("The rows that you had marked in that file are not marked in this one.")
+    if absent := absent_columns(spec, table):
+        said.append(f"It lacks {listed(map(quoted, absent), most=10)}.")
+    return " ".join(said)

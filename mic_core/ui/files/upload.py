@@ -1,0 +1,204 @@
+"""The widgets that take a file, an example or saved choices from the visitor."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from mic_core.errors import InputError, Remedy, plain, quoted
+from mic_core.examples import Example, bundled_name
+from mic_core.reports.numbers import count_of
+from mic_core.reports.render.script import SCRIPT_NAME, script
+from mic_core.specs.base import Spec
+from mic_core.specs.frozen import thaw
+from mic_core.specs.saving import AnySpec, is_saved_list, load_specs
+from mic_core.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MEGABYTE
+from mic_core.tables.questions import SheetChoiceError
+from mic_core.tables.reader import EXTENSIONS
+from mic_core.tables.table import Table
+from mic_core.ui import downloads, faults, show
+from mic_core.ui.files import reading
+from mic_core.ui.files.opened import OpenFile, SameStudyQuestion, Upload, get_upload
+from mic_core.ui.forms.draft import merged
+from mic_core.ui.state import key_for
+
+_MOST_SHOWN = 200
+_HELP = (
+    f"CSV, Excel, OpenDocument, SPSS, Stata or SAS, or a zip of one. Up to {MAX_BYTES // MEGABYTE} MB, {MAX_ROWS:,} "
+    f"rows and {MAX_COLUMNS:,} columns. The file stays in the dashboard's memory, where only you can see it."
+)
+
+
+def pick_file(
+    slot: str,
+    label: str,
+    examples: Sequence[Example] = (),
+    *,
+    kind: type[Spec] | None = None,
+    details: DeltaGenerator | None = None,
+    **options: Any,
+) -> Upload:
+    """Show an uploader with its examples.
+
+    With the `kind` of spec that the page edits, saved choices can be loaded too. Refusals and notes on the file go to
+    `details`, or else under the uploader. `options` go to the reader.
+    """
+    upload = get_upload(slot)
+    key = f"{slot} uploader {upload.uploader}"
+
+    def received() -> None:
+        """The uploader is also empty for a moment while one file replaces another, so it must stay on the page."""
+        if isinstance(file := st.session_state[key], UploadedFile):
+            upload.receive(file.name, file.getvalue(), options)
+        elif upload.pending and upload.source and upload.pending.data != upload.source.data:
+            upload.pending = upload.refusal = None
+        else:
+            upload.drop_data()
+
+    with st.container(gap="xsmall"):
+        st.file_uploader(label, EXTENSIONS, key=key, help=_HELP, on_change=received)
+        with st.container(horizontal=True, gap="xsmall"):
+            for example in examples:
+                st.button(example.title, help=example.about, on_click=upload.open_example, args=(example,))
+            if kind is not None:
+                load_choices(slot, kind, upload.load)
+    with (details or st).container(gap="xsmall"):
+        with st.spinner("Reading the file…"):
+            upload.read_pending()
+        _show_refusal(upload)
+        _show_status(upload)
+    return upload
+
+
+def script_files(spec: AnySpec, upload: Upload, controls: str | None = None) -> dict[str, downloads.Build]:
+    """The script for the open file, with that file if the user does not have it yet, as with a simulated sample."""
+    assert upload.source is not None and upload.table is not None
+    source, table = upload.source, upload.table
+    files: dict[str, downloads.Build] = {SCRIPT_NAME: lambda: script(spec, table.name, controls)}
+    if source.about and not bundled_name(table.digest):
+        files[source.name] = lambda: source.data
+    return files
+
+
+def first_rows(table: Table) -> None:
+    """A look at the data, for choosing columns by."""
+    head = table.frame.iloc[:10, :_MOST_SHOWN]
+    shown = pd.DataFrame({str(i): head.iloc[:, i].map(plain, na_action="ignore") for i in range(head.shape[1])})
+    names = {str(place): st.column_config.TextColumn(str(name)) for place, name in enumerate(head.columns)}
+    st.caption("The first rows:")
+    st.dataframe(shown, column_config=names, hide_index=True, placeholder="")
+
+
+def remedy_buttons(remedies: Sequence[Remedy], apply: Callable[[Remedy], None], key: str) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        for place, remedy in enumerate(remedies):
+            label, help = show.markdown(remedy.label), show.markdown(remedy.help)
+            st.button(label, key=key_for(key, place, label), help=help, on_click=apply, args=(remedy,), wrap=True)
+
+
+def load_choices(slot: str, kind: type[AnySpec], load: Callable[..., None]) -> None:
+    """A button that gives `load` the specs of this kind in a choices file, and whether they are a list.
+
+    The popover and its uploader start anew after each file, so that it closes and takes the same file again.
+    """
+    held = st.session_state.setdefault(f"{slot} loading", {"count": 0, "problem": None})
+    key = f"{slot} choices {held['count']}"
+
+    def received() -> None:
+        held["problem"] = None
+        if not isinstance(file := st.session_state[key], UploadedFile):
+            return
+        try:
+            specs = [spec for spec in load_specs(file.getvalue()) if isinstance(spec, kind)]
+            if not specs:
+                raise InputError("This file holds no choices for this page. Load it on the page that saved it.")
+            load(specs, as_list=len(specs) > 1 or is_saved_list(file.getvalue()))
+        except InputError as error:
+            held["problem"] = error.message
+        except Exception as error:
+            # A callback runs outside the page's own handler.
+            faults.log(error)
+            held["problem"] = faults.NO_CHOICES
+        else:
+            held["count"] += 1
+            st.session_state[f"{slot} load"] = False
+
+    help = "A file that Save choices gave you. Load it before or after the data."
+    with st.popover("Load choices", help=help, key=f"{slot} load", on_change="rerun"):
+        st.file_uploader("Saved choices", key=key, help=help, on_change=received, width=320)
+        if held["problem"]:
+            st.error(show.message(held["problem"]))
+
+
+def _show_refusal(upload: Upload) -> None:
+    source, error = upload.pending, upload.refusal
+    if source is None or error is None:
+        return
+    if isinstance(error, SheetChoiceError):
+        _choose_sheet(upload, source, error.sheets, None, "Several sheets hold data. Which one is it?")
+        return
+    if error.remedies:
+        st.warning(show.message(f"{quoted(source.name)} is not open yet. {error.message}"))
+    else:
+        kept = " The previous file is still open." if upload.table else ""
+        st.error(show.message(f"{quoted(source.name)} was not opened. {error.message}{kept}"))
+    key = f"{upload.slot} refusal"
+    if isinstance(error, SameStudyQuestion):
+        remedy_buttons(error.remedies, lambda remedy: upload.offer(replace(source, **remedy.changes)), key)
+        return
+    remedy_buttons(
+        error.remedies,
+        lambda remedy: upload.read_again(source, merged(source.options, thaw(remedy.changes["reading"]))),
+        key,
+    )
+    _reading_panel(upload, source, "refused")
+
+
+def _reading_panel(upload: Upload, source: OpenFile, which: str) -> None:
+    reading.panel(source.data, source.options, lambda new: upload.read_again(source, new), f"{upload.slot} {which}")
+
+
+def _choose_sheet(upload: Upload, source: OpenFile, sheets: Sequence[str], current: str | None, label: str) -> None:
+    key = f"{upload.slot} sheet {id(source)} {current}"
+    st.selectbox(
+        label,
+        sheets,
+        None if current is None else sheets.index(current),
+        key=key,
+        help="The sheet with a row for each person.",
+        on_change=lambda: upload.read_sheet(source, st.session_state[key]),
+        width=360,
+    )
+
+
+def _show_status(upload: Upload) -> None:
+    table, source = upload.table, upload.source
+
+    def link(label: str, help: str, action: Callable[[], None]) -> None:
+        key = f"{upload.slot} {action.__name__}"
+        st.button(show.markdown(label), key=key, help=help, on_click=action, type="tertiary")
+
+    if table is None or source is None:
+        if upload.pending is None and upload.draft.spec is not None:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.info(upload.note or "Your choices wait for a corrected file.")
+                link("Forget the choices", "Start afresh, without any kept result.", upload.forget_choices)
+        return
+    size = f"{count_of(len(table.frame), 'row')}, {count_of(table.frame.shape[1], 'column')}"
+    with st.container(horizontal=True, vertical_alignment="center", key=f"file-status-{upload.slot}"):
+        said = [f"Open: {quoted(table.name)}, {size}.", source.about, *table.notes, upload.note]
+        show.caption(" ".join(filter(None, said)))
+        if upload.pending is None:
+            _reading_panel(upload, source, "open")
+        if upload.replaced:
+            link("Back to my earlier choices", "Undo Reopen or Load choices.", upload.undo_replacing)
+        if upload.shelved:
+            link(f"Back to {quoted(upload.shelved.name)}", "Your own file, with your choices.", upload.go_back)
+        else:
+            link("Close file", "Forget the data and the results. Your choices stay.", upload.close)
+    if len(table.sheets) > 1 and upload.pending is None:
+        _choose_sheet(upload, source, table.sheets, table.sheet, "Sheet")

@@ -1,0 +1,66 @@
+"""A table that the user types in. It outlives a change of page, and whatever replaces it can be undone."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import pandas as pd
+import streamlit as st
+
+from mic_core.reports.blocks import Text
+from mic_core.ui.component import component
+
+T = TypeVar("T")
+
+_FINISH_EDITS = component(Path(__file__).with_suffix(".js"), isolated=False)
+
+
+@dataclass(eq=False)
+class Editor(ABC, Generic[T]):
+    name: str
+    sheet: T
+    """What the table holds, with the latest edits."""
+    earlier: list[T] = field(default_factory=list)
+    """Those that were put aside, with the latest last."""
+    note: Text | None = None
+    """About what last replaced the table."""
+    drawn: tuple[T, Any] | None = None
+    """What the grid on the page started from, and how it looks."""
+    grids: int = 0
+
+    @property
+    @abstractmethod
+    def has_work(self) -> bool:
+        """Whether the table holds anything of the user's."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.name} table {self.grids}"
+
+    def put_aside(self, new: T, note: Text | None = None) -> None:
+        """Show `new`, with a way back."""
+        if self.has_work:
+            self.earlier.append(self.sheet)
+        self.sheet, self.drawn, self.note = new, None, note
+
+    def go_back(self) -> None:
+        """What is in the table now goes to the back of the queue."""
+        if self.earlier:
+            self.earlier[:0] = [self.sheet] if self.has_work else []
+            self.sheet, self.drawn, self.note = self.earlier.pop(), None, None
+
+    def begin(self, look: object = None) -> T:
+        """What the grid starts from. Call it before `grid`.
+
+        Whenever the grid appears anew it gets a new key. Under its old one, the browser could show other cells than the
+        server reads.
+        """
+        if self.drawn is None or self.drawn[1] != look or self.key not in st.session_state:
+            self.drawn, self.grids = (self.sheet, look), self.grids + 1
+        return self.drawn[0]
+
+    def grid(self, cells: pd.DataFrame, **options: Any) -> pd.DataFrame:
+        """Draw the cells as text, and return them as edited."""
+        _FINISH_EDITS(key=f"{self.name} edits")
+        return st.data_editor(cells.astype("str"), key=self.key, hide_index=True, placeholder="", **options)

@@ -1,0 +1,34 @@
+"""Analyse a study: run the form's spec, and show its report."""
+
+import streamlit as st
+
+from mic_core.mic.result import MicResult
+from mic_core.reports.mic.presentation import PRESENTATION
+from mic_core.reports.mic.sections import results_frame, study_report
+from mic_core.specs.study import StudySpec
+from mic_core.tables.export import to_csv
+from mic_core.tables.table import Table
+from mic_core.ui import downloads, show, state
+from mic_core.ui.files.opened import Upload
+from mic_core.ui.files.upload import script_files
+from mic_core.ui.mic.kept import keep_buttons
+from mic_core.ui.mic.running import result_of
+from mic_core.ui.result import show_report
+from mic_core.ui.trial.handover import send_threshold
+
+
+def show_study(upload: Upload, table: Table, spec: StudySpec) -> None:
+    result = result_of(upload, table, spec)
+    report = state.remember("study report", (spec, table.name), lambda _: study_report(result))
+    script = script_files(spec, upload)
+    show_report(report, specs=[spec], script=script, buttons=lambda: _buttons(upload, result, report.name))
+
+
+def _buttons(upload: Upload, result: MicResult, name: str) -> None:
+    file = downloads.file_name(name, "results", kind="csv")
+    show.download("Results as CSV", lambda: to_csv(results_frame(result)), file, help="Every estimate, unrounded.")
+    keep_buttons(upload.draft, result.spec)
+    help = "Take this threshold to Count responders, to apply it to a trial."
+    if (result.doubt is None or result.doubt.allows_range) and st.button("Count responders", help=help):
+        source = f"{PRESENTATION[result.headline_method].name} estimate"
+        send_threshold(result.spec, result.headline.estimate, result.span, source)

@@ -1,0 +1,78 @@
+"""Analyse a study: the form, which edits one StudySpec."""
+
+import streamlit as st
+
+from mic_core.mic.items.categories import ITEM_RANGE, LEAST_PATIENTS
+from mic_core.reports.mic.presentation import lead_choices
+from mic_core.specs.study import StudySpec
+from mic_core.tables.table import Table
+from mic_core.ui.files.opened import Upload
+from mic_core.ui.forms import fields
+from mic_core.ui.forms.score_form import Scored, score_form
+from mic_core.ui.mic.anchor_form import anchor_form
+from mic_core.ui.mic.options_form import interval_options, subgroup_options
+
+# With more patients, the item models would make each click wait for many seconds.
+_MOST_UNASKED = 5000
+_GOALS = {"improvement": "Improvement", "deterioration": "Deterioration", "state": "A state at follow-up"}
+
+
+def study_form(upload: Upload, table: Table) -> StudySpec:
+    """Draw the form. Raises Unfinished while it needs more, and InputError for what is wrong or in question."""
+    draft = upload.draft
+    help = (
+        "The minimal important change (MIC) for getting better or for getting worse, which often differ. Or the score "
+        "at which patients find their state acceptable (PASS)."
+    )
+    start = "state" if draft.loaded("score") else draft.loaded("direction") or "improvement"
+    goal = fields.radio(draft.choice("goal", start=start), "Find the threshold for", _GOALS, help)
+    first, more = st.container(gap="xsmall"), st.container(gap="xsmall")
+    with first:
+        scored = score_form(upload, table, state_only=goal == "state", more=more)
+        about_anchor = more.expander("More about the anchor", key=draft.key("more about the anchor"))
+        anchored, own = anchor_form(draft, scored, goal, about_anchor)
+        own |= _reliability(scored)
+
+    with st.expander("Subgroups", key=draft.key("subgroups")):
+        own |= subgroup_options(draft, scored, own["anchor"])
+    with st.expander("Method and intervals", key=draft.key("method")):
+        place_for_lead = st.container()
+        own |= interval_options(draft, item_level=own.get("item_level", False))
+
+    scored.check()
+    anchored.check()
+    methods = lead_choices(scored.spec(StudySpec, **own))
+    with place_for_lead:
+        lead = fields.select(
+            fields.among(draft.choice("lead"), list(methods)),
+            "Lead with",
+            list(methods),
+            "The method of the first sentence and the report. Choose one only if your protocol names it.",
+            methods.__getitem__,
+            empty="The recommended method",
+        )
+    return scored.spec(StudySpec, **own, lead=lead)
+
+
+def _reliability(scored: Scored) -> dict[str, object]:
+    draft, scoring = scored.upload.draft, scored.scoring
+    own: dict[str, object] = {}
+    if scoring.change is None:
+        own["score_reliability"] = fields.number(
+            draft.choice("score_reliability", scored.measure),
+            "Score reliability, if you know it",
+            "From 0 to 1. It narrows the interval, and adds the smallest detectable change.",
+            placeholder="Cronbach's alpha of the items" if scoring.has_items else "Unknown",
+        )
+        st.caption("Look in the instrument's validation paper for a test-retest ICC or Cronbach's alpha.")
+    if scoring.has_items and not scoring.is_state and scoring.change_as == "points":
+        patients = scored.selection.scored.sum()
+        fits = ITEM_RANGE[0] <= len(scoring.baseline) <= ITEM_RANGE[1] and LEAST_PATIENTS <= patients <= _MOST_UNASKED
+        own["item_level"] = fields.toggle(
+            draft.choice("item_level", scored.measure, True if fits else None),
+            "Item-level analysis",
+            "Fits factor models to the items, for the latent MIC, the anchor's reliability and its present-state bias. "
+            f"It needs {ITEM_RANGE[0]} to {ITEM_RANGE[1]} items and {LEAST_PATIENTS} patients, and takes longer.",
+        )
+    draft.ignore("item_level")
+    return own

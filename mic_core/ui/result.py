@@ -1,0 +1,114 @@
+"""A result on a page: its answer, its row of downloads, and a tab for each other section."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from itertools import groupby
+
+import pandas as pd
+import streamlit as st
+
+from mic_core.reports.blocks import Block, Chart, Report, TableBlock, Text
+from mic_core.reports.render.script import HOW_TO_RUN
+from mic_core.reports.render.word import word_report
+from mic_core.reports.render.workbook import workbook
+from mic_core.specs.saving import AnySpec, save_specs
+from mic_core.types import Progress
+from mic_core.ui import downloads, show, state
+
+
+def show_report(
+    report: Report,
+    *,
+    specs: Sequence[AnySpec] = (),
+    as_list: bool = False,
+    script: Mapping[str, downloads.Build] | None = None,
+    buttons: Callable[[], None] | None = None,
+    tabs: Mapping[str, Callable[[], None]] | None = None,
+) -> None:
+    """Draw a report. `specs` are the choices to save, and `script` holds the script and any data that go with it.
+
+    `buttons` draws the page's own buttons in the row of downloads, and `tabs` are its own views.
+    """
+    answer, *details = report.sections
+    name, document = partial(downloads.file_name, report.name), report.document or (lambda: report.sections)
+
+    def word_file(progress: Progress) -> bytes:
+        return word_report(report.title, document(), progress)
+
+    def workbook_file(progress: Progress) -> bytes:
+        return workbook(document(), progress)
+
+    show_blocks(answer.blocks)
+    with st.container(horizontal=True, gap="xsmall"):
+        help = "The answer, the methods, the tables and the figures, with their references."
+        show.download("Word report", word_file, name("report", kind="docx"), help=help, primary=True)
+        show.download("Workbook", workbook_file, name("tables", kind="xlsx"), help="Every table, unrounded.")
+        if specs:
+            save_choices(specs, report.name, as_list=as_list)
+        if script:
+            downloads.offer("Python script", script, help=HOW_TO_RUN, key="script")
+        if buttons:
+            buttons()
+    views = {section.title: partial(show_blocks, section.blocks) for section in details} | dict(tabs or {})
+    if views:
+        show.tabs(views, key="result tab")
+
+
+def save_choices(specs: Sequence[AnySpec], name: str, *, as_list: bool = False) -> None:
+    """A button for the file that Load choices takes."""
+    help = "A small file with every choice and no patient's row. Load it beside the data to get the same result."
+    label, file = "Save the list" if as_list else "Save choices", downloads.file_name(name, "choices", kind="json")
+    show.download(label, lambda: save_specs(specs, as_list=as_list), file, help=help)
+
+
+def show_blocks(blocks: Iterable[Block]) -> None:
+    """Show text, tables and figures in their order."""
+    for kind, run in groupby(blocks, _kind):
+        group = list(run)
+        if kind == "pair":
+            charts = [block for block in group if isinstance(block, Chart)]
+            for start in range(0, len(charts), 2):
+                for column, chart in zip(st.columns(2), charts[start : start + 2], strict=False):
+                    with column:
+                        _show(chart)
+        elif kind == "point":
+            st.markdown("\n".join(f"- {_markdown(block)}" for block in group if isinstance(block, Text)))
+        else:
+            for block in group:
+                _show(block)
+
+
+def _kind(block: Block) -> str:
+    return block.role if isinstance(block, Text) else "pair" if isinstance(block, Chart) and not block.wide else ""
+
+
+def _markdown(block: Text) -> str:
+    return show.markdown(f"**{block.lead}** {block.text}" if block.lead else block.text)
+
+
+def _show(block: Block) -> None:
+    match block:
+        case Text(role="answer"):
+            show.answer(block.text)
+        case Text(role="heading"):
+            st.markdown(f"#### {_markdown(block)}")
+        case Text():
+            {"warning": st.warning, "note": st.caption}.get(block.role, st.markdown)(_markdown(block))  # type: ignore[operator]
+        case TableBlock() if block.shown is not None and block.searchable:
+            _search(block.caption, block.shown)
+        case TableBlock() if block.shown is not None:
+            with st.container(gap="xxsmall"):
+                show.caption(block.caption)
+                show.table(block.shown)
+        case Chart():
+            show.chart(block.figure, block.name, block.caption)
+
+
+def _search(caption: str, table: pd.DataFrame) -> None:
+    help = "Shows the people whose name or id, or one of whose changed tests, holds this text."
+    wanted = st.text_input("Search", help=help, width=320, autocomplete="off", **state.kept("search")).strip()
+    # Only the user's own words are searched, and those stand in quotation marks.
+    own_words = table.apply(lambda column: column.where(column.str.startswith("“"), ""))
+    rows = own_words.apply(lambda column: column.str.contains(wanted, case=False, regex=False)).any(axis=1)
+    show.caption(f"{caption} Showing {rows.sum():,} of {len(table):,}.")
+    st.dataframe(table[rows].apply(lambda column: column.str.replace("[“”]", "", regex=True)), hide_index=True)

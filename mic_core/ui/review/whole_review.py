@@ -1,0 +1,55 @@
+"""A whole review. The example never enters the user's table: it is only shown while that is empty."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from mic_core.examples import REVIEW
+from mic_core.reports.review.sections import problem_blocks, review_report, table_file
+from mic_core.review.papers import HEADINGS, paper_table
+from mic_core.review.pipeline import adjust_review
+from mic_core.tables.reader import read_table
+from mic_core.ui import show
+from mic_core.ui.forms.draft import Draft
+from mic_core.ui.result import show_blocks, show_report
+from mic_core.ui.review.one_paper import direction_radios
+from mic_core.ui.review.table import Papers, edit, filled, table_buttons
+
+
+def whole_review() -> None:
+    papers, draft = st.session_state.setdefault("review", (Papers(), Draft()))
+    st.caption(
+        "A row for each paper on one instrument. Each needs its MIC, the SD of change, the proportion changed, and a "
+        "correlation, both group means or an AUC."
+    )
+    edit(papers)
+    own = papers.has_work
+    (ways, buttons), notes = st.columns(2, vertical_alignment="bottom"), st.container()
+    with ways.container(horizontal=True):
+        better, direction = direction_radios(draft, None, " on the instrument")
+    with buttons.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
+        table_buttons(papers, notes)
+        help = "Your rows as you typed them, to load again. The dashboard forgets them when you close it."
+        help = help if own else "The headings alone, to fill in with a spreadsheet and load here."
+        show.download("Save table", partial(table_file, filled(papers.sheet)), "review.csv", help=help)
+    with notes:
+        show_blocks([papers.note] if papers.note else [])
+    with show.problems():
+        if not own:
+            example = paper_table(read_table(REVIEW.data))[0]
+            _show(example, True, "improvement", REVIEW.about)
+            st.caption("The example's table. It gives way to yours as soon as you enter a row above.")
+            st.dataframe(example.rename(columns=HEADINGS), hide_index=True)
+        elif better is None:
+            st.info("Say whether higher or lower scores are better.")
+        else:
+            _show(papers.sheet, better, direction)
+
+
+def _show(rows: pd.DataFrame, better: bool, direction: str, about: str = "") -> None:
+    review = adjust_review(rows, higher_is_better=better, direction=direction)
+    if review.papers.empty:
+        show_blocks(problem_blocks(review))
+    else:
+        show_report(review_report(review, about))

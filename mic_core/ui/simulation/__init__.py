@@ -1,0 +1,1 @@
+"""The pages Simulate a study and Replicate the papers."""

@@ -1,0 +1,116 @@
+"""Simulate a study: the controls. Every setting is in the link."""
+
+from dataclasses import asdict
+from typing import Any
+
+import streamlit as st
+
+from mic_core.simulation.questionnaire import ITEM_LIMITS
+from mic_core.simulation.settings import Settings
+from mic_core.ui.simulation.presets import PRESETS
+from mic_core.ui.slider import FreeText, Link, Number, OneOf, Slider, Switch
+
+_EXAMPLE = asdict(Settings())
+
+
+def _slider(name: str, label: str, low: float, high: float, step: float, help: str, **more: Any) -> dict[str, Slider]:
+    return {name: Slider(label, low, high, _EXAMPLE[name], step, help, **more)}
+
+
+def _limit(name: str, end: str, track: tuple[int, int], empty_at: int) -> dict[str, Slider]:
+    help = f"The {end} score that can be recorded. At the end of the slider there is no {name}."
+    return _slider(name, name.capitalize(), -100, 300, 1, help, track=track, empty_at=empty_at)
+
+
+MAIN = {
+    **_slider("proportion", "Proportion improved", 0.05, 0.95, 0.01, "The share who say so. It sets the mean change."),
+    **_slider("gmic", "Genuine MIC (gMIC)", 1.0, 30.0, 0.5, "The mean of the patients' own thresholds: the answer."),
+    **_slider("anchor_reliability", "Anchor reliability", 0.2, 1.0, 0.01, "At 1, patients judge without error."),
+    **_slider("present_state_bias", "Present-state bias", 0.0, 1.0, 0.01, "At 1, patients rate only how they are now."),
+    **_limit("ceiling", "highest", (45, 100), 100),
+    **_slider("sd_change", "SD of change", 2.0, 25.0, 0.5, "How much true change differs between patients."),
+    **_slider("reliability", "Score reliability", 0.3, 1.0, 0.01, "The share of baseline variance that is not error."),
+    **_slider("n", "Sample size", 20, 5000, 10, "Patients in the simulated sample. The curves do not depend on it."),
+}
+FURTHER = {
+    **_slider("skew", "Skew of change", -2.0, 2.0, 0.1, "0 is normal. Above 0, a few patients change a great deal."),
+    **_limit("floor", "lowest", (-10, 44), -10),
+    **_slider("baseline_mean", "Baseline mean", 10.0, 90.0, 1.0, "It matters only with a floor or a ceiling."),
+    **_slider("baseline_sd", "Baseline SD", 2.0, 25.0, 0.5, "With the reliability, it sets the measurement error."),
+    **_slider("sd_imic", "SD of individual MICs", 0.0, 10.0, 0.25, "How much patients differ in what matters to them."),
+    **_slider(
+        "baseline_change_correlation",
+        "Correlation of baseline with change",
+        *(-0.9, 0.9, 0.05),
+        "Below 0, the worst off gain most.",
+    ),
+    **_slider(
+        "baseline_mic_correlation",
+        "Correlation of baseline with own MIC",
+        *(-0.9, 0.9, 0.05),
+        "Below 0, the worst off need most.",
+    ),
+    **_slider(
+        "items",
+        "Questionnaire items",
+        *ITEM_LIMITS,
+        1,
+        "Makes the score a sum of this many five-answer items. With none, its error is normal, as in the paper.",
+        track=(ITEM_LIMITS[0] - 1, ITEM_LIMITS[1]),
+        empty_at=ITEM_LIMITS[0] - 1,
+    ),
+}
+_START = {name: slider.start for name, slider in (MAIN | FURTHER).items()}
+_LAST_SAMPLE = 10**6
+
+TABS = ("Live", "Behind the scores", "Repeat this study", "Plan a study")
+AXES = {"log_odds": "Log-odds", "proportion": "Proportion"}
+REPEATS = (100, 200, 500, 1000, 2000, 5000)
+LINK = Link(
+    "simulate",
+    {
+        **MAIN,
+        **FURTHER,
+        "sample": Number("Sample number", 0, _LAST_SAMPLE, 0),
+        "view": OneOf("the tab", TABS),
+        "against": OneOf("Horizontal axis", AXES),
+        "all_methods": Switch("Show every method"),
+        "repeats": OneOf("Number of samples", REPEATS, 500),
+        "width": FreeText("Target width", "4"),
+    },
+)
+
+
+def chosen_values() -> dict[str, Any]:
+    return LINK.values(_START)
+
+
+def preset_advice() -> str:
+    """What to look at, if the settings are a preset's."""
+    values = chosen_values()
+    fitting = (f"**{name}.** {preset.advice}" for name, preset in PRESETS.items() if _START | preset.changes == values)
+    return next(fitting, "")
+
+
+def simulation_controls() -> None:
+    # A menu acts once. A box that kept its choice could send it again, and undo the moves made since.
+    st.menu_button(
+        "Choose a preset",
+        PRESETS,
+        key="preset",
+        help="Each sets all the sliders, and says what to look at.",
+        on_click=lambda: LINK.set(_START | PRESETS[st.session_state["preset"]].changes),
+        width="stretch",
+    )
+    LINK.sliders(*MAIN)
+    st.button(
+        "Draw a new sample",
+        help="Sliders keep the same patients. This replaces them.",
+        on_click=lambda: LINK.set({"sample": LINK["sample"] % _LAST_SAMPLE + 1}),
+        width="stretch",
+    )
+    further = st.expander("Further controls", key="further controls", on_change="rerun")
+    if further.open:
+        with further:
+            LINK.sliders(*FURTHER)
+            st.number_input("Sample number", 0, _LAST_SAMPLE, help="The seed of the draws.", **LINK.widget("sample"))

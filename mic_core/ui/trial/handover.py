@@ -1,0 +1,69 @@
+"""A threshold on its way from Analyse a study. It waits for a trial, and can be used again on another."""
+
+from dataclasses import dataclass, fields
+
+import streamlit as st
+
+from mic_core.reports.trial.sentences import rule
+from mic_core.specs.base import Spec
+from mic_core.specs.study import StudySpec
+from mic_core.specs.trial import TrialSpec
+from mic_core.ui import frame, show
+from mic_core.ui.files.opened import OpenFile, Upload, get_upload
+
+_KEY = "sent threshold"
+
+
+@dataclass
+class Sent:
+    spec: TrialSpec
+    """The threshold, with the study's own scores."""
+    due: bool = True
+    """Whether it still fills the form unasked. It does so once, so that it is never applied to another trial unseen."""
+    announced: bool = False
+    """Whether the form has been set to its kind: a change, or a state."""
+
+    def ask(self) -> None:
+        self.due, self.announced = True, False
+
+
+def send_threshold(spec: StudySpec, threshold: float, interval: tuple[float, float] | None, source: str) -> None:
+    """Go to Count responders with a study's threshold, signed on the user's scale. `source` names the method.
+
+    Numbers are cut to four digits, so that the rule that the page states is the one that it counts by.
+    """
+    ends = () if interval is None else (min(threshold, *interval), max(threshold, *interval))
+    study = get_upload("study").source
+    st.session_state[_KEY] = Sent(
+        TrialSpec(
+            **{declared.name: getattr(spec, declared.name) for declared in fields(Spec)},
+            direction=spec.direction,
+            threshold=float(f"{threshold:.4g}"),
+            threshold_interval=[float(f"{end:.4g}") for end in ends],
+            threshold_source=f"{source} in {study.name}" if study else source,
+        )
+    )
+    st.switch_page(frame.path("responders"))
+
+
+def sent_threshold() -> Sent | None:
+    return st.session_state.get(_KEY)
+
+
+def show_waiting(upload: Upload) -> None:
+    """While no file is open."""
+    if (sent := sent_threshold()) is None or not sent.due:
+        return
+    st.info(show.markdown(f"Your threshold is ready: {rule(sent.spec)}. Now upload the trial, or open the example."))
+    study = get_upload("study")
+    if study.source and study.table and study.table.digest == sent.spec.digest and upload.draft.spec is None:
+        help = "Apply the threshold to the patients that it came from."
+        st.button("Use the study's own file", help=help, on_click=_open, args=(upload, study.source, sent.spec))
+
+
+def _open(upload: Upload, source: OpenFile, spec: TrialSpec) -> None:
+    if source.about:
+        upload.open_sample(OpenFile(source.name, source.data, source.options, source.about, spec=spec))
+    else:
+        upload.receive(source.name, source.data, source.options)
+        upload.load([spec])

@@ -1,0 +1,134 @@
+"""The threshold of a trial. It is typed as a size, and its direction follows from which way is better."""
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from mic_core.errors import InputError, quoted
+from mic_core.reports.trial.sentences import rule
+from mic_core.specs.study import orientation
+from mic_core.specs.trial import TrialSpec
+from mic_core.tables.typed import typed_number
+from mic_core.ui import show
+from mic_core.ui.forms import fields
+from mic_core.ui.forms.draft import Draft
+from mic_core.ui.forms.questions import Unfinished
+from mic_core.ui.forms.score_form import Scored
+from mic_core.ui.trial.handover import Sent
+
+_UNITS = {"points": "Points", "percent": "Percent"}
+_ENDS = ("Its interval from", "Its interval to")
+_DIRECTIONS = {"improvement": "Improved", "deterioration": "Deteriorated"}
+
+
+def threshold_form(scored: Scored, sent: Sent | None, later: DeltaGenerator) -> Callable[[], dict[str, Any]]:
+    """Draw the fields, the rarer ones in `later`. What is returned reads them, once the whole form is drawn."""
+    draft, is_state, better = scored.upload.draft, scored.scoring.is_state, scored.shared["higher_is_better"]
+    unit = draft.choice("change_as", scored.measure, "points")
+    direction = draft.choice("direction", start="improvement")
+    if isinstance(draft.spec, TrialSpec) and draft.loaded("threshold") is not None:
+        _fill(draft, scored.measure, draft.spec)
+    if sent and sent.due and better is not None:
+        if misfit := _misfit(sent.spec, scored):
+            st.warning(misfit)
+        else:
+            unit.set(sent.spec.change_as)
+            direction.set(sent.spec.direction)
+            _fill(draft, scored.measure, sent.spec)
+            sent.due = False
+
+    place, beside = st.columns([3, 2], gap="xsmall", vertical_alignment="bottom")
+    notes = st.container()
+    change_as, counted = "points", "improvement"
+    if scored.scoring.baseline:
+        help = "Points, or percent of the baseline. A baseline of 0 or less has no percentage, and is counted."
+        with beside:
+            change_as = fields.select(unit, "Measured in", list(_UNITS), help, _UNITS.__getitem__)
+    more = later.expander("More about the threshold", key=draft.key("more about the threshold"))
+    if not is_state:
+        with more:
+            help = "Deteriorated counts those who got worse by the threshold or more."
+            counted = fields.radio(direction, "Count those who", _DIRECTIONS, help)
+    sign, scope = orientation(better is not False, counted), (scored.measure, is_state, change_as, counted)
+    with place:
+        label, help = _wording(is_state, None if better is None else sign)
+        typed = fields.number(draft.choice("size", scope), label, help, max_chars=30)
+    ends, source = (draft.choice(name, (scope, typed.text)) for name in ("ends", "source"))
+    with more:
+        help = "Optional, and a size like the threshold. The answer then says whether this uncertainty matters."
+        interval = []
+        for column, name in zip(st.columns(2, gap="xsmall"), _ENDS, strict=True):
+            with column:
+                interval.append(fields.number(ends.part(name), name, help, max_chars=30))
+        origin = fields.text(source, "Its source", "Such as a paper. The report names it.", max_chars=80)
+        level = draft.choice("confidence_level", start=0.95)
+        help = "Of the intervals of the shares, the differences and the number needed to treat."
+        fields.select(level, "Confidence level", (0.9, 0.95, 0.99), help, lambda share: f"{100 * share:g}%")
+    if sent and typed.text and better is not None:
+        sent.due = False
+    if sent and not sent.due and origin != sent.spec.threshold_source:
+        help = show.markdown(f"From Analyse a study: {rule(sent.spec)}.")
+        st.button("Use the study's threshold", help=help, on_click=sent.ask)
+
+    def read() -> dict[str, Any]:
+        if (size := _size(typed, change_as)) is None:
+            raise Unfinished(f"Type the threshold. {_wording(is_state, sign)[1]}")
+        turn = 1 if is_state else -sign if size < 0 else sign
+        if turn < 0 < sign:
+            notes.warning("The threshold is a size, so its minus sign is ignored. Check which way is better.")
+        given = [turn * end for end in (_size(end, change_as) for end in interval) if end is not None]
+        if len(given) == 1:
+            more.caption("The interval is used once it has both ends.")
+        return {
+            "threshold": turn * size + 0.0,
+            "threshold_interval": given if len(given) == 2 else (),
+            "threshold_source": origin,
+            "change_as": change_as,
+            "direction": counted,
+            "confidence_level": level.get(),
+        }
+
+    return read
+
+
+def _wording(is_state: bool, sign: int | None) -> tuple[str, str]:
+    """The field's label and help."""
+    if is_state:
+        side = "" if sign is None else f": a score of at {'least' if sign > 0 else 'most'}"
+        return f"Threshold{side}", "The worst score that still counts as an acceptable state."
+    way = "" if sign is None else f": a {'rise' if sign > 0 else 'fall'} of at least"
+    return f"Threshold{way}", "The size of the smallest change that counts, such as a published MIC, without its sign."
+
+
+def _size(typed: fields.Typed, change_as: str) -> float | None:
+    if "%" in typed.text and change_as != "percent":
+        raise InputError(
+            f"The threshold {quoted(typed.text)} is a percentage. Choose Percent beside it, which needs the scores "
+            "of both visits, or type it without the % sign."
+        )
+    return typed_number(typed.text.rstrip("% "), typed.label.partition(":")[0])
+
+
+def _fill(draft: Draft, measure: Hashable, spec: TrialSpec) -> None:
+    """Put a spec's threshold into the fields, as the user would type it."""
+    draft.choice("threshold")
+    turn, scope = 1 if spec.is_state else spec.sign, (measure, spec.is_state, spec.change_as, spec.direction)
+    size = f"{turn * spec.threshold + 0.0:.15g}"
+    draft.choice("size", scope).set(size)
+    ends = sorted(turn * end for end in spec.threshold_interval)
+    draft.choice("ends", (scope, size)).set(dict(zip(_ENDS, ends, strict=False)))
+    draft.choice("source", (scope, size)).set(spec.threshold_source)
+
+
+def _misfit(sent: TrialSpec, scored: Scored) -> str:
+    """Why the study's threshold cannot be used on these scores."""
+    if sent.higher_is_better != scored.shared["higher_is_better"]:
+        way = "higher" if sent.higher_is_better else "lower"
+        return f"The study's threshold is not used: it is for a score where {way} is better. Check the columns."
+    if sent.change_as == "percent" and not scored.scoring.baseline:
+        return "The study's threshold is not used: it is a percentage, which needs the scores of both visits."
+    if sent.is_state != scored.scoring.is_state:
+        return f"The study's threshold is not used: it is for {'a state' if sent.is_state else 'a change'}."
+    return ""

@@ -1,0 +1,95 @@
+"""The side panel of Count responders: widgets in, a spec out."""
+
+import re
+from typing import Any
+
+import streamlit as st
+
+from mic_core.specs.trial import TrialSpec
+from mic_core.tables.columns import natural_order
+from mic_core.tables.table import Table
+from mic_core.tables.typed import typed_share
+from mic_core.trial.patients import MOST_ARMS, arm_names, evident_control
+from mic_core.ui.files.opened import Upload
+from mic_core.ui.forms import fields
+from mic_core.ui.forms.layout_form import value_name, values_of
+from mic_core.ui.forms.questions import Unfinished
+from mic_core.ui.forms.score_form import Scored, score_form
+from mic_core.ui.trial.handover import sent_threshold
+from mic_core.ui.trial.threshold_form import threshold_form
+
+_JUDGED = {False: "A change", True: "An acceptable state"}
+_ARM_NAME = re.compile(
+    r"(study|trial|treatment|randomi[sz]ed|rand|allocated|intervention)?"
+    r"(arm|group|treat(ment)?|trt(01)?[pa]?|tx|allocation|condition|intervention)(\(.*\))?"
+)
+
+
+def trial_form(upload: Upload, table: Table) -> TrialSpec:
+    """Call it inside `questions.asking`, which shows what it still needs."""
+    draft, sent = upload.draft, sent_threshold()
+    if sent and upload.example_draft is None and draft.loaded("threshold") is not None:
+        sent.due = False  # Loaded choices have a threshold of their own.
+    judged = draft.choice("is state", start=bool(draft.loaded("score")))
+    if sent and sent.due and not sent.announced:
+        judged.set(sent.spec.is_state)
+        sent.announced = True
+    help = "A change between two visits, or a score at one visit that is good enough, such as remission."
+    is_state = fields.radio(judged, "A response is", _JUDGED, help)
+    scored = score_form(upload, table, state_only=is_state, ask_unit=False)
+    first, second, later = (st.container(gap="xsmall") for _ in range(3))
+    with first:
+        threshold = threshold_form(scored, sent, later)
+    with second:
+        arms = _arms(scored)
+    significance = _significance(scored) if scored.scoring.baseline else {}
+    if scored.shared["higher_is_better"] is None:
+        raise Unfinished("Say whether higher or lower scores are better.")
+    return scored.spec(TrialSpec, **arms, **significance, **threshold())
+
+
+def _arms(scored: Scored) -> dict[str, Any]:
+    draft, table = scored.upload.draft, scored.table
+    names = [name for name in scored.likely.columns if name not in scored.scoring.columns]
+    likely = (name for name in scored.likely.groupings if _ARM_NAME.fullmatch(re.sub(r"[\s_.]", "", name.casefold())))
+    choice = draft.choice("arm", bool(scored.layout.reshaping), next(likely, None))
+    help = "The column that says which treatment each patient had. Clear it to count everyone together."
+    left, right = st.columns(2, gap="xsmall")
+    with left:
+        arm = fields.column(choice, "Arm", table, names, help, empty="No arms")
+    if arm is None:
+        draft.ignore("reference")
+        return {}
+    values = values_of(table, arm)
+    if not 0 < len(values) <= MOST_ARMS:
+        return {"arm": arm}
+    values = [values[place] for place in natural_order(values)]
+    if draft.loaded("reference") is None:
+        draft.ignore("reference")
+    control = evident_control(arm_names(table, arm, values))
+    choice = draft.choice("reference", arm, None if control is None else values[control])
+    help = "The arm that the others are compared with, such as placebo or usual care."
+    with right:
+        return {"arm": arm, "reference": fields.select(choice, "Reference arm", values, help, value_name(table, arm))}
+
+
+def _significance(scored: Scored) -> dict[str, Any]:
+    draft = scored.upload.draft
+    reliability, healthy = draft.choice("score_reliability", scored.measure), draft.choice("healthy", scored.measure)
+    if isinstance(healthy.get(), list):
+        healthy.set(dict(enumerate(healthy.get())))
+    with st.expander("Clinical significance (Jacobson and Truax)", key=draft.key("significance")):
+        help = "From 0 to 1, such as the instrument's retest reliability. With it you see who recovered or was harmed."
+        typed = fields.number(reliability, "Score reliability", help, placeholder="Such as 0.85", max_chars=30)
+        help = "Optional. Without a healthy group the cutoff is two SDs from the patients' baseline mean."
+        group = []
+        for place, (column, name) in enumerate(zip(st.columns(2, gap="xsmall"), ("mean", "SD"), strict=True)):
+            with column:
+                group.append(fields.number(healthy.part(place), f"Healthy {name}", help, max_chars=30))
+        complete = all(field.text for field in (typed, *group))
+        if not complete and any(field.text for field in group):
+            st.caption("The healthy group is used once it has a mean and an SD, and the score has a reliability.")
+    return {
+        "score_reliability": typed_share(typed.text, typed.label),
+        "healthy": [field.number for field in group] if complete else (),
+    }

@@ -1,1 +1,0 @@
-"""Results to sentences and tables. This is the only place that rounds."""

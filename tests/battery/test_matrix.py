@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+
+import mic_core as mc
+from mic_core.battery.matrix import matrix_from_frame, typed_matrix
+from tests.support import workbook
+
+MATRIX = [[1, 0.3, -0.2], [0.3, 1, 0.4], [-0.2, 0.4, 1]]
+TITLE, NOTE = "Table 1\nCorrelations of the 3 tests (N = 60)\n", "\nNote. N = 60.\n*p < .05. **p < .01."
+JOURNAL = "Variable\t1\t2\t3\n1. Verbal memory\t—\t\t\n2. Visual memory\t.30**\t—\t\n3. Speed\t−.20\t.40*\t—"
+SPSS = """Correlations
+\t\tMemory\tTrails 2\tN
+Memory\tPearson Correlation\t1\t,300**\t-,200
+\tSig. (2-tailed)\t\t,001\t,120
+\tN\t60\t60\t58
+Trails 2\tPearson Correlation\t,300**\t1\t,400*
+\tSig. (2-tailed)\t,001\t\t<,001
+\tN\t60\t60\t58
+N\tPearson Correlation\t-,200\t,400*\t1
+\tSig. (2-tailed)\t,120\t<,001\t
+\tN\t58\t58\t58
+** Correlation is significant at the 0.01 level (2-tailed)."""
+PRINTED = {
+    "journal": JOURNAL,
+    "journal with title": TITLE + JOURNAL + NOTE,
+    "journal from a PDF": TITLE + JOURNAL.replace("\t", " ") + NOTE,
+    "journal as CSV": TITLE + JOURNAL.replace("\t", ","),
+    "means first": "Test\tM\tSD\t1\t2\t3\n1. A\t45.2\t5.1\t—\n2. B\t0.55\t0.1\t.30\t—\n3. C\t100\t15\t-.20\t.40\t—",
+    "means last": "\t1\t2\t3\tM\tSD\n1. A\t—\t.30\t-.20\t45\t5\n2. B\t\t—\t.40\t0.5\t0.1\n3. C\t\t\t—\t100\t15",
+    "means below": JOURNAL + "\nM\t45.2\t0.55\t100\nSD\t5.1\t0.1\t15",
+    "no diagonal": "Variable\t1\t2\n1. A\t\t\n2. B\t.30\t\n3. C\t-.20\t.40",
+    "no last column": "Variable\t1\t2\n1. A\t—\t\n2. B\t.30\t—\n3. C\t-.20\t.40",
+    "a sign in a label": "Memory\t1\nSpeed\t.3\t1\nErrors <5\t-.2\t.4\t1",
+    "reliabilities": "1. A (.85)\n2. B .30 (.90)\n3. C -.20 .40 (.75)",
+    "only numbers as labels": "\t1\t2\t3\n1\t1\t.3\t-.2\n2\t.3\t1\t.4\n3\t-.2\t.4\t1",
+    "SPSS": SPSS,
+    "SPSS with points": SPSS.replace(",", "."),
+    "R": "> cor(x)\n      t1  t2   t3\nt1  1.0 0.3 -0.2\nt2  0.3 1.0  0.4\nt3 -0.2 0.4  1.0",
+    "R without names": "     [,1] [,2] [,3]\n[1,]  1.0  0.3 -0.2\n[2,]  0.3  1.0  0.4\n[3,] -0.2  0.4  1.0",
+    "R wrapped": "     a   b\na  1.0 0.3\nb  0.3 1.0\nc -0.2 0.4\n     c\na -0.2\nb  0.4\nc  1.0",
+    "R as CSV": '"","a","b","c"\n"a",1,0.3,-0.2\n"b",0.3,1,0.4\n"c",-0.2,0.4,1',
+}
+
+
+@pytest.mark.parametrize("kind", PRINTED)
+def test_printed_matrices_pasted_or_uploaded(kind):
+    np.testing.assert_array_equal(typed_matrix(PRINTED[kind]), MATRIX)
+    np.testing.assert_array_equal(matrix_from_frame(mc.read_file(PRINTED[kind].encode(), header=False).frame), MATRIX)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 .3 -.2\n.3 1 .4\n-.2 .4 1",
+        "1,0.3,-0.2\n0.3,1,0.4\n-0.2,0.4,1\n",
+        "1, 0.3, -0.2\n0.3, 1, 0.4\n-0.2, 0.4, 1",
+        "1 0,3 −0,2\n0,3 1 0,4\n−0,2 0,4 1",
+        "1,000;0,300;-0,200\n0,300;1,000;0,400\n-0,200;0,400;1,000",
+        "1\n0.3 1\n-0.2  0.4 1",
+        "\tVerbal memory\tSpeed\tRT\nVerbal memory\t1\t.3\t-.2\nSpeed\t\t1\t.4\nRT\t\t\t1",
+        "1 .3 -.2\n1 .4\n1",
+        "Verbal memory -\nMotor speed .3** -\nRT -.2* .4 -",
+        "a b c\na 1 .3 -.2\nb .3 1 .4\nc -.2 .4 1",
+    ],
+)
+def test_typed_matrices(text):
+    np.testing.assert_array_equal(typed_matrix(text), MATRIX)
+
+
+def test_a_matrix_in_a_workbook():
+    rows = [["Table 1"], [None, "a", "b", "c"], *([name, *row] for name, row in zip("abc", MATRIX, strict=True))]
+    np.testing.assert_array_equal(matrix_from_frame(mc.read_file(workbook(R=rows), header=False).frame), MATRIX)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1 .3 -.2\n.3 1\n-.2 .4 1", "rows hold 3, 2 and 3"),
+        ("1\n.3 1\n-.2 .4x 1", "Row 3 of the matrix holds “.4x”"),
+        ("a 1\nb .3 1\nc -.2 ns 1", "“ns”"),
+        ("a 1\nb .3 1\nc ns ns 1", "rows hold 1, 2 and 1"),
+        ("1 (0.3)\n(0.3) 1", "Brackets can mean"),
+        ("Memory and speed", "no numbers"),
+    ],
+)
+def test_a_slip_is_named_and_no_row_is_dropped_for_it(text, message):
+    with pytest.raises(mc.InputError, match=message):
+        typed_matrix(text)

@@ -1,0 +1,160 @@
+import io
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+from docx import Document
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import mic_core as mc
+from mic_core import examples
+from mic_core.reports.blocks import Chart, TableBlock, Text
+from mic_core.reports.mic.answer import rule
+from mic_core.reports.mic.kept_sections import kept_sections
+from mic_core.reports.mic.sections import study_report, study_sections
+from mic_core.reports.render.script import script
+from mic_core.reports.render.word import word_report
+from mic_core.reports.render.workbook import workbook
+from tests.support import BACK_PAIN, BINARY, FIRST, ITEMS, ROOT, SECOND, SIMULATED, from_changes, simulated, word_text
+
+
+def sheets_of(sections):
+    return pd.read_excel(io.BytesIO(workbook(sections)), sheet_name=None, engine="openpyxl")
+
+
+def blocks_of(sections, kind):
+    return [block for section in sections for block in section.blocks if isinstance(block, kind)]
+
+
+def test_the_report_and_the_workbook_hold_the_sections_and_no_patient():
+    table = mc.read_file(examples.BACK_PAIN.data)
+    table.frame["synthetic_id"] = "PATIENT-" + table.frame["synthetic_id"].astype(str)
+    result = mc.run(mc.StudySpec(**BACK_PAIN, seed=77, subgroup="phase", reference="Chronic"), table)
+    sections = study_sections(result)
+    document = word_report(study_report(result).title, sections)
+    text = word_text(document)
+    assert [block.text for block in blocks_of(sections, Text) if block.text not in text] == []
+    stated = (rule(result), table.digest, "seed 77", mc.__version__, "Lower scores are better", "not peer reviewed")
+    assert [words for words in (*stated, "jclinepi.2016.12.015", "Minus Chronic") if words not in text] == []
+    assert not any(unused in text for unused in ("PATIENT-", "Griffiths", "Cronbach"))
+    assert len(Document(io.BytesIO(document)).inline_shapes) == len(blocks_of(sections, Chart))
+
+    sheets = sheets_of(sections)
+    whole = sheets["Estimates"].query("patients == 'All patients'").set_index("method")
+    np.testing.assert_allclose(whole[["estimate", "low", "high"]], result.to_frame())
+    assert list(sheets["Covariate model"]["subgroup"].unique()) == ["Chronic", "Acute minus Chronic"]
+    assert max(map(len, sheets.values())) < 50
+
+
+def test_an_item_level_report_names_its_items_and_cites_what_it_uses(items):
+    result = mc.estimate_mic(items, **ITEMS, item_level=True, item_resamples=10, n_resamples=50)
+    text = mc.report_text(result)
+    expected = ("Griffiths", "Cronbach", "SRMR", "s11136-023-03577-w", "primary estimate is the latent MIC")
+    assert [words for words in expected if words not in text] == []
+    assert all(f"“{name}”" in text.split("\nMethods\n")[1] for name in FIRST + SECOND)
+    assert "Loadings" in sheets_of(study_sections(result))
+
+
+def test_the_users_names_replace_codes_and_points():
+    names = {"instrument": "Walking test", "unit": "metres", "labels": {"1": "much better", 0: "the same"}}
+    result = mc.estimate_mic(simulated(), **SIMULATED, **names, n_resamples=100)
+    text = mc.report_text(result)
+    assert rule(result).startswith("An important improvement in Walking test is a rise of") and "metres" in rule(result)
+    assert "answered “much better”" in text and "“1”" not in text and " points" not in text
+    figures = {block.name: block.figure for block in blocks_of(study_sections(result), Chart)}
+    assert [trace.name for trace in figures["cumulative"].data] == ["much better", "the same"]
+
+
+def test_at_most_two_findings_are_boxes_and_the_rest_are_listed():
+    troubled = simulated(n=60, gmic=-3, proportion=0.8, skew=2, floor=35, ceiling=70, sd_change=4)
+    result = mc.estimate_mic(troubled, **SIMULATED, anchor_reliability=0.02)
+    texts = blocks_of(study_sections(result), Text)
+    assert sum(finding.serious for finding in mc.explain(result)) > 2 == sum(text.role == "warning" for text in texts)
+    assert {finding.text for finding in mc.explain(result)} <= {text.text for text in texts}
+
+
+def test_a_report_survives_separation_and_control_characters():
+    result = from_changes([1, 2, 3], [4, 5, 6], labels={1: "$\\x\x00"}, instrument="bell\x07")
+    sections = study_sections(result)
+    text = word_text(word_report(study_report(result).title, sections))
+    assert "perfectly separated" in text and "jclinepi" not in text
+    assert "Regression" not in sheets_of(sections)
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 4), st.integers(0, 4), st.integers(1, 4), st.booleans()), min_size=4, max_size=70
+    ),
+    st.sampled_from([{}, {"change_as": "percent"}, {"score_reliability": 1}, {"lead": "model_based"}, {"score": "b"}]),
+)
+def test_any_small_study_gives_its_sections_or_a_message(rows, options):
+    table = pd.DataFrame(rows, columns=["a", "b", "rating", "site"])
+    table["b"] += table["rating"]
+    scores = {} if "score" in options else {"baseline": "a", "follow_up": "b"}
+    groups = BINARY | {"anchor": "rating", "changed": [3, 4], "unchanged": [1, 2], "subgroup": "site"}
+    try:
+        result = mc.run(mc.StudySpec(**scores, **groups, **options, n_resamples=30, missing={"a": [], "b": []}), table)
+    except mc.InputError:
+        return
+    text = mc.report_text(result)
+    assert "nan" not in text.lower().split() and rule(result) in text
+
+
+def test_several_results_make_one_report_with_the_methods_said_once():
+    table = simulated(n=400).eval("scaled_1 = baseline / 100").eval("scaled_2 = follow_up / 100")
+    groups = {"anchor": "improved", "higher_is_better": True, "n_resamples": 100}
+    results = [
+        mc.estimate_mic(table, **SIMULATED, n_resamples=100, instrument="Function"),
+        mc.estimate_mic(table, **SIMULATED, n_resamples=100, instrument="Function", lead="roc"),
+        mc.estimate_mic(table, baseline="scaled_1", follow_up="scaled_2", changed=[1], unchanged=[0], **groups),
+        mc.estimate_threshold(table, score="follow_up", acceptable=[1], unacceptable=[0], **groups),
+    ]
+    sections = kept_sections(results)
+    summary, forest = sections[0].blocks
+    assert isinstance(summary, TableBlock) and list(summary.values["estimate"]) == [
+        r.headline.estimate for r in results
+    ]
+    assert [len(forest.figure.layout[axis].tickvals) for axis in ("yaxis", "yaxis2", "yaxis3")] == [2, 1, 1]
+    diamonds = [(t.xaxis, t.x[0]) for t in forest.figure.data if t.marker.symbol == "diamond"]
+    assert diamonds == list(zip(["x", "x", "x2", "x3"], summary.values["estimate"], strict=True))
+    text = " ".join(block.text for block in blocks_of(sections, Text))
+    assert all(rule(result) in text for result in results)
+    assert [text.count(words) for words in ("The ROC MIC is the cutoff", "bootstrap resamples", "Youden WJ")] == [1] * 3
+    assert list(sheets_of(sections)["Estimates"]["result"].unique()) == [1, 2, 3, 4]
+    assert len({block.name for block in blocks_of(sections, Chart)}) == len(blocks_of(sections, Chart))
+
+
+def assert_script_prints_the_page(spec, path):
+    (path.parent / "mic_analysis.py").write_text(script(spec, path.name), encoding="utf-8")
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "ascii"}
+    printed = subprocess.check_output([sys.executable, "mic_analysis.py"], cwd=path.parent, env=environment).decode()
+    assert printed == mc.report_text(mc.run(spec, mc.read_file(path, **spec.reading))) + "\n"
+    return printed
+
+
+def test_the_script_gives_the_same_numbers_with_awkward_names(items, tmp_path):
+    awkward = ['it\'s "q" {1}', "back\\slash", "größe'); x=('", "=besser?"]
+    names = dict(zip([*FIRST[:3], "improved"], awkward, strict=True))
+    frame = items.rename(columns=names).assign(**{"site #": items.index % 2})
+    frame.loc[3, SECOND[0]] = 99
+    frame.to_csv(tmp_path / "my 'study'.csv", index=False, sep=";")
+    arguments = ITEMS | {"baseline": [names.get(name, name) for name in FIRST], "anchor": "=besser?", "seed": 4}
+    arguments |= {"missing": {SECOND[0]: [np.float64(99)]}, "prorate": 0.75, "combine": "mean", "confidence_level": 0.9}
+    spec = mc.StudySpec(**arguments, item_level=True, item_resamples=8, n_resamples=100, subgroup="site #")
+    assert "Anchor reliability" in assert_script_prints_the_page(spec, tmp_path / "my 'study'.csv")
+
+
+def test_the_script_repeats_the_choice_of_sheet_and_the_reshaping(tmp_path):
+    wide = simulated(n=80)
+    long = wide.melt(["synthetic_patient", "improved"], ["baseline", "follow_up"], "visit", "score")
+    with pd.ExcelWriter(tmp_path / "a.xlsx", engine="openpyxl") as book:
+        long.head().to_excel(book, sheet_name="Other")
+        long.to_excel(book, sheet_name="Long", index=False)
+    reshaping = {"id": "synthetic_patient", "visit": "visit", "baseline": "baseline", "follow_up": "follow_up"}
+    columns = {"baseline": "score (baseline)", "follow_up": "score (follow_up)", "anchor": "improved (follow_up)"}
+    spec = mc.StudySpec(**BINARY | columns, reading={"sheet": "Long"}, reshaping=reshaping)
+    assert rule(mc.estimate_mic(wide, **SIMULATED)) in assert_script_prints_the_page(spec, tmp_path / "a.xlsx")
