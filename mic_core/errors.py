@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-_LONGEST_QUOTE = 80
-
 
 @dataclass(frozen=True)
 class Remedy:
@@ -48,10 +46,10 @@ def plain(value: object) -> str:
     return str(value)
 
 
-def quoted(value: object) -> str:
+def quoted(value: object, longest: int | None = 80) -> str:
     """Mark text that came from the user. Pages show whatever stands between these quotes literally."""
     text = " ".join(plain(value).replace("“", '"').replace("”", '"').split())
-    return f"“{text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + '…'}”"
+    return f"“{text if longest is None or len(text) <= longest else text[:longest] + '…'}”"
 
 
 def listed(words: Iterable[str], *, most: int = 6, last: str = "and") -> str:

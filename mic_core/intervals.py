@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import ndtri
 
 from mic_core.types import Array
 
@@ -67,3 +68,10 @@ def wilson_interval(count: Array, n: Array, confidence_level: float) -> tuple[Ar
     low, high = proportion_confint(count, size, 1 - confidence_level, "wilson")
     # At either end the limit is the share itself, which rounding error would miss.
     return np.where(count == 0, 0 * size, low), np.where(count == size, 1, high)
+
+
+def correlation_interval(r: float, n: int, confidence_level: float, variance_factor: float = 1) -> Estimate:
+    """Fisher's interval. A rank correlation needs a `variance_factor` above 1."""
+    half = ndtri((1 + confidence_level) / 2) * np.sqrt(variance_factor / max(n - 3, 1))
+    centre = np.arctanh(np.clip(r, -1 + _NOISE, 1 - _NOISE))
+    return Estimate(float(r), float(np.tanh(centre - half)), float(np.tanh(centre + half)))

@@ -1,4 +1,4 @@
-"""Run the 60 conditions of the estimator comparison, store them for the dashboard, and list any missed target.
+"""Run every condition of the estimator comparison, store them for the dashboard, and list any missed target.
 
 Run from the project's root: python -m scripts.compare_estimators
 """
@@ -8,7 +8,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from mic_core.simulation.comparison import CELLS, HEADLINE, SAMPLES, SIZES, STORED, cell_settings, compare_estimators
+from mic_core.simulation.comparison import (
+    ADMITTED,
+    CELLS,
+    HEADLINE,
+    SAMPLES,
+    SIZES,
+    STORED,
+    cell_settings,
+    compare_estimators,
+    true_mic,
+)
 
 LEAST_COVERAGE = 0.9
 MOST_BIAS = 0.5
@@ -16,9 +26,9 @@ MOST_BIAS = 0.5
 
 def run_cell(number: int, n_samples: int = SAMPLES) -> pd.DataFrame:
     cell = CELLS[number]
-    settings = cell_settings(**cell)
-    table = compare_estimators(settings, n_samples=n_samples, seed=number).reset_index()
-    return table.assign(**cell, true_mic=settings.true_mic)[[*cell, "true_mic", *table.columns]]
+    settings, admitted = cell_settings(**cell), ADMITTED.get(cell["shape"], 1)
+    table = compare_estimators(settings, admitted=admitted, n_samples=n_samples, seed=number).reset_index()
+    return table.assign(**cell, true_mic=true_mic(settings, admitted))[[*cell, "true_mic", *table.columns]]
 
 
 def low_coverage(table: pd.DataFrame) -> pd.DataFrame:
@@ -29,8 +39,12 @@ def low_coverage(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def high_bias(table: pd.DataFrame) -> pd.DataFrame:
-    """Rows without skew where the model, given the score's reliability, is too far off in the largest studies."""
-    rows = table[(table["method"] == "model_based") & (table["n"] == max(SIZES)) & (table["shape"] != "skewed")]
+    """Rows without skew or an entry rule where the model, given the score's reliability, is too far off in the largest
+    studies.
+    """
+    rows = table[
+        (table["method"] == "model_based") & (table["n"] == max(SIZES)) & ~table["shape"].isin(["skewed", *ADMITTED])
+    ]
     return rows[~(rows["bias"].abs() <= MOST_BIAS)]
 
 

@@ -1,21 +1,21 @@
 """From a study's patients to its estimates, its headline and its findings."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from mic_core.intervals import Estimate
 from mic_core.mic import findings as checks
 from mic_core.mic import headline as rule
-from mic_core.mic.details.reliability import detectability
 from mic_core.mic.evidence import Evidence
 from mic_core.mic.findings import Finding, FindingCode
-from mic_core.mic.fitting.data import Input
 from mic_core.mic.result import MicResult
 
 
 def analyse(evidence: Evidence, notes: Iterable[Finding] = (), *, headline_only: bool = False) -> MicResult:
     """`notes` are findings from earlier steps. With `headline_only`, the other methods get no interval."""
     study, spec, summary = evidence.study, evidence.spec, evidence.summary
-    lead = rule.choose_headline({key: fit.value for key, fit in evidence.fits.items()}, study.n, spec.lead)
+    values = {key: fit.value for key, fit in evidence.fits.items()}
+    lead = rule.choose_headline(values, study.n, spec.lead, entry_rule=bool(evidence.entry_side))
     estimates = {
         key: Estimate(spec.sign * fit.value) if headline_only and key != lead else evidence.estimate(key)
         for key, fit in evidence.fits.items()
@@ -35,12 +35,7 @@ def analyse(evidence: Evidence, notes: Iterable[Finding] = (), *, headline_only:
     if spec.lead not in (None, lead):
         findings.append(Finding(FindingCode.NO_LEAD, {"wanted": spec.lead, "instead": lead}))
 
-    detectable, visits, mic = None, study.scores.visits, evidence.fits[lead].value
-    if evidence.score_reliability and visits is not None and {Input.CHANGE, Input.SCORES} <= evidence.inputs:
-        detectable = detectability(visits[:, 0], study.oriented, mic, evidence.score_reliability)
-        if 0 <= mic < detectable.smallest:
-            findings.append(Finding(FindingCode.BELOW_DETECTABLE, {"smallest": detectable.smallest}))
-    return MicResult(
+    result = MicResult(
         summary=summary,
         direction=spec.direction,
         estimates=estimates,
@@ -49,5 +44,10 @@ def analyse(evidence: Evidence, notes: Iterable[Finding] = (), *, headline_only:
         anchor_reliability=evidence.anchor_reliability,
         findings=checks.by_urgency(findings),
         evidence=evidence,
-        detectability=detectable,
     )
+    if result.doubt is None and result.detectability and values[lead] < result.detectability.smallest:
+        findings.append(Finding(FindingCode.BELOW_DETECTABLE, {"smallest": result.detectability.smallest}))
+    if result.doubt is rule.Doubt.UNRELATED:
+        # An estimate that rests on noise can have either sign.
+        findings = [finding for finding in findings if finding.code != FindingCode.WRONG_SIGN]
+    return replace(result, findings=checks.by_urgency(findings))

@@ -36,7 +36,9 @@ def estimate_mic(
     no_change: Any = None,
     anchor_reliability: float | LatentResult | None = None,
     item_level: bool = False,
-    item_resamples: int = 200,
+    item_resamples: int = 2000,
+    entry_rule: bool | None = None,
+    time_between: str = "",
     scale: Sequence[float] = (),
     combine: str = "sum",
     reverse: Sequence[str] = (),
@@ -54,6 +56,9 @@ def estimate_mic(
     order: Sequence[Any] = (),
     score_reliability: float | None = None,
     lead: str | None = None,
+    characteristics: Sequence[str] = (),
+    anchor_wording: str = "",
+    anchor_respondent: str = "",
     subgroup: str | None = None,
     leave_out: Sequence[Any] = (),
     reference: Any = None,
@@ -92,7 +97,10 @@ def estimate_mic(
     anchor_reliability : float or LatentResult, optional
         In (0, 1], for the 2022 formula. A result of `estimate_latent_mic` also adds the latent MIC.
     item_level : bool
-        Run that item-level analysis here, with `item_resamples` (200) resamples. If it fails, a finding says why.
+        Run that item-level analysis here, with `item_resamples` (2000) draws. If it fails, a finding says why.
+    entry_rule : bool, optional
+        Whether only patients past a baseline score were admitted. By default the data decide. The model-based MIC then
+        allows for it and leads, and `score_reliability` should be that of unselected patients.
     lead : str, optional
         The key of the method to lead with, such as ``"adjusted"``. By default it is the first that has an estimate of
         ``latent``, ``model_based`` (from 50 patients), ``reliability_adjusted`` and ``adjusted``.
@@ -121,6 +129,8 @@ def estimate_mic(
         As `by` and the rest in `compare_subgroups`. The result's ``subgroups`` holds them.
     instrument, unit, labels
         Your names for the score, its unit and the anchor's codes, such as ``{1: "much better"}``, for the words.
+    characteristics, anchor_wording, anchor_respondent, time_between
+        For the report: the columns of its Table 1, the anchor's question, who answered it, and the time between visits.
     n_resamples, confidence_level, seed
         2000, 0.95 and 0. No resamples means no intervals.
     progress : callable, optional
@@ -129,7 +139,8 @@ def estimate_mic(
     Returns
     -------
     MicResult
-        Every MIC is on your own scale, so an improvement in pain is negative. See ``headline`` and ``to_frame()``.
+        Every MIC is on your own scale, so an improvement in pain is negative. See ``headline``, ``uses`` and
+        ``to_frame()``.
 
     Raises
     ------
@@ -182,6 +193,9 @@ def estimate_threshold(
     order: Sequence[Any] = (),
     score_reliability: float | None = None,
     lead: str | None = None,
+    characteristics: Sequence[str] = (),
+    anchor_wording: str = "",
+    anchor_respondent: str = "",
     subgroup: str | None = None,
     leave_out: Sequence[Any] = (),
     reference: Any = None,
@@ -208,7 +222,8 @@ def estimate_threshold(
         How the patients and their scores are taken from the table, as in `estimate_mic`.
     score_reliability, anchor_reliability, order, lead, subgroup, leave_out, reference
         As in `estimate_mic`.
-    instrument, unit, labels, n_resamples, confidence_level, seed, progress
+    instrument, unit, labels, characteristics, anchor_wording, anchor_respondent, n_resamples, confidence_level, seed,
+    progress
         As in `estimate_mic`.
 
     Returns
@@ -241,7 +256,7 @@ def estimate_latent_mic(
     changed: Iterable[Any],
     unchanged: Iterable[Any],
     higher_is_better: bool,
-    n_resamples: int = 0,
+    n_resamples: int = 2000,
     progress: Progress | None = None,
     **choices: Any,
 ) -> LatentResult:
@@ -256,7 +271,7 @@ def estimate_latent_mic(
     anchor, changed, unchanged, higher_is_better, progress, **choices
         As in `estimate_mic`.
     n_resamples : int
-        Each fits both models again. The default, 0, gives no intervals.
+        The draws behind the intervals. 0 gives none.
 
     Returns
     -------

@@ -12,7 +12,7 @@ from mic_core.mic.classic.adjustments import Summary
 from mic_core.mic.classic.roc import best_cutoffs
 from mic_core.mic.details.reliability import items_against_rest
 from mic_core.mic.evidence import Evidence
-from mic_core.mic.headline import LITERATURE
+from mic_core.mic.headline import LEAST_FOR_MODEL, LITERATURE
 from mic_core.mic.methods import METHODS
 from mic_core.mic.study import Study
 from mic_core.mic.totals import TotalsFit
@@ -47,6 +47,7 @@ class FindingCode(StrEnum):
     NO_SUBGROUPS = auto()
     NO_LEAD = auto()
     SEPARATION = auto()
+    ENTRY_RULE = auto()
     WRONG_SIGN = auto()
     WEAK_ANCHOR = auto()
     RELIABILITY_TOO_LOW = auto()
@@ -120,6 +121,9 @@ def study_findings(evidence: Evidence) -> Iterator[Finding]:
         yield Finding(FindingCode.ROC_TIES, {"cutoffs": ties})
     if evidence.model and evidence.model.problem:
         yield Finding(FindingCode.NO_MODEL_BASED, {"problem": evidence.model.problem})
+    has_model = evidence.model and not evidence.model.problem and study.n >= LEAST_FOR_MODEL
+    if (evidence.entry_side and not has_model) or (spec.entry_rule and not evidence.entry_side):
+        yield Finding(FindingCode.ENTRY_RULE)
     yield from _item_findings(evidence)
     yield from _anchor_findings(study)
     if (visits := study.scores.visits) is not None:
@@ -148,7 +152,7 @@ def _item_findings(evidence: Evidence) -> Iterator[Finding]:
     first, second = (list(map(str, names)) for names in (spec.baseline, spec.follow_up))
     if pair_by_name(first, second) != second:
         yield Finding(FindingCode.ITEMS_PAIRED_ODDLY)
-    if evidence.score_reliability is None:
+    if evidence.score_reliability is None and not evidence.entry_side:
         yield Finding(FindingCode.NO_ALPHA)
 
 

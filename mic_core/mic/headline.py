@@ -22,9 +22,9 @@ LEAST_FOR_MODEL = 50
 class Doubt(Enum):
     """Why the first sentence cannot give one number. The gravest comes first."""
 
+    UNRELATED = auto()
     WRONG_SIGN = auto()
     OFF_SCALE = auto()
-    UNRELATED = auto()
     SEPARATED = auto()
     TOO_FEW = auto()
     HOLDS_ZERO = auto()
@@ -51,10 +51,12 @@ def check_lead(spec: StudySpec) -> None:
         )
 
 
-def choose_headline(values: Mapping[str, float], n: float, lead: str | None = None) -> str:
+def choose_headline(values: Mapping[str, float], n: float, lead: str | None = None, *, entry_rule: bool = False) -> str:
     """The user's choice, or else the first of these that has an estimate. The ROC MIC leads only if none has."""
     model = ["model_based"] if n >= LEAST_FOR_MODEL else []
-    preferred = (lead, "latent", *model, "reliability_adjusted", LITERATURE)
+    # The item-level model does not allow for an entry rule.
+    models = [*model, "latent"] if entry_rule else ["latent", *model]
+    preferred = (lead, *models, "reliability_adjusted", LITERATURE)
     return next((key for key in preferred if key and np.isfinite(values.get(key, np.nan))), "roc")
 
 

@@ -26,7 +26,7 @@ def run_study(
 ) -> MicResult:
     """If the item models or the subgroups fail, a finding says why, and the rest goes on without them.
 
-    `latent` spares fitting the item models again.
+    `latent` is an item-level analysis that was run before.
     """
     check_lead(spec)
     check_progress(progress)

@@ -7,17 +7,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mic_core.intervals import Estimate, with_interval
+from mic_core.intervals import Estimate, correlation_interval, with_interval
 from mic_core.mic import headline as rule
 from mic_core.mic.classic.adjustments import Summary
 from mic_core.mic.details.regression import Regression
-from mic_core.mic.details.reliability import Detectability
+from mic_core.mic.details.reliability import Detectability, detectability
+from mic_core.mic.details.uses import uses_frame
 from mic_core.mic.evidence import Evidence
 from mic_core.mic.findings import Finding, FindingCode
+from mic_core.mic.fitting.data import Input
 from mic_core.mic.headline import Doubt
 from mic_core.mic.items.latent import LatentResult
 from mic_core.mic.methods import METHODS
 from mic_core.mic.study import Study
+from mic_core.mic.totals import TotalsFit
+from mic_core.mic.totals.entry import EntryModel
 from mic_core.specs.study import StudySpec
 from mic_core.types import Batch
 
@@ -110,6 +114,8 @@ class ModelBased:
     present_state_bias: Estimate
     problem: str | None
     """Why there is no estimate, if there is none."""
+    admitted: float = 1.0
+    """The estimated share of patients that an entry rule admits. It is 1 without one."""
 
 
 @dataclass(frozen=True)
@@ -128,6 +134,8 @@ class Difference:
     at_lowest_reliability: Estimate | None
     """If `method` assumes a perfect anchor: the same by the 2022 formula, at `lowest_reliability`."""
     lowest_reliability: float
+    in_doubt: bool = False
+    """Whether either subgroup cannot tell its MIC. Then `headline` is NaN."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -171,6 +179,8 @@ class MicResult(Estimates):
         The patients analysed. ``study.flow`` counts the other rows.
     draws : dict of ndarray
         Each method's estimate in every resample.
+    uses : DataFrame
+        The thresholds for counting responders, judging one patient and comparing two groups.
     model_based : ModelBased or None
         The anchor's reliability and present-state bias, from the total scores.
     detectability : Detectability or None
@@ -182,7 +192,6 @@ class MicResult(Estimates):
     """
 
     evidence: Evidence
-    detectability: Detectability | None
     subgroups: Subgroups | None = None
 
     def __repr__(self) -> str:
@@ -232,7 +241,46 @@ class MicResult(Estimates):
             with_interval(getattr(model, key, np.nan), model.draws.get(key), self.spec.confidence_level)
             for key in ("anchor_reliability", "present_state_bias")
         )
-        return ModelBased(self.estimates["model_based"], reliability, bias, model.problem)
+        admitted = self.entry.admitted if self.entry else 1.0
+        return ModelBased(self.estimates["model_based"], reliability, bias, model.problem, admitted)
+
+    @property
+    def entry(self) -> EntryModel | None:
+        """The model of the entry rule, if the model-based MIC allows for one."""
+        return self.evidence.model.entry if isinstance(self.evidence.model, TotalsFit) else None
+
+    @property
+    def recommended_method(self) -> str:
+        """The method that leads unless the user chooses another."""
+        values = {key: estimate.estimate for key, estimate in self.estimates.items()}
+        return rule.choose_headline(values, self.n, entry_rule=bool(self.evidence.entry_side))
+
+    @property
+    def anchor_correlation(self) -> Estimate:
+        """`correlation`, with Fisher's interval."""
+        return correlation_interval(self.correlation, self.n, self.spec.confidence_level)
+
+    @cached_property
+    def detectability(self) -> Detectability | None:
+        """The smallest detectable change, if the score's reliability is known."""
+        visits, reliability = self.study.scores.visits, self.score_reliability
+        if not reliability or visits is None or not {Input.CHANGE, Input.SCORES} <= self.evidence.inputs:
+            return None
+        sd = self.entry.unselected_sd if self.entry else visits[:, 0].std(ddof=1)
+        mic = np.nan if self.doubt else self.spec.sign * self.headline.estimate
+        return detectability(sd, self.study.oriented, mic, reliability)
+
+    @cached_property
+    def uses(self) -> pd.DataFrame:
+        """Which number serves which use, with its interval. A row is NaN if what it needs is missing or in doubt.
+
+        ``responders`` is the first change that the scale can record at or beyond the MIC, for counting in a group.
+        ``one_patient`` is the same for the larger of the MIC and the smallest detectable change. ``between_groups`` is
+        the mean change of the answer next to "no change" minus that of "no change", for comparing two means.
+        """
+        mic = Estimate(np.nan) if self.doubt else self.headline
+        smallest = self.detectability.smallest if self.detectability else np.nan
+        return uses_frame(self.study, mic, smallest, is_related=self.doubt is not Doubt.UNRELATED)
 
     @property
     def span(self) -> tuple[float, float] | None:
@@ -243,11 +291,15 @@ class MicResult(Estimates):
 
     def _doubts(self) -> dict[Doubt, bool]:
         doubts, spec, value = super()._doubts(), self.spec, self.study.scores.value
+        estimate = self.headline.estimate
         if spec.is_state:
-            off_scale = not value.min() <= self.headline.estimate <= value.max()
-            doubts |= {Doubt.WRONG_SIGN: False, Doubt.HOLDS_ZERO: False, Doubt.OFF_SCALE: off_scale}
+            doubts |= {Doubt.WRONG_SIGN: False, Doubt.HOLDS_ZERO: False}
+            off_scale = not value.min() <= estimate <= value.max()
+        else:
+            off_scale = spec.sign * estimate > self.study.oriented.max()
         return doubts | {
-            Doubt.UNRELATED: self.correlation <= 0 and not METHODS[self.headline_method].is_model,
+            Doubt.UNRELATED: self.anchor_correlation.low <= 0 and not (self.summary.separated and self.correlation > 0),
+            Doubt.OFF_SCALE: off_scale,
             Doubt.SEPARATED: self.summary.separated,
             Doubt.TOO_FEW: not METHODS[self.headline_method].interval_holds(self.evidence),
             Doubt.ONLY_CHANGE: spec.change is not None,

@@ -7,12 +7,16 @@ from typing import Any
 import numpy as np
 
 from mic_core.errors import InputError, listed, plain, quoted
+from mic_core.intervals import correlation_interval
 from mic_core.mic.anchor.answers import Anchor, read_anchor
 from mic_core.patients.scoring import Scores
 from mic_core.patients.selection import Selection
 from mic_core.specs.study import StudySpec
 from mic_core.tables.columns import Categories, category_keys
 from mic_core.types import Array
+
+_SURELY_REVERSED = 0.998
+"""The confidence level at which a negative correlation is called a reversal. Noise reaches it once in 1,000."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,8 @@ class Study:
     anchor: Anchor
     """The answers of all the selected rows, with their labels and their order."""
     flow: Flow
+    among: Array
+    """Marks the selected rows that the study was drawn from: all of them, or one subgroup's."""
 
     def __repr__(self) -> str:
         return f"Study(n={self.n}, changed={self.changed.sum()})"
@@ -120,7 +126,7 @@ def select_study(selection: Selection, spec: StudySpec, among: Array | None = No
         prorated=0 if kept.items is None else int(np.isnan(kept.items).any(axis=(1, 2)).sum()),
     )
     kept_answers = Categories(answers.codes[rows], answers.values, answers.keys)
-    study = Study(spec, selection, rows, kept, changed[rows], kept_answers, anchor, flow)
+    study = Study(spec, selection, rows, kept, changed[rows], kept_answers, anchor, flow, among)
     _check_groups(study, advise=whole)
     _check_order(study)
     _check_variation(study)
@@ -172,15 +178,16 @@ def _check_variation(study: Study) -> None:
 
 
 def _check_agreement(study: Study) -> None:
+    """Refuse scores that run against the anchor by more than chance allows."""
     spec, group = study.spec, _group_names(study.spec)[0]
     means = [study.scores.value[study.changed == changed].mean() for changed in (True, False)]
-    gap = study.sign * (means[0] - means[1])
-    if abs(gap) <= 1e-9 * study.scores.value.std():
+    correlation = np.corrcoef(study.oriented, study.changed)[0, 1]
+    if abs(correlation) <= 1e-9:
         raise InputError(
-            f"Both groups of {quoted(spec.anchor)} have the same mean in {spec.describe()}, so no threshold tells "
-            "them apart. Check the anchor and the groups."
+            f"Both groups of {quoted(spec.anchor)} have the same mean in {spec.describe()}, so the anchor is unrelated "
+            "to the score, and no threshold tells them apart. Check the anchor and the groups."
         )
-    if gap < 0 and not _hidden_by_a_limit(study):
+    if correlation_interval(correlation, study.n, _SURELY_REVERSED).high < 0:
         visits = "" if spec.is_state else " which visit is the baseline,"
         raise InputError(
             f"The scores run against the anchor {quoted(spec.anchor)}: the mean of {spec.describe()} is "
@@ -189,18 +196,3 @@ def _check_agreement(study: Study) -> None:
             f"{'higher' if study.sign > 0 else 'lower'}. The direction or the groups are probably reversed. "
             f"Check{visits} whether a higher score is better, and which answers count as {group}."
         )
-
-
-def _hidden_by_a_limit(study: Study) -> bool:
-    """Under a ceiling, those who feel better can have the least room to rise, so the groups' changes hardly differ.
-
-    The direction is then taken to be right if chance explains the reversal, and the follow-up score clearly agrees.
-    """
-    if study.scores.visits is None or study.spec.is_state:
-        return False
-    change, follow_up = (
-        (values[study.changed].mean() - values[~study.changed].mean()) / (values.std() or 1)
-        for values in (study.oriented, study.sign * study.scores.visits[:, 1])
-    )
-    clear = 2 * np.sqrt(1 / study.changed.sum() + 1 / (~study.changed).sum())
-    return bool(change > -clear and follow_up > clear)

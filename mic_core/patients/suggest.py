@@ -159,6 +159,8 @@ class Suggestions:
     """The most likely first."""
     groupings: list[str]
     """Columns with few enough values to be an anchor or to split by."""
+    descriptive: list[str]
+    """Columns of numbers, or of a few categories, which can describe the patients."""
 
 
 def suggest_columns(table: Table, pairs: Sequence[tuple[str, str]] = ()) -> Suggestions:
@@ -199,7 +201,16 @@ def suggest_columns(table: Table, pairs: Sequence[tuple[str, str]] = ()) -> Sugg
     )
     changes = (name for name in names if name in numeric and re.search("change|delta|diff", described[name]))
     change = next((name for name in changes if name not in anchors[:1]), None)
-    return Suggestions(names, totals, items, change, anchors, state_anchors, groupings)
+    return Suggestions(
+        names,
+        totals,
+        items,
+        change,
+        anchors,
+        state_anchors,
+        groupings,
+        [name for name in names if name in numeric or distinct[name] <= _MOST_ITEM_VALUES],
+    )
 
 
 def _mostly_numbers(column: pd.Series) -> bool:

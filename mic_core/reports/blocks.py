@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
@@ -50,12 +51,23 @@ class Chart:
 Block = Text | TableBlock | Chart
 
 
-@dataclass(frozen=True, eq=False)
-class Section:
-    """A heading in the report, and a tab on the page. The first of a result is its answer, and has neither."""
+Blocks = Iterable[Block] | Callable[[], Iterable[Block]]
+"""Blocks, or a function that makes them when they are first needed."""
 
-    title: str
-    blocks: tuple[Block, ...]
+ANSWER, APPENDIX = "Answer", "Appendix"
+"""In a report, the answer has no heading, and the appendix starts a page and numbers its tables and figures anew."""
+
+
+class Section:
+    """A heading in the report, and a tab on the page. The first on a page is the answer. Empty texts are dropped."""
+
+    def __init__(self, title: str, blocks: Blocks) -> None:
+        self.title, self._blocks = title, blocks
+
+    @cached_property
+    def blocks(self) -> tuple[Block, ...]:
+        blocks = self._blocks() if callable(self._blocks) else self._blocks
+        return tuple(block for block in blocks if not isinstance(block, Text) or block.text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +82,7 @@ class Report:
     """Builds the sections of the Word report and the workbook, if those are not the page's."""
 
 
-def sections(*parts: tuple[str, Iterable[Block]]) -> list[Section]:
-    """From titles and their blocks. Empty texts are dropped, and so is a section with nothing left."""
-    kept = [(title, [b for b in blocks if not isinstance(b, Text) or b.text]) for title, blocks in parts]
-    return [Section(title, tuple(blocks)) for title, blocks in kept if blocks]
+def sections(*parts: tuple[str, Blocks]) -> list[Section]:
+    """From titles and their blocks. A section that has none is dropped."""
+    made = [(Section(title, blocks), callable(blocks)) for title, blocks in parts]
+    return [section for section, is_deferred in made if is_deferred or section.blocks]

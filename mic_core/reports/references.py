@@ -10,9 +10,6 @@ from mic_core.reports.blocks import Text
 from mic_core.tables.table import Table
 from mic_core.version import __version__
 
-JACOBSON_TRUAX = "Jacobson and Truax, 1991."
-
-
 NELSON = (
     "Nelson LD. False-positive rates of reliable change indices for concussion test batteries: a Monte Carlo "
     "simulation. J Athl Train 2015;50(12):1319-1322."
@@ -31,12 +28,48 @@ TERLUIN_2015 = (
 TERLUIN_2017 = (
     "Terluin B, Eekhout I, Terwee CB. The anchor-based minimal important change, based on receiver operating "
     "characteristic analysis or predictive modeling, may need to be adjusted for the proportion of improved patients. "
-    "J Clin Epidemiol 2017. doi:10.1016/j.jclinepi.2016.12.015"
+    "J Clin Epidemiol 2017;83:90–100. doi:10.1016/j.jclinepi.2016.12.015"
 )
-TERLUIN_2022 = "Terluin, 2022. doi:10.1016/j.jclinepi.2022.04.018"
-TERLUIN_2023 = "Terluin, 2023. Qual Life Res 32:1819–1830."
-TERLUIN_2024 = "Terluin, 2024. doi:10.1007/s11136-023-03577-w"
-GRIFFITHS = "Griffiths, 2022. doi:10.1016/j.jclinepi.2021.08.029"
+
+TERLUIN_2022 = (
+    "Terluin B, Eekhout I, Terwee CB. Improved adjusted minimal important change took reliability of transition "
+    "ratings into account. J Clin Epidemiol 2022;148:48–53. doi:10.1016/j.jclinepi.2022.04.018"
+)
+TERLUIN_2023 = (
+    "Terluin B, et al. Estimating meaningful thresholds for multi-item questionnaires using item response theory. "
+    "Qual Life Res 2023;32(6):1819–1830. doi:10.1007/s11136-023-03355-8"
+)
+TERLUIN_2024 = (
+    "Terluin B, Trigg A, Fromy P, Schuller W, Terwee CB, Bjorner JB. Estimating anchor-based minimal important change "
+    "using longitudinal confirmatory factor analysis. Qual Life Res 2024;33:963–973. doi:10.1007/s11136-023-03577-w"
+)
+GRIFFITHS = (
+    "Griffiths P, Terluin B, Trigg A, Schuller W, Bjorner JB. A confirmatory factor analysis approach was found to "
+    "accurately estimate the reliability of transition ratings. J Clin Epidemiol 2022;141:36–45. "
+    "doi:10.1016/j.jclinepi.2021.08.029"
+)
+TERWEE = (
+    "Terwee CB, Peipert JD, Chapman R, et al. Minimal important change (MIC): a conceptual clarification and "
+    "systematic review of MIC estimates of PROMIS measures. Qual Life Res 2021;30(10):2729–2754. "
+    "doi:10.1007/s11136-021-02925-y"
+)
+DEVJI = (
+    "Devji T, Carrasco-Labra A, Qasim A, et al. Evaluating the credibility of anchor based estimates of minimal "
+    "important differences for patient reported outcomes: instrument development and reliability study. BMJ "
+    "2020;369:m1714. doi:10.1136/bmj.m1714"
+)
+JACOBSON_TRUAX = (
+    "Jacobson NS, Truax P. Clinical significance: a statistical approach to defining meaningful change in "
+    "psychotherapy research. J Consult Clin Psychol 1991;59(1):12–19. doi:10.1037//0022-006X.59.1.12"
+)
+NEWCOMBE = (
+    "Newcombe RG. Interval estimation for the difference between independent proportions: comparison of eleven "
+    "methods. Stat Med 1998;17(8):873–890."
+)
+CRAWFORD_HOWELL = (
+    "Crawford JR, Howell DC. Comparing an individual's test score against norms derived from small samples. The "
+    "Clinical Neuropsychologist 1998;12(4):482–486. doi:10.1076/clin.12.4.482.7241"
+)
 
 
 class Citations:
@@ -51,10 +84,12 @@ class Citations:
             self._sources.append(source)
         return f"[{self._sources.index(source) + 1}]"
 
+    def entries(self) -> list[Text]:
+        return [Text(f"[{number}] {source}", "note") for number, source in enumerate(self._sources, 1)]
+
     def blocks(self) -> list[Text]:
-        """The list of references under its heading, or nothing if no source was cited."""
-        entries = [Text(f"[{number}] {source}", "note") for number, source in enumerate(self._sources, 1)]
-        return [Text("References", "heading"), *entries] if entries else []
+        """The entries under their heading, or nothing if no source was cited."""
+        return [Text("References", "heading"), *self.entries()] if self._sources else []
 
 
 def provenance(files: Mapping[str, Table], seed: int | str) -> pd.DataFrame:

@@ -27,7 +27,7 @@ def report_text(result: object) -> str:
     """
     # The sections hold figures, and the statistics alone should not load Plotly.
     from mic_core.reports.battery.sections import battery_report
-    from mic_core.reports.mic.sections import study_report
+    from mic_core.reports.mic.manuscript import study_report
     from mic_core.reports.trial.sections import trial_report
 
     if isinstance(result, Assessment):

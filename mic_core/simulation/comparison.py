@@ -9,8 +9,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 from mic_core.errors import InputError
+from mic_core.measurement import normal_density
 from mic_core.mic.analysis import analyse
 from mic_core.mic.api import estimate_latent_mic, estimate_mic
 from mic_core.mic.evidence import Evidence
@@ -46,6 +48,22 @@ CELLS: list[dict[str, Any]] = [
     for column, anchor in enumerate(ANCHORS)
     for n in SIZES
 ]
+ADMITTED = {"entry_75": 0.75, "entry_50": 0.5}
+"""Normal scores, of which an entry rule admits only this share with the lowest baselines. The gMIC is 10."""
+SHAPES |= {shape: {"gmic": 10} for shape in ADMITTED}
+CELLS += [
+    {
+        "shape": shape,
+        "anchor_reliability": anchor,
+        "present_state_bias": bias,
+        "proportion": 0.3,
+        "n": n,
+        "reliability": 0.8,
+    }
+    for shape in ADMITTED
+    for anchor, bias in ((1.0, 0.0), (0.5, 0.0), (0.5, 0.5))
+    for n in SIZES
+]
 STORED = files("mic_core.simulation") / "comparison.csv"
 
 _ANCHOR: dict[str, Any] = {"anchor": "improved", "changed": [1], "unchanged": [0], "higher_is_better": True}
@@ -57,17 +75,29 @@ def cell_settings(shape: str, **levels: Any) -> Settings:
     return Settings(**SHAPES[shape], **levels)
 
 
+def true_mic(settings: Settings, admitted: float = 1) -> float:
+    """The mean threshold of those who are admitted. Under present-state bias, the worse off need more change."""
+    shortfall = np.sqrt(settings.reliability) * settings.baseline_sd * normal_density(ndtri(admitted)) / admitted
+    return float(settings.true_mic + settings.present_state_bias * shortfall)
+
+
 def compare_estimators(
-    settings: Settings, *, n_samples: int = SAMPLES, seed: int = 0, progress: Progress | None = None
+    settings: Settings,
+    *,
+    admitted: float = 1,
+    n_samples: int = SAMPLES,
+    seed: int = 0,
+    progress: Progress | None = None,
 ) -> pd.DataFrame:
     """A row per method, judged against the true MIC. Coverage is among the samples that are given a 95% interval.
 
     The latent MIC is slow, so it is estimated in the first LATENT_SAMPLES only, and without an interval.
     """
-    rng, truth = np.random.default_rng(seed), settings.true_mic
+    rng, truth = np.random.default_rng(seed), true_mic(settings, admitted)
     by_method: dict[str, list[tuple[float, float, float]]] = {}
     for sample in range(n_samples):
-        table = draw_patients(settings, settings.mean_change, 1, settings.n, rng).to_frame()
+        table = draw_patients(settings, settings.mean_change, 1, round(settings.n / admitted), rng).to_frame()
+        table = table[table["baseline"] <= table["baseline"].quantile(admitted)]
         results = _from_totals(table, settings, sample)
         if settings.items and sample < LATENT_SAMPLES:
             results["latent"] = (_from_items(table, settings), np.nan, np.nan)
@@ -111,7 +141,7 @@ def _from_totals(table: pd.DataFrame, settings: Settings, seed: int) -> dict[str
 def _from_items(table: pd.DataFrame, settings: Settings) -> float:
     items: dict[str, Any] = {visit: list(table.filter(regex=f"^item_.*_{visit}$")) for visit in _VISITS}
     try:
-        in_sum = estimate_latent_mic(table, **items, **_ANCHOR).mic
+        in_sum = estimate_latent_mic(table, **items, **_ANCHOR, n_resamples=0).mic
     except InputError:
         return np.nan
     return settings.points_of(in_sum) - settings.points_of(0)

@@ -177,7 +177,7 @@ class Spec(Scoring):
     def __post_init__(self) -> None:
         check_direction(self.higher_is_better)
         super().__post_init__()
-        for name in ("instrument", "unit", "digest"):
+        for name in (declared.name for declared in fields(self) if declared.default == ""):
             if not isinstance(getattr(self, name), str):
                 raise InputError(f"The {name} must be text, but it is {quoted(getattr(self, name))}.")
 

@@ -52,14 +52,22 @@ class StudySpec(Spec):
     score_reliability: float | None = None
     anchor_reliability: float | None = None
     """If it is given, it replaces the estimate of the item-level analysis."""
+    entry_rule: bool | None = None
+    """Whether only patients past a baseline score were admitted. None leaves that to the data."""
     item_level: bool = False
-    item_resamples: int = 200
+    item_resamples: int = 2000
     lead: str | None = None
     """The key of the method that leads. None follows the rule for the headline."""
     subgroup: str | None = None
     leave_out: Sequence[Any] = ()
     reference: Any = None
     """The column to split by, its values that count as gaps, and the subgroup that the others are compared with."""
+    characteristics: Sequence[str] = ()
+    """The columns that describe the patients in Table 1 of the report."""
+    anchor_wording: str = ""
+    anchor_respondent: str = ""
+    time_between: str = ""
+    """For the report: the anchor's question, who answered it, and the time between the visits."""
     n_resamples: int = 2000
     confidence_level: float = 0.95
     seed: int = 0
@@ -88,6 +96,8 @@ class StudySpec(Spec):
             raise InputError("An anchor that was rated twice needs two columns, and a score with two visits.")
         if self.is_state and (self.direction != "improvement" or self.item_level):
             raise InputError("A state has one visit, so it has neither a direction nor an item-level analysis.")
+        if not isinstance(self.entry_rule, bool | None):
+            raise InputError("The argument entry_rule must be True, False or None.")
         if self.item_level and self.change_as != "points":
             raise InputError("The item-level analysis gives a MIC in points. Switch it off, or count change in points.")
         for name in ("score_reliability", "anchor_reliability"):
@@ -111,4 +121,9 @@ class StudySpec(Spec):
     @property
     def needed_columns(self) -> list[str]:
         """Every column that the analysis reads, after reshaping."""
-        return [*super().needed_columns, *self.anchor_columns, *([] if self.subgroup is None else [self.subgroup])]
+        return [
+            *super().needed_columns,
+            *self.anchor_columns,
+            *self.characteristics,
+            *([] if self.subgroup is None else [self.subgroup]),
+        ]

@@ -72,14 +72,14 @@ class TrialSpec(ArmsSpec):
     threshold_interval: Sequence[float] = ()
     threshold_source: str = ""
     """Where the threshold comes from, for the report."""
+    between_groups: float | None = None
+    """The size of the smallest difference between two arms' means that matters, in points."""
     direction: str = "improvement"
     confidence_level: float = 0.95
 
     def __post_init__(self) -> None:
         super().__post_init__()
         check_between(self.confidence_level, "confidence level", 0, 1, ends="()")
-        if not isinstance(self.threshold_source, str):
-            raise InputError(f"The threshold's source must be text, but it is {quoted(self.threshold_source)}.")
         if self.is_state and self.direction != "improvement":
             raise InputError("A state has one visit, so it has no direction.")
         if self.sign * check_number(self.threshold, "threshold") < 0 and not self.is_state:
@@ -89,6 +89,14 @@ class TrialSpec(ArmsSpec):
                 f"{'higher' if self.higher_is_better else 'lower'} score is better. Patients who did not change at "
                 "all would count. Change its sign, or check which way is better.",
                 hint=f"threshold={plain(-self.threshold)}",
+            )
+        if self.between_groups is not None:
+            object.__setattr__(
+                self,
+                "between_groups",
+                check_positive(
+                    abs(check_number(self.between_groups, "difference that matters")), "difference that matters"
+                ),
             )
         if self.threshold_interval:
             ends = sorted(check_number(end, "end of the threshold's interval") for end in self.threshold_interval)

@@ -33,6 +33,7 @@ def count_responders(
     reference: Any = None,
     threshold_interval: Sequence[float] = (),
     threshold_source: str = "",
+    between_groups: float | None = None,
     score_reliability: float | None = None,
     healthy: Sequence[float] = (),
     confidence_level: float = 0.95,
@@ -82,6 +83,8 @@ def count_responders(
         With "deterioration", count those who got worse by the threshold.
     threshold_interval, threshold_source
         The threshold's own interval, to find how the differences vary within it, and its source, for the report.
+    between_groups : float, optional
+        The smallest difference between two arms' means that matters, such as a study's ``uses`` gives. It is a size.
     score_reliability, healthy
         These add the categories of `classify_change`, as `classes`.
     scale, combine, reverse, prorate, points, missing, real, where, reshaping, repeated_ids, confirmed, instrument, unit

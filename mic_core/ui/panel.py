@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-# On a narrow screen the answer follows the choices, in one column.
+# On a narrow screen there is one column, and a report comes before the choices.
 _STYLE = """<style>
 .st-key-with-panel { display: grid !important; grid-template-columns: minmax(0, 1fr); gap: 1rem; align-items: start; }
 .st-key-with-panel > * { width: 100% !important; min-width: 0; }
@@ -19,6 +19,9 @@ _STYLE = """<style>
 }
 [class*="st-key-file-status"] { row-gap: 0; > :first-child { flex: 1 1 24rem; } button { min-height: 0; } }
 [class*="st-key-file-status"] button p { text-decoration: underline; text-underline-offset: 3px; }
+@media (max-width: 759px) {
+  .st-key-with-panel > :has(.st-key-report) { order: -1; }
+}
 @media (min-width: 760px) {
   .st-key-with-panel { grid-template-columns: clamp(290px, 31%, 420px) minmax(0, 1fr); gap: 1.4rem; }
   .st-key-with-panel > :has(.st-key-side-panel) { position: sticky; top: 4rem; max-height: calc(100vh - 4.5rem);

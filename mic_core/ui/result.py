@@ -7,7 +7,7 @@ from itertools import groupby
 import pandas as pd
 import streamlit as st
 
-from mic_core.reports.blocks import Block, Chart, Report, TableBlock, Text
+from mic_core.reports.blocks import Block, Chart, Report, Section, TableBlock, Text
 from mic_core.reports.render.script import HOW_TO_RUN
 from mic_core.reports.render.word import word_report
 from mic_core.reports.render.workbook import workbook
@@ -38,7 +38,8 @@ def show_report(
     def workbook_file(progress: Progress) -> bytes:
         return workbook(document(), progress)
 
-    show_blocks(answer.blocks)
+    with st.container(key="report"):
+        show_blocks(answer.blocks)
     with st.container(horizontal=True, gap="xsmall"):
         help = "The answer, the methods, the tables and the figures, with their references."
         show.download("Word report", word_file, name("report", kind="docx"), help=help, primary=True)
@@ -49,9 +50,13 @@ def show_report(
             downloads.offer("Python script", script, help=HOW_TO_RUN, key="script")
         if buttons:
             buttons()
-    views = {section.title: partial(show_blocks, section.blocks) for section in details} | dict(tabs or {})
+    views = {section.title: partial(_show_section, section) for section in details} | dict(tabs or {})
     if views:
         show.tabs(views, key="result tab")
+
+
+def _show_section(section: Section) -> None:
+    show_blocks(section.blocks)
 
 
 def save_choices(specs: Sequence[AnySpec], name: str, *, as_list: bool = False) -> None:

@@ -143,6 +143,6 @@ def test_a_state_is_told_in_its_own_words(sign, sentence):
     table = states(100_000).eval(f"baseline = {sign} * baseline")
     arguments = STATE | {"higher_is_better": sign > 0, "missing": {"baseline": []}}
     state = mc.estimate_threshold(table, **arguments, score_reliability=0.8, n_resamples=50)
-    assert rule(state) == f"{sentence} is acceptable."
+    assert "the acceptable state starts at a score of" in rule(state) and sentence in mc.report_text(state)
     text = mc.report_text(state).split("We used MIC Dashboard")[0]
     assert not any(word in text for word in ("MIC", "improve", " change", "follow-up minus"))

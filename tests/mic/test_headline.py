@@ -53,8 +53,11 @@ def test_a_noisy_anchor_misleads_the_2017_formula_but_not_the_headline():
         study(n=20_000, proportion=0.8, anchor_reliability=0.5), **SIMULATED, score_reliability=0.8
     )
     assert result.headline.low < 15 < result.headline.high < 17 < result.estimates["adjusted"].low
-    assert rule(result) == f"An important improvement is a rise of {result.headline.estimate:.1f} points or more."
-    assert f"which papers report, is {result.estimates['adjusted'].estimate:.1f}" in beside(result)
+    assert rule(result).startswith(
+        f"For the average patient, an important improvement is a rise of {result.headline.estimate:.1f} points "
+        "(95% interval"
+    )
+    assert f"adjusted MIC (2017) is a rise of {result.estimates['adjusted'].estimate:.1f}" in beside(result)
     assert "reliability is about 0.4" in beside(result) or "reliability is about 0.5" in beside(result)
     assert "how they are now" not in beside(result)
 
@@ -62,10 +65,8 @@ def test_a_noisy_anchor_misleads_the_2017_formula_but_not_the_headline():
 def test_a_method_that_the_user_chose_leads_with_its_own_number_and_is_named():
     result = mc.estimate_mic(study(n=400, gmic=3, proportion=0.8, anchor_reliability=0.5), **SIMULATED, lead="adjusted")
     assert result.plausible_range[0] < 0 < result.headline.low
-    assert rule(result).endswith(
-        f"a rise of {result.headline.estimate:.1f} points or more, by the adjusted MIC (2017)."
-    )
-    assert "The recommended model-based MIC is" in beside(result)
+    assert f"a rise of {result.headline.estimate:.1f} points" in rule(result)
+    assert rule(result).endswith("by the adjusted MIC (2017).")
 
 
 def test_estimates_that_agree_need_no_explanation():
@@ -96,8 +97,7 @@ def test_a_ceiling_that_hides_the_gap_is_not_taken_for_a_reversed_direction():
     table = next(sample for sample in samples if sample["delta"].corr(sample["improved"]) < 0)
     assert mc.estimate_mic(table, **SIMULATED).doubt is not None
     assert mc.estimate_mic(table, **SIMULATED, lead="adjusted").doubt in (Doubt.UNRELATED, Doubt.WRONG_SIGN)
-    with pytest.raises(mc.InputError, match="run against the anchor"):
-        mc.estimate_mic(table, **CHANGE)
+    assert mc.estimate_mic(table, **CHANGE).doubt is Doubt.UNRELATED
 
 
 def test_one_changed_patient_gets_no_interval():

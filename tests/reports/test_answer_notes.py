@@ -6,7 +6,6 @@ from mic_core.mic.details.curves import Shares
 from mic_core.reports.mic import answer as mic_answer
 from mic_core.reports.mic import sentences as mic_study
 from mic_core.reports.mic.kept_sections import summary_blocks
-from mic_core.reports.mic.sections import answer_blocks
 
 GROUPS = {"anchor": "a", "changed": [1], "unchanged": [0], "higher_is_better": True, "n_resamples": 100}
 
@@ -23,7 +22,7 @@ def test_notes_captions_and_the_summary_say_each_thing_once():
     table = pd.DataFrame({"pre": pre, "post": pre + change, "a": (change + noise > 6) * 1, "site": [1, 1, 2] * 100})
     result = mc.estimate_mic(table, baseline="pre", follow_up="post", where={"site": [1]}, **GROUPS)
     assert "100 outside the filter" in mic_study.flow(result)
-    assert any(block.text.startswith("The score's reliability") for block in answer_blocks(result))
+    assert "The score's reliability was unknown" in mc.report_text(result)
     assert "Visit" not in next(summary_blocks([result])).shown
     for shares, said in (([0.6, 0.9], ["falls"]), ([0.1, 0.4], ["rises"]), ([0.4, 0.6], [])):
         caption = mic_study.shares(result, Shares(pd.DataFrame({"n": 50, "share": shares}), None))

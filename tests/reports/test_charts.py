@@ -34,7 +34,7 @@ def test_densities_are_on_the_users_scale_with_the_mics_marked(result):
 def test_the_chart_of_observed_shares_marks_half_and_every_mic(result):
     figure = charts.shares_plot(result, observed_shares(result.study, typical=True))
     marks = {line.name: line.x[0] for line in figure.data if line.showlegend and line.name not in ("Observed", "Half")}
-    assert list(marks.values()) == list(result.to_frame()["estimate"].drop("mean_change"))
+    assert list(marks.values()) == list(result.to_frame()["estimate"].drop(["mean_change", "minimal_change"]))
     assert any(list(line.y) == [0.5, 0.5] for line in figure.data)
     assert trace(figure, "Observed").y[0] > 0.9 > 0.6 > trace(figure, "Observed").y[-1]
 

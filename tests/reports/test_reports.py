@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import pandas as pd
+import pytest
 from docx import Document
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -14,7 +15,8 @@ from mic_core import examples
 from mic_core.reports.blocks import Chart, TableBlock, Text
 from mic_core.reports.mic.answer import rule
 from mic_core.reports.mic.kept_sections import kept_sections
-from mic_core.reports.mic.sections import study_report, study_sections
+from mic_core.reports.mic.manuscript import manuscript, study_report
+from mic_core.reports.mic.sections import study_sections
 from mic_core.reports.render.script import script
 from mic_core.reports.render.word import word_report
 from mic_core.reports.render.workbook import workbook
@@ -33,7 +35,7 @@ def test_the_report_and_the_workbook_hold_the_sections_and_no_patient():
     table = mc.read_file(examples.BACK_PAIN.data)
     table.frame["synthetic_id"] = "PATIENT-" + table.frame["synthetic_id"].astype(str)
     result = mc.run(mc.StudySpec(**BACK_PAIN, seed=77, subgroup="phase", reference="Chronic"), table)
-    sections = study_sections(result)
+    sections = manuscript(result)
     document = word_report(study_report(result).title, sections)
     text = word_text(document)
     assert [block.text for block in blocks_of(sections, Text) if block.text not in text] == []
@@ -54,7 +56,7 @@ def test_an_item_level_report_names_its_items_and_cites_what_it_uses(items):
     text = mc.report_text(result)
     expected = ("Griffiths", "Cronbach", "SRMR", "s11136-023-03577-w", "primary estimate is the latent MIC")
     assert [words for words in expected if words not in text] == []
-    assert all(f"“{name}”" in text.split("\nMethods\n")[1] for name in FIRST + SECOND)
+    assert all(f"“{name}”" in text.split("\nResults\n")[0] for name in FIRST + SECOND)
     assert "Loadings" in sheets_of(study_sections(result))
 
 
@@ -62,7 +64,9 @@ def test_the_users_names_replace_codes_and_points():
     names = {"instrument": "Walking test", "unit": "metres", "labels": {"1": "much better", 0: "the same"}}
     result = mc.estimate_mic(simulated(), **SIMULATED, **names, n_resamples=100)
     text = mc.report_text(result)
-    assert rule(result).startswith("An important improvement in Walking test is a rise of") and "metres" in rule(result)
+    assert rule(result).startswith(
+        "For the average patient, an important improvement in Walking test is a rise of"
+    ) and "metres" in rule(result)
     assert "answered “much better”" in text and "“1”" not in text and " points" not in text
     figures = {block.name: block.figure for block in blocks_of(study_sections(result), Chart)}
     assert [trace.name for trace in figures["cumulative"].data] == ["much better", "the same"]
@@ -114,7 +118,7 @@ def test_several_results_make_one_report_with_the_methods_said_once():
         mc.estimate_threshold(table, score="follow_up", acceptable=[1], unacceptable=[0], **groups),
     ]
     sections = kept_sections(results)
-    summary, forest = sections[0].blocks
+    summary, forest = blocks_of(sections, TableBlock)[0], blocks_of(sections, Chart)[0]
     assert isinstance(summary, TableBlock) and list(summary.values["estimate"]) == [
         r.headline.estimate for r in results
     ]
@@ -158,3 +162,29 @@ def test_the_script_repeats_the_choice_of_sheet_and_the_reshaping(tmp_path):
     columns = {"baseline": "score (baseline)", "follow_up": "score (follow_up)", "anchor": "improved (follow_up)"}
     spec = mc.StudySpec(**BINARY | columns, reading={"sheet": "Long"}, reshaping=reshaping)
     assert rule(mc.estimate_mic(wide, **SIMULATED)) in assert_script_prints_the_page(spec, tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize("lead", [None, "adjusted", "roc"])
+def test_the_report_is_a_manuscript(back_pain, lead):
+    facts = {"anchor_wording": "How is your back now?", "anchor_respondent": "the patient", "time_between": "12 weeks"}
+    table = back_pain.assign(age=np.arange(len(back_pain)) % 50 + 20.0)
+    table.loc[:9, "disability_follow_up"] = np.nan
+    result = mc.estimate_mic(table, **BACK_PAIN, **facts, characteristics=["phase", "age"], lead=lead)
+    parts = manuscript(result)
+    assert [part.title for part in parts] == ["Methods", "Results", "References", "Appendix"]
+    assert len(blocks_of(parts[:3], TableBlock)) <= 4 and len(blocks_of(parts[:3], Chart)) <= 2
+    patients, credibility = (block.shown for block in blocks_of(parts, TableBlock)[:2])
+    left_out = table[table[list(table.columns[:-1])].drop(columns="phase").isna().any(axis=1)]
+    assert patients["Left out"].iloc[[0, -1]].tolist() == [
+        str(len(left_out)),
+        f"{left_out['age'].mean():.1f} ({left_out['age'].std():.1f})",
+    ]
+    assert credibility["In this study"][:3].tolist() == [f"“{fact}”" for fact in facts.values()]
+
+
+def test_a_column_of_names_cannot_describe_the_patients(back_pain):
+    result = mc.estimate_mic(
+        back_pain.assign(name=[f"Name {n}" for n in back_pain.index]), **BACK_PAIN, characteristics="name"
+    )
+    with pytest.raises(mc.InputError, match="has text, and more than 12"):
+        mc.report_text(result)

@@ -42,10 +42,10 @@ def test_a_name_that_could_be_markup_is_marked():
 @pytest.mark.parametrize(
     ("mic", "higher", "direction", "sentence"),
     [
-        (2.3, True, "improvement", "improvement is a rise of 2.30 points or more"),
-        (-2.3, False, "improvement", "improvement is a fall of 2.30 points or more"),
-        (-2.3, True, "deterioration", "deterioration is a fall of 2.30 points or more"),
-        (2.3, False, "deterioration", "deterioration is a rise of 2.30 points or more"),
+        (2.3, True, "improvement", "improvement is a rise of 2.30 points"),
+        (-2.3, False, "improvement", "improvement is a fall of 2.30 points"),
+        (-2.3, True, "deterioration", "deterioration is a fall of 2.30 points"),
+        (2.3, False, "deterioration", "deterioration is a rise of 2.30 points"),
         (2.3, False, "improvement", "cannot tell"),
     ],
 )
@@ -75,6 +75,8 @@ def test_every_finding_arises_in_some_study_and_has_words(back_pain, items):
         mc.estimate_mic(renamed, **BACK_PAIN | slipped, **quick),
         mc.estimate_mic(opposed, **ITEMS | {"follow_up": SECOND[::-1]}, **quick, item_level=True),
         mc.estimate_mic(back_pain.replace("No change", "Meh"), **BACK_PAIN | {"unchanged": ["Meh", *WORSE]}, **quick),
+        mc.estimate_mic(simulated(gmic=8), **SIMULATED, **quick, score_reliability=0.8),
+        mc.estimate_mic(simulated(n=200).query("baseline < 40"), **SIMULATED, **quick, change_as="percent"),
         from_changes([1, 2, 3], [4, 5, 6], lead="adjusted"),
         from_changes([1, 3, 5], [2, 4, 6], n_resamples=100),
         mc.estimate_mic(simulated(n=12, proportion=0.8), **SIMULATED | BINARY, **quick),

@@ -6,13 +6,10 @@ import pytest
 
 import mic_core as mc
 from mic_core import examples
-from mic_core.mic import pipeline
-from mic_core.reports.blocks import Text
-from mic_core.reports.mic.sections import study_sections
 from mic_core.ui import faults
 from mic_core.ui.mic import running
 from mic_core.ui.show import markdown
-from tests.support import FIRST, FROM_R, SECOND, SIMULATED, word_text, workbook
+from tests.support import FIRST, FROM_R, SECOND, SIMULATED, workbook
 from tests.ui.analysing import STUDY, chosen, csv, estimates, shows
 
 
@@ -33,7 +30,7 @@ def every_tab(page):
 
 def test_the_example_opens_in_one_click_with_every_view(page, saved_charts):
     page.click("Back pain example")
-    assert "An important improvement is a fall of" in page.answer
+    assert "an important improvement is a fall of" in page.answer
     assert estimates(page)["adjusted"] == pytest.approx(FROM_R["improvement"]["values"]["adjusted"])
     text = " ".join(view.text for view in every_tab(page))
     assert "Chronic" in text and "Acute" in text
@@ -155,9 +152,9 @@ def test_a_lead_method_lapses_with_its_input(analysed):
 
 
 def test_items_get_the_item_level_analysis_and_a_typed_reliability_outlasts_its_failure(page, items):
-    page.upload(csv(items)).set("Which way is better", True).set("Item-level resamples", 0)
+    page.upload(csv(items)).set("Which way is better", True).set("Item-level draws", 0)
     assert "latent" in estimates(page)
-    assert "SRMR is 0.017" in page.tab("result tab", "Reliability").text
+    assert "SRMR is 0.017" in page.tab("result tab", "Appendix").text
 
     page.upload(csv(items.assign(**{name: 4 - items[name] for name in (FIRST[0], SECOND[0])})))
     page.click("It is the same study").set("Anchor reliability", "0.6")
@@ -196,7 +193,7 @@ def test_an_unexpected_error_shows_and_logs_no_data(page, monkeypatch, caplog):
     def fail(spec, table, *_):
         raise KeyError(table.frame.to_csv())
 
-    monkeypatch.setattr(running, "run_study", fail)
+    monkeypatch.setattr(running, "run", fail)
     with caplog.at_level(logging.ERROR):
         page.widget(examples.BACK_PAIN.title).click().run()
     assert page.errors == faults.UNEXPECTED
@@ -217,16 +214,10 @@ def test_a_total_among_the_items_is_taken_out_in_one_click(page, items):
 
 def test_the_threshold_goes_on_to_count_responders(analysed):
     mic = mc.estimate_mic(STUDY, **SIMULATED).headline.estimate
-    assert f"{mic:.4g}" in analysed.click("Count responders").text
+    assert f"a rise of {int(mic) + 1} points or more" in analysed.click("Count responders").text
 
 
-def test_a_name_does_not_fit_the_item_models_again(page, items, monkeypatch):
-    page.upload(csv(items)).set("Item-level resamples", 0).set("Which way is better", True)
-    with monkeypatch.context() as patched:
-        patched.setattr(pipeline, "analyse_items", None)
-        page.set("Unit", "steps").set("Name for the answer “1”", "better").set("Score reliability", "0.8")
-        shown = word_text(page.download("Word report"))
-    fresh = mc.run(chosen(page), mc.read_file(csv(items)))
-    sentences = [b.text for section in study_sections(fresh) for b in section.blocks if isinstance(b, Text)]
-    assert len(sentences) > 10 and all(sentence in shown for sentence in sentences)
-    assert estimates(page) == fresh.to_frame()["estimate"].to_dict()
+def test_one_click_leads_with_the_published_method_and_back(analysed):
+    assert "not peer reviewed" in analysed.text
+    assert shows(analysed.click("Lead with the published"), STUDY, lead="adjusted")
+    assert shows(analysed.click("Lead with the recommended"), STUDY)

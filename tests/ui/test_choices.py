@@ -172,6 +172,16 @@ def test_every_field_of_a_spec_survives_the_form(page, items, back_pain):
         (data, plain.replace(subgroup="site", leave_out=["D"], reference="B", labels={1: "yes"}, points={"Never": 0})),
         (data, plain.replace(change_as="percent", missing={FIRST[1]: [9]}, real={FIRST[2]: [7]}, confirmed=["scales"])),
         (data, plain.replace(score_reliability=0.9, anchor_reliability=0.6, lead="roc", confidence_level=0.8, seed=3)),
+        (
+            data,
+            plain.replace(
+                entry_rule=False,
+                characteristics=["site"],
+                anchor_wording="Better?",
+                anchor_respondent="Parent",
+                time_between="1 year",
+            ),
+        ),
         (data, StudySpec(change="change", change_reversed=True, **groups, instrument="Mobility", unit="steps")),
         (data, StudySpec(score=SECOND, **groups, repeated_ids="first", reading={"decimal": "."})),
         (back_pain, StudySpec(**BACK_PAIN, scale=(0, 100), order=[*WORSE[::-1], *MIDDLE[::-1], *IMPROVED])),

@@ -8,6 +8,8 @@ import numpy as np
 
 from mic_core.types import Array
 
+_MOST_VALUES, _CLASSES = 200, 160
+
 
 @dataclass(frozen=True, eq=False)
 class Counts:
@@ -64,6 +66,25 @@ def cell_numbers(change: Array, changed: Array) -> tuple[Array, Array]:
     else:
         values, places = np.unique(change, return_inverse=True)
     return values.astype(float), places.reshape(change.shape) + len(values) * changed
+
+
+def narrow_cells(change: Array, changed: Array) -> tuple[Array, Array]:
+    """As `cell_numbers`, but very many different changes are put into narrow classes, each at its patients' mean.
+
+    Half of the limits are quantiles, for the dense middle, and half are evenly spaced, for the tails.
+    """
+    values, cells = cell_numbers(change, changed)
+    if len(values) <= _MOST_VALUES:
+        return values, cells
+    places, ranks = cells % len(values), np.linspace(0, 1, _CLASSES // 2 + 1)[1:-1]
+    counts = np.bincount(places, minlength=len(values))
+    limits = np.append(
+        values[np.searchsorted(np.cumsum(counts), ranks * len(change))], values[0] + ranks * np.ptp(values)
+    )
+    classes = np.unique(np.searchsorted(np.sort(limits), values), return_inverse=True)[1]
+    means = np.bincount(classes, counts * values) / np.maximum(np.bincount(classes, counts), 1e-9)
+    used = np.bincount(classes, counts) > 0
+    return means[used], (np.cumsum(used) - 1)[classes[places]] + used.sum() * changed
 
 
 def count_cells(values: Array, cells: Array) -> Counts:

@@ -86,7 +86,7 @@ def by_score_reliability(result: MicResult) -> tuple[dict[float, Estimate], Esti
 def needed_by_baseline(result: MicResult) -> pd.DataFrame | None:
     """From the fitted model: the true change at which half of the patients with each baseline say "changed"."""
     model, visits, sign = result.evidence.model, result.study.scores.visits, result.spec.sign
-    if not isinstance(model, TotalsFit) or model.problem or visits is None:
+    if not isinstance(model, TotalsFit) or model.problem or model.entry or visits is None:
         return None
     baselines = np.percentile(visits[:, 0], BASELINE_CENTILES)
     needed = sign * model.needed_change(sign * baselines)

@@ -2,15 +2,13 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import bdtr, ndtri
+from scipy.special import bdtr
 from scipy.stats import rankdata
 
-from mic_core.intervals import Estimate, with_interval
-from mic_core.measurement import measurement_error
+from mic_core.intervals import Estimate, correlation_interval, with_interval
 from mic_core.mic.anchor.neighbours import Mean
-from mic_core.mic.classic.coverage import auc_interval_holds, logistic_interval_holds, mean_interval_holds
+from mic_core.mic.classic.coverage import auc_interval_holds, mean_interval_holds
 from mic_core.mic.classic.roc import accuracy_at
-from mic_core.mic.details.reliability import smallest_detectable
 from mic_core.mic.findings import at_limit, correlation
 from mic_core.mic.result import MicResult
 from mic_core.mic.study import Study
@@ -45,8 +43,8 @@ def score_statistics(result: MicResult) -> dict[str, float]:
     change = study.scores.value if visits is None else visits[:, 1] - visits[:, 0]
     if (sd := statistics.get("sd_baseline", 0)) > 0:
         statistics["half_sd"] = sd / 2
-        if reliability := result.score_reliability:
-            statistics |= {"sem": measurement_error(sd, reliability), "sdc": smallest_detectable(sd, reliability)}
+        if result.detectability:
+            statistics |= {"sem": result.detectability.sem, "sdc": result.detectability.smallest}
         statistics["effect_size"] = change.mean() / sd
     return statistics | ({"srm": change.mean() / change.std(ddof=1)} if np.ptp(change) else {})
 
@@ -55,12 +53,11 @@ def anchor_statistics(result: MicResult) -> dict[str, Estimate]:
     """How well the anchor and the score agree. Correlations are signed so that agreement is positive."""
     study, evidence, level = result.study, result.evidence, result.spec.confidence_level
     statistics = {"proportion": Estimate(result.proportion), "log_odds": Estimate(result.summary.log_odds)}
-    for key, holds in (("correlation", logistic_interval_holds), ("auc", auc_interval_holds)):
-        draws = evidence.resampled.get(key) if holds(evidence.counts) else None
-        statistics[key] = with_interval(float(evidence.point[key][0]), draws, level)
-    accuracy = accuracy_at(evidence.counts, study.sign * result.headline.estimate)
-    statistics |= {key: Estimate(share) for key, share in zip(("sensitivity", "specificity"), accuracy, strict=True)}
-
+    draws = evidence.resampled.get("auc") if auc_interval_holds(evidence.counts) else None
+    statistics |= {"correlation": result.anchor_correlation, "auc": with_interval(result.auc, draws, level)}
+    if result.doubt is None:
+        sensitivity, specificity = accuracy_at(evidence.counts, study.sign * result.headline.estimate)
+        statistics |= {"sensitivity": Estimate(sensitivity), "specificity": Estimate(specificity)}
     if study.ordered_answers is None:
         return statistics
     places = np.zeros(len(study.answers.values))
@@ -78,8 +75,7 @@ def _fisher(r: float, n: int, level: float) -> Estimate:
     """A rank correlation, with Fisher's interval widened by the factor 1 + r² / 2 in its variance."""
     if not mean_interval_holds(n) or abs(r) >= 1:
         return Estimate(r)
-    half = ndtri((1 + level) / 2) * np.sqrt((1 + r * r / 2) / (n - 3))
-    return Estimate(r, float(np.tanh(np.arctanh(r) - half)), float(np.tanh(np.arctanh(r) + half)))
+    return correlation_interval(r, n, level, 1 + r * r / 2)
 
 
 def by_answer(result: MicResult) -> pd.DataFrame:
@@ -90,7 +86,7 @@ def by_answer(result: MicResult) -> pd.DataFrame:
         values, n = study.scores.value[given], int(given.sum())
         mean = Mean.of(values)
         limits = mean.limits(level) if mean_interval_holds(n) and mean.error > 0 else (np.nan, np.nan)
-        reach = np.mean(study.oriented[given] >= study.sign * result.headline.estimate)
+        reach = np.nan if result.doubt else np.mean(study.oriented[given] >= study.sign * result.headline.estimate)
         sd, changed = mean.error * np.sqrt(n), bool(study.changed[given][0])
         rows[code] = [study.answers.values[code], changed, n, mean.value, *limits, sd, *_median(values, level), reach]
     columns = ["answer", "changed", "n", "mean", "mean_low", "mean_high", "sd", "median", "median_low", "median_high"]

@@ -29,7 +29,10 @@ def items_against_rest(items: Array) -> list[int]:
 
 @dataclass(frozen=True)
 class Detectability:
-    """The smallest detectable change, and the shares of patients whose change reaches it, the MIC, both or neither."""
+    """The smallest detectable change, and the shares of patients whose change reaches it, the MIC, both or neither.
+
+    The shares are NaN while the MIC is in doubt.
+    """
 
     sem: float
     smallest: float
@@ -44,9 +47,13 @@ def smallest_detectable(sd: float, reliability: float) -> float:
     return float(ndtri(0.975) * change_error(sd, reliability))
 
 
-def detectability(baseline: Array, oriented_change: Array, oriented_mic: float, reliability: float) -> Detectability:
-    sd = baseline.std(ddof=1)
+def detectability(sd: float, oriented_change: Array, oriented_mic: float, reliability: float) -> Detectability:
+    """`sd` is that of the baseline score among the people whom the reliability describes."""
     smallest = smallest_detectable(sd, reliability)
     important, reliable = oriented_change >= oriented_mic, oriented_change > smallest
     shares = (important & reliable, important & ~reliable, ~important & reliable, ~important & ~reliable)
-    return Detectability(float(measurement_error(sd, reliability)), smallest, *(float(rows.mean()) for rows in shares))
+    return Detectability(
+        float(measurement_error(sd, reliability)),
+        smallest,
+        *(np.nan if np.isnan(oriented_mic) else float(rows.mean()) for rows in shares),
+    )

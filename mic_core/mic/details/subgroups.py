@@ -37,7 +37,8 @@ def split_study(whole: Study, anchor_reliability: float | None, progress: Progre
     _check_split(whole, by, groups)
     part = spec.replace(anchor_reliability=anchor_reliability, item_level=False, subgroup=None)
     if not spec.is_state:
-        pair = find_neighbours(whole)
+        # A subgroup is too small to show an entry rule by itself, so the whole study decides.
+        pair, part = find_neighbours(whole), part.replace(entry_rule=bool(Evidence(whole).entry_side))
         part = part.replace(minimal=pair.minimal, no_change=pair.no_change)
     results, failures = {}, {}
     for place, code in enumerate(natural_order(groups)):
@@ -90,7 +91,10 @@ def _difference(name: Any, reference: Any, one: MicResult, other: MicResult) -> 
         at_lowest = with_interval(gap, first - second, level)
     # Without the models, the rule gives the best of the published adjustments.
     adjusted = between(choose_headline(gaps, 0))
-    return Difference(name, reference, method, between(method), adjusted, between("predictive"), at_lowest, lowest)
+    if in_doubt := any(part.doubt and not part.doubt.allows_range for part in pair):
+        at_lowest = None
+    headline = Estimate(np.nan) if in_doubt else between(method)
+    return Difference(name, reference, method, headline, adjusted, between("predictive"), at_lowest, lowest, in_doubt)
 
 
 def _check_split(study: Study, by: str, groups: Categories) -> None:

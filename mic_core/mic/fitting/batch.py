@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mic_core.mic.classic.counts import Counts, bincount_rows, cell_numbers
+from mic_core.mic.classic.counts import Counts, bincount_rows, narrow_cells
 from mic_core.mic.classic.statistics import batch_statistics
 from mic_core.mic.fitting.data import Input
 from mic_core.mic.methods import METHODS
@@ -17,7 +17,7 @@ def resample_change(
     change: Array, changed: Array, n_resamples: int, rng: np.random.Generator, progress: Progress | None = None
 ) -> Batch:
     """The change-based estimators on each resample. The order of the rows makes no difference."""
-    values, cells = cell_numbers(change, changed)
+    values, cells = narrow_cells(change, changed)
     table, k = np.bincount(cells, minlength=2 * len(values)), len(values)
     tables = (resample_table(table, size, rng) for size in chunk_sizes(n_resamples, k, progress))
     return join_batches([estimate_batch(Counts(values, drawn[:, k:], drawn[:, :k])) for drawn in tables])

@@ -12,7 +12,7 @@ from mic_core.mic.classic.counts import Counts, tabulate
 from mic_core.mic.details.reliability import cronbach_alpha
 from mic_core.mic.items.latent import LatentResult
 from mic_core.mic.study import Study
-from mic_core.mic.totals import StateFit, TotalsFit, fit_state, fit_totals
+from mic_core.mic.totals import StateFit, TotalsFit, entry_side, fit_state, fit_totals
 from mic_core.specs.study import StudySpec
 from mic_core.types import Batch, Progress
 
@@ -81,9 +81,16 @@ class StudyData(ABC):
         return self.latent.anchor_reliability if stated is None and self.latent else stated
 
     @cached_property
+    def entry_side(self) -> int:
+        """1 or -1 if an entry rule cut off the oriented baselines at the top or the bottom, and otherwise 0."""
+        if self.spec.entry_rule is False or self.spec.is_state or (visits := self.study.scores.visits) is None:
+            return 0
+        return entry_side(self.spec.sign * visits, stated=bool(self.spec.entry_rule))
+
+    @cached_property
     def score_reliability(self) -> float | None:
-        """The stated one, or else Cronbach's alpha at the first visit if that is above 0."""
-        if self.spec.score_reliability is not None or (items := self.study.scores.items) is None:
+        """The stated one, or else Cronbach's alpha at the first visit. An entry rule makes that alpha too low."""
+        if self.spec.score_reliability is not None or self.entry_side or (items := self.study.scores.items) is None:
             return self.spec.score_reliability
         return min(alpha, 1.0) if (alpha := cronbach_alpha(items[:, 0])) > 0 else None
 
@@ -102,6 +109,6 @@ class StudyData(ABC):
         if Input.SCORES not in self.inputs or (visits := self.study.scores.visits) is None:
             return None
         rest = self.study.changed, self.score_reliability, self.spec.n_resamples, self.generator("model")
-        return (
-            fit_state(self.study.oriented, *rest) if self.spec.is_state else fit_totals(self.spec.sign * visits, *rest)
-        )
+        if self.spec.is_state:
+            return fit_state(self.study.oriented, *rest)
+        return fit_totals(self.spec.sign * visits, *rest, self.entry_side)

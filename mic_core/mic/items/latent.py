@@ -8,15 +8,18 @@ import pandas as pd
 from mic_core.errors import InputError, quoted
 from mic_core.intervals import with_interval
 from mic_core.mic.classic.adjustments import adjust_2022
-from mic_core.mic.classic.counts import cell_numbers, count_cells
+from mic_core.mic.classic.counts import Counts, narrow_cells
 from mic_core.mic.classic.statistics import batch_statistics, predictive_mic
 from mic_core.mic.items.categories import ItemData, prepare_items
 from mic_core.mic.items.models import FreeFit, InvariantFit, ItemLayout, fit_free, fit_invariant
 from mic_core.mic.items.polychoric import Polychorics, cross_tables, polychorics
 from mic_core.mic.study import Study
+from mic_core.mic.totals.draws import draw_normal
 from mic_core.specs.study import StudySpec
 from mic_core.types import Array, Batch, Progress
 
+_LATENT_MICS = np.sinh(np.linspace(-3.5, 3.5, 141))
+_ENOUGH_PATIENTS = 5000
 _REPORTED = ("latent", "latent_mic", "anchor_reliability", "present_state_bias")
 
 
@@ -39,7 +42,7 @@ class LatentResult:
     merged : dict
         By baseline item, the rare answers that share a category.
     draws : dict of ndarray
-        The estimates in every resample.
+        The estimates in every draw.
     """
 
     study: Study
@@ -74,69 +77,83 @@ class LatentResult:
 
 
 def analyse_items(study: Study, progress: Progress | None = None) -> LatentResult:
-    """Fit both models, and resample them `item_resamples` times."""
+    """Fit both models once, and make `item_resamples` draws of what they estimate."""
     data = prepare_items(study)
     layout = ItemLayout(data.sizes)
     observed = polychorics(cross_tables(data.codes, data.sizes.max()), data.sizes)
     free = _checked_free(study, fit_free(layout, observed))
+    if progress:
+        progress(0.4)
     invariant = _checked_invariant(study, fit_invariant(layout, observed, free))
-    mic, latent_mic, bias = _on_user_scale(study, data, layout, invariant)
+    to_points = study.sign / (layout.items if study.spec.combine == "mean" else 1)
+    draws = _draw(study, data, layout, observed, free, invariant) if study.spec.item_resamples else {}
+    if draws:
+        draws["latent"] *= to_points
+    if progress:
+        progress(1)
     return LatentResult(
         study=study,
         n=len(data.codes),
-        mic=mic,
-        latent_mic=latent_mic,
+        mic=to_points * float(invariant.rise_in_score(layout, data.points, np.array([invariant.latent_mic]))[0]),
+        latent_mic=study.sign * invariant.latent_mic,
         anchor_reliability=free.anchor_reliability,
-        present_state_bias=bias,
+        present_state_bias=invariant.present_state_bias,
         loadings=pd.DataFrame(free.loadings.T, index=study.spec.baseline, columns=["baseline", "follow_up"]),
         srmr=free.srmr,
         srmr_invariant=invariant.srmr,
         merged=data.merged,
-        draws=_resample(study, data, layout, (observed, free, invariant), progress),
+        draws=draws,
     )
 
 
-def _on_user_scale(study: Study, data: ItemData, layout: ItemLayout, fit: InvariantFit) -> tuple[float, float, float]:
-    divisor = layout.items if study.spec.combine == "mean" else 1
-    rise = fit.rise_in_score(layout, data.points) / divisor
-    return study.sign * rise, study.sign * fit.latent_mic, fit.present_state_bias
-
-
-def _resample(
-    study: Study,
-    data: ItemData,
-    layout: ItemLayout,
-    start: tuple[Polychorics, FreeFit, InvariantFit],
-    progress: Progress | None,
+def _draw(
+    study: Study, data: ItemData, layout: ItemLayout, observed: Polychorics, free: FreeFit, fit: InvariantFit
 ) -> Batch:
-    """Refit both models on each resample, and adjust that resample's predictive MIC with its own reliability."""
-    if not (count := study.spec.item_resamples):
-        return {}
-    draws = {key: np.full(count, np.nan) for key in (*_REPORTED, "reliability_adjusted")}
-    values, cells = cell_numbers(study.oriented, study.changed)
+    """Draws from the normal distribution that each patient's influence implies. Ratios are taken of each draw.
+
+    The 2022 formula's parts are drawn jointly with the anchor's reliability, since they rest on the same patients.
+    """
+    count = len(observed.thresholds)
+    of_free = np.append(np.zeros(count), free.reliability_weights)
+    weights = np.zeros((5, count + len(observed.correlations)))
+    weights[:, np.append(np.ones(count, bool), layout.fitted)] = [
+        *fit.anchor_weights,
+        fit.unit_weights(layout, data.points),
+        of_free,
+    ]
+    # A spread of the patients gives the covariance as well as all of them would.
+    rows = np.linspace(0, study.n - 1, min(study.n, _ENOUGH_PATIENTS)).astype(int)
+    complete, (parts, influence) = data.complete[rows], _formula_influence(study)
+    by_items = observed.influence(data.codes[np.cumsum(data.complete)[rows[complete]] - 1], weights)
+    influence = np.vstack([np.zeros((len(weights), len(rows))), influence[:, rows]])
+    influence[: len(weights), complete] = (by_items - by_items.mean(axis=1, keepdims=True)) / data.complete.mean()
     rng = np.random.default_rng([study.spec.seed, 2])
-    for index in range(count):
-        drawn: Array = rng.integers(study.n, size=study.n)
-        tables = cross_tables(data.codes, data.sizes.max(), np.bincount(drawn, minlength=study.n)[data.complete])
-        try:
-            observed = polychorics(tables, data.sizes, start[0].correlations)
-            free = _checked_free(study, fit_free(layout, observed, start[1].parameters))
-            batch = batch_statistics(counts := count_cells(values, cells[drawn][None]))
-            statistics = predictive_mic(counts, batch), batch["correlation"], batch["sd"], batch["log_odds"]
-            draws["anchor_reliability"][index] = free.anchor_reliability
-            draws["reliability_adjusted"][index] = study.sign * adjust_2022(*statistics, free.anchor_reliability)[0]
-            invariant = _checked_invariant(study, fit_invariant(layout, observed, free, start[2].parameters))
-            for key, value in zip(
-                ("latent", "latent_mic", "present_state_bias"),
-                _on_user_scale(study, data, layout, invariant),
-                strict=True,
-            ):
-                draws[key][index] = value
-        except InputError:
-            pass  # The resample stays NaN, and is counted as unusable.
-        if progress:
-            progress((index + 1) / count)
-    return draws
+    errors = draw_normal(np.cov(influence) / study.n, study.spec.item_resamples, rng).errors
+    f1, f2, threshold, log_unit, reliability, predictive, correction = (
+        np.array([fit.f1, fit.f2, fit.anchor_threshold, 0, free.anchor_reliability, *parts])[:, None] + errors
+    )
+    # In a draw in which the anchor has no signal, the MIC lies at the end of the scale, and widens the interval.
+    f2, reliability = np.maximum(f2, 1e-6), np.clip(reliability, 0.01, 1)
+    points = np.interp(threshold / f2, _LATENT_MICS, fit.rise_in_score(layout, data.points, _LATENT_MICS))
+    return {
+        "latent": points * np.exp(log_unit),
+        "latent_mic": study.sign * threshold / f2,
+        "anchor_reliability": reliability,
+        "present_state_bias": 1 + f1 / f2,
+        "reliability_adjusted": study.sign * adjust_2022(predictive, correction, 1, 1, reliability),
+    }
+
+
+def _formula_influence(study: Study) -> tuple[Array, Array]:
+    """The predictive MIC and the product correlation × SD × log-odds, and how each patient moves the two."""
+    values, cells = narrow_cells(study.oriented, study.changed)
+    table = np.bincount(cells, minlength=2 * len(values))
+    # The study itself, and then the study with a tenth of a patient more in each cell in turn.
+    tables = table + 0.1 * np.eye(len(table) + 1, len(table), -1) * (table > 0)
+    counts = Counts(values, tables[:, len(values) :], tables[:, : len(values)])
+    batch = batch_statistics(counts)
+    parts = np.array([predictive_mic(counts, batch), batch["correlation"] * batch["sd"] * batch["log_odds"]])
+    return parts[:, 0], np.nan_to_num(study.n * (parts[:, 1:] - parts[:, :1]) / 0.1)[:, cells]
 
 
 def _impossible(cause: str, remedy: str) -> InputError:

@@ -49,18 +49,19 @@ class FreeFit:
     factor_correlation: float
     anchor_reliability: float
     srmr: float
+    reliability_weights: Array
+    """How the anchor's reliability moves with each fitted correlation."""
 
 
-def fit_free(layout: ItemLayout, data: Polychorics, start: Array | None = None) -> FreeFit:
+def fit_free(layout: ItemLayout, data: Polychorics) -> FreeFit:
     p, observed = layout.items, data.correlations[layout.fitted]
 
     def implied(batch: Array) -> Array:
         baseline, follow_up, f1, f2, correlation = np.split(batch, [p, 2 * p, 2 * p + 1, 2 * p + 2], axis=1)
         return layout.correlations(*_place(baseline, follow_up, f1, f2), correlation, 1.0)
 
-    if start is None:
-        start = np.array([*[0.7] * (2 * p), -0.3, 0.5, 0.4])
-    solution = _least_squares(implied, observed, data.correlation_variances[layout.fitted], start)
+    start = np.array([*[0.7] * (2 * p), -0.3, 0.5, 0.4])
+    solution, sensitivity = _least_squares(implied, observed, data.correlation_variances[layout.fitted], start)
     f1, f2, correlation = solution[2 * p :]
     return FreeFit(
         parameters=solution,
@@ -68,6 +69,9 @@ def fit_free(layout: ItemLayout, data: Polychorics, start: Array | None = None) 
         factor_correlation=float(correlation),
         anchor_reliability=float(f1**2 + f2**2 + 2 * f1 * f2 * correlation),
         srmr=_srmr(layout, implied(solution[None])[0] - observed),
+        reliability_weights=2
+        * np.array([f1 + f2 * correlation, f2 + f1 * correlation, f1 * f2])
+        @ sensitivity[2 * p :],
     )
 
 
@@ -86,6 +90,8 @@ class InvariantFit:
     factor_covariance: float
     follow_up_variance: float
     srmr: float
+    sensitivity: Array
+    """(parameters, statistics): how each parameter moves with each threshold and each fitted correlation."""
 
     @property
     def latent_mic(self) -> float:
@@ -95,16 +101,31 @@ class InvariantFit:
     def present_state_bias(self) -> float:
         return 1 + self.f1 / self.f2
 
-    def rise_in_score(self, layout: ItemLayout, points: list[Array]) -> float:
-        """How much the expected baseline sum rises when F1's mean moves from 0 to the latent MIC."""
-        loadings = self.loadings[layout.item_of_threshold]
-        before, after = (
-            ndtr((loadings * mean - self.thresholds) / np.hypot(loadings, 1)) for mean in (0, self.latent_mic)
-        )
-        return float(np.concatenate([np.diff(values) for values in points]) @ (after - before))
+    @property
+    def anchor_weights(self) -> Array:
+        """The rows of `sensitivity` for f1, f2 and the anchor's threshold."""
+        return self.sensitivity[-6:-3]
+
+    def rise_in_score(self, layout: ItemLayout, points: list[Array], latent: Array) -> Array:
+        """How much the expected baseline sum rises when F1's mean moves from 0 to each of `latent`."""
+        return _rise(self.parameters[None], layout, points, latent[:, None])
+
+    def unit_weights(self, layout: ItemLayout, points: list[Array]) -> Array:
+        """How the log of the points per latent unit, near the MIC, moves with each statistic."""
+        latent = np.copysign(np.clip(abs(self.latent_mic), 0.01, 3), self.latent_mic)
+        nudged = _rise(self.parameters + 1e-20j * np.eye(len(self.parameters)), layout, points, latent)
+        return nudged.imag / 1e-20 / nudged.real @ self.sensitivity
 
 
-def fit_invariant(layout: ItemLayout, data: Polychorics, free: FreeFit, start: Array | None = None) -> InvariantFit:
+def _rise(parameters: Array, layout: ItemLayout, points: list[Array], latent: Array | float) -> Array:
+    """For a batch of the invariant model's parameters, which start with the loadings and the thresholds."""
+    loadings = parameters[:, layout.item_of_threshold]
+    thresholds = parameters[:, layout.items : layout.items + len(layout.item_of_threshold)]
+    before, after = (ndtr((loadings * mean - thresholds) / np.sqrt(loadings**2 + 1)) for mean in (0, latent))
+    return (after - before) @ np.concatenate([np.diff(values) for values in points])
+
+
+def fit_invariant(layout: ItemLayout, data: Polychorics, free: FreeFit) -> InvariantFit:
     p, item = layout.items, layout.item_of_threshold
     cuts = np.cumsum([p, len(item), p, 1, 1, 1, 1, 1])
 
@@ -124,13 +145,11 @@ def fit_invariant(layout: ItemLayout, data: Polychorics, free: FreeFit, start: A
 
     observed = np.concatenate([data.thresholds, data.correlations[layout.fitted]])
     variances = np.concatenate([data.threshold_variances, data.correlation_variances[layout.fitted]])
-    solution = _least_squares(
-        implied, observed, variances, _invariant_start(layout, data, free) if start is None else start
-    )
+    solution, sensitivity = _least_squares(implied, observed, variances, _invariant_start(layout, data, free))
     loadings, thresholds, residuals, *single = np.split(solution, cuts)
     f1, f2, tau, covariance, variance, _ = (float(value[0]) for value in single)
     srmr = _srmr(layout, (implied(solution[None])[0] - observed)[len(data.thresholds) :])
-    return InvariantFit(solution, loadings, thresholds, residuals, f1, f2, tau, covariance, variance, srmr)
+    return InvariantFit(solution, loadings, thresholds, residuals, f1, f2, tau, covariance, variance, srmr, sensitivity)
 
 
 def _invariant_start(layout: ItemLayout, data: Polychorics, free: FreeFit) -> Array:
@@ -144,7 +163,10 @@ def _invariant_start(layout: ItemLayout, data: Polychorics, free: FreeFit) -> Ar
     return np.concatenate([standardised * sd, before * sd[item], np.ones(layout.items), rest])
 
 
-def _least_squares(implied: Callable[[Array], Array], observed: Array, variances: Array, start: Array) -> Array:
+def _least_squares(
+    implied: Callable[[Array], Array], observed: Array, variances: Array, start: Array
+) -> tuple[Array, Array]:
+    """The solution, and how each of its parameters moves with each observed statistic."""
     weights = 1 / np.sqrt(np.maximum(variances, 1e-8))
 
     def residuals(at: Array) -> Array:
@@ -161,7 +183,8 @@ def _least_squares(implied: Callable[[Array], Array], observed: Array, variances
             "The item-level model did not converge. The items may not measure one thing, or there may be too few "
             "patients. Check that the items are paired correctly and belong to one scale."
         )
-    return fit.x
+    slopes = jacobian(fit.x)
+    return fit.x, np.linalg.pinv(slopes.T @ slopes, hermitian=True) @ slopes.T * weights
 
 
 def _srmr(layout: ItemLayout, residuals: Array) -> float:

@@ -26,19 +26,46 @@ class Polychorics:
     correlations: Array
     """For the pairs of `np.triu_indices(variables, 1)`."""
     correlation_variances: Array
+    threshold_influence: Array
+    """(variables, thresholds, categories): how a patient with each answer moves each threshold. Padding has zeros."""
+    correlation_influence: Array
+    """(pairs, categories, categories): how a patient with each pair of answers moves the pair's correlation."""
+    inner: Array
+    """(variables, thresholds): False for the padding."""
+
+    def influence(self, codes: Array, weights: Array) -> Array:
+        """(quantities, patients): how each patient moves quantities that are linear in the statistics.
+
+        A row of `weights` has a coefficient for each threshold, and then for each correlation.
+        """
+        variables, most = len(self.inner), self.inner.shape[1] + 1
+        first, second = np.triu_indices(variables, 1)
+        answers, rows = _indicators(codes, most), []
+        for row in weights:
+            on_thresholds, effects = (
+                np.zeros(self.inner.shape),
+                np.zeros((variables, variables, most, most), np.float32),
+            )
+            on_thresholds[self.inner] = row[: len(self.thresholds)]
+            effects[first, second] = row[len(self.thresholds) :, None, None] * self.correlation_influence
+            by_pairs = answers @ effects.transpose(0, 2, 1, 3).reshape(variables * most, -1)
+            by_answers = np.einsum("vt,vtc->vc", on_thresholds, self.threshold_influence).ravel()
+            rows.append(((by_pairs + by_answers) * answers).sum(axis=1))
+        return np.array(rows)
 
 
-def cross_tables(codes: Array, most: int, weights: Array | None = None) -> Array:
+def _indicators(codes: Array, most: int) -> Array:
+    """(patients, variables × most): 1 for each answer that a patient gave."""
+    return (codes[:, :, None] == np.arange(most, dtype=np.int8)).reshape(len(codes), -1).astype(np.float32)
+
+
+def cross_tables(codes: Array, most: int) -> Array:
     """(variables, variables, most, most) counts, as one product of indicator matrices."""
     variables = codes.shape[1]
-    if weights is not None:
-        codes, weights = codes[weights > 0], weights[weights > 0].astype(np.float32)
     product = np.zeros((variables * most, variables * most))
     for start in range(0, len(codes), _BLOCK_ROWS):
-        rows = slice(start, start + _BLOCK_ROWS)
-        indicators = (codes[rows, :, None] == np.arange(most, dtype=np.int8)).reshape(-1, variables * most)
-        indicators = indicators.astype(np.float32)
-        product += indicators.T @ (indicators if weights is None else indicators * weights[rows, None])
+        answers = _indicators(codes[start : start + _BLOCK_ROWS], most)
+        product += answers.T @ answers
     return product.reshape(variables, most, variables, most).transpose(0, 2, 1, 3)
 
 
@@ -50,7 +77,7 @@ def bivariate_normal_cdf(h: Array, k: Array, rho: Array) -> Array:
     return (ndtr(h) + ndtr(k)) / 2 - tails - (h * k < 0) / 2
 
 
-def polychorics(tables: Array, sizes: Array, start: Array | None = None) -> Polychorics:
+def polychorics(tables: Array, sizes: Array) -> Polychorics:
     variables, most = len(sizes), tables.shape[2]
     margins = np.einsum("vvcc->vc", tables)
     n = margins[0].sum()
@@ -65,7 +92,7 @@ def polychorics(tables: Array, sizes: Array, start: Array | None = None) -> Poly
 
     first, second = np.triu_indices(variables, 1)
     shares, h, k = tables[first, second] / n, thresholds[first], thresholds[second]
-    rho = fit_correlations(shares, h, k, start)
+    rho = fit_correlations(shares, h, k)
 
     # Muthén 1984: the correlation's variance allows for the thresholds having been estimated first.
     by_cell, by_h, by_k = correlation_influence(h, k, rho, shares)
@@ -73,9 +100,10 @@ def polychorics(tables: Array, sizes: Array, start: Array | None = None) -> Poly
         np.einsum("pt,ptc->pc", by_h, influence[first]),
         np.einsum("pt,ptc->pc", by_k, influence[second]),
     )
-    variances = (shares * (by_cell + by_row[:, :, None] + by_column[:, None, :]) ** 2).sum(axis=(1, 2))
+    by_answers = by_cell + by_row[:, :, None] + by_column[:, None, :]
+    variances = (shares * by_answers**2).sum(axis=(1, 2))
     threshold_variances = (below * (1 - below) / normal_density(thresholds) ** 2)[inner]
-    return Polychorics(thresholds[inner], threshold_variances, rho, variances)
+    return Polychorics(thresholds[inner], threshold_variances, rho, variances, influence, by_answers, inner)
 
 
 def correlation_influence(h: Array, k: Array, rho: Array, shares: Array | None = None) -> tuple[Array, Array, Array]:
@@ -99,9 +127,9 @@ def _pearson(shares: Array) -> Array:
     return np.clip(1.1 * np.einsum("pab,pa,pb->p", shares, rows, columns) / np.sqrt(variances), -0.95, 0.95)
 
 
-def fit_correlations(shares: Array, h: Array, k: Array, start: Array | None = None) -> Array:
+def fit_correlations(shares: Array, h: Array, k: Array) -> Array:
     """Fisher scoring on all pairs at once. A step that leaves the bracket around the maximum becomes a bisection."""
-    rho = _pearson(shares) if start is None else start.copy()
+    rho = _pearson(shares)
     low, high = np.full_like(rho, -_LARGEST_CORRELATION), np.full_like(rho, _LARGEST_CORRELATION)
     pending = np.arange(len(rho))
     for iteration in range(60):

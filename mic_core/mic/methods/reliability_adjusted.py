@@ -20,7 +20,7 @@ def _fit(evidence: StudyData) -> Fit:
 
     def draws() -> Array | None:
         if latent and latent.draws and evidence.spec.anchor_reliability is None:
-            # These resamples fit the item model again, so they carry the uncertainty of the reliability.
+            # The item model's draws carry the uncertainty of the reliability too.
             return evidence.spec.sign * latent.draws["reliability_adjusted"]
         return reliability_adjusted(evidence.resampled, known) if evidence.resampled and known else None
 

@@ -1,6 +1,6 @@
 """The model-based MIC of one study, with the draws behind its intervals."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.special import ndtr
@@ -9,8 +9,9 @@ from mic_core.measurement import normal_density
 from mic_core.mic.totals.batch import count_tables
 from mic_core.mic.totals.classes import rank_scores
 from mic_core.mic.totals.draws import ASSUMED_RELIABILITY, Draws, assumed, draw_errors
+from mic_core.mic.totals.entry import EntryModel, fit_entry
 from mic_core.mic.totals.margins import mixture_quantiles
-from mic_core.mic.totals.model import Problem, fit_tables, solve
+from mic_core.mic.totals.model import Problem, Solution, fit_tables, solve
 from mic_core.mic.totals.scale import Steps, bundle_steps, expected_rise, rise_in_points
 from mic_core.types import Array
 
@@ -31,23 +32,22 @@ class _Basis:
     thresholds: Array
     draws: Draws | None
 
-    def fit(self, reliability: float | None) -> "TotalsFit":
-        latent, anchor_reliability, bias, has_signal = solve(self.moments, assumed(reliability))
-        if not has_signal:
-            return TotalsFit(problem=Problem.NO_SIGNAL, _basis=self)
-        draws = {}
-        if self.draws:
+    def estimate(self, reliability: float | None) -> tuple[float, Solution, dict[str, Array]]:
+        """The MIC in points, the solution behind it, and the draws."""
+        solution, draws = solve(self.moments, assumed(reliability)), {}
+        if self.draws and solution.has_signal:
             errors, unit_errors = self.draws.errors[:-1], self.draws.errors[-1]
             drawn = solve(self.moments[:, None] + errors, self.draws.reliability(reliability))
             points = np.interp(drawn.latent_mic, _NODES, rise_in_points(self.heights, self.thresholds, _NODES))
             reach = self.heights.sum()
             draws = {
                 "mic": np.clip(points * np.exp(np.minimum(unit_errors, 20)), -reach, reach),
-                "anchor_reliability": drawn.anchor_reliability,
-                "present_state_bias": drawn.present_state_bias,
+                **drawn.about_the_anchor,
             }
-        mic = float(rise_in_points(self.heights, self.thresholds, latent))
-        return TotalsFit(mic, float(latent), float(anchor_reliability), float(bias), None, draws, reliability, self)
+        return float(rise_in_points(self.heights, self.thresholds, solution.latent_mic)), solution, draws
+
+    def scaled(self, factor: float) -> "_Basis":
+        return replace(self, draws=self.draws and self.draws.scaled(factor))
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,16 +62,28 @@ class TotalsFit:
     draws: dict[str, Array] = field(default_factory=dict, repr=False)
     """All finite. A draw in which the anchor has no signal lies at the end of the scale, so it widens an interval."""
     score_reliability: float | None = field(default=None, repr=False)
-    _basis: _Basis | None = field(default=None, repr=False)
+    basis: _Basis | EntryModel | None = field(default=None, repr=False)
 
-    def at_reliability(self, score_reliability: float | None) -> tuple[float, Array | None]:
-        """The MIC and its draws that this reliability would have given."""
-        fit = self._basis.fit(score_reliability) if self._basis else self
+    @classmethod
+    def of(cls, basis: _Basis | EntryModel, reliability: float | None) -> "TotalsFit":
+        mic, (latent, anchor_reliability, bias, has_signal), draws = basis.estimate(reliability)
+        if not has_signal:
+            return cls(problem=Problem.NO_SIGNAL, basis=basis)
+        return cls(mic, float(latent), float(anchor_reliability), float(bias), None, draws, reliability, basis)
+
+    @property
+    def entry(self) -> EntryModel | None:
+        """The model of an entry rule, if the fit allows for one."""
+        return self.basis if isinstance(self.basis, EntryModel) else None
+
+    def at_reliability(self, score_reliability: float | None, error_factor: float = 1) -> tuple[float, Array | None]:
+        """The MIC and its draws at this reliability, with the sampling errors multiplied by `error_factor`."""
+        fit = self.of(self.basis.scaled(error_factor), score_reliability) if self.basis else self
         return fit.mic, fit.draws.get("mic")
 
     def needed_change(self, baselines: Array) -> Array:
         """The true change, in points, at which patients with each true baseline score say "changed" half the time."""
-        if self.problem or not (basis := self._basis):
+        if self.problem or not isinstance(basis := self.basis, _Basis):
             return np.full(np.shape(baselines), np.nan)
         error = max(np.sqrt(1 - assumed(self.score_reliability)), _LEAST_ERROR)
         needed = _TRUE_SCORES + self.latent_mic - self.present_state_bias * _TRUE_SCORES
@@ -80,9 +92,20 @@ class TotalsFit:
 
 
 def fit_totals(
-    visits: Array, changed: Array, score_reliability: float | None, n_draws: int, rng: np.random.Generator
+    visits: Array,
+    changed: Array,
+    score_reliability: float | None,
+    n_draws: int,
+    rng: np.random.Generator,
+    entry_side: int = 0,
 ) -> TotalsFit:
-    """Fit (patients, 2) oriented scores. An unknown reliability is assumed, and varied in the draws."""
+    """Fit (patients, 2) oriented scores. An unknown reliability is assumed, and varied in the draws.
+
+    `entry_side` is the end at which an entry rule cut off the baselines, if one did.
+    """
+    if entry_side:
+        model = fit_entry(visits, changed, entry_side, n_draws, rng)
+        return TotalsFit(problem=model) if isinstance(model, Problem) else TotalsFit.of(model, score_reliability)
     values, places = rank_scores(visits.T)
     counts, cells, tables = count_tables(places[:, None], changed[None], len(values))
     fitted = fit_tables(tables)
@@ -101,7 +124,7 @@ def fit_totals(
         signs = np.ones(len(influence))
         signs[[0, 2]] = np.copysign(1, moments[[0, 2]].sum())
         draws = draw_errors(influence, signs, n_draws, rng)
-    return _Basis(moments, values[0], steps.heights, thresholds, draws).fit(score_reliability)
+    return TotalsFit.of(_Basis(moments, values[0], steps.heights, thresholds, draws), score_reliability)
 
 
 def _unit_influence(steps: Steps, thresholds: Array, moments: Array) -> tuple[Array, Array]:

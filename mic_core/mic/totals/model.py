@@ -38,6 +38,10 @@ class Solution(NamedTuple):
     present_state_bias: Array
     has_signal: Array
 
+    @property
+    def about_the_anchor(self) -> dict[str, Array]:
+        return {"anchor_reliability": self.anchor_reliability, "present_state_bias": self.present_state_bias}
+
 
 def solve(moments: Array, score_reliability: Array | float) -> Solution:
     """`moments` holds the follow-up's mean and log SD, the probit of the share who changed, and three correlations.

@@ -1,6 +1,6 @@
 """The model-based threshold for a state, such as an acceptable one: the same model with a single visit."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.special import ndtri
@@ -64,9 +64,11 @@ class StateFit:
     """All finite. A draw in which the anchor has no signal lies at the end of the scale, so it widens an interval."""
     _basis: _Basis | None = field(default=None, repr=False)
 
-    def at_reliability(self, score_reliability: float | None) -> tuple[float, Array | None]:
-        """The threshold and its draws that this reliability would have given."""
-        fit = self._basis.fit(score_reliability) if self._basis else self
+    def at_reliability(self, score_reliability: float | None, error_factor: float = 1) -> tuple[float, Array | None]:
+        """The threshold and its draws at this reliability, with the sampling errors multiplied by `error_factor`."""
+        if (basis := self._basis) is None:
+            return self.mic, None
+        fit = replace(basis, draws=basis.draws and basis.draws.scaled(error_factor)).fit(score_reliability)
         return fit.mic, fit.draws.get("mic")
 
 

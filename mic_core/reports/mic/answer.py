@@ -1,22 +1,22 @@
 """The answer of an analysis: its first sentence, and what that rests on."""
 
-import math
-
 import numpy as np
 
 from mic_core.errors import listed, plain
 from mic_core.mic.classic.coverage import SMALLEST_GROUP
+from mic_core.mic.details.cuts import every_cut
 from mic_core.mic.findings import CLEAR_BIAS, WEAK_CORRELATION, FindingCode
 from mic_core.mic.fitting.data import Input
-from mic_core.mic.headline import LITERATURE, Doubt, choose_headline
+from mic_core.mic.headline import LITERATURE, Doubt
 from mic_core.mic.methods import METHODS
 from mic_core.mic.result import Estimates, MicResult
 from mic_core.reports.mic.terms import Terms
-from mic_core.reports.numbers import capital, count_of, fixed, percent, short_of
+from mic_core.reports.numbers import Scale, count_of, fixed, percent, short_of
 
 _SAME_WITHIN = 0.05
 """Estimates that lie within this many SDs of change agree."""
 _NOISY = 0.85
+_UNREVIEWED = "our adaptation of a published model, which is not peer reviewed"
 
 
 def rule(result: Estimates) -> str:
@@ -25,30 +25,16 @@ def rule(result: Estimates) -> str:
     named = f" {'on' if terms.is_state else 'in'} {terms.instrument}" if terms.instrument else ""
     subject = f"the acceptable state{named}" if terms.is_state else f"an important {terms.direction}{named}"
     if doubt is None:
-        chosen = isinstance(result, MicResult) and _recommended(result) != result.headline_method
-        end = f", by the {terms.method(result.headline_method)}." if chosen else "."
+        chosen = isinstance(result, MicResult) and result.recommended_method != result.headline_method
+        end, mic = f", by the {terms.method(result.headline_method)}" if chosen else "", result.headline
         if terms.is_state:
-            side = "more" if terms.sign > 0 else "less"
-            return f"A score of {_threshold(result, terms)} or {side}{named} is acceptable{end}"
-        return f"{capital(subject)} is {terms.move(result.headline.estimate)} or more{end}"
+            return f"For the average patient, {subject} starts at a score of {terms.figure(mic)}{end}."
+        return f"For the average patient, {subject} is {terms.sized(mic)}{end}."
     why = _why_in_doubt(result, terms, doubt)
     if span is not None and doubt.allows_range:
         where = f"a score of {terms.scale.span(*span)}" if terms.is_state else terms.move(*span)
-        return f"{capital(subject)} starts at {where}: {why}."
+        return f"For the average patient, {subject} starts at {where}: {why}."
     return f"This study cannot tell where {subject} starts: {why}."
-
-
-def _recommended(result: MicResult) -> str:
-    """The method that would lead if the user had chosen none."""
-    return choose_headline({key: estimate.estimate for key, estimate in result.estimates.items()}, result.n)
-
-
-def _threshold(result: Estimates, terms: Terms) -> str:
-    """On a scale of whole numbers, the first score that a patient can have on the acceptable side."""
-    value = result.headline.estimate
-    if isinstance(result, MicResult) and not np.any(result.study.scores.value % 1):
-        return fixed(terms.sign * math.ceil(terms.sign * value - 1e-9), 0)
-    return terms.scale(value)
 
 
 def _why_in_doubt(result: Estimates, terms: Terms, doubt: Doubt) -> str:
@@ -57,9 +43,19 @@ def _why_in_doubt(result: Estimates, terms: Terms, doubt: Doubt) -> str:
             wanted = "rise" if terms.sign > 0 else "fall"
             return f"the estimate is {terms.move(result.headline.estimate)}, although {terms.direction} is a {wanted}"
         case Doubt.OFF_SCALE:
-            return f"the estimate, {terms.scale(result.headline.estimate)}, lies beyond every patient's score"
+            return (
+                f"the estimate, {terms.between(result.headline.estimate)}, lies beyond every patient's {terms.change}"
+            )
         case Doubt.UNRELATED:
-            return "patients who say that they changed show no more change than the others"
+            assert isinstance(result, MicResult)
+            correlation = result.anchor_correlation
+            figures = (
+                f"correlation {fixed(correlation.estimate)}, {terms.interval} "
+                f"{Scale().span(correlation.low, correlation.high)}"
+            )
+            if correlation.high < 0:
+                return f"the anchor is unrelated to the {terms.change}, or runs against it ({figures})"
+            return f"the anchor is unrelated to the {terms.change}, as far as these data show ({figures})"
         case Doubt.SEPARATED:
             return "one cutoff splits the two groups perfectly, so no patient shows where the boundary lies"
         case Doubt.TOO_FEW:
@@ -70,8 +66,8 @@ def _why_in_doubt(result: Estimates, terms: Terms, doubt: Doubt) -> str:
         case Doubt.HOLDS_ZERO:
             return f"the data allow anything from {terms.move(*result.span or ())}"
         case Doubt.WEAK_ANCHOR:
-            correlation = short_of(result.correlation, WEAK_CORRELATION)
-            return f"the anchor is too weak for one number, with a correlation of {correlation}"
+            weak = short_of(result.correlation, WEAK_CORRELATION)
+            return f"the anchor is too weak for one number, with a correlation of {weak}"
         case Doubt.ONLY_CHANGE:
             return "a change score alone cannot show how noisy or biased the anchor is"
         case Doubt.UNKNOWN_ANCHOR:
@@ -96,19 +92,55 @@ def basis(result: Estimates) -> str:
 
 
 def beside(result: MicResult) -> str:
-    """The 2017 estimate beside the headline, or the recommended one if that leads, and why they differ."""
-    terms, estimates = Terms.of(result), result.estimates
-    best = _recommended(result)
-    if result.summary.separated:
+    """Which method leads and how established it is, the 2017 estimate beside it, and why the two differ."""
+    terms, estimates, best = Terms.of(result), result.estimates, result.recommended_method
+    if result.doubt is Doubt.UNRELATED or result.summary.separated:
         return ""
-    parts = []
-    if best not in (result.headline_method, LITERATURE):
-        parts.append(f"The recommended {terms.method(best)} is {terms.figure(estimates[best])}.")
-    if result.headline_method != LITERATURE:
-        parts.append(f"The {terms.method(LITERATURE)}, which papers report, is {terms.figure(estimates[LITERATURE])}.")
+    lead, figure = result.headline_method, terms.figure if terms.is_state or result.doubt else terms.sized
+    if result.doubt or Input.ANCHOR_RELIABILITY in METHODS[lead].needs:
+        parts = [basis(result), f"It is {_UNREVIEWED}." if lead == "model_based" else ""]
+    else:
+        parts = [f"This is the {terms.method(lead)}{f', {_UNREVIEWED}' if lead == 'model_based' else ''}."]
+    if best not in (lead, LITERATURE):
+        caution = f", {_UNREVIEWED}," if best == "model_based" else ""
+        parts.append(f"The recommended {terms.method(best)}{caution} is {figure(estimates[best])}.")
+    if lead != LITERATURE:
+        parts.append(f"The published {terms.method(LITERATURE)} is {figure(estimates[LITERATURE])}.")
     if abs(estimates[best].estimate - estimates[LITERATURE].estimate) > _SAME_WITHIN * result.sd_change:
         parts.append(_why_different(result, best))
-    return " ".join(parts)
+    return " ".join(filter(None, parts))
+
+
+def entry_rule(result: MicResult) -> str:
+    """One sentence, if the model allows for an entry rule."""
+    if (entry := result.entry) is None or (visits := result.study.scores.visits) is None:
+        return ""
+    at_top = entry.side * result.spec.sign > 0
+    edge = f"{plain(visits[:, 0].max() if at_top else visits[:, 0].min())} or {'less' if at_top else 'more'}"
+    start = "As you stated, an entry rule" if result.spec.entry_rule else "The scores show an entry rule that"
+    return (
+        f"{start} admitted only patients with a baseline of {edge}, so part of their change is regression to the mean, "
+        "which only the model-based MIC allows for."
+    )
+
+
+def better_cut(result: MicResult) -> str:
+    """If the groups are too unequal for an answer: the nearest cut of the anchor that gives one."""
+    if not (result.doubt and not result.doubt.allows_range and result.finding(FindingCode.EXTREME_PROPORTION)):
+        return ""
+    usable = [
+        (cut, cut.result)
+        for cut in every_cut(result)
+        if cut.result and (cut.result.doubt is None or cut.result.doubt.allows_range)
+    ]
+    if not usable:
+        return ""
+    cut, other = min(usable, key=lambda pair: (pair[1].doubt is not None, abs(pair[1].proportion - result.proportion)))
+    terms = Terms.of(result)
+    return (
+        f"Nearly everyone is in one group. Counting {terms.answers(cut.changed)} as {terms.groups[0].lower()} puts "
+        f"{percent(other.proportion)} in that group, and the study can tell where that starts."
+    )
 
 
 def _why_different(result: MicResult, best: str) -> str:
@@ -117,7 +149,7 @@ def _why_different(result: MicResult, best: str) -> str:
         reliability, bias = result.latent.anchor_reliability, result.latent.present_state_bias
     elif METHODS[best].is_model and (model := result.model_based):
         reliability, bias = model.anchor_reliability.estimate, model.present_state_bias.estimate
-    causes = []
+    causes = ["an entry rule cut off the baseline"] if result.entry and best == "model_based" else []
     if reliability is not None and reliability < _NOISY:
         causes.append(f"the anchor's reliability is about {fixed(reliability)}")
     if bias >= CLEAR_BIAS:
@@ -131,6 +163,4 @@ def _why_different(result: MicResult, best: str) -> str:
         return (
             "The model finds the anchor to be good, so the gap may come from chance or from uneven steps in the scale."
         )
-    return (
-        f"They differ because the 2017 formula assumes a perfect anchor and an even scale, but here {listed(causes)}."
-    )
+    return f"That formula assumes a perfect anchor and an even scale, but here {listed(causes)}."

@@ -12,7 +12,7 @@ from mic_core.mic.details import curves
 from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import Estimates, MicResult
 from mic_core.reports import style
-from mic_core.reports.mic.presentation import PRESENTATION, is_mic, repeats_description
+from mic_core.reports.mic.presentation import PRESENTATION, thresholds_of
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.numbers import fixed, unquoted
 from mic_core.reports.style import CHANGED, NEUTRAL, UNCHANGED, axis, figure, line, points
@@ -47,19 +47,14 @@ def range_bar(span: tuple[float, float], row: float, name: str = "") -> Trace:
     return line(span, [row] * 2, name, style.translucent(PRESENTATION["reliability_adjusted"].colour, 0.4), width=12)
 
 
-def _mics(result: Estimates) -> list[str]:
-    estimated = (key for key, estimate in result.estimates.items() if is_mic(key) and np.isfinite(estimate.estimate))
-    return [key for key in estimated if not repeats_description(result, key)]
-
-
 def _marks(result: Estimates, top: float) -> Iterable[Trace]:
-    for key in _mics(result):
+    for key in thresholds_of(result):
         mic = result.estimates[key].estimate
         yield method_line([mic, mic], [0, top], key, width=3.5 if key == result.headline_method else 1.6)
 
 
 def interval_plot(result: Estimates) -> Figure:
-    terms, methods = Terms.of(result), _mics(result)
+    terms, methods = Terms.of(result), thresholds_of(result)
     labels, traces = [PRESENTATION[key].name.replace("ity-adjusted", "ity-<br>adjusted") for key in methods], []
     for row, key in enumerate(methods):
         traces += interval_row(row, result.estimates[key], key, primary=key == result.headline_method)
@@ -71,7 +66,7 @@ def interval_plot(result: Estimates) -> Figure:
 
 def shares_plot(result: MicResult, shares: curves.Shares) -> Figure:
     terms, bands = Terms.of(result), shares.bands
-    ends = [*bands["value"].iloc[[0, -1]], *(result.estimates[key].estimate for key in _mics(result))]
+    ends = [*bands["value"].iloc[[0, -1]], *(result.estimates[key].estimate for key in thresholds_of(result))]
     traces = [
         style.band(bands["value"], bands["low"], bands["high"], ""),
         line([min(ends), max(ends)], [0.5, 0.5], "Half", NEUTRAL, width=2),
@@ -119,7 +114,7 @@ def density_plot(result: MicResult) -> Figure:
         *_marks(result, top),
     ]
     title = f"{terms.change.capitalize()} in each group"
-    return figure(title, traces, _change_axis(terms), axis("Density", range=[0, top]), height=430)
+    return figure(title, traces, _change_axis(terms), axis("Density", range=[0, top]), height=380)
 
 
 def cumulative_plot(result: MicResult) -> Figure:

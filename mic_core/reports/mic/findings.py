@@ -7,6 +7,7 @@ from typing import assert_never
 from mic_core.errors import InputError, listed, plain, quoted
 from mic_core.mic.findings import FITTED_PROPORTIONS, WEAK_CORRELATION, Finding
 from mic_core.mic.findings import FindingCode as Code
+from mic_core.mic.headline import LEAST_FOR_MODEL
 from mic_core.mic.methods import METHODS
 from mic_core.mic.result import Estimates
 from mic_core.mic.totals import LEAST_GROUP, Problem
@@ -116,6 +117,12 @@ def _words(finding: Finding, terms: Terms, allowed: str) -> tuple[str, str]:
                 "One cutoff separates the two groups perfectly, so logistic regression has no finite fit, and there is "
                 f"nothing to adjust. The ROC {mic} is that cutoff. Check that the anchor was not computed from the "
                 "score."
+            )
+        case Code.ENTRY_RULE:
+            return "An entry rule is not allowed for", (
+                "If only patients past a baseline score were admitted, part of their change is regression to the mean, "
+                f"and every {mic} here is biased. Allowing for it needs both scores in points, {LEAST_FOR_MODEL} "
+                "patients, and some follow-up scores beyond the last baseline."
             )
         case Code.WRONG_SIGN:
             names = listed(f"the {terms.method(key)}" for key in v["methods"])

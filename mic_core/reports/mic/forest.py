@@ -43,7 +43,8 @@ def forest_plot(title: str, panels: Sequence[tuple[str, Rows]]) -> Figure:
 def pages(panels: Sequence[tuple[str, Rows]]) -> list[list[tuple[str, Rows]]]:
     """The panels in as few figures as each fit a page."""
     figures: list[list[tuple[str, Rows]]] = [[]]
-    for panel in panels:
+    most = (_TALLEST - _FRAME - _AXIS) // _ROW
+    for panel in ((name, rows[start : start + most]) for name, rows in panels for start in range(0, len(rows), most)):
         if figures[-1] and _FRAME + sum(map(_height, [*figures[-1], panel])) > _TALLEST:
             figures.append([])
         figures[-1].append(panel)

@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
-from itertools import chain
+from itertools import chain, product
 
 import pandas as pd
 
 from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import MicResult
-from mic_core.reports.blocks import Block, Chart, Report, Section, TableBlock, Text, sections
+from mic_core.reports.blocks import APPENDIX, Block, Chart, Report, Section, TableBlock, Text, sections
+from mic_core.reports.mic import manuscript
 from mic_core.reports.mic import methods as mic_methods
 from mic_core.reports.mic import sections as study
 from mic_core.reports.mic import summary as mic_summary
 from mic_core.reports.mic.forest import forest_plot, pages
 from mic_core.reports.mic.subgroups import subgroup_blocks
 from mic_core.reports.mic.terms import Terms
-from mic_core.reports.numbers import count_of, own_words, unquoted
+from mic_core.reports.mic.uses import USES, recorded
+from mic_core.reports.numbers import capital, count_of, own_words, unquoted
 from mic_core.reports.references import Citations
 from mic_core.reports.scoring import SOFTWARE
 from mic_core.reports.style import literal
@@ -28,12 +30,35 @@ def kept_report(results: Sequence[MicResult]) -> Report:
 
 
 def kept_sections(results: Sequence[MicResult]) -> list[Section]:
-    """The summary first, then the Methods once, then each result. The results are from one file."""
-    each = []
-    for number, (result, distinction) in enumerate(zip(results, mic_summary.distinctions(results), strict=True), 1):
-        title = f"{number}. {own_words(_name(result))}" + (f" ({distinction})" if distinction else "")
-        each.append((title, _result(number, result)))
-    return sections(("Summary", summary_blocks(results)), ("Methods", _methods(results)), *each)
+    """One manuscript for results from one file. The Methods say once what they share."""
+    cite = Citations()
+    methods, appendix = list(_methods(results, cite)), []
+    for number, (result, name) in enumerate(zip(results, _names(results), strict=True), 1):
+        appendix += [Text(f"Result {number}: {name}", "heading"), *_result(number, result)]
+    return sections(
+        ("Methods", methods),
+        ("Results", _results(results)),
+        ("References", cite.entries()),
+        (APPENDIX, [*appendix, manuscript.record_block(results)]),
+    )
+
+
+def _results(results: Sequence[MicResult]) -> Iterator[Block]:
+    yield Text(
+        f"Table 1 gives the {count_of(len(results), 'result')}, and Table 2 the thresholds that follow for each use. "
+        "The appendix describes the patients and the anchor of each."
+    )
+    for number, (result, name) in enumerate(zip(results, _names(results), strict=True), 1):
+        parts = (manuscript.patients_paragraph, manuscript.estimate_paragraph, manuscript.limitations_paragraph)
+        yield Text(" ".join(filter(None, (part(result) for part in parts))), lead=f"Result {number}: {name}.")
+    summary, *forests = summary_blocks(results)
+    uses = [[str(n), *(capital(recorded(result, use)) for use in USES)] for n, result in enumerate(results, 1)]
+    values = pd.concat({n: result.uses for n, result in enumerate(results, 1)}, names=["result"]).reset_index()
+    yield summary
+    yield TableBlock(
+        "Which number to use for which purpose.", pd.DataFrame(uses, columns=["Result", *USES.values()]), "Uses", values
+    )
+    yield from forests
 
 
 def summary_blocks(results: Sequence[MicResult]) -> Iterator[Block]:
@@ -72,8 +97,10 @@ def _labelled(panel: dict[int, MicResult], distinctions: list[str]) -> list[tupl
     return rows
 
 
-def _name(result: MicResult) -> str:
-    return f"{mic_summary.instrument(result)} {mic_summary.kind(result)}"
+def _names(results: Sequence[MicResult]) -> Iterator[str]:
+    for result, distinction in zip(results, mic_summary.distinctions(results), strict=True):
+        name = f"{own_words(mic_summary.instrument(result))}, {mic_summary.kind(result)}"
+        yield f"{name} ({distinction})" if distinction else name
 
 
 def _unrounded(number: int, result: MicResult) -> dict[str, object]:
@@ -89,28 +116,26 @@ def _unrounded(number: int, result: MicResult) -> dict[str, object]:
     )
 
 
-def _methods(results: Sequence[MicResult]) -> Iterator[Block]:
+def _methods(results: Sequence[MicResult], cite: Citations) -> Iterator[Block]:
     """What the results share is said once. A change and a state name the same estimators in their own words."""
-    cite = Citations()
     kinds = [[result for result in results if result.spec.is_state == state] for state in (False, True)]
     said: dict[str, None] = {}
-    for kind in kinds:
-        new = dict.fromkeys(s for result in kind for s in mic_methods.method_sentences(result, cite) if s not in said)
+    for kind, write in product(kinds, (mic_methods.method_sentences, mic_methods.use_sentences)):
+        new = dict.fromkeys(sentence for result in kind for sentence in write(result, cite) if sentence not in said)
         said |= new
         yield Text(" ".join(new))
     for n, result in enumerate(results, 1):
         yield Text(" ".join(mic_methods.design_sentences(result, cite)), lead=f"Result {n}.")
     yield Text(SOFTWARE)
-    yield from study.closing_blocks(cite, results)
 
 
 def _result(number: int, result: MicResult) -> Iterator[Block]:
-    """Its tables share sheets with the other results', and of its figures only those of the estimates are kept."""
-    tables = chain(study.anchor_blocks(result), study.statistics_blocks(result))
-    for block in chain(study.answer_blocks(result), study.estimate_blocks(result), tables, subgroup_blocks(result)):
-        if isinstance(block, TableBlock) and block.values is not None:
-            numbered = block.values.copy()
+    """One result's tables. In the workbook they share sheets with those of the other results."""
+    first = [study.patients_block(result), study.credibility_block(result), study.estimates_block(result)]
+    for block in chain(first, study.anchor_blocks(result), study.statistics_blocks(result), subgroup_blocks(result)):
+        if isinstance(block, TableBlock) and block.shown is not None:
+            numbered = (block.shown.map(unquoted) if block.values is None else block.values).copy()
             numbered.insert(0, "result", number)
             yield replace(block, values=numbered)
-        else:
-            yield replace(block, name=f"{number}-{block.name}") if isinstance(block, Chart) else block
+        elif not isinstance(block, Chart):
+            yield block

@@ -6,12 +6,12 @@ import numpy as np
 
 from mic_core.errors import quoted
 from mic_core.mic.result import MicResult
-from mic_core.mic.totals import ASSUMED_RELIABILITY, RELIABILITY_RANGE
+from mic_core.mic.totals import ASSUMED_RELIABILITY, RELIABILITY_RANGE, STATED_WITHIN
 from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.mic.sentences import condition, group_answers, who_answered
 from mic_core.reports.mic.terms import Terms
-from mic_core.reports.numbers import fixed
-from mic_core.reports.references import GRIFFITHS, TERLUIN_2022, Citations
+from mic_core.reports.numbers import fixed, own_words, percent
+from mic_core.reports.references import DEVJI, GRIFFITHS, TERLUIN_2022, TERWEE, Citations
 from mic_core.reports.scoring import scoring_sentences
 
 
@@ -34,8 +34,17 @@ def design_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
         f"{unchanged} as {terms.groups[1].lower()}. Patients with any other answer, no answer or no score "
         "were excluded."
     )
-    if "minimal_change" in result.estimates and all((pair := result.evidence.neighbours).sizes):
-        yield f"The minimal answer, {terms.answer(pair.minimal)}, was compared with {terms.answer(pair.no_change)}."
+    if spec.anchor_wording:
+        yield f"The anchor asked: {quoted(spec.anchor_wording, None)}."
+    if spec.anchor_respondent:
+        yield f"It was answered by {own_words(spec.anchor_respondent)}."
+    if spec.time_between and not spec.is_state:
+        yield f"The time between the visits was {own_words(spec.time_between)}."
+    if result.entry:
+        yield (
+            "An entry rule had cut off the baseline scores, so the latent variable model was fitted as that of an "
+            f"unselected population, of which it estimated {percent(result.entry.admitted)} to be admitted."
+        )
     yield from _reliabilities(result, cite)
     if result.summary.separated:
         yield f"The groups were perfectly separated, so logistic regression gave no predictive {terms.mic}."
@@ -46,12 +55,24 @@ def design_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
 
 
 def method_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
-    """What several results can share: the estimators and the intervals."""
+    """What several results can share: the estimators."""
     spec, terms = result.spec, Terms.of(result)
     estimated = [key for key, estimate in result.estimates.items() if np.isfinite(estimate.estimate)]
     for shown in map(PRESENTATION.__getitem__, estimated):
         source = (spec.is_state and shown.state_source) or shown.source
         yield shown.sentence.format(mic=terms.mic, change=terms.change, source=source and cite(source))
+
+
+def use_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
+    """What several results can also share: the uses, the subgroups and the intervals."""
+    spec = result.spec
+    if not spec.is_state:
+        yield (
+            f"The MIC is the mean of patients' own thresholds, and does not classify one patient {cite(TERWEE)}. For "
+            "counting responders we took the first change that the scale can record at or beyond it. For one patient, "
+            "that change also had to exceed measurement error. For comparing groups, we took the mean change of the "
+            "answer next to no change, minus that of no change, with Welch's interval."
+        )
     if result.detectability:
         yield "The smallest detectable change is 1.96 × √2 × the standard error of measurement."
     if result.subgroups and result.subgroups.regression:
@@ -63,23 +84,29 @@ def method_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
         yield (
             f"Intervals are {100 * spec.confidence_level:g}% percentile intervals from {spec.n_resamples:,} bootstrap "
             f"resamples of patients (seed {spec.seed}). Those of each answer's mean use Student's t, those of medians "
-            "use order statistics, and those of rank correlations use Fisher's transformation."
+            "use order statistics, and those of correlations use Fisher's transformation."
         )
         if result.model_based and not result.model_based.problem:
             yield "The model-based intervals come from as many draws from the normal distribution of its parameters."
     if result.latent and result.latent.draws:
-        yield f"Intervals that rest on the item models come from {spec.item_resamples:,} resamples that refit them."
+        yield f"Intervals that rest on the item models come from {spec.item_resamples:,} such draws."
+    yield f"We report the facts needed to judge the estimate's credibility {cite(DEVJI)}."
 
 
 def _reliabilities(result: MicResult, cite: Citations) -> Iterator[str]:
     spec = result.spec
     if result.score_reliability:
         source = (
-            "taken as known"
+            "stated beforehand"
             if spec.score_reliability
-            else "Cronbach's alpha" + ("" if spec.is_state else " at baseline")
+            else f"Cronbach's alpha{'' if spec.is_state else ' at baseline'}"
         )
-        yield f"The score's reliability, {fixed(result.score_reliability)}, was {source}."
+        spread = (
+            f", and the model's interval allows for {STATED_WITHIN} either way"
+            if result.model_based and spec.n_resamples
+            else ""
+        )
+        yield f"The score's reliability, {fixed(result.score_reliability)}, was {source}{spread}."
     elif result.model_based and not result.model_based.problem:
         spread = (
             f", and its interval allows for {' to '.join(map(fixed, RELIABILITY_RANGE))}" if spec.n_resamples else ""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mic_core.mic.fitting.data import Input
 from mic_core.mic.headline import possible_leads
 from mic_core.mic.methods import METHODS
 from mic_core.mic.result import Estimates
@@ -143,3 +144,9 @@ def repeats_description(result: Estimates, method: str) -> bool:
 def is_mic(method: str) -> bool:
     """False for a figure that only describes the sample."""
     return METHODS[method].is_mic
+
+
+def thresholds_of(result: Estimates) -> list[str]:
+    """The methods that give a threshold for this result. A mean change is shown only if it leads."""
+    keys = [key for key, estimate in result.estimates.items() if np.isfinite(estimate.estimate)]
+    return [key for key in keys if Input.CHANGE not in METHODS[key].needs or key == result.headline_method]

@@ -1,18 +1,17 @@
-"""The sections of one study's result. None holds a patient's row."""
+"""The sections of one study's page, and the blocks that its manuscript shares. None holds a patient's row."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
-from mic_core.errors import listed
 from mic_core.mic.details import curves, descriptives
 from mic_core.mic.details.cuts import every_cut
 from mic_core.mic.details.regression import fit_regression
-from mic_core.mic.methods import METHODS
 from mic_core.mic.result import MicResult
-from mic_core.reports.blocks import Block, Chart, Report, Section, TableBlock, Text, sections
+from mic_core.reports.blocks import Block, Chart, Section, TableBlock, Text, sections
 from mic_core.reports.mic import answer as mic_answer
 from mic_core.reports.mic import charts, tables
 from mic_core.reports.mic import methods as mic_methods
@@ -21,31 +20,26 @@ from mic_core.reports.mic.findings import Explanation, explain
 from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.mic.subgroups import subgroup_blocks, subgroup_names
 from mic_core.reports.mic.terms import Terms
+from mic_core.reports.mic.uses import uses_table
 from mic_core.reports.numbers import unquoted
-from mic_core.reports.references import Citations, provenance
+from mic_core.reports.patients import patients_table
+from mic_core.reports.references import Citations
 from mic_core.reports.scoring import SOFTWARE
 
 MOST_BOXES = 2
-
-
-def study_report(result: MicResult) -> Report:
-    spec = result.spec
-    title = "Threshold for an acceptable state" if spec.is_state else "Minimal important change"
-    goal = "threshold" if spec.is_state else "mic" if spec.direction == "improvement" else "mic deterioration"
-    return Report(f"{title}: {spec.instrument}".removesuffix(": "), f"{spec.instrument} {goal}", study_sections(result))
+_FEWEST_BANDS = 8
 
 
 def study_sections(result: MicResult) -> list[Section]:
-    """The answer, then all that stands behind it."""
+    """The answer, and a tab for each part of what stands behind it."""
+    cite = Citations()
     return sections(
         ("Answer", answer_blocks(result)),
-        ("Estimates", estimate_blocks(result)),
-        ("Anchor answers", [*anchor_blocks(result), *_distributions(result)]),
-        ("Statistics", statistics_blocks(result)),
-        ("Reliability", _reliability(result)),
-        ("Curves", _curves(result)),
-        ("Subgroups", subgroup_blocks(result)),
-        ("Methods", _methods(result)),
+        ("Estimates", [*figure_blocks(result), estimates_block(result), *other_findings(result)]),
+        ("Patients and anchor", lambda: [patients_block(result), credibility_block(result), *anchor_blocks(result)]),
+        ("Subgroups", (lambda: subgroup_blocks(result)) if result.subgroups else ()),
+        ("Methods", [*methods_blocks(result, cite), *cite.blocks()]),
+        ("Appendix", lambda: appendix_blocks(result)),
     )
 
 
@@ -68,18 +62,26 @@ def results_frame(result: MicResult) -> pd.DataFrame:
 
 
 def answer_blocks(result: MicResult) -> Iterator[Block]:
-    """The first sentence, what it rests on, and the findings: the gravest as boxes, and the rest by name."""
+    """The first sentence, the three uses, what the answer rests on, and the gravest findings as boxes."""
     yield Text(mic_answer.rule(result), "answer")
-    yield Text(f"{mic_answer.basis(result)} {mic_answer.beside(result)}".strip())
+    yield Text(mic_answer.better_cut(result))
+    if result.uses["value"].notna().any():
+        yield replace(uses_block(result), caption="")
+    yield Text(f"{mic_answer.beside(result)} {mic_answer.entry_rule(result)}".strip())
     yield Text(f"{words.groups(result)} {words.flow(result)}", "note")
-    model_leads = METHODS[result.headline_method].is_model and not result.latent
-    if model_leads and (by_reliability := curves.by_score_reliability(result)):
-        yield Text(words.narrowing(result, *by_reliability), "note")
-    boxes, rest = _boxes_and_rest(result)
-    yield from (Text(finding.text, "warning", f"{finding.title}.") for finding in boxes)
-    if rest:
-        titles = "; ".join(finding.title for finding in rest)
-        yield Text(f"{titles}. See the notes under the table of estimates.", "note", "Also found:")
+    yield from (Text(finding.text, "warning", f"{finding.title}.") for finding in _boxes_and_rest(result)[0])
+
+
+def uses_block(result: MicResult) -> TableBlock:
+    return TableBlock("Which number to use for which purpose.", uses_table(result), "Uses", result.uses.reset_index())
+
+
+def other_findings(result: MicResult) -> Iterator[Block]:
+    """The findings that have no box: the serious ones in full, and the others by name."""
+    rest = _boxes_and_rest(result)[1]
+    yield from (Text(finding.text, "point", f"{finding.title}.") for finding in rest if finding.serious)
+    if notes := [finding.title for finding in rest if not finding.serious]:
+        yield Text(f"{'; '.join(notes)}.", "note", "In the appendix:")
 
 
 def _boxes_and_rest(result: MicResult) -> tuple[list[Explanation], list[Explanation]]:
@@ -88,21 +90,51 @@ def _boxes_and_rest(result: MicResult) -> tuple[list[Explanation], list[Explanat
     return boxes, [finding for finding in findings if finding not in boxes]
 
 
-def estimate_blocks(result: MicResult) -> Iterator[Block]:
-    """The patients' own answers against the estimates, every method, and the findings that have no box."""
-    terms, shares = Terms.of(result), curves.observed_shares(result.study, typical=True)
-    yield Chart("share-changed", words.shares(result, shares), charts.shares_plot(result, shares))
-    yield Chart("estimates", "The diamond is the primary estimate.", charts.interval_plot(result))
+def figure_blocks(result: MicResult) -> Iterator[Block]:
+    """Both groups' densities with the estimates, and the patients' own answers if there are enough for a curve."""
+    shares = curves.observed_shares(result.study, typical=True)
+    enough = len(shares.bands) >= _FEWEST_BANDS
+    yield Chart(
+        "densities", "Smoothed. The thick line is the primary estimate.", charts.density_plot(result), wide=not enough
+    )
+    if enough:
+        yield Chart("share-changed", words.shares(result, shares), charts.shares_plot(result, shares))
+
+
+def estimates_block(result: MicResult) -> TableBlock:
+    terms = Terms.of(result)
     caption = f"The {terms.mic} by each method, in {terms.measure}."
-    yield TableBlock(caption, tables.estimates_table(result), "Estimates", results_frame(result))
-    yield from (Text(finding.text, "point", f"{finding.title}.") for finding in _boxes_and_rest(result)[1])
+    return TableBlock(caption, tables.estimates_table(result, in_full=False), "Estimates", results_frame(result))
+
+
+def patients_block(result: MicResult) -> TableBlock:
+    study = result.study
+    analysed = np.isin(np.arange(len(study.among)), study.rows)
+    groups = {"Analysed": analysed, "Left out": study.among & ~analysed & ~study.selection.repeats}
+    return TableBlock(
+        "The patients.", patients_table(study.selection, result.spec, result.spec.characteristics, groups), "Patients"
+    )
+
+
+def credibility_block(result: MicResult) -> TableBlock:
+    caption = f"Facts for judging the estimate's credibility, with {Terms.of(result).interval}s. Agreement is positive."
+    return TableBlock(caption, tables.credibility_table(result, descriptives.anchor_statistics(result)), "Credibility")
+
+
+def appendix_blocks(result: MicResult) -> Iterator[Block]:
+    """Every estimate with its note, the findings that need no action, and the statistics and curves behind them."""
+    yield TableBlock("Every estimate, with what it is.", tables.estimates_table(result))
+    yield from (Text(note.text, "point", f"{note.title}.") for note in explain(result) if not note.serious)
+    yield Chart("estimates", "The diamond is the primary estimate.", charts.interval_plot(result))
+    yield Chart("cumulative", "A line for each answer to the anchor.", charts.cumulative_plot(result))
+    yield from chain(statistics_blocks(result), _reliability(result), _curves(result))
 
 
 def anchor_blocks(result: MicResult) -> Iterator[Block]:
     """Each answer's patients, and the result at every cut between the answers."""
     terms, answers = Terms.of(result), descriptives.by_answer(result)
     named = answers.assign(label=[unquoted(terms.answer(value)) for value in answers["answer"]])
-    caption = f"The {terms.change} by answer, with {terms.interval}s, and the share who reach the headline."
+    caption = f"The {terms.change} by answer, with {terms.interval}s."
     yield TableBlock(caption, tables.answers_table(result, answers), "Anchor answers", named)
     if not terms.is_state:
         yield Text(words.minimal_change(result))
@@ -118,11 +150,6 @@ def anchor_blocks(result: MicResult) -> Iterator[Block]:
         yield TableBlock(
             caption, tables.cuts_table(result, cuts), "Cuts" if values else "", pd.concat(values) if values else None
         )
-
-
-def _distributions(result: MicResult) -> Iterator[Block]:
-    yield Chart("densities", "Smoothed, with each estimate marked.", charts.density_plot(result))
-    yield Chart("cumulative", "A line for each answer to the anchor.", charts.cumulative_plot(result))
 
 
 def statistics_blocks(result: MicResult) -> Iterator[Block]:
@@ -167,8 +194,8 @@ def _reliability(result: MicResult) -> Iterator[Block]:
         caption = "From the fitted model: the change at which half of the patients with each baseline say they changed."
         yield TableBlock(caption, tables.needed_table(result, needed), "By baseline", needed)
         yield Text(words.SEVERITY, "note")
-    if result.detectability:
-        yield Text(words.detectable(result))
+    yield Text(words.detectable(result))
+    if result.detectability and not result.doubt:
         caption = "A change is important if it reaches the MIC, and reliable if it exceeds the detectable change."
         values = pd.DataFrame([asdict(result.detectability)])
         yield TableBlock(caption, tables.detectability_table(result), "Detectable change", values)
@@ -191,27 +218,7 @@ def _curves(result: MicResult) -> Iterator[Block]:
         yield TableBlock(caption, tables.regression_table(regression, []), "Regression", values)
 
 
-def _methods(result: MicResult) -> Iterator[Block]:
-    cite = Citations()
+def methods_blocks(result: MicResult, cite: Citations) -> Iterator[Block]:
     yield Text(" ".join(mic_methods.design_sentences(result, cite)))
-    yield Text(" ".join([*mic_methods.method_sentences(result, cite), SOFTWARE]))
-    yield from closing_blocks(cite, [result])
-
-
-def closing_blocks(cite: Citations, results: Sequence[MicResult]) -> Iterator[Block]:
-    """The references, and what the report was made from."""
-    yield from cite.blocks()
-    yield Text("Record", "heading")
-    numbers_by_reading: dict[object, list[int]] = {}
-    for number, result in enumerate(results, 1):
-        numbers_by_reading.setdefault((result.spec.reading, result.spec.reshaping), []).append(number)
-    files = {
-        "File"
-        if len(numbers) == len(results)
-        else f"File of result {listed(map(str, numbers), most=len(numbers))}": results[
-            numbers[0] - 1
-        ].study.selection.table
-        for numbers in numbers_by_reading.values()
-    }
-    record = provenance(files, listed(dict.fromkeys(str(result.spec.seed) for result in results)))
-    yield TableBlock("What these results were made from.", record, "Record")
+    yield Text(" ".join(mic_methods.method_sentences(result, cite)))
+    yield Text(" ".join([*mic_methods.use_sentences(result, cite), SOFTWARE]))

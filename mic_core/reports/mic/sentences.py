@@ -2,7 +2,6 @@
 
 from mic_core.errors import listed, quoted
 from mic_core.intervals import Estimate
-from mic_core.mic.classic.coverage import mean_interval_holds
 from mic_core.mic.details.curves import Shares
 from mic_core.mic.items.latent import LatentResult
 from mic_core.mic.result import MicResult
@@ -45,10 +44,10 @@ def who_answered(result: MicResult, answers: str) -> str:
 
 def groups(result: MicResult) -> str:
     (changed, unchanged), size = group_answers(result), int(result.study.changed.sum())
-    return (
-        f"It compares {count_of(size, 'patient')} {who_answered(result, changed)} with the "
-        f"{result.n - size:,} {'with' if result.spec.anchor_baseline else 'who answered'} {unchanged}."
-    )
+    start = f"It compares {count_of(size, 'patient')} {who_answered(result, changed)} with the {result.n - size:,}"
+    if len(result.study.group_answers[1]) > 4:
+        return f"{start} others."
+    return f"{start} {'with' if result.spec.anchor_baseline else 'who answered'} {unchanged}."
 
 
 def condition(result: MicResult) -> str:
@@ -109,23 +108,17 @@ def shares(result: MicResult, observed: Shares) -> str:
 
 
 def minimal_change(result: MicResult) -> str:
-    """The minimal answer's mean change, and the between-group figure for trials."""
-    terms, pair, sign = Terms.of(result), result.evidence.neighbours, result.spec.sign
-    if not all(pair.sizes):
+    """The minimal answer's mean change."""
+    terms, pair = Terms.of(result), result.evidence.neighbours
+    if not pair.sizes[0]:
         return ""
-    trusted = result.spec.n_resamples and mean_interval_holds(min(pair.sizes)) and pair.difference.error > 0
-    limits = sorted(sign * limit for limit in pair.difference.limits(terms.level)) if trusted else ()
-    return (
+    text = (
         f"The mean change of those who answered {terms.answer(pair.minimal)} is "
-        f"{terms.figure(result.estimates['minimal_change'])}. Its difference from {terms.answer(pair.no_change)} is "
-        f"{terms.figure(Estimate(sign * pair.difference.value, *limits))}. Where those answers mean a little change "
-        "and no change, that difference is the figure for comparing the arms of a trial."
-        + (
-            " Here one answer holds everyone who changed, so its mean is a MIC only if it means a little change."
-            if pair.sizes[0] == result.study.changed.sum()
-            else ""
-        )
+        f"{terms.figure(result.estimates['minimal_change'])}."
     )
+    if pair.sizes[0] == result.study.changed.sum():
+        text += " Here one answer holds everyone who changed, so its mean is a MIC only if it means a little change."
+    return text
 
 
 def narrowing(result: MicResult, known: dict[float, Estimate], unknown: Estimate) -> str:
@@ -154,11 +147,12 @@ def _alpha(result: MicResult) -> str:
 def detectable(result: MicResult) -> str:
     if result.detectability is None or result.score_reliability is None:
         return ""
-    return (
+    text = (
         f"The smallest detectable change is {Terms.of(result).amount(result.detectability.smallest)}, at a score "
-        f"reliability of {fixed(result.score_reliability)}{_alpha(result)}. The change was both important and "
-        f"reliable in {percent(result.detectability.both)} of patients."
+        f"reliability of {fixed(result.score_reliability)}{_alpha(result)}."
     )
+    both = f" The change was both important and reliable in {percent(result.detectability.both)} of patients."
+    return text if result.doubt else text + both
 
 
 def item_fit(latent: LatentResult) -> str:

@@ -31,7 +31,7 @@ def subgroup_names(result: MicResult, subgroups: Subgroups) -> dict[Any, str]:
 
 def verdict(difference: Difference) -> str:
     if np.isnan(difference.headline.low):
-        return "no interval"
+        return "cannot tell" if difference.in_doubt else "no interval"
     sides = {
         int(e.low > 0) - int(e.high < 0)
         for e in (difference.headline, difference.at_lowest_reliability or difference.headline)

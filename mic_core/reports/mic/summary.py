@@ -35,7 +35,7 @@ def short_answer(result: Estimates, scale: Scale | None = None) -> str:
         return scale.with_interval(result.headline)
     if span and doubt.allows_range:
         return f"{scale.span(*span)} (range)"
-    return f"cannot tell: {_IN_BRIEF[doubt]}" + (f" ({scale.span(*span)})" if span else "")
+    return f"cannot tell: {_IN_BRIEF[doubt]}"
 
 
 def instrument(result: MicResult) -> str:

@@ -12,8 +12,8 @@ from mic_core.mic.details.regression import Regression
 from mic_core.mic.headline import LITERATURE
 from mic_core.mic.items.latent import LatentResult
 from mic_core.mic.result import Estimates, MicResult
-from mic_core.reports.mic.presentation import PRESENTATION, repeats_description
-from mic_core.reports.mic.sentences import flow_rows
+from mic_core.reports.mic.presentation import PRESENTATION, repeats_description, thresholds_of
+from mic_core.reports.mic.sentences import flow_rows, group_answers
 from mic_core.reports.mic.summary import short_answer
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.numbers import NOTHING, Scale, fixed, percent
@@ -32,8 +32,11 @@ _CELLS = {f"{key}_{visit}": (row, column) for key, row in _ROWS.items() for visi
 }
 
 
-def estimates_table(result: Estimates) -> pd.DataFrame:
+def estimates_table(result: Estimates, *, in_full: bool = True) -> pd.DataFrame:
+    """Unless `in_full`, it leaves out the two mean changes, and the notes on what each method is."""
     terms, frame = Terms.of(result), result.to_frame()
+    if not in_full:
+        frame = frame.loc[[key for key in frame.index if key in thresholds_of(result) or key == LITERATURE]]
     table = {
         "Method": [PRESENTATION[key].name for key in frame.index],
         "Estimate": ["none" if np.isnan(value) else terms.scale(value) for value in frame["estimate"]],
@@ -41,7 +44,7 @@ def estimates_table(result: Estimates) -> pd.DataFrame:
     if frame["low"].notna().any():
         table[terms.interval] = [terms.scale.span(row.low, row.high) for row in frame.itertuples()]
     notes = [_REPEATS if repeats_description(result, key) else PRESENTATION[key].note for key in frame.index]
-    return pd.DataFrame(table | {"What it is": notes})
+    return pd.DataFrame(table | {"What it is": notes} if in_full else table)
 
 
 def score_table(result: MicResult, statistics: dict[str, float]) -> pd.DataFrame:
@@ -81,6 +84,36 @@ def anchor_table(result: MicResult, statistics: dict[str, Estimate]) -> pd.DataF
     return pd.DataFrame(rows, columns=["Statistic", "Value", terms.interval])
 
 
+def credibility_table(result: MicResult, statistics: dict[str, Estimate]) -> pd.DataFrame:
+    """The facts that a reviewer needs to judge the estimate by the criteria of Devji 2020."""
+    spec, terms, unstated = result.spec, Terms.of(result), "Not stated"
+    changed, unchanged = group_answers(result)
+    rows = {
+        "The anchor's question": quoted(spec.anchor_wording, None) if spec.anchor_wording else unstated,
+        "Who answered it": quoted(spec.anchor_respondent) if spec.anchor_respondent else unstated,
+        "Time between the visits": quoted(spec.time_between) if spec.time_between else unstated,
+        f"Counted as {terms.groups[0].lower()}": f"{changed} (n = {result.study.changed.sum():,})",
+        "Compared with": f"{unchanged} (n = {(~result.study.changed).sum():,})",
+        f"Correlation of the two groups with the {terms.change}": Scale().with_interval(statistics["correlation"]),
+    }
+    for key, name in (
+        ("change", "change"),
+        ("baseline", "the baseline score"),
+        ("follow_up", "the follow-up score"),
+        ("score", "the score"),
+    ):
+        if estimate := statistics.get(f"spearman_{key}"):
+            rows[f"Rank correlation of the anchor with {name}"] = Scale().with_interval(estimate)
+    width = (result.headline.high - result.headline.low) / 2
+    precision = f"± {terms.amount(width)}" + (
+        "" if spec.is_state else f", or {percent(width / abs(result.headline.estimate or np.nan))} of the estimate"
+    )
+    rows[f"Half the width of the {terms.interval}"] = precision if width > 0 and not result.doubt else NOTHING
+    if spec.is_state:
+        del rows["Time between the visits"]
+    return pd.DataFrame(rows.items(), columns=["Criterion", "In this study"])
+
+
 def answers_table(result: MicResult, answers: pd.DataFrame) -> pd.DataFrame:
     terms = Terms.of(result)
     rows = [
@@ -95,7 +128,10 @@ def answers_table(result: MicResult, answers: pd.DataFrame) -> pd.DataFrame:
         )
         for row in answers.itertuples()
     ]
-    return pd.DataFrame(rows, columns=["Answer", "Group", "Patients", "Mean", "SD", "Median", "Reach the headline"])
+    table = pd.DataFrame(
+        rows, columns=["Answer", "Group", "Patients", "Mean", "SD", "Median", f"Reach the {terms.mic}"]
+    )
+    return table.iloc[:, :-1] if result.doubt else table
 
 
 def cuts_table(result: MicResult, cuts: list[Cut]) -> pd.DataFrame:

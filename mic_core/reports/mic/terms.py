@@ -98,6 +98,15 @@ class Terms:
             return " to ".join(self.move(value) for value in sorted(values, key=lambda value: self.sign * value))
         return f"a {'rise' if (sum(values) or self.sign) > 0 else 'fall'} of {self.amount(*sorted(map(abs, values)))}"
 
+    def sized(self, change: Estimate) -> str:
+        """A change as a rise or a fall, with the interval of its size."""
+        if change.low < 0 < change.high:
+            return f"{self.move(change.estimate)} ({self.interval} from {self.move(change.low, change.high)})"
+        ends = sorted(np.sign(change.estimate or self.sign) * np.array([change.low, change.high]))
+        return self.move(change.estimate) + (
+            "" if np.isnan(change.low) else f" ({self.interval} {self.between(*ends)})"
+        )
+
     def figure(self, estimate: Estimate) -> str:
         """An estimate in running text, with its interval named."""
         interval = "" if np.isnan(estimate.low) else f" ({self.interval} {self.between(estimate.low, estimate.high)})"

@@ -9,9 +9,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from mic_core.errors import InputError, Remedy, plain, quoted
 from mic_core.mic.anchor.answers import Anchor, rating_scale, read_anchor
+from mic_core.mic.details.uses import middle_beside_cut
 from mic_core.patients.suggest import MOST_ANCHOR_VALUES
 from mic_core.reports.mic.terms import answer_name
-from mic_core.reports.numbers import Scale, count_of
+from mic_core.reports.numbers import Scale
 from mic_core.tables.columns import category_keys
 from mic_core.ui import show
 from mic_core.ui.forms import fields
@@ -188,7 +189,8 @@ def _tick_answers(anchored: Anchored, scored: Scored) -> None:
         )
 
     help = (
-        "This is your judgement. The other answers are the comparison group. More about the anchor can leave some out."
+        "This is your judgement. Each answer shows its patients and their mean. The answers that you do not tick are "
+        "the comparison group. More about the anchor can leave some out."
     )
     what = "changes in the rating" if anchored.anchor.rated_twice else "answers"
     st.markdown(f":small[Which {what} count as {_COUNTS_AS[anchored.goal]}?]", help=help)
@@ -198,11 +200,11 @@ def _tick_answers(anchored: Anchored, scored: Scored) -> None:
             if value in left_out or value in unplaced:
                 detail, colour = "left out" if value in left_out else "in no group yet", "orange"
             elif len(own):
-                detail = f"mean {'score' if anchored.goal == 'state' else 'change'} {scale(own.mean())}{unit}"
+                detail = f"{'score' if anchored.goal == 'state' else 'change'} {scale(own.mean())}{unit}"
             else:
                 detail = "no score"
             name = show.markdown(quoted(anchored.name(value)), quotes=False)
-            fields.tick(ticked(value), f"**{name}** :small[:{colour}[({count_of(len(own), 'patient')}, {detail})]]")
+            fields.tick(ticked(value), f"**{name}** :small[:{colour}[(n={len(own):,}, {detail})]]")
 
 
 def _no_change(draft: Draft, anchored: Anchored) -> Any:
@@ -212,6 +214,13 @@ def _no_change(draft: Draft, anchored: Anchored) -> Any:
         draft.ignore("no_change")
         return None
     stated = fields.among(draft.choice("no_change", anchored.question), others)
+    order = [
+        anchored.code(value)
+        for value in anchored.values
+        if anchored.code(value) not in anchored.anchor.non_answers | anchored.anchor.doubtful
+    ]
+    if evident is None and anchored.anchor.in_order(order):
+        evident = middle_beside_cut(order, [anchored.code(value) for value in anchored.group("changed")])
     default = next((value for value in others if anchored.code(value) == evident), None)
     shown = Choice(stated.key, lambda: default if stated.get() is None else stated.get(), stated.set)
     help = "The threshold for comparing two groups is measured from this answer."

@@ -1,5 +1,6 @@
-"""Analyse a study: subgroups and intervals."""
+"""Analyse a study: subgroups, an entry rule, intervals, and facts for the report."""
 
+from collections.abc import Hashable
 from typing import Any
 
 from mic_core.patients.wording import says_no_answer
@@ -39,11 +40,46 @@ def interval_options(draft: Draft, *, item_level: object) -> dict[str, Any]:
     help = "More resamples give steadier intervals. 0 gives none."
     own = {"n_resamples": pick("n_resamples", "Resamples", (0, 500, 1000, 2000, 5000, 10000), help)}
     if item_level:
-        help = "Each of these fits the item models again. Use 1,000 for a paper."
-        own["item_resamples"] = pick("item_resamples", "Item-level resamples", (0, 200, 500, 1000, 2000), help)
+        help = "The draws behind the intervals of the item-level analysis. 0 gives none."
+        own["item_resamples"] = pick("item_resamples", "Item-level draws", (0, 500, 1000, 2000, 5000), help)
     help = "How often such an interval should hold the true value."
     own["confidence_level"] = pick(
         "confidence_level", "Confidence level", (0.9, 0.95, 0.99), help, lambda level: f"{100 * level:g}%"
     )
     seed = fields.number(draft.choice("seed"), "Seed", "The same seed gives the same intervals.", placeholder="0")
     return own | ({"seed": seed} if seed.text else {})
+
+
+def entry_options(draft: Draft, scored: Scored) -> dict[str, Any]:
+    if not scored.scoring.baseline:
+        draft.ignore("entry_rule")
+        return {}
+    answers = {True: "Yes, by the baseline score", False: "No"}
+    help = (
+        "Whether only patients past a baseline score were admitted. Part of their change is then regression to "
+        "the mean."
+    )
+    held = draft.choice("entry_rule", scored.measure)
+    return {
+        "entry_rule": fields.select(
+            held, "Entry rule", list(answers), help, answers.__getitem__, empty="As the data show"
+        )
+    }
+
+
+def report_options(draft: Draft, scored: Scored, question: Hashable) -> dict[str, Any]:
+    names = [name for name in scored.likely.descriptive if name not in scored.scoring.columns]
+    held, help = draft.choice("characteristics", bool(scored.layout.reshaping)), "Such as age and sex, for Table 1."
+    own: dict[str, Any] = {
+        "characteristics": fields.columns(
+            held, "Describe the patients by", scored.table, names, help, empty="The scores"
+        )
+    }
+    texts = {
+        "anchor_wording": ("The anchor's question", "As it was worded.", question, 400),
+        "anchor_respondent": ("Who answered it", "Such as the patient, or a parent.", question, 80),
+        "time_between": ("Time between the visits", "Such as 12 weeks.", tuple(scored.scoring.columns), 80),
+    }
+    for name, (label, help, scope, longest) in texts.items():
+        own[name] = fields.text(draft.choice(name, scope), label, help, max_chars=longest)
+    return own

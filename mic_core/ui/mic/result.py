@@ -2,15 +2,17 @@
 
 import streamlit as st
 
+from mic_core.mic.headline import LITERATURE, Doubt
 from mic_core.mic.result import MicResult
-from mic_core.reports.mic.presentation import PRESENTATION
-from mic_core.reports.mic.sections import results_frame, study_report
+from mic_core.reports.mic.manuscript import study_report
+from mic_core.reports.mic.sections import results_frame
 from mic_core.specs.study import StudySpec
 from mic_core.tables.export import to_csv
 from mic_core.tables.table import Table
 from mic_core.ui import downloads, show, state
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.files.upload import script_files
+from mic_core.ui.forms.draft import Draft
 from mic_core.ui.mic.kept import keep_buttons
 from mic_core.ui.mic.running import result_of
 from mic_core.ui.result import show_report
@@ -28,7 +30,18 @@ def _buttons(upload: Upload, result: MicResult, name: str) -> None:
     file = downloads.file_name(name, "results", kind="csv")
     show.download("Results as CSV", lambda: to_csv(results_frame(result)), file, help="Every estimate, unrounded.")
     keep_buttons(upload.draft, result.spec)
-    help = "Take this threshold to Count responders, to apply it to a trial."
-    if (result.doubt is None or result.doubt.allows_range) and st.button("Count responders", help=help):
-        source = f"{PRESENTATION[result.headline_method].name} estimate"
-        send_threshold(result.spec, result.headline.estimate, result.span, source)
+    _lead_button(upload.draft, result)
+    if result.doubt is None and st.button("Count responders", help="Apply these thresholds to a trial."):
+        send_threshold(result)
+
+
+def _lead_button(draft: Draft, result: MicResult) -> None:
+    """One click between the recommended method and the published one."""
+    if result.spec.lead is not None:
+        label, lead = "Lead with the recommended method", None
+    elif result.headline_method == "model_based" and result.doubt is not Doubt.UNRELATED:
+        label, lead = "Lead with the published method", LITERATURE
+    else:
+        return
+    help = "The method of the first sentence, the three uses and the report."
+    st.button(label, help=help, on_click=draft.choice("lead").set, args=(lead,))

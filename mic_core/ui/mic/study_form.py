@@ -10,10 +10,8 @@ from mic_core.ui.files.opened import Upload
 from mic_core.ui.forms import fields
 from mic_core.ui.forms.score_form import Scored, score_form
 from mic_core.ui.mic.anchor_form import anchor_form
-from mic_core.ui.mic.options_form import interval_options, subgroup_options
+from mic_core.ui.mic.options_form import entry_options, interval_options, report_options, subgroup_options
 
-# With more patients, the item models would make each click wait for many seconds.
-_MOST_UNASKED = 5000
 _GOALS = {"improvement": "Improvement", "deterioration": "Deterioration", "state": "A state at follow-up"}
 
 
@@ -37,7 +35,9 @@ def study_form(upload: Upload, table: Table) -> StudySpec:
         own |= subgroup_options(draft, scored, own["anchor"])
     with st.expander("Method and intervals", key=draft.key("method")):
         place_for_lead = st.container()
-        own |= interval_options(draft, item_level=own.get("item_level", False))
+        own |= entry_options(draft, scored) | interval_options(draft, item_level=own.get("item_level", False))
+    with st.expander("For the report", key=draft.key("report")):
+        own |= report_options(draft, scored, anchored.question)
 
     scored.check()
     anchored.check()
@@ -61,18 +61,18 @@ def _reliability(scored: Scored) -> dict[str, object]:
         own["score_reliability"] = fields.number(
             draft.choice("score_reliability", scored.measure),
             "Score reliability, if you know it",
-            "From 0 to 1. It narrows the interval, and adds the smallest detectable change.",
+            "From 0 to 1: a test-retest ICC or Cronbach's alpha, from the instrument's validation paper. It narrows "
+            "the interval, and gives the threshold for one patient.",
             placeholder="Cronbach's alpha of the items" if scoring.has_items else "Unknown",
         )
-        st.caption("Look in the instrument's validation paper for a test-retest ICC or Cronbach's alpha.")
     if scoring.has_items and not scoring.is_state and scoring.change_as == "points":
         patients = scored.selection.scored.sum()
-        fits = ITEM_RANGE[0] <= len(scoring.baseline) <= ITEM_RANGE[1] and LEAST_PATIENTS <= patients <= _MOST_UNASKED
+        fits = ITEM_RANGE[0] <= len(scoring.baseline) <= ITEM_RANGE[1] and patients >= LEAST_PATIENTS
         own["item_level"] = fields.toggle(
             draft.choice("item_level", scored.measure, True if fits else None),
             "Item-level analysis",
             "Fits factor models to the items, for the latent MIC, the anchor's reliability and its present-state bias. "
-            f"It needs {ITEM_RANGE[0]} to {ITEM_RANGE[1]} items and {LEAST_PATIENTS} patients, and takes longer.",
+            f"It needs {ITEM_RANGE[0]} to {ITEM_RANGE[1]} items and {LEAST_PATIENTS} patients.",
         )
     draft.ignore("item_level")
     return own

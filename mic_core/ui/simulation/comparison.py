@@ -17,6 +17,8 @@ _SHAPES = {
     "ceiling": "Scores stop at {ceiling}. The truth is the genuine MIC as it would be recorded.",
     "items": "Each score is a sum of {items} five-answer items. The latent MIC is slow, so it has fewer samples and no "
     "interval here.",
+    "entry_75": "An entry rule admits the 75% with the lowest baselines. The truth is the mean threshold of those.",
+    "entry_50": "An entry rule admits the 50% with the lowest baselines. The truth is the mean threshold of those.",
 }
 
 
@@ -25,7 +27,7 @@ def estimators(seed: int) -> None:
     show.answer(*words.comparison_sentences(table))
     help = "How the simulated scores are distributed."
     shape = st.radio(
-        "Scores", comparison.SHAPES, format_func=str.capitalize, horizontal=True, help=help, **LINK.widget("scores")
+        "Scores", comparison.SHAPES, format_func=_name, horizontal=True, help=help, **LINK.widget("scores")
     )
     show.text(
         f"{_SHAPES[shape].format(**comparison.SHAPES[shape])} Each row is {comparison.SAMPLES} samples. A cell reads "
@@ -43,6 +45,10 @@ def estimators(seed: int) -> None:
     _check_a_row(shape, seed)
 
 
+def _name(shape: str) -> str:
+    return f"{comparison.ADMITTED[shape]:.0%} admitted" if shape in comparison.ADMITTED else shape.capitalize()
+
+
 def _check_a_row(shape: str, seed: int) -> None:
     st.markdown("#### Check a row")
     cells = {words.condition_name(cell): cell for cell in comparison.CELLS if cell["shape"] == shape}
@@ -53,11 +59,15 @@ def _check_a_row(shape: str, seed: int) -> None:
     settings = comparison.cell_settings(**cells[name])
     checked = state.remember(
         "cell",
-        (settings, seed),
+        (settings, shape, seed),
         lambda progress: comparison.compare_estimators(
-            settings, n_samples=_CHECK_SAMPLES, seed=1000 + seed, progress=progress
+            settings,
+            admitted=comparison.ADMITTED.get(shape, 1),
+            n_samples=_CHECK_SAMPLES,
+            seed=1000 + seed,
+            progress=progress,
         ),
         "Simulating and resampling…",
     )
-    show.text(f"**{shape.capitalize()} scores. {name}.**")
+    show.text(f"**{_name(shape)}. {name}.**")
     offer_table(accuracy_table(checked), checked.reset_index().assign(**cells[name]), "checked row")

@@ -4,9 +4,10 @@ from dataclasses import dataclass, fields
 
 import streamlit as st
 
+from mic_core.mic.result import MicResult
+from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.trial.sentences import rule
 from mic_core.specs.base import Spec
-from mic_core.specs.study import StudySpec
 from mic_core.specs.trial import TrialSpec
 from mic_core.ui import frame, show
 from mic_core.ui.files.opened import OpenFile, Upload, get_upload
@@ -27,20 +28,22 @@ class Sent:
         self.due, self.announced = True, False
 
 
-def send_threshold(spec: StudySpec, threshold: float, interval: tuple[float, float] | None, source: str) -> None:
-    """Go to Count responders with a study's threshold, signed on the user's scale. `source` names the method.
+def send_threshold(result: MicResult) -> None:
+    """Go to Count responders with a study's threshold for responders, and the one between groups.
 
-    Numbers are cut to four digits, so that the rule that the page states is the one that it counts by.
+    The second is cut to four digits, so that the number that the page shows is the one that it uses.
     """
-    ends = () if interval is None else (min(threshold, *interval), max(threshold, *interval))
-    study = get_upload("study").source
+    spec, study, method = result.spec, get_upload("study").source, PRESENTATION[result.headline_method].name
+    threshold, *ends = result.uses.loc["responders"]
+    between = result.uses.at["between_groups", "value"]
     st.session_state[_KEY] = Sent(
         TrialSpec(
             **{declared.name: getattr(spec, declared.name) for declared in fields(Spec)},
             direction=spec.direction,
-            threshold=float(f"{threshold:.4g}"),
-            threshold_interval=[float(f"{end:.4g}") for end in ends],
-            threshold_source=f"{source} in {study.name}" if study else source,
+            threshold=threshold,
+            threshold_interval=ends if abs(ends[0] - ends[1]) > 0 else (),
+            threshold_source=f"{method} estimate in {study.name}" if study else f"{method} estimate",
+            between_groups=float(f"{abs(between):.4g}") if abs(between) > 0 and spec.change_as == "points" else None,
         )
     )
     st.switch_page(frame.path("responders"))

@@ -66,6 +66,16 @@ def threshold_form(scored: Scored, sent: Sent | None, later: DeltaGenerator) -> 
         level = draft.choice("confidence_level", start=0.95)
         help = "Of the intervals of the shares, the differences and the number needed to treat."
         fields.select(level, "Confidence level", (0.9, 0.95, 0.99), help, lambda share: f"{100 * share:g}%")
+    between = None
+    if not is_state:
+        help = "Optional. The smallest difference between two arms' means that matters. It is not the MIC."
+        with more:
+            between = fields.number(
+                draft.choice("between_groups", scored.measure),
+                "Difference that matters between arms",
+                help,
+                max_chars=30,
+            )
     if sent and typed.text and better is not None:
         sent.due = False
     if sent and not sent.due and origin != sent.spec.threshold_source:
@@ -85,6 +95,7 @@ def threshold_form(scored: Scored, sent: Sent | None, later: DeltaGenerator) -> 
             "threshold": turn * size + 0.0,
             "threshold_interval": given if len(given) == 2 else (),
             "threshold_source": origin,
+            "between_groups": between and between.number,
             "change_as": change_as,
             "direction": counted,
             "confidence_level": level.get(),
@@ -120,6 +131,7 @@ def _fill(draft: Draft, measure: Hashable, spec: TrialSpec) -> None:
     ends = sorted(turn * end for end in spec.threshold_interval)
     draft.choice("ends", (scope, size)).set(dict(zip(_ENDS, ends, strict=False)))
     draft.choice("source", (scope, size)).set(spec.threshold_source)
+    draft.choice("between_groups", measure).set(spec.between_groups)
 
 
 def _misfit(sent: TrialSpec, scored: Scored) -> str:

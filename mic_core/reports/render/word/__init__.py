@@ -7,7 +7,7 @@ from itertools import count
 from docx.document import Document
 from docx.shared import Cm
 
-from mic_core.reports.blocks import Chart, Section, TableBlock, Text
+from mic_core.reports.blocks import ANSWER, APPENDIX, Chart, Section, TableBlock, Text
 from mic_core.reports.render.figures import to_image
 from mic_core.reports.render.figures.lettering import plain_text
 from mic_core.reports.render.word.look import ROLE_STYLES, TEXT_WIDTH, choose_fonts, clean, new_document
@@ -19,12 +19,14 @@ _FIGURE_WIDTH, _FIGURE_HEIGHT = Cm(TEXT_WIDTH - 1.5), Cm(21)
 
 
 def word_report(title: str, sections: Sequence[Section], progress: Progress | None = None) -> bytes:
-    """The first section is the answer, and stands under the title without a heading."""
-    document, tables, figures = new_document(title), count(1), count(1)
+    document = new_document(title)
+    tables, figures = map(str, count(1)), map(str, count(1))
     done, total = count(1), sum(len(section.blocks) for section in sections)
-    for place, section in enumerate(sections):
-        if place:
-            document.add_heading(clean(section.title))
+    for section in sections:
+        if section.title != ANSWER:
+            document.add_heading(clean(section.title)).paragraph_format.page_break_before = section.title == APPENDIX
+        if section.title == APPENDIX:
+            tables, figures = map("A{}".format, count(1)), map("A{}".format, count(1))
         for block in section.blocks:
             match block:
                 case Text():
@@ -47,7 +49,7 @@ def _add_text(document: Document, block: Text) -> None:
     paragraph.add_run(clean(block.text))
 
 
-def _add_table(document: Document, block: TableBlock, numbers: Iterator[int]) -> None:
+def _add_table(document: Document, block: TableBlock, numbers: Iterator[str]) -> None:
     if block.shown is None or block.shown.columns.empty:
         return
     name, text = f"Table {next(numbers)}", block.caption
@@ -61,7 +63,7 @@ def _add_table(document: Document, block: TableBlock, numbers: Iterator[int]) ->
         document.add_paragraph(style="After Table")
 
 
-def _add_figure(document: Document, block: Chart, numbers: Iterator[int]) -> None:
+def _add_figure(document: Document, block: Chart, numbers: Iterator[str]) -> None:
     image = io.BytesIO(to_image(block.figure, "png"))
     picture = document.add_paragraph(style="Figure").add_run().add_picture(image)
     factor = min(_FIGURE_WIDTH / picture.width, _FIGURE_HEIGHT / picture.height)

@@ -2,9 +2,9 @@
 
 import html
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -14,15 +14,15 @@ from docx.oxml.ns import nsdecls
 from mic_core.reports.numbers import unquoted
 from mic_core.reports.render.word.look import TEXT_WIDTH, clean
 
-# Widths are in twentieths of a point. A letter is a little wider than a digit of Calibri at 9 points.
-_PAGE, _LETTER, _MARGIN = int(TEXT_WIDTH * 566), 94, 80
-_LONGEST_WORD, _LONGEST_LINE = 24, 70
+# Widths are in twentieths of a point. Text is measured in digits of DejaVu Sans at 9 points: it is the widest font that
+# commonly stands in for Calibri, so a column that holds a word in it holds that word in any.
+_PAGE, _LETTER, _MARGIN = int(TEXT_WIDTH * 566), 116, 70
+_LONGEST_WORD, _LONGEST_LINE = 40, 60
 _MOST_STRETCH = 1.4
 # A table is set in 8 points, if that keeps it whole.
 _SMALL = 8 / 9
 # A table up to this long is kept on one page.
 _KEPT_ROWS = 16
-_NARROW, _BROAD = re.compile(r"[ .,:;()ijl]"), re.compile("[mw%A-Z]")
 _NUMBERS = re.compile(r"(?:[\d\s.,%()<>≤≥+−–-]|to)+")
 
 
@@ -35,19 +35,32 @@ class _Column:
 
     @classmethod
     def of(cls, cells: list[str]) -> "_Column":
-        """At its narrowest, no word or interval is broken, and no cell takes more than about three lines."""
-        heading, body = _letters(cells[0]), set(cells[1:])
-        words = (word for cell in (cells[0], *body) for word in ([cell] if _NUMBERS.fullmatch(cell) else cell.split()))
-        unbroken, longest = (max(map(_letters, texts), default=0) + 1 for texts in (words, body))
-        least = min(max(unbroken, longest / 3, heading / 3, min(longest, 12)), _LONGEST_WORD)
-        wanted = min(max(least, longest, heading * 0.65, min(heading + 1, 14)), _LONGEST_LINE)
+        """At its narrowest, no word or number is broken, and no cell takes more than about four lines."""
+        heading, body = _letters(cells[0], "bold"), set(cells[1:])
+        widths = [_letters(word, "bold") for word in cells[0].split()]
+        widths += [_letters(word) for cell in body for word in cell.split()]
+        # An interval stays on one line in Calibri, which is a fifth narrower.
+        widths += [0.8 * _letters(cell) for cell in body if _NUMBERS.fullmatch(cell)]
+        unbroken, longest = max(widths, default=0) + 0.3, max(map(_letters, body), default=0) + 0.3
+        least = min(max(unbroken, longest / 4, heading / 4), _LONGEST_WORD)
+        wanted = min(max(least, longest, heading * 0.65, min(heading + 1, 12)), _LONGEST_LINE)
         return cls(cells, *(round(letters * _LETTER) + 2 * _MARGIN for letters in (least, wanted)))
 
 
-def _letters(text: str) -> float:
+def _letters(text: str, weight: str = "normal") -> float:
     """Its width, in digits."""
-    wide = 0 if text.isascii() else sum(unicodedata.east_asian_width(c) in "WF" for c in text)
-    return len(text) + wide - 0.45 * len(_NARROW.findall(text)) + 0.4 * len(_BROAD.findall(text))
+    return sum(_advance(character, weight) for character in text) / _advance("0", "normal")
+
+
+@cache
+def _advance(character: str, weight: str) -> float:
+    """A character's width in thousandths of the font size. One that the font lacks is taken as a full square."""
+    from matplotlib.font_manager import FontProperties, findfont
+    from matplotlib.ft2font import FT2Font
+
+    font = FT2Font(findfont(FontProperties(family="DejaVu Sans", weight=weight)))
+    font.set_size(1000, 72)
+    return font.load_char(ord(character)).linearHoriAdvance / 65536 if font.get_char_index(ord(character)) else 1000
 
 
 def table_parts(frame: pd.DataFrame) -> Iterator[Any]:

@@ -1,0 +1,64 @@
+"""The table of which number serves which use."""
+
+import numpy as np
+import pandas as pd
+
+from mic_core.mic.details.uses import answers_to_compare, first_recordable
+from mic_core.mic.result import MicResult
+from mic_core.reports.mic.terms import Terms
+from mic_core.reports.numbers import NOTHING, capital, percent
+
+USES = {"responders": "Count responders", "one_patient": "Judge one patient", "between_groups": "Compare two means"}
+
+
+def recorded(result: MicResult, use: str) -> str:
+    """One use's threshold in words, or a dash."""
+    terms, value = Terms.of(result), result.uses.at[use, "value"]
+    if np.isnan(value):
+        return NOTHING
+    if terms.is_state:
+        return f"a score of {value:.4g} or {'more' if terms.sign > 0 else 'less'}".replace("-", "−")
+    if use == "between_groups":
+        ends = np.sort(np.abs(result.uses.loc[use, ["low", "high"]].to_numpy(float)))
+        return f"{terms.amount(abs(value))} ({terms.between(*ends)})"
+    unit = "%" if terms.is_percent else " point" if abs(value) == 1 and terms.unit == "points" else f" {terms.unit}"
+    return f"a {'rise' if terms.sign > 0 else 'fall'} of {abs(value):.4g}{unit} or more"
+
+
+def uses_table(result: MicResult) -> pd.DataFrame:
+    """A state has only the first use."""
+    notes = {"responders": _responders_note, "one_patient": _patient_note, "between_groups": _groups_note}
+    uses = list(USES)[: 1 if result.spec.is_state else None]
+    rows = [(USES[use], capital(recorded(result, use)), notes[use](result)) for use in uses]
+    return pd.DataFrame(rows, columns=["To", "Use", "Note"])
+
+
+def _reached_by(result: MicResult, use: str) -> str:
+    study, terms = result.study, Terms.of(result)
+    bar = first_recordable(study, np.array(study.sign * result.uses.at[use, "value"])) - study.scores.noise
+    return f"{percent((study.oriented[~study.changed] >= bar).mean())} of those {terms.groups[1].lower()} reach it"
+
+
+def _responders_note(result: MicResult) -> str:
+    return "The threshold is in doubt." if result.doubt else f"For groups only: {_reached_by(result, 'responders')}."
+
+
+def _patient_note(result: MicResult) -> str:
+    if result.doubt:
+        return "The threshold is in doubt."
+    if result.detectability is None:
+        return (
+            "Needs both scores in points." if result.spec.change_as == "percent" else "Needs the score's reliability."
+        )
+    return f"Also beyond measurement error; {_reached_by(result, 'one_patient')}."
+
+
+def _groups_note(result: MicResult) -> str:
+    if (pair := answers_to_compare(result.study)) is None:
+        return "Needs an answer that means no change, and the order of three or more answers."
+    following, no_change = (
+        Terms.of(result).answer(result.study.answers.values[code]) for code in (pair.next, pair.no_change)
+    )
+    if np.isnan(result.uses.at["between_groups", "value"]):
+        return f"The answers {following} and {no_change} have too few patients, or do not clearly differ."
+    return f"The mean change for {following}, minus that for {no_change}."

@@ -1,0 +1,92 @@
+"""Which number serves which use, and that a number in doubt serves none."""
+
+import numpy as np
+import pytest
+from scipy.stats import ttest_ind
+
+import mic_core as mc
+from mic_core.reports.mic.answer import rule
+from tests.support import SIMULATED, simulated
+
+WORDS = ["Much worse", "A little worse", "No change", "A little better", "Much better"]
+STUDY = simulated(n=1500, gmic=5.5, proportion=0.55)
+FELT = STUDY["true_change"] + np.random.default_rng(1).normal(0, 4, len(STUDY))
+STUDY["rating"] = np.array(WORDS)[np.digitize(FELT, [-12, -5.5, 5.5, 14])]
+CHANGE = STUDY["follow_up"] - STUDY["baseline"]
+
+
+def rated(table=STUDY, first=3, **changes):
+    groups = {"anchor": "rating", "changed": WORDS[first:], "unchanged": WORDS[:first]}
+    return mc.estimate_mic(table, **SIMULATED | groups | changes)
+
+
+@pytest.mark.parametrize("step", [1, -1, 2.5, 100 / 48, 0.001])
+def test_the_uses_are_changes_that_the_scale_can_record(step):
+    table = STUDY.assign(baseline=step * STUDY["baseline"], follow_up=step * STUDY["follow_up"])
+    result = rated(table, higher_is_better=step > 0, score_reliability=0.8)
+    detectable = 1.959964 * np.sqrt(2 * 0.2) * STUDY["baseline"].std()
+    expected = [np.ceil(result.headline.estimate / step), np.ceil(detectable)]
+    assert (result.uses["value"].iloc[:2] / step).tolist() == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("first", [3, 4])
+def test_the_difference_between_groups_does_not_depend_on_the_ticks(first):
+    little, same = (CHANGE[STUDY["rating"] == answer] for answer in ("A little better", "No change"))
+    expected = [little.mean() - same.mean(), *ttest_ind(little, same, equal_var=False).confidence_interval()]
+    assert rated(first=first).uses.loc["between_groups"].tolist() == pytest.approx(expected)
+    assert np.isnan(rated(first=first).uses.at["one_patient", "value"])
+
+
+def test_codes_without_labels_name_no_change_only_if_the_cut_is_beside_the_middle():
+    coded = STUDY.assign(rating=STUDY["rating"].map(WORDS.index))
+    expected = rated().uses.at["between_groups", "value"]
+    assert rated(coded, changed=[3, 4], unchanged=[0, 1, 2]).uses.at["between_groups", "value"] == expected
+    strict = {"changed": [4], "unchanged": [0, 1, 2, 3]}
+    assert np.isnan(rated(coded, **strict).uses.at["between_groups", "value"])
+    assert rated(coded, **strict, no_change=2).uses.at["between_groups", "value"] == expected
+
+
+@pytest.mark.parametrize("kind", ["change", "state"])
+def test_pure_noise_seldom_gets_a_number_and_is_called_unrelated(kind):
+    sentences, rng = [], np.random.default_rng(5)
+    groups = {"anchor": "coin", "higher_is_better": True, "n_resamples": 200, "missing": SIMULATED["missing"]}
+    for seed in range(150):
+        table = simulated(seed, n=150).assign(coin=rng.integers(0, 2, 150))
+        try:
+            if kind == "state":
+                result = mc.estimate_threshold(table, score="follow_up", acceptable=[1], unacceptable=[0], **groups)
+            else:
+                result = mc.estimate_mic(
+                    table, baseline="baseline", follow_up="follow_up", changed=[1], unchanged=[0], **groups
+                )
+            sentences.append(rule(result))
+        except mc.InputError as error:
+            sentences.append(error.message)
+    assert np.mean(["average patient" in sentence for sentence in sentences]) < 0.06
+    assert np.mean(["unrelated" in sentence for sentence in sentences]) > 0.93
+
+
+def test_a_number_in_doubt_classifies_nobody_and_no_subgroups_differ_by_it():
+    rng = np.random.default_rng(2)
+    table = STUDY.assign(
+        rating=rng.permutation(STUDY["rating"]), site=np.where(CHANGE + rng.normal(0, 15, len(STUDY)) > 6, "A", "B")
+    )
+    result = rated(table, score_reliability=0.8, subgroup="site")
+    assert result.uses.isna().all(axis=None) and np.isnan(result.detectability.both)
+    text = mc.report_text(result)
+    assert not [
+        claim
+        for claim in ("appears to differ", "Reach the MIC", "important and reliable", "Sensitivity at")
+        if claim in text
+    ]
+
+
+def test_a_lopsided_study_points_to_the_cut_that_can_tell():
+    text = mc.report_text(rated(STUDY[:200], first=1))
+    assert "cannot tell" in text and "Nearly everyone is in one group. Counting “" in text
+
+
+def test_a_stated_reliability_is_not_exact():
+    large = mc.estimate_mic(simulated(n=200_000, proportion=0.8), **SIMULATED, score_reliability=0.8)
+    ends = [large.evidence.model.at_reliability(reliability)[0] for reliability in (0.76, 0.84)]
+    assert large.headline.low < min(ends) < max(ends) < large.headline.high
