@@ -26,7 +26,6 @@ RULES: dict[str, Callable[[Counts], bool]] = {
     "predictive": coverage.logistic_interval_holds,
     "adjusted": coverage.logistic_interval_holds,
     "reliability_adjusted": coverage.logistic_interval_holds,
-    "correlation": coverage.logistic_interval_holds,
     "auc": coverage.auc_interval_holds,
     "mean_change": lambda counts: coverage.mean_interval_holds(counts.changed.sum()),
 }
