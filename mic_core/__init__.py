@@ -22,7 +22,8 @@ from mic_core.review.pipeline import Review, adjust_review
 from mic_core.runner import run
 from mic_core.simulation.experiments import replicate
 from mic_core.simulation.model import Settings, simulate
-from mic_core.simulation.repeat import plan_study, repeat_study
+from mic_core.simulation.plan import plan_study
+from mic_core.simulation.repeat import repeat_study
 from mic_core.specs.base import Spec
 from mic_core.specs.battery import BatterySpec
 from mic_core.specs.saving import load_specs, save_specs

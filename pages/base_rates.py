@@ -6,7 +6,7 @@ from mic_core import InputError
 from mic_core.reports.battery import rate_sentences as words
 from mic_core.ui import frame, show
 from mic_core.ui.battery.rate_controls import LINK, NoMatrix, base_rate_controls
-from mic_core.ui.battery.rate_views import VIEWS
+from mic_core.ui.battery.rate_views import VIEWS, picture
 from mic_core.ui.panel import side_by_side
 from mic_core.ui.slider import steady
 
@@ -15,7 +15,6 @@ LINK.follow()
 
 controls, results = side_by_side()
 with controls:
-    st.title("Battery base rates", anchor=False)
     battery = base_rate_controls()
 
 with results:
@@ -26,6 +25,9 @@ with results:
         precision = words.precision_sentence(battery.rates, battery.required, battery.z, exact=exact)
         with steady("headline", headline):
             show.answer(words.base_rate_sentence(battery.rates, battery.required))
-        with steady("details", details):
-            show.text(f"{words.cutoff_sentence(battery.z)} {precision}")
-        show.tabs(VIEWS, battery, **LINK.widget("show"))
+        if LINK["lesson"]:
+            picture(battery)
+        else:
+            with steady("details", details):
+                show.text(f"{words.cutoff_sentence(battery.z)} {precision}")
+            show.tabs(VIEWS, battery, **LINK.widget("show"))

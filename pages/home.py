@@ -3,6 +3,7 @@
 import streamlit as st
 
 from mic_core.ui import frame
+from mic_core.ui.lessons.steps import LESSONS
 
 frame.guard()
 
@@ -31,6 +32,10 @@ for heading, pages in QUESTIONS.items():
         with column.container(border=True, height="stretch", gap="xsmall"):
             st.page_link(frame.path(page), label=f"**:primary[{frame.PAGES[page]} →]**")
             st.markdown(question)
+st.subheader("Lessons, of about ten minutes each", anchor=False)
+for column, lesson in zip(st.columns(3), LESSONS, strict=False):
+    with column.container(border=True):
+        st.page_link(frame.path(lesson.page), label=f"**:primary[{lesson.title} →]**", query_params={"lesson": "1"})
 st.caption(
     "Files stay in the memory of the computer that runs this dashboard. They are not saved, logged or sent anywhere, "
     "and no other visitor can see them. Every example file is synthetic."

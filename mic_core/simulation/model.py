@@ -1,6 +1,6 @@
 """Samples of synthetic patients, and their way through the same estimators as an uploaded study."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,9 @@ from mic_core.mic.classic.counts import tabulate
 from mic_core.mic.fitting.batch import estimate_batch
 from mic_core.mic.totals import mics_of_samples
 from mic_core.simulation.normal import skewed
+from mic_core.simulation.population import Population
 from mic_core.simulation.questionnaire import questionnaire
-from mic_core.simulation.settings import Population, Settings, check_settings
+from mic_core.simulation.settings import Settings, check_settings
 from mic_core.types import Array, Batch
 
 SIMULATED_METHODS = ("roc", "predictive", "adjusted", "reliability_adjusted", "model_based")
@@ -38,6 +39,15 @@ class Patients:
     @property
     def change(self) -> Array:
         return self.follow_up - self.baseline
+
+    def times(self, unit: float) -> "Patients":
+        """The same patients with every score multiplied by `unit`. A negative one mirrors the scale."""
+        if unit == 1:
+            return self
+        true = {name: unit * getattr(self, name) for name in ("true_baseline", "true_change", "individual_mic")}
+        recorded = {name: np.round(unit * getattr(self, name), 10) + 0 for name in ("baseline", "follow_up")}
+        answers = self.answers if self.answers is None or unit > 0 else 4 - self.answers
+        return replace(self, **true, **recorded, answers=answers)
 
     def to_frame(self) -> pd.DataFrame:
         """The first sample as a study file, followed by what no real study can observe."""
@@ -110,8 +120,14 @@ def simulate(settings: Settings, seed: int = 0) -> Patients:
     200
     """
     check_settings(settings)
-    rng = np.random.default_rng(check_seed(seed))
-    return make_patients(settings, settings.mean_change, rng.standard_normal((int(settings.n), 1, 6)).T, rng)
+    return simulate_in_steps(settings, seed).times(settings.sign * settings.step)
+
+
+def simulate_in_steps(settings: Settings, seed: int) -> Patients:
+    """One sample of ``settings.population``."""
+    rng, population = np.random.default_rng(check_seed(seed)), settings.population
+    draws = rng.standard_normal((int(settings.n), 1, 6)).T
+    return make_patients(population, population.mean_change_for(settings.proportion), draws, rng)
 
 
 def estimate_samples(patients: Patients, population: Population) -> Batch:
@@ -129,3 +145,8 @@ def estimate_sample(patients: Patients, population: Population) -> dict[str, flo
             "raise the sample size, or move the proportion improved towards a half."
         )
     return {key: float(values[0]) for key, values in estimate_samples(patients, population).items()}
+
+
+def in_points(estimates: dict[str, Any], step: float) -> dict[str, Any]:
+    """Turn the MICs among these from steps of the scale into points."""
+    return {key: step * value if key in SIMULATED_METHODS else value for key, value in estimates.items()}

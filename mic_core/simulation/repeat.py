@@ -1,22 +1,16 @@
-"""Many samples of one setting: how far off each estimator is, and how many patients a study needs."""
-
-from dataclasses import dataclass, replace
+"""Many samples of one setting: how far off each estimator is."""
 
 import numpy as np
 import pandas as pd
 
-from mic_core.checks import check_count, check_positive, check_progress, check_seed
+from mic_core.checks import check_count, check_progress, check_seed
 from mic_core.mic.fitting.batch import join_batches
-from mic_core.progress import chunk_sizes, part_of
+from mic_core.progress import chunk_sizes
 from mic_core.simulation.model import SIMULATED_METHODS, draw_patients, estimate_samples
 from mic_core.simulation.settings import Settings, check_settings
 from mic_core.types import Progress
 
 MAX_SAMPLES = 20_000
-PLANNED_SIZES = (50, 100, 200, 400, 800, 1600, 3200)
-LARGEST_PLAN = 20_000
-
-_LEAST_DEFINED = 0.5
 
 
 def repeat_study(
@@ -53,10 +47,10 @@ def repeat_study(
     check_progress(progress)
     rng, n = np.random.default_rng([check_seed(seed), int(settings.n)]), int(settings.n)
     sizes = chunk_sizes(check_count(n_samples, "number of samples", 2, MAX_SAMPLES), n, progress)
-    batches = [
-        estimate_samples(draw_patients(settings, settings.mean_change, size, n, rng), settings) for size in sizes
-    ]
-    return pd.DataFrame(join_batches(batches))[list(SIMULATED_METHODS)]
+    population = settings.population
+    mean_change = population.mean_change_for(settings.proportion)
+    batches = [estimate_samples(draw_patients(population, mean_change, size, n, rng), population) for size in sizes]
+    return settings.sign * settings.step * pd.DataFrame(join_batches(batches))[list(SIMULATED_METHODS)]
 
 
 def accuracy(estimates: pd.DataFrame, true_mic: float) -> pd.DataFrame:
@@ -71,92 +65,3 @@ def accuracy(estimates: pd.DataFrame, true_mic: float) -> pd.DataFrame:
             "undefined": estimates.isna().mean(),
         }
     )
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Plan:
-    """How precise each method is at each sample size. `size_for` turns a wanted precision into patients.
-
-    Attributes
-    ----------
-    widths : pandas.DataFrame
-        The width of the range that holds 95% of the estimates, with a row per sample size and a column per method.
-        NaN where most samples give no estimate.
-    bias : pandas.Series
-        Each method's mean estimate minus the true MIC, at the largest size. More patients do not remove it.
-    no_estimate : pandas.Series
-        True for a method that gives no estimate in most samples, even at the largest size.
-    """
-
-    widths: pd.DataFrame
-    bias: pd.Series
-
-    def __repr__(self) -> str:
-        return f"<Plan: {self.widths.shape[1]} methods, {self.widths.index[0]:,} to {self.widths.index[-1]:,} patients>"
-
-    @property
-    def no_estimate(self) -> pd.Series:
-        return self.widths.iloc[-1].isna().rename(None)
-
-    def size_for(self, width: float) -> pd.Series:
-        """Patients that each method needs for 95% of its estimates to lie in a range of `width` points.
-
-        It is infinite where that is over 20,000, and NaN for a method with `no_estimate`.
-        """
-        width = check_positive(width, "width")
-        needed = {method: _size_for(column.dropna(), width) for method, column in self.widths.items()}
-        return pd.Series(needed, dtype=float).mask(self.no_estimate)
-
-
-def _size_for(widths: pd.Series, width: float) -> float:
-    """Never below the smallest size that gives estimates."""
-    known = widths[widths > 0]
-    if known.empty or (widths <= width).all():
-        return widths.index.min()
-    # Widths fall as a power of n, so a local line on log scales evens out simulation noise. The power is about -1/2.
-    near = known.iloc[np.argsort(np.abs(np.log(known.to_numpy() / width)))[:4]]
-    sizes, excess = np.log(near.index.to_numpy(float)), np.log(near.to_numpy() / width)
-    slope = np.polyfit(sizes, excess, 1)[0] if len(near) > 2 else -0.5
-    log_size = sizes.mean() - excess.mean() / slope if slope < 0 else np.inf
-    if log_size > np.log(LARGEST_PLAN):
-        return float(widths.index[widths <= width].min()) if (widths <= width).any() else np.inf
-    return max(np.ceil(np.exp(log_size) / 10) * 10, widths.index[0])
-
-
-def plan_study(settings: Settings, *, n_samples: int = 800, seed: int = 0, progress: Progress | None = None) -> Plan:
-    """Find how many patients a study needs, by simulating it with 50 to 3,200.
-
-    Methods that need a reliability are given the true one.
-
-    Parameters
-    ----------
-    settings : Settings
-        The study to simulate. Its `n` is ignored.
-    n_samples : int
-        Samples at each size, from 2 to 20,000.
-    seed : int
-        The same seed gives the same plan.
-    progress : callable, optional
-        Called with the share that is done, from 0 to 1.
-
-    Returns
-    -------
-    Plan
-        Its `size_for(width)` gives the patients that each method needs, and its `bias` what would remain.
-
-    Examples
-    --------
-    >>> plan = plan_study(Settings(proportion=0.7))
-    >>> bool(300 < plan.size_for(2.5)["adjusted"] < 400)
-    True
-    """
-    check_settings(settings)
-    check_progress(progress)
-    widths = {}
-    for step, n in enumerate(PLANNED_SIZES):
-        report = part_of(progress, step, len(PLANNED_SIZES))
-        table = accuracy(
-            repeat_study(replace(settings, n=n), n_samples=n_samples, seed=seed, progress=report), settings.true_mic
-        )
-        widths[n] = (table["high"] - table["low"]).where(table["undefined"] <= 1 - _LEAST_DEFINED)
-    return Plan(pd.DataFrame(widths).T, table["bias"].where(widths[n].notna()))

@@ -1,125 +1,40 @@
-"""The patient model of Terluin 2017, with extensions that are off by default."""
+"""One simulated study, in its scale's own points."""
 
-from dataclasses import asdict, dataclass, fields
+import math
+from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-from scipy.optimize import brentq
-from scipy.special import ndtr, ndtri
-
-from mic_core.checks import check_between, check_count, check_number, check_reliability
+from mic_core.checks import check_between, check_count, check_direction, check_number, check_positive, check_reliability
 from mic_core.errors import InputError, plain
-from mic_core.simulation.normal import normal_nodes, skewed
-from mic_core.simulation.questionnaire import ITEM_LIMITS, MOST_ITEM_RELIABILITY, questionnaire
-from mic_core.types import Array
+from mic_core.mic.result import MicResult
+from mic_core.simulation.population import Population
+from mic_core.simulation.questionnaire import ITEM_LIMITS, MOST_ITEM_RELIABILITY
+from mic_core.simulation.resemblance import settings_like
 
 MAX_PATIENTS = 1_000_000
-
-
-@dataclass(frozen=True, kw_only=True)
-class Population:
-    """The defaults are the paper's worked example. The first six may be (samples, 1) arrays, for a batch."""
-
-    gmic: Any = 15.0
-    sd_imic: Any = 2.0
-    sd_change: Any = 10.0
-    baseline_mean: Any = 40.0
-    baseline_sd: Any = 10.0
-    reliability: Any = 0.8
-    anchor_reliability: float = 1.0
-    present_state_bias: float = 0.0
-    baseline_change_correlation: float = 0.0
-    baseline_mic_correlation: float = 0.0
-    skew: float = 0.0
-    floor: int | None = None
-    ceiling: int | None = None
-    items: int | None = None
-
-    @property
-    def true_mic(self) -> float:
-        """The gMIC in recorded points: the mean rise in score if every baseline patient improved by the gMIC."""
-        if self.floor is None and self.ceiling is None and self.items is None:
-            return self.gmic
-        nodes, weights = normal_nodes(401)
-        before = self.baseline_mean + self.baseline_sd * nodes
-        scores, chances = self.score_chances(np.append(before, before + self.gmic), max(self.sd_error, 0.01))
-        return float(np.append(-weights, weights) @ chances @ scores)
-
-    def score_chances(self, true: Array, error: float) -> tuple[Array, Array]:
-        """The whole scores that can be recorded, and their (true, recorded) chances. Items ignore `error`."""
-        if self.items:
-            scale = questionnaire(self.items, self.reliability)[0]
-            recorded = self.record(self.points_of(np.arange(scale.thresholds.size + 1)))
-            scores = np.arange(recorded[0], recorded[-1] + 1.0)
-            return scores, scale.sum_chances(self.trait(true)) @ (recorded[:, None] == scores)
-        low, high = np.clip(
-            [np.floor(true.min() - 4 * error), np.ceil(true.max() + 4 * error)], self.floor, self.ceiling
-        )
-        scores = np.arange(low, high + 1)
-        return scores, np.diff(ndtr((scores[:-1] + 0.5 - true[:, None]) / error), axis=1, prepend=0, append=1)
-
-    def record(self, points: Array) -> Array:
-        return np.clip(np.rint(points), self.floor, self.ceiling).astype(np.int32)
-
-    def trait(self, true: Array) -> Array:
-        return (true - self.baseline_mean) / self.baseline_sd
-
-    def points_of(self, item_sum: Any) -> Any:
-        """The sum of the items, rescaled so that true baseline scores have the stated mean and SD."""
-        _, mean, sd = questionnaire(self.items, self.reliability)
-        return self.baseline_mean + self.baseline_sd * (item_sum - mean) / sd
-
-    @property
-    def sd_error(self) -> Any:
-        return self.baseline_sd * np.sqrt((1 - self.reliability) / self.reliability)
-
-    @property
-    def change_weights(self) -> tuple[Any, Any]:
-        """True change, less its mean, is these times the standard baseline and a draw of its own."""
-        rho = self.baseline_change_correlation
-        return self.sd_change * rho, self.sd_change * np.sqrt(1 - rho**2)
-
-    @property
-    def mic_weights(self) -> tuple[Any, Any]:
-        rho = self.baseline_mic_correlation
-        return self.sd_imic * rho, self.sd_imic * np.sqrt(1 - rho**2)
-
-    @property
-    def sd_noise(self) -> Any:
-        shared, own = self.change_weights
-        perceived = np.hypot(shared + self.present_state_bias * self.baseline_sd, own)
-        return perceived * np.sqrt((1 - self.anchor_reliability) / self.anchor_reliability)
-
-    @property
-    def margin_weights(self) -> tuple[Any, Any, Any]:
-        """Perceived change minus the individual MIC varies by these times the baseline, change's draw, and the rest."""
-        (shared, own), (mic_shared, mic_own) = self.change_weights, self.mic_weights
-        return shared + self.present_state_bias * self.baseline_sd - mic_shared, own, np.hypot(mic_own, self.sd_noise)
-
-    def mean_change_for(self, proportion: float) -> float:
-        """The mean true change at which this proportion improves."""
-        on_baseline, on_change, rest = self.margin_weights
-        others = np.hypot(on_baseline, rest)
-        sd = np.hypot(others, on_change)
-        if not self.skew:
-            return float(self.gmic + ndtri(proportion) * sd)
-        nodes, weights = normal_nodes(2001)
-        own, others = on_change * skewed(nodes, self.skew), max(others, 0.01 * sd)
-        gap = brentq(lambda shift: weights @ ndtr((shift + own) / others) - proportion, -30 * sd, 30 * sd)
-        return float(self.gmic + gap)
+SIZE_LIMITS = {
+    "gmic": ("gMIC", -100, 100),
+    "sd_imic": ("SD of individual MICs", 0, 50),
+    "sd_change": ("SD of change", 0.5, 50),
+    "baseline_mean": ("baseline mean", -100_000, 100_000),
+    "baseline_sd": ("baseline SD", 0.5, 50),
+}
+"""The settings that are counted in points, each with its name and its limits in steps of the scale."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Settings(Population):
     """One simulated study. The defaults are the worked example of Terluin 2017, and every argument is a keyword.
 
-    A patient says "improved" when their perceived change exceeds their own MIC. Higher scores are better.
+    A patient says "improved" when their perceived change exceeds their own MIC. Everything is in the
+    scale's own points. `Settings.like` gives the settings that resemble a real study.
 
     Parameters
     ----------
     gmic, sd_imic : float
-        The mean of the patients' own MICs, which is the genuine MIC (15), and their SD (2).
+        The mean of the patients' own MICs, which is the genuine MIC (15), and their SD (2). The gMIC is the size of
+        an improvement, whichever way is better.
     proportion : float
         The share who improve (0.5). It sets the mean change.
     n : int
@@ -136,11 +51,15 @@ class Settings(Population):
         Of the true baseline with true change, and with the patient's own MIC (0).
     skew : float
         Skewness of the part of true change that is independent of the baseline (0).
-    floor, ceiling : int, optional
+    floor, ceiling : float, optional
         The lowest and highest scores that can be recorded.
     items : int, optional
         Make each score the sum of this many items, 4 to 40, answered 0 to 4 under a graded response model. The sum is
         rescaled to the baseline mean and SD. Without items, each visit adds normal error.
+    step : float
+        Recorded scores are multiples of this (1). Each SD of the scores must be from half a step to 50 steps.
+    higher_is_better : bool
+        If False, improving patients' scores fall, and so `true_mic` and every estimate are negative.
 
     Attributes
     ----------
@@ -157,13 +76,14 @@ class Settings(Population):
 
     proportion: float = 0.5
     n: int = 2000
+    step: float = 1
+    higher_is_better: bool = True
 
     def __post_init__(self) -> None:
-        check_between(self.gmic, "gMIC", -100, 100)
-        check_between(self.sd_imic, "SD of individual MICs", 0, 50)
-        check_between(self.sd_change, "SD of change", 0.5, 50)
-        check_between(self.baseline_mean, "baseline mean", -1000, 1000)
-        check_between(self.baseline_sd, "baseline SD", 0.5, 50)
+        step = check_positive(self.step, "step between scores")
+        check_direction(self.higher_is_better)
+        for key, (name, low, high) in SIZE_LIMITS.items():
+            check_between(getattr(self, key), name, round(low * step, 12), round(high * step, 12))
         check_between(self.reliability, "score reliability", 0.1, 1)
         check_reliability(self.anchor_reliability, "anchor reliability")
         check_between(self.present_state_bias, "present-state bias", 0, 1)
@@ -173,8 +93,9 @@ class Settings(Population):
         check_between(self.proportion, "proportion improved", 0.01, 0.99)
         check_count(self.n, "sample size", 10, MAX_PATIENTS)
         for name, limit in (("floor", self.floor), ("ceiling", self.ceiling)):
-            if limit is not None and check_number(limit, name) % 1:
-                raise InputError(f"Scores are whole numbers, so the {name} must be one too.")
+            if limit is not None and abs(math.remainder(check_number(limit, name) / step, 1)) > 0.01:
+                kind = "whole numbers" if step == 1 else f"multiples of {plain(step)}"
+                raise InputError(f"Scores are {kind}, so the {name} must be one too.")
         if self.floor is not None and self.ceiling is not None and self.floor >= self.ceiling:
             raise InputError(
                 f"The floor, {plain(self.floor)}, must be below the ceiling, {plain(self.ceiling)}. Move one of them."
@@ -187,13 +108,48 @@ class Settings(Population):
         chosen = (field.name for field in fields(self) if getattr(self, field.name) != field.default)
         return f"Settings({', '.join(f'{name}={getattr(self, name)!r}' for name in chosen)})"
 
-    @cached_property
-    def mean_change(self) -> float:
-        return self.mean_change_for(self.proportion)
+    @classmethod
+    def like(cls, result: MicResult) -> "Settings":
+        """The settings whose studies resemble this one, in its own points.
+
+        They are fitted to its means and SDs, its proportion improved, and the correlations of its two visits and its
+        anchor. For a study of deterioration, "improved" stands for deteriorated. The model has no entry rule.
+
+        Parameters
+        ----------
+        result : MicResult
+            Of a change in points, with the scores of both visits.
+        """
+        return cls(**settings_like(result))
 
     @property
+    def sign(self) -> int:
+        """1 if an improvement is a rise, and -1 if it is a fall."""
+        return 1 if self.higher_is_better else -1
+
+    @property
+    def true_mic(self) -> float:
+        return self.sign * self.step * self.population.true_mic
+
+    @cached_property
+    def mean_change(self) -> float:
+        return self.sign * self.mean_change_for(self.proportion)
+
+    @property
+    def oriented(self) -> "Settings":
+        """The same study with its scores negated if need be, so that higher is better."""
+        if self.higher_is_better:
+            return self
+        ceiling, floor = (None if limit is None else -limit for limit in (self.floor, self.ceiling))
+        return replace(self, higher_is_better=True, baseline_mean=-self.baseline_mean, floor=floor, ceiling=ceiling)
+
+    @cached_property
     def population(self) -> Population:
-        return Population(**{key: value for key, value in asdict(self).items() if key not in ("proportion", "n")})
+        """The patients, with their oriented scores counted in steps. Samples are drawn from this."""
+        values = asdict(self.oriented)
+        values |= {key: values[key] / self.step for key in SIZE_LIMITS}
+        values |= {key: round(values[key] / self.step) for key in ("floor", "ceiling") if values[key] is not None}
+        return Population(**{field.name: values[field.name] for field in fields(Population)})
 
 
 def check_settings(settings: Any) -> None:

@@ -28,14 +28,32 @@ async def _carry(reader, writer, delay):
         writer.close()
 
 
+class Address(str):
+    """The proxy's address. `target` is the local server that it leads to."""
+
+    is_cut = False
+
+    @contextmanager
+    def cut(self):
+        """Drop every connection, and refuse new ones meanwhile."""
+        self.is_cut = True
+        for writer in self.writers:
+            self.loop.call_soon_threadsafe(writer.transport.abort)
+        yield
+        self.is_cut = False
+
+
 @contextmanager
 def delayed(url, seconds):
     """Yields another address of the local server at `url`, where each round trip takes this much longer."""
     ready, running = threading.Event(), {}
 
     async def connect(from_browser, to_browser):
+        if address.is_cut:
+            return to_browser.close()
+        address.writers.append(to_browser)
         with suppress(asyncio.CancelledError):
-            from_server, to_server = await asyncio.open_connection("127.0.0.1", urlsplit(url).port)
+            from_server, to_server = await asyncio.open_connection("127.0.0.1", urlsplit(address.target).port)
             await asyncio.gather(
                 _carry(from_browser, to_server, seconds / 2), _carry(from_server, to_browser, seconds / 2)
             )
@@ -50,8 +68,10 @@ def delayed(url, seconds):
     thread = threading.Thread(target=asyncio.run, args=(serve(),), daemon=True)
     thread.start()
     ready.wait()
+    address = Address(f"http://127.0.0.1:{running['port']}")
+    vars(address).update(target=url, writers=[], loop=running["loop"])
     try:
-        yield f"http://127.0.0.1:{running['port']}"
+        yield address
     finally:
         running["loop"].call_soon_threadsafe(running["stop"].set)
         thread.join()

@@ -1,13 +1,18 @@
 import re
+from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
+import mic_core as mc
+from mic_core.ui.lessons.steps import LESSONS
 from tests.browser.dragging import drag
-from tests.browser.driver import download, open_page, settle
+from tests.browser.driver import STREAMLIT, choose, download, open_page, serving, settle, tick, upload
 from tests.browser.menu import go_to
 from tests.browser.proxy import delayed
+from tests.simulation.test_pilot import PAIN
+from tests.support import ROOT
 
 
 def answer(page):
@@ -148,3 +153,117 @@ def test_the_chosen_figure_of_the_replication_is_in_the_link(browser, server):
     page = open_page(browser, f"{server}/replicate?part=Terluin's+figures")
     page.get_by_text("4: by proportion improved").click()
     expect(page).to_have_url(re.compile("figure=4"))
+
+
+def test_a_drag_outlives_a_cut_connection(browser, server):
+    with delayed(server, 0.1) as slow:
+        page = open_page(browser, f"{slow}/simulate?gmic=10")
+        box = slider(page, "Genuine MIC").bounding_box()
+        page.mouse.move(box["x"] + 0.5 * box["width"], box["y"] + box["height"] / 2)
+        page.mouse.down()
+        with slow.cut():
+            page.mouse.move(box["x"] + box["width"] + 20, box["y"] + box["height"] / 2, steps=5)
+            page.mouse.up()
+            page.wait_for_timeout(500)
+        agree_on_gmic(page, 30)
+        page.context.close()
+
+
+def test_the_first_preset_after_a_restart_counts(browser, server, tmp_path):
+    with serving([*STREAMLIT, "app.py"], ROOT, tmp_path / "log") as (first, _), delayed(first, 0) as address:
+        page = open_page(browser, f"{address}/simulate")
+        slider(page, "Genuine MIC").press("End")
+        agree_on_gmic(page, 30)
+        with address.cut():
+            address.target = server
+            slider(page, "Genuine MIC").press("ArrowLeft")
+        agree_on_gmic(page, 29.5)
+        choose_preset(page, "Few improve")
+        expect(page).to_have_url(f"{address}/simulate?proportion=0.15")
+        page.context.close()
+
+
+def test_leaving_at_once_keeps_the_end_of_a_drag(browser, server):
+    with delayed(server, 0.6) as slow:
+        page = open_page(browser, f"{slow}/simulate")
+        box = slider(page, "Genuine MIC").bounding_box()
+        page.mouse.move(box["x"] + 0.6 * box["width"], box["y"] + box["height"] / 2)
+        page.mouse.down()
+        page.mouse.move(box["x"] + box["width"] + 20, box["y"] + box["height"] / 2, steps=4)
+        page.mouse.up()
+        go_to(page, "Home")
+        go_to(page, "Simulate a study")
+        agree_on_gmic(page, 30)
+        page.context.close()
+
+
+def test_back_after_send_and_a_reload_opens_the_settings(browser, server):
+    page = open_page(browser, f"{server}/simulate?n=200")
+    slider(page, "Genuine MIC").press("End")
+    agree_on_gmic(page, 30)
+    page.get_by_role("button", name="Send to Analyse a study").first.click()
+    expect(page.get_by_text("Synthetic data. The genuine MIC is 30.")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("heading", name="Analyse a study")).to_be_visible()
+    settle(page)
+    page.go_back()
+    agree_on_gmic(page, 30)
+
+
+def test_the_sample_size_can_be_dragged_to_100_and_typed_with_a_comma(browser, server):
+    page = open_page(browser, f"{server}/simulate")
+    box, typed = slider(page, "Sample size").bounding_box(), page.get_by_role("textbox", name="Sample size")
+    page.mouse.click(box["x"] + 0.28 * box["width"], box["y"] + box["height"] / 2)
+    expect(page).to_have_url(f"{server}/simulate?n=100")
+    typed.fill("1,000")
+    answer(page).click()
+    expect(page).to_have_url(f"{server}/simulate?n=1000")
+    typed.fill("many")
+    answer(page).click()
+    expect(page.get_by_text("Enter a whole number")).to_be_visible()
+    choose_preset(page, "Few improve")
+    expect(page.get_by_text("Enter a whole number")).to_have_count(0)
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.page)
+def test_a_lesson_runs_from_home_and_fits_a_projector(browser, server, lesson):
+    page = open_page(browser, server)
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.get_by_role("link", name=lesson.title).click()
+    for number, step in enumerate(lesson.steps, 1):
+        expect(page.get_by_text(step.question)).to_be_visible()
+        expect(page).to_have_url(f"{server}/{lesson.page}?lesson={number}")
+        page.get_by_role("button", name="Show the answer").first.click()
+        expect(page.get_by_text(step.answer)).to_be_in_viewport(ratio=1)
+        expect(page.get_by_role("textbox")).to_have_value(f"{step.to:g}")
+        expect(page.locator(".live-chart").nth(1)).to_be_in_viewport(ratio=1)
+        if number < len(lesson.steps):
+            page.get_by_role("button", name="Next").first.click()
+
+
+def test_from_an_upload_to_the_grant_paragraph_and_what_if(browser, server):
+    frame = mc.simulate(replace(PAIN, n=112), 5).to_frame()
+    pilot = frame[["baseline", "follow_up"]].set_axis(["pain_before", "pain_after"], axis=1)
+    pilot["rating"] = frame["improved"].map({1: "Much better", 0: "No change"})
+    page = open_page(browser, f"{server}/analyse")
+    upload(page, "pilot.csv", pilot.to_csv(index=False).encode())
+    choose(page, "Lower", "Which way is better?")
+    tick(page, "Much better")
+    page.get_by_role("button", name="Plan a larger study").first.click()
+    page.get_by_role("textbox", name="Dropout").fill("20%")
+    answer(page).click()
+    expect(page.locator("pre")).to_contain_text(re.compile("pilot study with 112 patients.*20% dropout"))
+    page.get_by_role("tab", name="A two-arm trial").click()
+    page.get_by_role("textbox", name="Difference to detect").fill("1,5")
+    page.get_by_role("textbox", name="Power").click()
+    expect(page.locator("pre")).to_contain_text(re.compile("difference of 1.50 points.*20% dropout"))
+    page.get_by_role("button", name="Back to the result").first.click()
+    page.get_by_role("button", name="What if").first.click()
+    expect(answer(page)).to_contain_text("The genuine MIC is a fall of")
+    slider(page, "Proportion improved").press("Home")
+    expect(answer(page)).to_contain_text("With 5% improved")
+    page.wait_for_timeout(600)
+    assert page.url == f"{server}/simulate"
+    page.get_by_role("button", name="Make a link").first.click()
+    expect(page).to_have_url(re.compile("n=112"))
+    expect(answer(open_page(browser, page.url))).to_have_text(answer(page).inner_text())

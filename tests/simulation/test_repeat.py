@@ -6,7 +6,8 @@ import pytest
 from scipy.stats import norm
 
 import mic_core as mc
-from mic_core.simulation.repeat import PLANNED_SIZES, Plan, accuracy
+from mic_core.simulation.plan import PLANNED_SIZES, Plan
+from mic_core.simulation.repeat import accuracy
 
 
 def test_repeating_a_study_gives_the_theoretical_spread():

@@ -1,17 +1,14 @@
-import re
-from urllib.parse import parse_qsl
-
 import numpy as np
 import pytest
 
 from mic_core.reports.simulation import charts
 from mic_core.simulation.model import Settings, estimate_sample, simulate
-from mic_core.simulation.repeat import plan_study
+from mic_core.simulation.plan import plan_study
 from mic_core.simulation.theory import large_sample, large_sample_curves
 from mic_core.ui.simulation import views
 from mic_core.ui.simulation.controls import FURTHER, MAIN, TABS
 from mic_core.ui.simulation.presets import PRESETS
-from tests.support import ROOT
+from mic_core.ui.slider.settings import link_text
 
 BACKWARD_ANCHOR = {"present_state_bias": "0.5", "sd_change": "2", "baseline_change_correlation": "-0.5"}
 
@@ -23,7 +20,9 @@ def quick_plan(monkeypatch):
 
 def test_a_link_sets_the_simulation_and_every_view_draws(visit, saved_charts, quick_plan):
     page = visit("simulate", proportion="0.8", gmic="10", n="300")
-    assert page.answer.startswith("The genuine MIC is 10. With 80% improved, the model-based MIC finds it")
+    assert page.answer.startswith(
+        "The genuine MIC is 10. With 80% improved, in a very large study, the model-based MIC has no bias"
+    )
     assert "the predictive MIC is 2.9 too high" in page.answer
     for name in TABS:
         assert not page.tab("simulate view", name).errors
@@ -67,7 +66,7 @@ def test_the_presets_advice_is_true():
         found = large_sample(settings.population, settings.proportion).estimates
         return {key: found[key] - settings.true_mic for key in views.SIMULATED_METHODS}
 
-    for preset in PRESETS.keys() - {"Skewed change"}:
+    for preset in list(PRESETS)[:6]:
         assert abs(bias(preset)["model_based"]) < 0.05
     for half in (bias("The paper's example"), bias("Present-state bias", proportion=0.5)):
         assert max(map(abs, half.values())) < 0.05
@@ -148,15 +147,27 @@ def test_a_simulated_study_goes_to_the_analysis_with_both_reliabilities(visit):
     assert page.go("simulate").answer.startswith("The genuine MIC is 12.")
 
 
-def test_the_lessons_figures_are_what_its_links_show(visit):
-    steps = re.findall(r"\| ([^|]*) \| `/simulate\?(.*)` \|", (ROOT / "docs" / "lesson.md").read_text("utf-8"))
-    assert len(steps) == 5
-    for seen, query in steps:
-        page = visit("simulate", **dict(parse_qsl(query)))
-        (large_sample_values,) = (
-            re.search("Large-sample value.*?</tr>", html.proto.body)
-            for html in page.app.get("html")
-            if "Large-sample" in html.proto.body
-        )
-        assert "model-based MIC finds it" in page.answer
-        assert all(f">{figure}<" in large_sample_values[0] for figure in re.findall(r"\d+\.\d", seen))
+@pytest.mark.parametrize("preset", ["Pain from 0 to 10", "A utility from 0 to 1"])
+def test_another_scale_draws_every_view_and_its_link_gives_the_same_page(visit, quick_plan, preset):
+    page = visit("simulate")
+    page.app.menu_button[0].click(preset)
+    answer, link = page.run().answer, {name: link_text(value) for name, value in PRESETS[preset].changes.items()}
+    assert ("a fall of 2" if preset.startswith("Pain") else "is 0.1") in answer
+    for name in TABS:
+        assert not page.tab("simulate view", name).errors
+    linked = visit("simulate", **link)
+    assert linked.answer == answer and not linked.app.warning
+
+
+def test_a_warning_about_the_link_ends_with_a_preset(visit):
+    page = visit("simulate", gmic="99")
+    page.app.menu_button[0].click("Skewed change")
+    assert not page.run().app.warning and "Set in there: skew of change 1.5." in page.text
+
+
+def test_a_change_of_scale_carries_the_study_along(visit):
+    page = visit("simulate").tab("further controls", True)
+    page.widget("Highest score").set_value("10")
+    page.widget("Higher is better").set_value(False)
+    page.app.session_state["further controls"] = True
+    assert page.click("Change the scale").answer.startswith("The genuine MIC is a fall of 1.5")

@@ -30,11 +30,11 @@ def uses_frame(study: Study, mic: Estimate, smallest_detectable: float, *, is_re
 def first_recordable(study: Study, oriented: Array) -> Array:
     """The first oriented changes, or scores of a state, that the scale can record at or beyond these."""
     start = study.oriented.min() if study.spec.is_state else 0
-    step = _step(study.oriented - start, study.scores.noise, is_percent=study.spec.change_as == "percent")
+    step = recorded_step(study.oriented - start, study.scores.noise, is_percent=study.spec.change_as == "percent")
     return np.round(start + step * np.ceil((oriented - start) / step - 1e-6), 9)
 
 
-def _step(values: Array, noise: float, *, is_percent: bool) -> float:
+def recorded_step(values: Array, noise: float, *, is_percent: bool) -> float:
     """The coarsest grid that the values lie on. Without one, the third significant digit of their SD."""
     distinct = np.unique(values)
     gaps, counts = np.unique(np.round(np.diff(distinct), 6), return_counts=True)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mic_core.battery.base_rates import UNKNOWN_CORRELATION, base_rate_range, base_rates, one_sided_rate
+from mic_core.battery.nelson import PEOPLE
 from mic_core.battery.sobol import TOLERANCE
 from mic_core.reports.numbers import NOTHING, count_of, fixed, percent, percent_range
 from mic_core.types import Array
@@ -69,4 +70,11 @@ def out_of_reach(rules: pd.DataFrame, loosest: Array) -> str:
         f"No cutoff reaches the target with {at_least(required)}: even z = 0, which counts any worsening, flags only "
         f"{percent(loosest[required], 1)} of healthy people."
         for required in rules.index[rules["z"].isna()]
+    )
+
+
+def monte_carlo_sentence(simulated: pd.DataFrame, rate: float) -> str:
+    return (
+        f"Nelson counted declines among {PEOPLE:,} simulated healthy people. This run ends at "
+        f"{percent(simulated['rate'].iloc[-1], 2)}, and the calculated rate is {percent(rate, 2)}."
     )

@@ -11,23 +11,26 @@ from scipy.special import logit
 from mic_core.reports import style
 from mic_core.reports.mic.charts import method_line
 from mic_core.reports.mic.presentation import PRESENTATION
+from mic_core.reports.simulation.scale import PAPERS_SCALE, ScoreScale
 from mic_core.reports.style import CHANGED, NEUTRAL, UNCHANGED, axis, figure, line, points
 from mic_core.simulation.model import Patients
-from mic_core.simulation.repeat import Plan
+from mic_core.simulation.plan import Plan
 from mic_core.simulation.settings import Settings
 from mic_core.simulation.theory import LargeSample
 from mic_core.types import Array, Batch
 
 _GROUPS = (("Improved", CHANGED), ("Not improved", UNCHANGED))
+_HEIGHT = 400
+# Ranges and widths here are in hundredths of the scale, which are the paper's points.
 _CHANGE_RANGE = (-30, 60)
 _BIN = 3
-_HEIGHT = 400
 _FURTHEST = 40
 """The MIC axis follows a curve this far from the truth. A useless anchor can send one to infinity."""
 
 
-def _held(values: Any, low: float, high: float, step: float) -> list[float]:
-    numbers = np.asarray(values, float)
+def _held(values: Any, low: float, high: float, step: float, unit: float = 1) -> list[float]:
+    """From `low` to `high`, widened by whole steps to hold the values. Those three are multiplied by `unit`."""
+    numbers, low, high, step = np.asarray(values, float), low * unit, high * unit, step * unit
     numbers = numbers[np.isfinite(numbers)]
     return [
         min(low, np.floor(numbers.min(initial=low) / step) * step),
@@ -39,27 +42,52 @@ def _truth_line(x: Any, y: Any) -> dict[str, Any]:
     return line(x, y, "Genuine MIC", style.translucent(NEUTRAL, 0.45), width=8)
 
 
-def density_plot(truth: float, large: LargeSample, patients: Patients, mics: Mapping[str, float]) -> Figure:
-    """Observed change by group, in a very large study and in one sample, with a line at each of `mics`."""
-    shares = (large.improved, large.not_improved)
-    top = 0.04 * 2 ** max(np.ceil(np.log2(np.max(shares) / 0.04)), 0)
-    reach = [large.estimates["mean"] + side * 1.5 * large.estimates["sd"] for side in (-1, 1)]
-    low, high = _held(reach, *_CHANGE_RANGE, 30)
+def _bin_edges(low: float, high: float, width: float, scale: ScoreScale) -> Array:
+    """Every bin holds the same number of possible scores."""
+    steps = max(round(width * scale.unit / scale.step), 1)
+    return scale.step * (np.arange(np.floor(low / scale.step), high / scale.step + steps, steps) - 0.5)
+
+
+def _share_axis(scale: ScoreScale, **options: Any) -> dict[str, Any]:
+    per = "point" if scale.step == 1 else f"{scale.step:.3g}"
+    return axis(f"Share of patients, per {per}", tickformat=".1~%", **options)
+
+
+def density_plot(
+    truth: float, large: LargeSample, patients: Patients, mics: Mapping[str, float], scale: ScoreScale = PAPERS_SCALE
+) -> Figure:
+    """Observed change by group, in a very large study and in one sample, with a line at each of `mics`.
+
+    Both studies are counted in steps of the scale, and the MICs in points.
+    """
+    shares, step = (large.improved, large.not_improved), scale.step
+    least = 0.04 * step / scale.unit / (1 if scale == PAPERS_SCALE else 2)
+    top = least * 2 ** max(np.ceil(np.log2(np.max(shares) / least)), 0)
+    reach = [step * (large.estimates["mean"] + side * 1.5 * large.estimates["sd"]) for side in (-1, 1)]
+    low, high = _held(reach, *_CHANGE_RANGE, 30, scale.unit)
 
     seen = large.improved + large.not_improved > 1e-6
-    traces = [style.area(large.change[seen], y[seen], *group) for y, group in zip(shares, _GROUPS, strict=True)]
+    traces = [style.area(step * large.change[seen], y[seen], *group) for y, group in zip(shares, _GROUPS, strict=True)]
     # Beyond the top, because the axis may be held at an earlier range during a drag.
     traces.append(_truth_line([truth] * 2, [0, 4 * top]))
     traces += [method_line([mic] * 2, [0, 4 * top], key) for key, mic in mics.items()]
-    edges = np.arange(low, high + _BIN, _BIN) - 0.5
+    edges = _bin_edges(low, high, _BIN, scale)
     for improved, (_, colour) in zip((True, False), _GROUPS, strict=True):
-        counts = np.histogram(patients.change[patients.improved == improved], edges)[0] / patients.improved.size / _BIN
-        traces.append(line(edges, np.append(counts, 0), "", colour, width=1, shape="hv", hoverinfo="skip"))
-    y = axis("Share of patients, per point", range=[0, top], tickformat=".1~%")
-    return style.live_figure("Change in each group", traces, axis("Observed change", range=[low, high]), y)
+        counts = np.histogram(step * patients.change[patients.improved == improved], edges)[0]
+        heights = np.append(counts, 0) / patients.improved.size * step / (edges[1] - edges[0])
+        traces.append(line(edges, heights, "", colour, width=1, shape="hv", hoverinfo="skip"))
+    x = axis(scale.change("Observed"), range=[low, high])
+    return style.live_figure("Change in each group", traces, x, _share_axis(scale, range=[0, top]))
 
 
-def curve_plot(settings: Settings, curves: Batch, sample: Mapping[str, float], against: str) -> Figure:
+def curve_plot(
+    settings: Settings,
+    curves: Batch,
+    sample: Mapping[str, float],
+    against: str,
+    scale: ScoreScale = PAPERS_SCALE,
+    marked_proportion: float | None = None,
+) -> Figure:
     """Each method in `curves`, and a dot for its estimate in the sample. A triangle stands for a dot off the scale."""
     methods, position, truth = [key for key in curves if key in PRESENTATION], curves[against], settings.true_mic
     if against == "proportion":
@@ -67,48 +95,52 @@ def curve_plot(settings: Settings, curves: Batch, sample: Mapping[str, float], a
     else:
         now = logit(settings.proportion)
         x = axis("Log-odds of improvement", range=_held([sample.get(against, 0)], -3.5, 3.5, 0.5))
-    reach = np.clip([curves[key] for key in methods], truth - _FURTHEST, truth + _FURTHEST)
-    low, high = _held(np.append(reach, truth), 0, 35, 5)
+    furthest = _FURTHEST * scale.unit
+    reach = np.clip([curves[key] for key in methods], truth - furthest, truth + furthest)
+    low, high = _held(np.append(reach, truth), 0, 35, 5, scale.unit)
 
     traces = [
         _truth_line(position[[0, -1]], [truth] * 2),
         *(method_line(position, curves[key], key) for key in methods),
     ]
-    traces.append(line([now, now], [low - _FURTHEST, high + _FURTHEST], "", NEUTRAL, dash="dot", width=1.5))
+    traces.append(line([now, now], [low - furthest, high + furthest], "", NEUTRAL, dash="dot", width=1.5))
+    if marked_proportion:
+        place = marked_proportion if against == "proportion" else logit(marked_proportion)
+        look: dict[str, Any] = {"cliponaxis": False, "hovertemplate": "Your study<extra></extra>"}
+        traces.append(points([place], [low], "", NEUTRAL, size=14, symbol="triangle-up", **look))
     if sample:
         estimates, colours = np.array([sample[key] for key in methods]), [PRESENTATION[key].colour for key in methods]
         symbols = np.select([estimates > high, estimates < low], ["triangle-up", "triangle-down"], "circle").tolist()
         dots = points([sample[against]] * len(estimates), estimates.clip(low, high), "", NEUTRAL, cliponaxis=False)
         dots["marker"] |= {"color": colours, "symbol": symbols}
         traces.append(
-            dots | {"customdata": estimates, "hovertemplate": "This sample: %{customdata:.1f}<extra></extra>"}
+            dots | {"customdata": estimates, "hovertemplate": "This sample: %{customdata:.3g}<extra></extra>"}
         )
     title = "Each MIC against " + ("the proportion" if against == "proportion" else "log-odds")
     return style.live_figure(title, traces, x, axis("MIC", range=[low, high]))
 
 
-def _histogram(values: Array, edges: Array, name: str, colour: str, dash: str = "solid") -> dict[str, Any]:
-    shares = np.histogram(values, edges)[0] / values.size / (edges[1] - edges[0])
-    return line(edges, np.append(shares, 0), name, colour, dash=dash, shape="hv", width=1.8)
-
-
-def scores_plot(patients: Patients) -> Figure:
+def scores_plot(patients: Patients, scale: ScoreScale = PAPERS_SCALE) -> Figure:
     true_follow_up = patients.true_baseline + patients.true_change
-    low, high = _held(np.quantile([patients.baseline, patients.follow_up], [0.005, 0.995]), 0, 100, 20)
-    edges = np.arange(low, high + 4, 4) - 0.5
+    above_lowest = np.quantile([patients.baseline, patients.follow_up], [0.005, 0.995]) - scale.lowest
+    low, high = (scale.lowest + end for end in _held(above_lowest, 0, 100, 20, scale.unit))
+    edges = _bin_edges(low, high, 4, scale)
+
+    def histogram(values: Array, name: str, colour: str, dash: str = "solid") -> dict[str, Any]:
+        shares = np.histogram(values, edges)[0] / values.size * scale.step / (edges[1] - edges[0])
+        return line(edges, np.append(shares, 0), name, colour, dash=dash, shape="hv", width=1.8)
+
     traces = [
-        _histogram(patients.true_baseline, edges, "True, baseline", UNCHANGED, "dot"),
-        _histogram(patients.baseline, edges, "Observed, baseline", UNCHANGED),
-        _histogram(true_follow_up, edges, "True, follow-up", CHANGED, "dot"),
-        _histogram(patients.follow_up, edges, "Observed, follow-up", CHANGED),
+        histogram(patients.true_baseline, "True, baseline", UNCHANGED, "dot"),
+        histogram(patients.baseline, "Observed, baseline", UNCHANGED),
+        histogram(true_follow_up, "True, follow-up", CHANGED, "dot"),
+        histogram(patients.follow_up, "Observed, follow-up", CHANGED),
     ]
-    y = axis(
-        "Share of patients, per point", tickformat=".1~%", range=_held([trace["y"] for trace in traces], 0, 0.05, 0.05)
-    )
+    y = _share_axis(scale, range=_held([trace["y"] for trace in traces], 0, 0.05, 0.05))
     return figure("Scores at both visits", traces, axis("Score", range=[low, high]), y, height=_HEIGHT + 40)
 
 
-def individual_mic_plot(patients: Patients) -> Figure:
+def individual_mic_plot(patients: Patients, scale: ScoreScale = PAPERS_SCALE) -> Figure:
     change, own, improved = (
         values[0, :2000] for values in (patients.true_change, patients.individual_mic, patients.improved)
     )
@@ -116,18 +148,18 @@ def individual_mic_plot(patients: Patients) -> Figure:
         points(change[rows], own[rows], *group, size=5, opacity=0.6)
         for rows, group in zip((improved, ~improved), _GROUPS, strict=True)
     ]
-    span = _held(own, 0, 30, 10)
+    span = _held(own, 0, 30, 10, scale.unit)
     traces.append(line(span, span, "Change equals own MIC", NEUTRAL, dash="dash", width=1.5))
-    x = axis("True change", range=_held(np.quantile(change, [0.05, 0.95]), *_CHANGE_RANGE, 30))
+    x = axis(scale.change("True"), range=_held(np.quantile(change, [0.05, 0.95]), *_CHANGE_RANGE, 30, scale.unit))
     return figure(
         "Change against each patient's own MIC", traces, x, axis("Individual MIC", range=span), height=_HEIGHT + 40
     )
 
 
-def repeat_plot(estimates: pd.DataFrame, truth: float) -> Figure:
+def repeat_plot(estimates: pd.DataFrame, truth: float, scale: ScoreScale = PAPERS_SCALE) -> Figure:
     """A histogram for each estimator, one above the other."""
     low, high = np.nanquantile(np.append(estimates.to_numpy(), truth), [0.002, 0.998])
-    edges = np.linspace(min(low, truth) - 1, max(high, truth) + 1, 91)
+    edges = np.linspace(min(low, truth) - scale.unit, max(high, truth) + scale.unit, 91)
     traces = [_truth_line([truth] * 2, [-0.6, estimates.shape[1]])]
     for row, (key, values) in enumerate(estimates.items()):
         counts = np.histogram(values.dropna(), edges)[0]
@@ -143,6 +175,6 @@ def plan_plot(plan: Plan, width: float) -> Figure:
     traces = [method_line(sizes, widths.where(widths > 0), key) for key, widths in plan.widths.items()]
     traces.append(line(sizes[[0, -1]], [width] * 2, "Your target", style.translucent(NEUTRAL, 0.55), width=6))
     x = axis("Patients", type="log", tickvals=list(sizes), ticktext=[f"{size:,}" for size in sizes])
-    ticks = [0.2, 0.5, 1, 2, 5, 10, 20, 50]
+    ticks = [digit * 10.0**power for power in range(-4, 5) for digit in (1, 2, 5)]
     y = axis("Width of the 95% range", type="log", tickvals=ticks, ticktext=[f"{tick:g}" for tick in ticks])
     return figure("Precision against sample size", traces, x, y)

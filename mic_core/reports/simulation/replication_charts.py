@@ -96,7 +96,9 @@ def present_state_plot(bias: pd.DataFrame, proportion: float) -> Figure:
     traces = [method_line(rows.index, rows[key], key) for key in ("roc", "predictive", "adjusted", "model_based")]
     reach = 1.1 * bias[["roc", "predictive"]].abs().max().max()
     y = axis("Bias, in points", range=[-reach, reach])
-    return figure(f"{proportion:.0%} improved", traces, axis("Present-state bias"), y, height=400)
+    return figure(
+        f"{proportion:.0%} improved", traces, axis(f"Present-state bias, with {proportion:.0%} improved"), y, height=400
+    )
 
 
 def _printed(indices: Any, rates: Any, name: str) -> dict[str, Any]:

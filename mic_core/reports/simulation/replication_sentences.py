@@ -9,7 +9,7 @@ import pandas as pd
 from mic_core.agreement import SPREADS_ALLOWED, Check
 from mic_core.reports.numbers import NOTHING, count_of, fixed, percent
 from mic_core.reports.simulation.sentences import method_name
-from mic_core.simulation.published import SPREAD_SEEDS
+from mic_core.simulation.published import SPREAD_SEEDS, TABLE_5
 
 TERLUIN_GAP = (
     "The Paper column holds the figures as printed. The allowed gap is the paper's rounding, plus chance: "
@@ -43,6 +43,17 @@ def checks_table(checks: Iterable[Check]) -> pd.DataFrame:
         verdict = "agrees" if check.agrees else "DIFFERS"
         rows.append((check.name, fixed(check.published, check.decimals), ours, verdict, gap))
     return pd.DataFrame(rows, columns=["Quantity", "Paper", "Ours", "Verdict", "Allowed gap"])
+
+
+def table_5_inputs() -> pd.DataFrame:
+    headings = {
+        "predictive": "Predictive MIC",
+        "sd_change": "SD of change",
+        "correlation": "Correlation with the anchor",
+        "log_odds": "Log-odds of improvement",
+    }
+    inputs = pd.DataFrame(TABLE_5).T[list(headings)].rename(columns=headings)
+    return inputs.rename_axis("Patients").reset_index()
 
 
 def checks_file(checks: Iterable[Check]) -> pd.DataFrame:

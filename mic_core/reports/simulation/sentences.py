@@ -7,47 +7,57 @@ import pandas as pd
 
 from mic_core.errors import listed
 from mic_core.reports.mic.presentation import PRESENTATION, in_sentence
-from mic_core.reports.numbers import fixed, percent
-from mic_core.simulation.repeat import LARGEST_PLAN, Plan
+from mic_core.reports.numbers import percent
+from mic_core.reports.simulation.scale import PAPERS_SCALE, ScoreScale
+from mic_core.simulation.plan import LARGEST_PLAN, Plan
 from mic_core.simulation.settings import Settings
 
 LONGEST_BIAS_SENTENCE = (
-    "The genuine MIC is 20.5, recorded as 20.0. With 88% improved, the model-based MIC is 20.0 too high, the adjusted "
-    "MIC (2017) is 20.0 too high and the predictive MIC is 20.0 too high."
+    "The genuine MIC is 20.5, recorded as 20.0. With 88% improved, in a very large study, the model-based MIC is 20.0 "
+    "too high, the adjusted MIC (2017) is 20.0 too high and the predictive MIC is 20.0 too high."
 )
 
 
-def truth_sentence(settings: Settings) -> str:
+def truth_sentence(settings: Settings, scale: ScoreScale) -> str:
     """A floor, a ceiling or a questionnaire's steps make the same true change show as another number of points."""
-    recorded = "" if abs(settings.true_mic - settings.gmic) < 0.05 else f", recorded as {fixed(settings.true_mic, 1)}"
-    return f"The genuine MIC is {settings.gmic:g}{recorded}."
+    truth = settings.oriented.true_mic
+    recorded = "" if _is_negligible(truth - settings.gmic, scale) else f", recorded as {scale.shown(truth)}"
+    return f"The genuine MIC is {'' if settings.higher_is_better else 'a fall of '}{settings.gmic:g}{recorded}."
 
 
-def bias_sentence(settings: Settings, estimates: Mapping[str, float]) -> str:
-    truth = settings.true_mic
+def _is_negligible(points: float, scale: ScoreScale) -> bool:
+    return round(points, scale.decimals) == 0
+
+
+def bias_sentence(settings: Settings, estimates: Mapping[str, float], scale: ScoreScale) -> str:
+    """`estimates` are sizes of an improvement, in a very large study."""
+    truth = settings.oriented.true_mic
 
     def verdict(method: str) -> str:
         gap = estimates[method] - truth
         if np.isnan(gap):
             return "has no estimate"
-        return "finds it" if abs(gap) < 0.05 else f"is {fixed(abs(gap), 1)} too {'high' if gap > 0 else 'low'}"
+        if _is_negligible(gap, scale):
+            return "has no bias"
+        return f"is {scale.shown(abs(gap))} too {'high' if gap > 0 else 'low'}"
 
     verdicts = {key: verdict(key) for key in ("model_based", "adjusted", "predictive")}
-    if set(verdicts.values()) == {"finds it"}:
-        verdicts_in_words = f"{listed(f'the {in_sentence(key)}' for key in verdicts)} all find it"
+    if set(verdicts.values()) == {"has no bias"}:
+        verdicts_in_words = f"{listed(f'the {in_sentence(key)}' for key in verdicts)} have no bias"
     else:
         verdicts_in_words = listed(f"the {in_sentence(key)} {text}" for key, text in verdicts.items())
-    return f"{truth_sentence(settings)} With {percent(settings.proportion)} improved, {verdicts_in_words}."
+    study = f"With {percent(settings.proportion)} improved, in a very large study"
+    return f"{truth_sentence(settings, scale)} {study}, {verdicts_in_words}."
 
 
-def sample_table(large_sample_values: Mapping[str, float], sample: Mapping[str, float]) -> str:
+def sample_table(large_sample_values: Mapping[str, float], sample: Mapping[str, float], scale: ScoreScale) -> str:
     """As HTML, whose columns hold still while the numbers change. It holds none of the user's text."""
     cell = 'style="padding:4px 6px;border-bottom:1px solid #80849540;font-weight:400"'
     rows = [
         "<td></td>" + "".join(f'<th scope="col" {cell}>{PRESENTATION[key].name}</th>' for key in large_sample_values)
     ]
     for name, row in (("Large-sample value", large_sample_values), ("In this sample", sample)):
-        numbers = "".join(f"<td {cell}>{fixed(row.get(key, np.nan), 1)}</td>" for key in large_sample_values)
+        numbers = "".join(f"<td {cell}>{scale.shown(row.get(key, np.nan))}</td>" for key in large_sample_values)
         rows.append(f'<th scope="row" {cell}>{name}</th>{numbers}')
     look = "width:100%;table-layout:fixed;border-collapse:collapse;text-align:left;font-size:0.9rem"
     return f'<table style="{look}">{"".join(f"<tr>{row}</tr>" for row in rows)}</table>'
@@ -57,23 +67,26 @@ def method_name(key: str) -> str:
     return "The default answer" if key == "headline" else PRESENTATION[key].name
 
 
-def accuracy_table(accuracy: pd.DataFrame) -> pd.DataFrame:
-    table = {"Method": accuracy.index.map(method_name), "Bias": accuracy["bias"].map(lambda v: fixed(v, signed=True))}
-    table["RMSE"] = accuracy["rmse"].map(fixed)
+def accuracy_table(accuracy: pd.DataFrame, scale: ScoreScale = PAPERS_SCALE) -> pd.DataFrame:
+    table = {
+        "Method": accuracy.index.map(method_name),
+        "Bias": accuracy["bias"].map(lambda v: scale.shown(v, 1, signed=True)),
+    }
+    table["RMSE"] = accuracy["rmse"].map(lambda v: scale.shown(v, 1))
     if "low" in accuracy:
-        table["95% range"] = [f"{fixed(row.low, 1)} to {fixed(row.high, 1)}" for row in accuracy.itertuples()]
+        table["95% range"] = [f"{scale.shown(row.low)} to {scale.shown(row.high)}" for row in accuracy.itertuples()]
     if "coverage" in accuracy:
         table["Coverage of the 95% interval"] = accuracy["coverage"].map(percent)
     return pd.DataFrame(table | {"No estimate": accuracy["undefined"].map(percent)})
 
 
-def accuracy_sentence(accuracy: pd.DataFrame) -> str:
+def accuracy_sentence(accuracy: pd.DataFrame, scale: ScoreScale = PAPERS_SCALE) -> str:
     usable = accuracy[accuracy["undefined"] < 0.5]["rmse"].dropna()
     if usable.empty:
         return "Most samples of this setting give no estimate. Raise the sample size."
     among = "" if len(usable) == len(accuracy) else "among methods that mostly give an estimate, "
     best = in_sentence(usable.idxmin())
-    return f"Here, {among}the {best} comes closest, with a typical error of {fixed(usable.min())} points."
+    return f"Here, {among}the {best} comes closest, with a typical error of {scale.shown(usable.min(), 1)} points."
 
 
 def _patients_needed(plan: Plan, size: float) -> str:
@@ -82,21 +95,21 @@ def _patients_needed(plan: Plan, size: float) -> str:
     return f"{'at most' if size == plan.widths.index[0] else 'about'} {size:,.0f}"
 
 
-def plan_table(plan: Plan, width: float) -> pd.DataFrame:
+def plan_table(plan: Plan, width: float, scale: ScoreScale = PAPERS_SCALE) -> pd.DataFrame:
     rows = [
         (
             PRESENTATION[key].name,
             "no estimate" if np.isnan(size) else _patients_needed(plan, size),
-            fixed(plan.bias[key], 1, signed=True),
+            scale.shown(plan.bias[key], signed=True),
         )
         for key, size in plan.size_for(width).items()
     ]
     return pd.DataFrame(rows, columns=["Method", "Patients needed", "Bias that remains"])
 
 
-def plan_sentence(plan: Plan, width: float, method: str) -> str:
+def plan_sentence(plan: Plan, width: float, method: str, scale: ScoreScale = PAPERS_SCALE) -> str:
     size, bias, name = plan.size_for(width)[method], plan.bias[method], in_sentence(method)
     if np.isnan(size):
         return f"The {name} has no estimate in most studies of this kind, even with {plan.widths.index[-1]:,} patients."
-    off = f", and would still be {fixed(abs(bias), 1)} points off, through bias" if abs(bias) > width / 4 else ""
+    off = f", and would still be {scale.shown(abs(bias))} points off, through bias" if abs(bias) > width / 4 else ""
     return f"The {name} needs {_patients_needed(plan, size)} patients for a 95% range {width:g} points wide{off}."

@@ -12,6 +12,8 @@ from mic_core.reports.battery.rate_charts import MOST_REQUIRED
 from mic_core.types import Array
 from mic_core.ui import state
 from mic_core.ui.files.upload import pick_file
+from mic_core.ui.lessons.panel import lesson_settings, show_step, step_sliders
+from mic_core.ui.lessons.steps import BATTERY_LESSON
 from mic_core.ui.slider import FreeText, Link, Number, OneOf, Slider
 
 TABS = ("Picture", "Nelson's figures", "Choose a cutoff", "Nelson's simulation")
@@ -20,30 +22,35 @@ _SOURCES = {"common": "One for all pairs", "typed": "Typed matrix", "file": "Mat
 _EXAMPLE_MATRIX = "1\n0.3 1\n0.2 0.4 1\n0.1 0.2 0.3 1"
 _NOT_IN_LINK = "A matrix is not kept in the link, so it has to be given again after a reload."
 
+_SLIDERS = {
+    "indices": Slider("Number of RCIs", 1, MAX_INDICES, 5, 1, "How many reliable change indices the battery has."),
+    "correlation": Slider(
+        "Correlation", 0.0, 0.95, 0.0, 0.01, "Between the changes on any two indices. It is mostly under 0.3."
+    ),
+    "at_least": Slider(
+        "Declines required", 1, MOST_REQUIRED, 1, 1, "How many indices must decline before someone is flagged."
+    ),
+    "z": Slider(
+        "Cutoff z",
+        0.5,
+        3.5,
+        USUAL_CUTOFFS[80],
+        0.01,
+        "An index counts as a decline when it is this many standard errors worse than predicted.",
+    ),
+}
 LINK = Link(
     "base_rates",
     {
-        "indices": Slider("Number of RCIs", 1, MAX_INDICES, 5, 1, "How many reliable change indices the battery has."),
-        "correlation": Slider(
-            "Correlation", 0.0, 0.95, 0.0, 0.01, "Between the changes on any two indices. It is mostly under 0.3."
-        ),
-        "at_least": Slider(
-            "Declines required", 1, MOST_REQUIRED, 1, 1, "How many indices must decline before someone is flagged."
-        ),
-        "z": Slider(
-            "Cutoff z",
-            0.5,
-            3.5,
-            USUAL_CUTOFFS[80],
-            0.01,
-            "An index counts as a decline when it is this many standard errors worse than predicted.",
-        ),
+        **_SLIDERS,
+        **lesson_settings(BATTERY_LESSON),
         "correlations": OneOf("the kind of correlations", tuple(_SOURCES)),
         "target": FreeText("the target", "10"),
         "decline": FreeText("the true decline", "1.5"),
         "affected": Number("Indices affected", 1, MAX_INDICES, None),
         "show": OneOf("the tab", TABS),
     },
+    lambda values: step_sliders(BATTERY_LESSON, _SLIDERS, values),
 )
 
 
@@ -75,6 +82,10 @@ class Battery:
 
 def base_rate_controls() -> Battery | InputError:
     """The setting, or why there is none. All controls are drawn either way."""
+    if LINK["lesson"]:
+        show_step(BATTERY_LESSON, LINK)
+        return _battery("common")
+    st.title("Battery base rates", anchor=False)
     source, z = LINK["correlations"], LINK["z"]
     LINK.sliders(*(("indices", "correlation") if source == "common" else ()), "at_least", "z")
     with st.container(horizontal=True, gap="xsmall"):
@@ -86,6 +97,11 @@ def base_rate_controls() -> Battery | InputError:
     st.radio("Correlations", _SOURCES, format_func=_SOURCES.__getitem__, help=help, **LINK.widget("correlations"))
     # A visitor who arrives by a link to a typed matrix must not get the example in its place.
     st.session_state.setdefault("first matrix", "" if source == "typed" else _EXAMPLE_MATRIX)
+    return _battery(source)
+
+
+def _battery(source: str) -> Battery | InputError:
+    z = LINK["z"]
     try:
         n_indices, correlation = (
             check_correlation(LINK["correlation"], LINK["indices"]) if source == "common" else _matrix(source)

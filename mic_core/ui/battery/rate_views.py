@@ -9,7 +9,6 @@ from mic_core.battery.correlation import MAX_INDICES
 from mic_core.errors import InputError, quoted
 from mic_core.reports.battery import rate_charts as charts
 from mic_core.reports.battery import rate_sentences as words
-from mic_core.reports.numbers import percent
 from mic_core.tables.export import to_csv
 from mic_core.tables.typed import small_number
 from mic_core.ui import show, state
@@ -93,10 +92,7 @@ def simulation(battery: Battery) -> None:
     setting = (battery.n_indices, battery.required, battery.z, battery.correlation)
     inputs = (battery.shape, battery.required, battery.z, run)
     simulated = state.remember("monte carlo", inputs, lambda _: nelson.monte_carlo(*setting, seed=run))
-    show.text(
-        f"Nelson counted declines among {nelson.PEOPLE:,} simulated healthy people. This run ends at "
-        f"{percent(simulated['rate'].iloc[-1], 2)}, and the calculated rate is {percent(battery.rate, 2)}."
-    )
+    show.text(words.monte_carlo_sentence(simulated, battery.rate))
     show.chart(charts.monte_carlo_plot(simulated), "monte-carlo")
     st.button(
         "Simulate again", help="Draws new people.", on_click=state.set_values, args=({"monte carlo run": run + 1},)

@@ -6,6 +6,7 @@ from mic_core.mic.headline import LITERATURE, Doubt
 from mic_core.mic.result import MicResult
 from mic_core.reports.mic.manuscript import study_report
 from mic_core.reports.mic.sections import results_frame
+from mic_core.simulation.resemblance import why_not_simulated
 from mic_core.specs.study import StudySpec
 from mic_core.tables.export import to_csv
 from mic_core.tables.table import Table
@@ -14,13 +15,18 @@ from mic_core.ui.files.opened import Upload
 from mic_core.ui.files.upload import script_files
 from mic_core.ui.forms.draft import Draft
 from mic_core.ui.mic.kept import keep_buttons
+from mic_core.ui.mic.planning import is_planning, plan_button, show_plan
 from mic_core.ui.mic.running import result_of
 from mic_core.ui.result import show_report
+from mic_core.ui.simulation.handover import simulate_study
 from mic_core.ui.trial.handover import send_threshold
 
 
 def show_study(upload: Upload, table: Table, spec: StudySpec) -> None:
     result = result_of(upload, table, spec)
+    if is_planning(upload.identity):
+        show_plan(result)
+        return
     report = state.remember("study report", (spec, table.name), lambda _: study_report(result))
     script = script_files(spec, upload)
     show_report(report, specs=[spec], script=script, buttons=lambda: _buttons(upload, result, report.name))
@@ -33,6 +39,9 @@ def _buttons(upload: Upload, result: MicResult, name: str) -> None:
     _lead_button(upload.draft, result)
     if result.doubt is None and st.button("Count responders", help="Apply these thresholds to a trial."):
         send_threshold(result)
+    plan_button(upload.identity)
+    if not why_not_simulated(result) and st.button("What if…", help="Opens the simulator on a study like this one."):
+        simulate_study(result)
 
 
 def _lead_button(draft: Draft, result: MicResult) -> None:

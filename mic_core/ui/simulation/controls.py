@@ -1,16 +1,26 @@
 """Simulate a study: the controls. Every setting is in the link."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
 import streamlit as st
 
+from mic_core.errors import plain
+from mic_core.reports.simulation.scale import PAPERS_SCALE, ScoreScale
 from mic_core.simulation.questionnaire import ITEM_LIMITS
 from mic_core.simulation.settings import Settings
+from mic_core.tables.typed import required_number
+from mic_core.ui import show
+from mic_core.ui.forms.fields import number_field
+from mic_core.ui.lessons.panel import lesson_settings, step_sliders
+from mic_core.ui.lessons.steps import MIC_LESSON
 from mic_core.ui.simulation.presets import PRESETS
+from mic_core.ui.simulation.scales import SCALE_SETTINGS, moved_to, on_scale, scale_of
 from mic_core.ui.slider import FreeText, Link, Number, OneOf, Slider, Switch
 
 _EXAMPLE = asdict(Settings())
+_SIZES = (20, 30, 50, 75, 100, 150, 200, 300, 400, 500, 750, 1000, 1500, 2000, 3000, 5000)
 
 
 def _slider(name: str, label: str, low: float, high: float, step: float, help: str, **more: Any) -> dict[str, Slider]:
@@ -30,7 +40,15 @@ MAIN = {
     **_limit("ceiling", "highest", (45, 100), 100),
     **_slider("sd_change", "SD of change", 2.0, 25.0, 0.5, "How much true change differs between patients."),
     **_slider("reliability", "Score reliability", 0.3, 1.0, 0.01, "The share of baseline variance that is not error."),
-    **_slider("n", "Sample size", 20, 5000, 10, "Patients in the simulated sample. The curves do not depend on it."),
+    **_slider(
+        "n",
+        "Sample size",
+        20,
+        5000,
+        10,
+        "Patients in the simulated sample. The curves do not depend on it.",
+        stops=_SIZES,
+    ),
 }
 FURTHER = {
     **_slider("skew", "Skew of change", -2.0, 2.0, 0.1, "0 is normal. Above 0, a few patients change a great deal."),
@@ -60,17 +78,32 @@ FURTHER = {
         empty_at=ITEM_LIMITS[0] - 1,
     ),
 }
-_START = {name: slider.start for name, slider in (MAIN | FURTHER).items()}
+_START = {name: setting.start for name, setting in (MAIN | FURTHER | SCALE_SETTINGS).items()}
 _LAST_SAMPLE = 10**6
 
 TABS = ("Live", "Behind the scores", "Repeat this study", "Plan a study")
 AXES = {"log_odds": "Log-odds", "proportion": "Proportion"}
 REPEATS = (100, 200, 500, 1000, 2000, 5000)
+
+
+def sliders_for(scale: ScoreScale) -> dict[str, Slider]:
+    sliders = MAIN | FURTHER
+    return sliders if scale == PAPERS_SCALE else {name: on_scale(name, one, scale) for name, one in sliders.items()}
+
+
+def _adapted(values: Mapping[str, Any]) -> dict[str, Slider | FreeText]:
+    scale = scale_of(values)
+    sliders, width = sliders_for(scale), FreeText("Target width", f"{4 * scale.unit:.2g}")
+    return {**sliders, **step_sliders(MIC_LESSON, sliders, values), "width": width}
+
+
 LINK = Link(
     "simulate",
     {
         **MAIN,
         **FURTHER,
+        **SCALE_SETTINGS,
+        **lesson_settings(MIC_LESSON),
         "sample": Number("Sample number", 0, _LAST_SAMPLE, 0),
         "view": OneOf("the tab", TABS),
         "against": OneOf("Horizontal axis", AXES),
@@ -78,18 +111,28 @@ LINK = Link(
         "repeats": OneOf("Number of samples", REPEATS, 500),
         "width": FreeText("Target width", "4"),
     },
+    _adapted,
 )
 
 
-def chosen_values() -> dict[str, Any]:
-    return LINK.values(_START)
+def chosen_settings() -> Settings:
+    return Settings(**LINK.values(_EXAMPLE))
+
+
+def chosen_scale() -> ScoreScale:
+    return scale_of(LINK.values(SCALE_SETTINGS))
 
 
 def preset_advice() -> str:
     """What to look at, if the settings are a preset's."""
-    values = chosen_values()
+    values = LINK.values(_START)
     fitting = (f"**{name}.** {preset.advice}" for name, preset in PRESETS.items() if _START | preset.changes == values)
     return next(fitting, "")
+
+
+def _choose_preset() -> None:
+    view = LINK.values(("sample", "view", "against", "all_methods", "repeats"))
+    LINK.start_over(view | PRESETS[st.session_state["preset"]].changes)
 
 
 def simulation_controls() -> None:
@@ -99,9 +142,11 @@ def simulation_controls() -> None:
         PRESETS,
         key="preset",
         help="Each sets all the sliders, and says what to look at.",
-        on_click=lambda: LINK.set(_START | PRESETS[st.session_state["preset"]].changes),
+        on_click=_choose_preset,
         width="stretch",
     )
+    if (scale := chosen_scale()) != PAPERS_SCALE:
+        st.caption(f"Scale: {scale}.")
     LINK.sliders(*MAIN)
     st.button(
         "Draw a new sample",
@@ -114,3 +159,33 @@ def simulation_controls() -> None:
         with further:
             LINK.sliders(*FURTHER)
             st.number_input("Sample number", 0, _LAST_SAMPLE, help="The seed of the draws.", **LINK.widget("sample"))
+            _scale_form()
+    elif moved := [
+        f"{one.label.lower()} {plain(LINK[name])}" for name, one in FURTHER.items() if LINK[name] != one.start
+    ]:
+        st.caption(f"Set in there: {'; '.join(moved)}.")
+
+
+def _scale_form() -> None:
+    scale = chosen_scale()
+    with st.form(f"scale {scale!r}"):
+        texts = {
+            name: number_field(SCALE_SETTINGS[name].label, getattr(scale, name), help)
+            for name, help in (
+                ("lowest", "It becomes the floor."),
+                ("highest", "It becomes the ceiling."),
+                ("step", "1 for whole numbers, or 0.01 for a utility."),
+            )
+        }
+        higher_is_better = st.toggle("Higher is better", scale.higher_is_better, help="Turn it off for pain.")
+        if not st.form_submit_button("Change the scale", help="The other settings move with it.", width="stretch"):
+            return
+    with show.problems():
+        ends = {name: required_number(text, SCALE_SETTINGS[name].label) for name, text in texts.items()}
+        values = LINK.values(_START)
+        values |= moved_to(values, ScoreScale(**ends, higher_is_better=higher_is_better))
+        was_private = LINK.is_private
+        LINK.start_over(values)
+        if was_private:
+            LINK.set_from_data(LINK.values(LINK.starts))
+        st.rerun()

@@ -39,11 +39,21 @@ PRESETS = {
     "A ceiling": Preset(
         {"proportion": 0.7, "ceiling": 60},
         "Scores stop at 60, so an important change shows as fewer points, and the grey line drops to match. The model "
-        "finds that figure. The adjusted MIC falls short of it, even when half improve.",
+        "has no bias against that figure. The adjusted MIC falls short of it, even when half improve.",
     ),
     "Skewed change": Preset(
         {"proportion": 0.85, "skew": 1.5},
         "A few patients improve a great deal. The model assumes normal change, so here it misses too, and by more than "
         "the 2017 formula does. No line is flat.",
+    ),
+    "Pain from 0 to 10": Preset(
+        {"lowest": 0, "highest": 10, "floor": 0, "ceiling": 10, "higher_is_better": False}
+        | {"baseline_mean": 6.5, "baseline_sd": 1.5, "sd_change": 2, "gmic": 2, "sd_imic": 0.4, "proportion": 0.7},
+        "Lower is better, so the charts show the fall in pain. For a scale of your own, open Further controls.",
+    ),
+    "A utility from 0 to 1": Preset(
+        {"lowest": 0, "highest": 1, "floor": 0, "ceiling": 1, "step": 0.01}
+        | {"baseline_mean": 0.5, "baseline_sd": 0.2, "sd_change": 0.2, "gmic": 0.1, "sd_imic": 0.02, "proportion": 0.7},
+        "Scores move in hundredths, and stop at full health. For a scale of your own, open Further controls.",
     ),
 }

@@ -9,6 +9,8 @@ from plotly.graph_objects import Figure
 from mic_core.agreement import Check
 from mic_core.battery import nelson
 from mic_core.battery.base_rates import USUAL_CUTOFFS, base_rate
+from mic_core.reports.battery.rate_charts import monte_carlo_plot
+from mic_core.reports.battery.rate_sentences import monte_carlo_sentence
 from mic_core.reports.numbers import percent
 from mic_core.reports.simulation import replication_charts as charts
 from mic_core.reports.simulation import replication_sentences as words
@@ -55,6 +57,9 @@ def numbers(seed: int) -> None:
         st.markdown(f"#### {title}")
         if title.startswith("Equation"):
             show.caption(words.slopes_sentence(*published.mean_slopes(samples["exploration"])))
+        if title.startswith("Table 5"):
+            show.caption("The paper's own inputs, which our formula is given:")
+            show.table(words.table_5_inputs())
         offer_checks(checks, f"terluin {title.partition(':')[0]}")
 
 
@@ -103,14 +108,19 @@ def present_state(seed: int) -> None:
         "in which perceived change gains a share of the true baseline. Each point is the mean of 100 samples of the "
         "worked example.",
     )
-    _side_by_side([charts.present_state_plot(bias, proportion) for proportion in bias.index.levels[0]], "present-state")
+    show.charts(
+        {
+            f"present-state-{100 * p:.0f}-percent-improved": charts.present_state_plot(bias, p)
+            for p in bias.index.levels[0]
+        }
+    )
     table = words.claims_table(claims)
     offer_table(table, table, "present-state claims")
     with st.expander("The mean bias behind these charts"):
         offer_table(words.bias_table(bias), bias.reset_index(), "present-state bias")
 
 
-def base_rates(_: int) -> None:
+def base_rates(seed: int) -> None:
     rates, majorities = nelson.rate_checks(), nelson.majority_checks()
     show.answer(
         words.checks_sentence(rates + majorities),
@@ -127,6 +137,13 @@ def base_rates(_: int) -> None:
             f"At a correlation of 0.4, 13 indices give {percent(base_rate(13, 1, USUAL_CUTOFFS[80], 0.4), 3)}: a hair "
             "under half, and closer than a simulation of that size can tell. So 13 and 14 both fit."
         )
+    st.markdown("#### Nelson's simulation")
+    setting = (5, 1, USUAL_CUTOFFS[80], 0.0)
+    simulated = state.remember("nelson's simulation", seed, lambda _: nelson.monte_carlo(*setting, seed=seed))
+    show.text(
+        f"Five uncorrelated indices, with the 80% interval. {monte_carlo_sentence(simulated, base_rate(*setting))}"
+    )
+    show.chart(monte_carlo_plot(simulated), "nelson-simulation")
 
 
 VIEWS = dict(zip(TABS, (numbers, figures, present_state, base_rates, estimators), strict=True))

@@ -1,6 +1,7 @@
 """Simulate a study: what each tab shows."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,8 +12,10 @@ from mic_core.reports import style
 from mic_core.reports.mic.presentation import MODEL_BASED_CAUTION
 from mic_core.reports.simulation import charts
 from mic_core.reports.simulation import sentences as words
-from mic_core.simulation.model import SIMULATED_METHODS, Patients, estimate_sample, simulate
-from mic_core.simulation.repeat import accuracy, plan_study, repeat_study
+from mic_core.reports.simulation.scale import PAPERS_SCALE, ScoreScale
+from mic_core.simulation.model import SIMULATED_METHODS, Patients, estimate_sample, in_points, simulate_in_steps
+from mic_core.simulation.plan import plan_study
+from mic_core.simulation.repeat import accuracy, repeat_study
 from mic_core.simulation.settings import Settings
 from mic_core.simulation.theory import LargeSample, large_sample, large_sample_curves
 from mic_core.specs.study import StudySpec
@@ -38,18 +41,28 @@ _GIVEN = "Methods that need the score's or the anchor's reliability are given th
 class Scene:
     settings: Settings
     seed: int
+    scale: ScoreScale = PAPERS_SCALE
 
     @cached_property
+    def in_steps(self) -> Patients:
+        return simulate_in_steps(self.settings, self.seed)
+
+    @property
     def patients(self) -> Patients:
-        return simulate(self.settings, self.seed)
+        return self.in_steps.times(self.settings.sign * self.settings.step)
 
     @cached_property
     def large(self) -> LargeSample:
         return large_sample(self.settings.population, self.settings.proportion)
 
     @property
+    def truth(self) -> float:
+        """Like every MIC on this page, it is the size of an improvement, in points."""
+        return self.settings.oriented.true_mic
+
+    @property
     def large_sample_values(self) -> dict[str, float]:
-        return self.large.estimates
+        return in_points(self.large.estimates, self.settings.step)
 
     def file(self) -> bytes:
         return to_csv(self.patients.to_frame())
@@ -63,22 +76,34 @@ def _chart_options() -> None:
         st.toggle("Show every method", help=help, **LINK.widget("all_methods"))
 
 
-def live(scene: Scene) -> None:
-    settings, against = scene.settings, LINK["against"]
-    methods = [key for key in SIMULATED_METHODS if LINK["all_methods"] or key != "reliability_adjusted"]
+def lesson_view(scene: Scene) -> None:
+    sample, mics, _ = _live_charts(scene, ("model_based", "adjusted", "predictive"), "log_odds")
+    st.html(words.sample_table(mics, sample, scene.scale))
+
+
+def _live_charts(scene: Scene, methods: Sequence[str], against: str) -> tuple[dict[str, float], dict[str, float], str]:
+    """Returns the estimates in the sample and in a very large one, and why the first has none."""
+    settings, scale = scene.settings.oriented, scene.scale
     try:
-        sample, advice = estimate_sample(scene.patients, settings), preset_advice()
+        sample, problem = in_points(estimate_sample(scene.in_steps, settings.population), settings.step), ""
     except InputError as error:
-        sample, advice = {}, error.message
-    curves = large_sample_curves(settings.population)
+        sample, problem = {}, error.message
+    curves = in_points(large_sample_curves(settings.population), settings.step)
     mics = {key: scene.large_sample_values[key] for key in methods}
-    densities = charts.density_plot(settings.true_mic, scene.large, scene.patients, mics)
-    lines = charts.curve_plot(settings, {key: curves[key] for key in (against, *methods)}, sample, against)
+    densities = charts.density_plot(scene.truth, scene.large, scene.in_steps, mics, scale)
+    shown = {key: curves[key] for key in (against, *methods)}
+    lines = charts.curve_plot(settings, shown, sample, against, scale, LINK.marks.get("proportion"))
     st.html(style.key(densities))
     live_charts({"simulated-densities": densities, "mic-against-log-odds": lines})
+    return sample, mics, problem
+
+
+def live(scene: Scene) -> None:
+    methods = [key for key in SIMULATED_METHODS if LINK["all_methods"] or key != "reliability_adjusted"]
+    sample, mics, problem = _live_charts(scene, methods, LINK["against"])
     with steady("advice", _LONGEST_ADVICE):
-        show.text(advice or _GUIDE)
-    st.html(words.sample_table(mics, sample))
+        show.text(problem or preset_advice() or _GUIDE)
+    st.html(words.sample_table(mics, sample, scene.scale))
     _chart_options()
     with st.container(horizontal=True):
         show.download("Download this study", scene.file, _FILE_NAME, help="A row for each synthetic patient.")
@@ -96,18 +121,19 @@ def _send(scene: Scene) -> None:
         anchor="improved",
         changed=[1],
         unchanged=[0],
-        higher_is_better=True,
+        higher_is_better=scene.settings.higher_is_better,
         score_reliability=scene.settings.reliability,
         anchor_reliability=scene.settings.anchor_reliability,
         missing={"baseline": [], "follow_up": []},
     )
-    about = f"Synthetic data. {words.truth_sentence(scene.settings)}"
+    about = f"Synthetic data. {words.truth_sentence(scene.settings, scene.scale)}"
     get_upload("study").open_sample(OpenFile(_FILE_NAME, scene.file(), about=about, spec=spec))
     st.switch_page(frame.path("analyse"))
 
 
 def behind(scene: Scene) -> None:
-    scores, thresholds = charts.scores_plot(scene.patients), charts.individual_mic_plot(scene.patients)
+    scores = charts.scores_plot(scene.patients, scene.scale)
+    thresholds = charts.individual_mic_plot(scene.in_steps.times(scene.settings.step), scene.scale)
     live_charts({"simulated-scores": scores, "change-against-individual-mic": thresholds})
     show.text(
         "Each patient has a true change and an MIC of their own, and says “improved” when the change they perceive "
@@ -121,13 +147,13 @@ def repeat(scene: Scene) -> None:
     estimates = state.remember(
         "repeat",
         (scene.settings, scene.seed, count),
-        lambda progress: repeat_study(scene.settings, n_samples=count, seed=scene.seed, progress=progress),
+        lambda progress: repeat_study(scene.settings.oriented, n_samples=count, seed=scene.seed, progress=progress),
         "Repeating the study…",
     )
-    errors = accuracy(estimates, scene.settings.true_mic)
-    show.text(f"**{words.accuracy_sentence(errors)}**")
-    show.chart(charts.repeat_plot(estimates, scene.settings.true_mic), "repeated-studies")
-    show.table(words.accuracy_table(errors))
+    errors = accuracy(estimates, scene.truth)
+    show.text(f"**{words.accuracy_sentence(errors, scene.scale)}**")
+    show.chart(charts.repeat_plot(estimates, scene.truth, scene.scale), "repeated-studies")
+    show.table(words.accuracy_table(errors, scene.scale))
     show.caption(f"Bias is the mean estimate minus the genuine MIC, and RMSE is the typical error. {_GIVEN}")
 
 
@@ -136,7 +162,7 @@ def plan(scene: Scene) -> None:
     width = required_number(
         number_field("Target width, in points", None, help, width=320, **LINK.widget("width")), "The width"
     )
-    settings = replace(scene.settings, n=100)
+    settings = replace(scene.settings.oriented, n=100)
     planned = state.remember(
         "plan",
         (settings, scene.seed),
@@ -144,11 +170,12 @@ def plan(scene: Scene) -> None:
         "Simulating each sample size…",
     )
     show.text(
-        f"**{words.plan_sentence(planned, width, 'model_based')}** {words.plan_sentence(planned, width, 'adjusted')}"
+        f"**{words.plan_sentence(planned, width, 'model_based', scene.scale)}** "
+        f"{words.plan_sentence(planned, width, 'adjusted', scene.scale)}"
     )
     if not planned.no_estimate.all():
         show.chart(charts.plan_plot(planned, width), "precision-by-sample-size")
-    show.table(words.plan_table(planned, width))
+    show.table(words.plan_table(planned, width, scene.scale))
     show.caption(
         "Sizes are read off simulated widths, so allow about 10% either way. More patients do not remove bias. "
         f"{_GIVEN} A study that does not know its score's reliability gets a wider model-based interval."

@@ -3,7 +3,7 @@
 // Safari refuses more than 100 changes of address in 30 seconds.
 const PAUSE_MS = 350;
 const sessions = {};
-let written = -Infinity, timer, listening;
+let written = -Infinity, timer, listening, connection;
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const here = () => location.pathname.endsWith(`/${data.page}`);
@@ -23,6 +23,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   function stop() {
     clearTimeout(timer);
     listening?.abort();
+    connection?.disconnect();
   }
 
   // Back or Forward led to another link of this page, or the server lost the session, as when a laptop sleeps.
@@ -41,5 +42,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
   sessions[data.page] = data.session;
   const mine = (listening = new AbortController());
   addEventListener("popstate", returned, { signal: mine.signal });
+  // The server may have restarted. A run at once finds that out, so that the visitor's next click is not spent on it.
+  const app = document.querySelector("[data-testid=stApp]");
+  connection = new MutationObserver(() => {
+    if (app.dataset.testConnectionState === "CONNECTED") setTriggerValue("reconnected", true);
+  });
+  connection.observe(app, { attributeFilter: ["data-test-connection-state"] });
   return () => mine === listening && stop();
 }

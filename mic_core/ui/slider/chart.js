@@ -5,10 +5,19 @@ const charts = new WeakMap();
 function template(element) {
   const style = getComputedStyle(element), theme = name => style.getPropertyValue(`--st-${name}`);
   const grid = "rgba(128, 132, 149, 0.22)", text = theme("text-color"), clear = "rgba(0, 0, 0, 0)";
-  const axis = { gridcolor: grid, zerolinecolor: grid, ticklabelstandoff: 4, title: { font: { size: 14 } } };
+  const axis = { gridcolor: grid, zerolinecolor: grid, ticklabelstandoff: 4 };
   const hoverlabel = { bgcolor: theme("background-color"), bordercolor: grid, font: { color: text } };
   const layout = { paper_bgcolor: clear, plot_bgcolor: clear, font: { family: theme("font"), color: text }, hoverlabel };
   return { layout: { ...layout, title: { font: { weight: 700 } }, xaxis: { ...axis, showgrid: false }, yaxis: axis } };
+}
+
+// A page can ask for larger lettering, with room for it, by the style property --zoom.
+function enlarge(layout, element) {
+  const zoom = Number(getComputedStyle(element).getPropertyValue("--zoom") || 1);
+  layout.font = { size: 12 * zoom };
+  layout.title.font.size *= Math.sqrt(zoom);
+  for (const axis of [layout.xaxis, layout.yaxis]) axis.title.font = { size: 14 * zoom };
+  for (const side of ["l", "b"]) layout.margin[side] *= zoom;
 }
 
 // Everything about a figure but where its points lie.
@@ -61,6 +70,7 @@ class Chart {
     if (!window.Plotly) this.waiting = setTimeout(() => this.draw(), 50);
     if (!window.Plotly || !this.width) return;
     const { data, layout } = JSON.parse(this.figure), dragging = document.body.classList.contains("dragging");
+    enlarge(layout, this.element);
     // Axes that have to widen do so once the thumb is let go.
     Object.assign(layout, { width: this.width }, dragging && structuredClone(this.axes));
     const look = lookOf({ data, layout });

@@ -50,6 +50,8 @@ class Slider(Number):
     """The ends of the slider, if they are not those of the range."""
     empty_at: float | None = None
     """The end of the track that stands for None."""
+    stops: tuple[float, ...] = ()
+    """If there are any, the thumb moves between these, evenly spaced, in the place of a track."""
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,11 @@
 const REST_MS = 400, HELD_REST_MS = 2000;
 const ROW = `<label></label><button class="ask" type="button" aria-expanded="false"></button>
   <input class="box" type="text" autocomplete="off"><input class="thumb" type="range">
+  <span class="mark" title="Your study" hidden>▲</span>
   <p class="help" hidden></p><p class="refusal" role="alert"></p>`;
 const groups = new WeakMap();
+// Moves that the server had not taken when the visitor left the page, by group. They are sent on the way back.
+const leftBehind = {};
 
 // The charts hold their axes, and nothing fades, for as long as this lasts.
 function setDragging(dragging) {
@@ -14,22 +17,33 @@ function setDragging(dragging) {
   if (!dragging) dispatchEvent(new Event("slider-released"));
 }
 
+// In a whole number, a comma, a point or a space before each three digits sets off the thousands.
+function typedNumber(text, whole) {
+  const plain = text.trim().replace("−", "-"), grouped = whole && /^\d{1,3}([,. ]\d{3})+$/.test(plain);
+  return Number((grouped ? plain.replace(/\D/g, "") : plain.replace(",", ".")) || NaN);
+}
+
 class Row {
   constructor(slider, move) {
     this.element = Object.assign(document.createElement("div"), { className: "slider", innerHTML: ROW });
-    const [label, ask, box, thumb, help, refusal] = this.element.children;
-    const [min, max] = slider.track ?? [slider.low, slider.high];
-    Object.assign(this, { slider, box, thumb });
+    const [label, ask, box, thumb, mark, help, refusal] = this.element.children, { stops } = slider;
+    const [min, max] = stops.length ? [0, stops.length - 1] : slider.track ?? [slider.low, slider.high];
+    Object.assign(this, { slider, box, thumb, refusal, min, max });
     Object.assign(label, { textContent: slider.label, htmlFor: slider.name });
     Object.assign(help, { textContent: slider.help, id: `${slider.name}-help` });
-    Object.assign(thumb, { id: slider.name, min, max, step: slider.step });
+    Object.assign(thumb, { id: slider.name, min, max, step: stops.length ? 1 : slider.step });
+    mark.hidden = slider.mark === null;
+    mark.style.setProperty("--place", this.share(slider.mark));
     Object.assign(ask, { title: slider.help, ariaLabel: `Help for ${slider.label}` });
     Object.assign(box, { ariaLabel: `${slider.label}, typed`, inputMode: slider.low < 0 ? "text" : "decimal" });
     thumb.setAttribute("aria-describedby", help.id);
 
     const moveTo = value => { this.typing = false; this.show(value); refusal.textContent = ""; move(slider.name, value); };
     ask.onclick = () => { help.hidden = !help.hidden; ask.ariaExpanded = !help.hidden; };
-    thumb.oninput = () => moveTo(thumb.valueAsNumber === slider.empty_at ? null : thumb.valueAsNumber);
+    thumb.oninput = () => {
+      const place = thumb.valueAsNumber, empty = Math.abs(place - (slider.empty_at ?? NaN)) < slider.step / 2;
+      moveTo(empty ? null : stops.length ? stops[place] : place);
+    };
     thumb.onpointerdown = event => setDragging(event.button === 0);
     thumb.onpointerup = thumb.onpointercancel = thumb.onlostpointercapture = () => setDragging(false);
     box.oninput = () => { this.typing = true; };
@@ -37,7 +51,7 @@ class Row {
     box.onfocus = () => box.select();
     box.onchange = () => {
       if (slider.empty_at !== null && /^\s*(none)?\s*$/i.test(box.value)) return moveTo(null);
-      const value = Number(box.value.trim().replace("−", "-").replace(",", slider.whole ? "," : ".") || NaN);
+      const value = typedNumber(box.value, slider.whole);
       if (value >= slider.low && value <= slider.high && (!slider.whole || Number.isInteger(value))) return moveTo(value);
       refusal.textContent = `Enter a ${slider.whole ? "whole " : ""}number from ${slider.low} to ${slider.high}.`;
       box.onblur();
@@ -46,14 +60,24 @@ class Row {
     box.onkeydown = event => event.stopPropagation();
   }
 
+  // The thumb's own value for a setting's value.
+  place(value) {
+    const { stops, empty_at } = this.slider, gaps = stops.map(stop => Math.abs(stop - value));
+    return stops.length ? gaps.indexOf(Math.min(...gaps)) : value ?? empty_at;
+  }
+
+  share(value) {
+    return Math.min(Math.max((this.place(value) - this.min) / (this.max - this.min), 0), 1);
+  }
+
   show(value) {
-    const { thumb } = this, place = value ?? this.slider.empty_at;
+    const { thumb } = this, place = this.place(value);
     const text = value === null ? "None" : String(Number(value.toPrecision(6)));
     this.value = value;
     if (!this.typing) this.box.value = text;
     if (thumb.valueAsNumber !== place) thumb.value = place;
     thumb.ariaValueText = text;
-    thumb.style.setProperty("--share", `${(100 * (thumb.value - thumb.min)) / (thumb.max - thumb.min)}%`);
+    thumb.style.setProperty("--share", `${100 * this.share(value)}%`);
   }
 }
 
@@ -61,27 +85,46 @@ class Group {
   rows = new Map();
   unsent = {};
   sent = null;
-  released = () => this.sendAfterRest();
+  released = () => this.send();
 
-  constructor(parent) {
+  constructor(parent, data) {
     this.parent = parent;
     this.app = document.querySelector("[data-testid=stApp]");
-    this.watcher = new MutationObserver(() => this.sendIfDrawn());
+    this.watcher = new MutationObserver(changes => {
+      if (changes.some(change => change.attributeName === "data-test-connection-state")) this.takeBack();
+      this.sendIfDrawn();
+    });
     addEventListener("slider-released", this.released);
-    this.watcher.observe(this.app, { attributeFilter: ["data-test-script-state"] });
+    this.watcher.observe(this.app, { attributeFilter: ["data-test-script-state", "data-test-connection-state"] });
+    const left = leftBehind[data.group];
+    if (left?.session === data.session && left.resets === data.resets) this.unsent = left.values;
+    delete leftBehind[data.group];
+  }
+
+  get ahead() {
+    return { ...this.sent?.values, ...this.unsent };
+  }
+
+  // A move on its way may have been lost with the connection or the session, so it counts as unsent again.
+  takeBack() {
+    Object.assign(this, { unsent: this.ahead, sent: null });
   }
 
   receive({ data, setStateValue }) {
-    this.setStateValue = setStateValue;
     if (this.sent?.id === data.taken) this.sent = null;
-    const ahead = { ...this.sent?.values, ...this.unsent };
-    for (const slider of data.sliders) {
-      if (!this.rows.has(slider.name)) {
-        this.rows.set(slider.name, new Row(slider, (name, value) => this.move(name, value)));
-        this.parent.append(this.rows.get(slider.name).element);
+    if (this.data?.session !== data.session) this.takeBack();
+    const reset = this.data?.resets !== data.resets, { ahead } = this;
+    Object.assign(this, { data, setStateValue });
+    for (const { slider, value } of data.rows) {
+      const old = this.rows.get(slider.name);
+      if (JSON.stringify(old?.slider) !== JSON.stringify(slider)) {
+        const { element } = this.rows.set(slider.name, new Row(slider, (name, to) => this.move(name, to))).get(slider.name);
+        if (old) old.element.replaceWith(element);
+        else this.parent.append(element);
       }
       const row = this.rows.get(slider.name);
-      row.show(slider.name in ahead ? ahead[slider.name] : slider.value);
+      if (reset) row.refusal.textContent = "";
+      row.show(slider.name in ahead ? ahead[slider.name] : value);
     }
     this.sendIfDrawn();
   }
@@ -102,14 +145,16 @@ class Group {
   }
 
   send() {
-    if (!Object.keys(this.unsent).length) return;
+    if (!Object.keys(this.unsent).length || this.app.dataset.testConnectionState !== "CONNECTED") return;
     // This may overtake a move that the server has not taken yet, so it carries that one's values too.
-    this.sent = { id: String(Math.random()), values: { ...this.sent?.values, ...this.unsent } };
+    this.sent = { id: String(Math.random()), session: this.data.session, values: this.ahead };
     this.unsent = {};
     this.setStateValue("move", this.sent);
   }
 
   close() {
+    const { group, session, resets } = this.data;
+    leftBehind[group] = { session, resets, values: this.ahead };
     this.watcher.disconnect();
     removeEventListener("slider-released", this.released);
     clearTimeout(this.resting);
@@ -119,7 +164,7 @@ class Group {
 
 export default function (component) {
   const parent = component.parentElement;
-  if (!groups.has(parent)) groups.set(parent, new Group(parent));
+  if (!groups.has(parent)) groups.set(parent, new Group(parent, component.data));
   const group = groups.get(parent);
   group.receive(component);
   return () => parent.host.isConnected || group.close();

@@ -1,0 +1,40 @@
+"""The scale that a simulated study is shown on."""
+
+import math
+from dataclasses import dataclass
+
+from mic_core.errors import plain
+from mic_core.reports.numbers import fixed
+
+
+@dataclass(frozen=True)
+class ScoreScale:
+    """The ends set the reach of the sliders and the axes. Only a floor or a ceiling limits the scores."""
+
+    lowest: float = 0.0
+    highest: float = 100.0
+    step: float = 1.0
+    higher_is_better: bool = True
+
+    @property
+    def unit(self) -> float:
+        """A hundredth of the scale, which is one point in the paper."""
+        return (self.highest - self.lowest) / 100
+
+    @property
+    def decimals(self) -> int:
+        return max(1 - round(math.log10(self.unit)), 0)
+
+    def shown(self, points: float, more_decimals: int = 0, *, signed: bool = False) -> str:
+        return fixed(points, self.decimals + more_decimals, signed=signed)
+
+    def change(self, kind: str) -> str:
+        """An axis title. Charts show an improvement as positive, whichever way is better."""
+        return f"{kind} change" if self.higher_is_better else f"{kind} fall in score"
+
+    def __str__(self) -> str:
+        better = "higher" if self.higher_is_better else "lower"
+        return f"{plain(self.lowest)} to {plain(self.highest)}, {better} is better"
+
+
+PAPERS_SCALE = ScoreScale()

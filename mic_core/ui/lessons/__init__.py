@@ -1,0 +1,1 @@
+"""Lessons that run on Simulate a study and Battery base rates."""

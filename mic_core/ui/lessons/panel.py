@@ -1,0 +1,42 @@
+"""A lesson's step in the side panel of its page. The step and whether its answer shows are in the page's link."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from mic_core.errors import plain
+from mic_core.ui.lessons.steps import Lesson
+from mic_core.ui.slider import Link, Number, Slider, Switch
+
+
+def lesson_settings(lesson: Lesson) -> dict[str, Number | Switch]:
+    return {"lesson": Number("the lesson's step", 1, len(lesson.steps), None), "answer": Switch("Show the answer")}
+
+
+def step_sliders(lesson: Lesson, sliders: Mapping[str, Slider], values: Mapping[str, Any]) -> dict[str, Slider]:
+    """The sliders that the open step starts elsewhere. So a link needs only the step's number."""
+    starts = lesson.steps[values["lesson"] - 1].start if values["lesson"] else {}
+    return {name: replace(sliders[name], start=start) for name, start in starts.items()}
+
+
+def show_step(lesson: Lesson, link: Link) -> None:
+    number, count = link["lesson"], len(lesson.steps)
+    step = lesson.steps[number - 1]
+    with st.container(key="lesson", gap="xsmall"):
+        st.title(f"{lesson.title} ({number}/{count})", anchor=False)
+        with st.container(horizontal=True, gap="xsmall"):
+            st.button("Back", disabled=number == 1, on_click=link.start_over, args=({"lesson": number - 1},))
+            st.button("Next", disabled=number == count, on_click=link.start_over, args=({"lesson": number + 1},))
+            st.button("Leave the lesson", on_click=link.start_over, args=({},), type="tertiary")
+        st.markdown(step.scene)
+        st.markdown(f"**Predict:** {step.question}")
+        st.markdown(f"Then drag **{link.settings[step.slider].label}** to {plain(step.to)}.")
+        link.sliders(step.slider)
+        if link["answer"]:
+            st.success(step.answer)
+        else:
+            st.button(
+                "Show the answer", on_click=link.set, args=({step.slider: step.to, "answer": True},), type="primary"
+            )

@@ -1,0 +1,139 @@
+"""The steps of both lessons. A test checks every figure in them against the statistics."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Step:
+    scene: str
+    question: str
+    """What the class predicts before anything moves."""
+    slider: str
+    to: float
+    """The answer is about this value of the slider."""
+    answer: str
+    start: dict[str, Any] = field(default_factory=dict)
+    """The settings that differ from the page's own when the step begins."""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    page: str
+    steps: tuple[Step, ...]
+
+
+_REALISTIC = {"proportion": 0.8, "anchor_reliability": 0.5, "present_state_bias": 0.5}
+
+MIC_LESSON = Lesson(
+    "Why the MIC depends on how many improve",
+    "simulate",
+    (
+        Step(
+            "Each patient says “improved” if their change passes their own threshold. The mean threshold is the "
+            "genuine MIC, in grey. Half of them improve.",
+            "If patients became harder to please, would the estimates follow?",
+            "gmic",
+            20,
+            "Yes. When half improve, the two groups cross at the genuine MIC, and every method gives 20.0.",
+        ),
+        Step(
+            "The genuine MIC is 15 again. Now the treatment gets worse, and nobody's threshold changes.",
+            "Does the predictive MIC rise, fall or stay?",
+            "proportion",
+            0.15,
+            "It falls to 11.3. It lies about midway between the groups, and both have moved down. A weak treatment "
+            "makes a small change look important.",
+        ),
+        Step(
+            "That bias is nearly a straight line in the log-odds of improving. The adjusted MIC subtracts the line.",
+            "With a very good treatment, how close does it come to 15?",
+            "proportion",
+            0.8,
+            "Close. The predictive MIC is 17.9, and the adjusted MIC is 15.4.",
+        ),
+        Step(
+            "Most patients improve. So far they judged their change without error. Real ratings are noisy.",
+            "Does the adjustment still work?",
+            "anchor_reliability",
+            0.5,
+            "No: the adjusted MIC climbs to 21.0. The model-based MIC estimates the noise, and stays at 15.0 in a "
+            "very large study.",
+            {"proportion": 0.8},
+        ),
+        Step(
+            "The lines are for a very large study that knows its score's reliability. The dots are one sample.",
+            "In a small study, which dot strays furthest: model-based or adjusted?",
+            "n",
+            100,
+            "The model-based one. Of such studies, 95% put it between 3 and 22. The adjusted MIC lies between 20 and "
+            "26: steadier, and nearly always too high.",
+            _REALISTIC,
+        ),
+        Step(
+            "The model-based MIC is this software's own adaptation, and is not peer reviewed. It assumes that change "
+            "is normal.",
+            "If a few patients improve a great deal, which method is right?",
+            "skew",
+            1.5,
+            "None. The model-based MIC is 13.2 and the adjusted MIC 16.3, for a genuine 15. So report an interval, and "
+            "more than one method.",
+            {"proportion": 0.85},
+        ),
+    ),
+)
+
+BATTERY_LESSON = Lesson(
+    "Why healthy people fail a battery",
+    "base_rates",
+    (
+        Step(
+            "Healthy people take a test twice. With an 80% interval, chance alone gives 10% of them a “reliable” "
+            "decline.",
+            "With five tests, how many decline on at least one?",
+            "indices",
+            5,
+            "41%. Each test is another chance of a false alarm.",
+            {"indices": 1},
+        ),
+        Step(
+            "Many batteries report ten scores or more.",
+            "With ten, is a healthy person more likely to pass or to fail?",
+            "indices",
+            10,
+            "To fail: 65% decline on at least one. With seven tests it is already 52%.",
+        ),
+        Step(
+            "Back to five tests. A bad night lowers several scores at once, so their changes are correlated.",
+            "Does that flag more healthy people, or fewer?",
+            "correlation",
+            0.3,
+            "Fewer, but not many fewer: 35%. The false alarms fall more often on the same people.",
+        ),
+        Step(
+            "One remedy is a stricter cutoff for each of the five tests.",
+            "With a 95% interval, is the battery's false alarm rate 5%?",
+            "z",
+            1.96,
+            "No, it is 12%. And a stricter cutoff misses more people who have really declined.",
+        ),
+        Step(
+            "Another remedy keeps the 80% interval, and asks for more than one decline.",
+            "How many healthy people decline on two of the five?",
+            "at_least",
+            2,
+            "8%, if the changes are uncorrelated.",
+        ),
+        Step(
+            "We still ask for two declines. Correlation lowered the rate of one or more.",
+            "Does it lower this rate too?",
+            "correlation",
+            0.3,
+            "No, it raises it to 11%. Judge a patient against the base rate of the whole battery, with its "
+            "correlations.",
+            {"at_least": 2},
+        ),
+    ),
+)
+LESSONS = (MIC_LESSON, BATTERY_LESSON)

@@ -1,0 +1,44 @@
+"""What if…: from a real study to the simulator."""
+
+from dataclasses import asdict
+
+import streamlit as st
+
+from mic_core.errors import listed
+from mic_core.mic.result import MicResult
+from mic_core.simulation.settings import Settings
+from mic_core.ui import frame, show
+from mic_core.ui.simulation.controls import LINK, sliders_for
+from mic_core.ui.simulation.scales import scale_of
+
+_NOTE = "note on the simulated study"
+
+
+def simulate_study(result: MicResult) -> None:
+    """Open the simulator with the study marked. Its settings stay out of the address."""
+    settings = Settings.like(result)
+    assert settings.floor is not None and settings.ceiling is not None
+    values = asdict(settings) | {"lowest": settings.floor, "highest": settings.ceiling}
+    sliders = sliders_for(scale_of(values))
+    nearest = {name: slider.nearest(values[name]) for name, slider in sliders.items() if values[name] is not None}
+    moved = [sliders[name].label.lower() for name, value in nearest.items() if value != values[name]]
+    notes = [
+        "Here, “improved” stands for deteriorated." if result.direction != "improvement" else "",
+        "The simulator has no entry rule, so its genuine MIC can be far from the study's." if result.entry else "",
+        f"The sliders stop short of the study's {listed(moved)}." if moved else "",
+    ]
+    st.session_state[_NOTE] = " ".join(filter(None, notes))
+    LINK.set_from_data(LINK.starts | values | nearest | {"width": f"{4 * scale_of(values).unit:.2g}"})
+    st.switch_page(frame.path("simulate"))
+
+
+def show_origin() -> None:
+    """While a study is marked: what the settings are, a way back to them, and a way to share them."""
+    if not (study := LINK.marks):
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        show.caption(f"Synthetic patients that resemble your study, which ▲ marks. {st.session_state.get(_NOTE, '')}")
+        st.button("Back to my study", help="Undoes every move.", on_click=LINK.set, args=(study,))
+        if LINK.is_private:
+            help = "Puts these settings in the address bar. They were fitted to your patients, and hold no row."
+            st.button("Make a link", help=help, on_click=LINK.publish)

@@ -1,0 +1,58 @@
+import re
+
+import pytest
+from scipy.integrate import quad
+from scipy.stats import binom, norm
+
+import mic_core as mc
+from mic_core.simulation.theory import large_sample
+from mic_core.ui.lessons.steps import BATTERY_LESSON, LESSONS, MIC_LESSON
+
+
+def figures(text):
+    return re.findall(r"\d+(?:\.\d+)?", text)
+
+
+def test_every_figure_of_the_mic_lesson():
+    ends = [mc.Settings(**step.start, **{step.slider: step.to}) for step in MIC_LESSON.steps]
+    large = [{key: f"{v:.1f}" for key, v in large_sample(s.population, s.proportion).estimates.items()} for s in ends]
+    small = mc.repeat_study(ends[4], n_samples=4000)
+    spread = small[["model_based", "adjusted"]].quantile([0.025, 0.975]).T.to_numpy().ravel()
+    answers = [figures(step.answer) for step in MIC_LESSON.steps]
+    assert {large[0][key] for key in ("predictive", "adjusted", "model_based")} == set(answers[0])
+    assert answers[1] == [large[1]["predictive"]]
+    assert answers[2] == [large[2]["predictive"], large[2]["adjusted"]]
+    assert answers[3] == [large[3]["adjusted"], large[3]["model_based"]]
+    assert answers[4][0] == "95" and [*map(float, answers[4][1:])] == pytest.approx(spread, abs=0.8)
+    assert (small["adjusted"] > 15).mean() > 0.99 and small["model_based"].std() > small["adjusted"].std()
+    assert answers[5] == [large[5]["model_based"], large[5]["adjusted"], f"{ends[5].true_mic:g}"]
+    assert {n for step in MIC_LESSON.steps for n in figures(step.scene + step.question)} == {f"{mc.Settings().gmic:g}"}
+
+
+def percent(indices=5, at_least=1, z=norm.isf(0.1), correlation=0):  # noqa: B008
+    def given(u):
+        return norm.pdf(u) * binom.sf(
+            at_least - 1, indices, norm.cdf((-z - correlation**0.5 * u) / (1 - correlation) ** 0.5)
+        )
+
+    return f"{100 * quad(given, -8, 8)[0]:.0f}"
+
+
+def test_every_figure_of_the_battery_lesson():
+    expected = [[percent(**step.start | {step.slider: step.to})] for step in BATTERY_LESSON.steps]
+    expected[1].append(percent(7))
+    assert [figures(step.answer) for step in BATTERY_LESSON.steps] == expected
+    assert figures(BATTERY_LESSON.steps[0].scene) == ["80", percent(1)]
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.page)
+def test_next_leads_through_the_steps_that_links_open(visit, lesson):
+    page = visit(lesson.page, lesson="1")
+    for number, step in enumerate(lesson.steps, 1):
+        assert step.question in page.text and not page.app.success
+        before = page.answer
+        assert visit(lesson.page, lesson=str(number)).answer == before
+        assert page.click("Show the answer").app.success[0].value == step.answer
+        assert page.answer != before or step.slider == "n"
+        page.click("Next" if number < len(lesson.steps) else "Leave the lesson")
+    assert page.answer == visit(lesson.page).answer
