@@ -37,6 +37,6 @@ if (table := upload.table) is None and upload.pending is None:
 elif table is not None:
     with questions.asking(upload, main):
         with panel:
-            spec = trial_form(upload, table)
+            specs = trial_form(upload, table)
         with main:
-            show_trial(upload, table, spec)
+            show_trial(upload, table, specs)

@@ -12,13 +12,14 @@ from mic_core.patients.wording import labels_by_key
 from mic_core.reports.numbers import NOTHING, Scale, percent
 from mic_core.specs.base import Spec
 from mic_core.tables.columns import category_column, natural_order
+from mic_core.trial.patients import TrialPatients
 from mic_core.types import Array
 
 MOST_CATEGORIES = 12
 
 
 def patients_table(
-    selection: Selection, spec: Spec, columns: Sequence[str], groups: Mapping[str, Array]
+    selection: Selection | TrialPatients, spec: Spec, columns: Sequence[str], groups: Mapping[str, Array]
 ) -> pd.DataFrame:
     """`groups` marks the selected rows of each column of the table. Empty groups are left out."""
     groups = {name: rows for name, rows in groups.items() if rows.any()}
@@ -32,7 +33,7 @@ def patients_table(
 
 
 def _describe(
-    selection: Selection, name: str, missing: Iterable[Any], groups: Mapping[str, Array]
+    selection: Selection | TrialPatients, name: str, missing: Iterable[Any], groups: Mapping[str, Array]
 ) -> Iterator[list[str]]:
     table = selection.table
     column, title = category_column(table.frame, name, missing=missing), quoted(table.variable_labels.get(name, name))

@@ -10,6 +10,7 @@ from mic_core.mic.result import MicResult
 from mic_core.reports.blocks import Section, TableBlock, Text
 from mic_core.reports.numbers import unquoted
 from mic_core.trial.result import TrialResult
+from mic_core.trial.visits import check_same_choices
 
 
 def report_text(result: object) -> str:
@@ -18,7 +19,8 @@ def report_text(result: object) -> str:
     Parameters
     ----------
     result : MicResult, TrialResult, BatteryResult or Assessment
-        From `run`, `estimate_mic`, `estimate_threshold`, `count_responders` or `assess_battery`.
+        From `run`, `estimate_mic`, `estimate_threshold`, `count_responders` or `assess_battery`. A list of
+        `TrialResult` stands for the follow-up visits of one trial, with the same choices at each.
 
     Returns
     -------
@@ -28,16 +30,20 @@ def report_text(result: object) -> str:
     # The sections hold figures, and the statistics alone should not load Plotly.
     from mic_core.reports.battery.sections import battery_report
     from mic_core.reports.mic.manuscript import study_report
-    from mic_core.reports.trial.sections import trial_report
+    from mic_core.reports.trial.manuscript import trial_report
 
     if isinstance(result, Assessment):
         result = BatteryResult(result, [f"row {number}" for number in range(1, len(result.people) + 1)])
     reports: dict[type, Any] = {MicResult: study_report, TrialResult: trial_report, BatteryResult: battery_report}
-    if type(result) not in reports:
+    if isinstance(result, list | tuple) and result and all(isinstance(visit, TrialResult) for visit in result):
+        check_same_choices([visit.spec for visit in result])
+        report = trial_report(*result)
+    elif type(result) in reports:
+        report = reports[type(result)](result)
+    else:
         raise InputError(
             "Give the result of run, estimate_mic, estimate_threshold, count_responders or assess_battery."
         )
-    report = reports[type(result)](result)
     return plain_text(report.document() if report.document else report.sections)
 
 

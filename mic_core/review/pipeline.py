@@ -1,5 +1,6 @@
 """The published MICs of one instrument, each adjusted, with their median and range."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,8 @@ from mic_core.errors import InputError, plain
 from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import Estimates
 from mic_core.review.adjust import adjust_published, may_fall
-from mic_core.review.papers import Paper, paper_table, read_paper
+from mic_core.review.papers import Paper, read_paper
+from mic_core.review.table import paper_table
 from mic_core.specs.study import orientation
 
 _COLUMNS = (
@@ -39,7 +41,7 @@ class Review:
     problems : dict of (str, str)
         By row number: the name of a paper that could not be used, and why.
     unused_columns : list of str
-        Headings that were not recognised.
+        Headings that were not recognised, or that gave way to another column in some row.
     """
 
     higher_is_better: bool
@@ -61,7 +63,13 @@ class Review:
         return orientation(self.higher_is_better, self.direction)
 
 
-def adjust_review(table: pd.DataFrame, *, higher_is_better: bool, direction: str = "improvement") -> Review:
+def adjust_review(
+    table: pd.DataFrame,
+    *,
+    higher_is_better: bool,
+    direction: str = "improvement",
+    columns: Mapping[str, str | None] | None = None,
+) -> Review:
     """Adjust the published MICs of one instrument, and give their median and range.
 
     Parameters
@@ -75,6 +83,9 @@ def adjust_review(table: pd.DataFrame, *, higher_is_better: bool, direction: str
         Which way the score runs. Where the change is a fall, a MIC that is printed without its sign is given one.
     direction : {"improvement", "deterioration"}
         What the changed group did.
+    columns : dict, optional
+        What a heading holds: one of the names above, or "year", "roc" or "predictive" for a MIC by that method,
+        "percent" or "count" for those who changed, or "n". None leaves the column out.
 
     Returns
     -------
@@ -90,7 +101,7 @@ def adjust_review(table: pd.DataFrame, *, higher_is_better: bool, direction: str
     [11.8, 8.7]
     """
     orientation(higher_is_better, direction)
-    texts, unused = paper_table(table)
+    texts, unused = paper_table(table, direction, columns)
     rows, estimates, problems = {}, {}, {}
     for number, cells in enumerate(texts.to_dict("records"), 1):
         if not any(cells.values()):

@@ -76,6 +76,10 @@ class TrialSpec(ArmsSpec):
     """The size of the smallest difference between two arms' means that matters, in points."""
     direction: str = "improvement"
     confidence_level: float = 0.95
+    id_column: str | None = None
+    """What the list of patients names them by. None takes the columns that are named like an id."""
+    characteristics: Sequence[str] = ()
+    """The columns that the report's first table describes the arms by."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -91,15 +95,14 @@ class TrialSpec(ArmsSpec):
                 hint=f"threshold={plain(-self.threshold)}",
             )
         if self.between_groups is not None:
-            object.__setattr__(
-                self,
-                "between_groups",
-                check_positive(
-                    abs(check_number(self.between_groups, "difference that matters")), "difference that matters"
-                ),
-            )
+            size = abs(check_number(self.between_groups, "difference that matters"))
+            object.__setattr__(self, "between_groups", check_positive(size, "difference that matters"))
         if self.threshold_interval:
             ends = sorted(check_number(end, "end of the threshold's interval") for end in self.threshold_interval)
+            if len(ends) == 2 and ends[0] <= -self.threshold <= ends[1] and not ends[0] <= self.threshold <= ends[1]:
+                raise InputError(
+                    "The threshold's interval has the wrong signs. Give its ends the same sign as the threshold."
+                )
             if len(ends) != 2 or not ends[0] <= self.threshold <= ends[1]:
                 raise InputError("The threshold's interval needs two ends, one on either side of the threshold.")
             object.__setattr__(self, "threshold_interval", tuple(ends))
@@ -108,3 +111,8 @@ class TrialSpec(ArmsSpec):
     def sign(self) -> int:
         """1 if responders have the higher changes or scores, and otherwise -1."""
         return orientation(self.higher_is_better, self.direction)
+
+    @property
+    def needed_columns(self) -> list[str]:
+        """Every column that the analysis reads, after reshaping."""
+        return [*super().needed_columns, *self.characteristics, *([] if self.id_column is None else [self.id_column])]

@@ -11,6 +11,7 @@ from mic_core.tables.row_labels import is_id_name
 from mic_core.tables.table import FILE_ROW, Table
 from mic_core.types import Array
 
+_PERCENT_ROWS = "percent_rows"
 _SKIPPED = {
     Role.ABOVE: "Rows above the column names",
     Role.WORDING: "Rows of question wording under the column names",
@@ -22,12 +23,12 @@ _SKIPPED = {
 }
 
 
-def build_table(grid: Grid, layout: RowLayout, decimal: str | None) -> Table:
+def build_table(grid: Grid, layout: RowLayout, decimal: str | None, *, as_text: bool = False) -> Table:
     if layout.question:
         raise layout.question
     used = [j for j, column in enumerate(layout.columns) if layout.names[j] or not column.cells.gap.all()]
     cells = {j: layout.columns[j].cells for j in used}
-    ids = {j for j in used if _holds_ids(cells[j], layout.names[j], j == used[0])}
+    ids = {j for j in used if as_text or _holds_ids(cells[j], layout.names[j], j == used[0])}
     marks = frozenset(mark for j in used if j not in ids for mark in _proven_marks(cells[j]))
     usual = "" if grid.separator in (None, ";") else "."
     data = {}
@@ -40,11 +41,20 @@ def build_table(grid: Grid, layout: RowLayout, decimal: str | None) -> Table:
         data[j] = typed.take(layout.columns[j].codes)
     frame = pd.DataFrame(data, index=pd.Index(layout.rows(Role.DATA) + 1, name=FILE_ROW), copy=False)
     frame.columns = [layout.names[j] or f"Column {j + 1}" for j in used]
-    if percent := [name for name, j in zip(frame, used, strict=True) if cells[j].percent.any()]:
-        frame.attrs["percent_columns"] = percent
+    if percent := {name: j for name, j in zip(frame, used, strict=True) if j not in ids and cells[j].percent.any()}:
+        frame.attrs["percent_columns"] = list(percent)
+        rows = {name: frame.index[cells[j].percent[layout.columns[j].codes]] for name, j in percent.items()}
+        # As bytes, because pandas copies every attribute in each operation on the frame.
+        frame.attrs[_PERCENT_ROWS] = {name: np.asarray(one, np.int32).tobytes() for name, one in rows.items()}
     wording = grid.row(layout.rows(Role.WORDING)[0]) if Role.WORDING in layout.roles else []
     labels = {name: plain(label) for name, label in zip(layout.names, wording, strict=False)}
     return Table(frame, sheet=grid.sheet, sheets=grid.sheets, variable_labels=labels, notes=skipped_rows(layout))
+
+
+def had_percent_sign(frame: pd.DataFrame, name: object) -> Array:
+    """Marks the cells of a column, as `read_table` gave it, whose number was followed by a percent sign."""
+    rows = frame.attrs.get(_PERCENT_ROWS, {}).get(name, b"") if frame.index.name == FILE_ROW else b""
+    return frame.index.isin(np.frombuffer(rows, np.int32))
 
 
 def _holds_ids(cells: Cells, name: str, is_first: bool) -> bool:

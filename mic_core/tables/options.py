@@ -32,6 +32,7 @@ class Options:
     multiline: bool | None = None
     row_names: bool | None = None
     header: bool = True
+    as_text: bool = False
 
     def __post_init__(self) -> None:
         if self.decimal is not None:

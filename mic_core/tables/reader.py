@@ -63,6 +63,7 @@ def read_table(
     pad_short_rows: bool = False,
     multiline: bool | None = None,
     row_names: bool | None = None,
+    as_text: bool = False,
 ) -> pd.DataFrame:
     """Read a data file into a DataFrame.
 
@@ -93,6 +94,8 @@ def read_table(
         Whether a quoted cell may run over several lines. By default it may, unless those lines look like rows.
     row_names : bool, optional
         Whether each row starts with a name that has no header cell, as R writes it.
+    as_text : bool, default False
+        Keep each cell of a sheet or text file as it was typed, as the dashboard does for the table of a review.
 
     Returns
     -------
@@ -144,7 +147,7 @@ def read_file(source: Source, sheet: str | int | None = None, *, header: bool = 
     name, data = _load(source)
     content = open_content(data, chosen)
     if isinstance(content, Grid):
-        content = build_table(content, propose_layout(content, chosen), chosen.decimal)
+        content = build_table(content, propose_layout(content, chosen), chosen.decimal, as_text=chosen.as_text)
     return replace(content, name=name, digest=hashlib.sha256(data).hexdigest())
 
 

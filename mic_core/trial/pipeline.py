@@ -8,6 +8,7 @@ import pandas as pd
 
 from mic_core.specs.base import spec_fields
 from mic_core.specs.trial import TrialSpec
+from mic_core.tables.columns import get_column
 from mic_core.tables.table import Table
 from mic_core.trial.jacobson import classify
 from mic_core.trial.patients import TrialPatients, select_patients
@@ -37,6 +38,8 @@ def count_responders(
     score_reliability: float | None = None,
     healthy: Sequence[float] = (),
     confidence_level: float = 0.95,
+    id_column: str | None = None,
+    characteristics: Sequence[str] = (),
     scale: Sequence[float] = (),
     combine: str = "sum",
     reverse: Sequence[str] = (),
@@ -87,13 +90,15 @@ def count_responders(
         The smallest difference between two arms' means that matters, such as a study's ``uses`` gives. It is a size.
     score_reliability, healthy
         These add the categories of `classify_change`, as `classes`.
+    id_column, characteristics
+        The column that names the patients in the dashboard's list, and those that the report describes the arms by.
     scale, combine, reverse, prorate, points, missing, real, where, reshaping, repeated_ids, confirmed, instrument, unit
         As in `estimate_mic`.
 
     Returns
     -------
     TrialResult
-        With `arms` and `differences` for complete cases, and `missing_as_no_response` beside them.
+        With `arms` and `differences` for complete cases, `missing_as_no_response` beside them, and `mean_differences`.
 
     Raises
     ------
@@ -112,6 +117,8 @@ def count_responders(
 def run_trial(spec: TrialSpec, table: Table | pd.DataFrame, progress: Progress | None = None) -> TrialResult:
     """The result that the spec describes, from the table as it was read. It is too quick to report progress."""
     patients = select_patients(table, spec)
+    for name in spec.needed_columns:
+        get_column(patients.table.frame, name)
     ranking, dropouts = Ranking(patients, spec), _dropouts(patients)
     responded = ranking.reached()
     complete, everyone = (

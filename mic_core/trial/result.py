@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mic_core.specs.trial import TrialSpec
 from mic_core.trial.jacobson import Classification
+from mic_core.trial.means import arm_means, mean_differences
 from mic_core.trial.patients import TrialPatients
 from mic_core.trial.shares import Tally, favoured
 from mic_core.types import Array
@@ -25,6 +28,7 @@ class Caution(StrEnum):
     DROPOUTS_MATTER = auto()
     THRESHOLD_MATTERS = auto()
     CUTOFF_OUT_OF_REACH = auto()
+    ANALYSES_DISAGREE = auto()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,7 +40,14 @@ class TrialResult:
     arms : DataFrame
         Complete cases. A row per arm, the reference first: n, responders, share, low, high.
     differences : DataFrame
-        A row per other arm, against the reference: difference, low, high, nnt.
+        A row per other arm, against the reference: difference, low, high, nnt, ratio, ratio_low, ratio_high.
+    means : DataFrame
+        A row per arm: n, and the mean and SD of baseline, follow_up and change, among those with both scores.
+    mean_differences : DataFrame
+        A row per other arm: its mean follow-up score minus the reference's, adjusted for baseline, as difference, low
+        and high. A state, or a column of changes, has no baseline to adjust for.
+    changes : DataFrame or None
+        A row per arm: how many improved, stayed stable and worsened, by the threshold's size. None for a state.
     missing_as_no_response : Tally
         The same two tables, with every patient who has no result counted as not responding.
     dropouts : DataFrame
@@ -74,8 +85,35 @@ class TrialResult:
 
     @property
     def differences(self) -> pd.DataFrame:
-        """Complete cases. A row per other arm, against the reference: difference, low, high, nnt."""
+        """Complete cases. A row per other arm, against the reference: difference, nnt and ratio, with limits."""
         return self.complete.differences
+
+    @cached_property
+    def means(self) -> pd.DataFrame:
+        """A row per arm: n, and the mean and SD of each score."""
+        return arm_means(self.patients, is_state=self.spec.is_state)
+
+    @cached_property
+    def mean_differences(self) -> pd.DataFrame:
+        """A row per other arm, against the reference and adjusted for baseline: difference, low, high."""
+        return mean_differences(self.patients, self.spec.confidence_level, is_state=self.spec.is_state)
+
+    @property
+    def changes(self) -> pd.DataFrame | None:
+        """A row per arm: improved, stable and worsened. The threshold's size serves in both directions."""
+        if (spec := self.spec).is_state:
+            return None
+        scores = self.patients.scores
+        opposite = ~self.responded & (-spec.sign * scores.value >= abs(spec.threshold) - scores.noise)
+        better, worse = (self.responded, opposite) if spec.direction == "improvement" else (opposite, self.responded)
+        rows = {"improved": better, "stable": ~np.isnan(scores.value) & ~better & ~worse, "worsened": worse}
+        return pd.DataFrame({name: self.patients.count(marked) for name, marked in rows.items()}, self.patients.index)
+
+    @property
+    def disagreeing_arms(self) -> list[Any]:
+        """Those for which the responders and the means do not favour the same arm, or neither."""
+        differ = favoured(self.differences) != self.spec.sign * favoured(self.mean_differences)
+        return list(self.differences.index[differ & self.mean_differences["low"].notna()])
 
     @property
     def n(self) -> int:
@@ -110,6 +148,7 @@ class TrialResult:
             Caution.DROPOUTS_MATTER: (compared & shifted).any(),
             Caution.THRESHOLD_MATTERS: not self.across_interval["steady"].all(),
             Caution.CUTOFF_OUT_OF_REACH: self.classes is not None and not self.classes.in_reach,
+            Caution.ANALYSES_DISAGREE: bool(self.disagreeing_arms),
         }
         return tuple(caution for caution, is_true in applies.items() if is_true)
 

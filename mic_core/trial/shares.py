@@ -19,7 +19,8 @@ class Tally:
         A row per arm, the reference first: n, responders, share, low, high. An empty arm's share is NaN.
     differences : DataFrame
         A row per other arm: its share minus the reference's as difference, low and high, and nnt, which is 1 over the
-        difference. When low and high hold 0, the NNT's interval passes through infinity.
+        difference. When low and high hold 0, the NNT's interval passes through infinity. The risk ratio is
+        ratio, with ratio_low and ratio_high. Those two are NaN if either arm has no responder, or both have no other.
     """
 
     arms: pd.DataFrame
@@ -42,6 +43,7 @@ def tally(index: pd.Index, responders: Array, n: Array, confidence_level: float)
     differences = difference(responders[1:], n[1:], responders[0], n[0], confidence_level)
     with np.errstate(divide="ignore"):
         differences["nnt"] = 1 / differences["difference"]
+    differences |= _ratio(responders[1:], n[1:], responders[0], n[0], confidence_level)
     return Tally(pd.DataFrame(arms, index), pd.DataFrame(differences, index[1:]))
 
 
@@ -52,6 +54,18 @@ def difference(count: Array, n: Array, other: Array, other_n: Array, confidence_
     n, other_n = (np.where(size > 0, size, np.nan) for size in (n, other_n))
     low, high = confint_proportions_2indep(count, n, other, other_n, method="newcomb", alpha=1 - confidence_level)
     return {"difference": count / n - other / other_n, "low": low, "high": high}
+
+
+def _ratio(count: Array, n: Array, other: Array, other_n: Array, confidence_level: float) -> dict[str, Array]:
+    """The first share over the other, with the usual interval on the log scale."""
+    from statsmodels.stats.proportion import confint_proportions_2indep
+
+    with np.errstate(divide="ignore", invalid="ignore"):
+        ratio = (count / n) / (other / np.float64(other_n))
+        options = {"compare": "ratio", "method": "log", "alpha": 1 - confidence_level}
+        low, high = confint_proportions_2indep(count, n, other, other_n, **options)
+    usable = (count > 0) & (other > 0) & (high > low)
+    return {"ratio": ratio, "ratio_low": np.where(usable, low, np.nan), "ratio_high": np.where(usable, high, np.nan)}
 
 
 def favoured(differences: pd.DataFrame) -> pd.Series:

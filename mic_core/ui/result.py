@@ -15,6 +15,8 @@ from mic_core.specs.saving import AnySpec, save_specs
 from mic_core.types import Progress
 from mic_core.ui import downloads, show, state
 
+RESULT_TAB = "result tab"
+
 
 def show_report(
     report: Report,
@@ -52,7 +54,7 @@ def show_report(
             buttons()
     views = {section.title: partial(_show_section, section) for section in details} | dict(tabs or {})
     if views:
-        show.tabs(views, key="result tab")
+        show.tabs(views, key=RESULT_TAB)
 
 
 def _show_section(section: Section) -> None:

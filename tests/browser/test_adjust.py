@@ -1,13 +1,13 @@
 from playwright.sync_api import expect
 
-from tests.browser.driver import choose, download, open_page, settle
+from tests.browser.driver import choose, download, open_page, settle, upload
 from tests.browser.menu import go_to
 from tests.support import word_text
 
 
 def type_into_row(page, row, cells):
     """From the row's first cell on. The last one is left open, as by someone who reaches for the mouse next."""
-    grid, place = page.locator(".dvn-scroller").first, {"x": 110, "y": 50 + 33 * row}
+    grid, place = page.locator(".dvn-scroller").first, {"x": 170, "y": 50 + 33 * row}
     grid.hover(position=place)
     page.wait_for_timeout(500)
     grid.click(position=place)
@@ -15,7 +15,7 @@ def type_into_row(page, row, cells):
         if column:
             page.keyboard.press("Tab")
             settle(page)
-        expect(page.locator(f"#glide-cell-{column + 1}-{row}").first).to_have_attribute("aria-selected", "true")
+        expect(page.locator(f"#glide-cell-{column + 2}-{row}").first).to_have_attribute("aria-selected", "true")
         page.keyboard.press(text[0])
         page.locator("#portal textarea").fill(text)
 
@@ -53,3 +53,21 @@ def test_pasted_rows_join_the_table(browser, server):
     page.get_by_role("button", name="Add to the table").first.click()
     expect(page.get_by_text("gives a fall of 11.8 points, but")).to_be_visible()
     expect(page.get_by_text("Not used: row 2")).to_be_visible()
+
+
+def test_a_deleted_row_comes_back(browser, server):
+    page = open_page(browser, f"{server}/adjust")
+    open_tab(page, "A whole review")
+    choose(page, "Higher is better", "Which way is better on the instrument?")
+    page.get_by_role("button", name="Load a file").first.click()
+    upload(page, "review.csv", b"Paper,MIC,SD,Proportion,r\nAcute,15.6,19.3,0.825,0.36\nChronic,9,16,0.538,0.36\n")
+    expect(page.get_by_text("(range 8.7 to 11.8)")).to_be_visible()
+    settle(page)
+    grid = page.locator(".dvn-scroller").first
+    grid.hover(position={"x": 15, "y": 52})
+    grid.click(position={"x": 15, "y": 52})
+    page.get_by_role("button", name="Delete row").click()
+    expect(page.get_by_text("gives a rise of 8.7 points, but")).to_be_visible()
+    page.get_by_role("button", name="Clear or undo").first.click()
+    page.get_by_role("button", name="Bring back the earlier table").first.click()
+    expect(page.get_by_text("(range 8.7 to 11.8)")).to_be_visible()

@@ -49,7 +49,7 @@ def knees(request):
             pytest.skip("the outside data sets are absent")
         return KNEES.read_bytes(), "n = 44,080", "12.66"
     result = mc.estimate_mic(simulated(n=600, proportion=0.7, floor=0), **SIMULATED, n_resamples=0)
-    return synthetic_knees(), "n = 600", f"is {result.estimates['adjusted'].estimate:.1f}"
+    return synthetic_knees(), "n = 600", f"a rise of {result.estimates['adjusted'].estimate:.1f}"
 
 
 def analysed(browser, server, data):
@@ -178,7 +178,7 @@ def test_a_choice_and_its_effect_are_seen_together(browser, server):
         expect(element).to_be_in_viewport(ratio=0.9)
 
     page.set_viewport_size({"width": 390, "height": 844})
-    expect(page.get_by_text("Completely recovered (83 patients, mean change")).to_be_visible()
+    expect(page.get_by_text("Completely recovered (n=83, change")).to_be_visible()
     page.wait_for_function("(main => main.scrollWidth <= 390)(document.querySelector('[data-testid=stMain]'))")
 
 

@@ -39,7 +39,7 @@ def test_no_page_asks_another_host_even_for_a_column_named_like_an_image(browser
     expect(page.get_by_text(f"who answered “{image}”")).to_be_visible()
     page.get_by_text("More about the anchor").click()
     page.get_by_role("button", name="Keep this result").click()
-    for name in ("Anchor answers", "Statistics", "Methods"):
+    for name in ("Patients and anchor", "Appendix", "Methods"):
         page.get_by_role("tab", name=name).click()
         settle(page)
     page.get_by_text("Kept results (1)").click()

@@ -1,7 +1,11 @@
+import re
+
+import numpy as np
+import pandas as pd
 from playwright.sync_api import expect
 
 from mic_core.examples import TRIAL
-from tests.browser.driver import choose, download, open_page, settle, upload
+from tests.browser.driver import answer, choose, download, load_choices, open_page, pick, settle, upload
 from tests.browser.menu import go_to
 from tests.support import word_text
 from tests.trial.support import FROM_R
@@ -38,3 +42,38 @@ def test_a_threshold_is_sent_from_a_study(browser, server):
     expect(page.get_by_text("Your threshold is ready")).to_be_visible()
     page.get_by_role("button", name="Example trial").first.click()
     expect(page.get_by_text("Across the threshold's own interval")).to_be_visible()
+
+
+def test_from_a_long_file_with_three_follow_ups_to_one_report(browser, server):
+    rng = np.random.default_rng(4)
+    rows = [
+        (
+            f"P{person}",
+            ("Sham", "Active")[person % 2],
+            week,
+            round(30 - week * (0.3 + person % 2 / 2) + rng.normal(0, 4)),
+        )
+        for person in range(80)
+        for week in (0, 4, 8, 12)
+        if week < 8 or person % 10
+    ]
+    data = pd.DataFrame(rows, columns=["subject", "treatment", "week", "madrs"]).to_csv(index=False).encode()
+    page = open_page(browser, f"{server}/responders")
+    upload(page, "trial.csv", data)
+    pick(page, "Baseline visit", "0")
+    pick(page, "Follow-up visit", "12")
+    choose(page, "Lower is better", "Which way is better?")
+    for week in ("8", "4"):
+        pick(page, "Other follow-up visits", week)
+    page.get_by_role("textbox", name="Threshold").fill("25%")
+    page.get_by_role("heading", name="Count responders").click()
+    expect(answer(page)).to_contain_text("At “week 12”, a fall of 25% or more")
+    text = word_text(download(page, "Word report"))
+    assert re.search("Each visit was analysed alone.*At “week 4”.*At “week 8”.*At “week 12”", text, re.S)
+    sentence, saved = answer(page).inner_text(), download(page, "Save the list")
+
+    page = open_page(browser, f"{server}/responders")
+    load_choices(page, saved)
+    upload(page, "trial.csv", data)
+    expect(answer(page)).to_have_text(sentence)
+    expect(page.get_by_role("tab", name="Visit 3")).to_be_visible()

@@ -10,8 +10,8 @@ from mic_core.examples import REVIEW
 from mic_core.reports.review.sections import review_report, table_file
 from mic_core.reports.text import plain_text
 from mic_core.review.adjust import correlation_from_auc, correlation_from_means
-from mic_core.review.papers import MOST_PAPERS, paper_table
 from mic_core.review.pipeline import adjust_review
+from mic_core.review.table import MOST_PAPERS, paper_table
 from scripts import make_review
 
 GOOD = {"paper": "Good", "mic": "15.6", "sd_change": "19.3", "proportion": "82.5%", "correlation": "0.36"}
@@ -110,7 +110,7 @@ def test_a_bare_number_is_a_percentage_only_where_it_cannot_be_a_count():
 
     for heading, cell in (("Proportion improved", "68"), ("Improved", "68%"), ("% improved", "0.68")):
         assert list(read(heading, cell).papers["proportion"]) == [0.68]
-    assert "enter 0.68" in read("Improved", "68").problems[1][1]
+    assert "a number of patients or a percentage" in read("Improved", "68").problems[1][1]
 
 
 def test_a_saved_table_loads_as_it_was_typed():

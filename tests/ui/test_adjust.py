@@ -66,7 +66,7 @@ def test_the_example_review_is_marked_and_gives_way(review, saved_charts):
     assert not review.upload(TABLE_5).answer and "Say whether higher" in review.text
     review.set("Which way is better", True)
     assert "of 2 papers" in review.answer and "(range 8.7 to 11.8)" in review.text and "synthetic" not in review.text
-    assert "Not used: row 3, “Odd”" in review.text and "not used: “Country”" in review.text
+    assert "Not used: row 3, “Odd”" in review.text and "some rows or all: “Country”" in review.text
 
 
 def test_rows_are_added_saved_and_never_lost(review):
@@ -89,3 +89,13 @@ def test_a_review_leads_with_a_range_until_every_anchor_reliability_is_known(rev
     assert "11.8" not in review.answer and "The 2017 formula gives a rise of 11.8 points" in review.text
     assert "depending on" in review.upload(rows % (b"0.8", b"")).answer and "unknown in 1 paper." in review.text
     assert "is a rise of 10.2 points, at the anchors' stated" in review.upload(rows % (b"0.8", b"0.8")).answer
+
+
+def test_the_user_says_what_a_heading_holds(review):
+    review.upload(b"Author,Year,N,Improved,MIC,SD,r\nSmith,2011,240,198,15.6,19.3,0.36\n").set(
+        "Which way is better", True
+    )
+    assert "a number of patients or a percentage" in review.text and not review.answer
+    assert "gives a rise of 11.8 points" in review.set("“Improved”", "count").text
+    review.upload(b"Author,Year,Proportion,MIC,SD,r\nSmith,2020,0.538,9,16,0.36\n")
+    assert "(range 8.7 to 11.8)" in review.text

@@ -1,6 +1,10 @@
 """A short Python script that gives the numbers on the page. Every name and value goes in as a literal."""
 
+import textwrap
+from collections.abc import Sequence
+
 from mic_core.examples import bundled_name
+from mic_core.specs.base import Spec
 from mic_core.specs.battery import BatterySpec
 from mic_core.specs.saving import AnySpec
 from mic_core.version import __version__
@@ -13,25 +17,38 @@ HOW_TO_RUN = (
 )
 
 
-def script(spec: AnySpec, file_name: str, controls_name: str | None = None) -> str:
-    """It prints every sentence and table of the result. It reads its files from the current folder, or an example's."""
-    arguments = "".join(f"    {name}={value!r},\n" for name, value in spec.arguments().items() if name != "digest")
+def script(spec: AnySpec | Sequence[Spec], file_name: str, controls_name: str | None = None) -> str:
+    """It prints every sentence and table of the result. It reads its files from the current folder, or an example's.
+
+    Several specs are the follow-up visits of one trial.
+    """
+    specs = list(spec) if isinstance(spec, Sequence) else [spec]
+    spec = specs[0]
     if isinstance(spec, BatterySpec):
         data = _data(file_name, spec.group.get("digest", ""))
         data += f", controls={_data(controls_name, spec.controls['digest'])}" if controls_name else ""
     else:
         data = _data(file_name, spec.digest)
     examples = "from mic_core.examples import example_data\n" if "example_data(" in data else ""
+    if len(specs) == 1:
+        analysis = f"spec = {_literal(spec)}\nresult = mc.run(spec, {data})\n"
+    else:
+        visits = textwrap.indent("".join(f"{_literal(visit)},\n" for visit in specs), "    ")
+        analysis = f"specs = [\n{visits}]\nresult = [mc.run(spec, {data}) for spec in specs]\n"
     return (
         f"# Made by MIC Dashboard {__version__}. In the data's folder, run one of:\n"
         "#   python3 DASHBOARD/run.py mic_analysis.py    (DASHBOARD is the dashboard's own folder)\n"
         "#   python mic_analysis.py                      (if you installed it with pip)\n"
         f"import sys\n\nimport mic_core as mc\n{examples}\n"
-        f"spec = mc.{type(spec).__name__}(\n{arguments})\n"
-        f"result = mc.run(spec, {data})\n"
+        f"{analysis}"
         'sys.stdout.reconfigure(encoding="utf-8")\n'
         "print(mc.report_text(result))\n"
     )
+
+
+def _literal(spec: AnySpec) -> str:
+    arguments = "".join(f"    {name}={value!r},\n" for name, value in spec.arguments().items() if name != "digest")
+    return f"mc.{type(spec).__name__}(\n{arguments})"
 
 
 def _data(file_name: str, digest: str) -> str:

@@ -57,3 +57,9 @@ def caution(finding: Caution, result: TrialResult) -> tuple[str, str]:
                 "No score lies beyond Jacobson and Truax's cutoff, which may be off the scale, so nobody counts as "
                 f"recovered. {'Check' if spec.healthy else 'Give'} the mean and SD of a healthy group."
             )
+        case Caution.ANALYSES_DISAGREE:
+            arms = listed(arm_name(result, arm) for arm in result.disagreeing_arms)
+            return "The two analyses disagree", (
+                f"For {arms}, the responders and the mean scores do not tell alike whether, or which way, the arms "
+                "differ. Report both, and lead with the one that the trial planned."
+            )

@@ -34,10 +34,13 @@ def _arm_curves(result: TrialResult) -> list[tuple[int, pd.DataFrame]]:
     return [(place, curve) for place, curve in enumerate(curves) if curve["share"].notna().all()]
 
 
-def _arm_line(result: TrialResult, place: int, x: Any, y: Any) -> dict[str, Any]:
-    lap, colour = divmod(place, len(_ARM_COLOURS))
+def arm_colour(place: int) -> str:
+    return _ARM_COLOURS[place % len(_ARM_COLOURS)]
+
+
+def arm_line(result: TrialResult, place: int, x: Any, y: Any, shape: str = "hv") -> dict[str, Any]:
     name = style.literal(result.patients.names[place])
-    return line(x, y, name, _ARM_COLOURS[colour], dash=("solid", "dashdot")[lap], shape="hv")
+    return line(x, y, name, arm_colour(place), dash="solid" if place < len(_ARM_COLOURS) else "dashdot", shape=shape)
 
 
 def _threshold_marks(result: TrialResult, low: float, high: float) -> list[dict[str, Any]]:
@@ -68,7 +71,7 @@ def cumulative_plot(result: TrialResult) -> Figure:
     spec, traces = result.spec, _threshold_marks(result, 0, 1)
     for place, curve in _arm_curves(result):
         x, y = curve["threshold"].to_numpy(), curve["share"].to_numpy()
-        drawn = _arm_line(result, place, np.append(x[0], x), np.append(0, y))
+        drawn = arm_line(result, place, np.append(x[0], x), np.append(0, y))
         traces += [drawn, points([spec.threshold], [result.arms["share"].iloc[place]], "", drawn["line"]["color"])]
     what = "score" if spec.is_state else "change"
     beyond = "better" if spec.direction == "improvement" else "worse"
@@ -81,7 +84,7 @@ def difference_plot(result: TrialResult) -> Figure:
     curves, traces, heights = _arm_curves(result)[1:], [], [0.0]
     for place, curve in curves:
         x, (gap, low, high) = curve["threshold"].to_numpy(), 100 * curve[["difference", "low", "high"]].to_numpy().T
-        drawn = _arm_line(result, place, x, gap)
+        drawn = arm_line(result, place, x, gap)
         colour, banded = drawn["line"]["color"], len(curves) <= _MOST_BANDS
         if banded:
             name = words.interval_name(result.spec) if len(curves) == 1 else ""

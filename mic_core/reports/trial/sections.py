@@ -1,79 +1,113 @@
 """A count of responders as sections, and the separate file that lists the patients."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from mic_core.reports.blocks import Block, Chart, Report, Section, TableBlock, Text, sections
+import pandas as pd
+
+from mic_core.reports.blocks import ANSWER, Block, Chart, Section, TableBlock, Text, sections
 from mic_core.reports.references import Citations, provenance
-from mic_core.reports.trial import charts, tables
+from mic_core.reports.trial import charts, means, tables
 from mic_core.reports.trial import sentences as words
 from mic_core.reports.trial.cautions import caution
 from mic_core.reports.trial.methods import methods
 from mic_core.tables.export import to_csv
 from mic_core.tables.row_labels import is_id_name
 from mic_core.trial.result import TrialResult
+from mic_core.trial.visits import visit_name
 
 _MOST_SCATTERS = 4
 
 
-def trial_report(result: TrialResult) -> Report:
-    return Report("Responder analysis", f"{result.spec.instrument} responders", trial_sections(result))
+SIGNIFICANCE = "Clinical significance"
 
 
 def trial_sections(result: TrialResult) -> list[Section]:
-    """What the page, the report and the workbook show. No table holds a patient's row."""
+    """What the page shows of one visit. No table holds a patient's row."""
     return sections(
-        ("Answer", _answer(result)),
-        ("Responders and dropouts", _counts(result)),
-        ("Clinical significance", _significance(result)),
-        ("Methods", _methods(result)),
+        (ANSWER, answer_blocks(result)),
+        ("Responders and dropouts", lambda: [*count_blocks(result), dropouts_block(result)]),
+        ("Mean scores", lambda: mean_blocks(result)),
+        (SIGNIFICANCE, significance_blocks(result)),
+        ("Methods", lambda: methods_blocks([result])),
     )
 
 
-def patient_list(result: TrialResult) -> bytes:
-    """A CSV with each patient's scores and verdicts, and the id or else the first column to find them by."""
+def patient_list(results: Sequence[TrialResult]) -> bytes:
+    """A CSV with each patient's scores and verdicts. With several visits it has a row for each patient at each."""
+    parts = [tables.patient_values(result, _id_columns(result)) for result in results]
+    if len(parts) == 1:
+        return to_csv(parts[0])
+    return to_csv(pd.concat(part.assign(visit=visit_name(one.spec)) for part, one in zip(parts, results, strict=True)))
+
+
+def _id_columns(result: TrialResult) -> list[str]:
+    """The chosen column, or those named like an id, or else the first if it tells the patients apart."""
     spec, frame = result.spec, result.patients.table.frame
+    if spec.id_column is not None:
+        return [spec.id_column]
     free = [name for name in frame.columns.drop_duplicates(keep=False) if name not in (*spec.columns, spec.arm)]
     ids = [name for name in free if name == spec.reshaping.get("id") or is_id_name(name)]
-    unique = [name for name in free[:1] if name == frame.columns[0] and frame[name].is_unique]
-    return to_csv(tables.patient_values(result, ids or unique))
+    return ids or [name for name in free[:1] if name == frame.columns[0] and frame[name].is_unique]
 
 
-def _answer(result: TrialResult) -> Iterator[Block]:
+def answer_blocks(result: TrialResult) -> Iterator[Block]:
     spec = result.spec
     yield Text(words.answer(result), "answer")
     yield from (Text(line, "point") for line in words.comparisons(result))
     yield Text(f"{words.basis(result)} {words.across_interval(result)}".strip())
+    lines = means.sentences(result)
+    yield from (Text(line, "point" if len(lines) > 1 else "body") for line in lines)
+    yield from (Text(lead) for lead in words.significance(result)[:1])
     better = f"{'Higher' if spec.higher_is_better else 'Lower'} scores are better."
     yield Text(f"{better} {words.rule_in_full(spec)} {words.left_out(result)}".strip(), "note")
     for title, text in (caution(finding, result) for finding in result.findings):
         yield Text(text, "warning", f"{title}.")
-    caption = "A dot marks the share who reach the threshold."
+    yield from share_charts(result)
+
+
+def share_charts(result: TrialResult) -> Iterator[Chart]:
     compared = result.differences["difference"].notna().any()
+    caption = "The share of patients at or beyond each value. A dot marks the threshold."
     yield Chart("cumulative-distribution", caption, charts.cumulative_plot(result), wide=not compared)
     if compared:
-        reference = words.arm_name(result, result.patients.arms[0])
-        caption = f"Each share minus that in {reference}."
+        caption = f"Each share minus that in {words.arm_name(result, result.patients.arms[0])}, at every threshold."
         yield Chart("difference-by-threshold", caption, charts.difference_plot(result))
 
 
-def _counts(result: TrialResult) -> Iterator[Block]:
+def count_blocks(result: TrialResult) -> Iterator[Block]:
     caption = f"Patients with {words.rule(result.spec)}, with {words.interval_name(result.spec)}s."
     yield TableBlock(caption, tables.responders_table(result), "Arms", tables.tally_values(result, "arms"))
     if len(result.differences):
         yield TableBlock("", None, "Differences", tables.tally_values(result, "differences"))
-    dropouts = tables.by_name(result, result.dropouts)
-    yield TableBlock("Patients with and without a result.", tables.dropouts_table(result), "Dropouts", dropouts)
+    if (changes := result.changes) is not None:
+        caption = "Patients who changed by the size of the threshold or more, in either direction."
+        yield TableBlock(caption, tables.categories_table(result, changes), "Changes", tables.by_name(result, changes))
     yield TableBlock("", None, "Every threshold", tables.by_name(result, result.curve))
 
 
-def _significance(result: TrialResult) -> Iterator[Block]:
+def dropouts_block(result: TrialResult) -> TableBlock:
+    values = tables.by_name(result, result.dropouts)
+    return TableBlock("Patients with and without a result.", tables.dropouts_table(result), "Dropouts", values)
+
+
+def mean_blocks(result: TrialResult) -> Iterator[Block]:
+    interval = words.interval_name(result.spec)
+    caption = "Mean (SD) scores" + (f", and their difference with its {interval}." if len(result.arms) > 1 else ".")
+    yield TableBlock(caption, means.table(result), "Means", tables.by_name(result, result.means))
+    if means.compared(result):
+        yield TableBlock("", None, "Mean differences", tables.by_name(result, result.mean_differences))
+        caption = f"Each arm minus {words.arm_name(result, result.patients.arms[0])}, with its {interval}."
+        yield Chart("difference-in-means", caption, means.difference_plot(result), wide=True)
+
+
+def significance_blocks(result: TrialResult) -> Iterator[Block]:
     if (classes := result.classes) is None:
         return
     lead, detail = words.significance(result)
     yield Text(detail, lead=lead)
     counts = tables.by_name(result, classes.counts)
     caption = "Jacobson and Truax's categories, among the patients with both scores."
-    yield TableBlock(caption, tables.categories_table(result, classes), "Categories", counts)
+    yield TableBlock(caption, tables.categories_table(result, classes.counts), "Categories", counts)
     yield TableBlock("", None, "Cutoff", tables.cutoff_values(classes))
     sizes = classes.counts.sum(axis=1).to_numpy()
     places: list[int | None] = [place for place, size in enumerate(sizes) if size]
@@ -84,10 +118,13 @@ def _significance(result: TrialResult) -> Iterator[Block]:
         yield Chart(name, caption, charts.significance_plot(result, classes, place))
 
 
-def _methods(result: TrialResult) -> Iterator[Block]:
+def methods_blocks(results: Sequence[TrialResult]) -> Iterator[Block]:
     cite = Citations()
-    yield from map(Text, methods(result, cite))
+    yield from map(Text, methods(results, cite))
     yield from cite.blocks()
-    yield TableBlock(
-        "What this result was made from.", provenance({"File": result.patients.table}, "None needed"), "Record"
-    )
+    yield record_block(results[0])
+
+
+def record_block(result: TrialResult) -> TableBlock:
+    record = provenance({"File": result.patients.table}, "None needed")
+    return TableBlock("What this result was made from.", record, "Record")

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mic_core.reports.numbers import NOTHING, capital, percent, unquoted
+from mic_core.intervals import Estimate
+from mic_core.reports.numbers import NOTHING, Scale, capital, percent, unquoted
 from mic_core.reports.trial import sentences as words
 from mic_core.trial.jacobson import Classification
 from mic_core.trial.result import TrialResult
@@ -32,12 +33,20 @@ def _with_span(estimate: str, span: str) -> str:
     return NOTHING if estimate == NOTHING else f"{estimate} ({span})"
 
 
+def _ratio(row: Any) -> str:
+    return Scale().with_interval(Estimate(row.ratio, row.ratio_low, row.ratio_high))
+
+
 def responders_table(result: TrialResult) -> pd.DataFrame:
     """The two analyses side by side."""
     reference, *others = names = _names(result)
     labels = [f"{words.who(result.spec)}: {name}" for name in names]
     for name in others:
-        labels += [f"{name} minus {reference}, percentage points", f"Number needed to treat: {name}"]
+        labels += [
+            f"{name} minus {reference}, percentage points",
+            f"Number needed to treat: {name}",
+            f"Risk ratio: {name}",
+        ]
     table = {"Measure": labels}
     for title, tally in _analyses(result).items():
         table[title] = [
@@ -46,7 +55,7 @@ def responders_table(result: TrialResult) -> pd.DataFrame:
         ]
         for row in tally.differences.itertuples():
             gap = _with_span(words.points(row.difference), words.points_span(row))
-            table[title] += [gap, words.number_needed(row, result.spec)]
+            table[title] += [gap, words.number_needed(row, result.spec), _ratio(row)]
     return pd.DataFrame(table)
 
 
@@ -83,8 +92,9 @@ def dropouts_table(result: TrialResult) -> pd.DataFrame:
     return _counts_table(result, counts[shown].rename(columns=names), counts["patients"], "Count")
 
 
-def categories_table(result: TrialResult, classes: Classification) -> pd.DataFrame:
-    return _counts_table(result, classes.counts.rename(columns=str.capitalize), classes.counts.sum(axis=1), "Category")
+def categories_table(result: TrialResult, counts: pd.DataFrame) -> pd.DataFrame:
+    """From counts with a row per arm and a column per category."""
+    return _counts_table(result, counts.rename(columns=str.capitalize), counts.sum(axis=1), "Category")
 
 
 def cutoff_values(classes: Classification) -> pd.DataFrame:

@@ -74,7 +74,9 @@ def pick_file(
     return upload
 
 
-def script_files(spec: AnySpec, upload: Upload, controls: str | None = None) -> dict[str, downloads.Build]:
+def script_files(
+    spec: AnySpec | Sequence[Spec], upload: Upload, controls: str | None = None
+) -> dict[str, downloads.Build]:
     """The script for the open file, with that file if the user does not have it yet, as with a simulated sample."""
     assert upload.source is not None and upload.table is not None
     source, table = upload.source, upload.table

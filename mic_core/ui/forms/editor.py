@@ -63,4 +63,4 @@ class Editor(ABC, Generic[T]):
     def grid(self, cells: pd.DataFrame, **options: Any) -> pd.DataFrame:
         """Draw the cells as text, and return them as edited."""
         _FINISH_EDITS(key=f"{self.name} edits")
-        return st.data_editor(cells.astype("str"), key=self.key, hide_index=True, placeholder="", **options)
+        return st.data_editor(cells.astype("str"), key=self.key, placeholder="", **{"hide_index": True, **options})

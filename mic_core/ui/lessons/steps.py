@@ -109,7 +109,7 @@ BATTERY_LESSON = Lesson(
             "Does that flag more healthy people, or fewer?",
             "correlation",
             0.3,
-            "Fewer, but not many fewer: 35%. The false alarms fall more often on the same people.",
+            "Fewer, but not many fewer: 34%. The false alarms fall more often on the same people.",
         ),
         Step(
             "One remedy is a stricter cutoff for each of the five tests.",

@@ -7,14 +7,15 @@ import streamlit as st
 
 from mic_core.examples import REVIEW
 from mic_core.reports.review.sections import problem_blocks, review_report, table_file
-from mic_core.review.papers import HEADINGS, paper_table
+from mic_core.review.papers import HEADINGS
 from mic_core.review.pipeline import adjust_review
+from mic_core.review.table import paper_table
 from mic_core.tables.reader import read_table
 from mic_core.ui import show
 from mic_core.ui.forms.draft import Draft
 from mic_core.ui.result import show_blocks, show_report
 from mic_core.ui.review.one_paper import direction_radios
-from mic_core.ui.review.table import Papers, edit, filled, table_buttons
+from mic_core.ui.review.table import Papers, edit, filled, headings_form, table_buttons
 
 
 def whole_review() -> None:
@@ -29,15 +30,16 @@ def whole_review() -> None:
     with ways.container(horizontal=True):
         better, direction = direction_radios(draft, None, " on the instrument")
     with buttons.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
-        table_buttons(papers, notes)
+        table_buttons(papers, direction, notes)
         help = "Your rows as you typed them, to load again. The dashboard forgets them when you close it."
         help = help if own else "The headings alone, to fill in with a spreadsheet and load here."
         show.download("Save table", partial(table_file, filled(papers.sheet)), "review.csv", help=help)
     with notes:
         show_blocks([papers.note] if papers.note else [])
+        headings_form(papers)
     with show.problems():
         if not own:
-            example = paper_table(read_table(REVIEW.data))[0]
+            example = paper_table(read_table(REVIEW.data, as_text=True))[0]
             _show(example, True, "improvement", REVIEW.about)
             st.caption("The example's table. It gives way to yours as soon as you enter a row above.")
             st.dataframe(example.rename(columns=HEADINGS), hide_index=True)

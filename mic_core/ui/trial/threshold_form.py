@@ -39,6 +39,12 @@ def threshold_form(scored: Scored, sent: Sent | None, later: DeltaGenerator) -> 
             _fill(draft, scored.measure, sent.spec)
             sent.due = False
 
+    in_points = draft.choice("size", (scored.measure, is_state, "points", direction.get()))
+    if scored.scoring.baseline and "%" in (in_points.get() or ""):
+        draft.choice("size", (scored.measure, is_state, "percent", direction.get())).set(in_points.get())
+        in_points.set(None)
+        unit.set("percent")
+
     place, beside = st.columns([3, 2], gap="xsmall", vertical_alignment="bottom")
     notes = st.container()
     change_as, counted = "points", "improvement"
@@ -116,8 +122,8 @@ def _wording(is_state: bool, sign: int | None) -> tuple[str, str]:
 def _size(typed: fields.Typed, change_as: str) -> float | None:
     if "%" in typed.text and change_as != "percent":
         raise InputError(
-            f"The threshold {quoted(typed.text)} is a percentage. Choose Percent beside it, which needs the scores "
-            "of both visits, or type it without the % sign."
+            f"{quoted(typed.text)} is a percentage, and the threshold is in points. A percentage of the baseline "
+            "needs the scores of both visits, and Percent beside the threshold."
         )
     return typed_number(typed.text.rstrip("% "), typed.label.partition(":")[0])
 

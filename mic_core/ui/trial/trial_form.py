@@ -17,6 +17,7 @@ from mic_core.ui.forms.questions import Unfinished
 from mic_core.ui.forms.score_form import Scored, score_form
 from mic_core.ui.trial.handover import sent_threshold
 from mic_core.ui.trial.threshold_form import threshold_form
+from mic_core.ui.trial.visits_form import visits_form
 
 _JUDGED = {False: "A change", True: "An acceptable state"}
 _ARM_NAME = re.compile(
@@ -25,8 +26,8 @@ _ARM_NAME = re.compile(
 )
 
 
-def trial_form(upload: Upload, table: Table) -> TrialSpec:
-    """Call it inside `questions.asking`, which shows what it still needs."""
+def trial_form(upload: Upload, table: Table) -> list[TrialSpec]:
+    """A spec for each follow-up visit. Call it inside `questions.asking`, which shows what it still needs."""
     draft, sent = upload.draft, sent_threshold()
     if sent and upload.example_draft is None and draft.loaded("threshold") is not None:
         sent.due = False  # Loaded choices have a threshold of their own.
@@ -41,11 +42,27 @@ def trial_form(upload: Upload, table: Table) -> TrialSpec:
     with first:
         threshold = threshold_form(scored, sent, later)
     with second:
-        arms = _arms(scored)
+        arms, at_each_visit = _arms(scored), visits_form(scored)
     significance = _significance(scored) if scored.scoring.baseline else {}
+    report = _report(scored)
     if scored.shared["higher_is_better"] is None:
         raise Unfinished("Say whether higher or lower scores are better.")
-    return scored.spec(TrialSpec, **arms, **significance, **threshold())
+    return at_each_visit(scored.spec(TrialSpec, **arms, **significance, **report, **threshold()))
+
+
+def _report(scored: Scored) -> dict[str, Any]:
+    draft, table, is_long = scored.upload.draft, scored.table, bool(scored.layout.reshaping)
+    names = [name for name in dict.fromkeys(table.frame.columns) if name not in scored.scoring.columns]
+    with st.expander("The report and the list of patients", key=draft.key("report")):
+        help = "Table 1 of the report describes each arm by these, such as age and sex."
+        choice = draft.choice("characteristics", is_long)
+        characteristics = fields.columns(choice, "Describe the patients by", table, names, help, empty="Scores alone")
+        help = "The list of patients holds this column, to find them by. No report does."
+        choice = draft.choice("id_column", is_long)
+        id_column = fields.column(
+            choice, "Id in the list of patients", table, names, help, empty="Any named like an id"
+        )
+    return {"characteristics": characteristics, "id_column": id_column}
 
 
 def _arms(scored: Scored) -> dict[str, Any]:

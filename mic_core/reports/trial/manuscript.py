@@ -1,0 +1,110 @@
+"""A trial's report, of one visit or several: its page, and a manuscript with Methods, Results and an appendix."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from mic_core.errors import quoted
+from mic_core.reports.blocks import ANSWER, APPENDIX, Block, Chart, Report, Section, TableBlock, Text, sections
+from mic_core.reports.numbers import capital, count_of
+from mic_core.reports.patients import patients_table
+from mic_core.reports.references import Citations
+from mic_core.reports.trial import means, visits
+from mic_core.reports.trial import sections as page
+from mic_core.reports.trial import sentences as words
+from mic_core.reports.trial.cautions import caution
+from mic_core.reports.trial.methods import methods
+from mic_core.trial.result import TrialResult
+from mic_core.trial.visits import visit_name
+
+
+def trial_report(*results: TrialResult) -> Report:
+    """Several results are the follow-up visits of one trial, in their order."""
+    if len(results) == 1:
+        shown = page.trial_sections(results[0])
+    else:
+        each = ((f"Visit {number}", partial(_visit_tab, result)) for number, result in enumerate(results, 1))
+        shown = sections(
+            (ANSWER, visits.answer_blocks(results)), *each, ("Methods", lambda: page.methods_blocks(results))
+        )
+    return Report("Responder analysis", f"{results[0].spec.instrument} responders", shown, lambda: _manuscript(results))
+
+
+def _visit_tab(result: TrialResult) -> Iterator[Block]:
+    yield Text(_prose(result), lead=f"At {quoted(visit_name(result.spec))}.")
+    yield from _details(result)
+
+
+def _details(result: TrialResult) -> Iterator[Block]:
+    yield from page.count_blocks(result)
+    yield page.dropouts_block(result)
+    yield from page.mean_blocks(result)
+    yield from page.share_charts(result)
+    yield from page.significance_blocks(result)
+
+
+def _shares_prose(result: TrialResult) -> str:
+    parts = [words.answer(result), *words.comparisons(result), words.basis(result), words.across_interval(result)]
+    return " ".join(filter(None, parts))
+
+
+def _prose(result: TrialResult) -> str:
+    return " ".join([_shares_prose(result), *means.sentences(result), *words.significance(result)[:1]])
+
+
+def _manuscript(results: visits.Visits) -> list[Section]:
+    cite, first = Citations(), results[0]
+    method_paragraphs = list(map(Text, methods(results, cite)))
+    appendix: list[Block] = []
+    if len(results) == 1:
+        main = list(_one_visit(first))
+        appendix += [page.dropouts_block(first), *list(page.share_charts(first))[1:], *page.significance_blocks(first)]
+    else:
+        main = list(_several_visits(results))
+        for number, result in enumerate(results, 1):
+            appendix += [Text(quoted(visit_name(result.spec)), "heading"), *_numbered(_details(result), number)]
+    return sections(
+        ("Methods", method_paragraphs),
+        ("Results", [*_patients(first, is_alone=len(results) == 1), *main]),
+        ("References", cite.entries()),
+        (APPENDIX, [*appendix, page.record_block(first)]),
+    )
+
+
+def _patients(result: TrialResult, *, is_alone: bool) -> Iterator[Block]:
+    spec, patients, total = result.spec, result.patients, int(result.dropouts["patients"].sum())
+    with_result = f", of whom {result.n:,} had a result" if is_alone else ""
+    yield Text(f"There were {count_of(total, 'patient')}{with_result}. Table 1 describes them.")
+    arms = {capital(words.arm_name(result, arm)): patients.arm == place for place, arm in enumerate(patients.arms)}
+    table = patients_table(patients, spec, spec.characteristics, arms)
+    later = table["Characteristic"].str.startswith(("Follow-up score", "Score,"))
+    yield TableBlock("The patients at baseline.", table[~later], "Patients")
+
+
+def _one_visit(result: TrialResult) -> Iterator[Block]:
+    has_changes = result.changes is not None
+    counts = "Tables 2 and 3 give" if has_changes else "Table 2 gives"
+    yield Text(f"{_shares_prose(result)} {counts} the counts, and Figure 1 the whole distribution.")
+    yield from page.count_blocks(result)
+    yield next(page.share_charts(result))
+    figure = ", and Figure 2 their difference" if means.compared(result) else ""
+    yield Text(" ".join([*means.sentences(result), f"Table {4 if has_changes else 3} gives the means{figure}."]))
+    yield from page.mean_blocks(result)
+    yield from (Text(f"{lead} The appendix has every category.") for lead in words.significance(result)[:1])
+    yield Text(" ".join(". ".join(caution(finding, result)) for finding in result.findings), lead="Limitations.")
+
+
+def _several_visits(results: visits.Visits) -> Iterator[Block]:
+    yield Text("Table 2 and Figure 1 give every visit, and the appendix has the details of each.")
+    yield from visits.overview_blocks(results)
+    yield from (Text(_prose(result), lead=f"At {quoted(visit_name(result.spec))}.") for result in results)
+    yield Text(" ".join(f"{title} {text}" for title, text in visits.cautions(results)), lead="Limitations.")
+
+
+def _numbered(blocks: Iterable[Block], number: int) -> Iterator[Block]:
+    """Give one visit's sheets and figures names of their own."""
+    for block in blocks:
+        if isinstance(block, TableBlock):
+            yield replace(block, sheet=f"Visit {number} {block.sheet.lower()}")
+        else:
+            yield replace(block, name=f"visit-{number}-{block.name}") if isinstance(block, Chart) else block

@@ -1,0 +1,90 @@
+"""Several follow-up visits of a trial in one answer, one table and one chart."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+from plotly.graph_objects import Figure
+
+from mic_core.errors import quoted
+from mic_core.reports import style
+from mic_core.reports.blocks import Block, Chart, TableBlock, Text
+from mic_core.reports.numbers import NOTHING, capital, percent
+from mic_core.reports.trial import means, tables
+from mic_core.reports.trial import sentences as words
+from mic_core.reports.trial.cautions import caution
+from mic_core.reports.trial.charts import arm_colour, arm_line
+from mic_core.trial.result import TrialResult
+from mic_core.trial.visits import visit_name
+
+Visits = Sequence[TrialResult]
+
+
+def answer_blocks(results: Visits) -> Iterator[Block]:
+    last = results[-1]
+    sentence = words.answer(last)
+    yield Text(f"At {quoted(visit_name(last.spec))}, {sentence[0].lower()}{sentence[1:]}", "answer")
+    yield Text(f"Each of the {len(results)} visits is analysed alone, in the patients who have a result at it.")
+    yield from overview_blocks(results)
+    for title, text in cautions(results):
+        yield Text(text, "warning", title)
+
+
+def cautions(results: Visits) -> list[tuple[str, str]]:
+    """Each caution once, with the visits that it applies to."""
+    visits: dict[tuple[str, str], list[str]] = {}
+    for result in results:
+        for finding in result.findings:
+            visits.setdefault(caution(finding, result), []).append(quoted(visit_name(result.spec)))
+    return [(f"{title}, at {' and '.join(names)}.", text) for (title, text), names in visits.items()]
+
+
+def overview_blocks(results: Visits) -> Iterator[Block]:
+    spec, interval = results[0].spec, words.interval_name(results[0].spec)
+    caption = f"Patients with {words.rule(spec)} at each visit. Differences are from the reference, with {interval}s."
+    yield TableBlock(caption, _table(results), "Visits", _values(results))
+    yield Chart("responders-by-visit", f"Each arm's share at each visit, with its {interval}.", _plot(results), True)
+
+
+def _table(results: Visits) -> pd.DataFrame:
+    rows = []
+    for result in results:
+        gaps = {row.Index: row for row in result.differences.dropna(subset="difference").itertuples()}
+        for place, arm in enumerate(result.arms.itertuples()):
+            row = {
+                "Visit": "" if place else quoted(visit_name(result.spec)),
+                "Arm": capital(words.arm_name(result, arm.Index)),
+                "No result": f"{result.dropouts['patients'].iloc[place] - arm.n:,}",
+                words.who(result.spec): f"{arm.responders:,} of {arm.n:,} ({percent(arm.share, 1)})"
+                if arm.n
+                else NOTHING,
+            }
+            if (gap := gaps.get(arm.Index)) is not None:
+                row["Difference, percentage points"] = f"{words.points(gap.difference)} ({words.points_span(gap)})"
+                row[f"{capital(means.difference_name(result))} in means"] = means.difference_cell(result, arm.Index)
+            rows.append(row)
+    return pd.DataFrame(rows).fillna("")
+
+
+def _values(results: Visits) -> pd.DataFrame:
+    parts = {}
+    for result in results:
+        shares, mean = result.differences.add_prefix("share_"), result.mean_differences.add_prefix("mean_")
+        parts[visit_name(result.spec)] = tables.by_name(result, result.arms.join([result.dropouts, shares, mean]))
+    return pd.concat(parts, names=["visit", None]).reset_index("visit")
+
+
+def _plot(results: Visits) -> Figure:
+    """Every visit has the same arms, which are drawn a little apart."""
+    first, traces, arms = results[0], [], results[0].patients.arms
+    for place, arm in enumerate(arms):
+        x = np.arange(len(results)) + 0.3 * (place - (len(arms) - 1) / 2) / len(arms)
+        share, low, high = np.transpose([one.arms.reindex([arm])[["share", "low", "high"]].iloc[0] for one in results])
+        traces += [arm_line(first, place, x, share, "linear"), style.points(x, share, "", arm_colour(place))]
+        traces += [
+            style.line([at] * 2, ends, "", arm_colour(place), width=1.4) for at, *ends in zip(x, low, high, strict=True)
+        ]
+    names = [style.literal(visit_name(result.spec)) for result in results]
+    x_axis = style.axis("Visit", tickvals=list(range(len(names))), ticktext=names, range=[-0.5, len(names) - 0.5])
+    y_axis = style.axis(words.who(first.spec), tickformat=".0%", range=[-0.02, 1.02])
+    return style.figure("Visit by arm", traces, x_axis, y_axis)

@@ -1,0 +1,74 @@
+"""Several follow-up visits of one trial. Each has a spec of its own, and is analysed alone."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from mic_core.errors import InputError, plain
+from mic_core.patients.suggest import split_visit
+from mic_core.specs.trial import TrialSpec
+from mic_core.tables.columns import as_list
+
+
+def later_columns(spec: TrialSpec) -> Sequence[str]:
+    """The columns that belong to the follow-up visit."""
+    return spec.follow_up or spec.columns
+
+
+def visit_of(spec: TrialSpec) -> Any:
+    """What names the spec's visit: a value of a long file's visit column, or else its first column."""
+    return as_list(spec.reshaping["follow_up"])[0] if spec.reshaping else later_columns(spec)[0]
+
+
+def visit_name(spec: TrialSpec) -> str:
+    visit = visit_of(spec)
+    return visit if isinstance(visit, str) else f"{spec.reshaping.get('visit', '')} {plain(visit)}".strip()
+
+
+def item_visits(items: Sequence[str], columns: Sequence[str]) -> dict[str, list[str]]:
+    """In a wide file: the same items at each visit that has them all, under the name of the first."""
+    by_item_and_time = {split_visit(name): name for name in columns}
+    times = dict.fromkeys(time for _, time in by_item_and_time if time is not None)
+    sets = ([by_item_and_time.get((split_visit(item)[0], time), "") for item in items] for time in times)
+    return {names[0]: names for names in sets if all(names) and len(set(names)) == len(items)}
+
+
+def at_visit(spec: TrialSpec, visit: Any, columns: Sequence[str]) -> TrialSpec:
+    """The same choices at another visit, named as `visit_of` names it. `columns` are those of a wide file."""
+    if spec.reshaping:
+        old, new = f" ({plain(visit_of(spec))})", f" ({plain(visit)})"
+        names = {name: name.removesuffix(old) + new for name in spec.needed_columns if name.endswith(old)}
+        return _renamed(spec, names, reshaping={**spec.reshaping, "follow_up": visit})
+    own = later_columns(spec)
+    return _renamed(spec, dict(zip(own, item_visits(own, columns)[visit] if len(own) > 1 else [visit], strict=True)))
+
+
+def _renamed(spec: TrialSpec, names: Mapping[Any, str], **changes: Any) -> TrialSpec:
+    """A code for a missing value holds at every visit. A doubtful value is called real at one visit only."""
+    for field in ("follow_up", "score", "reverse", "characteristics"):
+        changes[field] = [names.get(name, name) for name in getattr(spec, field)]
+    for field in ("change", "arm", "id_column"):
+        changes[field] = names.get(getattr(spec, field), getattr(spec, field))
+    for field in ("missing", "where"):
+        changes[field] = {names.get(name, name): values for name, values in getattr(spec, field).items()}
+    return spec.replace(real={name: values for name, values in spec.real.items() if name not in names}, **changes)
+
+
+def check_same_choices(specs: Sequence[TrialSpec]) -> None:
+    """One report has one Methods section, so its visits must share the rule and the arms."""
+    shared = (
+        "threshold",
+        "change_as",
+        "direction",
+        "higher_is_better",
+        "is_state",
+        "baseline",
+        "reference",
+        "between_groups",
+        "confidence_level",
+        "score_reliability",
+        "healthy",
+    )
+    if len({tuple(getattr(spec, name) for name in shared) for spec in specs}) > 1:
+        raise InputError("These results differ in more than their follow-up visit, so they cannot share one report.")
+    if len(set(map(visit_name, specs))) < len(specs):
+        raise InputError("Two of these results are for the same follow-up visit, so they cannot share one report.")
