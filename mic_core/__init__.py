@@ -8,6 +8,7 @@ from mic_core.battery.base_rates import base_rate, base_rates, decision_rules
 from mic_core.battery.norms import Controls, Measure, estimate_norms, paired_scores
 from mic_core.battery.pipeline import BatteryResult
 from mic_core.battery.reliable_change import Norms, reliable_change
+from mic_core.battery.single_score import compare_with_norms
 from mic_core.errors import InputError
 from mic_core.intervals import Estimate
 from mic_core.mic.api import compare_subgroups, estimate_latent_mic, estimate_mic, estimate_threshold
@@ -68,6 +69,7 @@ __all__ = [
     "base_rates",
     "classify_change",
     "compare_subgroups",
+    "compare_with_norms",
     "count_responders",
     "decision_rules",
     "estimate_latent_mic",

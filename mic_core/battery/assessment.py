@@ -1,22 +1,25 @@
 """Both halves together: each person's reliable changes, and how many healthy people show as many."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mic_core.battery.base_rates import base_rate_range, base_rates, check_z
+from mic_core.battery.base_rates import UNKNOWN_CORRELATION, base_rate_range, base_rates, check_z
 from mic_core.battery.exact import tail_sums
 from mic_core.battery.norms import Controls, Measure, check_names, check_scores, naming
 from mic_core.battery.plausibility import Implausible, find_doubts, question
-from mic_core.battery.reliable_change import reliable_change
+from mic_core.battery.reliable_change import CHANGE_VERDICTS, reliable_change
+from mic_core.battery.single_score import SCORE_VERDICTS, SINGLE_SCORE, UNKNOWN_SCORE_CORRELATION, compare_with_norms
 from mic_core.battery.sobol import subset_tails
 from mic_core.checks import check_direction
 from mic_core.errors import InputError, Remedy
 from mic_core.tables.columns import as_list
 from mic_core.types import Array, Progress
+
+_COUNTS = {False: ("declined", "improved"), True: ("low_scores", "high_scores")}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,6 +42,9 @@ class Assessment:
         Between the controls' indices, oriented so that decline points the same way.
     doubts : tuple
         The implausible scores that `allow_extreme` let through. Each has a `text`.
+    no_baseline : bool
+        Whether single scores were compared with the norms. The `tests` are then what `compare_with_norms` gives, and
+        in every column's name, "low_scores" stands for "declined" and "high_scores" for "improved".
     battery, models, z, scores, controls
         What was assessed, and how.
     """
@@ -54,6 +60,20 @@ class Assessment:
     correlations: Array | None
     doubts: tuple[Implausible, ...]
 
+    @property
+    def no_baseline(self) -> bool:
+        return self.scores.shape[1] == 1
+
+    @property
+    def verdicts(self) -> tuple[str, str, str]:
+        """The worse, the ordinary and the better one."""
+        return SCORE_VERDICTS if self.no_baseline else CHANGE_VERDICTS
+
+    @property
+    def counts(self) -> tuple[str, str]:
+        """The columns of `people` that count the worse verdicts and the better ones."""
+        return _COUNTS[self.no_baseline]
+
     def with_verdict(self, verdict: str) -> Array:
         """(people, tests): whether the verdict is this one."""
         return _with_verdict(self.tests, verdict)
@@ -64,9 +84,10 @@ class Assessment:
         return _oriented(self.tests, self.battery)
 
     def __repr__(self) -> str:
-        declined, improved = (int((self.people[way] > 0).sum()) for way in ("declined", "improved"))
+        worse, better = (int((self.people[way] > 0).sum()) for way in self.counts)
         sizes = f"people={len(self.people)}, tests={len(self.battery)}, z={self.z:g}"
-        return f"Assessment({sizes}, any_decline={declined}, any_improvement={improved})"
+        names = ("low", "high") if self.no_baseline else ("decline", "improvement")
+        return f"Assessment({sizes}, any_{names[0]}={worse}, any_{names[1]}={better})"
 
 
 def assess_battery(
@@ -75,6 +96,7 @@ def assess_battery(
     *,
     model: str | None = None,
     z: float = 1.645,
+    no_baseline: bool = False,
     allow_extreme: bool = False,
     progress: Progress | None = None,
 ) -> Assessment:
@@ -94,9 +116,12 @@ def assess_battery(
         As in `reliable_change`. By default each test gets the most complete one that its norms allow.
     z : float, optional
         The cutoff, without its minus sign. 1.645 flags 5% of healthy people on each test, in each direction.
+    no_baseline : bool, optional
+        Compare single scores, in the shape (people, tests), with each test's `mean_1`, `sd_1` and `n`, as
+        `compare_with_norms` does. Unknown correlations then run from 0 to 0.6.
     allow_extreme : bool, optional
-        A score over 5 SDs from its norms, one that seems to be in another unit, and a visit of nothing but zeros
-        raise `InputError`, unless this says that they are real.
+        A score over 5 SDs from its norms, one that seems to be in another unit, a visit of nothing but zeros, and
+        norms that do not fit each other raise `InputError`, unless this says that they are real.
     progress : callable, optional
         Called with the share of the work that is done.
 
@@ -117,7 +142,9 @@ def assess_battery(
     if not all(isinstance(measure, Measure) for measure in battery):
         raise InputError("The norms must be a list with a Measure for each test, or what estimate_norms returns.")
     check_names([measure.name for measure in battery])
-    scores, z = check_scores(scores, len(battery)), check_z(z)
+    scores, z = check_scores(scores, len(battery), no_baseline=no_baseline), check_z(z)
+    if no_baseline and controls is not None:
+        controls = replace(controls, scores=controls.scores[:, :1], incomplete=controls.incomplete[:, :1])
     doubts = find_doubts(scores, controls or battery)
     if doubts and not allow_extreme:
         real = Remedy("These scores are real", "Assess them as they stand.", {"allow_extreme": True})
@@ -125,6 +152,8 @@ def assess_battery(
     tests = _indices(scores, battery, model, z)
     taken = np.column_stack([test["index"].notna() for test in tests])
     if not taken.any():
+        if no_baseline:
+            raise InputError("No test has a score. Enter at least one.")
         raise InputError("No test has both a baseline and a retest score. Enter both for at least one test.")
 
     # People who missed the same tests share one shorter battery. The whole battery goes last.
@@ -133,12 +162,16 @@ def assess_battery(
     subsets, which = (masks[:, None] & bits) > 0, which[:-1]
     theirs = () if controls is None else _indices(controls.scores, battery, model, z)
     correlations = np.atleast_2d(np.corrcoef(_oriented(theirs, battery).T)) if theirs else None
-    expected = _expected(subsets, z, correlations, progress)
+    expected = _expected(subsets, z, correlations, progress, no_baseline=no_baseline)
 
     counts, shares, whole = {"taken": taken.sum(axis=1)}, {}, {"low": expected[-1, 0], "high": expected[-1, 1]}
     # The normal model is symmetric, so healthy people improve as often as they decline.
-    for verdict, before, after in (("declined", "", ""), ("improved", "improved_", "_improved")):
-        counts[verdict] = count = _with_verdict(tests, verdict).sum(axis=1)
+    (worse, better), verdicts = _COUNTS[no_baseline], SCORE_VERDICTS if no_baseline else CHANGE_VERDICTS
+    for name, verdict, before, after in (
+        (worse, verdicts[0], "", ""),
+        (better, verdicts[2], f"{better}_", f"_{better}"),
+    ):
+        counts[name] = count = _with_verdict(tests, verdict).sum(axis=1)
         seen = np.full((len(subsets), len(battery) + 1), np.nan)
         if theirs:
             flagged = _with_verdict(theirs, verdict)
@@ -149,7 +182,7 @@ def assess_battery(
         whole[f"people{after}"] = _at_least(count[taken.all(axis=1)], len(battery))
     return Assessment(
         battery=battery,
-        models=tuple(model or measure.norms.best_model for measure in battery),
+        models=tuple(SINGLE_SCORE if no_baseline else model or measure.norms.best_model for measure in battery),
         z=z,
         scores=scores,
         tests=tests,
@@ -161,13 +194,16 @@ def assess_battery(
     )
 
 
-def _expected(subsets: Array, z: float, correlations: Array | None, progress: Progress | None) -> Array:
+def _expected(
+    subsets: Array, z: float, correlations: Array | None, progress: Progress | None, *, no_baseline: bool
+) -> Array:
     """(subsets, 2, tests + 1): the lowest and highest healthy rate of at least each count, on each subset of tests."""
     rates = np.full((len(subsets), 2, subsets.shape[1] + 1), np.nan)
     sizes = subsets.sum(axis=1)
     if correlations is None:
+        ends = UNKNOWN_SCORE_CORRELATION if no_baseline else UNKNOWN_CORRELATION
         for size in np.unique(sizes[sizes > 0]):
-            rates[sizes == size, :, : size + 1] = base_rate_range(int(size), z)
+            rates[sizes == size, :, : size + 1] = base_rate_range(int(size), z, ends)
         return rates
     shorter = subset_tails(correlations, z, subsets[:-1], progress) if len(subsets) > 1 else []
     for row, size, tails in zip(rates, sizes, [*shorter, base_rates(z=z, correlation=correlations)], strict=True):
@@ -178,10 +214,19 @@ def _expected(subsets: Array, z: float, correlations: Array | None, progress: Pr
 
 def _indices(scores: Array, battery: Sequence[Measure], model: str | None, z: float) -> tuple[pd.DataFrame, ...]:
     tests = []
-    for measure, (first, second) in zip(battery, scores.transpose(2, 1, 0), strict=True):
+    for measure, visits in zip(battery, scores.transpose(2, 1, 0), strict=True):
+        norms, better = measure.norms, measure.higher_is_better
         with naming(measure.name):
-            better = measure.higher_is_better
-            tests.append(reliable_change(first, second, norms=measure.norms, higher_is_better=better, model=model, z=z))
+            if len(visits) == 2:
+                tests.append(reliable_change(*visits, norms=norms, higher_is_better=better, model=model, z=z))
+            elif norms.mean_1 is None:
+                raise InputError("Without a baseline, the norms need their mean.")
+            else:
+                tests.append(
+                    compare_with_norms(
+                        visits[0], mean=norms.mean_1, sd=norms.sd_1, n=norms.n, higher_is_better=better, z=z
+                    )
+                )
     return tuple(tests)
 
 

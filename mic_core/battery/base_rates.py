@@ -103,9 +103,9 @@ def exactly(rates: Array) -> Array:
 
 
 @lru_cache(maxsize=64)
-def base_rate_range(n_indices: int, z: float) -> tuple[Array, Array]:
+def base_rate_range(n_indices: int, z: float, ends: tuple[float, float] = UNKNOWN_CORRELATION) -> tuple[Array, Array]:
     """The lowest and highest `base_rates` while the correlation is unknown. Either can lie between the two ends."""
-    rates = np.array([base_rates(n_indices, z=z, correlation=rho) for rho in np.linspace(*UNKNOWN_CORRELATION, 31)])
+    rates = np.array([base_rates(n_indices, z=z, correlation=rho) for rho in np.linspace(*ends, 31)])
     return rates.min(axis=0), rates.max(axis=0)
 
 

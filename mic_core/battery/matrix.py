@@ -17,7 +17,11 @@ _MOST_LINES = 5 * _MOST_TESTS
 _DASH = re.compile("[-–—−]+")
 _STARS = "*†‡"
 _LABEL = re.compile(r"[^\W\d].*|.*[^\W\d]{2}.*|.*[\[\]].*")
-_OTHER_ROW = re.compile(r"(?i).*\b(?:sig|signif\w+|p.(?:value|wert)|df|ci)\b.*|means?|sd")
+_BESIDE_STATISTIC = r"(?:[\W\d]|\b(?:lower|upper|limit|bound|one|two|tailed|sided|seitig)\b)*"
+_OTHER_ROW = re.compile(
+    rf"(?i){_BESIDE_STATISTIC}(?:sig|signif\w+|p.(?:value|wert)|df|ci){_BESIDE_STATISTIC}|means?|sd"
+)
+"""A label that names a statistic and nothing else. "Stroop CI" is a test."""
 _DESCRIPTIVE = re.compile(r"(?i)m|mean|sd|\(sd\)|n|α|alpha")
 
 

@@ -76,13 +76,19 @@ def check_names(names: Sequence[str]) -> None:
         raise InputError(f"Two tests are named {quoted(repeated[0])}. Give each its own name.")
 
 
-def check_scores(scores: Any, n_tests: int) -> Array:
-    wanted = f"The scores must be numbers in the shape (people, 2 visits, {n_tests} tests), as paired_scores gives them"
+def check_scores(scores: Any, n_tests: int, *, no_baseline: bool = False) -> Array:
+    """(people, visits, tests). Scores with `no_baseline` have one visit, and may come without its axis."""
+    shape = (
+        f"(people, {n_tests} tests)" if no_baseline else f"(people, 2 visits, {n_tests} tests), as paired_scores gives"
+    )
+    wanted = f"The scores must be numbers in the shape {shape}"
     try:
         checked = np.array(scores, dtype=float)
     except (TypeError, ValueError) as error:
         raise InputError(f"{wanted}.") from error
-    if checked.shape[1:] != (2, n_tests):
+    if no_baseline and checked.ndim == 2:
+        checked = checked[:, None]
+    if checked.shape[1:] != (1 if no_baseline else 2, n_tests):
         raise InputError(f"{wanted}, but their shape is {checked.shape}.")
     if np.isinf(checked).any():
         raise InputError("A score is infinite. Correct it, or leave it empty.")
@@ -141,15 +147,24 @@ def paired_scores(
     return scores
 
 
+def single_scores(frame: pd.DataFrame, columns: Sequence[str], *, missing: Codes, real: Codes) -> Array:
+    """As `paired_scores`, for people who took each test once: (people, 1, tests)."""
+    check_chosen_once(columns)
+    values = number_columns(frame, columns, missing=missing)
+    alone = [(place,) for place in range(len(columns))]
+    check_no_codes(frame, columns, values, alone, missing=missing, real=real, pass_outliers=True)
+    return values[:, None]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Controls:
-    """Healthy people who took a battery twice, and the norms that they give. `estimate_norms` returns this.
+    """Healthy people who took a battery, and the norms that they give. `estimate_norms` returns this.
 
     Attributes
     ----------
     battery : tuple of Measure
     scores : numpy.ndarray
-        (people, 2, tests), of those behind the norms.
+        (people, visits, tests), of those behind the norms.
     incomplete : numpy.ndarray
         The same of those who were left out for a missing score.
     dropped, kept : int
@@ -187,6 +202,7 @@ def estimate_norms(
     keep: Rows | None = None,
     drop: Rows | None = None,
     synthetic: bool = False,
+    no_baseline: bool = False,
 ) -> Controls:
     """Estimate a battery's norms from healthy people who took it twice.
 
@@ -205,6 +221,8 @@ def estimate_norms(
         lies 6 SDs from the others' and widens their SD by a quarter raises `InputError` until it is in one of these.
     synthetic : bool, optional
         Marks the norms as invented.
+    no_baseline : bool, optional
+        The controls were tested once, and `scores` is (people, tests). Such norms serve people who have no baseline.
 
     Returns
     -------
@@ -224,14 +242,15 @@ def estimate_norms(
         raise InputError(
             f"Say for each of the {len(names)} tests whether higher is better, in a list of True or False."
         )
-    scores = check_scores(scores, len(names))
+    scores = check_scores(scores, len(names), no_baseline=no_baseline)
     kept, dropped = _rows(keep, "keep", names, len(scores)), _rows(drop, "drop", names, len(scores))
     wanted = ~np.isin(np.arange(len(scores)), [row for rows in dropped.values() for row in rows])
     complete = ~np.isnan(scores).any(axis=(1, 2))
     used = np.flatnonzero(wanted & complete)
     if len(used) < LEAST_CONTROLS:
         raise InputError(
-            f"Only {len(used)} controls took every test twice, and norms need {LEAST_CONTROLS}. Leave out the "
+            f"Only {len(used)} controls took every test{'' if no_baseline else ' twice'}, and norms need "
+            f"{LEAST_CONTROLS}. Leave out the "
             "tests with many gaps, or type in published norms."
         )
     tests = scores[used].transpose(2, 0, 1)
@@ -252,9 +271,11 @@ def _rows(given: Rows | None, argument: str, names: Sequence[str], people: int) 
     return {name: [check_count(row, "row", 0, people - 1) for row in as_list(given[name])] for name in given or {}}  # type: ignore[index]
 
 
-def _norms(first: Array, second: Array) -> Norms:
-    if np.ptp(first) == 0 or np.ptp(second) == 0:
+def _norms(first: Array, second: Array | None = None) -> Norms:
+    if np.ptp(first) == 0 or (second is not None and np.ptp(second) == 0):
         raise InputError("The controls' scores do not vary, so their SD is 0. Leave this test out.")
+    if second is None:
+        return Norms(float(first.mean()), float(first.std(ddof=1)), n=len(first))
     if not 0 < (r := float(np.corrcoef(first, second)[0, 1])) < 1 - 1e-9:
         raise InputError(f"The controls' two scores correlate by {r:.2f}. Check that both columns are this test.")
     (mean_1, mean_2), (sd_1, sd_2) = np.mean([first, second], 1).tolist(), np.std([first, second], 1, ddof=1).tolist()

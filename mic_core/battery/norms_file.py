@@ -12,6 +12,7 @@ from mic_core.battery.norms import Measure, check_names, naming
 from mic_core.battery.reliable_change import Norms
 from mic_core.errors import InputError, listed, plain, quoted
 from mic_core.patients.numbers import number_column
+from mic_core.tables.build import had_percent_sign
 from mic_core.tables.export import unguard_text
 from mic_core.tables.headings import match_headings, name_key, unused_headings
 from mic_core.tables.typed import typed_number, typed_share
@@ -29,6 +30,8 @@ HEADINGS = {
 """As pages and reports show the file's columns."""
 NORM_COLUMNS = tuple(HEADINGS)[2:]
 REQUIRED = ("test", "better", "sd_1", "reliability")
+SINGLE_SCORE_NORMS = ("mean_1", "sd_1", "n")
+"""Those that a person with no baseline is compared with."""
 
 _SPELLINGS = {
     "test": "(?:test|measure|scale|subtest)(?:name)?|name",
@@ -74,7 +77,8 @@ def battery_to_frame(battery: Sequence[Measure]) -> pd.DataFrame:
 def battery_from_frame(frame: pd.DataFrame) -> list[Measure]:
     """Read what `battery_to_frame` writes. Optional columns may be absent, and others are ignored."""
     places = norm_columns(frame.columns)
-    if absent := [quoted(HEADINGS[name]) for name in REQUIRED if name not in places]:
+    required = REQUIRED[:-1] if "mean_1" in places else REQUIRED
+    if absent := [quoted(HEADINGS[name]) for name in required if name not in places]:
         unused = listed(map(quoted, unused_headings(frame.columns, places)))
         raise InputError(
             f"This is not a table of norms: it lacks {listed(absent)}."
@@ -86,7 +90,12 @@ def battery_from_frame(frame: pd.DataFrame) -> list[Measure]:
         raise InputError("A test has no name. Name it, or delete its row.")
     names = [unguard_text(plain(name).strip()) for name in cells["test"]]
     check_names(names)
-    numbers = {name: number_column(frame, frame.columns[places[name]]) for name in NORM_COLUMNS if name in places}
+    plain_numbers = [name for name in NORM_COLUMNS if name in places and name != "reliability"]
+    numbers = {name: number_column(frame, frame.columns[places[name]]) for name in plain_numbers}
+    if "reliability" in places:
+        given = zip(cells["reliability"], had_percent_sign(frame, places["reliability"]), names, strict=True)
+        typed = [typed_cell(f"{cell}%" if signed else cell, "reliability", test) for cell, signed, test in given]
+        numbers["reliability"] = np.array(typed)
     marks = [
         not pd.isna(mark) and name_key(plain(mark)) not in ("", "no", "false", "0")
         for mark in cells.get("synthetic", [""] * len(names))
@@ -97,16 +106,17 @@ def battery_from_frame(frame: pd.DataFrame) -> list[Measure]:
     ]
 
 
-def typed_measure(name: str, norms: Mapping[str, Any]) -> Measure:
+def typed_measure(name: str, norms: Mapping[str, Any], *, no_baseline: bool = False) -> Measure:
     """From one test of a `BatterySpec`."""
-    numbers = {column: typed_cell(norms.get(column), column, name) for column in NORM_COLUMNS}
+    columns = SINGLE_SCORE_NORMS if no_baseline else NORM_COLUMNS
+    numbers = {column: typed_cell(norms.get(column), column, name) for column in columns}
     return measure_from(name, norms.get("better"), numbers, bool(norms.get("synthetic")))
 
 
 def typed_cell(cell: object, column: str, test: str) -> float:
     """A norm or a score as someone typed it, and NaN if the cell is empty."""
     read = typed_share if column == "reliability" else typed_number
-    number = read("" if cell is None else cell, f"{HEADINGS.get(column, column.capitalize())} of {quoted(test)}")
+    number = read("" if pd.isna(cell) else cell, f"{HEADINGS.get(column, column.capitalize())} of {quoted(test)}")
     return np.nan if number is None else number
 
 
@@ -123,7 +133,9 @@ def measure_from(name: str, better: object, numbers: Mapping[str, float], synthe
     higher = is_higher_better(name, better)
     given: dict[str, Any] = {key: float(value) for key, value in numbers.items() if not np.isnan(value)}
     with naming(name):
-        if "sd_1" not in given or "reliability" not in given:
-            raise InputError("Enter at least the reference group's baseline SD and its retest reliability.")
+        if "sd_1" not in given or not {"reliability", "mean_1"} & set(given):
+            raise InputError(
+                "Enter at least the reference group's baseline SD, and its retest reliability or its mean."
+            )
         norms = Norms(given.pop("mean_1", None), **given)
     return Measure(name, higher, norms, synthetic)

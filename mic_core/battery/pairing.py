@@ -26,6 +26,17 @@ def names_of_tests(columns: Sequence[str]) -> list[str]:
     return [name if short.count(name) == 1 else column for name, column in zip(short, columns, strict=True)]
 
 
+def retests_among(columns: Sequence[str]) -> dict[str, list[str]]:
+    """The columns of each visit after the first, in order of time, by the part of their names that tells the visit."""
+    baselines = {_stem(first): first for first, _ in visit_pairs(columns)}
+    later = [name for name in columns if baselines.get(_stem(name), name) != name and split_visit(name)[1] is not None]
+    retests: dict[str, list[str]] = {}
+    for name in sorted(later, key=lambda name: split_visit(name)[1] or 0):
+        retests.setdefault(name_key(name).replace(_stem(name), "", 1), []).append(name)
+    has_choice = len(later) > len({_stem(name) for name in later})
+    return retests if has_choice else {}
+
+
 def columns_for_tests(tests: Sequence[str], columns: Sequence[str]) -> list[tuple[str, str] | None]:
     """Each test's baseline and retest columns. A test may be named after either column, or after what they share."""
     pairs = {_stem(pair[0]): pair for pair in visit_pairs(columns)}

@@ -33,22 +33,23 @@ class Person:
 
 
 def person_table(tests: Sequence[str], scores: Array, person: Person, synthetic: str = "") -> pd.DataFrame:
-    """A row per retest, from (retests, 2, tests) scores. `synthetic` names the scores that are an example's."""
+    """A row per retest, from (retests, visits, tests) scores. `synthetic` names the scores that are an example's."""
     numbers, dates = zip(*person.retests, strict=True)
     about = {"retest": numbers, "name": person.name, "baseline date": person.baseline_date, "retest date": dates}
-    columns = dict(zip(_score_columns(tests), scores.reshape(len(scores), -1).T, strict=True))
+    columns = dict(zip(_score_columns(tests, scores.shape[1] == 1), scores.reshape(len(scores), -1).T, strict=True))
     return pd.DataFrame(about | {"synthetic": synthetic} | columns)
 
 
-def read_person(frame: pd.DataFrame, tests: Sequence[str]) -> tuple[Array, Person, str]:
+def read_person(frame: pd.DataFrame, tests: Sequence[str], *, no_baseline: bool = False) -> tuple[Array, Person, str]:
     """The reverse of `person_table`. Only the columns of scores are needed."""
     frame = frame.rename(columns=lambda name: unguard_text(str(name)))
-    scores = number_columns(frame, _score_columns(tests)).reshape(len(frame), 2, -1)
+    scores = number_columns(frame, _score_columns(tests, no_baseline)).reshape(len(frame), -1, len(tests))
     about = frame.reindex(columns=["name", "baseline date", "synthetic", "retest date"]).astype(object).fillna("")
     names, baselines, synthetic, dates = about.map(lambda cell: unguard_text(plain(cell))).T.to_numpy()
     numbers = map(int, frame.get("retest", range(1, len(frame) + 1)))
     return scores, Person(names[0], baselines[0], tuple(zip(numbers, dates, strict=True))), synthetic[0]
 
 
-def _score_columns(tests: Sequence[str]) -> list[str]:
-    return [" ".join(f"{test} {visit}".split()) for visit in ("baseline", "retest") for test in tests]
+def _score_columns(tests: Sequence[str], no_baseline: bool) -> list[str]:
+    visits = ("score",) if no_baseline else ("baseline", "retest")
+    return [" ".join(f"{test} {visit}".split()) for visit in visits for test in tests]

@@ -9,13 +9,15 @@ import numpy as np
 import pandas as pd
 
 from mic_core.battery.assessment import Assessment, assess_battery
-from mic_core.battery.norms import Controls, Measure, estimate_norms, paired_scores
+from mic_core.battery.norms import Controls, Measure, estimate_norms, paired_scores, single_scores
 from mic_core.battery.norms_file import HEADINGS, REQUIRED, is_higher_better, typed_measure
 from mic_core.battery.person import Person, read_person
-from mic_core.battery.plausibility import Implausible, find_doubts, question
+from mic_core.battery.plausibility import Implausible, find_doubts, first_topic, odd_dates, question
 from mic_core.errors import InputError, Remedy
 from mic_core.patients.ids import repeated_rows
+from mic_core.patients.reshape import widen
 from mic_core.specs.battery import BatterySpec, ScoreFile
+from mic_core.specs.reshaping import Reshaping
 from mic_core.tables.columns import get_column
 from mic_core.tables.table import FILE_ROW, Table
 from mic_core.types import Array, Progress
@@ -60,27 +62,34 @@ def run_battery(
     battery = norms.battery if isinstance(norms, Controls) else norms
     tests = [test.name for test in battery if not spec.group or test.name in spec.group["columns"]]
     if isinstance(norms, Controls) and controls is not None:
-        files["Controls"], repeats["Controls"] = controls, len(controls.frame) - norms.received
+        files["Controls"], repeats["Controls"] = (
+            controls,
+            len(_people(controls, ScoreFile(**spec.controls))) - norms.received,
+        )
     who: Person | Sequence[Any]
     if spec.group:
         file = ScoreFile(**{**spec.group, "columns": {test: spec.group["columns"][test] for test in tests}})
         scores, rows = file_scores(table, file)
-        files["Group"], repeats["Group"] = table, len(table.frame) - len(rows)
+        files["Group"], repeats["Group"] = table, len(_people(table, file)) - len(rows)
         who, synthetic = _ids(rows, file.id), "the group's scores" if is_synthetic(table) else ""
     else:
-        scores, who, synthetic = read_person(table.frame, tests)
+        if spec.no_baseline and len(table.frame) != 1:
+            raise InputError("With no baseline, one person's table has one row. For several people, give a group.")
+        scores, who, synthetic = read_person(table.frame, tests, no_baseline=spec.no_baseline)
     norms = norms.only(tests) if isinstance(norms, Controls) else [test for test in norms if test.name in tests]
     removed = _settle_implausible(scores, norms, who, spec.implausible)
     for doubt in removed:
         scores[doubt.cells] = np.nan
-    assessment = assess_battery(scores, norms, model=spec.model, z=spec.z, allow_extreme=True, progress=progress)
+    options: dict[str, Any] = {"model": spec.model, "z": spec.z, "no_baseline": spec.no_baseline}
+    assessment = assess_battery(scores, norms, **options, allow_extreme=True, progress=progress)
     return BatteryResult(assessment, who, spec, files, repeats, removed, synthetic)
 
 
 def battery_norms(spec: BatterySpec, controls: Table | None) -> Sequence[Measure] | Controls:
     """From the controls if the spec has any, and otherwise the typed norms of the tests that have enough."""
     if not spec.controls:
-        return [typed_measure(name, norms) for name, norms in spec.tests.items() if name not in unfinished_tests(spec)]
+        ready = {name: norms for name, norms in spec.tests.items() if name not in unfinished_tests(spec)}
+        return [typed_measure(name, norms, no_baseline=spec.no_baseline) for name, norms in ready.items()]
     if controls is None:
         raise InputError("These norms come from a control group. Give its file too.", hint="controls=")
     file = ScoreFile(**spec.controls)
@@ -89,26 +98,34 @@ def battery_norms(spec: BatterySpec, controls: Table | None) -> Sequence[Measure
     directions = [is_higher_better(name, spec.tests[name].get("better")) for name in file.columns]
     scores, _ = file_scores(controls, file)
     answers: dict[str, Any] = {"keep": file.keep, "drop": file.drop, "synthetic": is_synthetic(controls)}
-    return estimate_norms(scores, list(file.columns), directions, **answers)
+    return estimate_norms(scores, list(file.columns), directions, **answers, no_baseline=spec.no_baseline)
 
 
 def unfinished_tests(spec: BatterySpec) -> dict[str, list[str]]:
     """The typed tests that cannot be assessed yet, with the headings of what each lacks."""
+    needed = {key: HEADINGS[key] for key in REQUIRED[1:]}
+    if spec.no_baseline:
+        needed = {"better": HEADINGS["better"], "mean_1": "Mean", "sd_1": "SD"}
     lacking = {
-        name: [HEADINGS[key] for key in REQUIRED[1:] if norms.get(key) in (None, "")]
+        name: [heading for key, heading in needed.items() if norms.get(key) in (None, "")]
         for name, norms in spec.tests.items()
     }
     return {} if spec.controls else {name: headings for name, headings in lacking.items() if headings}
 
 
 def file_scores(table: Table, file: ScoreFile) -> tuple[Array, pd.DataFrame]:
-    """The (people, 2, tests) scores, and the rows that they come from."""
-    baseline, retest = zip(*file.columns.values(), strict=True)
-    scores = paired_scores(
-        table.frame, baseline, retest, missing=file.missing, real=file.real, confirmed=file.confirmed
-    )
-    again = repeated_rows(table.frame, file.repeated_ids, id=file.id, in_use=[*baseline, *retest])
-    return scores[~again], table.frame[~again]
+    """The (people, visits, tests) scores, and the rows that they come from."""
+    frame, visits = _people(table, file), list(zip(*file.columns.values(), strict=True))
+    if len(visits) == 1:
+        scores = single_scores(frame, visits[0], missing=file.missing, real=file.real)
+    else:
+        scores = paired_scores(frame, *visits, missing=file.missing, real=file.real, confirmed=file.confirmed)
+    again = repeated_rows(frame, file.repeated_ids, id=file.id, in_use=[name for visit in visits for name in visit])
+    return scores[~again], frame[~again]
+
+
+def _people(table: Table, file: ScoreFile) -> pd.DataFrame:
+    return (widen(table, Reshaping(**file.reshaping)) if file.reshaping else table).frame
 
 
 def is_synthetic(table: Table) -> bool:
@@ -133,13 +150,16 @@ def _settle_implausible(
     """
     doubts = {
         hashlib.sha256(doubt.text.encode() + scores[doubt.cells].tobytes()).hexdigest()[:12]: doubt
-        for doubt in find_doubts(scores, norms)
+        for doubt in (*find_doubts(scores, norms), *(odd_dates(who) if isinstance(who, Person) else ()))
     }
     if not (unanswered := {key: doubt for key, doubt in doubts.items() if key not in answers}):
         return tuple(doubt for key, doubt in doubts.items() if not answers[key])
+    topic = first_topic(unanswered.values())
+    unanswered = {key: doubt for key, doubt in unanswered.items() if doubt.about == topic}
     real, not_real = ({"implausible": dict.fromkeys(unanswered, answer)} for answer in (True, False))
-    remedies = [Remedy("These scores are real", "Assess them as they stand.", real)]
-    if not isinstance(who, Person):
+    label = f"These {topic} are {'real' if topic == 'scores' else 'right'}"
+    remedies = [Remedy(label, "Assess them as they stand.", real)]
+    if topic == "scores" and not isinstance(who, Person):
         remedies.append(Remedy("Leave these scores out", "Those people are judged on their other tests.", not_real))
     message = question(unanswered.values(), () if isinstance(who, Person) else who)
     raise InputError(message, hint=f"implausible={real['implausible']} in the spec if they are real", remedies=remedies)

@@ -23,7 +23,15 @@ MODELS = {
 }
 """From the simplest to the most complete, with the norms that each needs beyond the baseline SD and the reliability."""
 
-_NORM_NAMES = {"mean_1": "baseline mean", "mean_2": "retest mean", "sd_2": "retest SD", "n": "size"}
+CHANGE_VERDICTS = ("declined", "unchanged", "improved")
+
+_NORM_NAMES = {
+    "reliability": "retest reliability",
+    "mean_1": "baseline mean",
+    "mean_2": "retest mean",
+    "sd_2": "retest SD",
+    "n": "size",
+}
 
 
 @dataclass(frozen=True)
@@ -36,8 +44,8 @@ class Norms:
         Its baseline mean. Without one, only the simplest model applies, and a score in the wrong unit is harder to see.
     sd_1 : float
         Its baseline SD.
-    reliability : float
-        The correlation between its two scores, above 0 and below 1.
+    reliability : float, optional
+        The correlation between its two scores, above 0 and below 1. Every reliable change index needs it.
     mean_2, sd_2 : float, optional
         Its mean and SD at retest, which allow for practice.
     n : int, optional
@@ -52,14 +60,15 @@ class Norms:
 
     mean_1: float | None
     sd_1: float
-    reliability: float
+    reliability: float | None = None
     mean_2: float | None = None
     sd_2: float | None = None
     n: int | None = None
 
     def __post_init__(self) -> None:
         check_positive(self.sd_1, "baseline SD")
-        check_between(self.reliability, "retest reliability", 0, 1, ends="()")
+        if self.reliability is not None:
+            check_between(self.reliability, "retest reliability", 0, 1, ends="()")
         for name in ("mean_1", "mean_2"):
             if getattr(self, name) is not None:
                 check_number(getattr(self, name), _NORM_NAMES[name])
@@ -72,12 +81,12 @@ class Norms:
 
     def lacks(self, model: str) -> list[str]:
         """What this model needs and these norms do not have, in words."""
-        return [_NORM_NAMES[name] for name in MODELS[model] if getattr(self, name) is None]
+        return [_NORM_NAMES[name] for name in ("reliability", *MODELS[model]) if getattr(self, name) is None]
 
     @property
     def best_model(self) -> str:
         """The most complete model that these norms allow."""
-        return next(model for model in reversed(MODELS) if not self.lacks(model))
+        return next((model for model in reversed(MODELS) if not self.lacks(model)), "jacobson_truax")
 
 
 def check_norms(norms: Any) -> None:
@@ -124,14 +133,14 @@ def reliable_change(
     model = norms.best_model if model is None else check_choice(model, "model", MODELS)
     if lacking := norms.lacks(model):
         raise InputError(
-            f"The model {quoted(model)} needs the reference group's {listed(lacking)}. Add that to the norms, or "
-            "choose a simpler model."
+            f"The model {quoted(model)} needs the reference group's {listed(lacking)}. Add that to the norms"
+            + ("." if norms.reliability is None else ", or choose a simpler model.")
         )
     if isinstance(baseline, pd.Series) and isinstance(retest, pd.Series) and not baseline.index.equals(retest.index):
         raise InputError(
             "The baseline and retest scores have different indexes. Put the same people in the same order."
         )
-    first, second = _scores(baseline, "baseline"), _scores(retest, "retest")
+    first, second = as_scores(baseline, "baseline"), as_scores(retest, "retest")
     if len(first) != len(second):
         raise InputError(
             f"There are {len(first)} baseline scores and {len(second)} retest scores. Give one of each per person."
@@ -140,13 +149,18 @@ def reliable_change(
     if model == "crawford" and norms.n is not None:
         cutoff = float(-stdtrit(norms.n - 2, one_sided_rate(z)))
     index = (second - predicted) / se
-    codes = np.select([np.isnan(index), sign * index < -cutoff, sign * index > cutoff], [0, 1, 3], 2)
-    verdict = pd.array([None, "declined", "unchanged", "improved"], dtype="str").take(codes)
+    verdict = judge(sign * index, cutoff, CHANGE_VERDICTS)
     columns = {"predicted": predicted, "se": se, "index": index, "cutoff": cutoff, "verdict": verdict}
     return pd.DataFrame(columns, index=baseline.index if isinstance(baseline, pd.Series) else None)
 
 
-def _scores(values: Any, name: str) -> Array:
+def judge(oriented: Array, cutoff: float, verdicts: tuple[str, str, str]) -> "pd.api.extensions.ExtensionArray":
+    """The `verdicts` are for an index below the band, within it and above it. A missing index has none."""
+    codes = np.select([np.isnan(oriented), oriented < -cutoff, oriented > cutoff], [0, 1, 3], 2)
+    return pd.array([None, *verdicts], dtype="str").take(codes)
+
+
+def as_scores(values: Any, name: str) -> Array:
     try:
         scores = pd.Series(np.atleast_1d(values)).astype("Float64").to_numpy(float, na_value=np.nan)
     except (TypeError, ValueError) as error:

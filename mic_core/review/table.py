@@ -87,6 +87,7 @@ def paper_table(
     check_size(len(frame))
     roles = column_roles(list(frame.columns), direction, columns or {})
     if not {"mic", "predictive", "roc"} & set(roles.values()):
+        match_headings(frame.columns, {"mic": _spellings(direction)["mic"]})  # It names two that could be the MIC.
         raise InputError(
             f"No column is named MIC. Use these headings: {listed(HEADINGS.values(), most=len(HEADINGS))}."
         )
@@ -104,7 +105,7 @@ def _row(cells: dict[str, str]) -> tuple[dict[str, str], set[str]]:
     mics = {role: cells[role] for role in ("predictive", "roc", "mic")}
     # A share cannot be over 1, so such a figure under a heading that names a share is a percentage.
     shares = {
-        "proportion": _marked(cells["proportion"], "%", least=1.001),
+        "proportion": _marked(cells["proportion"], "%", least=10),
         "percent": _marked(cells["percent"], "%", least=1),
         "count": f"{cells['count']}/{cells['n'] or '?'}" if cells["count"].isdigit() else cells["count"],
         "changed": _marked(cells["changed"], UNCLEAR, least=1),
@@ -133,7 +134,7 @@ def column_roles(headings: list[object], direction: str, stated: Mapping[str, st
 
 
 def _texts(frame: pd.DataFrame, place: int) -> list[str]:
-    texts, signed = as_texts(frame.iloc[:, [place]]).iloc[:, 0], had_percent_sign(frame, frame.columns[place])
+    texts, signed = as_texts(frame.iloc[:, [place]]).iloc[:, 0], had_percent_sign(frame, place)
     return [f"{text.rstrip('%')}%" if sign else unguard_text(text) for text, sign in zip(texts, signed, strict=True)]
 
 

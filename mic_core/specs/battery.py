@@ -6,6 +6,7 @@ from typing import Any
 
 from mic_core.errors import InputError
 from mic_core.specs.base import Choices, mapping
+from mic_core.specs.reshaping import Reshaping
 from mic_core.types import Codes
 
 
@@ -14,9 +15,10 @@ class ScoreFile(Choices):
     """How the scores are taken from the file of the controls, or of a group. Most fields are as in a study's spec."""
 
     columns: Mapping[str, Sequence[str]] = mapping("{'Recall': ['recall_1', 'recall_2']}", lists=True)
-    """Each test's baseline and retest column. A test that is absent here is skipped."""
+    """Each test's baseline and retest column, or its one column. A test that is absent here is skipped."""
     id: str | None = None
     reading: Mapping[str, Any] = mapping("{'sheet': 'Data'}")
+    reshaping: Mapping[str, Any] = mapping("{'id': 'athlete', 'visit': 'visit', 'baseline': 1, 'follow_up': 2}")
     missing: Codes = mapping("{'recall_2': [999]}", lists=True)
     real: Codes = mapping("{'recall_2': [99]}", lists=True)
     confirmed: Sequence[str] = ()
@@ -28,8 +30,10 @@ class ScoreFile(Choices):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not self.columns or any(len(pair) != 2 for pair in self.columns.values()):
-            raise InputError("Give a baseline and a retest column for at least one test.")
+        if not self.columns:
+            raise InputError("Give the columns of at least one test.")
+        if self.reshaping:
+            Reshaping(**self.reshaping)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -43,10 +47,11 @@ class BatterySpec(Choices):
         `Norms`, as numbers or as typed text. A test that lacks a needed norm is named in the result, and not assessed.
     controls, group : dict, optional
         How to take the scores from each file. Its `columns` gives each test's baseline and retest column, and it may
-        have an `id`, `reading`, `missing`, `real`, `confirmed`, `repeated_ids`, `keep` and `drop`. Without `group`,
-        the table holds one person, with a row per retest and the columns "<test> baseline" and "<test> retest".
-    model, z
-        As in `assess_battery`.
+        have an `id`, `reading`, `reshaping`, `missing`, `real`, `confirmed`, `repeated_ids`, `keep` and `drop`. Without
+        `group`, the table holds one person, with a row per retest and the columns "<test> baseline" and "<test>
+        retest".
+    model, z, no_baseline
+        As in `assess_battery`. With `no_baseline`, each test has one column, and a person's is "<test> score".
     implausible : dict, optional
         The answers to questions about implausible scores. The error that asks gives the entry to add.
 
@@ -66,6 +71,7 @@ class BatterySpec(Choices):
     group: Mapping[str, Any] = mapping("{'columns': {'Recall': ['recall_1', 'recall_2']}}")
     model: str | None = None
     z: float = 1.645
+    no_baseline: bool = False
     implausible: Mapping[str, bool] = mapping("{'0a1b2c3d': True}")
 
     def __post_init__(self) -> None:
@@ -75,3 +81,5 @@ class BatterySpec(Choices):
         for file in filter(None, (self.controls, self.group)):
             if not set(ScoreFile(**file).columns) <= set(self.tests):
                 raise InputError("The columns are given for a test that the battery does not have.")
+            if any(len(columns) != (1 if self.no_baseline else 2) for columns in ScoreFile(**file).columns.values()):
+                raise InputError("Give each test a baseline and a retest column or, with no baseline, one column.")

@@ -11,7 +11,7 @@ from mic_core.tables.row_labels import is_id_name
 from mic_core.tables.table import FILE_ROW, Table
 from mic_core.types import Array
 
-_PERCENT_ROWS = "percent_rows"
+_PERCENTAGES = "percentages"
 _SKIPPED = {
     Role.ABOVE: "Rows above the column names",
     Role.WORDING: "Rows of question wording under the column names",
@@ -43,18 +43,22 @@ def build_table(grid: Grid, layout: RowLayout, decimal: str | None, *, as_text: 
     frame.columns = [layout.names[j] or f"Column {j + 1}" for j in used]
     if percent := {name: j for name, j in zip(frame, used, strict=True) if j not in ids and cells[j].percent.any()}:
         frame.attrs["percent_columns"] = list(percent)
-        rows = {name: frame.index[cells[j].percent[layout.columns[j].codes]] for name, j in percent.items()}
+        values = {name: pd.Series(data[j])[cells[j].percent[layout.columns[j].codes]] for name, j in percent.items()}
         # As bytes, because pandas copies every attribute in each operation on the frame.
-        frame.attrs[_PERCENT_ROWS] = {name: np.asarray(one, np.int32).tobytes() for name, one in rows.items()}
+        frame.attrs[_PERCENTAGES] = {name: np.unique(_as_floats(column)).tobytes() for name, column in values.items()}
     wording = grid.row(layout.rows(Role.WORDING)[0]) if Role.WORDING in layout.roles else []
     labels = {name: plain(label) for name, label in zip(layout.names, wording, strict=False)}
     return Table(frame, sheet=grid.sheet, sheets=grid.sheets, variable_labels=labels, notes=skipped_rows(layout))
 
 
-def had_percent_sign(frame: pd.DataFrame, name: object) -> Array:
-    """Marks the cells of a column, as `read_table` gave it, whose number was followed by a percent sign."""
-    rows = frame.attrs.get(_PERCENT_ROWS, {}).get(name, b"") if frame.index.name == FILE_ROW else b""
-    return frame.index.isin(np.frombuffer(rows, np.int32))
+def had_percent_sign(frame: pd.DataFrame, place: int) -> Array:
+    """Marks the numbers of a column, as `read_table` gave it, that were followed by a percent sign there."""
+    signed = frame.attrs.get(_PERCENTAGES, {}).get(frame.columns[place], b"")
+    return np.isin(_as_floats(frame.iloc[:, place]), np.frombuffer(signed))
+
+
+def _as_floats(column: pd.Series) -> Array:
+    return pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan)
 
 
 def _holds_ids(cells: Cells, name: str, is_first: bool) -> bool:

@@ -29,6 +29,10 @@ _HEADINGS = {"min": "minimum", "max": "maximum", "average": "mean", "sd": "stand
 _HEADINGS |= {"n": "count"} | {name: name for name in (*_HEADINGS.values(), "median", "count")}
 
 
+def is_summary_label(label: object) -> bool:
+    return str(label).casefold().rstrip(".:") in (*_HEADINGS, "overall", "pooled", "range", "all")
+
+
 def _decimals(values: Array) -> int:
     exact = (d for d in range(_MOST_DECIMALS) if (np.abs(np.round(values, d) - values) < 1e-9).all())
     return next(exact, _MOST_DECIMALS)

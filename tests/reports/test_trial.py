@@ -74,6 +74,7 @@ CAUTIONS = {
     Caution.DROPOUTS_MATTER: ({"a": [9, 1] * 20, "b": [9] * 20 + [np.nan] * 20}, {}, "Report both"),
     Caution.THRESHOLD_MATTERS: ({"a": [0] * 20, "b": [6] * 20}, {"threshold_interval": (4, 7)}, "its own interval"),
     Caution.CUTOFF_OUT_OF_REACH: ({"a": [0, 1], "b": [1, 5]}, {"score_reliability": 0.8}, "Give the mean and SD"),
+    Caution.ANALYSES_DISAGREE: ({"a": [4, 4, 4, 3] * 10, "b": [5, 5, 5, 0] * 10}, {}, "Report both"),
 }
 
 
@@ -115,7 +116,7 @@ def test_the_report_and_the_workbook_hold_the_result_and_no_patient():
 def test_the_list_of_patients_names_each_and_keeps_text_as_text():
     data = b"id,arm,pre,post,note\n=A1,a,30,10,x\nA2,a,20,,y\nA3,b,25,24,z\nA4,b,35,50,z\n"
     spec = count(mc.read_table(data), higher_is_better=False, threshold=-5, score_reliability=0.9).spec
-    listed = pd.read_csv(io.BytesIO(patient_list(run_trial(spec, mc.read_file(data)))), keep_default_na=False)
+    listed = pd.read_csv(io.BytesIO(patient_list([run_trial(spec, mc.read_file(data))])), keep_default_na=False)
     assert list(listed["id"]) == ["'=A1", "A2", "A3", "A4"] and "note" not in listed
     assert list(listed["responder"]) == ["yes", "", "no", "no"]
     assert list(listed["category"]) == ["recovered", "", "unchanged", "deteriorated"]

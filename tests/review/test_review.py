@@ -101,7 +101,7 @@ def test_headings_as_people_write_them():
     review = adjust_review(mc.read_table(data), higher_is_better=True)
     found = review.papers[["paper", "method", "published", "proportion"]].to_numpy().tolist()
     assert found == [["A", "predictive", 15.6, 0.825], ["B", "roc", 8.5, 0.54]]
-    assert review.unused_columns == ["Study", "p", "Adjusted MIC"]
+    assert review.unused_columns == ["Study", "ROC MIC", "p", "Adjusted MIC"]
 
 
 def test_a_bare_number_is_a_percentage_only_where_it_cannot_be_a_count():

@@ -68,3 +68,8 @@ def test_counts_need_a_heading_that_says_so():
         review_of(text.format("Improved"), columns={"Improved": "count"}),
     ):
         assert review.papers.loc[1, ["paper", "proportion"]].tolist() == ["Smith 2011", 68 / 240]
+
+
+def test_a_row_of_medians_is_asked_about():
+    with pytest.raises(mc.InputError, match=r"Median.*may be a summary"):
+        mc.read_table(b"Paper,MIC,SD\nA,9,16\nB,11,18\nMedian,10,17\n", as_text=True)

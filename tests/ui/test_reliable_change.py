@@ -11,7 +11,7 @@ import pytest
 
 import mic_core as mc
 from mic_core import examples
-from mic_core.ui.battery.sheet import Sheet, as_row
+from mic_core.ui.battery.sheet import Sheet, as_row, under_pasted_headings
 from tests.support import FIXTURES, ROOT, word_text
 
 SYNTHETIC = "Do not use this result for a real person"
@@ -123,7 +123,7 @@ def test_an_examples_baseline_never_passes_as_the_patients(page):
 
 
 def test_a_number_that_equals_the_examples_can_be_claimed_but_an_untouched_row_cannot(page):
-    type_in(page, 0, {"test": "Recall"}).click("They are my own")
+    type_in(page, 0, {"test": "Recall"}).click("Higher is better").click("They are my own")
     assert "norms of “Design memory”" in page.text and "“Recall” (baseline" not in page.text
 
 
@@ -264,3 +264,75 @@ def test_a_groups_choices_come_back_and_its_script_runs(page, visit, tmp_path, f
     else:
         with_controls(later, controls).set("Assess", "A group").upload(squad, "squad.csv", 1).load(saved)
     assert later.answer == page.answer and later.download("Save choices") == saved
+
+
+def test_a_test_typed_over_the_example_is_asked_its_direction(page):
+    symptoms = {"test": "Symptoms", "baseline": 2, "retest 1": 20, "mean_1": 3, "sd_1": 6, "mean_2": 3, "sd_2": 6}
+    assert not type_in(page, 0, symptoms).answer and "Which way is better on “Symptoms”" in page.text
+    assert "Symptoms,lower,declined" in page.click("Lower is better").text
+
+
+def test_next_person_clears_both_sources_of_norms(page):
+    own_table(page, RECALL).set("Name or id", "A-17").set("Norms", "From controls").click("Example controls")
+    page.click("Next person").set("Norms", "Typed in")
+    assert not page.answer and page.widget("Name or id").value == "" and rows(page)[0]["sd_1"] == "10"
+
+
+def test_a_confirmation_ends_with_the_person(page):
+    own_table(page, RECALL | {"retest 1": 300}).set("Name or id", "A-17").click("These scores are real")
+    assert page.answer and not page.set("Name or id", "B-2").answer
+
+
+def test_a_group_with_three_visits_is_asked_which_retest(page):
+    frame = pd.DataFrame(
+        {"id": list("abcd"), "memory_t1": 50, "memory_t2": [30, 30, 50, 50], "memory_t3": [None, None, 51, 52]}
+    )
+    page.upload(NORMS.rpartition(b"Ravens")[0]).set("Assess", "A group").upload(
+        frame.to_csv(index=False).encode(), place=1
+    )
+    assert not page.answer
+    assert page.set("Which retest", "t2").answer.startswith("2 of 4 people")
+    assert page.set("Which retest", "t3").answer.startswith("0 of 2 people")
+
+
+def test_a_groups_file_can_have_a_row_per_visit(page, visit):
+    frame = pd.DataFrame({"id": np.repeat(list("abcd"), 2), "visit": ["August", "Day 2"] * 4, "Ravens": 50})
+    data = frame.assign(memory=[50, 30, 50, 50, 55, 35, 45, 46]).to_csv(index=False).encode()
+    page.upload(NORMS).set("Assess", "A group").upload(data, place=1).set("The file has a row per visit", True)
+    assert page.set("Baseline visit", ["August"]).set("Follow-up visit", ["Day 2"]).answer.startswith("2 of 4 people")
+    assert visit("reliable_change").load(page.download("Save choices")).upload(data, place=1).answer == page.answer
+
+
+def test_a_block_pasted_with_its_headings():
+    grid = ["test", "baseline", "retest 1", "better", "mean_1", "sd_1"]
+    block = [["Test", "SD", "r", "Baseline", "Retest", "Form"], ["Recall", "10", "50%", "50", "30", "B"]]
+    (row,), unused = under_pasted_headings([dict(zip(grid, line, strict=True)) for line in block], grid)
+    assert row == as_row(RECALL | {"better": "", "reliability": "50%"}) and unused == ["Form"]
+    assert under_pasted_headings([as_row(RECALL)], grid) is None
+
+
+def test_no_baseline_is_chosen_and_never_assumed(page, visit, tmp_path, saved_charts):
+    own_table(page, RECALL | {"baseline": "", "mean_1": 50, "reliability": ""})
+    assert not page.answer
+    assert (
+        page.set("They have", "No baseline").answer
+        == "1 of 1 score is low; 5% of healthy people have at least that many."
+    )
+    assert "declin" not in word_text(page.download("Word report")).casefold() and "each-test" in saved_charts
+    assert page.answer in run_script(page.files("Python script"), tmp_path)
+    assert visit("reliable_change").load(page.download("Save choices")).widget("They have").value == "No baseline"
+
+
+def test_a_group_with_no_baseline_against_controls_tested_once(page, visit):
+    rng = np.random.default_rng(2)
+    controls = pd.DataFrame({"memory": rng.normal(50, 10, 60).round(), "speed": rng.normal(400, 40, 60).round()})
+    squad = pd.DataFrame({"id": list("abc"), "Memory": [25, 50, 52], "Speed": [400, 520, 390]})
+    controls, squad = (frame.to_csv(index=False).encode() for frame in (controls, squad))
+    page.set("They have", "No baseline").set("Norms", "From controls").upload(controls).set("Assess", "A group")
+    page.set("Score columns", ["memory", "speed"]).set("Better on “speed", "lower").click(
+        "Higher is better on the rest"
+    )
+    assert page.upload(squad, "squad.csv", 1).answer.startswith("2 of 3 people (67%) have at least one low score")
+    assert b"declin" not in page.download("Results as CSV") and page.download("Workbook")
+    later = visit("reliable_change").load(page.download("Save choices")).upload(controls).upload(squad, "squad.csv", 1)
+    assert later.answer == page.answer

@@ -8,6 +8,7 @@ import pytest
 from mic_core.examples import TRIAL
 from tests.support import ROOT, word_text
 from tests.trial.support import FROM_R
+from tests.trial.test_means import THREE_ARMS
 
 
 def counts(case):
@@ -56,8 +57,7 @@ def test_a_threshold_is_a_size(own):
 
 def test_a_threshold_belongs_to_its_unit_and_comes_back_with_it(own):
     answer = own.answer
-    assert "is a percentage" in own.set("Threshold", "30%").errors
-    assert not own.set("Threshold", "10").set("Measured in", "percent").answer
+    assert not own.set("Measured in", "percent").answer
     assert counts("percent") in own.set("Threshold", "30%").text
     assert not own.set("A response is", True).answer
     assert counts("state") in own.set("Threshold", "20").text and own.answer.startswith("A score of 20 or less")
@@ -152,3 +152,23 @@ def test_the_list_of_patients_has_the_ids_as_they_were_typed(own, ids):
     own.upload(trial.to_csv(index=False).encode(), "trial.csv").click("It is the same study")
     listed = pd.read_csv(io.BytesIO(own.download("List of patients")), dtype=str, keep_default_na=False)
     assert listed["id"].tolist() == trial["id"].tolist()
+
+
+def test_a_percent_sign_sets_the_unit(own):
+    assert counts("percent") in own.set("Threshold", "30%").text and own.widget("Measured in").value == "percent"
+
+
+def test_a_reliability_opens_the_categories(own):
+    assert "A change is reliable if" in own.set("Score reliability", "0.85").text
+
+
+def test_several_visits_of_a_wide_file_share_a_page_a_script_and_a_list(visit):
+    frame = THREE_ARMS.rename(columns={"pre": "pain_week0", "post": "pain_week6"})
+    frame = frame.assign(pain_week12=frame["pain_week6"] - 3, code=[f"S{n}" for n in range(45)])
+    page = visit("responders").upload(frame.to_csv(index=False).encode()).set("Which way is better", False)
+    page.set("Threshold", "7").set("Other follow-up visits", ["pain_week6"]).set("Id in the list", "code")
+    assert "pain_week12" in page.answer and "−2.91 (−5.49 to −0.32)" in page.text
+    listed = pd.read_csv(io.BytesIO(page.download("List of patients")))
+    assert listed.groupby("visit")["code"].nunique().to_dict() == {"pain_week12": 45, "pain_week6": 45}
+    assert page.download("Python script").count("mc.TrialSpec(") == 2
+    assert len(pd.read_excel(io.BytesIO(page.download("Workbook")), None)) > 14

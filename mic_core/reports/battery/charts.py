@@ -30,19 +30,21 @@ def _on_scale(assessment: Assessment) -> tuple[Array, Array, float, list[str]]:
 
 def index_plot(assessment: Assessment) -> Figure:
     (oriented,), cutoffs, reach, labels = _on_scale(assessment)
+    band, unit = (
+        ("Ordinary scores", "SDs from the mean")
+        if assessment.no_baseline
+        else ("Ordinary change", "SEs from predicted")
+    )
     traces = [
-        style.band([-cutoff, cutoff], [row - 0.32] * 2, [row + 0.32] * 2, "" if row else "Ordinary change")
+        style.band([-cutoff, cutoff], [row - 0.32] * 2, [row + 0.32] * 2, "" if row else band)
         for row, cutoff in enumerate(cutoffs)
     ]
-    for verdict, colour, symbol in (
-        ("declined", DECLINED, "triangle-left"),
-        ("unchanged", NEUTRAL, "circle"),
-        ("improved", IMPROVED, "triangle-right"),
-    ):
+    looks = (DECLINED, "triangle-left"), (NEUTRAL, "circle"), (IMPROVED, "triangle-right")
+    for verdict, (colour, symbol) in zip(assessment.verdicts, looks, strict=True):
         if len(rows := np.flatnonzero(assessment.with_verdict(verdict)[0])):
             look: dict[str, Any] = {"size": 15, "symbol": symbol, "hovertemplate": "%{x:.2f}<extra></extra>"}
             traces.append(points(oriented[rows], rows, verdict.capitalize(), colour, **look))
-    x = axis("← worse    SEs from predicted    better →", range=[-reach, reach], showgrid=True)
+    x = axis(f"← worse    {unit}    better →", range=[-reach, reach], showgrid=True)
     return figure("Each index against its band", traces, x, style.rows_axis(labels), height=150 + 34 * len(labels))
 
 
@@ -67,16 +69,16 @@ def retests_plot(assessment: Assessment, visits: Sequence[str]) -> Figure:
 
 
 def group_plot(assessment: Assessment) -> Figure:
-    rates = assessment.rates.iloc[1:]
-    reached = (rates["people"] > 0) | (rates["people_improved"] > 0) | (rates["high"] > 0.005)
+    rates, better = assessment.rates.iloc[1:], f"people_{assessment.counts[1]}"
+    reached = (rates["people"] > 0) | (rates[better] > 0) | (rates["high"] > 0.005)
     rates, complete = rates.iloc[: max(int(reached.sum()), 1)], assessment.rates.loc[0, "people"]
     healthy = "Healthy, at most" if assessment.controls is None and len(assessment.battery) > 1 else "Healthy"
     traces = [
         bars(rates.index + shift, shares, name, colour, width=0.26, hovertemplate=f"%{{y:.1%}}<extra>{name}</extra>")
         for shift, shares, name, colour in (
-            (-0.28, rates["people"] / complete, "Declined", DECLINED),
+            (-0.28, rates["people"] / complete, assessment.verdicts[0].capitalize(), DECLINED),
             (0, rates["high"], healthy, _QUIET),
-            (0.28, rates["people_improved"] / complete, "Improved", IMPROVED),
+            (0.28, rates[better] / complete, assessment.verdicts[2].capitalize(), IMPROVED),
         )
     ]
     x = axis("On at least this many tests", tickvals=list(rates.index))

@@ -125,8 +125,9 @@ def unfinished_warning(spec: BatterySpec) -> str:
 
 def left_out_sentences(result: BatteryResult) -> Iterator[str]:
     """The scores that were questioned, and the rows and tests that were not used."""
-    if confirmed := "; ".join(doubt.text for doubt in result.assessment.doubts):
-        yield f"These scores were questioned, and confirmed as real: {confirmed}."
+    for topic, verdict in (("norms", "right"), ("scores", "real")):
+        if confirmed := "; ".join(doubt.text for doubt in result.assessment.doubts if doubt.about == topic):
+            yield f"These {topic} were questioned, and confirmed as {verdict}: {confirmed}."
     for role, count in result.repeats.items():
         if count:
             yield f"Rows of the {role.lower()} left out for repeating an id: {count:,}."
@@ -139,11 +140,12 @@ def left_out_sentences(result: BatteryResult) -> Iterator[str]:
 
 
 def controls_sentence(controls: Controls) -> str:
+    twice, what = (" twice", "changes") if controls.scores.shape[1] == 2 else ("", "scores")
     return (
-        f"Of {controls.received:,} controls, the norms use {len(controls.scores):,} who took every test twice."
+        f"Of {controls.received:,} controls, the norms use {len(controls.scores):,} who took every test{twice}."
         + (f" Left out for outlying scores: {controls.dropped:,}." if controls.dropped else "")
         + (f" Kept despite outlying scores: {controls.kept:,}." if controls.kept else "")
-        + " Expected rates assume normal changes with the controls' own correlations."
+        + f" Expected rates assume normal {what} with the controls' own correlations."
     )
 
 

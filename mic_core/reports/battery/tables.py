@@ -8,8 +8,9 @@ import pandas as pd
 
 from mic_core.battery.assessment import Assessment
 from mic_core.battery.norms import Measure
-from mic_core.battery.norms_file import HEADINGS, NORM_COLUMNS
+from mic_core.battery.norms_file import HEADINGS, NORM_COLUMNS, SINGLE_SCORE_NORMS
 from mic_core.battery.person import Person
+from mic_core.battery.single_score import SINGLE_SCORE
 from mic_core.errors import plain, quoted
 from mic_core.reports.battery.models import MODEL_NAMES
 from mic_core.reports.numbers import NOTHING, Scale, fixed, percent, percent_range
@@ -17,13 +18,19 @@ from mic_core.reports.numbers import NOTHING, Scale, fixed, percent, percent_ran
 Typed = Mapping[str, Mapping[str, Any]]
 """Norms as they were typed, by test and column."""
 
-PER_TEST = ("verdict", "index", "predicted", "se")
+PER_TEST = ("verdict", "index", "predicted", "se", "share_worse")
+
+SINGLE_SCORE_TITLES = {HEADINGS["mean_1"]: "Mean", HEADINGS["sd_1"]: "SD"}
 
 _LONGEST_TYPED = 12
 
 
-def _score(value: float) -> str:
+def score_text(value: float) -> str:
     return NOTHING if np.isnan(value) else f"{value:.8g}".replace("-", "−")
+
+
+def direction(measure: Measure) -> str:
+    return "higher" if measure.higher_is_better else "lower"
 
 
 def _share(count: float, total: float) -> str:
@@ -37,8 +44,18 @@ def person_table(assessment: Assessment) -> pd.DataFrame:
         verdict = "not taken" if pd.isna(row["verdict"]) else row["verdict"]
         cutoff = f"±{fixed(row['cutoff'])}"
         numbers = [scale(row["predicted"]), scale(row["se"]), fixed(row["index"], signed=True), cutoff]
-        rows.append((quoted(measure.name), verdict, *map(_score, assessment.scores[0, :, place]), *numbers))
-    return pd.DataFrame(rows, columns=["Test", "Verdict", "Baseline", "Retest", "Predicted", "SE", "Index", "Cutoff"])
+        rows.append(
+            (
+                quoted(measure.name),
+                direction(measure),
+                verdict,
+                *map(score_text, assessment.scores[0, :, place]),
+                *numbers,
+            )
+        )
+    return pd.DataFrame(
+        rows, columns=["Test", "Better", "Verdict", "Baseline", "Retest", "Predicted", "SE", "Index", "Cutoff"]
+    )
 
 
 def retests_table(assessment: Assessment, person: Person) -> pd.DataFrame:
@@ -46,13 +63,19 @@ def retests_table(assessment: Assessment, person: Person) -> pd.DataFrame:
     rows = []
     for place, (measure, test) in enumerate(zip(assessment.battery, assessment.tests, strict=True)):
         cells = [
-            _score(score) if np.isnan(index) else f"{_score(score)} ({fixed(index, signed=True)}) {verdict}"
+            score_text(score) if np.isnan(index) else f"{score_text(score)} ({fixed(index, signed=True)}) {verdict}"
             for score, index, verdict in zip(
                 assessment.scores[:, 1, place], test["index"], test["verdict"], strict=True
             )
         ]
-        baseline = _score(assessment.scores[0, 0, place])
-        rows.append([quoted(measure.name), baseline, *(cell.removesuffix(" unchanged") for cell in cells)])
+        baseline = score_text(assessment.scores[0, 0, place])
+        rows.append(
+            [
+                f"{quoted(measure.name)} ({direction(measure)} is better)",
+                baseline,
+                *(cell.removesuffix(" unchanged") for cell in cells),
+            ]
+        )
     people = assessment.people
     for verdict, prefix in (("declined", ""), ("improved", "improved_")):
         counts = [f"{count} of {taken}" for count, taken in zip(people[verdict], people["taken"], strict=True)]
@@ -74,8 +97,18 @@ def person_values(assessment: Assessment, person: Person) -> pd.DataFrame:
     """A row for each retest and test."""
     frames = []
     for row, (visit, date) in enumerate(person.visits[1:]):
-        scores = dict(zip(("baseline", "retest"), assessment.scores[row], strict=True))
-        start = pd.DataFrame({"visit": visit, "date": date, "test": [m.name for m in assessment.battery], **scores})
+        scores = dict(
+            zip(("score",) if assessment.no_baseline else ("baseline", "retest"), assessment.scores[row], strict=True)
+        )
+        scores["better"] = [direction(measure) for measure in assessment.battery]
+        start = pd.DataFrame(
+            {
+                "visit": "Test" if assessment.no_baseline else visit,
+                "date": date,
+                "test": [m.name for m in assessment.battery],
+                **scores,
+            }
+        )
         indices = pd.concat([test.iloc[[row]] for test in assessment.tests], ignore_index=True)
         frames.append(start.join(indices).assign(model=assessment.models))
     return pd.concat(frames, ignore_index=True)
@@ -84,11 +117,12 @@ def person_values(assessment: Assessment, person: Person) -> pd.DataFrame:
 def counts_values(assessment: Assessment, heading: str, labels: Sequence[Any]) -> pd.DataFrame:
     """The counts and rates of each row, under these labels."""
     rates = {"low": "healthy_rate_low", "high": "healthy_rate_high", "observed": "rate_in_controls"}
+    better = assessment.counts[1]
     people = assessment.people.rename(
-        columns=rates | {f"improved_{key}": f"improved_{name}" for key, name in rates.items()}
+        columns=rates | {f"{better}_{key}": f"{better}_{name}" for key, name in rates.items()}
     )
     if assessment.controls is None:
-        people = people.drop(columns=["rate_in_controls", "improved_rate_in_controls"])
+        people = people.drop(columns=["rate_in_controls", f"{better}_rate_in_controls"])
     people.insert(0, heading, pd.Series(labels, dtype=object))
     return people
 
@@ -99,9 +133,10 @@ def people_values(assessment: Assessment, ids: Sequence[Any]) -> pd.DataFrame:
         f"{measure.name}: {key}": test[key]
         for measure, test in zip(assessment.battery, assessment.tests, strict=True)
         for key in PER_TEST
+        if key in test
     }
     names = [measure.name for measure in assessment.battery]
-    changed = {f"{verdict}_on": _tests_with(assessment, verdict, names) for verdict in ("declined", "improved")}
+    changed = {f"{verdict}_on": _tests_with(assessment, verdict, names) for verdict in assessment.verdicts[::2]}
     return counts_values(assessment, "person", ids).join(pd.DataFrame(changed | tests, copy=False))
 
 
@@ -112,35 +147,38 @@ def _tests_with(assessment: Assessment, verdict: str, names: Sequence[str]) -> l
 
 
 def people_table(assessment: Assessment, ids: Sequence[Any]) -> pd.DataFrame:
-    """Everyone, with the most unusual declines first."""
+    """Everyone, with the most unusual results first."""
     people, names = assessment.people, [quoted(measure.name) for measure in assessment.battery]
-    declined, improved = (
-        [text or NOTHING for text in _tests_with(assessment, verdict, names)] for verdict in ("declined", "improved")
-    )
+    (worse, better), verdicts = assessment.counts, assessment.verdicts[::2]
+    counts = [f"{count} of {taken}" for count, taken in zip(people[worse], people["taken"], strict=True)]
     columns = {
         "Person": [quoted(plain(label)) for label in ids],
-        "Declined": [f"{count} of {taken}" for count, taken in zip(people["declined"], people["taken"], strict=True)],
-        "Healthy people with as many": _rates(people, "declined", ""),
-        "Tests that declined": declined,
-        "Tests that improved": improved,
+        verdicts[0].capitalize(): counts,
+        "Healthy people with as many": _rates(people, worse, ""),
     }
+    for verdict in verdicts:
+        title = f"Tests that {'are ' if assessment.no_baseline else ''}{verdict}"
+        columns[title] = [text or NOTHING for text in _tests_with(assessment, verdict, names)]
     return pd.DataFrame(columns).iloc[
-        np.lexsort([-people["improved"], people["high"].where(people["declined"] > 0, 1), people["taken"] == 0])
+        np.lexsort([-people[better], people["high"].where(people[worse] > 0, 1), people["taken"] == 0])
     ]
 
 
 def tests_values(assessment: Assessment) -> pd.DataFrame:
     """How many people had each verdict on each test."""
-    counts = {way: assessment.with_verdict(way).sum(axis=0) for way in ("declined", "unchanged", "improved")}
-    return pd.DataFrame({"test": [measure.name for measure in assessment.battery], **counts})
+    counts = {way: assessment.with_verdict(way).sum(axis=0) for way in assessment.verdicts}
+    battery = assessment.battery
+    return pd.DataFrame(
+        {"test": [measure.name for measure in battery], "better": list(map(direction, battery)), **counts}
+    )
 
 
 def tests_table(values: pd.DataFrame) -> pd.DataFrame:
     rows = [
-        (quoted(name), *(_share(count, sum(counts)) for count in counts))
-        for name, *counts in values.itertuples(index=False)
+        (quoted(name), better, *(_share(count, sum(counts)) for count in counts))
+        for name, better, *counts in values.itertuples(index=False)
     ]
-    return pd.DataFrame(rows, columns=["Test", "Declined", "Unchanged", "Improved"])
+    return pd.DataFrame(rows, columns=values.columns.str.capitalize())
 
 
 def rates_table(assessment: Assessment, *, with_people: bool) -> pd.DataFrame:
@@ -148,10 +186,11 @@ def rates_table(assessment: Assessment, *, with_people: bool) -> pd.DataFrame:
     rates, rows = assessment.rates, []
     groups = {"controls": "Observed in the controls"} if assessment.controls else {}
     groups |= {"people": "In this group"} if with_people and rates.loc[0, "people"] else {}
+    kinds = ("low scores", "high scores") if assessment.no_baseline else ("declines", "improvements")
     observed = {
         f"{key}{ending}": f"{title}: {kind}"
         for key, title in groups.items()
-        for ending, kind in (("", "declines"), ("_improved", "improvements"))
+        for ending, kind in zip(("", f"_{assessment.counts[1]}"), kinds, strict=True)
     }
     for count, row in rates.iloc[1:].iterrows():
         seen = [_share(row[key], rates.loc[0, key]) for key in observed]
@@ -171,10 +210,11 @@ def norms_table(battery: Sequence[Measure], models: Sequence[str], typed: Typed)
             decimals = {"n": 0, "reliability": 2}.get(name, Scale.of(measure.norms.sd_1).decimals)
             rounded = NOTHING if value is None else fixed(value, decimals)
             cells.append(quoted(text) if value is not None and 0 < len(text) <= _LONGEST_TYPED else rounded)
-        rows.append(
-            (quoted(measure.name), "higher" if measure.higher_is_better else "lower", *cells, MODEL_NAMES[model])
-        )
-    return pd.DataFrame(rows, columns=[*HEADINGS.values(), "Model"])
+        rows.append((quoted(measure.name), direction(measure), *cells, MODEL_NAMES.get(model, "")))
+    table = pd.DataFrame(rows, columns=[*HEADINGS.values(), "Model"])
+    if SINGLE_SCORE not in models:
+        return table
+    return table[[HEADINGS[key] for key in ("test", "better", *SINGLE_SCORE_NORMS)]].rename(columns=SINGLE_SCORE_TITLES)
 
 
 def correlations_values(assessment: Assessment) -> pd.DataFrame:
@@ -186,4 +226,4 @@ def correlations_values(assessment: Assessment) -> pd.DataFrame:
 
 def columns_table(files: Mapping[str, Mapping[str, tuple[str, str]]]) -> pd.DataFrame:
     rows = [(role, *map(quoted, (test, *pair))) for role, tests in files.items() for test, pair in tests.items()]
-    return pd.DataFrame(rows, columns=["File", "Test", "Baseline", "Retest"])
+    return pd.DataFrame(rows, columns=["File", "Test", *(("Baseline", "Retest") if len(rows[0]) == 4 else ("Score",))])

@@ -14,7 +14,7 @@ from mic_core.reports.battery.charts import controls_plot
 from mic_core.specs.battery import BatterySpec, ScoreFile
 from mic_core.tables.table import Table, locate
 from mic_core.ui import show, state
-from mic_core.ui.battery.files import PICKER_WIDTH, file_choices, save_norms
+from mic_core.ui.battery.files import PICKER_WIDTH, at_chosen_retest, file_choices, save_norms
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.files.upload import pick_file
 from mic_core.ui.forms import fields, questions
@@ -23,19 +23,23 @@ from mic_core.ui.forms.draft import Choice
 _WAYS = {"higher": "Higher is better", "lower": "Lower is better"}
 
 
-def control_norms() -> tuple[BatterySpec, Controls] | None:
+def control_norms(*, no_baseline: bool) -> tuple[BatterySpec, Controls] | None:
     """The spec so far, and the norms that it gives."""
-    upload = pick_file("controls", "Control group: healthy people tested twice, a row each", [CONTROLS])
+    twice, columns = ("", "a column") if no_baseline else (" tested twice", "a baseline and a retest column")
+    upload = pick_file("controls", f"Control group: healthy people{twice}, a row each", [CONTROLS])
     if (table := upload.table) is None:
-        st.info("Upload the controls, with a baseline and a retest column for each test, or open the example.")
+        st.info(f"Upload the controls, with {columns} for each test, or open the example.")
         return None
-    if (chosen := _choose_tests(upload, table)) is None:
+    if (chosen := _choose_tests(upload, table, no_baseline)) is None:
         return None
     names, outlier = names_of_tests(list(chosen)), None
-    pairs = {name: (baseline, retest) for name, (baseline, (retest, _)) in zip(names, chosen.items(), strict=True)}
+    pairs = {
+        name: (first,) if no_baseline else (first, retest)
+        for name, (first, (retest, _)) in zip(names, chosen.items(), strict=True)
+    }
     tests = {name: {"better": better} for name, (_, better) in zip(names, chosen.values(), strict=True)}
     with questions.asking(upload):
-        spec = BatterySpec(tests=tests, controls=file_choices(upload, table, pairs))
+        spec = BatterySpec(tests=tests, controls=file_choices(upload, table, pairs), no_baseline=no_baseline)
         try:
             controls = state.remember("control norms", spec, lambda _: battery_norms(spec, table))
         except OutlierError as error:
@@ -46,16 +50,27 @@ def control_norms() -> tuple[BatterySpec, Controls] | None:
         return spec, controls
     if outlier:
         scores, rows = file_scores(table, ScoreFile(**spec.controls))
-        figure = controls_plot(names[outlier.test], scores[:, :, outlier.test], outlier.rows)
+        where = f"In the file: {listed(locate(rows, row) for row in outlier.rows[:1000])}."
         with st.container(width=560):
-            show.chart(figure, "outlier", f"In the file: {listed(locate(rows, row) for row in outlier.rows[:1000])}.")
+            if no_baseline:
+                show.caption(where)
+            else:
+                show.chart(
+                    controls_plot(names[outlier.test], scores[:, :, outlier.test], outlier.rows), "outlier", where
+                )
     return None
 
 
-def _choose_tests(upload: Upload, table: Table) -> dict[str, tuple[str, str]] | None:
+def _choose_tests(upload: Upload, table: Table, no_baseline: bool) -> dict[str, tuple[str, str]] | None:
     """The retest column and the better direction for each baseline column, once all are chosen."""
     draft, names = upload.draft, list(dict.fromkeys(table.frame.columns))
-    partners = dict(upload.saved["columns"].values() if upload.saved else visit_pairs(names))
+    if (visit := (names, "") if no_baseline else at_chosen_retest(upload, names)) is None:
+        return None
+    partners = dict(visit_pairs(visit[0]))
+    if upload.saved:
+        partners = {
+            first: next(iter(rest), partners.get(first, "")) for first, *rest in upload.saved["columns"].values()
+        }
     preset = dict(
         zip(partners, upload.saved.get("better", CONTROLS_BETTER if upload.example_draft else ()), strict=False)
     )
@@ -65,25 +80,27 @@ def _choose_tests(upload: Upload, table: Table) -> dict[str, tuple[str, str]] | 
         return [
             (
                 name,
-                draft.choice("retest column", name, partners.get(name)),
+                draft.choice("retest column", (name, visit[1]), partners.get(name) or None),
                 draft.choice("better", name, preset.get(name)),
             )
             for name in baselines.get()
         ]
 
-    ready = bool(rows()) and all(retest.get() and better.get() for _, retest, better in rows())
+    ready = bool(rows()) and all((no_baseline or retest.get()) and better.get() for _, retest, better in rows())
     with st.container():
         if not ready:
             st.info("Check the controls' columns, and say which way is better on each test.")
     with st.expander("The controls' tests", not ready):
-        fields.columns(baselines, "Baseline columns", table, names, "One for each test. Remove one to leave it out.")
+        label = "Score columns" if no_baseline else "Baseline columns"
+        fields.columns(baselines, label, table, names, "One for each test. Remove one to leave it out.")
         for name, retest, better in rows():
             with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-                label = show.markdown(f"Retest of {quoted(name)}")
-                fields.column(retest, label, table, names, "The same test, taken again.", width=PICKER_WIDTH)
+                if not no_baseline:
+                    label = show.markdown(f"Retest of {quoted(name)}")
+                    fields.column(retest, label, table, names, "The same test, taken again.", width=PICKER_WIDTH)
                 help = "Lower is better for times, errors and symptoms. This is never guessed."
                 label = show.markdown(f"Better on {quoted(name)}")
-                fields.radio(better, label, _WAYS, help, label_visibility="collapsed")
+                fields.radio(better, label, _WAYS, help, label_visibility="visible" if no_baseline else "collapsed")
         if unanswered := [better for _, _, better in rows() if better.get() is None]:
             help = "Mark the tests on which lower is better first, such as times and errors."
             st.button("Higher is better on the rest", help=help, on_click=_answer_higher, args=(unanswered,))

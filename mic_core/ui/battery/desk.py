@@ -1,13 +1,16 @@
 """Assess reliable change: the editable table of tests, norms and scores."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 from streamlit.column_config import TextColumn
 
-from mic_core.ui.battery.sheet import TITLES, Sheet, as_row
+from mic_core.errors import listed, quoted
+from mic_core.reports.blocks import Text
+from mic_core.ui.battery.sheet import ONLY_SCORE, SCORES, TITLES, Sheet, as_row, under_pasted_headings
 from mic_core.ui.files.opened import get_upload
 from mic_core.ui.forms.editor import Editor
 
@@ -24,7 +27,7 @@ _HELP = {
     "sd_2": "Its SD at retest. Optional.",
     "n": "The number of people in the reference group. Optional.",
 }
-_RETEST_HELP = "A later score. Leave it empty if they missed the test."
+_RETEST_HELP = "The score to judge. Leave it empty if they missed the test."
 
 
 @dataclass(eq=False)
@@ -52,12 +55,27 @@ class Desk(Editor[Sheet]):
             rows = [{**row, **edits["edited_rows"].get(place, {})} for place, row in enumerate(self.drawn[0].rows)]
             rows = [row for place, row in enumerate(rows) if place not in edits["deleted_rows"]] + edits["added_rows"]
             self.sheet = replace(self.sheet, rows=[as_row(row) for row in rows])
+            self._take_headings(edits, *self.drawn[1])
 
-    def edit(self, columns: Sequence[str], tests: Sequence[str] | None = None) -> None:
+    def _take_headings(self, edits: Mapping[str, Any], columns: Sequence[str], tests: Sequence[str] | None) -> None:
+        """A block that was pasted with its headings is put under those, in the place of the rows that it covered."""
+        assert self.drawn is not None
+        before, edited = self.drawn[0], dict(sorted(edits["edited_rows"].items()))
+        block = [*edited.values(), *edits["added_rows"]]
+        if tests is None and block and (pasted := under_pasted_headings(block, columns)):
+            rows, unused = pasted
+            rest = [row for place, row in enumerate(before.rows) if place not in edited]
+            used = [number for number, visit in enumerate(SCORES) if any(row[visit] for row in rows)]
+            self.sheet, warning = before, f"These pasted columns were not used: {listed(map(quoted, unused), most=12)}."
+            new = replace(before, rows=[*rows, *rest], retests=max(before.retests, *used, 1)).without_example()
+            self.put_aside(new, Text(warning, "warning") if unused else None)
+
+    def edit(self, columns: Sequence[str], tests: Sequence[str] | None = None, *, no_baseline: bool = False) -> None:
         """Draw the editor. With `tests`, those are its rows, and the user can neither rename nor add any."""
         self.sheet = self.sheet if tests is None else self.sheet.with_tests(tests)
         rows = self.begin((columns, tests)).rows[: len(tests) if tests else None]
         titles = TITLES | ({} if self.sheet.retests > 1 else {"retest 1": "Retest"})
+        titles |= {ONLY_SCORE: "Score", "mean_1": "Mean", "sd_1": "SD"} if no_baseline else {}
         config = {name: TextColumn(titles[name], help=_HELP.get(name, _RETEST_HELP)) for name in columns}
         config["test"] = TextColumn(titles["test"], help=_HELP["test"], pinned=True, width=None if tests else 124)
         self.grid(
@@ -74,3 +92,9 @@ def get_desk(name: str, start: Callable[[], Sheet] = Sheet) -> Desk:
         desks[name] = Desk(name, start())
     desks[name].take_edits()
     return desks[name]
+
+
+def next_person() -> None:
+    """Each source of norms has a table of its own, and the last person leaves both."""
+    for desk in st.session_state["desks"].values():
+        desk.start_over(Sheet.for_next_person)

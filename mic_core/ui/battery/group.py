@@ -1,79 +1,118 @@
 """Assess reliable change: the file of a group to assess."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import streamlit as st
 
 from mic_core.battery.norms import Measure
 from mic_core.battery.pairing import columns_for_tests
-from mic_core.errors import listed, quoted
+from mic_core.errors import InputError, listed, quoted
 from mic_core.examples import SQUAD
 from mic_core.patients.suggest import split_visit
+from mic_core.specs.frozen import thaw
+from mic_core.tables.headings import name_key
 from mic_core.tables.row_labels import is_id_name
 from mic_core.tables.table import Table
 from mic_core.ui import show, state
-from mic_core.ui.battery.files import PICKER_WIDTH, file_choices
+from mic_core.ui.battery.files import PICKER_WIDTH, at_chosen_retest, file_choices
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.files.upload import pick_file
-from mic_core.ui.forms import fields
+from mic_core.ui.forms import fields, questions
 from mic_core.ui.forms.draft import Choice
+from mic_core.ui.forms.layout_form import PatientTable, layout_form
 
-_Test = tuple[Choice, Choice, Choice]
-"""Whether it is skipped, and its two columns."""
+_Test = tuple[Choice, ...]
+"""Whether it is skipped, and its column at each visit."""
 
 
-def group_choices(battery: Sequence[Measure]) -> dict[str, Any] | None:
+def group_choices(battery: Sequence[Measure], *, no_baseline: bool) -> dict[str, Any] | None:
     """The spec's `group`, once every test has its columns or is skipped."""
     upload = pick_file("group", "The group to assess: a row for each person", [SQUAD])
-    if (table := upload.table) is None:
-        st.info("Upload the group, with a baseline and a retest column for each test, or open the example.")
+    needed = "a column" if no_baseline else "a baseline and a retest column"
+    if upload.table is None:
+        st.info(f"Upload the group, with {needed} for each test, or open the example.")
         return None
-    tests = _tests(upload, table, [measure.name for measure in battery])
+    if (layout := _layout(upload, upload.table, no_baseline)) is None:
+        return None
+    table, wanted = layout.table, [measure.name for measure in battery]
+    if (visit := at_chosen_retest(upload, list(dict.fromkeys(table.frame.columns)))) is None:
+        return None
+    tests = _tests(upload, layout, wanted, visit, no_baseline)
     unpaired = [name for name, (skip, *visits) in tests.items() if not (skip.get() or all(v.get() for v in visits))]
     with st.container(gap="xsmall"):
         if unpaired:
-            st.info(show.markdown(f"Choose a baseline and a retest column for {listed(map(quoted, unpaired))}."))
+            st.info(show.markdown(f"Choose {needed} for {listed(map(quoted, unpaired))}."))
         if 0 < len(unpaired) < len(tests):
             help = "The group is assessed on the other tests, and the report says so."
             st.button("Skip the tests without columns", help=help, on_click=_skip, args=([tests[n] for n in unpaired],))
     with st.expander("The group's columns", bool(unpaired)):
-        person = _choose_columns(upload, table, tests)
+        person = _choose_columns(upload, layout, tests)
     if unpaired:
         return None
-    pairs = {name: (first.get(), second.get()) for name, (skip, first, second) in tests.items() if not skip.get()}
-    show.caption(listed((f"{quoted(first)} against {quoted(second)}" for first, second in pairs.values()), most=2))
+    pairs = {name: [visit.get() for visit in visits] for name, (skip, *visits) in tests.items() if not skip.get()}
+    show.caption(listed((" against ".join(map(quoted, columns)) for columns in pairs.values()), most=2))
     if not pairs:
         st.info("Every test is skipped. Choose at least one.")
         return None
-    return file_choices(upload, table, pairs, person)
+    return file_choices(upload, upload.table, pairs, person, layout.reshaping)
 
 
-def _tests(upload: Upload, table: Table, wanted: Sequence[str]) -> dict[str, _Test]:
+def _layout(upload: Upload, table: Table, no_baseline: bool) -> PatientTable | None:
+    """The table with a row per person, once a file with a row per visit has been described."""
+    if no_baseline:
+        return PatientTable(table, {}, {})
+    if upload.saved:
+        upload.draft.choice("long", start="reshaping" in upload.saved)
+        upload.draft.choice("reshaping", start=thaw(upload.saved.get("reshaping")))
+    try:
+        return layout_form(upload, table)
+    except InputError:
+        with questions.asking(upload):
+            raise
+    return None
+
+
+def _tests(
+    upload: Upload, layout: PatientTable, wanted: Sequence[str], visit: tuple[list[str], str], no_baseline: bool
+) -> dict[str, _Test]:
     """A test that was skipped for want of columns comes back when a corrected file has them."""
-    draft, names = upload.draft, list(dict.fromkeys(table.frame.columns))
-    likely = state.remember("group pairs", (wanted, names), lambda _: columns_for_tests(wanted, names))
-    if saved := upload.saved.get("columns"):
+    draft, (names, retest), visits = upload.draft, visit, _visits(no_baseline)
+    likely: list[Any] = state.remember("group pairs", (wanted, names), lambda _: columns_for_tests(wanted, names))
+    named: Mapping[str, tuple[str, ...]] = {name: (name,) for name in names} if no_baseline else layout.pairs
+    own = {name_key(name): columns for name, columns in named.items()}
+    likely = [
+        own.get(name_key(name)) or (pair and pair[-len(visits) :]) for name, pair in zip(wanted, likely, strict=True)
+    ]
+    saved = upload.saved.get("columns", {})
+    if is_saved := any(len(columns) == len(visits) for columns in saved.values()):
         likely = [saved.get(name) for name in wanted]
+    scope = (retest, bool(layout.reshaping))
     return {
         name: (
-            draft.choice("skipped", (name, pair), True if saved and pair is None else None),
-            draft.choice("baseline column", name, pair and pair[0]),
-            draft.choice("retest column", name, pair and pair[1]),
+            draft.choice("skipped", (name, columns), True if is_saved and columns is None else None),
+            *(
+                draft.choice(f"{visit} column", (name, scope), columns and columns[place])
+                for place, visit in enumerate(visits)
+            ),
         )
-        for name, pair in zip(wanted, likely, strict=True)
+        for name, columns in zip(wanted, likely, strict=True)
     }
 
 
-def _choose_columns(upload: Upload, table: Table, tests: dict[str, _Test]) -> str | None:
+def _visits(no_baseline: bool) -> tuple[str, ...]:
+    return ("score",) if no_baseline else ("baseline", "retest")
+
+
+def _choose_columns(upload: Upload, layout: PatientTable, tests: dict[str, _Test]) -> str | None:
     """Returns the column of ids."""
-    names = list(dict.fromkeys(table.frame.columns))
-    likely = state.remember("group id", upload.identity, lambda _: _likely_id(table))
-    ids = upload.draft.choice("id", start=upload.saved.get("id") if upload.saved else likely)
+    table, names = layout.table, list(dict.fromkeys(layout.table.frame.columns))
+    likely = layout.reshaping.get("id") or state.remember("group id", upload.identity, lambda _: _likely_id(table))
+    ids = upload.draft.choice("id", layout.reshaping.get("id"), upload.saved.get("id") if upload.saved else likely)
     person = fields.column(ids, "Name or id", table, names, "It labels each person's results.", empty="Row numbers")
     for name, (skip, *visits) in tests.items():
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-            for choice, visit in zip(visits, ("baseline", "retest"), strict=True):
+            for choice, visit in zip(visits, _visits(len(visits) == 1), strict=True):
                 label, help = show.markdown(f"{quoted(name)}, {visit}", quotes=False), "The column with this score."
                 fields.column(choice, label, table, names, help, disabled=bool(skip.get()), width=PICKER_WIDTH)
             fields.tick(skip, show.markdown(f"Skip {quoted(name)}"), "Assess the group without this test.")
@@ -81,7 +120,7 @@ def _choose_columns(upload: Upload, table: Table, tests: dict[str, _Test]) -> st
 
 
 def _skip(tests: Sequence[_Test]) -> None:
-    for skip, _, _ in tests:
+    for skip, *_ in tests:
         skip.set(True)
 
 

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+import pandas as pd
 import streamlit as st
 
 from mic_core.battery.base_rates import USUAL_CUTOFFS, base_rates
 from mic_core.battery.correlation import MAX_INDICES, check_correlation
 from mic_core.battery.matrix import matrix_from_frame, typed_matrix
-from mic_core.errors import InputError
+from mic_core.errors import InputError, plain
 from mic_core.reports.battery.rate_charts import MOST_REQUIRED
+from mic_core.reports.numbers import count_of
 from mic_core.types import Array
 from mic_core.ui import state
 from mic_core.ui.files.upload import pick_file
@@ -108,7 +111,23 @@ def _battery(source: str) -> Battery | InputError:
         )
     except InputError as error:
         return error
+    if source != "common":
+        _show_matrix(n_indices, correlation)
     return Battery(LINK["at_least"], z, correlation, base_rates(n_indices, z=z, correlation=correlation))
+
+
+def _show_matrix(size: int, correlation: float | Array) -> None:
+    matrix = np.where(np.eye(size), 1, correlation)
+    numbers = [str(number) for number in range(1, size + 1)]
+    st.caption(f"The matrix as it was read, with {count_of(size, 'test')}:")
+    st.dataframe(pd.DataFrame(matrix, numbers, numbers))
+
+    def correct() -> None:
+        lines = (" ".join(map(plain, row[: place + 1])) for place, row in enumerate(matrix))
+        st.session_state["matrix"] = "\n".join(lines)
+        LINK.set({"correlations": "typed"})
+
+    st.button("Correct this matrix", help="Puts these numbers alone in a box to type in.", on_click=correct)
 
 
 def _matrix(source: str) -> tuple[int, float | Array]:

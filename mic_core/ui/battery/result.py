@@ -29,17 +29,19 @@ from mic_core.ui.files.upload import load_choices, script_files
 from mic_core.ui.forms import fields, questions
 from mic_core.ui.result import save_choices, show_blocks, show_report
 
+WITH_BASELINE, NO_BASELINE = "A baseline", "No baseline"
+
 _AUTOMATIC, _OTHER_Z = "automatic", 0.0
 _PERSON_FILE = "person.csv"
 
 
-def method_controls() -> dict[str, Any]:
+def method_controls(*, no_baseline: bool) -> dict[str, Any]:
     """The model, the cutoff as it was chosen or typed, and Load choices, for a horizontal row."""
     help = "\n\n".join(f"**{MODEL_NAMES[key]}.** {note}" for key, note in MODEL_NOTES.items())
     names = {_AUTOMATIC: "The most complete that the norms allow", **MODEL_NAMES}
-    model = st.selectbox(
-        "Model", names, format_func=names.__getitem__, help=help, width=320, **state.kept("change model")
-    )
+    model, look = _AUTOMATIC, {"help": help, "width": 300, **state.kept("change model")}
+    if not no_baseline:
+        model = st.selectbox("Model", names, format_func=names.__getitem__, **look)
     levels = {z: f"{level}% (z = {z:.3f})" for level, z in USUAL_CUTOFFS.items()} | {_OTHER_Z: "Another z"}
     help = "An 80% interval flags 10% of healthy people on each test, 90% flags 5%, and 95% flags 2.5%."
     z = st.selectbox("Interval", levels, 1, levels.__getitem__, help=help, width=170, **state.kept("change interval"))
@@ -52,6 +54,7 @@ def _load(specs: Sequence[BatterySpec], *, as_list: bool) -> None:
     spec = specs[0]
     widgets = {
         "assess": "A group" if spec.group else "One person",
+        "baseline known": NO_BASELINE if spec.no_baseline else WITH_BASELINE,
         "norms from": "From controls" if spec.controls else "Typed in",
         "change model": spec.model if spec.model in MODEL_NAMES else _AUTOMATIC,
         "change interval": spec.z if spec.z in USUAL_CUTOFFS.values() else _OTHER_Z,
@@ -72,7 +75,7 @@ def show_result(
 ) -> None:
     """The assessment of the group or the person. Until there is one, what there is to see of the controls."""
     spec = spec.replace(model=method["model"], z=small_number(method["z"], "The cutoff z"))
-    tabs = {"The controls' scores": partial(show_scatter, controls)} if controls else {}
+    tabs = {"The controls' scores": partial(show_scatter, controls)} if controls and not spec.no_baseline else {}
     if spec.group or person is not None:
         with questions.asking(get_upload("group" if spec.group else "person")):
             _show_assessment(spec, person, tabs)
@@ -80,7 +83,12 @@ def show_result(
     save_choices([spec], "reliable change")
     if controls:
         st.markdown("#### The controls themselves")
-        options: dict[str, Any] = {"model": spec.model, "z": spec.z, "allow_extreme": True}
+        options: dict[str, Any] = {
+            "model": spec.model,
+            "z": spec.z,
+            "no_baseline": spec.no_baseline,
+            "allow_extreme": True,
+        }
         own = state.remember(
             "controls", spec, lambda _: controls_sections(assess_battery(controls.scores, controls, **options))
         )
@@ -93,7 +101,10 @@ def _show_assessment(spec: BatterySpec, person: pd.DataFrame | None, tabs: dict[
         get_upload("controls").table if spec.controls else None,
     )
     table = upload.table or Table(person)
-    answers = upload.draft.choice("implausible", table.digest, dict(upload.saved.get("implausible", {}))).get()
+    # An answer belongs to one file, or to one person.
+    owner = table.digest if person is None else person["name"].iloc[0]
+    saved = upload.saved.get("implausible", {}) if upload.saved.get("digest") == table.digest else {}
+    answers = upload.draft.choice("implausible", owner, dict(saved)).get()
     spec = replace(spec, implausible=answers)
     inputs = (spec, table.name, healthy and healthy.name, None if person is None else person.to_dict())
     with st.spinner("Assessing…"):
@@ -106,7 +117,7 @@ def _show_assessment(spec: BatterySpec, person: pd.DataFrame | None, tabs: dict[
             show.download(
                 "Results as CSV",
                 lambda: to_csv(people_values(result.assessment, ids)),
-                "reliable-change.csv",
+                downloads.file_name(report.name, kind="csv"),
                 help=help,
             )
 

@@ -13,15 +13,18 @@ import numpy as np
 import pandas as pd
 
 from mic_core.battery.norms import check_names
-from mic_core.battery.norms_file import HEADINGS, NORM_COLUMNS, typed_cell
+from mic_core.battery.norms_file import HEADINGS, NORM_COLUMNS, norm_columns, typed_cell
 from mic_core.battery.person import Person
-from mic_core.errors import plain, quoted
-from mic_core.tables.headings import name_key
+from mic_core.errors import InputError, plain, quoted
+from mic_core.tables.headings import match_headings, name_key, unused_headings
 from mic_core.types import Array
 
 MOST_RETESTS = 8
 SCORES = ("baseline", *(f"retest {number}" for number in range(1, MOST_RETESTS + 1)))
 TITLES = HEADINGS | {name: name.capitalize() for name in SCORES}
+
+ONLY_SCORE = SCORES[1]
+"""The column of a person with no baseline. Their one test is the one that would have been the retest."""
 
 _NUMBERS = (*SCORES, *NORM_COLUMNS)
 _EXAMPLE = "example"
@@ -42,6 +45,11 @@ def _from_example(row: Row, columns: Sequence[str] = _NUMBERS) -> list[str]:
 
 def _own(row: Row, columns: Sequence[str]) -> dict[str, str]:
     return {name: row[name] for name in columns if row[name] and name not in _from_example(row, columns)}
+
+
+def _direction(row: Row) -> str:
+    """Which way is better. An example's answer ends when its test is typed over with another."""
+    return "" if _from_example(row, ["better"]) and _own(row, ["test"]) else row["better"]
 
 
 @dataclass(frozen=True)
@@ -74,12 +82,26 @@ class Sheet:
     def without_example(self) -> Self:
         """With the example's numbers cleared, and without its rows that were never touched."""
         touched = [row for row in self.rows if not row[_EXAMPLE] or _own(row, tuple(TITLES))]
-        rows = [as_row({"test": row["test"], "better": row["better"]} | _own(row, _NUMBERS)) for row in touched]
+        rows = [as_row({"test": row["test"], "better": _direction(row)} | _own(row, _NUMBERS)) for row in touched]
         return replace(self, rows=rows)
 
     def as_own(self) -> Self:
         """The rows that were edited no longer count as the example's."""
-        return replace(self, rows=[{**row, _EXAMPLE: ""} if _own(row, tuple(TITLES)) else row for row in self.rows])
+        rows = [
+            {**row, "better": _direction(row), _EXAMPLE: ""} if _own(row, tuple(TITLES)) else row for row in self.rows
+        ]
+        return replace(self, rows=rows)
+
+    @property
+    def undirected(self) -> list[str]:
+        """The tests that were typed over an example's, and still show its direction."""
+        return [row["test"] for row in self.rows if row["better"] != _direction(row)]
+
+    def with_direction(self, test: str, better: str) -> Self:
+        def answered(row: Row) -> Row:
+            return {**row, "better": better, _EXAMPLE: json.dumps(json.loads(row[_EXAMPLE] or "{}") | {"better": ""})}
+
+        return replace(self, rows=[answered(row) if row["test"] == test else row for row in self.rows])
 
     def for_next_person(self) -> Self:
         return type(self)([{**row, **dict.fromkeys(SCORES, "")} for row in self.rows])
@@ -113,8 +135,14 @@ class Sheet:
             check_names([row["test"] for row in rows])
         return rows
 
-    def person(self, rows: Sequence[Row]) -> tuple[Array, Person] | None:
-        """(retests, 2, tests) scores from these rows, without the retests that have no pair of scores."""
+    def person(self, rows: Sequence[Row], *, no_baseline: bool = False) -> tuple[Array, Person] | None:
+        """(retests, visits, tests) scores from these rows, without the retests that have no pair of scores."""
+        if no_baseline:
+            scores = np.array([[[typed_cell(row[ONLY_SCORE], "score", row["test"]) for row in rows]]])
+            tested = ((1, self.labels.get(ONLY_SCORE, "").strip()),)
+            return (
+                (scores, Person(self.labels.get("name", "").strip(), "", tested)) if np.isfinite(scores).any() else None
+            )
         baseline, *retests = np.array(
             [[typed_cell(row[visit], visit, row["test"]) for row in rows] for visit in self.visits]
         )
@@ -133,7 +161,26 @@ def _inline(column: str) -> str:
 def typed_tests(rows: Sequence[Row]) -> dict[str, dict[str, Any]]:
     """A spec's `tests`, with the norms as they were typed."""
     return {
-        row["test"]: {name: row[name] for name in ("better", *NORM_COLUMNS) if row[name]}
+        row["test"]: ({"better": row["better"]} if _direction(row) else {})
+        | {name: row[name] for name in NORM_COLUMNS if row[name]}
         | ({"synthetic": True} if _from_example(row, NORM_COLUMNS) else {})
         for row in rows
     }
+
+
+def under_pasted_headings(pasted: Sequence[Row], columns: Sequence[str]) -> tuple[list[Row], list[str]] | None:
+    """If the first of these rows holds headings: the others, each cell under its own, and the headings not understood.
+
+    `columns` are those of the grid, from left to right.
+    """
+    headings = [pasted[0].get(name) or "" for name in columns]
+    visits = {"baseline": "baseline(score)?|pre", ONLY_SCORE: "retest(score|1)?|post|score"}
+    visits |= {name: name_key(name) for name in SCORES[2:]}
+    try:
+        places = match_headings(headings, visits) | norm_columns(headings)
+    except InputError:
+        return None
+    if len(places) < 3:
+        return None
+    rows = [as_row({name: row.get(columns[place]) for name, place in places.items()}) for row in pasted[1:]]
+    return rows, list(filter(None, unused_headings(headings, places)))

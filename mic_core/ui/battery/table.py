@@ -10,7 +10,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mic_core.battery.norms import Measure
-from mic_core.battery.norms_file import NORM_COLUMNS, battery_from_frame, battery_to_frame, norm_columns
+from mic_core.battery.norms_file import (
+    NORM_COLUMNS,
+    SINGLE_SCORE_NORMS,
+    battery_from_frame,
+    battery_to_frame,
+    norm_columns,
+)
 from mic_core.battery.person import person_table
 from mic_core.battery.pipeline import battery_norms, unfinished_tests
 from mic_core.errors import listed, quoted
@@ -21,9 +27,9 @@ from mic_core.specs.battery import BatterySpec
 from mic_core.tables.headings import unused_headings
 from mic_core.tables.reader import read_table
 from mic_core.ui import show
-from mic_core.ui.battery.desk import Desk, get_desk
+from mic_core.ui.battery.desk import Desk, get_desk, next_person
 from mic_core.ui.battery.files import save_norms
-from mic_core.ui.battery.sheet import MOST_RETESTS, SCORES, TITLES, Row, Sheet, as_row, typed_tests
+from mic_core.ui.battery.sheet import MOST_RETESTS, ONLY_SCORE, SCORES, TITLES, Row, Sheet, as_row, typed_tests
 from mic_core.ui.files.opened import get_upload
 from mic_core.ui.files.upload import pick_file
 from mic_core.ui.forms import fields, questions
@@ -44,13 +50,15 @@ def load_tests(tests: Mapping[str, Mapping[str, Any]]) -> None:
     get_desk("typed", _example).start_over(lambda sheet: sheet.with_norms(tests))
 
 
-def typed_norms(*, with_scores: bool) -> tuple[BatterySpec, Sequence[Measure], pd.DataFrame | None] | None:
+def typed_norms(
+    *, with_scores: bool, no_baseline: bool
+) -> tuple[BatterySpec, Sequence[Measure], pd.DataFrame | None] | None:
     """The table of tests. Returns the spec so far, the tests that are ready, and the one person's scores."""
     desk = get_desk("typed", _example)
     place, buttons, notes = st.container(), st.container(horizontal=True, gap="xsmall"), st.container(gap="xsmall")
     with buttons:
         if with_scores:
-            _person_buttons(desk)
+            _person_buttons(desk, no_baseline)
         _load_norms(desk, notes)
         st.button(
             "Start empty",
@@ -59,64 +67,88 @@ def typed_norms(*, with_scores: bool) -> tuple[BatterySpec, Sequence[Measure], p
         )
         st.button("Show the example", help=ATHLETE.about, on_click=partial(desk.start_over, lambda _: _example()))
         _back_button(desk)
-    columns = ["test", *(desk.sheet.visits if with_scores else ()), "better", *NORM_COLUMNS]
+    norms = SINGLE_SCORE_NORMS if no_baseline else NORM_COLUMNS
+    columns = ["test", *(_visits(desk, no_baseline) if with_scores else ()), "better", *norms]
     with place:
-        desk.edit(columns)
+        desk.edit(columns, no_baseline=no_baseline)
     with notes, show.problems():
         show_blocks([desk.note] if desk.note else [])
         _example_notice(desk, columns[1:])
+        if desk.sheet.undirected:
+            _ask_direction(desk, desk.sheet.undirected[0])
+            return None
         rows = desk.sheet.test_rows(with_scores=with_scores)
-        spec = BatterySpec(tests=typed_tests(rows)) if rows else None
+        spec = BatterySpec(tests=typed_tests(rows), no_baseline=no_baseline) if rows else None
         if spec is None or not (battery := cast("Sequence[Measure]", battery_norms(spec, None))):
-            needs = "Each test needs a name, whether “higher” or “lower” is better, a baseline SD and a reliability."
+            figures = "a mean and an SD" if no_baseline else "a baseline SD and a reliability"
+            needs = f"Each test needs a name, whether “higher” or “lower” is better, {figures}."
             st.info(show.markdown(f"{needs} {unfinished_warning(spec) if spec else ''}"))
             return None
         unfinished = unfinished_tests(spec)
         with buttons:
             save_norms(battery, unfinished=bool(unfinished))
-        person = _person(desk, [row for row in rows if row["test"] not in unfinished]) if with_scores else None
+        ready = [row for row in rows if row["test"] not in unfinished]
+        person = _person(desk, ready, no_baseline) if with_scores else None
         if with_scores and person is None and unfinished:
             st.warning(show.markdown(unfinished_warning(spec)))
         return spec, battery, person
     return None
 
 
-def person_scores(battery: Sequence[Measure]) -> pd.DataFrame | None:
+def _visits(desk: Desk, no_baseline: bool) -> Sequence[str]:
+    return (ONLY_SCORE,) if no_baseline else desk.sheet.visits
+
+
+def _ask_direction(desk: Desk, test: str) -> None:
+    st.warning(show.markdown(f"Which way is better on {quoted(test)}? Its cell still holds the example's answer."))
+    with st.container(horizontal=True, gap="xsmall"):
+        for better, examples in (("higher", "memory or accuracy"), ("lower", "times, errors and symptoms")):
+            change = partial(Sheet.with_direction, test=test, better=better)
+            st.button(
+                f"{better.capitalize()} is better", help=f"As for {examples}.", on_click=desk.change, args=(change,)
+            )
+
+
+def person_scores(battery: Sequence[Measure], *, no_baseline: bool) -> pd.DataFrame | None:
     """A table of scores alone, for norms that come from controls."""
     desk = get_desk("scores")
     st.markdown(":small[The person's scores]")
-    desk.edit(["test", *desk.sheet.visits], [measure.name for measure in battery])
+    desk.edit(["test", *_visits(desk, no_baseline)], [measure.name for measure in battery], no_baseline=no_baseline)
     with st.container(horizontal=True, gap="xsmall"):
-        _person_buttons(desk)
+        _person_buttons(desk, no_baseline)
         _back_button(desk)
     with show.problems():
-        return _person(desk, desk.sheet.rows[: len(battery)])
+        return _person(desk, desk.sheet.rows[: len(battery)], no_baseline)
     return None
 
 
-def _person(desk: Desk, rows: Sequence[Row]) -> pd.DataFrame | None:
-    if (typed := desk.sheet.person(rows)) is None:
-        st.info("Enter a baseline and a retest score on at least one test.")
+def _person(desk: Desk, rows: Sequence[Row], no_baseline: bool) -> pd.DataFrame | None:
+    if (typed := desk.sheet.person(rows, no_baseline=no_baseline)) is None:
+        both = "a baseline and a retest score on at least one test. If there is no baseline, choose *No baseline* above"
+        st.info(f"Enter {'a score on at least one test' if no_baseline else both}.")
         return None
     synthetic = ""
-    if left := Sheet(rows).from_example(desk.sheet.visits):
+    if left := Sheet(rows).from_example(_visits(desk, no_baseline)):
         synthetic = f"scores of {listed(left)}" if Sheet(rows).has_work else "the scores"
     return person_table([row["test"] for row in rows], *typed, synthetic)
 
 
-def _person_buttons(desk: Desk) -> None:
-    st.button(
-        "Add a retest",
-        help="Another column of scores, to follow this person over time. Each is judged against the baseline.",
-        on_click=partial(desk.change, lambda sheet: replace(sheet, retests=min(sheet.retests + 1, MOST_RETESTS))),
-        disabled=desk.sheet.retests == MOST_RETESTS,
-    )
+def _person_buttons(desk: Desk, no_baseline: bool) -> None:
+    if not no_baseline:
+        st.button(
+            "Add a retest",
+            help="Another column of scores, to follow this person over time. Each is judged against the baseline.",
+            on_click=partial(desk.change, lambda sheet: replace(sheet, retests=min(sheet.retests + 1, MOST_RETESTS))),
+            disabled=desk.sheet.retests == MOST_RETESTS,
+        )
     with st.popover("Name and dates", help="Optional, for the report. They are in no link, log or saved norms."):
         _label(desk, "name", "Name or id", "Printed at the top of the report.")
-        for visit in desk.sheet.visits:
-            _label(desk, visit, f"{TITLES[visit]}: date", "Printed as you type it.")
+        for visit in _visits(desk, no_baseline):
+            _label(
+                desk, visit, "Date of the test" if no_baseline else f"{TITLES[visit]}: date", "Printed as you type it."
+            )
     help = "Clears the scores, the name and the dates, and keeps the norms. You can bring them back."
-    st.button("Next person", help=help, on_click=partial(desk.start_over, Sheet.for_next_person))
+    st.button("Next person", help=help, on_click=next_person)
 
 
 def _label(desk: Desk, name: str, label: str, help: str) -> None:

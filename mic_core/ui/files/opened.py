@@ -111,6 +111,8 @@ class Upload:
             inherited = reading_for(draft.spec, digest)
         else:
             inherited = seen[-1].reading if seen else _lasting(draft.reading)
+        # The page's own options are no answers of the user's.
+        inherited = {option: value for option, value in inherited.items() if option not in options}
         self.offer(OpenFile(name, data, dict(options), inherited=inherited))
 
     def read_again(self, source: OpenFile | None, options: Mapping[str, Any]) -> None:

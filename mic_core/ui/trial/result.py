@@ -21,7 +21,7 @@ def show_trial(upload: Upload, table: Table, specs: list[TrialSpec]) -> None:
     results = state.remember("trial", (specs, table.name), lambda progress: _run_each(specs, table, progress))
     report = state.remember("trial report", (specs, table.name), lambda _: trial_report(*results))
     has_classes, had_classes = results[0].classes is not None, upload.draft.choice("had classes")
-    if has_classes and not had_classes.get() and len(results) == 1:
+    if has_classes and had_classes.get() is False and len(results) == 1:
         st.session_state[RESULT_TAB] = SIGNIFICANCE
     had_classes.set(has_classes)
 
