@@ -6,7 +6,7 @@ from typing import Any
 from mic_core.errors import InputError, plain
 from mic_core.patients.suggest import split_visit
 from mic_core.specs.trial import TrialSpec
-from mic_core.tables.columns import as_list
+from mic_core.tables.columns import as_list, natural_order
 
 
 def later_columns(spec: TrialSpec) -> Sequence[str]:
@@ -22,6 +22,12 @@ def visit_of(spec: TrialSpec) -> Any:
 def visit_name(spec: TrialSpec) -> str:
     visit = visit_of(spec)
     return visit if isinstance(visit, str) else f"{spec.reshaping.get('visit', '')} {plain(visit)}".strip()
+
+
+def in_order_of_time(visits: Sequence[Any]) -> list[Any]:
+    """A long file's visits. Names that tell a time, such as "Week 6" and "Month 3", follow the others in its order."""
+    ordered = [visits[place] for place in natural_order(list(visits))]
+    return sorted(ordered, key=lambda visit: (split_visit(visit)[1] if isinstance(visit, str) else None) or 0)
 
 
 def item_visits(items: Sequence[str], columns: Sequence[str]) -> dict[str, list[str]]:

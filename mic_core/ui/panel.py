@@ -10,6 +10,7 @@ _STYLE = """<style>
 .st-key-side-panel {
   h1 { font-size: 1.5rem; padding: 0 !important; margin-bottom: 0.6rem; }
   [data-testid="stFileUploaderDropzone"] { padding: 0.2rem 0.6rem; min-height: 0; }
+  [data-testid="stFileUploaderDropzoneInstructions"] { display: none; }
   [data-testid="stButton"] button, [data-testid="stPopoverButton"] { padding: 0.1rem 0.5rem; min-height: 2rem; }
   button p { font-size: 0.875rem; }
   [data-testid="stWidgetLabel"] { margin-bottom: 0; }

@@ -247,7 +247,7 @@ def test_from_an_upload_to_the_grant_paragraph_and_what_if(browser, server):
     pilot["rating"] = frame["improved"].map({1: "Much better", 0: "No change"})
     page = open_page(browser, f"{server}/analyse")
     upload(page, "pilot.csv", pilot.to_csv(index=False).encode())
-    choose(page, "Lower", "Which way is better?")
+    choose(page, "Lower is better", "Which way is better?")
     tick(page, "Much better")
     page.get_by_role("button", name="Plan a larger study").first.click()
     page.get_by_role("textbox", name="Dropout").fill("20%")

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import mic_core as mc
-from mic_core.trial.visits import at_visit
+from mic_core.trial.visits import at_visit, in_order_of_time
 from tests.trial.support import count, from_changes
 
 THREE_ARMS = pd.DataFrame(
@@ -93,3 +93,13 @@ def test_the_visits_of_a_long_file_are_those_of_the_wide_one():
     assert "Each visit was analysed alone" in mc.report_text(results)
     with pytest.raises(mc.InputError, match="differ in more than"):
         mc.report_text([results[0], mc.run(results[1].spec.replace(threshold=-3), long)])
+
+
+def test_visits_are_in_order_of_time():
+    assert in_order_of_time(["Month 3", "Week 26", "Week 6", "Baseline"]) == [
+        "Baseline",
+        "Week 6",
+        "Month 3",
+        "Week 26",
+    ]
+    assert in_order_of_time([12, 0, 4]) == [0, 4, 12]

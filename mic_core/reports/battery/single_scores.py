@@ -10,7 +10,7 @@ from mic_core.battery.single_score import UNKNOWN_SCORE_CORRELATION
 from mic_core.errors import listed, quoted
 from mic_core.reports.battery.sentences import controls_sentence
 from mic_core.reports.battery.tables import direction, score_text
-from mic_core.reports.numbers import Scale, count_of, fixed, percent, percent_range
+from mic_core.reports.numbers import count_of, fixed, percent, percent_range
 from mic_core.reports.references import CRAWFORD_HOWELL, NELSON, Citations
 from mic_core.version import __version__
 
@@ -103,14 +103,14 @@ def methods_paragraph(assessment: Assessment, cite: Citations) -> str:
 def person_table(assessment: Assessment) -> pd.DataFrame:
     rows = []
     for measure, test, score in zip(assessment.battery, assessment.tests, assessment.scores[-1, 0], strict=True):
-        row, norms, scale = test.iloc[-1], measure.norms, Scale.of(measure.norms.sd_1)
+        row, norms = test.iloc[-1], measure.norms
         rows.append(
             {
                 "Test": quoted(measure.name),
                 "Better": direction(measure),
                 "Verdict": "not taken" if pd.isna(row["verdict"]) else row["verdict"],
                 "Score": score_text(score),
-                "Healthy mean (SD)": f"{scale(norms.mean_1 or 0)} ({scale(norms.sd_1)})",
+                "Healthy mean (SD)": f"{norms.mean_1:.5g} ({norms.sd_1:.4g})".replace("-", "−"),
                 "Index": fixed(row["index"], signed=True),
                 "Cutoff": f"±{fixed(row['cutoff'])}",
                 "Healthy people who do worse": percent(row["share_worse"], 1),

@@ -50,7 +50,7 @@ def _bin_edges(low: float, high: float, width: float, scale: ScoreScale) -> Arra
 
 def _share_axis(scale: ScoreScale, **options: Any) -> dict[str, Any]:
     per = "point" if scale.step == 1 else f"{scale.step:.3g}"
-    return axis(f"Share of patients, per {per}", tickformat=".1~%", **options)
+    return axis(f"Patients, per {per}", tickformat=".1~%", **options)
 
 
 def density_plot(

@@ -60,6 +60,6 @@ def caution(finding: Caution, result: TrialResult) -> tuple[str, str]:
         case Caution.ANALYSES_DISAGREE:
             arms = listed(arm_name(result, arm) for arm in result.disagreeing_arms)
             return "The two analyses disagree", (
-                f"For {arms}, the responders and the mean scores do not tell alike whether, or which way, the arms "
-                "differ. Report both, and lead with the one that the trial planned."
+                f"For {arms}, the share of responders and the mean score lead to different conclusions about the arms. "
+                "Report both, and lead with the one that the trial planned."
             )

@@ -31,7 +31,9 @@ def trial_report(*results: TrialResult) -> Report:
 
 
 def _visit_tab(result: TrialResult) -> Iterator[Block]:
-    yield Text(_prose(result), lead=f"At {quoted(visit_name(result.spec))}.")
+    yield Text(words.answer(result), lead=f"At {quoted(visit_name(result.spec))}.")
+    yield from (Text(line, "point") for line in (*words.comparisons(result), *means.sentences(result)))
+    yield Text(f"{words.basis(result)} {words.across_interval(result)}".strip())
     yield from _details(result)
 
 

@@ -22,7 +22,7 @@ _PAPERS_INDICES = 15
 def picture(battery: Battery) -> None:
     people = charts.people_plot(battery.rate, battery.required)
     declines = charts.declines_plot(battery.rates, battery.required)
-    live_charts({"100-healthy-people": people, "number-of-declines": declines}, [2, 3])
+    live_charts({"100-healthy-people": people, "number-of-declines": declines}, [4, 5])
 
 
 def figures(battery: Battery) -> None:

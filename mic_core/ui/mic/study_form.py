@@ -60,7 +60,7 @@ def _reliability(scored: Scored) -> dict[str, object]:
     if scoring.change is None:
         own["score_reliability"] = fields.number(
             draft.choice("score_reliability", scored.measure),
-            "Score reliability, if you know it",
+            "Score reliability",
             "From 0 to 1: a test-retest ICC or Cronbach's alpha, from the instrument's validation paper. It narrows "
             "the interval, and gives the threshold for one patient.",
             placeholder="Cronbach's alpha of the items" if scoring.has_items else "Unknown",

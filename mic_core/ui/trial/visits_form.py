@@ -6,8 +6,8 @@ from typing import Any
 from mic_core.errors import plain
 from mic_core.patients.suggest import measure_name
 from mic_core.specs.trial import TrialSpec
-from mic_core.tables.columns import as_list, natural_order
-from mic_core.trial.visits import at_visit, check_same_choices, item_visits, visit_of
+from mic_core.tables.columns import as_list
+from mic_core.trial.visits import at_visit, check_same_choices, in_order_of_time, item_visits, visit_of
 from mic_core.ui import show
 from mic_core.ui.forms import fields
 from mic_core.ui.forms.draft import merged
@@ -55,7 +55,7 @@ def _visits(scored: Scored) -> tuple[list[Any], list[Any], Callable[[Any], str]]
     if reshaping and table is not None:
         values = values_of(table, reshaping["visit"])
         taken = [*as_list(reshaping["baseline"]), *as_list(reshaping["follow_up"])]
-        return [values[place] for place in natural_order(values)], taken, value_name(table, reshaping["visit"])
+        return in_order_of_time(values), taken, value_name(table, reshaping["visit"])
     own, columns = scoring.follow_up or scoring.columns, scored.likely.columns
     if len(own) > 1:
         return list(item_visits(own, columns)), scoring.columns, "{} and the other items".format
