@@ -17,14 +17,14 @@ PEOPLE, TESTS = 20_000, 30
 
 _OURS = """
 from benchmarks.battery import large_group
-from mic_core.documents.battery import for_workbook
-from mic_core.documents.workbook import workbook
-workbook(for_workbook(large_group()))
+from mic_core.reports.render.workbook import workbook
+workbook(large_group())
 """
 _PEER = """
 import io, xlsxwriter
-from benchmarks.battery import large_group
-people = large_group()[1].blocks[0].values
+from benchmarks.battery import PEOPLE, assessed
+from mic_core.reports.battery.tables import people_values
+people = people_values(assessed(), [f"P{person}" for person in range(PEOPLE)])
 with xlsxwriter.Workbook(io.BytesIO(), {"in_memory": True}) as book:
     sheet = book.add_worksheet()
     for column, (name, values) in enumerate(people.items()):
@@ -32,13 +32,16 @@ with xlsxwriter.Workbook(io.BytesIO(), {"in_memory": True}) as book:
 """
 
 
-def large_group() -> list[Section]:
-    """Synthetic healthy people, assessed."""
+def assessed() -> mc.Assessment:
+    """Synthetic healthy people."""
     rng = np.random.default_rng(0)
     scores = rng.multivariate_normal([100, 104], [[225, 135], [135, 225]], (PEOPLE, TESTS)).transpose(0, 2, 1)
     battery = [mc.Measure(f"Test {test}", True, mc.Norms(100, 15, 0.6, 104, 15, 200)) for test in range(TESTS)]
-    assessment = mc.assess_battery(scores, battery, allow_extreme=True)
-    return list(battery_report(mc.BatteryResult(assessment, [f"P{person}" for person in range(PEOPLE)])).sections)
+    return mc.assess_battery(scores, battery, allow_extreme=True)
+
+
+def large_group() -> list[Section]:
+    return list(battery_report(mc.BatteryResult(assessed(), [f"P{person}" for person in range(PEOPLE)])).sections)
 
 
 def workbook(_: Path | None) -> Iterator[Figure]:

@@ -47,9 +47,9 @@ def analysis(_: Path | None) -> Iterator[Figure]:
     """The whole default analysis. R's loop leaves out the model-based MIC, the checks and the findings."""
     for n, kind, least, in_r, repeats in (
         (1000, "integer", 150, _RESAMPLES, 21),
-        (1000, "continuous", 30, _RESAMPLES, 9),
+        (1000, "continuous", 120, _RESAMPLES, 21),
         (45_000, "integer", 150, 100, 9),
-        (45_000, "continuous", None, 100, 1),
+        (45_000, "continuous", 1000, 100, 9),
     ):
         table = _patients(n, kind)
         peer = _r_on_table("bootstrap", table, in_r) * _RESAMPLES / in_r
@@ -110,3 +110,15 @@ def items(nhs: Path | None) -> Iterator[Figure]:
         table = table.set_axis([*first, *second, "improved"], axis=1)
         ours = seconds(partial(mc.estimate_latent_mic, table, baseline=first, follow_up=second, **_GROUPS))
         yield speedup(f"Both item-level models, {name}", _r_on_table("items", table), ours, 10)
+
+
+def item_intervals(_: Path | None) -> Iterator[Figure]:
+    for count in (8, 16, 40):
+        table = mc.simulate(mc.Settings(n=800, items=count, anchor_reliability=0.5, proportion=0.6)).to_frame()
+        visits: dict[str, Any] = {
+            visit: list(table.filter(regex=f"item_.*{visit}")) for visit in ("baseline", "follow_up")
+        }
+        analyse = partial(mc.estimate_latent_mic, table, **visits, **_GROUPS, scale=(0, 4))
+        alone, ours = seconds(partial(analyse, item_resamples=0)), seconds(analyse)
+        detail = f"one fit {alone:.2g} s, with intervals {ours:.2g} s"
+        yield Figure(f"{count} items with their intervals, against one fit", ours / alone, "x", most=5, detail=detail)

@@ -25,7 +25,7 @@ with controls:
 
 with results, show.problems():
     show_origin()
-    scene = Scene(chosen_settings(), LINK["sample"], chosen_scale())
+    scene = Scene(chosen_settings(), LINK["sample"], chosen_scale(), is_shared=not LINK.marks)
     with steady("headline", LONGEST_BIAS_SENTENCE):
         show.answer(bias_sentence(scene.settings, scene.large_sample_values, scene.scale))
     if LINK["lesson"]:

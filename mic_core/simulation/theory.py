@@ -5,7 +5,6 @@ The result is a table of probabilities by observed change and anchor group, whic
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from scipy.fft import irfft, next_fast_len, rfft
@@ -35,7 +34,6 @@ class LargeSample:
     estimates: dict[str, float]
 
 
-@lru_cache(maxsize=64)
 def large_sample(population: Population, proportion: float) -> LargeSample:
     return _large_samples(population, [proportion])[0]
 
@@ -67,7 +65,6 @@ def _by_change(population: Population, mixture: Mixture, model_based: float) -> 
     return LargeSample(change, shares[0], shares[1], estimates | {"model_based": model_based})
 
 
-@lru_cache(maxsize=16)
 def large_sample_curves(population: Population) -> Batch:
     """Each estimator against the proportion improved. They bend so little that a spline through 7 points will do."""
     low, high = logit(CURVE_PROPORTIONS)

@@ -7,6 +7,7 @@ import mic_core as mc
 from mic_core.examples import ITEMS as EXAMPLE
 from mic_core.mic.items import models
 from mic_core.mic.items.polychoric import bivariate_normal_cdf
+from scripts import item_coverage
 from scripts import make_examples as truth
 from tests.support import FIRST, ITEMS, SECOND, mixed
 
@@ -109,3 +110,14 @@ def test_a_fit_that_runs_out_of_steps_is_not_reported(items, monkeypatch):
     monkeypatch.setattr(models, "MOST_STEPS", 2)
     with pytest.raises(mc.InputError, match="did not converge"):
         mc.estimate_latent_mic(items, **ITEMS)
+
+
+def test_the_draws_have_lavaans_robust_standard_errors():
+    """tests/fixtures/item_errors.R gives these."""
+    draws = item_coverage.analyse(800, seed=3).draws
+    ours = [draws[key].std() for key in ("latent_mic", "present_state_bias", "anchor_reliability")]
+    assert ours == pytest.approx([0.05073, 0.05009, 0.04382], rel=0.08)
+
+
+def test_the_intervals_hold_the_truth_in_small_studies():
+    assert item_coverage.coverage(150, studies=80).min() >= 0.85

@@ -171,3 +171,9 @@ def test_a_change_of_scale_carries_the_study_along(visit):
     page.widget("Higher is better").set_value(False)
     page.app.session_state["further controls"] = True
     assert page.click("Change the scale").answer.startswith("The genuine MIC is a fall of 1.5")
+
+
+def test_nothing_from_a_users_study_is_shared_between_visitors(visit):
+    page, before = visit("analyse").click("Back pain example"), views._shared.cache_info()
+    assert page.click("What if").answer.startswith("The genuine MIC is a fall of") and not page.app.query_params
+    assert views._shared.cache_info() == before

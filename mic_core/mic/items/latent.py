@@ -133,7 +133,7 @@ def _draw(
         np.array([fit.f1, fit.f2, fit.anchor_threshold, 0, free.anchor_reliability, *parts])[:, None] + errors
     )
     # In a draw in which the anchor has no signal, the MIC lies at the end of the scale, and widens the interval.
-    f2, reliability = np.maximum(f2, 1e-6), np.clip(reliability, 0.01, 1)
+    f2, reliability = np.maximum(f2, 1e-6), _as_squared_correlation(free.anchor_reliability, reliability)
     points = np.interp(threshold / f2, _LATENT_MICS, fit.rise_in_score(layout, data.points, _LATENT_MICS))
     return {
         "latent": points * np.exp(log_unit),
@@ -142,6 +142,13 @@ def _draw(
         "present_state_bias": 1 + f1 / f2,
         "reliability_adjusted": study.sign * adjust_2022(predictive, correction, 1, 1, reliability),
     }
+
+
+def _as_squared_correlation(estimate: float, draws: Array) -> Array:
+    """Normal draws of an R², moved to Fisher's scale of its root, where they are nearer to normal in small studies."""
+    root = np.sqrt(min(estimate, 0.98))
+    fisher = np.arctanh(root) + (draws - estimate) / (2 * root * (1 - root**2))
+    return np.clip(np.tanh(np.maximum(fisher, 0)) ** 2, 0.01, 1)
 
 
 def _formula_influence(study: Study) -> tuple[Array, Array]:

@@ -1,11 +1,13 @@
 """Simulate a study: what each tab shows."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import TypeVar, cast
 
 import streamlit as st
+from plotly.graph_objects import Figure
 
 from mic_core.errors import InputError
 from mic_core.reports import style
@@ -37,13 +39,29 @@ _LONGEST_ADVICE = max((f"{name}. {preset.advice}" for name, preset in PRESETS.it
 _GIVEN = "Methods that need the score's or the anchor's reliability are given the true one."
 
 
+T = TypeVar("T")
+
+
+@lru_cache(maxsize=600)
+def _shared(function: Callable[..., object], *arguments: Hashable) -> object:
+    return function(*arguments)
+
+
 @dataclass(frozen=True)
 class Scene:
     settings: Settings
     seed: int
     scale: ScoreScale = PAPERS_SCALE
+    is_shared: bool = True
+    """False if the settings come from a user's study. What is computed from those stays in their session."""
 
-    @cached_property
+    def kept(self, function: Callable[..., T], *arguments: Hashable) -> T:
+        """A result that is computed once for a whole class, whose members drag through the same settings."""
+        if self.is_shared:
+            return cast("T", _shared(function, *arguments))
+        return state.remember(function.__name__, arguments, lambda _: function(*arguments))
+
+    @property
     def in_steps(self) -> Patients:
         return simulate_in_steps(self.settings, self.seed)
 
@@ -53,7 +71,7 @@ class Scene:
 
     @cached_property
     def large(self) -> LargeSample:
-        return large_sample(self.settings.population, self.settings.proportion)
+        return self.kept(large_sample, self.settings.population, self.settings.proportion)
 
     @property
     def truth(self) -> float:
@@ -76,42 +94,59 @@ def _chart_options() -> None:
         st.toggle("Show every method", help=help, **LINK.widget("all_methods"))
 
 
-def lesson_view(scene: Scene) -> None:
-    sample, mics, _ = _live_charts(scene, ("model_based", "adjusted", "predictive"), "log_odds")
-    st.html(words.sample_table(mics, sample, scene.scale))
+@dataclass(frozen=True, eq=False)
+class _Frame:
+    """What follows a slider."""
+
+    figures: dict[str, Figure]
+    key: str
+    table: str
+    has_gaps: bool
+    problem: str
+    """Why the sample has no estimate, if it has none."""
+
+    def show_charts(self) -> None:
+        st.html(self.key)
+        live_charts(self.figures)
 
 
-def _live_charts(scene: Scene, methods: Sequence[str], against: str) -> tuple[dict[str, float], dict[str, float], str]:
-    """Returns the estimates in the sample and in a very large one, and why the first has none."""
+def _frame(scene: Scene, methods: Sequence[str], against: str, marked_proportion: float | None) -> _Frame:
     settings, scale = scene.settings.oriented, scene.scale
+    patients = scene.in_steps
     try:
-        sample, problem = in_points(estimate_sample(scene.in_steps, settings.population), settings.step), ""
+        sample, problem = in_points(estimate_sample(patients, settings.population), settings.step), ""
     except InputError as error:
         sample, problem = {}, error.message
-    curves = in_points(large_sample_curves(settings.population), settings.step)
+    curves = in_points(scene.kept(large_sample_curves, settings.population), settings.step)
     mics = {key: scene.large_sample_values[key] for key in methods}
-    densities = charts.density_plot(scene.truth, scene.large, scene.in_steps, mics, scale)
+    densities = charts.density_plot(scene.truth, scene.large, patients, mics, scale)
     shown = {key: curves[key] for key in (against, *methods)}
-    lines = charts.curve_plot(settings, shown, sample, against, scale, LINK.marks.get("proportion"))
-    st.html(style.key(densities))
-    live_charts({"simulated-densities": densities, "mic-against-log-odds": lines})
-    return sample, mics, problem
+    lines = charts.curve_plot(settings, shown, sample, against, scale, marked_proportion)
+    has_gaps = any(math.isnan(row.get(key, math.nan)) for key in methods for row in (mics, sample))
+    figures = {"simulated-densities": densities, "mic-against-log-odds": lines}
+    return _Frame(figures, style.key(densities), words.sample_table(mics, sample, scale), has_gaps, problem)
+
+
+def lesson_view(scene: Scene) -> None:
+    drawn = scene.kept(_frame, scene, ("model_based", "adjusted", "predictive"), "log_odds", None)
+    drawn.show_charts()
+    st.html(drawn.table)
 
 
 def live(scene: Scene) -> None:
-    methods = [key for key in SIMULATED_METHODS if LINK["all_methods"] or key != "reliability_adjusted"]
-    sample, mics, problem = _live_charts(scene, methods, LINK["against"])
+    methods = tuple(key for key in SIMULATED_METHODS if LINK["all_methods"] or key != "reliability_adjusted")
+    drawn = scene.kept(_frame, scene, methods, LINK["against"], LINK.marks.get("proportion"))
+    drawn.show_charts()
     with steady("advice", _LONGEST_ADVICE):
-        show.text(problem or preset_advice() or _GUIDE)
-    st.html(words.sample_table(mics, sample, scene.scale))
+        show.text(drawn.problem or preset_advice() or _GUIDE)
+    st.html(drawn.table)
     _chart_options()
     with st.container(horizontal=True):
         show.download("Download this study", scene.file, _FILE_NAME, help="A row for each synthetic patient.")
         if st.button("Send to Analyse a study", help="Opens this sample there. A file of your own is kept."):
             _send(scene)
-    gaps = any(math.isnan(row.get(key, math.nan)) for key in methods for row in (mics, sample))
     dash = "A dash means no estimate: the groups or the visits hardly overlap, or the anchor does not follow change."
-    show.caption(f"{_GIVEN} {MODEL_BASED_CAUTION} {dash if gaps else ''}")
+    show.caption(f"{_GIVEN} {MODEL_BASED_CAUTION} {dash if drawn.has_gaps else ''}")
 
 
 def _send(scene: Scene) -> None:
