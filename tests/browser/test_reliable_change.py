@@ -75,7 +75,7 @@ def test_a_score_is_read_as_it_was_typed(browser, server, typed):
     press(page, "Enter")
     expect(answer(page)).to_contain_text("1 of 5 declined")
     expect(page.get_by_test_id("stTable").first).to_contain_text(
-        re.compile(r"Reaction time\s*unchanged\s*0\.56\s*0\.55")
+        re.compile(r"Reaction time\s*lower\s*unchanged\s*0\.56\s*0\.55")
     )
 
 
@@ -89,6 +89,8 @@ def test_every_download_holds_the_cell_that_was_being_typed(browser, server):
     begin_typing(page, 0, RETEST, "71")
     assert pd.read_excel(io.BytesIO(download(page, "Workbook")), "Tests", engine="openpyxl")["retest"][0] == 71
     begin_typing(page, 0, 0, "Recall")
+    press(page, "Enter")
+    click(page, "Higher is better")
     assert b"Recall" in download(page, "Save figure", "svg")
 
     begin_typing(page, 0, 0, "Word memory")
@@ -153,3 +155,14 @@ def test_the_retest_battery_file(browser, server):
     click(page, "Higher is better on the rest")
     for count in (67, 23, 6):
         expect(page.get_by_text(re.compile(f"^{count} of 131")).first).to_be_visible()
+
+
+def test_a_block_is_pasted_over_the_example_with_its_headings(browser, server):
+    page = open_page(browser, f"{server}/reliable_change")
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    block = "Test\tBetter\tSD\tr\tBaseline\tRetest\nSymptoms\tlower\t6\t62%\t2\t20\nRecall\thigher\t10\t0,7\t50\t49"
+    page.evaluate("text => navigator.clipboard.writeText(text)", block)
+    select(page, 0, 0)
+    press(page, "Control+v")
+    expect(answer(page)).to_contain_text("1 of 2 declined")
+    expect(page.get_by_text("From a synthetic example")).to_have_count(0)

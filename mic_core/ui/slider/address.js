@@ -24,6 +24,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     clearTimeout(timer);
     listening?.abort();
     connection?.disconnect();
+    delete history.pushState;
   }
 
   // Back or Forward led to another link of this page, or the server lost the session, as when a laptop sleeps.
@@ -42,6 +43,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
   sessions[data.page] = data.session;
   const mine = (listening = new AbortController());
   addEventListener("popstate", returned, { signal: mine.signal });
+  // Before a button leads to another page, Streamlit adds this one to the history without its settings. Back would
+  // open that, so it is left out.
+  history.pushState = (state, title, url) => {
+    const emptied = here() && new URL(url, location.href).href === location.origin + location.pathname;
+    if (!emptied) History.prototype.pushState.call(history, state, title, url);
+  };
   // The server may have restarted. A run at once finds that out, so that the visitor's next click is not spent on it.
   const app = document.querySelector("[data-testid=stApp]");
   connection = new MutationObserver(() => {
