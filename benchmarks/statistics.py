@@ -119,6 +119,6 @@ def item_intervals(_: Path | None) -> Iterator[Figure]:
             visit: list(table.filter(regex=f"item_.*{visit}")) for visit in ("baseline", "follow_up")
         }
         analyse = partial(mc.estimate_latent_mic, table, **visits, **_GROUPS, scale=(0, 4))
-        alone, ours = seconds(partial(analyse, item_resamples=0)), seconds(analyse)
+        alone, ours = seconds(partial(analyse, n_resamples=0)), seconds(analyse)
         detail = f"one fit {alone:.2g} s, with intervals {ours:.2g} s"
         yield Figure(f"{count} items with their intervals, against one fit", ours / alone, "x", most=5, detail=detail)

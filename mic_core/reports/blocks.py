@@ -78,8 +78,9 @@ class Report:
     name: str
     """The words that begin the name of each of its files."""
     sections: Sequence[Section]
-    document: Callable[[], Sequence[Section]] | None = None
-    """Builds the sections of the Word report and the workbook, if those are not the page's."""
+    document: Callable[..., Sequence[Section]] | None = None
+    """Builds the sections of the Word report and the workbook, if those are not the page's. It may be given a progress.
+    """
 
 
 def sections(*parts: tuple[str, Blocks]) -> list[Section]:

@@ -29,6 +29,7 @@ ENCODINGS = (
 _SAMPLE_BYTES = 100_000
 _SAMPLE_LINES = 200
 _SPARE_LINES = 100
+_CODED = pa.dictionary(pa.int32(), pa.string())
 _BLOCK_BYTES = 1 << 20
 _SENTINEL = "\uffff"
 _ON_ITS_LINE = reading_remedy(
@@ -85,7 +86,9 @@ def _separator(sample: str) -> str:
     """Excel's own first line `sep=;` states it. Otherwise CleverCSV finds the one that gives the most regular table."""
     if declared := re.match(r'"?sep=([\t -!#-~])"?[\r\n]', sample):
         return declared[1]
-    dialect = clevercsv.Detector().detect("\n".join(sample.splitlines()[:60]), delimiters=list(SEPARATORS))
+    # Its time grows with the cells, and fewer lines of a wide file show as much.
+    lines = sample.splitlines()[: max(min(sample[:6000].count("\n"), 60), 20)]
+    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=list(SEPARATORS))
     return (dialect and dialect.delimiter) or ","
 
 
@@ -130,7 +133,7 @@ def _parse(text: bytes, separator: str) -> Grid:
             pyarrow.csv.ParseOptions(
                 delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
             ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, _CODED), check_utf8=False),
         ):
             batches.append(batch)
         height = sum(map(len, batches)) + len(odd)
@@ -141,7 +144,7 @@ def _parse(text: bytes, separator: str) -> Grid:
         raise _open_quote(row) from error
     if not closed:
         raise _open_quote(height)
-    table = pa.Table.from_batches(batches, pa.schema(dict.fromkeys(names, pa.string())))
+    table = pa.Table.from_batches(batches, pa.schema(dict.fromkeys(names, _CODED)))
     return _assemble(table, list(odd)[:-1], rows[:-1], separator)
 
 
@@ -155,9 +158,9 @@ def _assemble(table: pa.Table, positions: list[int], odd_rows: list[Row], separa
     order = np.argsort(np.argsort(~regular, kind="stable")) if positions else slice(None)
     columns = []
     for j in range(widths.max(initial=0)):
-        chunks = table.column(j).chunks if j < table.num_columns else [pa.repeat("", len(table))]
-        chunks.append(pa.array([row[j] if j < len(row) else "" for row in odd_rows], pa.string()))
-        joined = pa.concat_arrays(chunks).dictionary_encode()
+        chunks = table.column(j).chunks if j < table.num_columns else [pa.repeat("", len(table)).dictionary_encode()]
+        chunks.append(pa.array([row[j] if j < len(row) else "" for row in odd_rows], _CODED))
+        joined = pa.concat_arrays(chunks)
         codes = small_codes(joined.indices.to_numpy(), len(joined.dictionary))
         columns.append(Column(codes[order], read_texts(joined.dictionary)))
     return Grid(columns, widths, separator)

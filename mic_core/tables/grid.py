@@ -32,8 +32,13 @@ class Column:
     def take(self, rows: Array) -> "Column":
         """These rows, which ascend, without the cells that only other rows hold."""
         codes = self.codes[rows[0] : rows[-1] + 1] if rows[-1] - rows[0] + 1 == len(rows) else self.codes[rows]
-        used = np.bincount(codes, minlength=len(self.cells.gap)) > 0
-        return Column((np.cumsum(used) - 1).astype(codes.dtype).take(codes), self.cells.take(used))
+        counts = np.bincount(codes, minlength=len(self.cells.gap))
+        used, first = counts > 0, int(codes.min())
+        # Mostly only the heading is dropped, and it has the first code. Subtracting is far quicker than looking up.
+        renumbered = codes - first if used[first:].all() else (np.cumsum(used) - 1).astype(codes.dtype).take(codes)
+        taken = Column(renumbered, self.cells.take(used))
+        vars(taken)["counts"] = counts[used]
+        return taken
 
     @cached_property
     def counts(self) -> Array:

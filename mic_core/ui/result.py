@@ -7,6 +7,7 @@ from itertools import groupby
 import pandas as pd
 import streamlit as st
 
+from mic_core.progress import part_of
 from mic_core.reports.blocks import Block, Chart, Report, Section, TableBlock, Text
 from mic_core.reports.render.script import HOW_TO_RUN
 from mic_core.reports.render.word import word_report
@@ -32,13 +33,13 @@ def show_report(
     `buttons` draws the page's own buttons in the row of downloads, and `tabs` are its own views.
     """
     answer, *details = report.sections
-    name, document = partial(downloads.file_name, report.name), report.document or (lambda: report.sections)
+    name, document = partial(downloads.file_name, report.name), report.document or (lambda _: report.sections)
 
     def word_file(progress: Progress) -> bytes:
-        return word_report(report.title, document(), progress)
+        return word_report(report.title, document(part_of(progress, 0, 2)), part_of(progress, 1, 2))
 
     def workbook_file(progress: Progress) -> bytes:
-        return workbook(document(), progress)
+        return workbook(document(part_of(progress, 0, 2)), part_of(progress, 1, 2))
 
     with st.container(key="report"):
         show_blocks(answer.blocks)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from itertools import chain, product
 
 import pandas as pd
@@ -21,20 +22,29 @@ from mic_core.reports.numbers import capital, count_of, own_words, unquoted
 from mic_core.reports.references import Citations
 from mic_core.reports.scoring import SOFTWARE
 from mic_core.reports.style import literal
+from mic_core.types import Progress
+
+MOST_IN_FULL = 20
+"""With more results, the appendix has the three main tables of each, and any subgroups."""
 
 
 def kept_report(results: Sequence[MicResult]) -> Report:
     """The page shows the summary alone."""
     summary = sections(("Summary", summary_blocks(results)))
-    return Report("Thresholds for interpreting the scores", "kept results", summary, lambda: kept_sections(results))
+    return Report("Thresholds for interpreting the scores", "kept results", summary, partial(kept_sections, results))
 
 
-def kept_sections(results: Sequence[MicResult]) -> list[Section]:
+def kept_sections(results: Sequence[MicResult], progress: Progress | None = None) -> list[Section]:
     """One manuscript for results from one file. The Methods say once what they share."""
     cite = Citations()
     methods, appendix = list(_methods(results, cite)), []
     for number, (result, name) in enumerate(zip(results, _names(results), strict=True), 1):
-        appendix += [Text(f"Result {number}: {name}", "heading"), *_result(number, result)]
+        appendix += [
+            Text(f"Result {number}: {name}", "heading"),
+            *_result(number, result, len(results) <= MOST_IN_FULL),
+        ]
+        if progress:
+            progress(number / len(results))
     return sections(
         ("Methods", methods),
         ("Results", _results(results)),
@@ -47,6 +57,7 @@ def _results(results: Sequence[MicResult]) -> Iterator[Block]:
     yield Text(
         f"Table 1 gives the {count_of(len(results), 'result')}, and Table 2 the thresholds that follow for each use. "
         "The appendix describes the patients and the anchor of each."
+        + ("" if len(results) <= MOST_IN_FULL else " The workbook has each one's further statistics.")
     )
     for number, (result, name) in enumerate(zip(results, _names(results), strict=True), 1):
         parts = (manuscript.patients_paragraph, manuscript.estimate_paragraph, manuscript.limitations_paragraph)
@@ -129,13 +140,15 @@ def _methods(results: Sequence[MicResult], cite: Citations) -> Iterator[Block]:
     yield Text(SOFTWARE)
 
 
-def _result(number: int, result: MicResult) -> Iterator[Block]:
+def _result(number: int, result: MicResult, in_full: bool) -> Iterator[Block]:
     """One result's tables. In the workbook they share sheets with those of the other results."""
-    first = [study.patients_block(result), study.credibility_block(result), study.estimates_block(result)]
-    for block in chain(first, study.anchor_blocks(result), study.statistics_blocks(result), subgroup_blocks(result)):
+    main = [study.patients_block(result), study.credibility_block(result), study.estimates_block(result)]
+    subgroups = list(subgroup_blocks(result))
+    for block in chain(main, study.anchor_blocks(result), study.statistics_blocks(result), subgroups):
+        is_shown = in_full or block in main or block in subgroups
         if isinstance(block, TableBlock) and block.shown is not None:
             numbered = (block.shown.map(unquoted) if block.values is None else block.values).copy()
             numbered.insert(0, "result", number)
-            yield replace(block, values=numbered)
-        elif not isinstance(block, Chart):
+            yield replace(block, values=numbered, shown=block.shown if is_shown else None)
+        elif not isinstance(block, Chart) and (is_shown or isinstance(block, TableBlock)):
             yield block

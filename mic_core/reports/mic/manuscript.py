@@ -22,7 +22,7 @@ def study_report(result: MicResult) -> Report:
     title = "Threshold for an acceptable state" if spec.is_state else "Minimal important change"
     goal = "threshold" if spec.is_state else "mic" if spec.direction == "improvement" else "mic deterioration"
     title, name = f"{title}: {spec.instrument}".removesuffix(": "), f"{spec.instrument} {goal}"
-    return Report(title, name, page.study_sections(result), lambda: manuscript(result))
+    return Report(title, name, page.study_sections(result), lambda _=None: manuscript(result))
 
 
 def manuscript(result: MicResult) -> list[Section]:

@@ -27,7 +27,9 @@ def trial_report(*results: TrialResult) -> Report:
         shown = sections(
             (ANSWER, visits.answer_blocks(results)), *each, ("Methods", lambda: page.methods_blocks(results))
         )
-    return Report("Responder analysis", f"{results[0].spec.instrument} responders", shown, lambda: _manuscript(results))
+    return Report(
+        "Responder analysis", f"{results[0].spec.instrument} responders", shown, lambda _=None: _manuscript(results)
+    )
 
 
 def _visit_tab(result: TrialResult) -> Iterator[Block]:

@@ -3,6 +3,7 @@
 It draws what the functions of reports/style.py make, and no other part of Plotly.
 """
 
+import gc
 import io
 import threading
 import warnings
@@ -26,4 +27,6 @@ def to_image(figure: Figure, kind: str) -> bytes:
         # Such a warning would put the user's text in the log.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         draw_canvas(Figure(figure.data, figure.layout)).savefig(buffer, format=kind, dpi=300)
+    # A canvas refers to itself, so its pixels would otherwise pile up while a long report is drawn.
+    gc.collect()
     return buffer.getvalue()

@@ -6,6 +6,7 @@ from itertools import count
 
 from docx.document import Document
 from docx.shared import Cm
+from docx.text.paragraph import Paragraph
 
 from mic_core.reports.blocks import ANSWER, APPENDIX, Chart, Section, TableBlock, Text
 from mic_core.reports.render.figures import to_image
@@ -42,8 +43,15 @@ def word_report(title: str, sections: Sequence[Section], progress: Progress | No
     return buffer.getvalue()
 
 
+def _paragraph(document: Document, style: str) -> Paragraph:
+    """The style is set by its id. Looking each one up by its name would take a fifth of a long report's time."""
+    paragraph = document.add_paragraph()
+    paragraph._p.style = style.replace(" ", "")
+    return paragraph
+
+
 def _add_text(document: Document, block: Text) -> None:
-    paragraph = document.add_paragraph(style=ROLE_STYLES[block.role])
+    paragraph = _paragraph(document, ROLE_STYLES[block.role])
     if block.lead:
         paragraph.add_run(clean(f"{block.lead} "), "Strong")
     paragraph.add_run(clean(block.text))
@@ -56,21 +64,21 @@ def _add_table(document: Document, block: TableBlock, numbers: Iterator[str]) ->
     if len(block.shown) > MOST_ROWS:
         text += f" These are the first {MOST_ROWS} of {len(block.shown):,}; the workbook has all."
     for place, table in enumerate(table_parts(block.shown.head(MOST_ROWS))):
-        caption = document.add_paragraph(style="Table Caption")
+        caption = _paragraph(document, "Table Caption")
         caption.add_run(f"{name}, continued." if place else f"{name}. ", "Strong")
         caption.add_run("" if place else clean(text))
         caption._p.addnext(table)
-        document.add_paragraph(style="After Table")
+        _paragraph(document, "After Table")
 
 
 def _add_figure(document: Document, block: Chart, numbers: Iterator[str]) -> None:
     image = io.BytesIO(to_image(block.figure, "png"))
-    picture = document.add_paragraph(style="Figure").add_run().add_picture(image)
+    picture = _paragraph(document, "Figure").add_run().add_picture(image)
     factor = min(_FIGURE_WIDTH / picture.width, _FIGURE_HEIGHT / picture.height)
     picture.width, picture.height = Cm(picture.width.cm * factor), Cm(picture.height.cm * factor)
     # The image has no title, so its caption starts with it.
     title = plain_text(block.figure.layout.title.text)
     picture._inline.docPr.set("descr", clean(title or block.caption))
-    caption = document.add_paragraph(style="Caption")
+    caption = _paragraph(document, "Caption")
     caption.add_run(f"Figure {next(numbers)}. ", "Strong")
     caption.add_run(clean(f"{title.rstrip('.')}. {block.caption}" if title else block.caption))
