@@ -15,6 +15,7 @@ import psutil
 from benchmarks.measure import ROOT, Figure
 from tests.browser.dragging import drag
 from tests.browser.driver import STREAMLIT, browsing, open_page, serving
+from tests.browser.proxy import delayed
 
 SLIDERS = {
     "/simulate": (
@@ -69,10 +70,15 @@ def slider(_: Path | None) -> Iterator[Figure]:
                 rounds = [(_rate(bare, "Value"), _rate(page, label)) for _round in range(_ROUNDS)]
                 page.context.close()
                 peer, ours = (sum(rates) / _ROUNDS for rates in zip(*rounds, strict=True))
-                yield Figure(
-                    f"Redraws against a bare page, {label}", ours / peer, "x", 0.8, detail=f"bare {peer:.1f}/s"
-                )
+                yield Figure(f"Redraws against a bare page, {label}", ours / peer, "x", 2, detail=f"bare {peer:.1f}/s")
                 yield Figure(f"Redraws, {label}", ours, " a second", 5)
+        with delayed(url, 0.2) as slow:
+            page = _open(browser, f"{slow}/simulate")
+            rounds = [(_rate(bare, "Value"), _rate(page, "Proportion improved")) for _round in range(_ROUNDS)]
+            page.context.close()
+        peer, ours = (sum(rates) / _ROUNDS for rates in zip(*rounds, strict=True))
+        name = "Redraws with 200 ms more for a round trip, against the bare page without"
+        yield Figure(name, ours / peer, "x", 2, detail=f"{ours:.1f}/s")
 
 
 def leak(_: Path | None) -> Iterator[Figure]:

@@ -5,10 +5,10 @@ import streamlit as st
 from mic_core import InputError
 from mic_core.reports.battery import rate_sentences as words
 from mic_core.ui import frame, show
-from mic_core.ui.battery.rate_controls import LINK, NoMatrix, base_rate_controls
-from mic_core.ui.battery.rate_views import VIEWS, picture
+from mic_core.ui.battery.rate_controls import LINK, TABS, NoMatrix, base_rate_controls, with_common_correlation
+from mic_core.ui.battery.rate_views import VIEWS, picture, picture_frame, sentences
 from mic_core.ui.panel import side_by_side
-from mic_core.ui.slider import steady
+from mic_core.ui.slider import send_ahead, steady
 
 frame.guard()
 LINK.follow()
@@ -21,13 +21,14 @@ with results:
     if isinstance(battery, InputError):
         (st.info if isinstance(battery, NoMatrix) else st.error)(show.message(battery))
     else:
-        exact, (headline, details) = isinstance(battery.correlation, float), words.longest_sentences()
-        precision = words.precision_sentence(battery.rates, battery.required, battery.z, exact=exact)
+        said, (headline, details) = sentences(battery), words.longest_sentences()
         with steady("headline", headline):
-            show.answer(words.base_rate_sentence(battery.rates, battery.required))
+            show.answer(said["headline"])
         if LINK["lesson"]:
             picture(battery)
         else:
             with steady("details", details):
-                show.text(f"{words.cutoff_sentence(battery.z)} {precision}")
+                show.text(said["details"])
             show.tabs(VIEWS, battery, **LINK.widget("show"))
+        if LINK["lesson"] or (LINK["show"] == TABS[0] and LINK["correlations"] == "common"):
+            send_ahead(LINK, lambda values: picture_frame(with_common_correlation(values)))

@@ -267,3 +267,25 @@ def test_from_an_upload_to_the_grant_paragraph_and_what_if(browser, server):
     page.get_by_role("button", name="Make a link").first.click()
     expect(page).to_have_url(re.compile("n=112"))
     expect(answer(open_page(browser, page.url))).to_have_text(answer(page).inner_text())
+
+
+def test_a_frame_that_was_sent_ahead_is_what_the_page_draws_on_release(browser, server):
+    with delayed(server, 0.3) as slow:
+        page = open_page(browser, f"{slow}/simulate?proportion=0.8")
+        charted(page, 15)
+        box, table = slider(page, "Genuine MIC").bounding_box(), page.locator(".st-key-estimates table").first
+        middle = box["y"] + box["height"] / 2
+        page.mouse.move(box["x"] + 0.3 * box["width"], middle)
+        page.mouse.down()
+        page.mouse.move(box["x"] + 0.4 * box["width"], middle, steps=4)
+        expect(page.locator(".text-ahead").first).to_be_attached()
+        settle(page)
+        with slow.cut():
+            page.mouse.move(box["x"] + box["width"] + 20, middle, steps=4)
+            expect(answer(page)).to_contain_text("The genuine MIC is 30.")
+            ahead = answer(page).inner_text(), table.inner_text()
+        page.mouse.up()
+        agree_on_gmic(page, 30)
+        expect(page.locator(".text-ahead")).to_have_count(0)
+        assert (answer(page).inner_text(), table.inner_text()) == ahead
+        page.context.close()

@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 
 from mic_core.reports.simulation import charts
-from mic_core.simulation.model import Settings, estimate_sample, simulate
+from mic_core.simulation.model import SIMULATED_METHODS, Settings, estimate_sample, simulate
 from mic_core.simulation.plan import plan_study
 from mic_core.simulation.theory import large_sample, large_sample_curves
 from mic_core.ui.simulation import views
 from mic_core.ui.simulation.controls import FURTHER, MAIN, TABS
 from mic_core.ui.simulation.presets import PRESETS
+from mic_core.ui.simulation.scene import SHARED_CACHE, Scene
 from mic_core.ui.slider.settings import link_text
 
 BACKWARD_ANCHOR = {"present_state_bias": "0.5", "sd_change": "2", "baseline_change_correlation": "-0.5"}
@@ -64,7 +65,7 @@ def test_the_presets_advice_is_true():
     def bias(preset, **changes):
         settings = Settings(**PRESETS[preset].changes | changes)
         found = large_sample(settings.population, settings.proportion).estimates
-        return {key: found[key] - settings.true_mic for key in views.SIMULATED_METHODS}
+        return {key: found[key] - settings.true_mic for key in SIMULATED_METHODS}
 
     for preset in list(PRESETS)[:6]:
         assert abs(bias(preset)["model_based"]) < 0.05
@@ -114,7 +115,7 @@ def test_a_plan_without_an_estimate_says_so(visit, quick_plan):
 def test_axes_hold_still_while_the_proportion_moves():
     ranges = set()
     for proportion in (0.05, 0.3, 0.5, 0.8, 0.95):
-        scene = views.Scene(settings := Settings(proportion=proportion), 0)
+        scene = Scene(settings := Settings(proportion=proportion), 0)
         figures = (
             charts.density_plot(settings.true_mic, scene.large, scene.patients, {}),
             charts.curve_plot(settings, large_sample_curves(settings.population), {}, "log_odds"),
@@ -174,6 +175,14 @@ def test_a_change_of_scale_carries_the_study_along(visit):
 
 
 def test_nothing_from_a_users_study_is_shared_between_visitors(visit):
-    page, before = visit("analyse").click("Back pain example"), views._shared.cache_info()
+    page, before = visit("analyse").click("Back pain example"), SHARED_CACHE.cache_info()
     assert page.click("What if").answer.startswith("The genuine MIC is a fall of") and not page.app.query_params
-    assert views._shared.cache_info() == before
+    assert SHARED_CACHE.cache_info() == before
+
+
+@pytest.mark.parametrize("name", MAIN | FURTHER)
+def test_frames_are_sent_for_every_position_of_a_thumb(name):
+    slider = (MAIN | FURTHER)[name]
+    positions, (low, high) = slider.positions_from(slider.start), slider.track or (slider.low, slider.high)
+    assert len(set(positions)) == len(positions) == (len(slider.stops) or round((high - low) / slider.step) + 1)
+    assert slider.start in positions

@@ -1,6 +1,6 @@
 """The sentences and tables of a simulated study."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -50,15 +50,15 @@ def bias_sentence(settings: Settings, estimates: Mapping[str, float], scale: Sco
     return f"{truth_sentence(settings, scale)} {study}, {verdicts_in_words}."
 
 
-def sample_table(large_sample_values: Mapping[str, float], sample: Mapping[str, float], scale: ScoreScale) -> str:
-    """As HTML, whose columns hold still while the numbers change. It holds none of the user's text."""
+def sample_table(methods: Sequence[str], numbers: Sequence[str]) -> str:
+    """As HTML, whose columns hold still while the numbers change. It holds none of the user's text.
+
+    `numbers` are each method's large-sample value, and then its value in the sample.
+    """
     cell = 'style="padding:4px 6px;border-bottom:1px solid #80849540;font-weight:400"'
-    rows = [
-        "<td></td>" + "".join(f'<th scope="col" {cell}>{PRESENTATION[key].name}</th>' for key in large_sample_values)
-    ]
-    for name, row in (("Large-sample value", large_sample_values), ("In this sample", sample)):
-        numbers = "".join(f"<td {cell}>{scale.shown(row.get(key, np.nan))}</td>" for key in large_sample_values)
-        rows.append(f'<th scope="row" {cell}>{name}</th>{numbers}')
+    rows = ["<th></th>" + "".join(f'<th scope="col" {cell}>{PRESENTATION[key].name}</th>' for key in methods)]
+    for name, row in (("Large-sample value", numbers[: len(methods)]), ("In this sample", numbers[len(methods) :])):
+        rows.append(f'<th scope="row" {cell}>{name}</th>' + "".join(f"<td {cell}>{number}</td>" for number in row))
     look = "width:100%;table-layout:fixed;border-collapse:collapse;text-align:left;font-size:0.9rem"
     return f'<table style="{look}">{"".join(f"<tr>{row}</tr>" for row in rows)}</table>'
 

@@ -1,6 +1,8 @@
 """Battery base rates: the settings in its link, and their controls."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -104,15 +106,14 @@ def base_rate_controls() -> Battery | InputError:
 
 
 def _battery(source: str) -> Battery | InputError:
-    z = LINK["z"]
+    if source == "common":
+        return with_common_correlation(LINK.values(LINK.settings))
     try:
-        n_indices, correlation = (
-            check_correlation(LINK["correlation"], LINK["indices"]) if source == "common" else _matrix(source)
-        )
+        n_indices, correlation = _matrix(source)
     except InputError as error:
         return error
-    if source != "common":
-        _show_matrix(n_indices, correlation)
+    _show_matrix(n_indices, correlation)
+    z = LINK["z"]
     return Battery(LINK["at_least"], z, correlation, base_rates(n_indices, z=z, correlation=correlation))
 
 
@@ -148,3 +149,10 @@ def _prepared(matrix: Array) -> tuple[int, float | Array]:
     with st.spinner("Calculating…"):
         base_rates(correlation=matrix)
     return check_correlation(matrix, None)
+
+
+def with_common_correlation(values: Mapping[str, Any]) -> Battery:
+    """From the values of the page's link."""
+    n_indices, correlation = check_correlation(values["correlation"], values["indices"])
+    rates = base_rates(n_indices, z=values["z"], correlation=correlation)
+    return Battery(values["at_least"], values["z"], correlation, rates)

@@ -14,15 +14,29 @@ from mic_core.tables.typed import small_number
 from mic_core.ui import show, state
 from mic_core.ui.battery.rate_controls import LINK, TABS, Battery
 from mic_core.ui.forms.fields import number_field
-from mic_core.ui.slider import live_charts
+from mic_core.ui.slider import Frame, live_charts
 
 _PAPERS_INDICES = 15
 
 
+def picture_frame(battery: Battery) -> Frame:
+    """The picture, and the page's sentences above it."""
+    figures = {
+        "100-healthy-people": charts.people_plot(battery.rate, battery.required),
+        "number-of-declines": charts.declines_plot(battery.rates, battery.required),
+    }
+    return Frame(figures, {name: [text] for name, text in sentences(battery).items()})
+
+
+def sentences(battery: Battery) -> dict[str, str]:
+    exact = isinstance(battery.correlation, float)
+    precision = words.precision_sentence(battery.rates, battery.required, battery.z, exact=exact)
+    details = f"{words.cutoff_sentence(battery.z)} {precision}"
+    return {"headline": words.base_rate_sentence(battery.rates, battery.required), "details": details}
+
+
 def picture(battery: Battery) -> None:
-    people = charts.people_plot(battery.rate, battery.required)
-    declines = charts.declines_plot(battery.rates, battery.required)
-    live_charts({"100-healthy-people": people, "number-of-declines": declines}, [4, 5])
+    live_charts(picture_frame(battery).charts, [4, 5])
 
 
 def figures(battery: Battery) -> None:

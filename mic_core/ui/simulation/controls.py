@@ -115,10 +115,6 @@ LINK = Link(
 )
 
 
-def chosen_settings() -> Settings:
-    return Settings(**LINK.values(_EXAMPLE))
-
-
 def chosen_scale() -> ScoreScale:
     return scale_of(LINK.values(SCALE_SETTINGS))
 

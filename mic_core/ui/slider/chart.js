@@ -12,8 +12,7 @@ function template(element) {
 }
 
 // A page can ask for larger lettering, with room for it, by the style property --zoom.
-function enlarge(layout, element) {
-  const zoom = Number(getComputedStyle(element).getPropertyValue("--zoom") || 1);
+function enlarge(layout, zoom) {
   layout.font = { size: 12 * zoom };
   layout.title.font.size *= Math.sqrt(zoom);
   for (const axis of [layout.xaxis, layout.yaxis]) axis.title.font = { size: 14 * zoom };
@@ -23,14 +22,20 @@ function enlarge(layout, element) {
 // Everything about a figure but where its points lie.
 const lookOf = figure => JSON.stringify(figure, (key, value) => (["x", "y", "customdata"].includes(key) ? 0 : value));
 
-// Moves the lines and dots that Plotly has drawn, in a small part of the time of a redraw. False if that will not do.
+// Moves the lines, dots and bars that Plotly has drawn, in a small part of the time of a redraw. False if that will not do.
 function moveMarks(element, data) {
-  const { xaxis, yaxis } = element._fullLayout, groups = element.querySelectorAll(".scatterlayer > .trace");
+  const { xaxis, yaxis } = element._fullLayout, groups = element.querySelectorAll(":is(.scatterlayer, .barlayer) > .trace");
   if (groups.length !== data.length || xaxis.type !== "linear" || yaxis.type !== "linear") return false;
-  return data.every(({ x, y, mode, line, fill }, place) => {
+  return data.every(({ type, x, y, mode, line, fill }, place) => {
     if (x.includes(null) || y.includes(null)) return false;
     const across = x.map(value => xaxis.l2p(value)), down = y.map(value => yaxis.l2p(value));
     const marks = kind => groups[place].querySelectorAll(kind);
+    if (type === "bar" && marks(".point path").length === x.length) {
+      const half = Math.abs(xaxis.l2p(0.4) - xaxis.l2p(0)), base = yaxis.l2p(0);
+      const outline = i => `M${across[i] - half},${base}V${down[i]}h${2 * half}V${base}Z`;
+      marks(".point path").forEach((bar, i) => bar.setAttribute("d", outline(i)));
+      return true;
+    }
     if (mode === "markers" && marks(".point").length === x.length) {
       marks(".point").forEach((dot, i) => dot.setAttribute("transform", `translate(${across[i]},${down[i]})`));
       return true;
@@ -47,6 +52,13 @@ function moveMarks(element, data) {
 class Chart {
   released = () => this.draw();
 
+  // During a drag, a frame that was sent ahead stands in for the page's own figure.
+  chosen = ({ detail: frame }) => {
+    if (this.ahead === (this.ahead = frame?.charts[this.name])) return;
+    cancelAnimationFrame(this.nextFrame);
+    this.nextFrame = requestAnimationFrame(() => this.draw());
+  };
+
   constructor(parent) {
     this.element = Object.assign(document.createElement("div"), { className: "live-chart", role: "figure" });
     parent.append(this.element);
@@ -56,6 +68,7 @@ class Chart {
     });
     this.watcher.observe(this.element);
     addEventListener("slider-released", this.released);
+    addEventListener("frame-chosen", this.chosen);
   }
 
   // The slider sends its next move when the run ends. The server then works on that while this is drawn.
@@ -69,8 +82,9 @@ class Chart {
     clearTimeout(this.waiting);
     if (!window.Plotly) this.waiting = setTimeout(() => this.draw(), 50);
     if (!window.Plotly || !this.width) return;
-    const { data, layout } = JSON.parse(this.figure), dragging = document.body.classList.contains("dragging");
-    enlarge(layout, this.element);
+    const { data, layout } = JSON.parse(this.ahead ?? this.figure), dragging = document.body.classList.contains("dragging");
+    if (!dragging || !this.zoom) this.zoom = Number(getComputedStyle(this.element).getPropertyValue("--zoom") || 1);
+    enlarge(layout, this.zoom);
     // Axes that have to widen do so once the thumb is let go.
     Object.assign(layout, { width: this.width }, dragging && structuredClone(this.axes));
     const look = lookOf({ data, layout });
@@ -85,6 +99,8 @@ class Chart {
     clearTimeout(this.waiting);
     this.watcher.disconnect();
     removeEventListener("slider-released", this.released);
+    removeEventListener("frame-chosen", this.chosen);
+    cancelAnimationFrame(this.nextFrame);
     window.Plotly?.purge(this.element);
   }
 }
@@ -92,7 +108,7 @@ class Chart {
 export default function ({ parentElement, data }) {
   if (!charts.has(parentElement)) charts.set(parentElement, new Chart(parentElement));
   const chart = charts.get(parentElement);
-  chart.figure = data.figure;
+  Object.assign(chart, data);
   chart.drawAfterRun();
   return () => parentElement.isConnected || chart.close();
 }

@@ -24,7 +24,7 @@ def _plain(array: Any) -> Any:
     return (np.ma.masked_invalid(values) if gaps else values).tolist()
 
 
-def _as_json(figure: Figure) -> str:
+def as_json(figure: Figure) -> str:
     """Plotly's own `to_json` takes several times as long."""
     traces = [trace.to_plotly_json() for trace in figure.data]
     return json.dumps({"data": traces, "layout": figure.layout.to_plotly_json() | {"template": None}}, default=_plain)
@@ -37,7 +37,9 @@ def live_charts(figures: Mapping[str, Figure], widths: Sequence[float] | None = 
     """
     for column, (name, figure) in zip(st.columns(widths or len(figures)), figures.items(), strict=False):
         with column, st.container(gap=None):
-            _CHART(key=f"live chart {name}", data={"figure": _as_json(figure)}, height=figure.layout.height)
+            _CHART(
+                key=f"live chart {name}", data={"name": name, "figure": as_json(figure)}, height=figure.layout.height
+            )
             show.save_figure(figure, name)
     # This hidden chart makes the browser load Streamlit's copy of Plotly, which the live ones draw with.
     st.plotly_chart(_BLANK, key=f"plotly-for-{next(iter(figures))}")

@@ -34,6 +34,8 @@ class _Visitor:
     problems: list[str] = field(default_factory=list)
     resets: int = 0
     """How often a button has set values. That ends the browser's own warnings, and any move that it kept."""
+    hold: dict[str, str] | None = None
+    """In the run that a drag begins with: the `name` of its slider, and its `id`."""
     marks: dict[str, Any] = field(default_factory=dict)
     """The values that were fitted to the visitor's own data."""
     is_private: bool = False
@@ -86,6 +88,13 @@ class Link:
     @property
     def marks(self) -> dict[str, Any]:
         return self._visitor.marks
+
+    @property
+    def held(self) -> tuple[str, Slider, str] | None:
+        """The name of the slider whose drag has just begun, that slider, and the id of the drag."""
+        hold = self._visitor.hold
+        slider = hold and self._settings_at(self._visitor.values).get(hold["name"])
+        return (hold["name"], slider, hold["id"]) if hold and isinstance(slider, Slider) else None
 
     @property
     def is_private(self) -> bool:
@@ -171,6 +180,7 @@ class Link:
         for name in self.settings:
             if (key := self._key(name)) in session and session[key] != visitor.shown.get(name, ...):
                 visitor.values[name] = visitor.shown[name] = session[key]
+        visitor.hold = None
         for key, taken in visitor.moves.items():
             # A move that names another session was made in one that is lost. The browser sends it again if it must.
             if (
@@ -180,4 +190,4 @@ class Link:
             ):
                 settings = self._settings_at(visitor.values)
                 visitor.values |= {name: settings[name].read(link_text(now))[0] for name, now in move["values"].items()}
-                visitor.moves[key] = move["id"]
+                visitor.moves[key], visitor.hold = move["id"], move.get("hold")

@@ -53,6 +53,15 @@ class Slider(Number):
     stops: tuple[float, ...] = ()
     """If there are any, the thumb moves between these, evenly spaced, in the place of a track."""
 
+    def positions_from(self, value: float | None) -> list[float | None]:
+        """Every value that the thumb can take. Each fourth comes first, so that the whole track is soon covered."""
+        low, high = self.track or (self.low, self.high)
+        steps = range(math.floor((high - low) / self.step + 1e-9) + 1)
+        places = self.stops or [round(low + count * self.step, 10) for count in steps]
+        now = self.empty_at if value is None else value
+        order = sorted(range(len(places)), key=lambda i: (i % 4 > 0, i % 2, abs(places[i] - (now or 0))))
+        return [None if places[i] == self.empty_at else self.nearest(places[i]) for i in order]
+
 
 @dataclass(frozen=True)
 class OneOf:

@@ -1,4 +1,5 @@
 // A group of sliders. One move is on its way at a time, and the latest follows once the page has drawn that one.
+// A page may answer the start of a drag with frames for the whole track (ahead.py). No move is then sent until it ends.
 
 // A thumb that rests this long does not wait for slow work on a value that it has left.
 const REST_MS = 400, HELD_REST_MS = 2000;
@@ -10,9 +11,11 @@ const groups = new WeakMap();
 // Moves that the server had not taken when the visitor left the page, by group. They are sent on the way back.
 const leftBehind = {};
 
+const isDragging = () => document.body.classList.contains("dragging");
+
 // The charts hold their axes, and nothing fades, for as long as this lasts.
 function setDragging(dragging) {
-  if (document.body.classList.contains("dragging") === dragging) return;
+  if (isDragging() === dragging) return;
   document.body.classList.toggle("dragging", dragging);
   if (!dragging) dispatchEvent(new Event("slider-released"));
 }
@@ -85,7 +88,20 @@ class Group {
   rows = new Map();
   unsent = {};
   sent = null;
-  released = () => this.send();
+  hold = null;
+
+  released = () => {
+    // Even a drag that ends where it began needs a move, to stop the frames.
+    if (this.hold) this.unsent[this.hold.name] = this.rows.get(this.hold.name).value;
+    this.hold = this.lastMoved = null;
+    this.send();
+  };
+
+  arrived = ({ detail }) => {
+    if (detail.hold !== this.hold?.id) return;
+    this.hold.frames.push(...detail.frames);
+    this.chooseFrame();
+  };
 
   constructor(parent, data) {
     this.parent = parent;
@@ -95,6 +111,7 @@ class Group {
       this.sendIfDrawn();
     });
     addEventListener("slider-released", this.released);
+    addEventListener("frames-arrived", this.arrived);
     this.watcher.observe(this.app, { attributeFilter: ["data-test-script-state", "data-test-connection-state"] });
     const left = leftBehind[data.group];
     if (left?.session === data.session && left.resets === data.resets) this.unsent = left.values;
@@ -130,24 +147,46 @@ class Group {
   }
 
   move(name, value) {
+    const begins = !this.hold && name === this.lastMoved && isDragging();
     this.unsent[name] = value;
+    this.lastMoved = isDragging() ? name : null;
+    // A click moves the thumb once, and a drag twice or more.
+    if (begins) {
+      this.hold = { name, id: String(Math.random()), frames: [] };
+      this.send({ name, id: this.hold.id });
+    }
+    this.chooseFrame();
     this.sendAfterRest();
     this.sendIfDrawn();
   }
 
+  // The nearest to the thumb among those that have arrived.
+  chooseFrame() {
+    if (!this.hold?.frames.length) return;
+    const row = this.rows.get(this.hold.name), gap = frame => Math.abs(row.place(frame.value) - row.place(row.value));
+    this.showFrame(this.hold.frames.reduce((best, frame) => (gap(frame) < gap(best) ? frame : best)));
+  }
+
+  showFrame(frame) {
+    if (frame !== (this.frame ?? null)) dispatchEvent(new CustomEvent("frame-chosen", { detail: (this.frame = frame) }));
+  }
+
   sendAfterRest() {
     clearTimeout(this.resting);
-    this.resting = setTimeout(() => this.send(), document.body.classList.contains("dragging") ? HELD_REST_MS : REST_MS);
+    this.resting = setTimeout(() => this.hold?.frames.length || this.send(), isDragging() ? HELD_REST_MS : REST_MS);
   }
 
   sendIfDrawn() {
-    if (!this.sent && this.app.dataset.testScriptState !== "running") this.send();
+    if (this.sent || this.hold?.frames.length || this.app.dataset.testScriptState === "running") return;
+    this.send();
+    // The page now shows every move, so it takes over from the frames.
+    if (!this.sent && !Object.keys(this.unsent).length) this.showFrame(null);
   }
 
-  send() {
+  send(hold = null) {
     if (!Object.keys(this.unsent).length || this.app.dataset.testConnectionState !== "CONNECTED") return;
     // This may overtake a move that the server has not taken yet, so it carries that one's values too.
-    this.sent = { id: String(Math.random()), session: this.data.session, values: this.ahead };
+    this.sent = { id: String(Math.random()), session: this.data.session, values: this.ahead, hold };
     this.unsent = {};
     this.setStateValue("move", this.sent);
   }
@@ -157,6 +196,8 @@ class Group {
     leftBehind[group] = { session, resets, values: this.ahead };
     this.watcher.disconnect();
     removeEventListener("slider-released", this.released);
+    removeEventListener("frames-arrived", this.arrived);
+    this.showFrame(null);
     clearTimeout(this.resting);
     setDragging(false);
   }
