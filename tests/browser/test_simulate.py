@@ -213,7 +213,7 @@ def test_back_after_send_and_a_reload_opens_the_settings(browser, server):
 def test_the_sample_size_can_be_dragged_to_100_and_typed_with_a_comma(browser, server):
     page = open_page(browser, f"{server}/simulate")
     box, typed = slider(page, "Sample size").bounding_box(), page.get_by_role("textbox", name="Sample size")
-    page.mouse.click(box["x"] + 0.28 * box["width"], box["y"] + box["height"] / 2)
+    page.mouse.click(box["x"] + 8 + (box["width"] - 16) / 4, box["y"] + box["height"] / 2)
     expect(page).to_have_url(f"{server}/simulate?n=100")
     typed.fill("1,000")
     answer(page).click()

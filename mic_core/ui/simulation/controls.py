@@ -20,7 +20,16 @@ from mic_core.ui.simulation.scales import SCALE_SETTINGS, moved_to, on_scale, sc
 from mic_core.ui.slider import FreeText, Link, Number, OneOf, Slider, Switch
 
 _EXAMPLE = asdict(Settings())
-_SIZES = (20, 30, 50, 75, 100, 150, 200, 300, 400, 500, 750, 1000, 1500, 2000, 3000, 5000)
+_SIZES = (
+    20,
+    25,
+    *range(30, 100, 10),
+    *range(100, 200, 20),
+    *range(200, 500, 50),
+    *range(500, 1000, 100),
+    *range(1000, 2000, 200),
+    *range(2000, 5001, 500),
+)
 
 
 def _slider(name: str, label: str, low: float, high: float, step: float, help: str, **more: Any) -> dict[str, Slider]:
