@@ -43,8 +43,9 @@ def compare_with_norms(
 
     Examples
     --------
-    >>> compare_with_norms([70], mean=100, sd=15, n=20, higher_is_better=True).round(3).iloc[0].tolist()
-    [-1.952, 1.729, 0.033, 'low']
+    >>> compare_with_norms([70], mean=100, sd=15, n=20, higher_is_better=True).round(3)
+       index  cutoff  share_worse verdict
+    0 -1.952   1.729        0.033     low
     """
     sign, cutoff = check_direction(higher_is_better), check_z(z)
     index = (as_scores(scores, "test") - check_number(mean, "mean")) / check_positive(sd, "SD")

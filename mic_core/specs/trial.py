@@ -115,4 +115,4 @@ class TrialSpec(ArmsSpec):
     @property
     def needed_columns(self) -> list[str]:
         """Every column that the analysis reads, after reshaping."""
-        return [*super().needed_columns, *self.characteristics, *([] if self.id_column is None else [self.id_column])]
+        return [*super().needed_columns, *self.characteristics]

@@ -110,10 +110,7 @@ def _repeats(selection: Selection, spec: ArmsSpec) -> Array:
         return selection.repeats
     order = np.argsort(~scored, kind="stable") if spec.repeated_ids else np.arange(len(frame))
     repeats = selection.repeats.copy()
-    repeats[order] |= (
-        repeated_rows(frame.iloc[order], spec.repeated_ids, in_use=[*spec.columns, *spec.where, spec.arm or ""])
-        & ~scored[order]
-    )
+    repeats[order] |= repeated_rows(frame.iloc[order], spec.repeated_ids, in_use=spec.needed_columns) & ~scored[order]
     return repeats
 
 

@@ -117,7 +117,7 @@ def count_responders(
 def run_trial(spec: TrialSpec, table: Table | pd.DataFrame, progress: Progress | None = None) -> TrialResult:
     """The result that the spec describes, from the table as it was read. It is too quick to report progress."""
     patients = select_patients(table, spec)
-    for name in spec.needed_columns:
+    for name in filter(None, (*spec.characteristics, spec.id_column)):
         get_column(patients.table.frame, name)
     ranking, dropouts = Ranking(patients, spec), _dropouts(patients)
     responded = ranking.reached()

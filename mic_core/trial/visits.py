@@ -42,7 +42,8 @@ def at_visit(spec: TrialSpec, visit: Any, columns: Sequence[str]) -> TrialSpec:
     """The same choices at another visit, named as `visit_of` names it. `columns` are those of a wide file."""
     if spec.reshaping:
         old, new = f" ({plain(visit_of(spec))})", f" ({plain(visit)})"
-        names = {name: name.removesuffix(old) + new for name in spec.needed_columns if name.endswith(old)}
+        named = (*spec.needed_columns, spec.id_column or "")
+        names = {name: name.removesuffix(old) + new for name in named if name.endswith(old)}
         return _renamed(spec, names, reshaping={**spec.reshaping, "follow_up": visit})
     own = later_columns(spec)
     return _renamed(spec, dict(zip(own, item_visits(own, columns)[visit] if len(own) > 1 else [visit], strict=True)))

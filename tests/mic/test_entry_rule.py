@@ -50,7 +50,7 @@ def test_a_rule_that_cannot_be_allowed_for_is_a_finding():
 @pytest.mark.skipif(not DATA.is_dir(), reason="the outside data are absent")
 def test_real_data_against_the_prototype():
     knee, (before, after) = (
-        pd.read_csv(DATA / "nhs_knee_2018_19.csv"),
+        pd.read_csv(DATA / "nhs_knee_2018_19.csv", low_memory=False),
         (f"Knee Replacement {v}-Op Q Score" for v in ("Pre", "Post")),
     )
     groups = {"anchor": "Post-Op Q Sucess", "changed": [1], "unchanged": [2, 3, 4, 5], "higher_is_better": True}

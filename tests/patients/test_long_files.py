@@ -83,6 +83,7 @@ def test_a_filter_on_the_visit_hides_no_dropout_and_one_on_the_patient_does_excl
     long = per_visit().assign(change=lambda rows: rows["itch"] - rows.groupby("subject")["itch"].transform("first"))
     choices = {"change": "change", "threshold": -8, "higher_is_better": False, "arm": "group"}
     assert_counts(mc.count_responders(long, **choices, where={"day": [9]}))
+    assert_counts(mc.count_responders(long, **choices, where={"day": [9]}, id_column="subject"))
     lasers = mc.count_responders(long, **choices, where={"day": [9], "group": ["Laser"]})
     assert lasers.dropouts["patients"].tolist() == [40]
     assert len(mc.to_wide(long, **VISITS, where={"group": ["Laser"]})) == 40

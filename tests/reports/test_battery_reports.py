@@ -67,7 +67,7 @@ def test_several_retests_are_each_set_against_the_baseline():
         "Retest 4: 0 of 1 declined",
         "Declined earlier, and not tested this time: “Recall”",
         "2 of 2 at retest 1 and 1 of 2 at retest 2",
-        "Recall 50 30 (−2.00) declined 32 (−1.80) declined –",
+        "Recall (higher is better) 50 30 (−2.00) declined 32 (−1.80) declined –",
         "per occasion",
         "understate the practice effect",
     ):
@@ -80,7 +80,7 @@ def test_a_trial_in_which_half_improved_says_so():
     scores = [[[60], [35]]] * 200 + [[[60], [58]]] * 196 + [[[60], [80]]] * 4
     sections = battery_sections(mc.assess_battery(scores, PAIR[1:]), range(400))
     assert "4 of 400 people (1%) declined and 200 (50%) improved; 5% of healthy people" in plain_text(sections)
-    assert list(sheets_of(sections)["Tests"].iloc[0]) == ["Errors", 4, 196, 200]
+    assert list(sheets_of(sections)["Tests"].iloc[0]) == ["Errors", "lower", 4, 196, 200]
     assert "first 300 of 400" in word_text(word_report("Group", sections))
     assert list(sections[1].blocks[0].shown["Person"][3:5]) == ["“399”", "“0”"]
     assert len(sections[1].blocks[0].shown) == len(sheets_of(sections)["People"]) == 400

@@ -22,7 +22,7 @@ def test_the_headline_covers_the_truth_where_the_2017_formula_does_not(number):
 def test_no_stored_headline_is_clearly_short_of_its_coverage():
     stored = stored_comparison()
     assert stored.query("method == @HEADLINE")[list(CELLS[0])].to_dict("records") == CELLS
-    assert len(CELLS) == 60
+    assert len(CELLS) == 78
     assert low_coverage(stored).empty
 
 

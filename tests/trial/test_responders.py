@@ -1,3 +1,4 @@
+import io
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 import mic_core as mc
 from mic_core.examples import TRIAL
+from mic_core.reports.trial.sections import patient_list
 from mic_core.tables.table import Table
 from mic_core.trial.pipeline import count_responders, run_trial
 from mic_core.trial.result import Caution
@@ -129,6 +131,14 @@ def test_a_dropout_who_is_there_twice_raises_the_question():
     with pytest.raises(mc.InputError, match="repeat an earlier id"):
         count(frame)
     assert count(frame, repeated_ids="all").dropouts.loc["a", "no_follow_up"] == 2
+
+
+def test_the_list_of_patients_names_them_by_the_chosen_column():
+    frame = from_changes(a=[9, 1, 3]).assign(id=[1, 2, 3], screening=["S-7", "S-4", "S-9"])
+    listed = pd.read_csv(io.BytesIO(patient_list([count(frame, id_column="screening")])))
+    assert list(listed["screening"]) == ["S-7", "S-4", "S-9"] and "id" not in listed
+    with pytest.raises(mc.InputError, match="hospital number"):
+        count(frame, id_column="hospital number")
 
 
 def test_a_patient_without_a_follow_up_row_is_a_dropout_of_their_arm():

@@ -94,7 +94,7 @@ def test_only_some_patients(analysed):
     analysed.upload(csv(STUDY.assign(sex=["F", "M"] * 100))).set("Only patients where", ["sex"])
     assert not analysed.answer and "choose the values of “sex”" in analysed.text
     assert shows(analysed.set("“sex” is", ["F"]), STUDY[::2])
-    assert f"({STUDY['improved'][::2].sum()} patients" in analysed.widget("**1").label
+    assert f"(n={STUDY['improved'][::2].sum()}," in analysed.widget("**1").label
 
 
 def test_a_refused_file_and_a_change_of_page_keep_the_table_and_choices(analysed):

@@ -29,7 +29,7 @@ def test_every_tab_and_figure_draws_and_every_table_can_be_downloaded(visit, sav
     for number in FIGURES:
         page.app.session_state["replicate figure"] = number
         assert PRINTED[number] in page.tab("replicate part", "Terluin's figures").text
-    assert len(saved_charts) == 18
+    assert len(saved_charts) == 19
 
 
 def test_a_link_opens_a_figure(visit):

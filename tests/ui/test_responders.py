@@ -171,4 +171,4 @@ def test_several_visits_of_a_wide_file_share_a_page_a_script_and_a_list(visit):
     listed = pd.read_csv(io.BytesIO(page.download("List of patients")))
     assert listed.groupby("visit")["code"].nunique().to_dict() == {"pain_week12": 45, "pain_week6": 45}
     assert page.download("Python script").count("mc.TrialSpec(") == 2
-    assert len(pd.read_excel(io.BytesIO(page.download("Workbook")), None)) > 14
+    assert len(pd.read_excel(io.BytesIO(page.download("Workbook")), None, engine="openpyxl")) > 14

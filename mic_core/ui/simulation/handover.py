@@ -23,6 +23,7 @@ def simulate_study(result: MicResult) -> None:
     nearest = {name: slider.nearest(values[name]) for name, slider in sliders.items() if values[name] is not None}
     moved = [sliders[name].label.lower() for name, value in nearest.items() if value != values[name]]
     notes = [
+        "Your study does not settle its MIC, so the one here is only one that fits." if result.doubt else "",
         "Here, “improved” stands for deteriorated." if result.direction != "improvement" else "",
         "The simulator has no entry rule, so its genuine MIC can be far from the study's." if result.entry else "",
         f"The sliders stop short of the study's {listed(moved)}." if moved else "",

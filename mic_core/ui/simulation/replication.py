@@ -59,7 +59,8 @@ def numbers(seed: int) -> None:
             show.caption(words.slopes_sentence(*published.mean_slopes(samples["exploration"])))
         if title.startswith("Table 5"):
             show.caption("The paper's own inputs, which our formula is given:")
-            show.table(words.table_5_inputs())
+            inputs = words.table_5_inputs()
+            offer_table(inputs, inputs, "terluin Table 5 inputs")
         offer_checks(checks, f"terluin {title.partition(':')[0]}")
 
 

@@ -168,9 +168,7 @@ class Link:
         if values:
             visitor = self._visitor
             visitor.values = {name: setting.start for name, setting in settings.items()} | values
-            # An address that names settings is older than the private ones, which it replaces.
-            if visitor.is_private:
-                visitor.marks, visitor.is_private = {}, False
+            visitor.marks, visitor.is_private = {}, False
         self._visitor.arrivals += 1
         self._visitor.problems = problems
 
