@@ -5,8 +5,8 @@ import streamlit as st
 from mic_core import InputError
 from mic_core.reports.battery import rate_sentences as words
 from mic_core.ui import frame, show
-from mic_core.ui.battery.rate_controls import LINK, TABS, NoMatrix, base_rate_controls, with_common_correlation
-from mic_core.ui.battery.rate_views import VIEWS, picture, picture_frame, sentences
+from mic_core.ui.battery.rate_controls import LINK, SLIDERS, TABS, NoMatrix, base_rate_controls
+from mic_core.ui.battery.rate_views import VIEWS, picture, sentences, shared_frame
 from mic_core.ui.panel import side_by_side
 from mic_core.ui.slider import send_ahead, steady
 
@@ -31,4 +31,4 @@ with results:
                 show.text(said["details"])
             show.tabs(VIEWS, battery, **LINK.widget("show"))
         if LINK["lesson"] or (LINK["show"] == TABS[0] and LINK["correlations"] == "common"):
-            send_ahead(LINK, lambda values: picture_frame(with_common_correlation(values)))
+            send_ahead(LINK, lambda values: shared_frame(**{name: values[name] for name in SLIDERS}))

@@ -1,8 +1,6 @@
 """Battery base rates: the settings in its link, and their controls."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,7 +25,7 @@ _SOURCES = {"common": "One for all pairs", "typed": "Typed matrix", "file": "Mat
 _EXAMPLE_MATRIX = "1\n0.3 1\n0.2 0.4 1\n0.1 0.2 0.3 1"
 _NOT_IN_LINK = "A matrix is not kept in the link, so it has to be given again after a reload."
 
-_SLIDERS = {
+SLIDERS = {
     "indices": Slider("Number of RCIs", 1, MAX_INDICES, 5, 1, "How many reliable change indices the battery has."),
     "correlation": Slider(
         "Correlation", 0.0, 0.95, 0.0, 0.01, "Between the changes on any two indices. It is mostly under 0.3."
@@ -47,7 +45,7 @@ _SLIDERS = {
 LINK = Link(
     "base_rates",
     {
-        **_SLIDERS,
+        **SLIDERS,
         **lesson_settings(BATTERY_LESSON),
         "correlations": OneOf("the kind of correlations", tuple(_SOURCES)),
         "target": FreeText("the target", "10"),
@@ -55,7 +53,7 @@ LINK = Link(
         "affected": Number("Indices affected", 1, MAX_INDICES, None),
         "show": OneOf("the tab", TABS),
     },
-    lambda values: step_sliders(BATTERY_LESSON, _SLIDERS, values),
+    lambda values: step_sliders(BATTERY_LESSON, SLIDERS, values),
 )
 
 
@@ -107,7 +105,7 @@ def base_rate_controls() -> Battery | InputError:
 
 def _battery(source: str) -> Battery | InputError:
     if source == "common":
-        return with_common_correlation(LINK.values(LINK.settings))
+        return with_common_correlation(**LINK.values(SLIDERS))
     try:
         n_indices, correlation = _matrix(source)
     except InputError as error:
@@ -151,8 +149,7 @@ def _prepared(matrix: Array) -> tuple[int, float | Array]:
     return check_correlation(matrix, None)
 
 
-def with_common_correlation(values: Mapping[str, Any]) -> Battery:
-    """From the values of the page's link."""
-    n_indices, correlation = check_correlation(values["correlation"], values["indices"])
-    rates = base_rates(n_indices, z=values["z"], correlation=correlation)
-    return Battery(values["at_least"], values["z"], correlation, rates)
+def with_common_correlation(indices: int, correlation: float, at_least: int, z: float) -> Battery:
+    """From the values of the `SLIDERS`."""
+    n_indices, checked = check_correlation(correlation, indices)
+    return Battery(at_least, z, checked, base_rates(n_indices, z=z, correlation=checked))

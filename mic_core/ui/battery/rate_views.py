@@ -1,5 +1,8 @@
 """Battery base rates: what each tab shows."""
 
+from functools import lru_cache
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -12,7 +15,7 @@ from mic_core.reports.battery import rate_sentences as words
 from mic_core.tables.export import to_csv
 from mic_core.tables.typed import small_number
 from mic_core.ui import show, state
-from mic_core.ui.battery.rate_controls import LINK, TABS, Battery
+from mic_core.ui.battery.rate_controls import LINK, TABS, Battery, with_common_correlation
 from mic_core.ui.forms.fields import number_field
 from mic_core.ui.slider import Frame, live_charts
 
@@ -26,6 +29,12 @@ def picture_frame(battery: Battery) -> Frame:
         "number-of-declines": charts.declines_plot(battery.rates, battery.required),
     }
     return Frame(figures, {name: [text] for name, text in sentences(battery).items()})
+
+
+@lru_cache(maxsize=400)
+def shared_frame(**sliders: Any) -> Frame:
+    """Kept for all visitors, since a class drags through the same settings."""
+    return picture_frame(with_common_correlation(**sliders))
 
 
 def sentences(battery: Battery) -> dict[str, str]:
