@@ -13,7 +13,8 @@ from mic_core.battery.norms import Controls, Measure, estimate_norms, paired_sco
 from mic_core.battery.norms_file import HEADINGS, REQUIRED, is_higher_better, typed_measure
 from mic_core.battery.person import Person, read_person
 from mic_core.battery.plausibility import Implausible, find_doubts, first_topic, odd_dates, question
-from mic_core.errors import InputError, Remedy
+from mic_core.errors import InputError, Remedy, quoted
+from mic_core.patients.filters import describe_wanted, matching_rows
 from mic_core.patients.ids import repeated_rows
 from mic_core.patients.reshape import widen
 from mic_core.specs.battery import BatterySpec, ScoreFile
@@ -43,6 +44,8 @@ class BatteryResult:
         The implausible scores that were left out. Each has a `text`.
     synthetic_scores : str
         Names the scores that come from an example.
+    rows_note : str
+        If the group's file was reshaped or filtered: which of its rows were used, and how many were not.
     """
 
     assessment: Assessment
@@ -52,25 +55,26 @@ class BatteryResult:
     repeats: Mapping[str, int] = field(default_factory=dict)
     removed: tuple[Implausible, ...] = ()
     synthetic_scores: str = ""
+    rows_note: str = ""
 
 
 def run_battery(
     spec: BatterySpec, table: Table, progress: Progress | None = None, controls: Table | None = None
 ) -> BatteryResult:
     """`table` holds the group or the one person."""
-    norms, files, repeats = battery_norms(spec, controls), {}, {}
+    norms, files, repeats, rows_note = battery_norms(spec, controls), {}, {}, ""
     battery = norms.battery if isinstance(norms, Controls) else norms
     tests = [test.name for test in battery if not spec.group or test.name in spec.group["columns"]]
     if isinstance(norms, Controls) and controls is not None:
-        files["Controls"], repeats["Controls"] = (
-            controls,
-            len(_people(controls, ScoreFile(**spec.controls))) - norms.received,
-        )
+        files["Controls"] = controls
+        repeats["Controls"] = len(_people(controls, ScoreFile(**spec.controls)).frame) - norms.received
     who: Person | Sequence[Any]
     if spec.group:
         file = ScoreFile(**{**spec.group, "columns": {test: spec.group["columns"][test] for test in tests}})
-        scores, rows = file_scores(table, file)
-        files["Group"], repeats["Group"] = table, len(_people(table, file)) - len(rows)
+        people = _people(table, file)
+        scores, rows = _scores(people.frame, file)
+        files["Group"], repeats["Group"] = table, len(people.frame) - len(rows)
+        rows_note = " ".join(people.notes[len(table.notes) :])
         who, synthetic = _ids(rows, file.id), "the group's scores" if is_synthetic(table) else ""
     else:
         if spec.no_baseline and len(table.frame) != 1:
@@ -82,7 +86,7 @@ def run_battery(
         scores[doubt.cells] = np.nan
     options: dict[str, Any] = {"model": spec.model, "z": spec.z, "no_baseline": spec.no_baseline}
     assessment = assess_battery(scores, norms, **options, allow_extreme=True, progress=progress)
-    return BatteryResult(assessment, who, spec, files, repeats, removed, synthetic)
+    return BatteryResult(assessment, who, spec, files, repeats, removed, synthetic, rows_note)
 
 
 def battery_norms(spec: BatterySpec, controls: Table | None) -> Sequence[Measure] | Controls:
@@ -115,7 +119,11 @@ def unfinished_tests(spec: BatterySpec) -> dict[str, list[str]]:
 
 def file_scores(table: Table, file: ScoreFile) -> tuple[Array, pd.DataFrame]:
     """The (people, visits, tests) scores, and the rows that they come from."""
-    frame, visits = _people(table, file), list(zip(*file.columns.values(), strict=True))
+    return _scores(_people(table, file).frame, file)
+
+
+def _scores(frame: pd.DataFrame, file: ScoreFile) -> tuple[Array, pd.DataFrame]:
+    visits = list(zip(*file.columns.values(), strict=True))
     if len(visits) == 1:
         scores = single_scores(frame, visits[0], missing=file.missing, real=file.real)
     else:
@@ -124,8 +132,15 @@ def file_scores(table: Table, file: ScoreFile) -> tuple[Array, pd.DataFrame]:
     return scores[~again], frame[~again]
 
 
-def _people(table: Table, file: ScoreFile) -> pd.DataFrame:
-    return (widen(table, Reshaping(**file.reshaping)) if file.reshaping else table).frame
+def _people(table: Table, file: ScoreFile) -> Table:
+    """A row per person. Reshaping and filtering each add a note that counts the rows they leave out."""
+    table = widen(table, Reshaping(**file.reshaping)) if file.reshaping else table
+    if not file.where:
+        return table
+    kept = matching_rows(table.frame, file.where)
+    wanted = " and ".join(f"{describe_wanted(values)} in {quoted(name)}" for name, values in file.where.items())
+    note = f"Only the rows with {wanted} were used. Other rows: {(~kept).sum():,}."
+    return replace(table, frame=table.frame[kept], notes=(*table.notes, note))
 
 
 def is_synthetic(table: Table) -> bool:

@@ -105,8 +105,8 @@ def likely_anchor(anchors: Sequence[str], follow_up: Sequence[str]) -> str | Non
 def likely_long_columns(names: Sequence[str]) -> list[str | None]:
     """The id and the visit of a file with a row per visit."""
     patterns = (
-        r"\b(id|record|subject|patient|participant|u?subjid)\b",
-        r"\b(a?visit|event|time|timepoint|week|month|wave)\b",
+        r"\b(id|record|subject|patient|participant|athlete|player|u?subjid)\b",
+        r"\b(a?visit|event|time|timepoint|week|month|wave|session)\b",
     )
     return [next((name for name in names if re.search(pattern, _words(name))), None) for pattern in patterns]
 

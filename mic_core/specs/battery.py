@@ -19,6 +19,7 @@ class ScoreFile(Choices):
     id: str | None = None
     reading: Mapping[str, Any] = mapping("{'sheet': 'Data'}")
     reshaping: Mapping[str, Any] = mapping("{'id': 'athlete', 'visit': 'visit', 'baseline': 1, 'follow_up': 2}")
+    where: Codes = mapping("{'visit': ['Day 2']}", lists=True)
     missing: Codes = mapping("{'recall_2': [999]}", lists=True)
     real: Codes = mapping("{'recall_2': [99]}", lists=True)
     confirmed: Sequence[str] = ()
@@ -47,9 +48,9 @@ class BatterySpec(Choices):
         `Norms`, as numbers or as typed text. A test that lacks a needed norm is named in the result, and not assessed.
     controls, group : dict, optional
         How to take the scores from each file. Its `columns` gives each test's baseline and retest column, and it may
-        have an `id`, `reading`, `reshaping`, `missing`, `real`, `confirmed`, `repeated_ids`, `keep` and `drop`. Without
-        `group`, the table holds one person, with a row per retest and the columns "<test> baseline" and "<test>
-        retest".
+        have an `id`, `reading`, `reshaping`, `where`, `missing`, `real`, `confirmed`, `repeated_ids`, `keep` and
+        `drop`. Without `group`, the table holds one person, with a row per retest and the columns "<test> baseline"
+        and "<test> retest".
     model, z, no_baseline
         As in `assess_battery`. With `no_baseline`, each test has one column, and a person's is "<test> score".
     implausible : dict, optional

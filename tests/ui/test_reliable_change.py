@@ -301,6 +301,20 @@ def test_a_groups_file_can_have_a_row_per_visit(page, visit):
     page.upload(NORMS).set("Assess", "A group").upload(data, place=1).set("The file has a row per visit", True)
     assert page.set("Baseline visit", ["August"]).set("Follow-up visit", ["Day 2"]).answer.startswith("2 of 4 people")
     assert visit("reliable_change").load(page.download("Save choices")).upload(data, place=1).answer == page.answer
+    assert "Reshaped 8 rows to 4 people" in word_text(page.download("Word report"))
+
+
+def test_a_group_with_no_baseline_is_assessed_at_one_visit_of_a_long_file(page, visit, tmp_path):
+    frame = pd.DataFrame({"Athlete": np.repeat(list("abcd"), 2), "Session": ["Day 2", "Day 14"] * 4})
+    data = frame.assign(Recall=[30, 50, 25, 48, 55, 31, 45, 46]).to_csv(index=False).encode()
+    own_table(page, RECALL | {"mean_1": 50}).set("They have", "No baseline").set("Assess", "A group")
+    assert not page.upload(data, "squad.csv", 1).answer and "Choose the visit to assess" in page.text
+    assert page.set("Visit to assess", ["Day 2"]).answer.startswith("2 of 4 people")
+    assert page.set("Visit to assess", ["Day 14"]).answer.startswith("1 of 4 people") and "Other rows: 4" in page.text
+    (tmp_path / "squad.csv").write_bytes(data)
+    assert page.answer in " ".join(run_script(page.files("Python script"), tmp_path).split())
+    later = visit("reliable_change").load(page.download("Save choices")).upload(data, "squad.csv", 1)
+    assert later.answer == page.answer
 
 
 def test_a_block_pasted_with_its_headings():

@@ -128,6 +128,8 @@ def left_out_sentences(result: BatteryResult) -> Iterator[str]:
     for topic, verdict in (("norms", "right"), ("scores", "real")):
         if confirmed := "; ".join(doubt.text for doubt in result.assessment.doubts if doubt.about == topic):
             yield f"These {topic} were questioned, and confirmed as {verdict}: {confirmed}."
+    if result.rows_note:
+        yield result.rows_note
     for role, count in result.repeats.items():
         if count:
             yield f"Rows of the {role.lower()} left out for repeating an id: {count:,}."

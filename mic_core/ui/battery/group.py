@@ -14,13 +14,14 @@ from mic_core.specs.frozen import thaw
 from mic_core.tables.headings import name_key
 from mic_core.tables.row_labels import is_id_name
 from mic_core.tables.table import Table
+from mic_core.types import Codes
 from mic_core.ui import show, state
 from mic_core.ui.battery.files import PICKER_WIDTH, at_chosen_retest, file_choices
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.files.upload import pick_file
 from mic_core.ui.forms import fields, questions
 from mic_core.ui.forms.draft import Choice
-from mic_core.ui.forms.layout_form import PatientTable, layout_form
+from mic_core.ui.forms.layout_form import PatientTable, layout_form, one_visit_form
 
 _Test = tuple[Choice, ...]
 """Whether it is skipped, and its column at each visit."""
@@ -28,13 +29,14 @@ _Test = tuple[Choice, ...]
 
 def group_choices(battery: Sequence[Measure], *, no_baseline: bool) -> dict[str, Any] | None:
     """The spec's `group`, once every test has its columns or is skipped."""
-    upload = pick_file("group", "The group to assess: a row for each person", [SQUAD])
+    upload = pick_file("group", "The group to assess", [SQUAD])
     needed = "a column" if no_baseline else "a baseline and a retest column"
     if upload.table is None:
         st.info(f"Upload the group, with {needed} for each test, or open the example.")
         return None
-    if (layout := _layout(upload, upload.table, no_baseline)) is None:
+    if (rows := _rows(upload, upload.table, no_baseline)) is None:
         return None
+    layout, where = rows
     table, wanted = layout.table, [measure.name for measure in battery]
     if (visit := at_chosen_retest(upload, list(dict.fromkeys(table.frame.columns)))) is None:
         return None
@@ -55,18 +57,18 @@ def group_choices(battery: Sequence[Measure], *, no_baseline: bool) -> dict[str,
     if not pairs:
         st.info("Every test is skipped. Choose at least one.")
         return None
-    return file_choices(upload, upload.table, pairs, person, layout.reshaping)
+    return file_choices(upload, upload.table, pairs, person, layout.reshaping) | {"where": where}
 
 
-def _layout(upload: Upload, table: Table, no_baseline: bool) -> PatientTable | None:
-    """The table with a row per person, once a file with a row per visit has been described."""
-    if no_baseline:
-        return PatientTable(table, {}, {})
+def _rows(upload: Upload, table: Table, no_baseline: bool) -> tuple[PatientTable, Codes] | None:
+    """A file with a row per visit is reshaped or, with no baseline, filtered. None until its visits are chosen."""
     if upload.saved:
-        upload.draft.choice("long", start="reshaping" in upload.saved)
+        upload.draft.choice("long", start=bool(upload.saved.get("reshaping") or upload.saved.get("where")))
         upload.draft.choice("reshaping", start=thaw(upload.saved.get("reshaping")))
     try:
-        return layout_form(upload, table)
+        if no_baseline:
+            return PatientTable(table, {}, {}), one_visit_form(upload, table, upload.saved.get("where", {}))
+        return layout_form(upload, table), {}
     except InputError:
         with questions.asking(upload):
             raise

@@ -70,13 +70,32 @@ def values_of(table: Table, column: str) -> list[Any]:
     return values
 
 
-def layout_form(upload: Upload, table: Table) -> PatientTable:
-    draft = upload.draft
-    loaded = draft.loaded("reshaping")
+def _is_long(upload: Upload, table: Table) -> bool:
+    loaded = upload.draft.loaded("reshaping")
     start = state.remember(f"{upload.slot} long", upload.identity, lambda _: looks_long(table))
-    long = draft.choice("long", start=start if loaded is None else bool(loaded))
+    long = upload.draft.choice("long", start=start if loaded is None else bool(loaded))
+    return fields.toggle(long, "The file has a row per visit", "Switch this on if a patient has several rows.")
+
+
+def one_visit_form(upload: Upload, table: Table, saved: Codes) -> dict[str, list[Any]]:
+    """For scores that are judged alone: the filter that keeps one visit, if the file has a row per visit."""
+    if not _is_long(upload, table):
+        return {}
+    names = list(dict.fromkeys(table.frame.columns))
+    column = upload.draft.choice("visit column", start=next(iter(saved), likely_long_columns(names)[1]))
+    if (visit := fields.column(column, "Visit column", table, names, "Says which visit a row is.")) is None:
+        raise Unfinished("Choose the column that holds the visit.")
+    values, chosen = values_of(table, visit), upload.draft.choice("one visit", visit, list(saved.get(visit, ())))
+    help = "Choose several names only if each person has one of them."
+    if not fields.several(chosen, "Visit to assess", values, help, value_name(table, visit)):
+        raise Unfinished("Choose the visit to assess.")
+    return {visit: chosen.get()}
+
+
+def layout_form(upload: Upload, table: Table) -> PatientTable:
+    draft, is_long = upload.draft, _is_long(upload, table)
     held = draft.choice("reshaping")
-    if not fields.toggle(long, "The file has a row per visit", "Switch this on if a patient has several rows."):
+    if not is_long:
         return PatientTable(table, {}, {})
     names = list(dict.fromkeys(table.frame.columns))
     starts, (left, right) = likely_long_columns(names), st.columns(2, gap="xsmall")
