@@ -6,6 +6,7 @@ from scipy.stats import ttest_ind
 
 import mic_core as mc
 from mic_core.reports.mic.answer import rule
+from mic_core.reports.mic.uses import uses_table
 from tests.support import SIMULATED, simulated
 
 WORDS = ["Much worse", "A little worse", "No change", "A little better", "Much better"]
@@ -27,6 +28,15 @@ def test_the_uses_are_changes_that_the_scale_can_record(step):
     detectable = 1.959964 * np.sqrt(2 * 0.2) * STUDY["baseline"].std()
     expected = [np.ceil(result.headline.estimate / step), np.ceil(detectable)]
     assert (result.uses["value"].iloc[:2] / step).tolist() == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_threshold_for_responders_comes_with_the_steps_that_the_interval_allows(sign):
+    table = STUDY.assign(baseline=sign * STUDY["baseline"], follow_up=sign * STUDY["follow_up"])
+    result = rated(table, higher_is_better=sign > 0)
+    low, high = np.ceil(sorted(np.abs([result.headline.low, result.headline.high])))
+    assert low < high and uses_table(result)["Note"][0].endswith(f"Interval: {low:g} to {high:g}.")
+    assert "exceed measurement error" not in mc.report_text(result)
 
 
 @pytest.mark.parametrize("first", [3, 4])

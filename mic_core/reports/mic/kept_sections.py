@@ -131,6 +131,10 @@ def _methods(results: Sequence[MicResult], cite: Citations) -> Iterator[Block]:
     """What the results share is said once. A change and a state name the same estimators in their own words."""
     kinds = [[result for result in results if result.spec.is_state == state] for state in (False, True)]
     said: dict[str, None] = {}
+    yield Text(
+        f"We estimated anchor-based thresholds in {count_of(len(results), 'analysis', 'analyses')}. The methods come "
+        "first, and then the patients, score and anchor of each."
+    )
     for kind, write in product(kinds, (mic_methods.method_sentences, mic_methods.use_sentences)):
         new = dict.fromkeys(sentence for result in kind for sentence in write(result, cite) if sentence not in said)
         said |= new

@@ -73,8 +73,9 @@ def anchor_paragraph(result: MicResult) -> str:
     study, terms, correlation = result.study, Terms.of(result), result.anchor_correlation
     means = (terms.amount(study.scores.value[rows].mean()) for rows in (study.changed, ~study.changed))
     return (
-        f"The mean {terms.change} was {next(means)} in that group and {next(means)} in the others. The anchor "
-        f"correlated {fixed(correlation.estimate)} with the {terms.change} ({terms.interval} "
+        f"The mean {terms.change} was {next(means)} in those who counted as {terms.groups[0].lower()}, and "
+        f"{next(means)} in the others. The anchor correlated {fixed(correlation.estimate)} with the {terms.change} "
+        f"({terms.interval} "
         f"{Scale().span(correlation.low, correlation.high)})."
     )
 

@@ -14,6 +14,13 @@ from mic_core.reports.numbers import fixed, own_words, percent
 from mic_core.reports.references import DEVJI, GRIFFITHS, TERLUIN_2022, TERWEE, Citations
 from mic_core.reports.scoring import scoring_sentences
 
+_USES = {
+    "responders": "For counting responders we took the first change that the scale can record at or beyond it.",
+    "one_patient": "For one patient, that change also had to exceed measurement error.",
+    "between_groups": "For comparing groups, we took the mean change of the answer next to no change, minus that of "
+    "no change, with Welch's interval.",
+}
+
 
 def design_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
     """What is particular to this result: its patients, score, anchor and reliabilities."""
@@ -67,12 +74,8 @@ def use_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
     """What several results can also share: the uses, the subgroups and the intervals."""
     spec = result.spec
     if not spec.is_state:
-        yield (
-            f"The MIC is the mean of patients' own thresholds, and does not classify one patient {cite(TERWEE)}. For "
-            "counting responders we took the first change that the scale can record at or beyond it. For one patient, "
-            "that change also had to exceed measurement error. For comparing groups, we took the mean change of the "
-            "answer next to no change, minus that of no change, with Welch's interval."
-        )
+        yield f"The MIC is the mean of patients' own thresholds, and does not classify one patient {cite(TERWEE)}."
+        yield from (_USES[use] for use in result.uses.index[result.uses["value"].notna()])
     if result.detectability:
         yield "The smallest detectable change is 1.96 × √2 × the standard error of measurement."
     if result.subgroups and result.subgroups.regression:

@@ -40,7 +40,13 @@ def _reached_by(result: MicResult, use: str) -> str:
 
 
 def _responders_note(result: MicResult) -> str:
-    return "The threshold is in doubt." if result.doubt else f"For groups only: {_reached_by(result, 'responders')}."
+    """On a coarse scale a MIC of 2.01 makes 3 the threshold, so the note gives the steps that its interval allows."""
+    if result.doubt:
+        return "The threshold is in doubt."
+    ends = result.uses.loc["responders", ["low", "high"]].to_numpy(float)
+    low, high = np.sort(ends if result.spec.is_state else result.study.sign * ends) + 0.0
+    interval = f" Interval: {low:.4g} to {high:.4g}.".replace("-", "−") if low < high else ""
+    return f"For groups only: {_reached_by(result, 'responders')}.{interval}"
 
 
 def _patient_note(result: MicResult) -> str:

@@ -52,8 +52,9 @@ def _shares_prose(result: TrialResult) -> str:
     return " ".join(filter(None, parts))
 
 
-def _prose(result: TrialResult) -> str:
-    return " ".join([_shares_prose(result), *means.sentences(result), *words.significance(result)[:1]])
+def _visit_paragraphs(result: TrialResult) -> Iterator[Block]:
+    yield Text(_shares_prose(result), lead=f"At {quoted(visit_name(result.spec))}.")
+    yield Text(" ".join([*means.sentences(result), *words.significance(result)[:1]]))
 
 
 def _manuscript(results: visits.Visits) -> list[Section]:
@@ -101,7 +102,8 @@ def _one_visit(result: TrialResult) -> Iterator[Block]:
 def _several_visits(results: visits.Visits) -> Iterator[Block]:
     yield Text("Table 2 and Figure 1 give every visit, and the appendix has the details of each.")
     yield from visits.overview_blocks(results)
-    yield from (Text(_prose(result), lead=f"At {quoted(visit_name(result.spec))}.") for result in results)
+    for result in results:
+        yield from _visit_paragraphs(result)
     yield Text(" ".join(f"{title} {text}" for title, text in visits.cautions(results)), lead="Limitations.")
 
 

@@ -150,7 +150,8 @@ def basis(result: TrialResult) -> str:
         counts = listed(parts, most=len(rows))
     compared = _compared(result.complete)
     unclear = len(compared) == 1 and compared[0].low <= 0 <= compared[0].high
-    return f"{'The data do not show that the arms differ. ' if unclear else ''}That is {counts}. {_missing(result)}"
+    caution = "The data do not show that the arms differ. " if unclear else ""
+    return f"{caution}The counts are {counts}. {_missing(result)}"
 
 
 def _missing(result: TrialResult) -> str:
@@ -164,7 +165,7 @@ def _missing(result: TrialResult) -> str:
     if len(compared := _compared(result.complete)) == 1 == len(other.differences):
         row = next(other.differences.itertuples())
         return f"{start} the difference is {points(row.difference)} percentage points ({points_span(row)})."
-    return f"{text} The table also counts them as not reaching the threshold." if compared else text
+    return f"{text} A second analysis counts them as not reaching the threshold." if compared else text
 
 
 def left_out(result: TrialResult) -> str:
