@@ -86,8 +86,8 @@ def _separator(sample: str) -> str:
     """Excel's own first line `sep=;` states it. Otherwise CleverCSV finds the one that gives the most regular table."""
     if declared := re.match(r'"?sep=([\t -!#-~])"?[\r\n]', sample):
         return declared[1]
-    # Its time grows with the cells, and fewer lines of a wide file show as much.
-    lines = sample.splitlines()[: max(min(sample[:6000].count("\n"), 60), 20)]
+    # Its time grows with the cells, and fewer lines of a wide file show as much. It refuses a NUL character.
+    lines = sample.replace("\0", "").splitlines()[: max(min(sample[:6000].count("\n"), 60), 20)]
     dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=list(SEPARATORS))
     return (dialect and dialect.delimiter) or ","
 

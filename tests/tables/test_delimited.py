@@ -128,6 +128,12 @@ def test_semicolons_inside_remarks_do_not_split_a_comma_separated_file():
     assert list(read("id,x,note\n1,2,a; b; c; d\n3,4,e; f; g; h\n")["x"]) == [2, 4]
 
 
+def test_a_nul_character_in_a_remark_leaves_the_scores_as_they_are():
+    data = b"id;remark;score\n" + b"".join(b"%d;left knee;%d\n" % (n, 2 * n) for n in range(1, 30))
+    table = mc.read_table(data.replace(b" ", b"\0", 1))
+    assert list(table["score"]) == list(range(2, 60, 2))
+
+
 def test_spaces_inside_an_age_band_do_not_split_a_comma_separated_file():
     table = read("pre,post,age\n" + "41,48,60 to 69\n" * 5)
     assert table.to_dict("list") == {"pre": [41] * 5, "post": [48] * 5, "age": ["60 to 69"] * 5}
