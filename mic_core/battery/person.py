@@ -50,6 +50,10 @@ def read_person(frame: pd.DataFrame, tests: Sequence[str], *, no_baseline: bool 
     return scores, Person(names[0], baselines[0], tuple(zip(numbers, dates, strict=True))), synthetic[0]
 
 
+def score_names(no_baseline: bool) -> tuple[str, ...]:
+    """What a person's scores on one test are called."""
+    return ("score",) if no_baseline else ("baseline", "retest")
+
+
 def _score_columns(tests: Sequence[str], no_baseline: bool) -> list[str]:
-    visits = ("score",) if no_baseline else ("baseline", "retest")
-    return [" ".join(f"{test} {visit}".split()) for visit in visits for test in tests]
+    return [" ".join(f"{test} {visit}".split()) for visit in score_names(no_baseline) for test in tests]

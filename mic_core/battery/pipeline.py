@@ -92,7 +92,8 @@ def run_battery(
 def battery_norms(spec: BatterySpec, controls: Table | None) -> Sequence[Measure] | Controls:
     """From the controls if the spec has any, and otherwise the typed norms of the tests that have enough."""
     if not spec.controls:
-        ready = {name: norms for name, norms in spec.tests.items() if name not in unfinished_tests(spec)}
+        unfinished = unfinished_tests(spec)
+        ready = {name: norms for name, norms in spec.tests.items() if name not in unfinished}
         return [typed_measure(name, norms, no_baseline=spec.no_baseline) for name, norms in ready.items()]
     if controls is None:
         raise InputError("These norms come from a control group. Give its file too.", hint="controls=")

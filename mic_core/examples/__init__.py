@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
 
 from mic_core.specs.base import Spec
@@ -26,10 +27,15 @@ def example_data(file_name: str) -> bytes:
     return (files(__name__) / file_name).read_bytes()
 
 
+@cache
+def _names_by_digest() -> dict[str, str]:
+    examples = (file for file in files(__name__).iterdir() if file.name.endswith(".csv"))
+    return {hashlib.sha256(file.read_bytes()).hexdigest(): file.name for file in examples}
+
+
 def bundled_name(digest: str) -> str | None:
     """The name of the example file that has this SHA-256, if one has."""
-    examples = (file for file in files(__name__).iterdir() if file.name.endswith(".csv"))
-    return next((file.name for file in examples if hashlib.sha256(file.read_bytes()).hexdigest() == digest), None)
+    return _names_by_digest().get(digest)
 
 
 BACK_PAIN = Example(

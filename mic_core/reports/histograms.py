@@ -6,6 +6,7 @@ import numpy as np
 from plotly.graph_objects import Figure
 
 from mic_core.reports import style
+from mic_core.reports.numbers import significant
 from mic_core.types import Array
 
 _MOST_BARS = 60
@@ -23,7 +24,7 @@ def score_histograms(visits: Mapping[tuple[str, ...], Array]) -> Iterator[Figure
     for (visit, *columns), values in numbers.items():
         counts = np.histogram(values, edges)[0]
         bars = style.bars(edges[:-1] + width / 2, counts, "", style.CHANGED, width=0.9 * width)
-        span = f": {values.min():.4g} to {values.max():.4g}".replace("-", "−") if len(values) else ": no numbers"
+        span = f": {significant(values.min())} to {significant(values.max())}" if len(values) else ": no numbers"
         name = style.literal(columns[0]) if len(columns) == 1 else f"Answers to {len(columns)} items"
         x = style.axis(name, range=[edges[0] - width, edges[-1] + width])
         yield style.figure(

@@ -18,6 +18,11 @@ def fixed(value: float, decimals: int = 2, *, signed: bool = False) -> str:
     return f"{rounded:{'+' if signed and rounded else ''},.{decimals}f}".replace("-", "−")
 
 
+def significant(value: float, digits: int = 4) -> str:
+    """With at most this many significant digits, for a score whose scale sets no decimals."""
+    return NOTHING if math.isnan(value) else f"{value:.{digits}g}".replace("-", "−")
+
+
 def percent(share: float, decimals: int | None = None) -> str:
     """Whole percentages, with a decimal near either end. A share that is not 0 or 1 never rounds to one."""
     if not math.isfinite(share):

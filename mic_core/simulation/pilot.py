@@ -39,6 +39,7 @@ class PilotPlan:
         self.result, self.methods = result, [key for key in wanted if np.isfinite(result.estimates[key].low)]
         if not self.methods:
             raise InputError("A plan starts from the study's confidence interval, and this study has none.")
+        self._model_widths: dict[float, float] = {}
 
     def __repr__(self) -> str:
         return f"<PilotPlan: from {self.result.n:,} patients, for {', '.join(self.methods)}>"
@@ -91,8 +92,12 @@ class PilotPlan:
         estimate = result.estimates[method]
         if method != "model_based" or (model := result.evidence.model) is None:
             return factor * (estimate.high - estimate.low)
-        scaled = with_interval(*model.at_reliability(result.score_reliability, factor), result.spec.confidence_level)
-        return float(np.nan_to_num(scaled.high - scaled.low))
+        # A plan's sentence, table, chart and paragraph all search through the same sizes.
+        if n not in self._model_widths:
+            mic, draws = model.at_reliability(result.score_reliability, factor)
+            scaled = with_interval(mic, draws, result.spec.confidence_level)
+            self._model_widths[n] = float(np.nan_to_num(scaled.high - scaled.low))
+        return self._model_widths[n]
 
 
 def size_per_arm(difference: float, sd: float, correlation: float, power: float) -> float:

@@ -80,7 +80,8 @@ class BatterySpec(Choices):
         if not self.tests or not all(isinstance(norms, Mapping) for norms in self.tests.values()):
             raise InputError("Give at least one test, with a dict that says which way is better and holds its norms.")
         for file in filter(None, (self.controls, self.group)):
-            if not set(ScoreFile(**file).columns) <= set(self.tests):
+            by_test = ScoreFile(**file).columns
+            if not set(by_test) <= set(self.tests):
                 raise InputError("The columns are given for a test that the battery does not have.")
-            if any(len(columns) != (1 if self.no_baseline else 2) for columns in ScoreFile(**file).columns.values()):
+            if any(len(columns) != (1 if self.no_baseline else 2) for columns in by_test.values()):
                 raise InputError("Give each test a baseline and a retest column or, with no baseline, one column.")

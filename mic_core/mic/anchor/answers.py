@@ -54,6 +54,11 @@ class Anchor:
         return set(self._cut_off) - self.non_answers
 
     @cached_property
+    def on_scale(self) -> set[int]:
+        """The codes of the answers that surely belong to the rating scale."""
+        return set(range(len(self.wordings))) - self.non_answers - self.doubtful
+
+    @cached_property
     def _numbers(self) -> dict[float, int]:
         """The code of each answer that is a number, in ascending order, unless its label says that it is no answer."""
         keys = enumerate(self.answers.keys)

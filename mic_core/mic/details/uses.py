@@ -65,9 +65,9 @@ class AnswerPair:
     """Of their mean changes, on the user's scale. NaN unless both have enough patients and it is clearly not 0."""
 
 
-def no_change_answer(study: Study) -> int | None:
+def _no_change_answer(study: Study, order: list[int] | None) -> int | None:
     """The user's choice, or what the wording says. Failing those, the middle answer if it also lies beside the cut."""
-    anchor, order = study.anchor, _whole_scale(study)
+    anchor = study.anchor
     if study.spec.no_change is not None:
         stated = anchor.answers.codes[anchor.answers.rows_with([study.spec.no_change])]
         return int(stated[0]) if len(stated) else None
@@ -85,7 +85,8 @@ def middle_beside_cut(order: list[int], changed: list[int]) -> int | None:
 
 def answers_to_compare(study: Study) -> AnswerPair | None:
     """Everyone with a score and one of the two answers counts, whichever answers were ticked or left out."""
-    order, no_change = _whole_scale(study), no_change_answer(study)
+    order = _whole_scale(study)
+    no_change = _no_change_answer(study, order)
     if study.spec.is_state or not order or len(order) < 3 or no_change not in order[:-1]:
         return None
     following, value = order[order.index(no_change) + 1], study.sign * study.selection.scores.value
@@ -102,13 +103,7 @@ def answers_to_compare(study: Study) -> AnswerPair | None:
 def _whole_scale(study: Study) -> list[int] | None:
     """Every real answer of the anchor, from the least changed to the most. None if their order is unknown."""
     anchor, used = study.anchor, study.ordered_answers
-    order = anchor.in_order(
-        [
-            code
-            for code in range(len(anchor.wordings))
-            if code in (used or ()) or code not in anchor.non_answers | anchor.doubtful
-        ]
-    )
+    order = anchor.in_order(sorted(anchor.on_scale.union(used or ())))
     if order is None or used is None:
         return used
     return order if order.index(used[0]) < order.index(used[-1]) else order[::-1]

@@ -14,8 +14,8 @@ from mic_core.reports.battery.models import MODEL_DEFINITIONS, MODEL_NAMES
 from mic_core.reports.battery.rate_sentences import cutoff_sentence
 from mic_core.reports.numbers import count_of, fixed, percent, percent_range
 from mic_core.reports.references import NELSON, Citations
+from mic_core.reports.scoring import SOFTWARE
 from mic_core.specs.battery import BatterySpec
-from mic_core.version import __version__
 
 NOT_CLEARANCE = (
     "These tests neither diagnose nor clear anyone. They can miss a real injury, so a result with no reliable decline "
@@ -89,14 +89,19 @@ def group_sentence(assessment: Assessment) -> str:
 
 
 def group_details(assessment: Assessment) -> str:
-    taken, size = assessment.people["taken"], len(assessment.battery)
     both = (assessment.people[["declined", "improved"]] > 0).all(axis=1).sum()
+    mixed = f" {count_of(both, 'person', 'people')} declined on one test and improved on another." if both else ""
+    return completeness(assessment, "test twice") + mixed
+
+
+def completeness(assessment: Assessment, what: str) -> str:
+    """How many rows have every `what`, such as "score", how many have some, and how many have none."""
+    taken, size = assessment.people["taken"], len(assessment.battery)
+    shorter = taken.between(1, size - 1).sum()
     return (
-        f"Of {count_of(len(taken), 'row')}, {(taken == size).sum():,} have every test twice, "
-        f"{taken.between(1, size - 1).sum():,} are judged on a shorter battery, and {(taken == 0).sum():,} have no "
-        "test twice."
-        + (" The healthy rate is that of the whole battery." if taken.between(1, size - 1).any() else "")
-        + (f" {count_of(both, 'person', 'people')} declined on one test and improved on another." if both else "")
+        f"Of {count_of(len(taken), 'row')}, {(taken == size).sum():,} have every {what}, {shorter:,} are judged on a "
+        f"shorter battery, and {(taken == 0).sum():,} have no {what}."
+        + (" The healthy rate is that of the whole battery." if shorter else "")
     )
 
 
@@ -134,8 +139,8 @@ def left_out_sentences(result: BatteryResult) -> Iterator[str]:
         if count:
             yield f"Rows of the {role.lower()} left out for repeating an id: {count:,}."
     if (spec := result.spec) and spec.group:
-        skipped = [name for name in spec.tests if name not in (*spec.group["columns"], *unfinished_tests(spec))]
-        if skipped:
+        accounted_for = {*spec.group["columns"], *unfinished_tests(spec)}
+        if skipped := [name for name in spec.tests if name not in accounted_for]:
             yield f"Skipped for this group: {listed(map(quoted, skipped), most=50)}."
     if result.removed:
         yield f"Left out as implausible: {'; '.join(doubt.text for doubt in result.removed)}."
@@ -163,6 +168,6 @@ def methods_paragraph(assessment: Assessment, cite: Citations) -> str:
         f"The share of healthy people with at least as many declines or improvements {cite(NELSON)} was calculated "
         "from the multivariate normal distribution, over the tests that each person took twice.",
         "" if controls else f"The correlations between changes were unknown, so it covers {low:g} to {high:g}.",
-        f"We used MIC Dashboard {__version__}.",
+        SOFTWARE,
     ]
     return " ".join(filter(None, parts))

@@ -8,11 +8,11 @@ from mic_core.battery.base_rates import one_sided_rate
 from mic_core.battery.person import Person
 from mic_core.battery.single_score import UNKNOWN_SCORE_CORRELATION
 from mic_core.errors import listed, quoted
-from mic_core.reports.battery.sentences import controls_sentence
+from mic_core.reports.battery.sentences import completeness, controls_sentence
 from mic_core.reports.battery.tables import direction, score_text
 from mic_core.reports.numbers import count_of, fixed, percent, percent_range
 from mic_core.reports.references import CRAWFORD_HOWELL, NELSON, Citations
-from mic_core.version import __version__
+from mic_core.reports.scoring import SOFTWARE
 
 NOT_CLEARANCE = (
     "Without a baseline, a low score does not show that anything has changed, and an ordinary one can hide a real "
@@ -65,13 +65,7 @@ def group_sentence(assessment: Assessment) -> str:
 
 
 def group_details(assessment: Assessment) -> str:
-    taken, size = assessment.people["taken"], len(assessment.battery)
-    shorter = taken.between(1, size - 1).sum()
-    return (
-        f"Of {count_of(len(taken), 'row')}, {(taken == size).sum():,} have every score, {shorter:,} are judged on a "
-        f"shorter battery, and {(taken == 0).sum():,} have no score."
-        + (" The healthy rate is that of the whole battery." if shorter else "")
-    )
+    return completeness(assessment, "score")
 
 
 def cutoff_sentence(z: float) -> str:
@@ -95,7 +89,7 @@ def methods_paragraph(assessment: Assessment, cite: Citations) -> str:
         f"The share of healthy people with at least as many low scores {cite(NELSON)} was calculated from the "
         "multivariate normal distribution, over the tests that each person took.",
         "" if assessment.controls else _unknown_correlations(),
-        f"We used MIC Dashboard {__version__}.",
+        SOFTWARE,
     ]
     return " ".join(filter(None, parts))
 

@@ -9,11 +9,11 @@ import pandas as pd
 from mic_core.battery.assessment import Assessment
 from mic_core.battery.norms import Measure
 from mic_core.battery.norms_file import HEADINGS, NORM_COLUMNS, SINGLE_SCORE_NORMS
-from mic_core.battery.person import Person
+from mic_core.battery.person import Person, score_names
 from mic_core.battery.single_score import SINGLE_SCORE
 from mic_core.errors import plain, quoted
 from mic_core.reports.battery.models import MODEL_NAMES
-from mic_core.reports.numbers import NOTHING, Scale, fixed, percent, percent_range
+from mic_core.reports.numbers import NOTHING, Scale, fixed, percent, percent_range, significant
 
 Typed = Mapping[str, Mapping[str, Any]]
 """Norms as they were typed, by test and column."""
@@ -26,7 +26,7 @@ _LONGEST_TYPED = 12
 
 
 def score_text(value: float) -> str:
-    return NOTHING if np.isnan(value) else f"{value:.8g}".replace("-", "−")
+    return significant(value, 8)
 
 
 def direction(measure: Measure) -> str:
@@ -97,9 +97,7 @@ def person_values(assessment: Assessment, person: Person) -> pd.DataFrame:
     """A row for each retest and test."""
     frames = []
     for row, (visit, date) in enumerate(person.visits[1:]):
-        scores = dict(
-            zip(("score",) if assessment.no_baseline else ("baseline", "retest"), assessment.scores[row], strict=True)
-        )
+        scores = dict(zip(score_names(assessment.no_baseline), assessment.scores[row], strict=True))
         scores["better"] = [direction(measure) for measure in assessment.battery]
         start = pd.DataFrame(
             {

@@ -36,9 +36,9 @@ def kept_report(results: Sequence[MicResult]) -> Report:
 
 def kept_sections(results: Sequence[MicResult], progress: Progress | None = None) -> list[Section]:
     """One manuscript for results from one file. The Methods say once what they share."""
-    cite = Citations()
+    cite, names = Citations(), list(_names(results))
     methods, appendix = list(_methods(results, cite)), []
-    for number, (result, name) in enumerate(zip(results, _names(results), strict=True), 1):
+    for number, (result, name) in enumerate(zip(results, names, strict=True), 1):
         appendix += [
             Text(f"Result {number}: {name}", "heading"),
             *_result(number, result, len(results) <= MOST_IN_FULL),
@@ -47,19 +47,19 @@ def kept_sections(results: Sequence[MicResult], progress: Progress | None = None
             progress(number / len(results))
     return sections(
         ("Methods", methods),
-        ("Results", _results(results)),
+        ("Results", _results(results, names)),
         ("References", cite.entries()),
         (APPENDIX, [*appendix, manuscript.record_block(results)]),
     )
 
 
-def _results(results: Sequence[MicResult]) -> Iterator[Block]:
+def _results(results: Sequence[MicResult], names: Sequence[str]) -> Iterator[Block]:
     yield Text(
         f"Table 1 gives the {count_of(len(results), 'result')}, and Table 2 the thresholds that follow for each use. "
         "The appendix describes the patients and the anchor of each."
         + ("" if len(results) <= MOST_IN_FULL else " The workbook has each one's further statistics.")
     )
-    for number, (result, name) in enumerate(zip(results, _names(results), strict=True), 1):
+    for number, (result, name) in enumerate(zip(results, names, strict=True), 1):
         parts = (manuscript.patients_paragraph, manuscript.estimate_paragraph, manuscript.limitations_paragraph)
         yield Text(" ".join(filter(None, (part(result) for part in parts))), lead=f"Result {number}: {name}.")
     summary, *forests = summary_blocks(results)

@@ -105,13 +105,9 @@ def record_block(results: Sequence[MicResult]) -> TableBlock:
     numbers_by_reading: dict[object, list[int]] = {}
     for number, result in enumerate(results, 1):
         numbers_by_reading.setdefault((result.spec.reading, result.spec.reshaping), []).append(number)
-    files = {
-        "File"
-        if len(numbers) == len(results)
-        else f"File of result {listed(map(str, numbers), most=len(numbers))}": results[
-            numbers[0] - 1
-        ].study.selection.table
-        for numbers in numbers_by_reading.values()
-    }
+    files = {}
+    for numbers in numbers_by_reading.values():
+        which = "" if len(numbers) == len(results) else f" of result {listed(map(str, numbers), most=len(numbers))}"
+        files[f"File{which}"] = results[numbers[0] - 1].study.selection.table
     record = provenance(files, listed(dict.fromkeys(str(result.spec.seed) for result in results)))
     return TableBlock("What these results were made from.", record, "Record")

@@ -198,7 +198,7 @@ def _reliability(result: MicResult) -> Iterator[Block]:
     if result.detectability and not result.doubt:
         caption = "A change is important if it reaches the MIC, and reliable if it exceeds the detectable change."
         values = pd.DataFrame([asdict(result.detectability)])
-        yield TableBlock(caption, tables.detectability_table(result), "Detectable change", values)
+        yield TableBlock(caption, tables.detectability_table(result.detectability), "Detectable change", values)
     if latent := result.latent:
         yield Text("The item-level models", "heading")
         yield Text(words.item_fit(latent))

@@ -9,6 +9,7 @@ from mic_core.errors import quoted
 from mic_core.intervals import Estimate
 from mic_core.mic.details.cuts import Cut
 from mic_core.mic.details.regression import Regression
+from mic_core.mic.details.reliability import Detectability
 from mic_core.mic.headline import LITERATURE
 from mic_core.mic.items.latent import LatentResult
 from mic_core.mic.result import Estimates, MicResult
@@ -177,15 +178,13 @@ def regression_table(regression: Regression, names: list[str]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["Term", "Coefficient", "SE", "Interval"])
 
 
-def detectability_table(result: MicResult) -> pd.DataFrame:
-    detectable = result.detectability
-    shares = (
-        []
-        if detectable is None
-        else [detectable.both, detectable.important_only, detectable.reliable_only, detectable.neither]
-    )
-    names = ["Important and reliable", "Important, but within measurement error", "Reliable, but not important"]
-    rows = zip([*names, "Neither"], map(percent, shares), strict=False)
+def detectability_table(detectable: Detectability) -> pd.DataFrame:
+    rows = [
+        ("Important and reliable", percent(detectable.both)),
+        ("Important, but within measurement error", percent(detectable.important_only)),
+        ("Reliable, but not important", percent(detectable.reliable_only)),
+        ("Neither", percent(detectable.neither)),
+    ]
     return pd.DataFrame(rows, columns=["Change", "Share of patients"])
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from mic_core.mic.details.uses import answers_to_compare, first_recordable
+from mic_core.mic.details.uses import answers_to_compare
 from mic_core.mic.result import MicResult
 from mic_core.reports.mic.terms import Terms
-from mic_core.reports.numbers import NOTHING, capital, percent
+from mic_core.reports.numbers import NOTHING, capital, percent, significant
 
 USES = {"responders": "Count responders", "one_patient": "Judge one patient", "between_groups": "Compare two means"}
 
@@ -17,7 +17,7 @@ def recorded(result: MicResult, use: str) -> str:
     if np.isnan(value):
         return NOTHING
     if terms.is_state:
-        return f"a score of {value:.4g} or {'more' if terms.sign > 0 else 'less'}".replace("-", "−")
+        return f"a score of {significant(value)} or {'more' if terms.sign > 0 else 'less'}"
     if use == "between_groups":
         ends = np.sort(np.abs(result.uses.loc[use, ["low", "high"]].to_numpy(float)))
         return f"{terms.amount(abs(value))} ({terms.between(*ends)})"
@@ -35,7 +35,7 @@ def uses_table(result: MicResult) -> pd.DataFrame:
 
 def _reached_by(result: MicResult, use: str) -> str:
     study, terms = result.study, Terms.of(result)
-    bar = first_recordable(study, np.array(study.sign * result.uses.at[use, "value"])) - study.scores.noise
+    bar = study.sign * result.uses.at[use, "value"] - study.scores.noise
     return f"{percent((study.oriented[~study.changed] >= bar).mean())} of those {terms.groups[1].lower()} reach it"
 
 
@@ -45,7 +45,7 @@ def _responders_note(result: MicResult) -> str:
         return "The threshold is in doubt."
     ends = result.uses.loc["responders", ["low", "high"]].to_numpy(float)
     low, high = np.sort(ends if result.spec.is_state else result.study.sign * ends) + 0.0
-    interval = f" Interval: {low:.4g} to {high:.4g}.".replace("-", "−") if low < high else ""
+    interval = f" Interval: {significant(low)} to {significant(high)}." if low < high else ""
     return f"For groups only: {_reached_by(result, 'responders')}.{interval}"
 
 

@@ -25,6 +25,11 @@ class ScoreScale:
     def decimals(self) -> int:
         return max(1 - round(math.log10(self.unit)), 0)
 
+    @property
+    def usual_width(self) -> str:
+        """The width that a plan aims for at first, as it would be typed: 4 points on the paper's scale."""
+        return f"{4 * self.unit:.2g}"
+
     def shown(self, points: float, more_decimals: int = 0, *, signed: bool = False) -> str:
         return fixed(points, self.decimals + more_decimals, signed=signed)
 

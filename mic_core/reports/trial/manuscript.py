@@ -62,8 +62,9 @@ def _manuscript(results: visits.Visits) -> list[Section]:
     method_paragraphs = list(map(Text, methods(results, cite)))
     appendix: list[Block] = []
     if len(results) == 1:
-        main = list(_one_visit(first))
-        appendix += [page.dropouts_block(first), *list(page.share_charts(first))[1:], *page.significance_blocks(first)]
+        distribution, *other_charts = page.share_charts(first)
+        main = list(_one_visit(first, distribution))
+        appendix += [page.dropouts_block(first), *other_charts, *page.significance_blocks(first)]
     else:
         main = list(_several_visits(results))
         for number, result in enumerate(results, 1):
@@ -86,12 +87,12 @@ def _patients(result: TrialResult, *, is_alone: bool) -> Iterator[Block]:
     yield TableBlock("The patients at baseline.", table[~later], "Patients")
 
 
-def _one_visit(result: TrialResult) -> Iterator[Block]:
+def _one_visit(result: TrialResult, distribution: Chart) -> Iterator[Block]:
     has_changes = result.changes is not None
     counts = "Tables 2 and 3 give" if has_changes else "Table 2 gives"
     yield Text(f"{_shares_prose(result)} {counts} the counts, and Figure 1 the whole distribution.")
     yield from page.count_blocks(result)
-    yield next(page.share_charts(result))
+    yield distribution
     figure = ", and Figure 2 their difference" if means.compared(result) else ""
     yield Text(" ".join([*means.sentences(result), f"Table {4 if has_changes else 3} gives the means{figure}."]))
     yield from page.mean_blocks(result)

@@ -112,13 +112,13 @@ def _comparison(row: Any, result: TrialResult) -> str:
     return f"{text}. The number needed to treat is {number_needed(row, spec)}."
 
 
-def _compared(tally: Tally) -> list[Any]:
+def compared_arms(tally: Tally) -> list[Any]:
     return list(tally.differences.dropna(subset="difference").itertuples())
 
 
 def answer(result: TrialResult) -> str:
     """The rule and who met it. One comparison fits in too."""
-    spec, rows, compared = result.spec, _rows(result.complete), _compared(result.complete)
+    spec, rows, compared = result.spec, _rows(result.complete), compared_arms(result.complete)
     start = f"{capital(rule(spec))} was reached by"
     if len(rows) == 1:
         where = "of patients" if spec.arm is None else f"in {arm_name(result, rows[0].Index)}"
@@ -131,7 +131,7 @@ def answer(result: TrialResult) -> str:
 
 def comparisons(result: TrialResult) -> list[str]:
     """Those that do not fit in the answer."""
-    rows, reference = _compared(result.complete), arm_name(result, result.patients.arms[0])
+    rows, reference = compared_arms(result.complete), arm_name(result, result.patients.arms[0])
     lines = [f"{arm_name(result, row.Index)} against {reference}: {_comparison(row, result)}" for row in rows]
     return list(map(capital, lines)) if len(lines) > 1 else []
 
@@ -148,7 +148,7 @@ def basis(result: TrialResult) -> str:
             for row, name in zip(rows, names, strict=False)
         )
         counts = listed(parts, most=len(rows))
-    compared = _compared(result.complete)
+    compared = compared_arms(result.complete)
     unclear = len(compared) == 1 and compared[0].low <= 0 <= compared[0].high
     caution = "The data do not show that the arms differ. " if unclear else ""
     return f"{caution}The counts are {counts}. {_missing(result)}"
@@ -162,7 +162,7 @@ def _missing(result: TrialResult) -> str:
     start = f"{text} With {'them' if missing > 1 else 'that one'} counted as not reaching the threshold,"
     if len(rows := _rows(other)) == 1:
         return f"{start} the share is {percent(rows[0].share, 1)} ({share_span(rows[0])})."
-    if len(compared := _compared(result.complete)) == 1 == len(other.differences):
+    if len(compared := compared_arms(result.complete)) == 1 == len(other.differences):
         row = next(other.differences.itertuples())
         return f"{start} the difference is {points(row.difference)} percentage points ({points_span(row)})."
     return f"{text} A second analysis counts them as not reaching the threshold." if compared else text

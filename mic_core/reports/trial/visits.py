@@ -49,7 +49,7 @@ def overview_blocks(results: Visits) -> Iterator[Block]:
 def _table(results: Visits) -> pd.DataFrame:
     rows = []
     for result in results:
-        gaps = {row.Index: row for row in result.differences.dropna(subset="difference").itertuples()}
+        gaps = {row.Index: row for row in words.compared_arms(result.complete)}
         for place, arm in enumerate(result.arms.itertuples()):
             row = {
                 "Visit": "" if place else quoted(visit_name(result.spec)),

@@ -7,6 +7,7 @@ import streamlit as st
 
 from mic_core.battery.norms import Measure
 from mic_core.battery.pairing import columns_for_tests
+from mic_core.battery.person import score_names
 from mic_core.errors import InputError, listed, quoted
 from mic_core.examples import SQUAD
 from mic_core.patients.suggest import split_visit
@@ -79,7 +80,7 @@ def _tests(
     upload: Upload, layout: PatientTable, wanted: Sequence[str], visit: tuple[list[str], str], no_baseline: bool
 ) -> dict[str, _Test]:
     """A test that was skipped for want of columns comes back when a corrected file has them."""
-    draft, (names, retest), visits = upload.draft, visit, _visits(no_baseline)
+    draft, (names, retest), visits = upload.draft, visit, score_names(no_baseline)
     likely: list[Any] = state.remember("group pairs", (wanted, names), lambda _: columns_for_tests(wanted, names))
     named: Mapping[str, tuple[str, ...]] = {name: (name,) for name in names} if no_baseline else layout.pairs
     own = {name_key(name): columns for name, columns in named.items()}
@@ -102,10 +103,6 @@ def _tests(
     }
 
 
-def _visits(no_baseline: bool) -> tuple[str, ...]:
-    return ("score",) if no_baseline else ("baseline", "retest")
-
-
 def _choose_columns(upload: Upload, layout: PatientTable, tests: dict[str, _Test]) -> str | None:
     """Returns the column of ids."""
     table, names = layout.table, list(dict.fromkeys(layout.table.frame.columns))
@@ -114,7 +111,7 @@ def _choose_columns(upload: Upload, layout: PatientTable, tests: dict[str, _Test
     person = fields.column(ids, "Name or id", table, names, "It labels each person's results.", empty="Row numbers")
     for name, (skip, *visits) in tests.items():
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-            for choice, visit in zip(visits, _visits(len(visits) == 1), strict=True):
+            for choice, visit in zip(visits, score_names(len(visits) == 1), strict=True):
                 label, help = show.markdown(f"{quoted(name)}, {visit}", quotes=False), "The column with this score."
                 fields.column(choice, label, table, names, help, disabled=bool(skip.get()), width=PICKER_WIDTH)
             fields.tick(skip, show.markdown(f"Skip {quoted(name)}"), "Assess the group without this test.")

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from plotly.graph_objects import Figure
 
 from mic_core.battery import nelson
 from mic_core.battery.base_rates import USUAL_CUTOFFS, base_rates, decision_rules
@@ -22,19 +23,18 @@ from mic_core.ui.slider import Frame, live_charts
 _PAPERS_INDICES = 15
 
 
-def picture_frame(battery: Battery) -> Frame:
-    """The picture, and the page's sentences above it."""
-    figures = {
+def _picture_charts(battery: Battery) -> dict[str, Figure]:
+    return {
         "100-healthy-people": charts.people_plot(battery.rate, battery.required),
         "number-of-declines": charts.declines_plot(battery.rates, battery.required),
     }
-    return Frame(figures, {name: [text] for name, text in sentences(battery).items()})
 
 
 @lru_cache(maxsize=400)
 def shared_frame(**sliders: Any) -> Frame:
-    """Kept for all visitors, since a class drags through the same settings."""
-    return picture_frame(with_common_correlation(**sliders))
+    """The picture and the sentences above it. Kept for all visitors, since a class drags through the same settings."""
+    battery = with_common_correlation(**sliders)
+    return Frame(_picture_charts(battery), {name: [text] for name, text in sentences(battery).items()})
 
 
 def sentences(battery: Battery) -> dict[str, str]:
@@ -45,7 +45,7 @@ def sentences(battery: Battery) -> dict[str, str]:
 
 
 def picture(battery: Battery) -> None:
-    live_charts(picture_frame(battery).charts, [4, 5])
+    live_charts(_picture_charts(battery), [4, 5])
 
 
 def figures(battery: Battery) -> None:

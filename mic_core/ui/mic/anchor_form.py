@@ -132,7 +132,7 @@ def anchor_form(draft: Draft, scored: Scored, goal: str, more: DeltaGenerator) -
 def _groups(draft: Draft, scored: Scored, anchor: Anchor, scope: tuple[Any, str]) -> dict[str, Choice]:
     """No answer starts in a group because of its patients' scores. A doubtful one starts in none."""
     answers = dict(enumerate(anchor.answers.values))
-    on_scale = {code: value for code, value in answers.items() if code not in anchor.non_answers | anchor.doubtful}
+    on_scale = {code: value for code, value in answers.items() if code in anchor.on_scale}
     is_binary = {anchor.answers.keys[code] for code in on_scale} == {0, 1} and not anchor.rated_twice
     changed = [
         value
@@ -214,11 +214,7 @@ def _no_change(draft: Draft, anchored: Anchored) -> Any:
         draft.ignore("no_change")
         return None
     stated = fields.among(draft.choice("no_change", anchored.question), others)
-    order = [
-        anchored.code(value)
-        for value in anchored.values
-        if anchored.code(value) not in anchored.anchor.non_answers | anchored.anchor.doubtful
-    ]
+    order = [code for code in map(anchored.code, anchored.values) if code in anchored.anchor.on_scale]
     if evident is None and anchored.anchor.in_order(order):
         evident = middle_beside_cut(order, [anchored.code(value) for value in anchored.group("changed")])
     default = next((value for value in others if anchored.code(value) == evident), None)

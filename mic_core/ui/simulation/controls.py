@@ -102,7 +102,7 @@ def sliders_for(scale: ScoreScale) -> dict[str, Slider]:
 
 def _adapted(values: Mapping[str, Any]) -> dict[str, Slider | FreeText]:
     scale = scale_of(values)
-    sliders, width = sliders_for(scale), FreeText("Target width", f"{4 * scale.unit:.2g}")
+    sliders, width = sliders_for(scale), FreeText("Target width", scale.usual_width)
     return {**sliders, **step_sliders(MIC_LESSON, sliders, values), "width": width}
 
 

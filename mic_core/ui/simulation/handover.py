@@ -29,7 +29,7 @@ def simulate_study(result: MicResult) -> None:
         f"The sliders stop short of the study's {listed(moved)}." if moved else "",
     ]
     st.session_state[_NOTE] = " ".join(filter(None, notes))
-    LINK.set_from_data(LINK.starts | values | nearest | {"width": f"{4 * scale_of(values).unit:.2g}"})
+    LINK.set_from_data(LINK.starts | values | nearest | {"width": scale_of(values).usual_width})
     st.switch_page(frame.path("simulate"))
 
 
