@@ -166,3 +166,38 @@ def test_a_block_is_pasted_over_the_example_with_its_headings(browser, server):
     press(page, "Control+v")
     expect(answer(page)).to_contain_text("1 of 2 declined")
     expect(page.get_by_text("From a synthetic example")).to_have_count(0)
+
+
+def name_the_person(page, name, date):
+    """The popover is closed again, which takes its fields off the page."""
+    click(page, "Name and dates")
+    for label, text in (("Name or id", name), ("Baseline: date", date)):
+        page.get_by_role("textbox", name=label).fill(text)
+        page.keyboard.press("Enter")
+        settle(page)
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("textbox", name="Name or id")).to_have_count(0)
+
+
+def enter_scores(page, baseline, retest):
+    for column, score in ((RETEST - 1, baseline), (RETEST, retest)):
+        begin_typing(page, 0, column, score)
+        press(page, "Enter")
+        settle(page)
+    expect(answer(page)).to_contain_text("of 1 ")
+
+
+def test_a_name_and_dates_stay_with_their_own_person(browser, server):
+    page = open_page(browser, f"{server}/reliable_change")
+    name_the_person(page, "First-Zq17", "2001-02-03")
+    click(page, "Next person")
+    enter_scores(page, "90", "60")
+    said = page.get_by_test_id("stMain").inner_text() + word_text(download(page, "Word report"))
+    assert "First-Zq17" not in said and "2001-02-03" not in said
+
+    name_the_person(page, "Second-Xw42", "2004-05-06")
+    click(page, "Bring back my table")
+    expect(answer(page)).to_contain_text("2 of 5 declined")
+    report = word_text(download(page, "Word report"))
+    assert "First-Zq17" in report and "2001-02-03" in report
+    assert "Second-Xw42" not in report and "2004-05-06" not in report

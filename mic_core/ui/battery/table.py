@@ -155,7 +155,8 @@ def _label(desk: Desk, name: str, label: str, help: str) -> None:
     def put(text: str) -> None:
         desk.sheet = replace(desk.sheet, labels={**desk.sheet.labels, name: text})
 
-    choice = Choice(f"{desk.name} label {name}", lambda: desk.sheet.labels.get(name), put)
+    key = f"{desk.name} sheet {desk.replacements} label {name}"
+    choice = Choice(key, lambda: desk.sheet.labels.get(name), put)
     fields.text(choice, label, help, max_chars=80, width=280)
 
 

@@ -28,6 +28,9 @@ class Editor(ABC, Generic[T]):
     drawn: tuple[T, Any] | None = None
     """What the grid on the page started from, and how it looks."""
     grids: int = 0
+    replacements: int = 0
+    """How often another sheet has taken this one's place. A field about the sheet needs it in its key: a closed
+    popover keeps its fields' old text in the browser, and would send that back as if it had been typed."""
 
     @property
     @abstractmethod
@@ -42,13 +45,21 @@ class Editor(ABC, Generic[T]):
         """Show `new`, with a way back."""
         if self.has_work:
             self.earlier.append(self.sheet)
-        self.sheet, self.drawn, self.note = new, None, note
+        self._show(new, note)
 
     def go_back(self) -> None:
         """What is in the table now goes to the back of the queue."""
-        if self.earlier:
-            self.earlier[:0] = [self.sheet] if self.has_work else []
-            self.sheet, self.drawn, self.note = self.earlier.pop(), None, None
+        if not self.earlier:
+            return
+        if self.has_work:
+            self.earlier.insert(0, self.sheet)
+        self._show(self.earlier.pop(), None)
+
+    def _show(self, sheet: T, note: Text | None) -> None:
+        self.sheet = sheet
+        self.note = note
+        self.drawn = None
+        self.replacements += 1
 
     def begin(self, look: object = None) -> T:
         """What the grid starts from. Call it before `grid`.
