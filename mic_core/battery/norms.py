@@ -11,13 +11,13 @@ import pandas as pd
 
 from mic_core.battery.correlation import MAX_INDICES
 from mic_core.battery.outliers import check_outliers
-from mic_core.battery.pairing import check_pairs
 from mic_core.battery.reliable_change import Norms, check_norms
 from mic_core.checks import check_count, check_direction
 from mic_core.errors import InputError, quoted
 from mic_core.patients.codes import check_no_codes
 from mic_core.patients.doubts import check_same_scale
 from mic_core.patients.numbers import number_columns
+from mic_core.patients.pairs import check_names_agree, check_visits_agree
 from mic_core.tables.columns import as_list, check_chosen_once, get_column
 from mic_core.types import Array, Codes
 
@@ -136,7 +136,8 @@ def paired_scores(
     for name in (columns := [*baseline, *retest]):
         get_column(frame, name)
     check_chosen_once(columns)
-    check_pairs(baseline, retest, list(frame.columns), as_list(confirmed))
+    for first, second in zip(baseline, retest, strict=True):
+        check_names_agree(frame, [first], [second], as_list(confirmed))
     values, tests = number_columns(frame, columns, missing=missing), len(baseline)
     check_no_codes(
         frame, columns, values, [(j, tests + j) for j in range(tests)], missing=missing, real=real, pass_outliers=True
@@ -144,6 +145,7 @@ def paired_scores(
     scores = values.reshape(len(frame), 2, tests)
     for test, pair in enumerate(zip(baseline, retest, strict=True)):
         check_same_scale(scores[:, 0, test], scores[:, 1, test], pair, as_list(confirmed))
+        check_visits_agree(scores[:, :, test], pair, as_list(confirmed))
     return scores
 
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from mic_core.errors import InputError, Remedy, quoted
-from mic_core.patients.doubts import doubt_name
 from mic_core.patients.suggest import split_visit, visit_pairs
 from mic_core.tables.headings import name_key
 
@@ -47,27 +45,3 @@ def columns_for_tests(tests: Sequence[str], columns: Sequence[str]) -> list[tupl
         pairs.get(name_key(test)) or (pairs.get(stem) if stems.count(stem) == 1 and stem not in shared else None)
         for test, stem in zip(tests, stems, strict=True)
     ]
-
-
-def check_pairs(
-    baseline: Sequence[str], retest: Sequence[str], columns: Sequence[str], confirmed: Sequence[str]
-) -> None:
-    """Ask about a pair whose names speak against it, unless that doubt is among the `confirmed` ones."""
-    paired = {_stem(pair[0]) for pair in visit_pairs([str(column) for column in columns])}
-    for first, second in zip(baseline, retest, strict=True):
-        start, end = split_visit(str(first))[1], split_visit(str(second))[1]
-        name = doubt_name("one test", [first, second])
-        if name in confirmed or start is None or end is None:
-            continue
-        if _stem(first) != _stem(second) and paired & {_stem(first), _stem(second)}:
-            doubt = "they are two different tests"
-        elif _stem(first) == _stem(second) and start > end:
-            doubt = "the retest came first, which would turn every decline into an improvement"
-        else:
-            continue
-        raise InputError(
-            f"{quoted(first)} is paired with the retest {quoted(second)}. Their names suggest that {doubt}. Choose "
-            "other columns, or say that the pair is right.",
-            hint=f"confirmed={[name]}",
-            remedies=[Remedy("This pair is right", "Use these two columns as one test.", {"confirmed": [name]})],
-        )

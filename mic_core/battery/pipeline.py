@@ -129,7 +129,8 @@ def _scores(frame: pd.DataFrame, file: ScoreFile) -> tuple[Array, pd.DataFrame]:
         scores = single_scores(frame, visits[0], missing=file.missing, real=file.real)
     else:
         scores = paired_scores(frame, *visits, missing=file.missing, real=file.real, confirmed=file.confirmed)
-    again = repeated_rows(frame, file.repeated_ids, id=file.id, in_use=[name for visit in visits for name in visit])
+    in_use = [name for visit in visits for name in visit]
+    again = repeated_rows(frame, file.repeated_ids, id=[] if file.id is None else [file.id], in_use=in_use)
     return scores[~again], frame[~again]
 
 

@@ -48,6 +48,7 @@ def estimate_mic(
     real: Codes | None = None,
     where: Codes | None = None,
     reshaping: Mapping[str, Any] | None = None,
+    patient_id: str | Sequence[str] = (),
     repeated_ids: str | None = None,
     confirmed: Sequence[str] = (),
     instrument: str = "",
@@ -123,6 +124,8 @@ def estimate_mic(
     missing, real : dict, optional
         By column, the values that are codes for a gap, such as ``{"post": [999]}``, and those that only look so. An
         empty `missing` list says that all of a column's values are real.
+    patient_id : str or list of str, optional
+        The columns that together name a patient, such as ``["site", "id"]``. By default a column of ids is looked for.
     repeated_ids, confirmed
         Answers to questions about the columns. The error that asks names the value to give.
     subgroup, leave_out, reference
@@ -185,6 +188,7 @@ def estimate_threshold(
     real: Codes | None = None,
     where: Codes | None = None,
     reshaping: Mapping[str, Any] | None = None,
+    patient_id: str | Sequence[str] = (),
     repeated_ids: str | None = None,
     confirmed: Sequence[str] = (),
     instrument: str = "",
@@ -218,7 +222,7 @@ def estimate_threshold(
         The answers of each group. Patients with any other answer are left out, and counted.
     higher_is_better : bool
         Which way the score runs.
-    scale, combine, reverse, prorate, points, missing, real, where, reshaping, repeated_ids, confirmed
+    scale, combine, reverse, prorate, points, missing, real, where, reshaping, patient_id, repeated_ids, confirmed
         How the patients and their scores are taken from the table, as in `estimate_mic`.
     score_reliability, anchor_reliability, order, lead, subgroup, leave_out, reference
         As in `estimate_mic`.

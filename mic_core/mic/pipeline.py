@@ -14,6 +14,7 @@ from mic_core.mic.headline import check_lead
 from mic_core.mic.items.latent import LatentResult, analyse_items
 from mic_core.mic.result import MicResult
 from mic_core.mic.study import same_patients, select_study
+from mic_core.patients.characteristics import check_characteristics
 from mic_core.patients.selection import select_rows
 from mic_core.progress import part_of
 from mic_core.specs.study import StudySpec
@@ -31,6 +32,7 @@ def run_study(
     check_lead(spec)
     check_progress(progress)
     study = select_study(select_rows(table, spec), spec)
+    check_characteristics(study.selection.table, spec.characteristics, spec)
     if latent and not same_patients(latent.study, study):
         raise InputError("The item-level result is from other patients, items or groups. Give both the same arguments.")
     fit_items = spec.item_level and not (latent and latent.spec.seed == spec.seed)

@@ -1,19 +1,107 @@
-"""Find the people who have more than one row in a table that should have one each."""
+"""Which columns name a patient, and who has more than one row in a table that should have one each."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
 
 from mic_core.checks import check_choice
-from mic_core.errors import InputError, Remedy, listed, quoted
+from mic_core.errors import InputError, Remedy, listed, plain, quoted
 from mic_core.tables.columns import get_column
+from mic_core.tables.headings import name_key
 from mic_core.tables.row_labels import is_id_name
 from mic_core.tables.table import locate
 from mic_core.types import Array
 
+RESHAPED_IDS = "reshaped_ids"
+"""The entry of a reshaped frame's `attrs` that lists the columns that name a patient."""
+
 _FEWEST_IDS = 10
-_MOST_ROWS_EACH = 12
+_MOST_ROWS_TO_AN_UNNAMED_ID = 12
+"""A first column with more rows to a value holds categories, unless its name says that it is an id."""
+_SITE_NAME = re.compile(
+    r"(study|trial)?(site|cent(er|re|ro|rum)|zentrum|clinic|klinik|hospital|institution|practice|cohort|study)"
+    r"(id|no|nr|num|number|code|name)?"
+)
+
+
+def is_site_name(name: object) -> bool:
+    """Whether a column with this name says where a patient was recruited."""
+    return _SITE_NAME.fullmatch(name_key(name)) is not None
+
+
+def id_columns(frame: pd.DataFrame, stated: Sequence[str] = (), in_use: Collection[str] = ()) -> pd.DataFrame | None:
+    """The columns that together name a patient, or None if the table has no ids.
+
+    They are the `stated` ones, or those that the table was reshaped by. Failing both, one column is looked for, though
+    not among those `in_use`.
+    """
+    reshaped_by = [name for name in frame.attrs.get(RESHAPED_IDS, ()) if name in frame.columns]
+    if set(stated) <= set(reshaped_by):
+        stated = reshaped_by
+    if stated:
+        return pd.concat([get_column(frame, name) for name in stated], axis=1)
+    position = _position_of_id(frame, in_use)
+    return None if position is None else frame.iloc[:, [position]]
+
+
+def number_patients(ids: pd.DataFrame) -> Array:
+    """Number the patients in the order of their first rows. A row with a gap in any of the columns gets -1."""
+    numbers = ids.groupby(list(ids.columns), sort=False, observed=True).ngroup()
+    return numbers.fillna(-1).to_numpy(int)
+
+
+def patient_name(ids: pd.DataFrame, position: int) -> str:
+    """The id in one row, such as "17", or "site 2, id 17"."""
+    if ids.shape[1] == 1:
+        return plain(ids.iat[position, 0])
+    return ", ".join(f"{name} {plain(ids.iat[position, place])}" for place, name in enumerate(ids.columns))
+
+
+def site_that_shares_ids(frame: pd.DataFrame, keys: Sequence[str]) -> str | None:
+    """The column of sites, if two sites have rows that agree in all the `keys`, such as the id and the visit."""
+    unique_names = frame.columns.drop_duplicates(keep=False)
+    if not set(keys) <= set(unique_names):
+        return None
+    for name in unique_names:
+        if name not in keys and is_site_name(name):
+            at_each_site = frame[[*keys, name]].dropna().drop_duplicates()
+            if at_each_site.duplicated(list(keys)).any():
+                return name
+    return None
+
+
+def shared_ids_message(id: str, site: str) -> str:
+    """The start of the question whether each site numbers its own patients."""
+    return (
+        f"The same values of {quoted(id)} occur under different values of {quoted(site)}. The ids may start again at "
+        "each, so that one id stands for several patients."
+    )
+
+
+def sites_remedy(site: str, changes: dict[str, object]) -> Remedy:
+    """The answer that each site numbers its own patients."""
+    return Remedy(f"Each {quoted(site)} has its own patients", "The two columns together name a patient.", changes)
+
+
+def check_ids_across_sites(frame: pd.DataFrame, in_use: Collection[str]) -> None:
+    """Ask whether an id that occurs at two sites is one patient, in a table that is not reshaped."""
+    if not any(map(is_site_name, frame.columns)):
+        return
+    ids = id_columns(frame, in_use=in_use)
+    if ids is None or ids.shape[1] > 1:
+        return
+    (id,) = ids.columns
+    if (site := site_that_shares_ids(frame, [id])) is not None:
+        raise InputError(
+            f"{shared_ids_message(id, site)} Say what names a patient.",
+            hint=f"patient_id={[site, id]} or patient_id={[id]}",
+            remedies=[
+                sites_remedy(site, {"patient_id": [site, id]}),
+                Remedy("An id is always the same patient", "Wherever they were seen.", {"patient_id": [id]}),
+            ],
+        )
 
 
 def repeated_rows(
@@ -21,32 +109,31 @@ def repeated_rows(
     choice: str | None,
     *,
     among: Array | None = None,
-    id: str | None = None,
+    id: Sequence[str] = (),
     in_use: Collection[str] = (),
 ) -> Array:
     """Mark the rows to leave out because an earlier row has their id.
 
     `choice` is "first", "all", or None to ask if any id is repeated. Only the rows that `among` marks are compared.
-    Without an `id` the column is looked for, though not among those `in_use`.
+    `id` and `in_use` are as for `id_columns`.
     """
     repeats = np.zeros(len(frame), bool)
     if choice is not None and check_choice(choice, "choice for repeated ids", ("first", "all")) == "all":
         return repeats
-    rows = np.arange(len(frame)) if among is None else np.flatnonzero(among)
-    if id is not None:
-        ids = get_column(frame, id).iloc[rows]
-    elif (position := _id_column(frame, rows, in_use)) is not None:
-        ids = frame.iloc[rows, position]
-    else:
+    if (ids := id_columns(frame, id, in_use)) is None:
         return repeats
-    repeats[rows] = (ids.duplicated() & ids.notna()).to_numpy()
+    rows = np.arange(len(frame)) if among is None else np.flatnonzero(among)
+    patients = number_patients(ids.iloc[rows])
+    repeats[rows] = pd.Series(patients).duplicated().to_numpy() & (patients >= 0)
     if choice is None and repeats.any():
-        first = ids[repeats[rows]].iloc[0]
-        where = listed((locate(frame, int(row)) for row in rows[ids.isin([first])][:50]), most=3)
+        first_repeated = patients[repeats[rows]][0]
+        own_rows = rows[patients == first_repeated]
+        where = listed((locate(frame, int(row)) for row in own_rows), most=3)
         raise InputError(
-            f"The column {quoted(ids.name)} has {quoted(first)} in {where}. Rows that repeat an earlier id: "
-            f"{repeats.sum():,} of {len(rows):,}. Someone who is counted twice makes the result look more certain than "
-            "it is. If the file has a row per visit, say so. Otherwise choose which rows count.",
+            f"The id {quoted(patient_name(ids, own_rows[0]))} of {listed(map(quoted, ids.columns))} is in {where}. "
+            f"Rows that repeat an earlier id: {repeats.sum():,} of {len(rows):,}. Someone who is counted twice makes "
+            "the result look more certain than it is. If the file has a row per visit or per measure, say so. "
+            "Otherwise choose which rows count.",
             hint="repeated_ids='first' or 'all'",
             remedies=[
                 Remedy("Keep the first row of each id", "The others are left out.", {"repeated_ids": "first"}),
@@ -56,25 +143,27 @@ def repeated_rows(
     return repeats
 
 
-def id_column(frame: pd.DataFrame, in_use: Collection[str] = ()) -> pd.Series | None:
-    """The column that holds the patients' ids, if there is one outside the columns that are `in_use`."""
-    position = _id_column(frame, np.arange(len(frame)), in_use)
-    return None if position is None else frame.iloc[:, position]
+def _position_of_id(frame: pd.DataFrame, in_use: Collection[str]) -> int | None:
+    """Of the columns that are named like an id, the one that tells most rows apart. Failing those, the first column."""
+    distinct = {
+        position: frame.iloc[:, position].nunique()
+        for position, name in enumerate(frame.columns)
+        if is_id_name(name, first=position == 0) and name not in in_use
+    }
+    for position, count in sorted(distinct.items(), key=lambda entry: -entry[1]):
+        # A "study id" with few values names the study, and with many it names the patient.
+        names_a_site = is_site_name(frame.columns[position]) and count * _MOST_ROWS_TO_AN_UNNAMED_ID < len(frame)
+        if count > 1 and not names_a_site:
+            return position
+    return 0 if frame.columns[0] not in in_use and _first_column_holds_ids(frame) else None
 
 
-def _id_column(frame: pd.DataFrame, rows: Array, in_use: Collection[str]) -> int | None:
-    """One that is named like an id or, in any language, a first column that tells rows apart as well as all do."""
-    named = [position for position, name in enumerate(frame.columns) if is_id_name(name)]
-    for position in named + ([0] if is_id_name(frame.columns[0], first=True) else []):
-        if frame.columns[position] not in in_use:
-            ids = frame.iloc[rows, position]
-            if ids.nunique() > 1 and ids.count() <= _MOST_ROWS_EACH * ids.nunique():
-                return position
-    if frame.columns[0] in in_use:
-        return None
-    first = frame.iloc[rows, 0].dropna()
+def _first_column_holds_ids(frame: pd.DataFrame) -> bool:
+    """In any language: whether it holds codes that seldom repeat, or tells rows apart as well as all columns do."""
+    first = frame.iloc[:, 0].dropna()
     distinct = first.nunique()
-    if distinct == len(first) or distinct < max(_FEWEST_IDS, len(first) / _MOST_ROWS_EACH):
-        return None
-    coded = distinct >= 0.9 * len(first) and first.astype(str).str.fullmatch(r"[A-Za-z]+[-_ ]?\d[\d_-]*").all()
-    return 0 if coded or len(frame.iloc[rows[frame.iloc[rows, 0].notna()]].drop_duplicates()) == distinct else None
+    if distinct == len(first) or distinct < max(_FEWEST_IDS, len(first) / _MOST_ROWS_TO_AN_UNNAMED_ID):
+        return False
+    if distinct >= 0.9 * len(first) and first.astype(str).str.fullmatch(r"[A-Za-z]+[-_ ]?\d[\d_-]*").all():
+        return True
+    return len(frame[frame.iloc[:, 0].notna()].drop_duplicates()) == distinct

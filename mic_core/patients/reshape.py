@@ -1,6 +1,7 @@
 """A long file, with a row per visit or per visit and measure, to a table with a row per patient."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +10,15 @@ import pandas as pd
 
 from mic_core.errors import InputError, Remedy, listed, plain, quoted
 from mic_core.patients.filters import matching_rows, rows_of_chosen_patients, value_per_patient, varies_within
+from mic_core.patients.ids import (
+    RESHAPED_IDS,
+    number_patients,
+    patient_name,
+    shared_ids_message,
+    site_that_shares_ids,
+    sites_remedy,
+)
+from mic_core.patients.pairs import RESHAPED_VISITS
 from mic_core.patients.suggest import likely_measure_columns
 from mic_core.specs.reshaping import Reshaping
 from mic_core.tables.columns import Categories, as_list, category_column, get_column
@@ -23,7 +33,7 @@ _MOST_ARM_CODES = 4
 def to_wide(
     frame: pd.DataFrame,
     *,
-    id: str,
+    id: str | Sequence[str],
     visit: str,
     baseline: Any,
     follow_up: Any,
@@ -43,8 +53,10 @@ def to_wide(
     ----------
     frame : DataFrame
         As `read_table` returns it.
-    id, visit : str
-        The columns that say whose row it is, and of which visit.
+    id : str or list of str
+        The column that says whose row it is. If ids start again at each site, give both: ``["site", "id"]``.
+    visit : str
+        The column that says of which visit a row is.
     baseline, follow_up : value or list of values
         What the column `visit` calls the two visits. List several names for one visit only if each person has one or
         the other, as when each arm has its own event name.
@@ -62,8 +74,8 @@ def to_wide(
     Returns
     -------
     DataFrame
-        The id, and every other column or measure twice, as "column (visit)" with the first name that was given for the
-        visit. People who lack a visit keep their row.
+        The id's columns, and every other column or measure twice, as "column (visit)" with the first name that was
+        given for the visit. People who lack a visit keep their row.
 
     Examples
     --------
@@ -78,10 +90,12 @@ def to_wide(
 def widen(table: Table, choices: Reshaping) -> Table:
     """As `to_wide`, carrying the labels over and counting the rows that are not used."""
     received, where = len(table.frame), choices.where or {}
-    frame = table.frame[
-        rows_of_chosen_patients(table.frame, where, pd.factorize(get_column(table.frame, choices.id))[0])
-    ]
-    people, ids = pd.factorize(get_column(frame, choices.id))
+    all_ids = pd.concat([get_column(table.frame, name) for name in choices.id_columns], axis=1)
+    _check_ids_across_sites(table.frame, choices)
+    of_chosen_patients = rows_of_chosen_patients(table.frame, where, number_patients(all_ids))
+    frame = table.frame[of_chosen_patients]
+    people = number_patients(all_ids[of_chosen_patients])
+    ids = all_ids[of_chosen_patients].dropna().drop_duplicates().reset_index(drop=True)
     kept, visits = matching_rows(frame, where), category_column(frame, choices.visit)
     events = [as_list(choices.baseline), as_list(choices.follow_up)]
     chosen = [_rows_of_visit(visits, names, kept, people, ids, choices.visit) for names in events]
@@ -93,8 +107,8 @@ def widen(table: Table, choices: Reshaping) -> Table:
     if choices.measure is None:
         long.check_one_measure(chosen[0] | chosen[1], visits)
     facts = long.patient_facts(visits, events[0])
-    parts, joined = [pd.DataFrame({choices.id: ids})], 0
-    origin: dict[str, str] = {}
+    parts, joined = [ids], 0
+    origin = {name: name for name in choices.id_columns}
     for (event, *_), rows in zip(events, chosen, strict=True):
         positions = np.flatnonzero(rows & (people >= 0))
         part = long.at_visit(positions, event, facts)
@@ -116,17 +130,35 @@ def widen(table: Table, choices: Reshaping) -> Table:
     def renamed(labels: dict[str, Any]) -> dict[str, Any]:
         return {new: labels[old] for new, old in origin.items() if old in labels}
 
+    wide = pd.concat(parts, axis=1)
+    wide.attrs[RESHAPED_IDS] = choices.id_columns
+    wide.attrs[RESHAPED_VISITS] = [plain(names[0]) for names in events]
     return replace(
         table,
-        frame=pd.concat(parts, axis=1),
+        frame=wide,
         variable_labels=renamed(table.variable_labels),
         value_labels=renamed(table.value_labels),
         notes=(*table.notes, note),
     )
 
 
+def _check_ids_across_sites(frame: pd.DataFrame, choices: Reshaping) -> None:
+    """Ask if one id has the same visit at two sites. A filter on the site would hide that, so all rows count."""
+    if choices.repeated_visits is not None or len(choices.id_columns) > 1:
+        return
+    (id,) = choices.id_columns
+    site = site_that_shares_ids(frame, [id, choices.visit])
+    if site is not None and site != choices.measure:
+        clash = Clash(shared_ids_message(id, site)).question()
+        raise InputError(
+            f"{shared_ids_message(id, site)} If they do not, say which of a patient's rows for one visit counts.",
+            hint=f"id={[site, id]}, or {clash.hint}",
+            remedies=[sites_remedy(site, {"reshaping": {"id": [site, id]}}), *clash.remedies],
+        )
+
+
 def _rows_of_visit(
-    visits: Categories, names: list[Any], kept: Array, people: Array, ids: pd.Index, visit: str
+    visits: Categories, names: list[Any], kept: Array, people: Array, ids: pd.DataFrame, visit: str
 ) -> Array:
     """Marks the `kept` rows that have one of the visit's names."""
     if not names:
@@ -142,8 +174,9 @@ def _rows_of_visit(
         )
     if len(names) > 1 and varies_within(visits.codes[rows], people[rows]):
         counts = pd.Series(visits.codes[rows]).groupby(people[rows]).nunique().drop(-1, errors="ignore")
+        patient = patient_name(ids, counts.idxmax())
         raise InputError(
-            f"The id {quoted(ids[counts.idxmax()])} has rows of more than one of {listed(map(quoted, names))}, so "
+            f"The id {quoted(patient)} has rows of more than one of {listed(map(quoted, names))}, so "
             "these are different visits. Choose one of them. Several names can be one visit only if each patient has "
             "one or the other."
         )
@@ -153,7 +186,7 @@ def _rows_of_visit(
 class _LongRows:
     """A long table's rows, with the number of the patient that each belongs to."""
 
-    def __init__(self, frame: pd.DataFrame, people: Array, ids: pd.Index, choices: Reshaping) -> None:
+    def __init__(self, frame: pd.DataFrame, people: Array, ids: pd.DataFrame, choices: Reshaping) -> None:
         self.frame, self.people, self.ids, self.choices = frame, people, ids, choices
         self.others = frame.loc[:, ~frame.columns.isin(choices.key_columns)]
         if choices.measure is None:
@@ -238,7 +271,11 @@ class _LongRows:
         def clash(rows: Array) -> Clash:
             person = part.index[rows.argmax()]
             where = listed(locate(self.frame, int(row)) for row in positions[rows & (part.index == person)])
-            return Clash(f"The id {quoted(self.ids[person])} has the visit {quoted(event)} more than once, in {where}.")
+            return Clash(
+                f"The id {quoted(patient_name(self.ids, person))} has the visit {quoted(event)} more than once, in "
+                f"{where}. If these are different patients, as when ids start again at each site, choose the column "
+                "that tells them apart as part of the id."
+            )
 
         groups = part.groupby(level=0)
         merged = groups.last() if keep == "last" else groups.first()
@@ -263,17 +300,21 @@ def _spelling(name: Any) -> str:
     return text.rstrip("0").rstrip(".") if re.fullmatch(r"\d+\.\d+", text) else text
 
 
-def _join_spellings(people: Array, ids: pd.Index, chosen: list[Array], *, ask: bool) -> tuple[Array, pd.Index]:
+def _join_spellings(people: Array, ids: pd.DataFrame, chosen: list[Array], *, ask: bool) -> tuple[Array, pd.DataFrame]:
     """001 with only a baseline and 1 with only a follow-up are probably one person."""
-    present = [np.isin(np.arange(len(ids)), people[rows]) for rows in chosen]
-    first, second = (
-        {_spelling(name): i for i, name in zip(np.flatnonzero(here & ~there), ids[here & ~there], strict=True)}
-        for here, there in (present, present[::-1])
-    )
+    has_baseline, has_follow_up = (np.isin(np.arange(len(ids)), people[rows]) for rows in chosen)
+
+    def by_spelling(marked: Array) -> dict[tuple[str, ...], int]:
+        rows = ids[marked].itertuples(name=None)
+        return {tuple(map(_spelling, parts)): number for number, *parts in rows}
+
+    first = by_spelling(has_baseline & ~has_follow_up)
+    second = by_spelling(has_follow_up & ~has_baseline)
     pairs = np.array([(first[key], second[key]) for key in first if key in second], int).reshape(-1, 2)
     if len(pairs) and ask:
+        one, other = (quoted(patient_name(ids, number)) for number in pairs[0])
         raise InputError(
-            f"The id {quoted(ids[pairs[0, 0]])} has only a baseline and {quoted(ids[pairs[0, 1]])} only a follow-up. "
+            f"The id {one} has only a baseline and {other} only a follow-up. "
             f"Such pairs, which differ only in case, spacing or zeros: {len(pairs):,}. Say whether each is one person.",
             hint="similar_ids='same' or 'different'",
             remedies=[
@@ -285,4 +326,4 @@ def _join_spellings(people: Array, ids: pd.Index, chosen: list[Array], *, ask: b
     kept[pairs[:, 1]] = False
     recode = np.append(np.cumsum(kept) - 1, -1)
     recode[pairs[:, 1]] = recode[pairs[:, 0]]
-    return recode[people], ids[kept]
+    return recode[people], ids[kept].reset_index(drop=True)

@@ -1,6 +1,7 @@
 """From a table's columns to each person's scores and change."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,10 @@ from mic_core.patients.codes import check_no_codes
 from mic_core.patients.doubts import check_no_total, check_same_scale
 from mic_core.patients.ids import repeated_rows
 from mic_core.patients.numbers import number_columns
+from mic_core.patients.pairs import check_names_agree, check_visits_agree
+from mic_core.patients.steps import Steps, find_steps
 from mic_core.specs.base import Scoring
+from mic_core.tables.columns import get_column
 from mic_core.types import Array
 
 
@@ -32,6 +36,25 @@ class Scores:
     """Marks the rows that are left out because an earlier row has their id. Their `value` is NaN."""
     limits: scales.Range | None = None
     """The lowest and highest possible score of a visit, if the user or the file says what they are."""
+    is_percent: bool = False
+
+    @cached_property
+    def steps(self) -> Steps | None:
+        """Those in which `value` moves. None for a continuous score, and for a percentage."""
+        if self.is_percent:
+            return None
+        is_state = self.visits is not None and self.visits.shape[1] == 1
+        return find_steps(self.value, self.visits, self.noise, is_state=is_state)
+
+    def bar(self, threshold: float, sign: int) -> float:
+        """What `sign * value` must be at least, to reach a threshold on the user's scale."""
+        if self.steps and (step := self.steps.meant_by(threshold)) is not None:
+            return min(sign * threshold, sign * step - self.steps.error) - self.noise
+        return sign * threshold - self.noise
+
+    def reach(self, threshold: float, sign: int) -> Array:
+        """Marks those at the threshold or beyond it. `sign` is 1 if beyond is higher, and otherwise -1."""
+        return sign * self.value >= self.bar(threshold, sign)
 
     @property
     def ends(self) -> scales.Range:
@@ -42,16 +65,22 @@ class Scores:
     def take(self, rows: Array) -> "Scores":
         parts = (None if part is None else part[rows] for part in (self.visits, self.items, self.repeats))
         visits, items, repeats = parts
-        return Scores(self.value[rows], self.noise, visits, items, repeats, self.limits)
+        return Scores(self.value[rows], self.noise, visits, items, repeats, self.limits, self.is_percent)
 
 
 def compute_scores(frame: pd.DataFrame, scoring: Scoring, labels: scales.ValueLabels | None = None) -> Scores:
     """A score for each row of the table. `labels` are the file's value labels, by column."""
-    scores = _combine(frame, scoring, labels or {})
+    for name in scoring.columns:
+        get_column(frame, name)
+    if scoring.baseline:
+        check_names_agree(frame, scoring.baseline, scoring.follow_up, scoring.confirmed)
+    scores = replace(_combine(frame, scoring, labels or {}), is_percent=scoring.change_as == "percent")
     if np.isnan(scores.value).all():
         raise InputError(f"No row has all that is needed for {scoring.describe()}. Check the columns and their gaps.")
+    if scoring.baseline and scores.visits is not None:
+        check_visits_agree(scores.visits, scoring.columns, scoring.confirmed)
     scored = ~np.isnan(scores.value)
-    repeats = repeated_rows(frame, scoring.repeated_ids, among=scored, in_use=scoring.columns)
+    repeats = repeated_rows(frame, scoring.repeated_ids, among=scored, id=scoring.patient_id, in_use=scoring.columns)
     if not repeats.any():
         return scores
     return replace(scores, value=np.where(repeats, np.nan, scores.value), repeats=repeats)

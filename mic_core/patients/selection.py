@@ -7,12 +7,13 @@ import pandas as pd
 
 from mic_core.errors import plain
 from mic_core.patients.filters import matching_rows, rows_of_chosen_patients
-from mic_core.patients.ids import id_column
+from mic_core.patients.ids import check_ids_across_sites, id_columns, is_site_name, number_patients
 from mic_core.patients.reshape import widen
 from mic_core.patients.scoring import Scores, compute_scores
 from mic_core.specs.base import Spec
 from mic_core.specs.reshaping import Reshaping
 from mic_core.tables.columns import category_column, get_column
+from mic_core.tables.row_labels import is_id_name
 from mic_core.tables.table import Table, as_table
 from mic_core.types import Array
 
@@ -48,8 +49,14 @@ class Selection:
 
 def select_rows(data: Table | pd.DataFrame, spec: Spec) -> Selection:
     """Reshape the table as it was read, keep the rows that `spec.where` asks for, and score them."""
-    table = widen(as_table(data), Reshaping(**spec.reshaping)) if spec.reshaping else as_table(data)
-    frame, kept = table.frame, matching_rows(table.frame, spec.where)
+    table = as_table(data)
+    if spec.reshaping:
+        table = widen(table, Reshaping(**spec.reshaping))
+    frame = table.frame
+    kept = matching_rows(frame, spec.where)
+    # An answer about repeated rows does not say whom a filter on the site leaves out.
+    if not spec.patient_id and (spec.repeated_ids is None or any(map(is_site_name, spec.where))):
+        check_ids_across_sites(frame, spec.columns)
     if not kept.all():
         frame, kept = _with_dropouts(frame, spec, kept)
     chosen = replace(table, frame=frame if kept.all() else frame[kept])
@@ -58,9 +65,14 @@ def select_rows(data: Table | pd.DataFrame, spec: Spec) -> Selection:
 
 def _with_dropouts(frame: pd.DataFrame, spec: Spec, kept: Array) -> tuple[pd.DataFrame, Array]:
     """In a long file, a filter on the visit leaves a dropout without a row. Each keeps one, emptied of its scores."""
-    if (ids := id_column(frame, spec.needed_columns)) is None or ids.value_counts().median() <= 1:
+    if (ids := id_columns(frame, spec.patient_id, [*spec.columns, *spec.where])) is None:
         return frame, kept
-    people = pd.factorize(ids)[0]
+    people = number_patients(ids)
+    is_long = np.median(np.bincount(people[people >= 0], minlength=1)) > 1
+    # A first column such as "surgeon_id" names no patient, if the user says that each row is a case of its own.
+    names_patients = spec.repeated_ids != "all" or spec.patient_id or is_id_name(ids.columns[0])
+    if not (is_long and names_patients):
+        return frame, kept
     lost = rows_of_chosen_patients(frame, spec.where, people) & (people >= 0) & ~np.isin(people, people[kept])
     stand_ins = lost & ~pd.Series(np.where(lost, people, -1)).duplicated().to_numpy()
     frame = frame.copy(deep=False)

@@ -3,22 +3,25 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from mic_core.patients.ids import is_site_name
 from mic_core.tables.table import Table
 from mic_core.types import Array
 
 _FIRST, _LAST = -1.0, 1e6
 _DAYS = {"d": 1.0, "w": 7.0, "m": 365.25 / 12, "y": 365.25}
 _UNIT = r"(?P<unit>d|days?|w|wks?|weeks?|m|mo|mths?|months?|y|yrs?|years?)"
-_LATER = r"(?:post(?: ?op)?|posttest|follow ?up|fu|after|retest|end|discharge)"
+_STAGE = r"(?: ?(?:op|treatment|intervention))?"
+_LATER = rf"(?:post{_STAGE}|posttest|follow ?up|fu|after|retest|end|discharge)"
 _VISIT_MARKS = (
-    (r"\b(?:pre(?: ?op)?|pretest|baseline|base|bl|before|start|admission|intake)\b", _FIRST),
+    (rf"\b(?:pre{_STAGE}|pretest|baseline|base|bl|before|start|admission|intake)\b", _FIRST),
     (rf"\b{_LATER} (?P<count>\d+) {_UNIT}\b", None),
+    (rf"\b(?P<count>\d+) {_UNIT} {_LATER}\b", None),
     (rf"\b{_LATER}\b", _LAST),
     (r"\b(?:t|v|visit|time|wave) (?P<count>\d+)\b", None),
     (rf"\b{_UNIT} (?P<count>\d+)$", None),
@@ -85,10 +88,20 @@ def from_another_visit(anchor: str, follow_up: str) -> bool:
     return len(times) == 2 and _LAST not in times and not math.isclose(*times, rel_tol=0.1)
 
 
-def runs_backwards(baseline: str, follow_up: str) -> bool:
-    """Whether the two names say that the follow-up came first."""
-    times = _times(baseline, follow_up)
-    return len(times) == 2 and times[0] > times[1]
+def visit_key(column: str) -> float | str:
+    """What two columns of one visit share: its time. If the name tells none, the column itself stands for it."""
+    return next(iter(_times(column)), column)
+
+
+def time_in_days(visit: str) -> float | None:
+    """The time that a visit's name gives in days, weeks, months or years. "Post-treatment" gives none."""
+    marks = [mark for mark in _VISIT_MARKS if _UNIT in mark[0]]
+    return split_visit(visit, marks)[1]
+
+
+def names_a_measure(column: str) -> bool:
+    """Whether a column with this name says which score a row holds, as PARAMCD does."""
+    return re.search(_MEASURE_WORDS, _words(str(column))) is not None
 
 
 def likely_anchor(anchors: Sequence[str], follow_up: Sequence[str]) -> str | None:
@@ -108,7 +121,8 @@ def likely_long_columns(names: Sequence[str]) -> list[str | None]:
         r"\b(id|record|subject|patient|participant|athlete|player|u?subjid)\b",
         r"\b(a?visit|event|time|timepoint|week|month|wave|session)\b",
     )
-    return [next((name for name in names if re.search(pattern, _words(name))), None) for pattern in patterns]
+    sites_last = sorted(names, key=is_site_name)
+    return [next((name for name in sites_last if re.search(pattern, _words(name))), None) for pattern in patterns]
 
 
 def likely_measure_columns(frame: pd.DataFrame, occasions: Array) -> tuple[str | None, str | None]:
@@ -127,8 +141,7 @@ def likely_measure_columns(frame: pd.DataFrame, occasions: Array) -> tuple[str |
     measures = [
         name
         for name in varying
-        if full[name].nunique() <= 2 * sizes.max()
-        and (re.search(_MEASURE_WORDS, _words(str(name))) or not _mostly_numbers(full[name]))
+        if full[name].nunique() <= 2 * sizes.max() and (names_a_measure(name) or not _mostly_numbers(full[name]))
     ]
     values = [name for name in varying if name not in measures and _mostly_numbers(full[name])]
     if not measures or not values:
@@ -161,6 +174,13 @@ class Suggestions:
     """Columns with few enough values to be an anchor or to split by."""
     descriptive: list[str]
     """Columns of numbers, or of a few categories, which can describe the patients."""
+    numeric: list[str]
+    follow_ups: dict[str, str]
+    """By a baseline column: the same measure at its last visit."""
+
+    def follow_ups_of(self, baseline: Sequence[str]) -> list[str]:
+        """The follow-up columns that go with these, or none unless each has one."""
+        return [self.follow_ups[name] for name in baseline] if set(baseline) <= set(self.follow_ups) else []
 
 
 def suggest_columns(table: Table, pairs: Sequence[tuple[str, str]] = ()) -> Suggestions:
@@ -170,7 +190,9 @@ def suggest_columns(table: Table, pairs: Sequence[tuple[str, str]] = ()) -> Sugg
     numeric = {name for name in names if _mostly_numbers(frame[name])}
     described = {name: f"{_words(name)} {table.variable_labels.get(name, '').casefold()}" for name in names}
     earlier = {first for first, _ in pairs}
-    pairs = [pair for pair in pairs or visit_pairs(names) if min(distinct[pair[0]], distinct[pair[1]]) > 1]
+    pairs = pairs or _pairs_by_name(names, numeric)
+    follow_ups = dict(reversed(pairs))
+    pairs = [pair for pair in pairs if min(distinct[pair[0]], distinct[pair[1]]) > 1]
     # A column such as the age is the same at both visits of a reshaped file, and is no score.
     pairs = [(first, second) for first, second in pairs if not frame[first].equals(frame[second])]
 
@@ -210,7 +232,31 @@ def suggest_columns(table: Table, pairs: Sequence[tuple[str, str]] = ()) -> Sugg
         state_anchors,
         groupings,
         [name for name in names if name in numeric or distinct[name] <= _MOST_ITEM_VALUES],
+        [name for name in names if name in numeric],
+        follow_ups,
     )
+
+
+def _pairs_by_name(names: Sequence[str], numeric: Collection[str]) -> list[tuple[str, str]]:
+    """Each measure's baseline and last visit. A column that is called just "baseline" serves those that lack one.
+
+    A visit that its name puts over a week into the study is never taken for the baseline.
+    """
+    by_measure = defaultdict(list)
+    for name in names:
+        measure, time = split_visit(name)
+        if time is not None:
+            by_measure[measure].append((time, name))
+    bare_baselines = [name for time, name in by_measure.get("", ()) if time == _FIRST and name in numeric]
+    pairs = []
+    for visits in by_measure.values():
+        (start, first), (end, last) = min(visits), max(visits)
+        starts_late = start == _LAST or (time_in_days(first) or 0) > _DAYS["w"]
+        if starts_late and bare_baselines:
+            pairs.append((bare_baselines[0], last))
+        elif not starts_late and start < end:
+            pairs.append((first, last))
+    return pairs
 
 
 def _mostly_numbers(column: pd.Series) -> bool:

@@ -4,6 +4,8 @@ import math
 import re
 from dataclasses import dataclass
 
+import numpy as np
+
 from mic_core.errors import quoted
 from mic_core.intervals import Estimate
 
@@ -21,6 +23,11 @@ def fixed(value: float, decimals: int = 2, *, signed: bool = False) -> str:
 def significant(value: float, digits: int = 4) -> str:
     """With at most this many significant digits, for a score whose scale sets no decimals."""
     return NOTHING if math.isnan(value) else f"{value:.{digits}g}".replace("-", "−")
+
+
+def in_full(value: float) -> str:
+    """A threshold as it was given. Rounding it would state another rule than the one that was counted."""
+    return np.format_float_positional(value + 0.0, 9, fractional=False, trim="-").replace("-", "−")
 
 
 def percent(share: float, decimals: int | None = None) -> str:

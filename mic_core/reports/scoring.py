@@ -28,6 +28,8 @@ def reshaping_sentences(spec: Spec) -> Iterator[str]:
 def scoring_sentences(spec: Spec) -> Iterator[str]:
     """How the score and its change were made from the file's columns."""
     yield from reshaping_sentences(spec)
+    if len(ids := spec.patient_id or as_list(spec.reshaping.get("id", ()))) > 1:
+        yield f"{_named(ids)} together named a patient."
     if spec.repeated_ids:
         kept = "only its first row" if spec.repeated_ids == "first" else "every row"
         yield f"Where an id was repeated, {kept} was used."

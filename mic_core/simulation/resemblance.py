@@ -7,10 +7,10 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from mic_core.errors import InputError
-from mic_core.mic.details.uses import recorded_step
 from mic_core.mic.headline import Doubt
 from mic_core.mic.result import MicResult
 from mic_core.mic.totals import ASSUMED_RELIABILITY
+from mic_core.patients.steps import find_steps, recordable_steps
 from mic_core.simulation.mixtures import score_mixtures
 from mic_core.simulation.population import Population
 from mic_core.types import Array
@@ -63,7 +63,8 @@ def settings_like(result: MicResult) -> dict[str, Any]:
 def _simulated_step(visits: Array, noise: float) -> float:
     """The scale's own step, or a power of ten if that would make more steps than the simulator can hold."""
     sd = max(visits[:, 0].std(), np.diff(visits).std())
-    own = recorded_step(visits.ravel() - visits.min(), noise, is_percent=False)
+    scores = visits.ravel() - visits.min()
+    own = recordable_steps(scores, find_steps(scores, visits, noise, is_state=True)).size
     if sd / own <= _MOST_STEPS_PER_SD:
         return round(own, 10)
     return 10.0 ** math.ceil(math.log10(sd / _MOST_STEPS_PER_SD))

@@ -83,6 +83,8 @@ class Scoring(Choices):
     points: Mapping[Any, float] = mapping("{'Never': 0, 'Rarely': 1}")
     missing: Codes = mapping("{'column': [999]}, since codes differ by column", lists=True)
     real: Codes = mapping("{'column': [9]}, since codes differ by column", lists=True)
+    patient_id: Sequence[str] = ()
+    """The columns that together name a patient, in a table that is not reshaped. Empty looks for a column of ids."""
     repeated_ids: str | None = None
     """What to do with an id that has several rows: keep the "first" or "all". None asks."""
     confirmed: Sequence[str] = ()
@@ -184,7 +186,7 @@ class Spec(Scoring):
     @property
     def needed_columns(self) -> list[str]:
         """Every column that the analysis reads, after reshaping."""
-        return [*self.columns, *self.where]
+        return [*self.columns, *self.where, *self.patient_id]
 
     def missing_columns(self, columns: Iterable[str]) -> list[str]:
         """The needed columns that are not among these."""

@@ -1,11 +1,12 @@
 """The choices that turn a long file into a table with a row per patient."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from mic_core.checks import check_choice
 from mic_core.errors import InputError, quoted
+from mic_core.tables.columns import as_list
 from mic_core.types import Codes
 
 
@@ -13,7 +14,7 @@ from mic_core.types import Codes
 class Reshaping:
     """The arguments of `to_wide`, checked."""
 
-    id: str
+    id: str | Sequence[str]
     visit: str
     baseline: Any
     follow_up: Any
@@ -24,6 +25,8 @@ class Reshaping:
     similar_ids: str | None = None
 
     def __post_init__(self) -> None:
+        if not self.id_columns:
+            raise InputError("Choose the column that holds the patient's id.")
         if self.repeated_visits is not None:
             check_choice(self.repeated_visits, "choice for repeated visits", ("first", "last"))
         if self.similar_ids is not None:
@@ -39,6 +42,11 @@ class Reshaping:
             )
 
     @property
+    def id_columns(self) -> list[str]:
+        """The columns that together name a patient."""
+        return as_list(self.id)
+
+    @property
     def key_columns(self) -> list[str]:
         """The columns that give the wide table its rows and its names."""
-        return [name for name in (self.id, self.visit, self.measure, self.value) if name is not None]
+        return [name for name in (*self.id_columns, self.visit, self.measure, self.value) if name is not None]

@@ -110,7 +110,10 @@ def _repeats(selection: Selection, spec: ArmsSpec) -> Array:
         return selection.repeats
     order = np.argsort(~scored, kind="stable") if spec.repeated_ids else np.arange(len(frame))
     repeats = selection.repeats.copy()
-    repeats[order] |= repeated_rows(frame.iloc[order], spec.repeated_ids, in_use=spec.needed_columns) & ~scored[order]
+    again = repeated_rows(
+        frame.iloc[order], spec.repeated_ids, id=spec.patient_id, in_use=[*spec.columns, spec.arm or ""]
+    )
+    repeats[order] |= again & ~scored[order]
     return repeats
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mic_core.patients.characteristics import check_characteristics
 from mic_core.specs.base import spec_fields
 from mic_core.specs.trial import TrialSpec
 from mic_core.tables.columns import get_column
@@ -49,6 +50,7 @@ def count_responders(
     real: Codes | None = None,
     where: Codes | None = None,
     reshaping: Mapping[str, Any] | None = None,
+    patient_id: str | Sequence[str] = (),
     repeated_ids: str | None = None,
     confirmed: Sequence[str] = (),
     instrument: str = "",
@@ -92,8 +94,10 @@ def count_responders(
         These add the categories of `classify_change`, as `classes`.
     id_column, characteristics
         The column that names the patients in the dashboard's list, and those that the report describes the arms by.
-    scale, combine, reverse, prorate, points, missing, real, where, reshaping, repeated_ids, confirmed, instrument, unit
-        As in `estimate_mic`.
+    scale, combine, reverse, prorate, points, missing, real, where, reshaping, patient_id, repeated_ids, confirmed
+        How the patients and their scores are taken from the table, as in `estimate_mic`.
+    instrument, unit
+        Your names for the score and its unit.
 
     Returns
     -------
@@ -117,8 +121,9 @@ def count_responders(
 def run_trial(spec: TrialSpec, table: Table | pd.DataFrame, progress: Progress | None = None) -> TrialResult:
     """The result that the spec describes, from the table as it was read. It is too quick to report progress."""
     patients = select_patients(table, spec)
-    for name in filter(None, (*spec.characteristics, spec.id_column)):
-        get_column(patients.table.frame, name)
+    check_characteristics(patients.table, spec.characteristics, spec)
+    if spec.id_column is not None:
+        get_column(patients.table.frame, spec.id_column)
     ranking, dropouts = Ranking(patients, spec), _dropouts(patients)
     responded = ranking.reached()
     complete, everyone = (

@@ -104,7 +104,7 @@ class TrialResult:
         if (spec := self.spec).is_state:
             return None
         scores = self.patients.scores
-        opposite = ~self.responded & (-spec.sign * scores.value >= abs(spec.threshold) - scores.noise)
+        opposite = ~self.responded & scores.reach(-spec.threshold, -spec.sign)
         better, worse = (self.responded, opposite) if spec.direction == "improvement" else (opposite, self.responded)
         rows = {"improved": better, "stable": ~np.isnan(scores.value) & ~better & ~worse, "worsened": worse}
         return pd.DataFrame({name: self.patients.count(marked) for name, marked in rows.items()}, self.patients.index)

@@ -22,15 +22,14 @@ class Ranking:
             np.sort(self._oriented[self.scored & (patients.arm == arm)]) for arm in range(len(patients.arms))
         ]
         self._values = spec.sign * np.unique(self._oriented[self.scored])
-        self._slack = patients.scores.noise
 
     def reached(self) -> Array:
         """The rows at the spec's threshold or beyond."""
-        return self.scored & (self._oriented >= self._spec.sign * self._spec.threshold - self._slack)
+        return self.scored & self._patients.scores.reach(self._spec.threshold, self._spec.sign)
 
     def compare(self, thresholds: Array) -> pd.DataFrame:
         """A row for each arm and threshold: the share who respond, and its difference from the reference's."""
-        bars = self._spec.sign * thresholds - self._slack
+        bars = [self._patients.scores.bar(threshold, self._spec.sign) for threshold in thresholds.tolist()]
         sizes = [np.array(len(values)) for values in self._sorted]
         counts = [len(values) - np.searchsorted(values, bars) for values in self._sorted]
         parts = []

@@ -1,12 +1,17 @@
 """Several follow-up visits of one trial. Each has a spec of its own, and is analysed alone."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import pandas as pd
+
 from mic_core.errors import InputError, plain
-from mic_core.patients.suggest import split_visit
+from mic_core.patients.ids import number_patients
+from mic_core.patients.suggest import split_visit, time_in_days
+from mic_core.specs.reshaping import Reshaping
 from mic_core.specs.trial import TrialSpec
-from mic_core.tables.columns import as_list, natural_order
+from mic_core.tables.columns import as_list, category_column, natural_order
 
 
 def later_columns(spec: TrialSpec) -> Sequence[str]:
@@ -25,9 +30,30 @@ def visit_name(spec: TrialSpec) -> str:
 
 
 def in_order_of_time(visits: Sequence[Any]) -> list[Any]:
-    """A long file's visits. Names that tell a time, such as "Week 6" and "Month 3", follow the others in its order."""
-    ordered = [visits[place] for place in natural_order(list(visits))]
-    return sorted(ordered, key=lambda visit: (split_visit(visit)[1] if isinstance(visit, str) else None) or 0)
+    """By their times, if every visit has a definite one. Otherwise as they are given, which is the file's own order.
+
+    A number is definite, and so is a name such as "Week 6". So are names that differ only in one number, in any
+    language. "Post-treatment" is not.
+    """
+    names = [plain(visit) for visit in visits]
+    days = [time_in_days(name) for name in names]
+    if None not in days:
+        return [visit for _, visit in sorted(zip(days, visits, strict=True), key=lambda pair: pair[0] or 0)]
+    wordings = {re.sub(r"-?\d+(\.\d+)?", "#", name, count=1) for name in names}
+    has_one_number = all(len(re.findall(r"\d+(?:\.\d+)?", name)) == 1 for name in names)
+    if len(wordings) == 1 and has_one_number:
+        return [visits[place] for place in natural_order(list(visits))]
+    return list(visits)
+
+
+def visits_in_file_order(frame: pd.DataFrame, reshaping: Reshaping) -> list[Any]:
+    """A long file's visits in the order of the patient who has most of them, and then any that this patient lacks."""
+    visits = category_column(frame, reshaping.visit)
+    rows = pd.DataFrame({"patient": number_patients(frame[reshaping.id_columns]), "visit": visits.codes})
+    rows = rows[rows["visit"] >= 0].drop_duplicates()
+    fullest = rows["patient"].value_counts().idxmax()
+    codes = dict.fromkeys([*rows.loc[rows["patient"] == fullest, "visit"], *rows["visit"].unique()])
+    return [visits.values[code] for code in codes]
 
 
 def item_visits(items: Sequence[str], columns: Sequence[str]) -> dict[str, list[str]]:

@@ -108,7 +108,9 @@ def charts(figures: Mapping[str, Figure], widths: Sequence[float] | None = None)
 
 def tabs(views: Mapping[str, Callable[..., None]], *arguments: Any, **options: Any) -> None:
     """Only the open tab's view runs. `options` hold its key."""
-    for tab, view in zip(st.tabs(list(views), on_change="rerun", **options), views.values(), strict=True):
+    for tab, view in zip(
+        st.tabs(list(map(markdown, views)), on_change="rerun", **options), views.values(), strict=True
+    ):
         if tab.open:
             with tab, problems():
                 view(*arguments)

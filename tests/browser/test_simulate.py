@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import mic_core as mc
+from mic_core.ui.frame import PAGES
 from mic_core.ui.lessons.steps import LESSONS
 from tests.browser.dragging import drag
 from tests.browser.driver import STREAMLIT, choose, download, open_page, serving, settle, tick, upload
@@ -239,6 +240,16 @@ def test_a_lesson_runs_from_home_and_fits_a_projector(browser, server, lesson):
         expect(page.locator(".live-chart").nth(1)).to_be_in_viewport(ratio=0.99)
         if number < len(lesson.steps):
             page.get_by_role("button", name="Next").first.click()
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.page)
+def test_an_unfinished_lesson_does_not_take_over_its_page(browser, server, lesson):
+    page = open_page(browser, f"{server}/{lesson.page}?lesson=3")
+    expect(page.locator("h1")).to_contain_text(lesson.title)
+    go_to(page, "Home")
+    page.get_by_role("link", name=f"{PAGES[lesson.page]} →").click()
+    expect(page.locator("h1")).to_have_text(PAGES[lesson.page])
+    expect(page).to_have_url(f"{server}/{lesson.page}")
 
 
 def test_from_an_upload_to_the_grant_paragraph_and_what_if(browser, server):

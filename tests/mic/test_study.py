@@ -105,11 +105,11 @@ def test_each_finding_appears_when_it_applies(settings, options, expected):
     [
         ({"changed": ["Much improved"], "unchanged": ["Completely recovered", *MIDDLE, *WORSE]}, "groups_out_of_order"),
         ({"changed": ["Much improved", "Completly recovered"]}, "unseen_answers"),
-        ({"follow_up": "odi_12m", "anchor": "gpe_3m"}, "anchor_from_other_visit"),
+        ({"follow_up": "disability_12m", "anchor": "gpe_3m"}, "anchor_from_other_visit"),
     ],
 )
 def test_likely_slips_in_the_anchor_are_pointed_out(back_pain, change, finding):
-    table = back_pain.assign(odi_12m=back_pain["disability_follow_up"], gpe_3m=back_pain["global_rating"])
+    table = back_pain.assign(disability_12m=back_pain["disability_follow_up"], gpe_3m=back_pain["global_rating"])
     table.loc[table["global_rating"].isin(MIDDLE), "disability_follow_up"] += 15
     slipped, right = (
         mc.estimate_mic(table, **arguments, n_resamples=0) for arguments in (BACK_PAIN | change, BACK_PAIN)

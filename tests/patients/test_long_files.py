@@ -95,3 +95,40 @@ def test_visits_are_joined_only_if_each_patient_has_one_of_them():
         mc.to_wide(pd.concat([long, long[long["day"] == 9].assign(day=4)]), **VISITS | {"follow_up": [9, 4]})
     renamed = long.assign(day=long["day"].mask((long["day"] == 9) & (long["group"] == "Sham"), 10))
     assert_counts(mc.count_responders(mc.to_wide(renamed, **VISITS | {"follow_up": [9, 10]}), **ITCH, arm="group (9)"))
+
+
+@pytest.mark.parametrize("measures", [2, 13, 60])
+def test_ids_are_checked_however_many_rows_each_has(measures):
+    long = per_visit().assign(change=lambda rows: rows["itch"] - rows.groupby("subject")["itch"].transform("first"))
+    many = pd.concat([long.assign(studyid="T1", test=f"t{number}") for number in range(measures)], ignore_index=True)
+    choices = {"change": "change", "threshold": -8, "higher_is_better": False, "arm": "group"}
+    question("Rows that repeat an earlier id", mc.count_responders, many, **choices)
+    assert_counts(mc.count_responders(many, **choices, where={"day": [9], "test": ["t0"]}))
+
+
+def numbered_by_site(rows):
+    """The first 25 patients are one site's, and the other 35 are numbered from 0 again."""
+    number = rows["subject"].str[1:].astype(int)
+    return rows.assign(centre=np.where(number < 25, "North", "South"), subject=number.where(number < 25, number - 25))
+
+
+def test_several_columns_name_a_patient_in_a_long_file():
+    long = numbered_by_site(per_visit())
+    for where in (None, {"centre": ["North"]}):
+        answers = question("may start again", mc.to_wide, long, **VISITS, where=where)
+        assert answers["Each “centre” has its own patients"] == {"reshaping": {"id": ["centre", "subject"]}}
+    both = VISITS | {"id": ["centre", "subject"]}
+    assert_counts(mc.count_responders(mc.to_wide(long, **both), **ITCH, arm="group (1)"))
+    assert_counts(
+        mc.run(mc.load_specs(mc.save_specs([mc.TrialSpec(**ITCH, arm="group (1)", reshaping=both)]))[0], long)
+    )
+    assert len(mc.to_wide(long, **both, where={"centre": ["North"]})) == 25
+
+
+def test_a_filter_on_the_site_invents_no_dropouts_where_ids_start_again():
+    wide = numbered_by_site(WIDE)
+    choices = ITCH | {"baseline": "itch 1", "follow_up": "itch 9", "where": {"centre": ["North"]}}
+    for repeated_ids in (None, "all"):
+        answers = question("may start again", mc.count_responders, wide, **choices, repeated_ids=repeated_ids)
+    result = mc.count_responders(wide, **choices, **answers["Each “centre” has its own patients"])
+    assert result.dropouts["patients"].tolist() == [25]

@@ -16,11 +16,12 @@ from mic_core.reports.blocks import Chart, TableBlock, Text
 from mic_core.reports.mic.answer import rule
 from mic_core.reports.mic.kept_sections import kept_sections
 from mic_core.reports.mic.manuscript import manuscript, study_report
-from mic_core.reports.mic.sections import study_sections
+from mic_core.reports.mic.sections import patients_block, study_sections
 from mic_core.reports.render.script import script
 from mic_core.reports.render.word import word_report
 from mic_core.reports.render.workbook import workbook
 from tests.support import BACK_PAIN, BINARY, FIRST, ITEMS, ROOT, SECOND, SIMULATED, from_changes, simulated, word_text
+from tests.tables.people import question
 
 
 def sheets_of(sections):
@@ -183,8 +184,32 @@ def test_the_report_is_a_manuscript(back_pain, lead):
 
 
 def test_a_column_of_names_cannot_describe_the_patients(back_pain):
-    result = mc.estimate_mic(
-        back_pain.assign(name=[f"Name {n}" for n in back_pain.index]), **BACK_PAIN, characteristics="name"
-    )
+    named = back_pain.assign(name=[f"Name {n}" for n in back_pain.index])
     with pytest.raises(mc.InputError, match="has text, and more than 12"):
-        mc.report_text(result)
+        mc.estimate_mic(named, **BACK_PAIN, characteristics="name")
+
+
+def table_one(result):
+    return patients_block(result).shown.set_index("Characteristic")
+
+
+def test_a_code_in_a_characteristic_is_asked_about_and_never_averaged(back_pain):
+    ages = 30.0 + back_pain.index % 40
+    table = back_pain.assign(age=np.where(back_pain.index < 9, 999, ages))
+    choices = BACK_PAIN | {"characteristics": "age", "n_resamples": 0}
+    answers = question("“age” holds 999 in 9 of its rows", mc.estimate_mic, table, **choices)
+    result = mc.estimate_mic(table, **choices, **answers["Treat as missing"])
+    known = ages[9:][np.isin(back_pain.index[9:], result.study.rows)].to_numpy()
+    assert table_one(result).at["“age”, mean (SD)", "Analysed"] == f"{known.mean():.1f} ({known.std(ddof=1):.1f})"
+    trial = {name: BACK_PAIN[name] for name in ("baseline", "follow_up", "higher_is_better")}
+    question("“age” holds 999", mc.count_responders, table, **trial, threshold=-10, characteristics="age")
+
+
+@pytest.mark.parametrize("left_out", [1, 2, 3])
+def test_a_small_group_gives_away_nobody(back_pain, left_out):
+    table = back_pain.dropna().reset_index(drop=True)
+    table["diagnosis"] = np.where(table.index < left_out, "Rare", "Common")
+    table.loc[: left_out - 1, "global_rating"] = None
+    shown = table_one(mc.estimate_mic(table, **BACK_PAIN, characteristics="diagnosis", n_resamples=0))
+    assert ("“diagnosis”: “Rare”" in shown.index) == (left_out == 3)
+    assert (set(shown["Left out"][1:]) == {"–"}) == (left_out < 3)

@@ -63,9 +63,9 @@ def test_every_finding_arises_in_some_study_and_has_words(back_pain, items):
     quick = {"n_resamples": 0}
     troubled = simulated(n=400, gmic=-3, proportion=0.85, skew=2, present_state_bias=0.7)
     slipped = {"changed": [IMPROVED[0], "Cured"], "unchanged": [IMPROVED[1], *MIDDLE, WORSE[0]]}
-    slipped |= {"follow_up": "odi_12m", "anchor": "gpe_3m"}
-    renamed = back_pain.assign(odi_12m=back_pain["disability_follow_up"], gpe_3m=back_pain["global_rating"])
-    renamed.loc[renamed["gpe_3m"].isin(MIDDLE), "odi_12m"] += 15
+    slipped |= {"follow_up": "disability_12m", "anchor": "gpe_3m"}
+    renamed = back_pain.assign(disability_12m=back_pain["disability_follow_up"], gpe_3m=back_pain["global_rating"])
+    renamed.loc[renamed["gpe_3m"].isin(MIDDLE), "disability_12m"] += 15
     opposed = items.assign(**{name: 4 - items[name] for name in FIRST[:4] + SECOND[:3]})
     opposed[FIRST[:4]] = 4 - items[FIRST[4:]].to_numpy()
     opposed.loc[::7, FIRST[0]] = 2

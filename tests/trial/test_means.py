@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 import mic_core as mc
-from mic_core.trial.visits import at_visit, in_order_of_time
+from mic_core.specs.reshaping import Reshaping
+from mic_core.trial.visits import at_visit, in_order_of_time, visits_in_file_order
 from tests.trial.support import count, from_changes
 
 THREE_ARMS = pd.DataFrame(
@@ -95,11 +96,23 @@ def test_the_visits_of_a_long_file_are_those_of_the_wide_one():
         mc.report_text([results[0], mc.run(results[1].spec.replace(threshold=-3), long)])
 
 
-def test_visits_are_in_order_of_time():
-    assert in_order_of_time(["Month 3", "Week 26", "Week 6", "Baseline"]) == [
-        "Baseline",
-        "Week 6",
-        "Month 3",
-        "Week 26",
-    ]
-    assert in_order_of_time([12, 0, 4]) == [0, 4, 12]
+@pytest.mark.parametrize(
+    ("in_file", "expected"),
+    [
+        (["Month 3", "Week 26", "Week 6"], ["Week 6", "Month 3", "Week 26"]),
+        (["12-month follow-up", "3-month follow-up"], ["3-month follow-up", "12-month follow-up"]),
+        ([12, 0, 4], [0, 4, 12]),
+        (["Besuch 10", "Besuch 2"], ["Besuch 2", "Besuch 10"]),
+        (["Post-treatment", "3-month follow-up", "12-month follow-up"], None),
+        (["Semaine 6", "Mois 3", "Mois 12"], None),
+        (["pain_post", "pain_6m"], None),
+    ],
+)
+def test_visits_follow_their_times_or_else_the_file(in_file, expected):
+    assert in_order_of_time(in_file) == (expected or in_file)
+
+
+def test_a_missed_visit_does_not_upset_the_files_order():
+    rows = [("a", "Start"), ("a", "Late"), ("b", "Start"), ("b", "Early"), ("b", "Late"), ("c", "Extra")]
+    long = pd.DataFrame(rows, columns=["id", "visit"])
+    assert visits_in_file_order(long, Reshaping("id", "visit", "Start", "Late")) == ["Start", "Early", "Late", "Extra"]

@@ -67,6 +67,30 @@ TRIALS = {
     "row_per_measure.csv": ([*WEEK_12, *FALL], ["24 of 32", "16 of 35"]),
     "dropouts_long.csv": ([("Baseline visit", [0]), ("Follow-up visit", [6]), *FALL], ["24 of 40", "16 of 40"]),
     "single_precision.dta": ([("Which way is better", True), ("Threshold", "25")], ["25 of 80"]),
+    "many_measures.csv": (
+        [
+            ("Baseline visit", ["Baseline"]),
+            ("Follow-up visit", ["Week 24"]),
+            FALL[0],
+            ("Threshold", "4"),
+        ],
+        ["Another 10 patients have no result", "7 of 20, 35.0%", "the difference is 0.0 percentage points"],
+    ),
+    "ids_per_site.csv": ([("Baseline visit", [0]), ("Follow-up visit", [4]), *FALL], ["13 of 20", "10 of 24"]),
+    "sixths.csv": ([("Arm", None), ("Which way is better", True), ("Threshold", "16.67")], ["215 of 400"]),
+    "sixths_rounded.csv": ([("Arm", None), ("Which way is better", True), ("Threshold", "16.7")], ["215 of 400"]),
+    "plain_baseline.csv": ([FALL[0], ("Threshold", "30%")], ["14 of 20 in “drug”", "2 of 20 in “placebo”"]),
+    "two_instruments.csv": ([("Baseline score", "BL.depth"), FALL[0], ("Threshold", "0.5")], ["9 of 30", "2 of 30"]),
+    "inverted_baseline.csv": ([], ["scored the other way round"]),
+    "visit_names.csv": (
+        [
+            ("Baseline visit", ["Baseline"]),
+            ("Follow-up visit", ["3-month follow-up"]),
+            *FALL,
+            ("Other follow-up visits", ["12-month follow-up", "Post-treatment"]),
+        ],
+        ["At “12-month follow-up”, a fall", "26 of 30", "1 of 30", "0,Post-treatment,"],
+    ),
 }
 
 

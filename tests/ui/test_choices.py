@@ -183,7 +183,7 @@ def test_every_field_of_a_spec_survives_the_form(page, items, back_pain):
             ),
         ),
         (data, StudySpec(change="change", change_reversed=True, **groups, instrument="Mobility", unit="steps")),
-        (data, StudySpec(score=SECOND, **groups, repeated_ids="first", reading={"decimal": "."})),
+        (data, StudySpec(score=SECOND, **groups, patient_id="site", repeated_ids="all", reading={"decimal": "."})),
         (back_pain, StudySpec(**BACK_PAIN, scale=(0, 100), order=[*WORSE[::-1], *MIDDLE[::-1], *IMPROVED])),
         (
             STUDY.assign(before=2, after=2 - STUDY["improved"]),

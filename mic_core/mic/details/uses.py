@@ -9,50 +9,27 @@ from mic_core.intervals import Estimate
 from mic_core.mic.anchor.neighbours import Mean
 from mic_core.mic.classic.coverage import mean_interval_holds
 from mic_core.mic.study import Study
-from mic_core.types import Array
-
-_ON_THE_GRID = 0.9
-"""A few scores, such as prorated ones, may lie between the scale's steps."""
+from mic_core.patients.steps import Steps, recordable_steps
 
 
 def uses_frame(study: Study, mic: Estimate, smallest_detectable: float, *, is_related: bool) -> pd.DataFrame:
     """`MicResult.uses`. The `mic` is NaN if it is in doubt, and `smallest_detectable` if it is unknown."""
-    oriented, pair = study.sign * np.array([mic.estimate, mic.low, mic.high]), answers_to_compare(study)
+    steps, sign = steps_of(study), study.sign
+    with_limits = np.array([mic.estimate, mic.low, mic.high])
+    beyond_error = sign * np.maximum(sign * with_limits, smallest_detectable)
+    pair = answers_to_compare(study)
     between = pair.difference if pair and is_related else Estimate(np.nan)
     rows = {
-        "responders": study.sign * first_recordable(study, oriented),
-        "one_patient": study.sign * first_recordable(study, np.maximum(oriented, smallest_detectable)),
+        "responders": steps.first_at_or_beyond(with_limits, sign),
+        "one_patient": steps.first_at_or_beyond(beyond_error, sign),
         "between_groups": [between.estimate, between.low, between.high],
     }
     return pd.DataFrame.from_dict(rows, orient="index", columns=["value", "low", "high"]).rename_axis("use") + 0.0
 
 
-def first_recordable(study: Study, oriented: Array) -> Array:
-    """The first oriented changes, or scores of a state, that the scale can record at or beyond these."""
-    start = study.oriented.min() if study.spec.is_state else 0
-    step = recorded_step(study.oriented - start, study.scores.noise, is_percent=study.spec.change_as == "percent")
-    return np.round(start + step * np.ceil((oriented - start) / step - 1e-6), 9)
-
-
-def recorded_step(values: Array, noise: float, *, is_percent: bool) -> float:
-    """The coarsest grid that the values lie on. Without one, the third significant digit of their SD."""
-    distinct = np.unique(values)
-    gaps, counts = np.unique(np.round(np.diff(distinct), 6), return_counts=True)
-    finest = 10.0 ** (np.floor(np.log10(values.std())) - 2)
-    candidates = [
-        *np.diff(distinct)[np.isclose(np.diff(distinct), gaps[counts.argmax()], atol=1e-6)][:1],
-        1,
-        0.5,
-        0.1,
-        0.01,
-    ]
-    for step in [] if is_percent else sorted(candidates, reverse=True):
-        if (
-            step >= finest
-            and np.mean(np.abs(values / step - np.round(values / step)) < 1e-3 + noise / step) >= _ON_THE_GRID
-        ):
-            return float(step)
-    return float(finest)
+def steps_of(study: Study) -> Steps:
+    """What the study's thresholds are rounded up to."""
+    return recordable_steps(study.scores.value, study.scores.steps, is_percent=study.scores.is_percent)
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from mic_core.reports.mic.subgroups import subgroup_blocks, subgroup_names
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.mic.uses import uses_table
 from mic_core.reports.numbers import unquoted
-from mic_core.reports.patients import patients_table
+from mic_core.reports.patients import patients_table, withheld_note
 from mic_core.reports.references import Citations
 from mic_core.reports.scoring import SOFTWARE
 
@@ -111,9 +111,8 @@ def patients_block(result: MicResult) -> TableBlock:
     study = result.study
     analysed = np.isin(np.arange(len(study.among)), study.rows)
     groups = {"Analysed": analysed, "Left out": study.among & ~analysed & ~study.selection.repeats}
-    return TableBlock(
-        "The patients.", patients_table(study.selection, result.spec, result.spec.characteristics, groups), "Patients"
-    )
+    table = patients_table(study.selection, result.spec, result.spec.characteristics, groups)
+    return TableBlock(f"The patients.{withheld_note(groups)}", table, "Patients")
 
 
 def credibility_block(result: MicResult) -> TableBlock:

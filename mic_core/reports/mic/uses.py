@@ -3,12 +3,18 @@
 import numpy as np
 import pandas as pd
 
-from mic_core.mic.details.uses import answers_to_compare
+from mic_core.mic.details.uses import answers_to_compare, steps_of
 from mic_core.mic.result import MicResult
 from mic_core.reports.mic.terms import Terms
-from mic_core.reports.numbers import NOTHING, capital, percent, significant
+from mic_core.reports.numbers import NOTHING, capital, in_full, percent
 
 USES = {"responders": "Count responders", "one_patient": "Judge one patient", "between_groups": "Compare two means"}
+
+
+def printed_threshold(result: MicResult, use: str) -> list[float]:
+    """A threshold and the ends of its interval, as the page prints them and as a trial receives them."""
+    steps = steps_of(result.study)
+    return [value if np.isnan(value) else steps.printed(value) for value in result.uses.loc[use].tolist()]
 
 
 def recorded(result: MicResult, use: str) -> str:
@@ -16,13 +22,15 @@ def recorded(result: MicResult, use: str) -> str:
     terms, value = Terms.of(result), result.uses.at[use, "value"]
     if np.isnan(value):
         return NOTHING
+    if use != "between_groups":
+        value = printed_threshold(result, use)[0]
     if terms.is_state:
-        return f"a score of {significant(value)} or {'more' if terms.sign > 0 else 'less'}"
+        return f"a score of {in_full(value)} or {'more' if terms.sign > 0 else 'less'}"
     if use == "between_groups":
         ends = np.sort(np.abs(result.uses.loc[use, ["low", "high"]].to_numpy(float)))
         return f"{terms.amount(abs(value))} ({terms.between(*ends)})"
     unit = "%" if terms.is_percent else " point" if abs(value) == 1 and terms.unit == "points" else f" {terms.unit}"
-    return f"a {'rise' if terms.sign > 0 else 'fall'} of {abs(value):.4g}{unit} or more"
+    return f"a {'rise' if terms.sign > 0 else 'fall'} of {in_full(abs(value))}{unit} or more"
 
 
 def uses_table(result: MicResult) -> pd.DataFrame:
@@ -35,17 +43,17 @@ def uses_table(result: MicResult) -> pd.DataFrame:
 
 def _reached_by(result: MicResult, use: str) -> str:
     study, terms = result.study, Terms.of(result)
-    bar = study.sign * result.uses.at[use, "value"] - study.scores.noise
-    return f"{percent((study.oriented[~study.changed] >= bar).mean())} of those {terms.groups[1].lower()} reach it"
+    reached = study.scores.reach(result.uses.at[use, "value"], study.sign)
+    return f"{percent(reached[~study.changed].mean())} of those {terms.groups[1].lower()} reach it"
 
 
 def _responders_note(result: MicResult) -> str:
     """On a coarse scale a MIC of 2.01 makes 3 the threshold, so the note gives the steps that its interval allows."""
     if result.doubt:
         return "The threshold is in doubt."
-    ends = result.uses.loc["responders", ["low", "high"]].to_numpy(float)
+    ends = np.array(printed_threshold(result, "responders")[1:])
     low, high = np.sort(ends if result.spec.is_state else result.study.sign * ends) + 0.0
-    interval = f" Interval: {significant(low)} to {significant(high)}." if low < high else ""
+    interval = f" Interval: {in_full(low)} to {in_full(high)}." if low < high else ""
     return f"For groups only: {_reached_by(result, 'responders')}.{interval}"
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from mic_core.errors import listed, quoted
-from mic_core.reports.numbers import count_of
-from mic_core.reports.trial.sentences import arm_name, number
+from mic_core.reports.numbers import count_of, in_full
+from mic_core.reports.trial.sentences import arm_name
 from mic_core.trial.result import Caution, TrialResult
 
 
@@ -35,7 +35,7 @@ def caution(finding: Caution, result: TrialResult) -> tuple[str, str]:
             size = abs(spec.threshold)
             return (
                 "A very small percentage",
-                f"The threshold is {number(size)}%. For {100 * size:g}%, give {100 * size:g}.",
+                f"The threshold is {in_full(size)}%. For {100 * size:g}%, give {100 * size:g}.",
             )
         case Caution.UNDEFINED_PERCENTAGE:
             count = count_of(int(result.dropouts["undefined"].sum()), "patient")

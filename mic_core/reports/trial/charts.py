@@ -7,7 +7,7 @@ import pandas as pd
 from plotly.graph_objects import Figure
 
 from mic_core.reports import style
-from mic_core.reports.numbers import unquoted
+from mic_core.reports.numbers import in_full, unquoted
 from mic_core.reports.style import NEUTRAL, axis, band, figure, line, points
 from mic_core.reports.trial import sentences as words
 from mic_core.trial.jacobson import CATEGORIES, Classification
@@ -45,7 +45,7 @@ def arm_line(result: TrialResult, place: int, x: Any, y: Any, shape: str = "hv")
 
 def _threshold_marks(result: TrialResult, low: float, high: float) -> list[dict[str, Any]]:
     spec = result.spec
-    name = f"Threshold, {words.number(spec.threshold)}"
+    name = f"Threshold, {in_full(spec.threshold)}"
     marks = [line([spec.threshold] * 2, [low, high], name, NEUTRAL, dash="dash", width=1.8)]
     if spec.threshold_interval:
         marks.append(band(spec.threshold_interval, [low] * 2, [high] * 2, "Its interval"))

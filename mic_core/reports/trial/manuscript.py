@@ -7,7 +7,7 @@ from functools import partial
 from mic_core.errors import quoted
 from mic_core.reports.blocks import ANSWER, APPENDIX, Block, Chart, Report, Section, TableBlock, Text, sections
 from mic_core.reports.numbers import capital, count_of
-from mic_core.reports.patients import patients_table
+from mic_core.reports.patients import patients_table, withheld_note
 from mic_core.reports.references import Citations
 from mic_core.reports.trial import means, visits
 from mic_core.reports.trial import sections as page
@@ -23,7 +23,7 @@ def trial_report(*results: TrialResult) -> Report:
     if len(results) == 1:
         shown = page.trial_sections(results[0])
     else:
-        each = ((f"Visit {number}", partial(_visit_tab, result)) for number, result in enumerate(results, 1))
+        each = ((f"At {quoted(visit_name(result.spec))}", partial(_visit_tab, result)) for result in results)
         shown = sections(
             (ANSWER, visits.answer_blocks(results)), *each, ("Methods", lambda: page.methods_blocks(results))
         )
@@ -67,8 +67,9 @@ def _manuscript(results: visits.Visits) -> list[Section]:
         appendix += [page.dropouts_block(first), *other_charts, *page.significance_blocks(first)]
     else:
         main = list(_several_visits(results))
-        for number, result in enumerate(results, 1):
-            appendix += [Text(quoted(visit_name(result.spec)), "heading"), *_numbered(_details(result), number)]
+        for result in results:
+            visit = visit_name(result.spec)
+            appendix += [Text(quoted(visit), "heading"), *_named_after(visit, _details(result))]
     return sections(
         ("Methods", method_paragraphs),
         ("Results", [*_patients(first, is_alone=len(results) == 1), *main]),
@@ -84,7 +85,7 @@ def _patients(result: TrialResult, *, is_alone: bool) -> Iterator[Block]:
     arms = {capital(words.arm_name(result, arm)): patients.arm == place for place, arm in enumerate(patients.arms)}
     table = patients_table(patients, spec, spec.characteristics, arms)
     later = table["Characteristic"].str.startswith(("Follow-up score", "Score,"))
-    yield TableBlock("The patients at baseline.", table[~later], "Patients")
+    yield TableBlock(f"The patients at baseline.{withheld_note(arms)}", table[~later], "Patients")
 
 
 def _one_visit(result: TrialResult, distribution: Chart) -> Iterator[Block]:
@@ -108,10 +109,12 @@ def _several_visits(results: visits.Visits) -> Iterator[Block]:
     yield Text(" ".join(f"{title} {text}" for title, text in visits.cautions(results)), lead="Limitations.")
 
 
-def _numbered(blocks: Iterable[Block], number: int) -> Iterator[Block]:
-    """Give one visit's sheets and figures names of their own."""
+def _named_after(visit: str, blocks: Iterable[Block]) -> Iterator[Block]:
+    """Put the visit's name on its sheets and figures."""
     for block in blocks:
         if isinstance(block, TableBlock):
-            yield replace(block, sheet=f"Visit {number} {block.sheet.lower()}")
+            yield replace(block, sheet=f"{visit} {block.sheet.lower()}")
+        elif isinstance(block, Chart):
+            yield replace(block, name=f"{visit} {block.name}")
         else:
-            yield replace(block, name=f"visit-{number}-{block.name}") if isinstance(block, Chart) else block
+            yield block

@@ -7,7 +7,7 @@ import pandas as pd
 from plotly.graph_objects import Figure
 
 from mic_core.reports import style
-from mic_core.reports.numbers import NOTHING, Scale, capital, unquoted
+from mic_core.reports.numbers import NOTHING, Scale, capital, in_full, unquoted
 from mic_core.reports.trial import sentences as words
 from mic_core.reports.trial.charts import arm_colour
 from mic_core.trial.result import TrialResult
@@ -65,7 +65,7 @@ def _verdict(result: TrialResult, row: Any) -> str:
         verdict = f"allows both no difference and an important {possible[0]}, and rules out an important {other}"
     else:
         verdict = "rules out neither an important benefit nor an important harm"
-    return f"If {words.number(matters)} {words.unit(result.spec, matters)} between arms would matter, that {verdict}."
+    return f"If {in_full(matters)} {words.unit(result.spec, matters)} between arms would matter, that {verdict}."
 
 
 def table(result: TrialResult) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mic_core.errors import listed, plain, quoted
+from mic_core.reports.numbers import in_full
 from mic_core.reports.references import JACOBSON_TRUAX, NEWCOMBE, Citations
 from mic_core.reports.scoring import SOFTWARE, scoring_sentences
 from mic_core.reports.trial import sentences as words
@@ -14,7 +15,7 @@ from mic_core.trial.visits import visit_name
 def methods(results: Sequence[TrialResult], cite: Citations) -> list[str]:
     """Paragraphs for a paper, on one follow-up visit or several."""
     result, spec = results[0], results[0].spec
-    scoring = [*scoring_sentences(spec), words.rule_in_full(spec), words.left_out(result)]
+    scoring = [*scoring_sentences(spec), words.rule_in_full(spec), words.steps_note(result), words.left_out(result)]
     if len(results) > 1:
         visits = listed((quoted(visit_name(one.spec)) for one in results), most=len(results))
         scoring.append(
@@ -32,7 +33,7 @@ def _means(result: TrialResult) -> str:
     model = "the follow-up score on the baseline score and the arm" if spec.baseline else "the score on the arm"
     text = f"Means were compared by a least-squares regression of {model}, with all arms in one model and t intervals."
     if spec.between_groups is not None:
-        text += f" A difference of {words.number(spec.between_groups)} {words.unit(spec)} counted as important."
+        text += f" A difference of {in_full(spec.between_groups)} {words.unit(spec)} counted as important."
     return text
 
 
@@ -66,7 +67,7 @@ def _categories(result: TrialResult, cite: Citations, *, is_alone: bool) -> str:
     count = f"{classes.counts.to_numpy().sum():,} " if is_alone else ""
     cutoff = "two SDs from the patients' baseline mean towards health (criterion a)"
     if spec.healthy:
-        mean, sd = map(words.number, spec.healthy)
+        mean, sd = map(in_full, spec.healthy)
         cutoff = f"the weighted midpoint between the patients and a healthy mean of {mean}, SD {sd} (criterion c)"
     return (
         f"Clinical significance followed Jacobson and Truax {cite(JACOBSON_TRUAX)}. A change was "

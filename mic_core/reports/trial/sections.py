@@ -10,6 +10,7 @@ from mic_core.reports.trial import charts, means, tables
 from mic_core.reports.trial import sentences as words
 from mic_core.reports.trial.cautions import caution
 from mic_core.reports.trial.methods import methods
+from mic_core.tables.columns import as_list
 from mic_core.tables.export import to_csv
 from mic_core.tables.row_labels import is_id_name
 from mic_core.trial.result import TrialResult
@@ -45,8 +46,10 @@ def _id_columns(result: TrialResult) -> list[str]:
     spec, frame = result.spec, result.patients.table.frame
     if spec.id_column is not None:
         return [spec.id_column]
+    if spec.patient_id or spec.reshaping:
+        return list(spec.patient_id) or as_list(spec.reshaping["id"])
     free = [name for name in frame.columns.drop_duplicates(keep=False) if name not in (*spec.columns, spec.arm)]
-    ids = [name for name in free if name == spec.reshaping.get("id") or is_id_name(name)]
+    ids = [name for name in free if is_id_name(name)]
     return ids or [name for name in free[:1] if name == frame.columns[0] and frame[name].is_unique]
 
 
@@ -59,7 +62,8 @@ def answer_blocks(result: TrialResult) -> Iterator[Block]:
     yield from (Text(line, "point" if len(lines) > 1 else "body") for line in lines)
     yield from (Text(lead) for lead in words.significance(result)[:1])
     better = f"{'Higher' if spec.higher_is_better else 'Lower'} scores are better."
-    yield Text(f"{better} {words.rule_in_full(spec)} {words.left_out(result)}".strip(), "note")
+    notes = [better, words.rule_in_full(spec), words.steps_note(result), words.left_out(result)]
+    yield Text(" ".join(filter(None, notes)), "note")
     for title, text in (caution(finding, result) for finding in result.findings):
         yield Text(text, "warning", f"{title}.")
     yield from share_charts(result)

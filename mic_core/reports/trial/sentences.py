@@ -5,15 +5,10 @@ from typing import Any
 import numpy as np
 
 from mic_core.errors import listed, plain, quoted
-from mic_core.reports.numbers import NOTHING, Scale, capital, count_of, fixed, own_words, percent
+from mic_core.reports.numbers import NOTHING, Scale, capital, count_of, fixed, in_full, own_words, percent
 from mic_core.specs.trial import TrialSpec
 from mic_core.trial.result import TrialResult
 from mic_core.trial.shares import Tally
-
-
-def number(value: float) -> str:
-    """A threshold as it was given. Rounding it would state another rule than the one that was counted."""
-    return np.format_float_positional(value + 0.0, 9, fractional=False, trim="-").replace("-", "−")
 
 
 def unit(spec: TrialSpec, size: float = 0) -> str:
@@ -25,11 +20,11 @@ def rule(spec: TrialSpec) -> str:
     """What a responder reaches: "a fall of 10 points or more"."""
     of, size = f" in {own_words(spec.instrument)}" if spec.instrument else "", abs(spec.threshold)
     if spec.is_state:
-        return f"a score{of} of {number(spec.threshold)} or {'more' if spec.sign > 0 else 'less'}"
+        return f"a score{of} of {in_full(spec.threshold)} or {'more' if spec.sign > 0 else 'less'}"
     way = "rise" if spec.sign > 0 else "fall"
     if size == 0:
         return f"no change or a {way}{of}"
-    amount = f"{number(size)}%" if spec.change_as == "percent" else f"{number(size)} {unit(spec, size)}"
+    amount = f"{in_full(size)}%" if spec.change_as == "percent" else f"{in_full(size)} {unit(spec, size)}"
     return f"a {way}{of} of {amount} or more"
 
 
@@ -38,6 +33,19 @@ def rule_in_full(spec: TrialSpec) -> str:
     meaning = "an acceptable state" if spec.is_state else "a response" if _improving(spec) else "deterioration"
     text = f"{capital(rule(spec))} counts as {meaning}."
     return text + (f" The threshold's source is {quoted(spec.threshold_source)}." if spec.threshold_source else "")
+
+
+def steps_note(result: TrialResult) -> str:
+    """Says so if the threshold stands for a step that some patients' recorded values fall just short of."""
+    spec, scores = result.spec, result.patients.scores
+    just_short = result.responded & (spec.sign * scores.value < spec.sign * spec.threshold - scores.noise)
+    if scores.steps is None or not just_short.any():
+        return ""
+    size = in_full(round(scores.steps.printed(scores.steps.size), scores.steps.decimals or 9))
+    return (
+        f"The score moves in steps of about {size} {unit(spec)}. The threshold is one of those steps, rounded, so "
+        "everyone who reached that step was counted."
+    )
 
 
 def _improving(spec: TrialSpec) -> bool:
@@ -189,7 +197,7 @@ def across_interval(result: TrialResult) -> str:
         + (f" for {arm_name(result, row.Index)}" if len(result.differences) > 1 else "")
         for row in result.across_interval.itertuples()
     ]
-    start = f"Across the threshold's own interval, {number(ends[0])} to {number(ends[1])},"
+    start = f"Across the threshold's own interval, {in_full(ends[0])} to {in_full(ends[1])},"
     if parts:
         return f"{start} the difference runs from {listed(parts, most=len(parts))}."
     shares = result.curve.loc[[_rows(result.complete)[0].Index]].set_index("threshold")["share"][list(ends)]
@@ -210,7 +218,7 @@ def significance(result: TrialResult) -> list[str]:
     patients = f"the patients' baseline mean of {scale(classes.baseline_mean)} (SD {scale(classes.baseline_sd)})"
     source = f"two SDs from {patients}"
     if spec.healthy:
-        source = f"between {patients} and the healthy mean of {number(spec.healthy[0])} (SD {plain(spec.healthy[1])})"
+        source = f"between {patients} and the healthy mean of {in_full(spec.healthy[0])} (SD {plain(spec.healthy[1])})"
     return [
         f"By Jacobson and Truax's criteria, {listed(shares, most=len(shares))} recovered.",
         f"A change is reliable if it exceeds {scale(classes.reliable_change)} {unit(spec)}, at a score reliability of "

@@ -82,11 +82,11 @@ class Upload:
 
     @property
     def missing(self) -> dict[str, list[Any]]:
-        return self.draft.choice("missing").get() or {}
+        return self.draft.current("missing").get() or {}
 
     @property
     def real(self) -> dict[str, list[Any]]:
-        return self.draft.choice("real").get() or {}
+        return self.draft.current("real").get() or {}
 
     @property
     def reading(self) -> dict[str, Any]:

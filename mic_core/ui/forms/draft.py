@@ -1,7 +1,7 @@
 """What the user has chosen so far for one file. Widgets show it and edit it, and hold nothing themselves."""
 
 import itertools
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -66,6 +66,7 @@ class Draft:
     """The columns that questions are about just now. Answers about others are not shown."""
     answered: list[Answered] = field(default_factory=list)
     _values: dict[tuple[str, Hashable], Any] = field(default_factory=dict)
+    _suggestions: dict[tuple[str, Hashable], Any] = field(default_factory=dict)
     _scopes: dict[str, Hashable] = field(default_factory=dict)
     _loaded: dict[str, Any] = field(default_factory=dict)
     _serial: int = field(default_factory=lambda: next(_serial))
@@ -94,9 +95,18 @@ class Draft:
     def _choice(self, name: str, scope: Hashable) -> Choice:
         return Choice(
             self.key(f"{name} {key_for(scope)}"),
-            lambda: self._values.get((name, scope)),
+            lambda: self._values.get((name, scope), self._suggestions.get((name, scope))),
             lambda value: self._values.__setitem__((name, scope), value),
         )
+
+    def suggested(self, name: str, scope: Hashable, suggestion: Any) -> Choice:
+        """A choice that follows the `suggestion` of the moment, until the user or a loaded file gives it a value."""
+        self._suggestions[name, scope] = suggestion
+        return self.choice(name, scope)
+
+    def is_picked(self, name: str) -> bool:
+        """Whether the choice, in the scope that the form last drew, has a value of its own and not a suggested one."""
+        return (name, self._scopes.get(name)) in self._values
 
     def loaded(self, name: str) -> Any:
         """A loaded spec's value that no choice has taken yet."""
@@ -125,7 +135,7 @@ class Draft:
         for name, (scope, value) in answered.before.items():
             self._values[name, scope] = value
 
-    def family(self, names: Iterable[str]) -> frozenset[str]:
+    def family(self, names: Iterable[Hashable]) -> frozenset[Hashable]:
         """Identify a questionnaire by its item columns, so that adding or removing one item keeps its settings."""
         given, known = frozenset(names), self._values.setdefault(("families", None), [])
         for other in known:
@@ -134,8 +144,8 @@ class Draft:
         known.append(given)
         return given
 
-    def rename(self, names: Mapping[str, str]) -> None:
-        """Follow columns to their new names, as when another visit is chosen."""
+    def rename(self, names: Mapping[str, str], *, but_not: Collection[str]) -> None:
+        """Follow columns to their new names, as when another visit is chosen, in all choices `but_not` these."""
 
         def follow(value: Any) -> Any:
             if isinstance(value, dict):
@@ -144,7 +154,9 @@ class Draft:
                 return type(value)(map(follow, value))
             return names.get(value, value) if isinstance(value, str) else value
 
-        self._values, self.spec = follow(self._values), None
+        staying = {key: value for key, value in self._values.items() if key[0] in but_not}
+        self._values = follow({key: value for key, value in self._values.items() if key not in staying}) | staying
+        self.spec = None
         self.answered.clear()
 
 

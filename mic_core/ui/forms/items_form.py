@@ -20,16 +20,19 @@ _SHARES = (0.9, 0.8, 0.75, 2 / 3, 0.5)
 
 
 def item_pickers(draft: Draft, table: Table, likely: Suggestions, long: bool) -> dict[str, Choice]:
-    """Follow-up items take the order of their partners by name whenever the user changes either list."""
-    held = {
-        name: draft.choice(name, ("items", long), [pair[place] for pair in likely.items] or None)
-        for place, name in enumerate(("baseline", "follow_up"))
-    }
+    """The follow-up items are the baseline items' partners by name, until the user picks them.
+
+    After that they still take the order of their partners, whenever the user changes either list.
+    """
+    baseline = draft.choice("baseline", ("items", long), [first for first, _ in likely.items] or None)
+    follow_up = draft.suggested("follow_up", ("items", long), likely.follow_ups_of(baseline.get() or []))
+    held = {"baseline": baseline, "follow_up": follow_up}
 
     def pairing(choice: Choice) -> Choice:
         def put(names: list[str]) -> None:
             choice.set(names)
-            held["follow_up"].set(pair_by_name(held["baseline"].get() or [], held["follow_up"].get() or []))
+            if draft.is_picked("follow_up"):
+                follow_up.set(pair_by_name(baseline.get() or [], follow_up.get()))
 
         return Choice(choice.key, choice.get, put)
 

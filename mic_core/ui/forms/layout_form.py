@@ -1,6 +1,6 @@
 """The rows of a study: reshaping a file with a row per visit, and choosing some of the patients."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -8,9 +8,12 @@ from typing import Any
 import streamlit as st
 
 from mic_core.errors import InputError, listed, plain, quoted
+from mic_core.patients.ids import site_that_shares_ids
 from mic_core.patients.reshape import widen
-from mic_core.patients.suggest import likely_long_columns, likely_measure_columns, looks_long, measure_name
+from mic_core.patients.suggest import likely_long_columns, likely_measure_columns, looks_long, measure_name, visit_key
 from mic_core.reports.mic.terms import answer_name
+from mic_core.specs.base import Scoring
+from mic_core.specs.frozen import freeze
 from mic_core.specs.reshaping import Reshaping
 from mic_core.tables.columns import as_list, category_column, get_column
 from mic_core.tables.table import Table
@@ -40,9 +43,24 @@ class PatientTable:
     pairs: dict[str, tuple[str, str]]
     """If the file was reshaped: each of its columns at baseline and at follow-up."""
 
-    def measure(self, column: str) -> str:
-        """What a column measures, whichever the visit."""
-        return next((name for name, pair in self.pairs.items() if column in pair), None) or measure_name(column)
+    @property
+    def value_column(self) -> str | None:
+        """The column that the measures' values come from, if the file has a row per measure."""
+        return self.reshaping.get("value")
+
+    def measure(self, column: str) -> Hashable:
+        """What a column measures, whichever the visit. Values from another column are another measure."""
+        name = next((name for name, pair in self.pairs.items() if column in pair), None)
+        return measure_name(column) if name is None else (name, self.value_column)
+
+    def visits(self, scoring: Scoring) -> Hashable:
+        """The visits that a score is from, whichever the instrument."""
+        if self.reshaping:
+            return freeze([self.reshaping[name] for name in ("visit", "baseline", "follow_up")])
+        return (
+            tuple(visit_key(columns[0]) for columns in (scoring.baseline, scoring.follow_up) if columns)
+            or scoring.change
+        )
 
 
 def require_columns(table: Table, names: Iterable[str | None]) -> None:
@@ -98,22 +116,26 @@ def layout_form(upload: Upload, table: Table) -> PatientTable:
     if not is_long:
         return PatientTable(table, {}, {})
     names = list(dict.fromkeys(table.frame.columns))
-    starts, (left, right) = likely_long_columns(names), st.columns(2, gap="xsmall")
+    likely_id, likely_visit = likely_long_columns(names)
+    left, right = st.columns(2, gap="xsmall")
     with left:
-        person = fields.column(held.part("id", starts[0]), "Patient id", table, names, "The same in all of one's rows.")
+        start = None if "id" in (held.get() or {}) else _with_site(table, likely_id, likely_visit)
+        help = "The same in all of a patient's rows. If ids start again at each site, choose the site's column too."
+        person = fields.columns(_as_list(held.part("id", start)), "Patient id", table, names, help)
     with right:
-        column = _visit_column(held, starts[1])
+        column = _visit_column(held, likely_visit)
         visit = fields.column(column, "Visit column", table, names, "Says which visit a row is.")
-    if person is None or visit is None:
+    if not person or visit is None:
         raise Unfinished("Choose the columns that hold the patient's id and the visit.")
-    require_columns(table, [person, visit])
+    require_columns(table, [*person, visit])
     values, visits = values_of(table, visit), {}
     for name, (label, help) in _VISITS.items():
         visits[name] = fields.several(_as_list(held.part(name)), label, values, help, value_name(table, visit))
     measures = _measures_form(upload, held, table, person, visit)
     if not all(visits.values()):
         raise Unfinished("Choose the baseline visit and the follow-up visit.")
-    stated = held.get() | {name: chosen[0] if len(chosen) == 1 else chosen for name, chosen in visits.items()}
+    lists = {"id": person, **visits}
+    stated = held.get() | {name: chosen[0] if len(chosen) == 1 else chosen for name, chosen in lists.items()}
     reshaping = {name: value for name, value in stated.items() if value is not None and value != {}}
     choices = Reshaping(**reshaping)
     require_columns(table, [*choices.key_columns, *(choices.where or ())])
@@ -127,12 +149,20 @@ def layout_form(upload: Upload, table: Table) -> PatientTable:
     return PatientTable(wide, reshaping, {name: pair for name, pair in pairs.items() if present.issuperset(pair)})
 
 
-def _measures_form(upload: Upload, held: Choice, table: Table, person: str, visit: str) -> list[str]:
+def _with_site(table: Table, id: str | None, visit: str | None) -> list[str] | None:
+    """The likely id, after the column of sites if one id has the same visit at two sites."""
+    if id is None:
+        return None
+    site = None if visit in (None, id) else site_that_shares_ids(table.frame, [id, str(visit)])
+    return [id] if site is None else [site, id]
+
+
+def _measures_form(upload: Upload, held: Choice, table: Table, person: list[str], visit: str) -> list[str]:
     """The fields for a file with a row per measure, and the filter on its rows. Returns the names of the measures."""
     frame, draft = table.frame, upload.draft
-    others = [name for name in dict.fromkeys(frame.columns) if name not in (person, visit)]
-    if person != visit and "baseline" not in held.get():
-        occasions = frame.groupby([person, visit], dropna=False).ngroup().to_numpy
+    others = [name for name in dict.fromkeys(frame.columns) if name not in (*person, visit)]
+    if visit not in person and "baseline" not in held.get():
+        occasions = frame.groupby([*person, visit], dropna=False).ngroup().to_numpy
         likely = state.remember(
             f"{upload.slot} measures",
             (upload.identity, person, visit),
@@ -166,11 +196,15 @@ def _as_list(choice: Choice) -> Choice:
 
 
 def _follow_visits(draft: Draft, visits: tuple[str, str], names: Iterable[str]) -> None:
-    """With another visit the columns have other names, and every choice moves to them."""
+    """With another visit the columns have other names, and the choices move to them.
+
+    That a doubtful value or pair is right was said of one visit's values, and stays behind.
+    """
     before = draft.choice("visits", start=visits).get()
     if before != visits:
         moves = zip(before, visits, strict=True)
-        draft.rename({f"{name} ({old})": f"{name} ({new})" for old, new in moves for name in names})
+        new_names = {f"{name} ({old})": f"{name} ({new})" for old, new in moves for name in names}
+        draft.rename(new_names, but_not=("real", "confirmed"))
         draft.choice("visits").set(visits)
 
 

@@ -7,16 +7,17 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mic_core.errors import quoted
 from mic_core.patients.questions import WordsError
 from mic_core.patients.selection import Selection, select_rows
-from mic_core.patients.suggest import Suggestions, runs_backwards, suggest_columns
+from mic_core.patients.suggest import Suggestions, names_a_measure, suggest_columns
 from mic_core.specs.base import Scoring, Spec
+from mic_core.specs.frozen import freeze
 from mic_core.tables.table import Table
-from mic_core.ui import show, state
+from mic_core.types import Codes
+from mic_core.ui import state
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.forms import fields
-from mic_core.ui.forms.draft import Draft, merged
+from mic_core.ui.forms.draft import Choice, Draft, merged
 from mic_core.ui.forms.histograms import note_columns
 from mic_core.ui.forms.items_form import item_options, item_pickers, paired, points_form, typed_points
 from mic_core.ui.forms.layout_form import PatientTable, check_values_chosen, layout_form, require_columns, where_form
@@ -64,6 +65,7 @@ class Scored:
         own = {name: value.number if isinstance(value, fields.Typed) else value for name, value in own.items()}
         spec = kind(**self.scoring.arguments(), **self.shared, **own)
         require_columns(self.table, spec.needed_columns)
+        self.upload.draft.in_use += tuple(own.get("characteristics", ()))
         missing, real = self.answered(spec.needed_columns)
         self.upload.draft.spec = spec = spec.replace(missing=missing | dict(spec.missing), real=real)
         return spec
@@ -81,6 +83,9 @@ def score_form(
     draft.in_use = ()
     layout = layout_form(upload, table)
     wide, source = layout.table, (upload.identity, layout.reshaping)
+    for answer in ("missing", "real"):
+        draft.choice(answer, layout.value_column)
+    filters = draft.choice("where", bool(layout.reshaping))
     pairs = list(layout.pairs.values())
     likely = state.remember(f"{upload.slot} suggestions", source, lambda _: suggest_columns(wide, pairs))
     chosen = _columns(draft, layout, likely, state_only)
@@ -88,7 +93,8 @@ def score_form(
     require_columns(wide, columns)
     draft.in_use = tuple(columns)
     note_columns(upload, wide, Scoring(**chosen))
-    measure = (draft.family(map(layout.measure, columns)), len(chosen.get("baseline") or columns) > 1)
+    has_items = Scoring(**chosen).has_items
+    measure = _score_identity(draft, layout, chosen.get("follow_up") or columns, filters.get() or {})
 
     if "change" in chosen:
         help = "Check one patient if you are unsure. This is never guessed."
@@ -96,11 +102,11 @@ def score_form(
         chosen["change_reversed"] = fields.radio(subtraction, "The change score is", _SUBTRACTION, help)
     help = "Higher is better for function or quality of life, and lower for pain or symptoms. This is never guessed."
     better = fields.radio(draft.choice("higher_is_better", measure), "Which way is better?", _BETTER, help)
-    scale = scale_form(draft.choice("scale", measure), wide, columns, has_items=measure[1])
+    scale = scale_form(draft.choice("scale", measure), wide, columns, has_items=has_items)
     points, place_for_points = draft.choice("points", measure), st.container()
 
     with (more or st).expander("More about the score and the patients", key=draft.key("more about the score")):
-        if measure[1]:
+        if has_items:
             chosen |= item_options(draft, layout, chosen, measure)
         if ask_unit and "baseline" in chosen:
             help = "A percentage leaves out the patients whose baseline is 0 or less, and counts them."
@@ -108,16 +114,17 @@ def score_form(
         names = _names(draft, measure)
         chosen |= _answers(upload, columns, measure)
         where = where_form(
-            draft.choice("where", bool(layout.reshaping)),
+            filters,
             wide,
             [name for name in likely.groupings if name not in columns],
             "Only patients where",
             "Analyse part of the file, such as first operations. The other rows are counted and left out.",
             "Everyone",
         )
+        chosen |= _patients(draft, layout, likely, where)
     if chosen.get("change_reversed", False) is None:
         raise Unfinished("Say whether the change score is follow-up minus baseline, or the reverse.")
-    require_columns(wide, where)
+    require_columns(wide, [*where, *chosen["patient_id"]])
     check_values_chosen(where, "Only patients where")
     asked = None
     try:
@@ -134,6 +141,29 @@ def score_form(
     file = {"reading": upload.reading, "reshaping": layout.reshaping, "digest": table.digest}
     shared = {"higher_is_better": better, "where": where, **names, **file}
     return Scored(upload, layout, likely, scoring, selection, measure, shared)
+
+
+def _score_identity(draft: Draft, layout: PatientTable, later: list[str], where: Codes) -> Hashable:
+    """What the choices about a score belong to. It is the same at every visit, and for a change as for a state.
+
+    `later` are the score's columns at follow-up. Where one column holds many measures, a filter says which it is.
+    """
+    measures_kept = {name: values for name, values in where.items() if values and names_a_measure(name)}
+    return draft.family(map(layout.measure, later)), len(later) > 1, freeze(measures_kept)
+
+
+def _patients(draft: Draft, layout: PatientTable, likely: Suggestions, where: Codes) -> dict[str, Any]:
+    """What names a patient, and the answer about repeated ids. That answer holds for these very rows."""
+    patient_id = []
+    if layout.reshaping:
+        draft.ignore("patient_id")
+    else:
+        help = "Choose several if ids start again at each site. They tell who has more than one row."
+        empty = "The column that is named like an id"
+        choice = draft.choice("patient_id")
+        patient_id = fields.columns(choice, "What names a patient", layout.table, likely.columns, help, empty=empty)
+    rows = freeze([bool(layout.reshaping), patient_id, where])
+    return {"patient_id": patient_id, "repeated_ids": draft.choice("repeated_ids", rows).get()}
 
 
 def _columns(draft: Draft, layout: PatientTable, likely: Suggestions, state_only: bool) -> dict[str, Any]:
@@ -169,9 +199,9 @@ def _state_columns(draft: Draft, layout: PatientTable, likely: Suggestions) -> d
     held = draft.choice("state mode", long, "items" if len(earlier) > 1 else "total")
     if fields.radio(held, "The file holds", _STATE_MODES, help) == "items":
         help = "The items of one score, at the visit at which patients judged their state."
-        score = draft.choice("score", ("items", long), items or None)
+        score = draft.suggested("score", ("items", long), items or None)
         return {"score": fields.columns(score, f"Items ({len(score.get() or [])})", table, likely.columns, help)}
-    score = draft.choice("score", ("total", long), total or None)
+    score = draft.suggested("score", ("total", long), total or None)
     help = "At the visit at which patients judged their state."
     column = fields.column(fields.single(score), "Score", table, likely.columns, help)
     return {"score": [] if column is None else [column]}
@@ -184,18 +214,17 @@ def _first_mode(draft: Draft, likely: Suggestions) -> str:
 
 
 def _totals(draft: Draft, layout: PatientTable, likely: Suggestions) -> dict[str, Any]:
-    chosen = {}
-    visits = (("baseline", "Baseline score", "first"), ("follow_up", "Follow-up score", "later"))
-    for place, (name, label, when) in enumerate(visits):
-        choice = draft.choice(name, ("totals", bool(layout.reshaping)), likely.totals and [likely.totals[place]])
+    """The suggested follow-up is that of the baseline, whichever the user chooses."""
+    scope = ("totals", bool(layout.reshaping))
+
+    def pick(choice: Choice, label: str, when: str) -> list[str]:
         help = f"The score at the {when} visit."
         column = fields.column(fields.single(choice), label, layout.table, likely.columns, help)
-        chosen[name] = [] if column is None else [column]
-    if all(chosen.values()):
-        (first,), (second,) = chosen.values()
-        if (second, first) in layout.pairs.values() if layout.reshaping else runs_backwards(first, second):
-            st.warning(show.markdown(f"By its name, {quoted(second)} is the earlier visit. Check the order."))
-    return chosen
+        return [] if column is None else [column]
+
+    baseline = pick(draft.choice("baseline", scope, likely.totals and [likely.totals[0]]), "Baseline score", "first")
+    follow_up = pick(draft.suggested("follow_up", scope, likely.follow_ups_of(baseline)), "Follow-up score", "later")
+    return {"baseline": baseline, "follow_up": follow_up}
 
 
 def _names(draft: Draft, measure: Hashable) -> dict[str, str]:
@@ -220,7 +249,6 @@ def _answers(upload: Upload, columns: list[str], measure: Hashable) -> dict[str,
     return {
         "missing": merged(_only(upload.missing, columns), dict.fromkeys(columns, typed) if typed else {}),
         "real": _only(upload.real, columns),
-        "repeated_ids": draft.choice("repeated_ids").get(),
         "confirmed": draft.choice("confirmed", tuple(columns)).get(),
     }
 

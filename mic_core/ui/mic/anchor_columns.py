@@ -9,7 +9,7 @@ from mic_core.errors import quoted
 from mic_core.patients.suggest import likely_anchor, split_visit
 from mic_core.ui import show
 from mic_core.ui.forms import fields
-from mic_core.ui.forms.draft import Choice, Draft
+from mic_core.ui.forms.draft import Draft
 from mic_core.ui.forms.layout_form import require_columns
 from mic_core.ui.forms.questions import Unfinished
 from mic_core.ui.forms.score_form import Scored
@@ -37,12 +37,11 @@ def _anchor(draft: Draft, scored: Scored, is_state: bool) -> str:
     candidates = [
         name for name in (likely.state_anchors if is_state else likely.anchors) if name not in scoring.columns
     ]
-    picked = draft.choice("anchor", (is_state, bool(scored.layout.reshaping)))
     suggested = draft.choice("suggested anchor", (is_state, *later), likely_anchor(candidates, later)).get()
+    shown = draft.suggested("anchor", (is_state, bool(scored.layout.reshaping)), suggested)
     rated = "present state" if is_state else "change, or their severity"
     help = f"The question on which patients rated their own {rated}, at follow-up."
     names = [name for name in likely.columns if name not in scoring.columns]
-    shown = Choice(picked.key, lambda: picked.get() or suggested, picked.set)
     if (anchor := fields.column(shown, "Anchor", scored.table, names, help)) is None:
         raise Unfinished(f"Choose the anchor. {help}")
     require_columns(scored.table, [anchor])

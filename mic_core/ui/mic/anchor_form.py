@@ -1,5 +1,6 @@
 """Analyse a study: the anchor, the order of its answers, and the group of each."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,7 +37,7 @@ class Anchored:
 
     columns: dict[str, Any]
     """The spec's `anchor` and `anchor_baseline`."""
-    question: tuple[str, bool]
+    question: Hashable
     """What the anchor asks, whichever the visit, and whether it was rated twice. It is the scope of its choices."""
     goal: str
     anchor: Anchor

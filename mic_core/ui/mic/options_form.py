@@ -78,8 +78,11 @@ def report_options(draft: Draft, scored: Scored, question: Hashable) -> dict[str
     texts = {
         "anchor_wording": ("The anchor's question", "As it was worded.", question, 400),
         "anchor_respondent": ("Who answered it", "Such as the patient, or a parent.", question, 80),
-        "time_between": ("Time between the visits", "Such as 12 weeks.", tuple(scored.scoring.columns), 80),
+        "time_between": ("Time between the visits", "Such as 12 weeks.", scored.layout.visits(scored.scoring), 80),
     }
+    if scored.scoring.is_state:
+        draft.ignore("time_between")
+        del texts["time_between"]
     for name, (label, help, scope, longest) in texts.items():
         own[name] = fields.text(draft.choice(name, scope), label, help, max_chars=longest)
     return own

@@ -154,7 +154,10 @@ class Link:
         return st.session_state[key]
 
     def _arrive(self, query: Mapping[str, str]) -> None:
-        """A link that names any setting stands for them all. One that names none leaves the session's in place."""
+        """A link that names any setting stands for them all. One that names none leaves the session's in place.
+
+        An unfinished lesson is not left in place, since that link is to the page itself.
+        """
         given = {name: text for name, text in query.items() if name in self.settings}
         first_reading = {name: self.settings[name].read(text)[0] for name, text in given.items()}
         settings, values, problems = self._settings_at(self.starts | first_reading), {}, []
@@ -165,7 +168,7 @@ class Link:
                 problems.append(
                     f"The link gave {quoted(text)} for {settings[name].label}, but {reason}. It was {used}."
                 )
-        if values:
+        if values or self._visitor.values.get("lesson"):
             visitor = self._visitor
             visitor.values = {name: setting.start for name, setting in settings.items()} | values
             visitor.marks, visitor.is_private = {}, False

@@ -6,6 +6,7 @@ import streamlit as st
 
 from mic_core.mic.result import MicResult
 from mic_core.reports.mic.presentation import PRESENTATION
+from mic_core.reports.mic.uses import printed_threshold
 from mic_core.reports.trial.sentences import rule
 from mic_core.specs.base import Spec
 from mic_core.specs.trial import TrialSpec
@@ -31,10 +32,10 @@ class Sent:
 def send_threshold(result: MicResult) -> None:
     """Go to Count responders with a study's threshold for responders, and the one between groups.
 
-    The second is cut to four digits, so that the number that the page shows is the one that it uses.
+    Both are cut to a few digits, so that the number that the page shows is the one that it uses.
     """
     spec, study, method = result.spec, get_upload("study").source, PRESENTATION[result.headline_method].name
-    threshold, *ends = result.uses.loc["responders"]
+    threshold, *ends = printed_threshold(result, "responders")
     between = result.uses.at["between_groups", "value"]
     st.session_state[_KEY] = Sent(
         TrialSpec(

@@ -1,63 +1,117 @@
 """Count responders: further follow-up visits. Each gets a spec, and they are saved and loaded as a kept list."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from mic_core.errors import plain
 from mic_core.patients.suggest import measure_name
+from mic_core.specs.reshaping import Reshaping
 from mic_core.specs.trial import TrialSpec
 from mic_core.tables.columns import as_list
-from mic_core.trial.visits import at_visit, check_same_choices, in_order_of_time, item_visits, visit_of
-from mic_core.ui import show
+from mic_core.trial.visits import (
+    at_visit,
+    check_same_choices,
+    in_order_of_time,
+    item_visits,
+    visit_of,
+    visits_in_file_order,
+)
+from mic_core.ui import show, state
 from mic_core.ui.forms import fields
-from mic_core.ui.forms.draft import merged
-from mic_core.ui.forms.layout_form import require_columns, value_name, values_of
+from mic_core.ui.forms.draft import Choice, merged
+from mic_core.ui.forms.layout_form import require_columns, value_name
 from mic_core.ui.forms.score_form import Scored
 
 MOST_VISITS = 12
 
 
 def visits_form(scored: Scored) -> Callable[[TrialSpec], list[TrialSpec]]:
-    """Draw the field. What is returned takes the form's spec, and gives one for each visit, in the file's order."""
-    draft, (every, taken, name) = scored.upload.draft, _visits(scored)
-    choice = draft.choice("other visits", (bool(scored.layout.reshaping), scored.measure))
+    """Draw the fields. What is returned takes the form's spec, and gives one for each visit, in their order."""
+    draft, visits = scored.upload.draft, _visits(scored)
+    others = draft.choice("other visits", visits.scope)
+    loaded_order = None
     if draft.listing:
         draft.listing = False
         with show.problems():
             loaded = [spec for spec in draft.kept if isinstance(spec, TrialSpec)]
             check_same_choices(loaded)
-            choice.set(list(map(visit_of, loaded)))
-    choice.set([visit for visit in choice.get() or [] if visit not in taken])
-    offered, chosen = [visit for visit in every if visit not in taken], []
-    if offered or choice.get():
+            loaded_order = list(map(visit_of, loaded))
+            others.set(loaded_order)
+    draft.kept.clear()
+    others.set([visit for visit in others.get() or [] if visit not in visits.taken])
+    offered = [visit for visit in visits.offered if visit not in visits.taken]
+    chosen = []
+    if offered or others.get():
         help = "Each is analysed alone with the same choices, and they share one table, one chart and one report."
         look: dict[str, Any] = {"empty": "None", "max_selections": MOST_VISITS - 1}
-        chosen = fields.several(choice, "Other follow-up visits", offered, help, name, **look)
+        chosen = fields.several(others, "Other follow-up visits", offered, help, visits.name, **look)
+    stated_order = draft.choice("order of the visits", (visits.scope, frozenset([visits.own, *chosen])))
+    if loaded_order:
+        stated_order.set(loaded_order)
+    order = _order_form(stated_order, visits, chosen)
+    if not scored.layout.reshaping:
+        draft.in_use += tuple(chosen)
+
+    def at(spec: TrialSpec, visit: Any) -> TrialSpec:
+        if visit == visits.own:
+            return spec
+        other = at_visit(spec, visit, scored.likely.columns)
+        missing, real = scored.answered(other.needed_columns)
+        return other.replace(missing=merged(other.arguments().get("missing", {}), missing), real=real)
 
     def specs(spec: TrialSpec) -> list[TrialSpec]:
         if not spec.reshaping:
             require_columns(scored.table, chosen)
-        visits = [spec]
-        for visit in chosen:
-            other = at_visit(spec, visit, scored.likely.columns)
-            missing, real = scored.answered(other.needed_columns)
-            visits.append(other.replace(missing=merged(other.arguments().get("missing", {}), missing), real=real))
-        places = {visit: place for place, visit in enumerate(every)}
-        return sorted(visits, key=lambda visit: places.get(visit_of(visit), len(places)))
+        return [at(spec, visit) for visit in order]
 
-    draft.kept.clear()
     return specs
 
 
-def _visits(scored: Scored) -> tuple[list[Any], list[Any], Callable[[Any], str]]:
-    """Every visit that the file has, those that the form already uses, and what gives each its name."""
+@dataclass(frozen=True)
+class _Visits:
+    """A visit is a value of a long file's visit column, or else a column."""
+
+    own: Any
+    """The form's own follow-up."""
+    taken: Sequence[Any]
+    """Those that the form already uses."""
+    in_file: Sequence[Any]
+    """Every one, in the file's order."""
+    offered: Sequence[Any]
+    name: Callable[[Any], str]
+    scope: Hashable
+    """What a choice of visits belongs to."""
+
+
+def _visits(scored: Scored) -> _Visits:
     scoring, reshaping, table = scored.scoring, scored.layout.reshaping, scored.upload.table
     if reshaping and table is not None:
-        values = values_of(table, reshaping["visit"])
-        taken = [*as_list(reshaping["baseline"]), *as_list(reshaping["follow_up"])]
-        return in_order_of_time(values), taken, value_name(table, reshaping["visit"])
-    own, columns = scoring.follow_up or scoring.columns, scored.likely.columns
+        column = reshaping["visit"]
+        inputs = (scored.upload.identity, reshaping["id"], column)
+        values = state.remember("visits", inputs, lambda _: visits_in_file_order(table.frame, Reshaping(**reshaping)))
+        later = as_list(reshaping["follow_up"])
+        taken = [*as_list(reshaping["baseline"]), *later]
+        return _Visits(later[0], taken, values, values, value_name(table, column), column)
+    own = scoring.follow_up or scoring.columns
     if len(own) > 1:
-        return list(item_visits(own, columns)), scoring.columns, "{} and the other items".format
-    alike = [name for name in columns if measure_name(name) == measure_name(own[0])]
-    return alike if set(alike) - set(scoring.columns) else columns, scoring.columns, plain
+        firsts = list(item_visits(own, scored.likely.columns))
+        return _Visits(own[0], scoring.columns, firsts, firsts, "{} and the other items".format, scored.measure)
+    alike_first = sorted(scored.likely.numeric, key=lambda name: measure_name(name) != measure_name(own[0]))
+    return _Visits(own[0], scoring.columns, scored.likely.columns, alike_first, plain, scored.measure)
+
+
+def _order_form(stated: Choice, visits: _Visits, chosen: list[Any]) -> list[Any]:
+    """The visits from the first to the last. The field always holds them all, so one that is taken out goes last."""
+    if not chosen:
+        return [visits.own]
+    places = {visit: place for place, visit in enumerate(visits.in_file)}
+    as_in_file = sorted([visits.own, *chosen], key=lambda visit: places.get(visit, len(places)))
+    order = stated.get() or in_order_of_time(as_in_file)
+
+    def move_to_the_end(kept: list[Any]) -> None:
+        stated.set([*kept, *(visit for visit in order if visit not in kept)])
+
+    help = "The chart follows this order, and the first sentence is about the last visit."
+    label = "Their order in time. Click × to move one to the end"
+    return fields.several(Choice(stated.key, lambda: order, move_to_the_end), label, order, help, visits.name)
