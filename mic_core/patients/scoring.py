@@ -14,7 +14,7 @@ from mic_core.patients.doubts import check_no_total, check_same_scale
 from mic_core.patients.ids import repeated_rows
 from mic_core.patients.numbers import number_columns
 from mic_core.patients.pairs import check_names_agree, check_visits_agree
-from mic_core.patients.steps import Steps, find_steps
+from mic_core.patients.steps import ScoreSteps, find_steps
 from mic_core.specs.base import Scoring
 from mic_core.tables.columns import get_column
 from mic_core.types import Array
@@ -39,7 +39,7 @@ class Scores:
     is_percent: bool = False
 
     @cached_property
-    def steps(self) -> Steps | None:
+    def steps(self) -> ScoreSteps | None:
         """Those in which `value` moves. None for a continuous score, and for a percentage."""
         if self.is_percent:
             return None

@@ -24,7 +24,7 @@ _LEEWAY = 1.3
 
 
 @dataclass(frozen=True)
-class Steps:
+class ScoreSteps:
     """The changes, or the scores of a state, are `origin` plus a whole number of steps of this `size`."""
 
     size: float
@@ -63,7 +63,7 @@ def _decimals_of(number: float) -> int:
     return len(np.format_float_positional(round(number, 9), trim="-").partition(".")[2])
 
 
-def find_steps(values: Array, visits: Array | None, noise: float, *, is_state: bool) -> Steps | None:
+def find_steps(values: Array, visits: Array | None, noise: float, *, is_state: bool) -> ScoreSteps | None:
     """The steps that most patients lie on, or None if the score is continuous.
 
     `values` are the changes, or the scores of a state, and may lie `noise` from their exact values. `visits` are the
@@ -76,7 +76,7 @@ def find_steps(values: Array, visits: Array | None, noise: float, *, is_state: b
     return _rounded_steps(values, scores, is_state, are_changes=visits is None) or _exact_steps(values, noise, is_state)
 
 
-def _exact_steps(values: Array, noise: float, is_state: bool) -> Steps | None:
+def _exact_steps(values: Array, noise: float, is_state: bool) -> ScoreSteps | None:
     """The step is the smallest gap between the commonest values. Half of the patients must share steps with others."""
     distinct, counts = np.unique(values, return_counts=True)
     by_frequency = distinct[np.argsort(-counts, kind="stable")]
@@ -86,12 +86,12 @@ def _exact_steps(values: Array, noise: float, is_state: bool) -> Steps | None:
     for size in np.unique(np.diff(commonest)):
         places = (values - origin) / size
         share = float(np.mean(np.abs(places - np.round(places)) < 1e-3 + noise / size))
-        candidates.append(Steps(float(size), origin, share))
+        candidates.append(ScoreSteps(float(size), origin, share))
     best = max(candidates, key=lambda steps: (steps.share, steps.size))
     return best if best.share >= _HALF and counts[counts > 1].sum() >= _HALF * len(values) else None
 
 
-def _rounded_steps(values: Array, scores: Array, is_state: bool, *, are_changes: bool) -> Steps | None:
+def _rounded_steps(values: Array, scores: Array, is_state: bool, *, are_changes: bool) -> ScoreSteps | None:
     """Steps that the file's decimals cannot hold, found by fitting a line to the distinct scores."""
     distinct, counts = np.unique(scores, return_counts=True)
     stored = (n for n in range(_MOST_STORED_DECIMALS + 1) if np.allclose(np.round(distinct, n), distinct, 0, 1e-9))
@@ -115,14 +115,14 @@ def _rounded_steps(values: Array, scores: Array, is_state: bool, *, are_changes:
     origin = origin if is_state else 0.0
     errors = _distance_from_step(values, size, origin)
     error = errors[errors <= _LEEWAY * 10.0**-decimals].max(initial=0)
-    return Steps(float(size), float(origin), float(share), float(error), decimals)
+    return ScoreSteps(float(size), float(origin), float(share), float(error), decimals)
 
 
 def _distance_from_step(values: Array, size: float, origin: float) -> Array:
     return np.abs(values - origin - size * np.round((values - origin) / size))
 
 
-def recordable_steps(values: Array, found: Steps | None, *, is_percent: bool = False) -> Steps:
+def recordable_steps(values: Array, found: ScoreSteps | None, *, is_percent: bool = False) -> ScoreSteps:
     """What a threshold is rounded up to: the score's own steps, or else its decimals.
 
     No step is finer than the third significant digit of the values' SD.
@@ -132,5 +132,5 @@ def recordable_steps(values: Array, found: Steps | None, *, is_percent: bool = F
         return found
     for size in () if is_percent else (1, 0.5, 0.1, 0.01):
         if size >= finest and np.mean(_distance_from_step(values, size, 0) < 1e-3 * size) >= NEARLY_ALL:
-            return Steps(size)
-    return Steps(finest)
+            return ScoreSteps(size)
+    return ScoreSteps(finest)

@@ -9,7 +9,7 @@ from mic_core.intervals import Estimate
 from mic_core.mic.anchor.neighbours import Mean
 from mic_core.mic.classic.coverage import mean_interval_holds
 from mic_core.mic.study import Study
-from mic_core.patients.steps import Steps, recordable_steps
+from mic_core.patients.steps import ScoreSteps, recordable_steps
 
 
 def uses_frame(study: Study, mic: Estimate, smallest_detectable: float, *, is_related: bool) -> pd.DataFrame:
@@ -27,7 +27,7 @@ def uses_frame(study: Study, mic: Estimate, smallest_detectable: float, *, is_re
     return pd.DataFrame.from_dict(rows, orient="index", columns=["value", "low", "high"]).rename_axis("use") + 0.0
 
 
-def steps_of(study: Study) -> Steps:
+def steps_of(study: Study) -> ScoreSteps:
     """What the study's thresholds are rounded up to."""
     return recordable_steps(study.scores.value, study.scores.steps, is_percent=study.scores.is_percent)
 
