@@ -9,21 +9,25 @@ from mic_core.battery.norms import Controls, Measure, estimate_norms, paired_sco
 from mic_core.battery.pipeline import BatteryResult
 from mic_core.battery.reliable_change import Norms, reliable_change
 from mic_core.battery.single_score import compare_with_norms
-from mic_core.errors import InputError
+from mic_core.errors import InputError, Remedy
 from mic_core.intervals import Estimate
 from mic_core.mic.api import compare_subgroups, estimate_latent_mic, estimate_mic, estimate_threshold
+from mic_core.mic.details.reliability import Detectability
 from mic_core.mic.findings import Finding, FindingCode
+from mic_core.mic.headline import Doubt
 from mic_core.mic.items.latent import LatentResult
-from mic_core.mic.result import Estimates, MicResult, Subgroups
+from mic_core.mic.result import Difference, Estimates, MicResult, ModelBased, Subgroups
 from mic_core.patients.reshape import to_wide
+from mic_core.reports import notebook as _notebook  # noqa: F401 (it gives the results their look in a notebook)
 from mic_core.reports.mic.findings import Explanation, explain
 from mic_core.reports.text import report_text
 from mic_core.review.adjust import adjust_published
 from mic_core.review.pipeline import Review, adjust_review
 from mic_core.runner import run
 from mic_core.simulation.experiments import replicate
-from mic_core.simulation.model import Settings, simulate
-from mic_core.simulation.plan import plan_study
+from mic_core.simulation.model import Patients, Settings, simulate
+from mic_core.simulation.pilot import PilotPlan
+from mic_core.simulation.plan import Plan, plan_study
 from mic_core.simulation.repeat import repeat_study
 from mic_core.specs.base import Spec
 from mic_core.specs.battery import BatterySpec
@@ -34,15 +38,20 @@ from mic_core.tables.reader import read_file, read_table
 from mic_core.tables.table import Table
 from mic_core.trial.jacobson import Classification, classify_change
 from mic_core.trial.pipeline import count_responders
-from mic_core.trial.result import TrialResult
+from mic_core.trial.result import Caution, TrialResult
+from mic_core.trial.shares import Tally
 from mic_core.version import __version__
 
 __all__ = [
     "Assessment",
     "BatteryResult",
     "BatterySpec",
+    "Caution",
     "Classification",
     "Controls",
+    "Detectability",
+    "Difference",
+    "Doubt",
     "Estimate",
     "Estimates",
     "Explanation",
@@ -52,13 +61,19 @@ __all__ = [
     "LatentResult",
     "Measure",
     "MicResult",
+    "ModelBased",
     "Norms",
+    "Patients",
+    "PilotPlan",
+    "Plan",
+    "Remedy",
     "Review",
     "Settings",
     "Spec",
     "StudySpec",
     "Subgroups",
     "Table",
+    "Tally",
     "TrialResult",
     "TrialSpec",
     "__version__",

@@ -1,13 +1,14 @@
 """Compute the result that a spec describes."""
 
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, overload
 
 import pandas as pd
 
-from mic_core.battery.pipeline import run_battery
+from mic_core.battery.pipeline import BatteryResult, run_battery
 from mic_core.errors import InputError
 from mic_core.mic.pipeline import run_study
+from mic_core.mic.result import MicResult
 from mic_core.specs.battery import BatterySpec
 from mic_core.specs.saving import AnySpec
 from mic_core.specs.study import StudySpec
@@ -15,15 +16,27 @@ from mic_core.specs.trial import TrialSpec
 from mic_core.tables.reader import Source, read_file
 from mic_core.tables.table import Table, as_table
 from mic_core.trial.pipeline import run_trial
+from mic_core.trial.result import TrialResult
 from mic_core.types import Progress
 
 _RUNNERS: dict[type, Any] = {StudySpec: run_study, TrialSpec: run_trial}
 
 
 Data: TypeAlias = pd.DataFrame | Table | Source
+AnyResult: TypeAlias = MicResult | TrialResult | BatteryResult
 
 
-def run(spec: AnySpec, table: Data, progress: Progress | None = None, *, controls: Data | None = None) -> Any:
+@overload
+def run(spec: StudySpec, table: Data, progress: Progress | None = None) -> MicResult: ...
+@overload
+def run(spec: TrialSpec, table: Data, progress: Progress | None = None) -> TrialResult: ...
+@overload
+def run(
+    spec: BatterySpec, table: Data, progress: Progress | None = None, *, controls: Data | None = None
+) -> BatteryResult: ...
+@overload
+def run(spec: AnySpec, table: Data, progress: Progress | None = None, *, controls: Data | None = None) -> AnyResult: ...
+def run(spec: AnySpec, table: Data, progress: Progress | None = None, *, controls: Data | None = None) -> AnyResult:
     """Compute the result that a spec describes, as the dashboard does.
 
     Parameters

@@ -16,3 +16,12 @@ def back_pain():
 @pytest.fixture
 def items():
     return mc.read_table(ITEMS.data)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--renew", action="store_true", help="Rewrite the samples in tests/samples that differ.")
+
+
+@pytest.fixture
+def renew(request):
+    return request.config.getoption("--renew")

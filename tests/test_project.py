@@ -10,6 +10,7 @@ import re
 import subprocess
 import sys
 import tomllib
+import typing
 
 import pandas as pd
 import pytest
@@ -84,6 +85,26 @@ def test_a_function_spells_out_the_fields_of_its_spec(function, kind):
     for field in (field for field in dataclasses.fields(kind) if field.name not in unused):
         default = arguments[field.name].default
         assert default is inspect.Parameter.empty or (default or None) == (field.default or None), field.name
+
+
+def classes_in(annotation):
+    inner = [found for argument in typing.get_args(annotation) for found in classes_in(argument)]
+    return [annotation, *inner] if inspect.isclass(annotation) else inner
+
+
+def test_the_types_that_public_functions_return_are_public():
+    functions = filter(inspect.isfunction, (getattr(mc, name) for name in mc.__all__))
+    returned = {kind for function in functions for kind in classes_in(typing.get_type_hints(function)["return"])}
+    own = {kind.__name__ for kind in returned if kind.__module__.startswith("mic_core")}
+    assert own - set(mc.__all__) == set() and {"MicResult", "PilotPlan", "Patients"} <= own
+
+
+def test_the_files_that_the_manual_and_the_configuration_name_exist():
+    texts = [path.read_text("utf-8") for path in (*ROOT.glob("docs/*.md"), ROOT / ".streamlit" / "config.toml")]
+    named = {name for text in texts for name in re.findall(r"[\w/]+/\w+\.(?:py|js|R|csv|json)\b", text)}
+    folders = (ROOT, ROOT / "mic_core")
+    absent = [name for name in named if not any((folder / name.lstrip("/")).exists() for folder in folders)]
+    assert absent == ["DASHBOARD/run.py"] * len(absent) and len(named) > 10
 
 
 def test_results_and_errors_can_be_pickled():

@@ -15,6 +15,7 @@ from mic_core.battery.reliable_change import CHANGE_VERDICTS, reliable_change
 from mic_core.battery.single_score import SCORE_VERDICTS, SINGLE_SCORE, UNKNOWN_SCORE_CORRELATION, compare_with_norms
 from mic_core.battery.sobol import subset_tails
 from mic_core.checks import check_direction
+from mic_core.display import Displayed
 from mic_core.errors import InputError, Remedy
 from mic_core.tables.columns import as_list
 from mic_core.types import Array, Progress
@@ -23,7 +24,7 @@ _COUNTS = {False: ("declined", "improved"), True: ("low_scores", "high_scores")}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Assessment:
+class Assessment(Displayed):
     """Reliable change on a battery, for one person or many. `assess_battery` returns this.
 
     Attributes

@@ -13,6 +13,7 @@ from mic_core.battery.norms import Controls, Measure, estimate_norms, paired_sco
 from mic_core.battery.norms_file import HEADINGS, REQUIRED, is_higher_better, typed_measure
 from mic_core.battery.person import Person, read_person
 from mic_core.battery.plausibility import Implausible, find_doubts, first_topic, odd_dates, question
+from mic_core.display import Displayed
 from mic_core.errors import InputError, Remedy, quoted
 from mic_core.patients.filters import describe_wanted, matching_rows
 from mic_core.patients.ids import repeated_rows
@@ -25,7 +26,7 @@ from mic_core.types import Array, Progress
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class BatteryResult:
+class BatteryResult(Displayed):
     """An assessment with what its report needs, as `run` returns it for a `BatterySpec`.
 
     Attributes

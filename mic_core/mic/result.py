@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mic_core.display import Displayed
 from mic_core.intervals import Estimate, correlation_interval, with_interval
 from mic_core.mic import headline as rule
 from mic_core.mic.classic.adjustments import Summary
@@ -27,7 +28,7 @@ from mic_core.types import Batch
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Estimates:
+class Estimates(Displayed):
     """The MIC by several methods, as `adjust_published` returns it.
 
     Attributes

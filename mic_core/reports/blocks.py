@@ -1,11 +1,14 @@
 """A result as sections of text, tables and figures. The page, the report and the workbook render the same ones."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
+
+from mic_core.reports.markup import without_markup
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -47,6 +50,12 @@ class Chart:
     figure: "Figure"
     wide: bool = False
 
+    @property
+    def full_caption(self) -> str:
+        """For a document, whose image has no title: the title, and then the caption."""
+        title = without_markup(self.figure.layout.title.text)
+        return f"{title.rstrip('.')}. {self.caption}" if title else self.caption
+
 
 Block = Text | TableBlock | Chart
 
@@ -87,3 +96,20 @@ def sections(*parts: tuple[str, Blocks]) -> list[Section]:
     """From titles and their blocks. A section that has none is dropped."""
     made = [(Section(title, blocks), callable(blocks)) for title, blocks in parts]
     return [section for section, is_deferred in made if is_deferred or section.blocks]
+
+
+def numbered(parts: Sequence[Section]) -> Iterator[tuple[Section, list[tuple[str, Block]]]]:
+    """Each section with its blocks, and with the name of each table and figure that is shown, such as "Table A2"."""
+    prefix, tables, figures = "", count(1), count(1)
+    for section in parts:
+        if section.title == APPENDIX:
+            prefix, tables, figures = "A", count(1), count(1)
+        named: list[tuple[str, Block]] = []
+        for block in section.blocks:
+            if isinstance(block, Text):
+                named.append(("", block))
+            elif isinstance(block, Chart):
+                named.append((f"Figure {prefix}{next(figures)}", block))
+            elif block.shown is not None and not block.shown.columns.empty:
+                named.append((f"Table {prefix}{next(tables)}", block))
+        yield section, named

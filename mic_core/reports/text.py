@@ -6,56 +6,71 @@ from typing import Any
 from mic_core.battery.assessment import Assessment
 from mic_core.battery.pipeline import BatteryResult
 from mic_core.errors import InputError
-from mic_core.mic.result import MicResult
-from mic_core.reports.blocks import Section, TableBlock, Text
+from mic_core.mic.result import Estimates, MicResult
+from mic_core.reports.blocks import Chart, Report, Section, Text, numbered
 from mic_core.reports.numbers import unquoted
+from mic_core.review.pipeline import Review
 from mic_core.trial.result import TrialResult
 from mic_core.trial.visits import check_same_choices
 
 
 def report_text(result: object) -> str:
-    """Give every sentence and table that the dashboard shows for a result, as plain text.
+    """Give every sentence and table of a result's report, as plain text.
 
     Parameters
     ----------
-    result : MicResult, TrialResult, BatteryResult or Assessment
-        From `run`, `estimate_mic`, `estimate_threshold`, `count_responders` or `assess_battery`. A list of
-        `TrialResult` stands for the follow-up visits of one trial, with the same choices at each.
+    result : MicResult, TrialResult, BatteryResult, Assessment, Review or Estimates
+        From `run`, or from any function that analyses data. A list of `TrialResult` stands for the follow-up visits of
+        one trial, with the same choices at each.
 
     Returns
     -------
     str
-        The answer, the findings, the rounded tables and the Methods. Figures are left out.
+        The answer, the findings, the rounded tables and the Methods. Of the figures, it has only the captions.
     """
-    # The sections hold figures, and the statistics alone should not load Plotly.
-    from mic_core.reports.battery.sections import battery_report
-    from mic_core.reports.mic.manuscript import study_report
-    from mic_core.reports.trial.manuscript import trial_report
-
-    if isinstance(result, Assessment):
-        result = BatteryResult(result, [f"row {number}" for number in range(1, len(result.people) + 1)])
-    reports: dict[type, Any] = {MicResult: study_report, TrialResult: trial_report, BatteryResult: battery_report}
-    if isinstance(result, list | tuple) and result and all(isinstance(visit, TrialResult) for visit in result):
-        check_same_choices([visit.spec for visit in result])
-        report = trial_report(*result)
-    elif type(result) in reports:
-        report = reports[type(result)](result)
-    else:
-        raise InputError(
-            "Give the result of run, estimate_mic, estimate_threshold, count_responders or assess_battery."
-        )
+    report = report_of(result)
     return plain_text(report.document() if report.document else report.sections)
 
 
+def report_of(result: Any) -> Report:
+    """The report that the dashboard gives for any kind of result."""
+    # The sections hold figures, and the statistics alone should not load Plotly.
+    from mic_core.reports.battery.sections import battery_report
+    from mic_core.reports.mic.manuscript import study_report
+    from mic_core.reports.review.sections import paper_report, review_report
+    from mic_core.reports.trial.manuscript import trial_report
+
+    match result:
+        case MicResult():
+            return study_report(result)
+        case Estimates():
+            return paper_report(result)
+        case Review() if not result.papers.empty:
+            return review_report(result)
+        case TrialResult():
+            return trial_report(result)
+        case [*visits] if visits and all(isinstance(visit, TrialResult) for visit in visits):
+            check_same_choices([visit.spec for visit in visits])
+            return trial_report(*visits)
+        case BatteryResult():
+            return battery_report(result)
+        case Assessment():
+            names = [f"row {number}" for number in range(1, len(result.people) + 1)]
+            return battery_report(BatteryResult(result, names))
+    raise InputError("Give the result of an analysis, such as that of run, estimate_mic or count_responders.")
+
+
 def plain_text(sections: Sequence[Section]) -> str:
-    """Every sentence and table. Figures are left out."""
+    """Every sentence, table and caption, with the numbers that the Word report gives them."""
     parts = []
-    for section in sections:
+    for section, blocks in numbered(sections):
         parts.append(f"{section.title}\n{'=' * len(section.title)}")
-        for block in section.blocks:
+        for name, block in blocks:
             if isinstance(block, Text):
                 parts.append(f"{block.lead} {block.text}".strip())
-            elif isinstance(block, TableBlock) and block.shown is not None:
+            elif isinstance(block, Chart):
+                parts.append(f"{name}. {block.full_caption}")
+            elif block.shown is not None:
                 table = block.shown.map(unquoted).rename(columns=unquoted)
-                parts.append(f"{block.caption}\n{table.to_string(index=False)}")
+                parts.append(f"{name}. {block.caption}".strip() + f"\n{table.to_string(index=False)}")
     return "\n\n".join(parts) + "\n"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from mic_core.display import Displayed
 from mic_core.errors import InputError, plain
 from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import Estimates
@@ -22,7 +23,7 @@ _LEAST_FOR_TREND = 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Review:
+class Review(Displayed):
     """Published and adjusted MICs, as follow-up minus baseline.
 
     Attributes

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mic_core.display import Displayed
 from mic_core.specs.trial import TrialSpec
 from mic_core.trial.jacobson import Classification
 from mic_core.trial.means import arm_means, mean_differences
@@ -32,7 +33,7 @@ class Caution(StrEnum):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class TrialResult:
+class TrialResult(Displayed):
     """Who responded in each arm of a trial.
 
     Attributes

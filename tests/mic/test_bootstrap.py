@@ -6,6 +6,7 @@ from scipy.stats import binom
 
 from mic_core.intervals import Estimate, with_interval
 from mic_core.mic.fitting.batch import resample_change, resample_table
+from tests.support import from_changes
 
 
 @pytest.mark.parametrize("sizes", [[1, 0, 2, 8], [0, 9, 30, 0, 11], [1, 30, 0, 30, 939], [3, 20_000, 50_000]])
@@ -51,3 +52,9 @@ def test_a_cutoff_that_never_moves_lies_between_the_neighbouring_changes():
 
 def test_an_estimate_prints_briefly():
     assert repr(Estimate(1 / 3)) == "Estimate(0.3333)"
+
+
+def test_a_new_estimator_gets_random_numbers_of_its_own():
+    evidence = from_changes([1, 3, 5], [2, 4, 6]).evidence
+    first, again, other = (evidence.generator(use).random() for use in ("newcomer", "newcomer", "change"))
+    assert first == again != other

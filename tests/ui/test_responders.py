@@ -1,3 +1,4 @@
+import dataclasses
 import io
 import subprocess
 import sys
@@ -5,10 +6,13 @@ import sys
 import pandas as pd
 import pytest
 
+import mic_core as mc
+from mic_core import examples
 from mic_core.examples import TRIAL
-from tests.support import ROOT, word_text
+from tests.support import FIRST, ROOT, SECOND, word_text
 from tests.trial.support import FROM_R
 from tests.trial.test_means import THREE_ARMS
+from tests.ui.analysing import chosen, csv
 
 
 def counts(case):
@@ -89,6 +93,37 @@ def test_saved_choices_restore_the_whole_result(own, visit):
     page = visit("responders").load(saved).upload(TRIAL.data, "trial.csv")
     assert (page.answer, page.download("Save choices")) == (own.answer, saved)
     assert "90% interval" in page.answer and "−40 to −25" in page.text
+
+
+def test_every_field_of_a_spec_survives_the_form(visit):
+    """So a new field without a widget fails here."""
+    items = mc.read_table(examples.ITEMS.data)
+    wide = items.assign(site=["A", "B"] * 400, change=items[FIRST[1]] - items[SECOND[1]])
+    long = wide.reset_index().melt(["index"], [FIRST[1], SECOND[1]], "visit", "score")
+    plain = mc.TrialSpec(baseline=FIRST, follow_up=SECOND, threshold=3, higher_is_better=True)
+    alone = {"baseline": (), "follow_up": ()}
+    cases = [
+        (wide, plain.replace(arm="site", reference="B", between_groups=2, confidence_level=0.9, instrument="Mobility")),
+        (wide, plain.replace(combine="mean", prorate=0.75, reverse=FIRST[0], scale=(0, 4), points={"Never": 0})),
+        (wide, plain.replace(threshold_interval=(2, 4), threshold_source="A paper", unit="steps", change_as="percent")),
+        (wide, plain.replace(score_reliability=0.8, healthy=(28, 3), id_column="site", characteristics=["site"])),
+        (wide, plain.replace(missing={FIRST[1]: [9]}, real={FIRST[2]: [7]}, confirmed=["scales"], where={"site": "A"})),
+        (wide, plain.replace(**alone, change="change", change_reversed=True, threshold=-1, direction="deterioration")),
+        (wide, plain.replace(**alone, score=SECOND, patient_id="site", repeated_ids="all", reading={"decimal": "."})),
+        (
+            long,
+            plain.replace(
+                baseline=f"score ({FIRST[1]})",
+                follow_up=f"score ({SECOND[1]})",
+                reshaping={"id": "index", "visit": "visit", "baseline": FIRST[1], "follow_up": SECOND[1]},
+            ),
+        ),
+    ]
+    covered = {name for _, spec in cases for name in spec.arguments()}
+    assert covered | {"digest"} == {field.name for field in dataclasses.fields(mc.TrialSpec)}
+    page = visit("responders")
+    for table, spec in cases:
+        assert chosen(page.upload(csv(table)).load(mc.save_specs([spec]))) == spec
 
 
 def test_the_downloads_and_the_script_give_the_page_s_answer(own, tmp_path):

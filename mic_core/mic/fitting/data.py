@@ -53,8 +53,12 @@ class StudyData(ABC):
     progress: Progress | None = None
 
     def generator(self, use: str) -> np.random.Generator:
-        """Each use has its own random numbers, so that adding an estimator leaves the other intervals as they were."""
-        return np.random.default_rng([self.spec.seed, _STREAMS[use], self.stream])
+        """Each use has its own random numbers, so that adding an estimator leaves the other intervals as they were.
+
+        Any name will do for a new use, such as the estimator's key.
+        """
+        number = _STREAMS.get(use, int.from_bytes(use.encode()))
+        return np.random.default_rng([self.spec.seed, number, self.stream])
 
     @property
     @abstractmethod

@@ -5,7 +5,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from mic_core.mic.result import Estimates
 from mic_core.reports.blocks import Block, Chart, Report, TableBlock, Text, sections
+from mic_core.reports.mic.charts import reliability_plot
+from mic_core.reports.mic.findings import explain
+from mic_core.reports.mic.tables import estimates_table
 from mic_core.reports.references import Citations
 from mic_core.reports.review import charts
 from mic_core.reports.review import sentences as words
@@ -20,6 +24,16 @@ def review_report(review: Review, about: str = "") -> Report:
     methods = [Text(words.methods(review, cite)), *cite.blocks()]
     parts = sections(("Answer", _answer(review, about)), ("Each paper", _papers(review)), ("Methods", methods))
     return Report("Review of published MICs", "review", parts)
+
+
+def paper_report(result: Estimates) -> Report:
+    """For the adjustments of one published MIC."""
+    answer, basis = words.paper_answer(result)
+    blocks: list[Block] = [Text(answer, "answer"), Text(basis)]
+    blocks += [Text(finding.text, "warning", f"{finding.title}.") for finding in explain(result)]
+    blocks.append(TableBlock("The MIC by each method.", estimates_table(result)))
+    blocks.append(Chart("mic-by-anchor-reliability", "By the 2022 formula.", reliability_plot(result)))
+    return Report("A published MIC, adjusted", "published mic", sections(("Answer", blocks)))
 
 
 def table_file(texts: pd.DataFrame) -> bytes:

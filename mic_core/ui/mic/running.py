@@ -7,6 +7,7 @@ from mic_core.mic.result import MicResult
 from mic_core.patients.selection import absent_columns
 from mic_core.runner import run
 from mic_core.specs.base import Spec
+from mic_core.specs.study import StudySpec
 from mic_core.tables.reader import read_file
 from mic_core.tables.table import Table
 from mic_core.ui import state
@@ -30,6 +31,7 @@ def result_of(upload: Upload, table: Table, spec: Spec, doing: str = "Analysingâ
             del outcomes[other]
         with state.progress_bar(doing) as progress:
             try:
+                assert isinstance(spec, StudySpec)
                 outcomes[spec] = run(spec, _read_for(upload, table, spec), progress)
             except InputError as error:
                 outcomes[spec] = error

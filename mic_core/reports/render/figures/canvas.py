@@ -9,7 +9,8 @@ from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter
 from plotly.graph_objects import Figure
 
-from mic_core.reports.render.figures.lettering import families_for, inches, plain_text
+from mic_core.reports.markup import without_markup
+from mic_core.reports.render.figures.lettering import families_for, inches
 from mic_core.reports.render.figures.marks import draw_trace, legend_handle
 
 _PIXELS_PER_INCH = 115
@@ -31,7 +32,7 @@ def draw_canvas(figure: Figure) -> Canvas:
         axes.spines[["top", "right"]].set_visible(False)
         for letter in "xy":
             _style_axis(axes, letter, figure.layout[f"{letter}axis{suffix}"])
-    longest = max((inches(plain_text(label)) for axis in y_axes for label in axis.ticktext or ()), default=0)
+    longest = max((inches(without_markup(label)) for axis in y_axes for label in axis.ticktext or ()), default=0)
     width = _WIDTH + max(longest - _LABEL_ROOM, 0)
     rows = _add_legend(canvas, [trace for trace in figure.data if trace.showlegend], width)
     canvas.set_size_inches(width, figure.layout.height / _PIXELS_PER_INCH + 0.17 * max(rows - 2, 0))
@@ -53,9 +54,9 @@ def _style_axis(axes: Axes, letter: str, spec: Any) -> None:
         is_share = (spec.tickformat or "").endswith("%")
         axis.set_major_formatter(FuncFormatter(lambda value, _: _tick_text(value, is_share)))
     if spec.tickvals is not None:
-        axis.set_ticks(spec.tickvals, spec.ticktext and [plain_text(text) for text in spec.ticktext])
+        axis.set_ticks(spec.tickvals, spec.ticktext and [without_markup(text) for text in spec.ticktext])
     axis.set_tick_params(colors="#333333")
-    axis.set_label_text(plain_text(spec.title.text), fontsize=9)
+    axis.set_label_text(without_markup(spec.title.text), fontsize=9)
     if spec.showgrid or (letter == "y" and spec.showgrid is None):
         axis.grid(color="#E6E6E6", linewidth=0.6)
     if spec.zeroline:
@@ -75,7 +76,7 @@ def _add_legend(canvas: Canvas, named: list[Any], width: float) -> int:
     """Returns its number of lines."""
     if not named:
         return 0
-    names = [plain_text(trace.name) for trace in named]
+    names = [without_markup(trace.name) for trace in named]
     rows = math.ceil(len(names) / max(int(width / (max(map(inches, names)) * 0.9 + 0.5)), 1))
     columns = math.ceil(len(names) / rows)
     handles = [legend_handle(trace) for trace in named]

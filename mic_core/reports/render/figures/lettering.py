@@ -1,23 +1,15 @@
-"""Plotly's marked-up text as plain text, and fonts that can print it."""
+"""The width of a figure's text, and fonts that can print it."""
 
-import html
 import re
 import unicodedata
 from contextlib import suppress
-from typing import Any
 
 from matplotlib.font_manager import FontEntry, findSystemFonts, fontManager
 from matplotlib.ft2font import FT2Font
 
+from mic_core.reports.markup import KEPT_INVISIBLE
+
 _USUAL = "DejaVu Sans"
-_TAG = re.compile(r"</?(?:b|i|em|sub|sup|span)\b[^>]*>")
-# The joiners are invisible, but they choose the forms of Indian and Persian letters.
-_KEPT = "\n\u200c\u200d"
-
-
-def plain_text(marked_up: Any) -> str:
-    text = html.unescape(_TAG.sub("", "" if marked_up is None else str(marked_up)).replace("<br>", "\n"))
-    return "".join(character if character.isprintable() or character in _KEPT else " " for character in text)
 
 
 def inches(text: str) -> float:
@@ -27,7 +19,7 @@ def inches(text: str) -> float:
 
 def families_for(text: str) -> list[str]:
     """The usual font, then installed fonts for the characters that it lacks."""
-    families, missing = [_USUAL], set(text) - set(_KEPT)
+    families, missing = [_USUAL], set(text) - set(KEPT_INVISIBLE)
     missing -= _printable(missing, FT2Font(fontManager.findfont(_USUAL)))
     if not missing:
         return families

@@ -9,7 +9,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from mic_core.reports.render.figures.lettering import plain_text
+from mic_core.reports.markup import without_markup
 
 _POINTS_PER_PIXEL = 0.65
 _DASHES = {"solid": "-", "dot": ":", "dash": "--", "dashdot": "-.", "longdash": (0, (8, 3))}
@@ -36,7 +36,7 @@ def draw_trace(axes: Axes, trace: Any) -> None:
         look: dict[str, Any] = {"color": _colour(trace.textfont.color), "fontsize": 0.7 * trace.textfont.size}
         for text, at in zip(trace.text, zip(x, y, strict=True), strict=True):
             axes.annotate(
-                plain_text(text), at, (3 * _POINTS_PER_PIXEL, 0), textcoords="offset points", va="center", **look
+                without_markup(text), at, (3 * _POINTS_PER_PIXEL, 0), textcoords="offset points", va="center", **look
             )
 
 

@@ -8,9 +8,9 @@ from docx.document import Document
 from docx.shared import Cm
 from docx.text.paragraph import Paragraph
 
-from mic_core.reports.blocks import ANSWER, APPENDIX, Chart, Section, TableBlock, Text
+from mic_core.reports.blocks import ANSWER, APPENDIX, Chart, Section, TableBlock, Text, numbered
+from mic_core.reports.markup import without_markup
 from mic_core.reports.render.figures import to_image
-from mic_core.reports.render.figures.lettering import plain_text
 from mic_core.reports.render.word.look import ROLE_STYLES, TEXT_WIDTH, choose_fonts, clean, new_document
 from mic_core.reports.render.word.tables import table_parts
 from mic_core.types import Progress
@@ -21,21 +21,19 @@ _FIGURE_WIDTH, _FIGURE_HEIGHT = Cm(TEXT_WIDTH - 1.5), Cm(21)
 
 def word_report(title: str, sections: Sequence[Section], progress: Progress | None = None) -> bytes:
     document = new_document(title)
-    tables, figures = map(str, count(1)), map(str, count(1))
-    done, total = count(1), sum(len(section.blocks) for section in sections)
-    for section in sections:
+    named_blocks = list(numbered(sections))
+    done, total = count(1), sum(len(blocks) for _, blocks in named_blocks)
+    for section, blocks in named_blocks:
         if section.title != ANSWER:
             document.add_heading(clean(section.title)).paragraph_format.page_break_before = section.title == APPENDIX
-        if section.title == APPENDIX:
-            tables, figures = map("A{}".format, count(1)), map("A{}".format, count(1))
-        for block in section.blocks:
+        for name, block in blocks:
             match block:
                 case Text():
                     _add_text(document, block)
                 case TableBlock():
-                    _add_table(document, block, tables)
+                    _add_table(document, block, name)
                 case Chart():
-                    _add_figure(document, block, figures)
+                    _add_figure(document, block, name)
             if progress:
                 progress(next(done) / total)
     choose_fonts(document)
@@ -57,10 +55,9 @@ def _add_text(document: Document, block: Text) -> None:
     paragraph.add_run(clean(block.text))
 
 
-def _add_table(document: Document, block: TableBlock, numbers: Iterator[str]) -> None:
-    if block.shown is None or block.shown.columns.empty:
-        return
-    name, text = f"Table {next(numbers)}", block.caption
+def _add_table(document: Document, block: TableBlock, name: str) -> None:
+    assert block.shown is not None
+    text = block.caption
     if len(block.shown) > MOST_ROWS:
         text += f" These are the first {MOST_ROWS} of {len(block.shown):,}; the workbook has all."
     for place, table in enumerate(table_parts(block.shown.head(MOST_ROWS))):
@@ -71,14 +68,12 @@ def _add_table(document: Document, block: TableBlock, numbers: Iterator[str]) ->
         _paragraph(document, "After Table")
 
 
-def _add_figure(document: Document, block: Chart, numbers: Iterator[str]) -> None:
+def _add_figure(document: Document, block: Chart, name: str) -> None:
     image = io.BytesIO(to_image(block.figure, "png"))
     picture = _paragraph(document, "Figure").add_run().add_picture(image)
     factor = min(_FIGURE_WIDTH / picture.width, _FIGURE_HEIGHT / picture.height)
     picture.width, picture.height = Cm(picture.width.cm * factor), Cm(picture.height.cm * factor)
-    # The image has no title, so its caption starts with it.
-    title = plain_text(block.figure.layout.title.text)
-    picture._inline.docPr.set("descr", clean(title or block.caption))
+    picture._inline.docPr.set("descr", clean(without_markup(block.figure.layout.title.text) or block.caption))
     caption = _paragraph(document, "Caption")
-    caption.add_run(f"Figure {next(numbers)}. ", "Strong")
-    caption.add_run(clean(f"{title.rstrip('.')}. {block.caption}" if title else block.caption))
+    caption.add_run(f"{name}. ", "Strong")
+    caption.add_run(clean(block.full_caption))
