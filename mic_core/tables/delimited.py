@@ -26,6 +26,9 @@ ENCODINGS = (
 )
 """Those that are told apart without being named."""
 
+# chardet knows languages from running text, in which no separator or digit touches a word. It is shown the words alone.
+_BETWEEN_WORDS = b'0123456789,;\t\r"'
+_WORDS_ALONE = bytes.maketrans(_BETWEEN_WORDS, b"\n" * len(_BETWEEN_WORDS))
 _SAMPLE_BYTES = 100_000
 _SAMPLE_LINES = 200
 _SPARE_LINES = 100
@@ -39,7 +42,7 @@ _ON_ITS_LINE = reading_remedy(
 
 def read_delimited(data: bytes, options: Options) -> Grid:
     _check_extent(data)
-    encoding = options.encoding or chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
+    encoding = options.encoding or _detect_encoding(data)
     if encoding is None:
         raise InputError(
             "This is not a kind of file that can be read. Save the data as CSV, Excel, OpenDocument, SPSS, Stata or "
@@ -64,6 +67,11 @@ def read_delimited(data: bytes, options: Options) -> Grid:
         like_r=separator == " " or all(line.startswith('"') for line in sample.splitlines()[:-1]),
         fault=grid.fault or (_swallowed_rows(grid, separator) if options.multiline is None and b'"' in text else None),
     )
+
+
+def _detect_encoding(data: bytes) -> str | None:
+    words = data.translate(_WORDS_ALONE)
+    return chardet.detect(words, max_bytes=len(words), include_encodings=ENCODINGS)["encoding"]
 
 
 def encoding_matters(data: bytes) -> bool:

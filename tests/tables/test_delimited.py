@@ -68,6 +68,29 @@ def test_encodings(encoding, answer):
     assert set(table["rating"]) == {answer}
 
 
+@pytest.mark.parametrize("rows", [5, 60, 2000])
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+@pytest.mark.parametrize(
+    ("encoding", "answers"),
+    [
+        ("cp1252", ["Très amélioré", "Amélioré", "Inchangé", "Dégradé", "Très dégradé"]),
+        ("cp1252", ["Très amélioré", "Amélioré", "Inchangé", "Aggravé", "Très aggravé"]),
+        ("cp1252", ["Très amélioré", "Légèrement amélioré", "Stable", "Détérioré"]),
+        ("cp1252", ["Viel besser", "Unverändert", "Größere Schmerzen"]),
+        ("cp1252", ["Mucho mejor", "Mejoría leve", "Sin cambios", "Muchísimo peor"]),
+        ("cp1252", ["Don’t know", "Better – a lot", "Worse"]),
+        ("cp1250", ["Dużo lepiej", "Trochę lepiej", "Bez zmian", "Trochę gorzej"]),
+        ("cp1251", ["Намного лучше", "Лучше", "Без изменений", "Хуже"]),
+        ("cp932", ["とても良くなった", "少し良くなった", "変わらない", "悪化"]),
+    ],
+)
+def test_a_few_answers_among_many_numbers_keep_their_letters(encoding, answers, separator, rows):
+    ratings = [answers[row % len(answers)] for row in range(rows)]
+    study = pd.DataFrame({"id": range(rows), "pre": 41, "post": 48, "rating": ratings})
+    text = study.to_csv(index=False, sep=separator, lineterminator="\r\n")
+    assert list(read(text, encoding)["rating"]) == ratings
+
+
 def test_a_stated_encoding_wins():
     assert mc.read_table("a;b\n1;è\n".encode("cp1252"), encoding="cp1250")["b"][0] == "č"
 
