@@ -48,7 +48,8 @@ def build_table(grid: Grid, layout: RowLayout, decimal: str | None, *, as_text: 
         frame.attrs[_PERCENTAGES] = {name: np.unique(_as_floats(column)).tobytes() for name, column in values.items()}
     wording = grid.row(layout.rows(Role.WORDING)[0]) if Role.WORDING in layout.roles else []
     labels = {name: plain(label) for name, label in zip(layout.names, wording, strict=False)}
-    return Table(frame, sheet=grid.sheet, sheets=grid.sheets, variable_labels=labels, notes=skipped_rows(layout))
+    notes = grid.notes + skipped_rows(layout)
+    return Table(frame, sheet=grid.sheet, sheet_list=grid.sheet_list, variable_labels=labels, notes=notes)
 
 
 def had_percent_sign(frame: pd.DataFrame, place: int) -> Array:

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mic_core.tables.percentages import Percentage
 from mic_core.types import Array
 
 _SPREADSHEET_ERRORS = ("#n/a", "#na", "#nv", "#null!", "#div/0!", "#value!", "#wert!", "#num!", "#ref!", "#name?")
@@ -50,6 +51,8 @@ def _read(cell: Any) -> tuple[str, bool, float, float]:
     """A cell's text, whether it is a gap, and its value if the decimal mark is a point and if it is a comma."""
     if not isinstance(cell, str) and is_number(cell):
         return "", False, cell, cell
+    if isinstance(cell, Percentage):
+        return str(cell), False, cell.shown, cell.shown
     text = str(cell).strip(_BLANKS)
     plain = "" if len(text) > _LONGEST_NUMBER else text if text.isascii() else text.translate(_TO_ASCII)
     if plain.endswith("%"):

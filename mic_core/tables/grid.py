@@ -5,7 +5,7 @@ Each column is stored as codes into its distinct cells, so that memory and parsi
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -15,11 +15,14 @@ import pandas as pd
 
 from mic_core.errors import InputError
 from mic_core.tables.cells import Cells, read_cells
+from mic_core.tables.sheets import SheetList
 from mic_core.types import Array
 
 Row = list[Any]
-Merge = tuple[tuple[int, int], tuple[int, int]]
-"""The row and column of the first cell and of the last, from 0."""
+Position = tuple[int, int]
+"""A cell's row and column, from 0."""
+Merge = tuple[Position, Position]
+"""The first cell and the last."""
 
 _CHUNK_CELLS = 250_000
 
@@ -62,7 +65,9 @@ class Grid:
     fault: InputError | None = None
     """A doubt about where the cells begin and end."""
     sheet: str | None = None
-    sheets: tuple[str, ...] = ()
+    sheet_list: SheetList = field(default_factory=SheetList)
+    notes: tuple[str, ...] = ()
+    """What the user should know about the sheet, whichever rows are data."""
 
     def __len__(self) -> int:
         return len(self.widths)

@@ -31,6 +31,7 @@ class Options:
     pad_short_rows: bool = False
     multiline: bool | None = None
     row_names: bool | None = None
+    skip_uncalculated: bool = False
     header: bool = True
     as_text: bool = False
 

@@ -63,6 +63,7 @@ def read_table(
     pad_short_rows: bool = False,
     multiline: bool | None = None,
     row_names: bool | None = None,
+    skip_uncalculated: bool = False,
     as_text: bool = False,
 ) -> pd.DataFrame:
     """Read a data file into a DataFrame.
@@ -75,7 +76,8 @@ def read_table(
     source : path, open file or bytes
         Delimited text, an Excel or OpenDocument workbook, an SPSS, Stata or SAS file, or a zip of one of these.
     sheet : str or int, optional
-        A workbook's sheet, by name or by position from 0. Needed if several hold data.
+        A workbook's sheet or a SAS transport file's dataset, by name or by position from 0. Needed if several hold
+        data.
     header_rows : int or list of int, optional
         The numbers of the rows with the column names. Several are joined, and an empty list means there are none.
     first_row, last_row : int, optional
@@ -87,13 +89,15 @@ def read_table(
     decimal : {".", ","}, optional
         Settles numbers such as 1,234.
     encoding : str, optional
-        Overrides the detected or declared one, for text, SPSS, Stata and SAS files.
+        Overrides the detected or declared one, for text, SPSS, Stata and SAS files. Not for SPSS portable files.
     pad_short_rows : bool, default False
         Accept rows that leave out their last cells.
     multiline : bool, optional
         Whether a quoted cell may run over several lines. By default it may, unless those lines look like rows.
     row_names : bool, optional
         Whether each row starts with a name that has no header cell, as R writes it.
+    skip_uncalculated : bool, default False
+        Read a workbook's formulas that were never calculated as empty cells. By default they raise an error.
     as_text : bool, default False
         Keep each cell of a sheet or text file as it was typed, as the dashboard does for the table of a review.
 
@@ -101,6 +105,7 @@ def read_table(
     -------
     DataFrame
         A row per row of data. Coded columns keep their codes, and ids such as 007 or 1.10 stay as they were typed.
+        A cell that shows as 45% is 45.
 
     Raises
     ------
@@ -159,11 +164,11 @@ def open_content(data: bytes, options: Options) -> Grid | Table:
     if kind := statistical_format(data):
         if stated := [name for name in ROW_OPTIONS if getattr(options, name)]:
             raise InputError(f"Every row of this {kind} file is data, so {stated[0]} cannot be chosen.")
-        return read_statistical(data, kind, options.encoding)
+        return read_statistical(data, kind, options)
     if not is_workbook(data):
         return read_delimited(data, options)
     with _unpacking():
-        return read_workbook(data, options.sheet)
+        return read_workbook(data, options)
 
 
 def is_workbook(data: bytes) -> bool:

@@ -2,6 +2,8 @@
 
 import io
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,27 +11,33 @@ import pandas as pd
 
 from mic_core.errors import InputError, quoted
 from mic_core.tables.limits import MAX_CELLS, MAX_ROWS, check_shape
-from mic_core.tables.options import reading_remedy
+from mic_core.tables.options import Options, reading_remedy
+from mic_core.tables.questions import choose_sheet
+from mic_core.tables.sheets import SheetList
 from mic_core.tables.table import Table
+from mic_core.tables.transport import check_complete, split_datasets
+
+PORTABLE = "SPSS portable"
+"""The one kind whose encoding cannot be chosen."""
 
 _SAS_CPORT = b"**COMPRESSED**"
 _SAS_SIGNATURE = bytes.fromhex("c2ea8160b31411cfbd92080009c7318c181f1011")
 # By kind of file: the program that writes it, and pyreadstat's function.
 _KINDS = {
     "SPSS": ("SPSS", "read_sav"),
-    "SPSS portable": ("SPSS", "read_por"),
+    PORTABLE: ("SPSS", "read_por"),
     "Stata": ("Stata", "read_dta"),
     "SAS": ("SAS", "read_sas7bdat"),
     "SAS transport": ("SAS", "read_xport"),
 }
+# SAS counts seconds under the first formats, and days under the second. IS8601DA is an older name of E8601DA.
+_SAS_DATETIMES = "(?i)DATETIME|DATEAMPM|MDYAMPM|NLDATM|(E|B|IS|ND)8601(D[NTXZ]|LX)"
+_SAS_DATES = "(?i)DATE|YYMM|MMDDYY|DDMMYY|MMYY|MONYY|WEEKDAT|WORDDAT|NLDATE|(E|B|IS|ND)8601DA"
 # By program: its first day, and for each kind of display format the seconds in its unit and what is shown of it.
 _CALENDARS = {
     "SPSS": ("1582-10-14", [("DATETIME|YMDHMS", 1.0, "s"), ("[AEJS]?DATE", 1.0, "D")]),
     "Stata": ("1960-01-01", [("%-?t[cC]", 0.001, "s"), ("%-?t?d", 86400.0, "D")]),
-    "SAS": (
-        "1960-01-01",
-        [("DATETIME|DATEAMPM|[EB]8601DT", 1.0, "s"), ("DATE|YYMMDD|MMDDYY|DDMMYY|WEEKDAT|[EB]8601DA", 86400.0, "D")],
-    ),
+    "SAS": ("1960-01-01", [(_SAS_DATETIMES, 1.0, "s"), (_SAS_DATES, 86400.0, "D")]),
 }
 
 
@@ -38,7 +46,7 @@ def statistical_format(data: bytes) -> str | None:
     if data.startswith((b"HEADER RECORD*******LIB", _SAS_CPORT)):
         return "SAS transport"
     if b"SPSSPORT" in data[400:520].replace(b"\r", b"").replace(b"\n", b""):
-        return "SPSS portable"
+        return PORTABLE
     if data.startswith((b"$FL2", b"$FL3")):
         return "SPSS"
     old_stata = len(data) > 3 and 104 <= data[0] <= 115 and data[1] in (1, 2) and data[2] == 1
@@ -47,24 +55,65 @@ def statistical_format(data: bytes) -> str | None:
     return "SAS" if data[12:32] == _SAS_SIGNATURE else None
 
 
-def read_statistical(data: bytes, kind: str, encoding: str | None) -> Table:
+def read_statistical(data: bytes, kind: str, options: Options) -> Table:
     """Read a file of the `kind` that `statistical_format` names."""
-    import pyreadstat
+    if kind == "SAS transport":
+        return _read_transport(data, options)
+    if kind == PORTABLE:
+        return _read_portable(data, options.encoding)
+    return _read_dataset(data, kind, options.encoding)
 
+
+def _read_transport(data: bytes, options: Options) -> Table:
     if data.startswith(_SAS_CPORT):
         raise InputError(
             "This transport file was made by PROC CPORT, which only SAS can read. Save it with the XPORT engine, or as "
             "sas7bdat or CSV."
         )
+    datasets = split_datasets(data)
+    sheet_list = SheetList(tuple(datasets), kind="dataset")
+    name = choose_sheet(options.sheet, sheet_list, list(datasets))
+    table = _read_dataset(datasets[name], "SAS transport", options.encoding)
+    return table if len(datasets) == 1 else replace(table, sheet=name, sheet_list=sheet_list)
+
+
+def _read_portable(data: bytes, encoding: str | None) -> Table:
+    """The format has a character set of its own, without accents. pyreadstat replaces any other letter."""
+    table = _read_dataset(data, PORTABLE, None)
+    if not any("\ufffd" in text for text in texts_of(table)):
+        return table
+    problem = "Letters with accents cannot be read from an SPSS portable file in any encoding, and show as \ufffd."
+    advice = "To keep them, save the file from SPSS as sav."
+    if encoding:
+        go_on = reading_remedy("Read it without those letters", "Numbers are not affected.", encoding=None)
+        raise InputError(f"{problem} {advice}", hint="encoding=None", remedies=[go_on])
+    return replace(table, notes=(f"{problem} {advice}",))
+
+
+def texts_of(table: Table) -> Iterator[str]:
+    """The names, the labels and the distinct cells of text of a statistical file."""
+    yield from table.frame.columns
+    yield from table.variable_labels.values()
+    for labels in table.value_labels.values():
+        yield from labels.values()
+    for _, column in table.frame.select_dtypes("str").items():
+        yield from column.dropna().unique()
+
+
+def _read_dataset(data: bytes, kind: str, encoding: str | None) -> Table:
+    import pyreadstat
+
     program, reader = _KINDS[kind]
     read = getattr(pyreadstat, reader)
     # The library's own conversion of dates refuses the whole file for one impossible date.
     options: dict[str, Any] = {"disable_datetime_conversion": True}
-    if encoding and kind != "SPSS portable":
+    if encoding:
         options["encoding"] = "macintosh" if encoding == "mac_roman" else encoding
     try:
         _, meta = read(io.BytesIO(data), metadataonly=True, **options)
         check_shape(meta.number_rows or 0, meta.number_columns)
+        if kind == "SAS transport":
+            check_complete(data, row_bytes=sum(meta.variable_storage_width.values()))
         # Not every file states its number of rows.
         most = min(MAX_ROWS, MAX_CELLS // max(meta.number_columns, 1))
         frame, meta = read(io.BytesIO(data), row_limit=0 if meta.number_rows else most + 1, **options)

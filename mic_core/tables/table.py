@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from mic_core.errors import InputError
+from mic_core.tables.sheets import SheetList
 
 FILE_ROW = "file row"
 """Name of an index that holds row numbers as a spreadsheet would show them."""
@@ -25,9 +26,11 @@ class Table:
     digest : str
         SHA-256 of the file's bytes.
     sheet : str or None
-        The sheet that was read.
+        The sheet that was read, or the dataset of a SAS transport file that has several.
     sheets : tuple of str
-        Every sheet of the workbook that holds data.
+        Every sheet or dataset that holds data.
+    sheet_list : SheetList
+        Those names, with the ones that are `hidden`.
     variable_labels : dict
         By column: its label in an SPSS, Stata or SAS file, or a survey tool's wording of the question.
     value_labels : dict
@@ -45,10 +48,14 @@ class Table:
     name: str = ""
     digest: str = ""
     sheet: str | None = None
-    sheets: tuple[str, ...] = ()
+    sheet_list: SheetList = field(default_factory=SheetList)
     variable_labels: dict[str, str] = field(default_factory=dict)
     value_labels: dict[str, dict[Any, str]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+
+    @property
+    def sheets(self) -> tuple[str, ...]:
+        return self.sheet_list.names
 
     def __repr__(self) -> str:
         sheet = "" if self.sheet is None else f", sheet={self.sheet!r}"

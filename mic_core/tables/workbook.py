@@ -4,68 +4,146 @@ import io
 import re
 import struct
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache, partial
 from itertools import islice
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+from xlsxwriter.utility import xl_rowcol_to_cell
 
 from mic_core.errors import InputError, listed, quoted
-from mic_core.tables.grid import Grid, Row, grid_of_sheet
+from mic_core.tables.cell_details import UNREADABLE, CellDetails, column_position, xls_details, xlsx_details
+from mic_core.tables.grid import Grid, Position, Row, grid_of_sheet
 from mic_core.tables.limits import MAX_SHEET_CELLS, MAX_UNPACKED_WORKBOOK, MEGABYTE, check_sheet, check_size
 from mic_core.tables.opendocument import OpenSheet, read_sheets
-from mic_core.tables.questions import SheetChoiceError
+from mic_core.tables.options import Options, reading_remedy
+from mic_core.tables.percentages import Percentage
+from mic_core.tables.questions import choose_sheet
+from mic_core.tables.sheets import SheetList
 
+_MOST_CELLS_NAMED = 3
+_MOST_COLUMNS_NAMED = 8
 _LARGE, _BLOCK_END = 20 * MEGABYTE, 50_000
 _FILLED_CELL = re.compile(rb""" r=["']([A-Z]{1,3})([0-9]+)["'][^>/]*>""")
 _XLS_DIMENSIONS = re.compile(rb"\x00\x02\x0e\x00(..\x00\x00..[\x00\x01]\x00.\x00.[\x00\x01])\x00\x00", re.DOTALL)
 
 
-def read_workbook(data: bytes, sheet: str | int | None) -> Grid:
+def read_workbook(data: bytes, options: Options) -> Grid:
     if not data.startswith(b"PK"):
         _check_old_workbook(data)
-        return _read_excel(data, sheet)
+        return _read_excel(data, options, xls_details)
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_size(sum(part.file_size for part in archive.infolist()), "Unpacked, the workbook", MAX_UNPACKED_WORKBOOK)
-        if "content.xml" not in archive.namelist():
-            _check_packed_workbook(archive)
-            return _read_excel(data, sheet)
-        sheets: dict[str, OpenSheet] = read_sheets(archive)
-    with_data = [name for name, content in sheets.items() if _holds_data(content.rows())]
-    name = _choose(sheet, list(sheets), with_data)
-    grid = grid_of_sheet(sheets[name].rows(), sheets[name].width, sheets[name].merges)
-    return replace(grid, sheet=name, sheets=tuple(with_data))
+        if "content.xml" in archive.namelist():
+            return _read_open_document(read_sheets(archive), options)
+        _check_packed_workbook(archive)
+    return _read_excel(data, options, xlsx_details)
 
 
-def _read_excel(data: bytes, sheet: str | int | None) -> Grid:
+def _read_open_document(sheets: dict[str, OpenSheet], options: Options) -> Grid:
+    with_data = [
+        name
+        for name, sheet in sheets.items()
+        if _holds_data(sheet.rows()) or _may_hold_data(sheet.uncalculated, options)
+    ]
+    hidden = frozenset(name for name, sheet in sheets.items() if sheet.hidden)
+    sheet_list = SheetList(tuple(with_data), hidden)
+    name = choose_sheet(options.sheet, sheet_list, list(sheets))
+    sheet = sheets[name]
+    _check_calculated(name, sheet.uncalculated, options)
+    grid = grid_of_sheet(sheet.rows(), sheet.width, sheet.merges)
+    return _described(grid, name, sheet_list, sheet.uncalculated)
+
+
+def _read_excel(data: bytes, options: Options, read_details: Callable[[bytes, str], CellDetails]) -> Grid:
     """Sheets are loaded one at a time, and only one that can be the choice is kept."""
+    details_of = cache(partial(read_details, data))
     kept, with_data = None, []
-    try:
+    with _opening():
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [meta.name for meta in book.sheets_metadata if meta.typ == SheetTypeEnum.WorkSheet]
         for position, name in enumerate(names):
             loaded = book.get_sheet_by_name(name, load_merged_cells=True)
-            if loaded.height > 1 and _holds_data(loaded.iter_rows()):
+            has_values = loaded.height > 1 and _holds_data(loaded.iter_rows())
+            if has_values or _may_hold_data(details_of(name).uncalculated, options):
                 with_data.append(name)
-                if sheet in (name, position) or (sheet is None and kept is None):
+                if options.sheet in (name, position) or (options.sheet is None and kept is None):
                     kept = loaded
             del loaded
-    except PasswordError as error:
-        raise InputError("The workbook is protected by a password. Save a copy without one.") from error
-    except CalamineError as error:
-        raise InputError(
-            "The file cannot be opened as a workbook. It may be cut off, or of another kind. "
-            "Open it in your spreadsheet program and save it again."
-        ) from error
-    name = _choose(sheet, names, with_data)
+        hidden = frozenset(meta.name for meta in book.sheets_metadata if meta.visible != SheetVisibleEnum.Visible)
+        sheet_list = SheetList(tuple(with_data), hidden)
+        name = choose_sheet(options.sheet, sheet_list, names)
+        details = details_of(name)
+    _check_calculated(name, details.uncalculated, options)
     assert kept is not None and kept.start is not None
     check_sheet(kept.height, kept.width)
     margin = kept.start[1]
     merges = [
         ((top, left - margin), (bottom, right - margin)) for (top, left), (bottom, right) in kept.merged_cell_ranges
     ]
-    grid = grid_of_sheet(_rows(kept), kept.width, [merge for merge in merges if merge[0][1] >= 0])
-    return replace(grid, sheet=name, sheets=tuple(with_data))
+    grid = grid_of_sheet(_rows(kept, margin, details), kept.width, [merge for merge in merges if merge[0][1] >= 0])
+    return _described(grid, name, sheet_list, details.uncalculated)
+
+
+@contextmanager
+def _opening() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except PasswordError as error:
+        raise InputError("The workbook is protected by a password. Save a copy without one.") from error
+    except (CalamineError, *UNREADABLE) as error:
+        raise InputError(
+            "The file cannot be opened as a workbook. It may be cut off, or of another kind. "
+            "Open it in your spreadsheet program and save it again."
+        ) from error
+
+
+def _check_calculated(sheet_name: str, uncalculated: list[Position], options: Options) -> None:
+    if not uncalculated or options.skip_uncalculated:
+        return
+    help = "Right if you do not need these cells. Whoever lacks a score as a result is counted as missing."
+    raise InputError(
+        f"The sheet {quoted(sheet_name)} has formulas that were never calculated: {_addresses(uncalculated)}. The "
+        "program that wrote the file stored 0 or nothing in place of their results. Open the file in Excel, enable "
+        "editing, and save it. In LibreOffice, choose Data > Calculate > Recalculate Hard before you save.",
+        hint="skip_uncalculated=True to read them as empty",
+        remedies=[reading_remedy("Read these cells as empty", help, skip_uncalculated=True)],
+    )
+
+
+def _addresses(cells: list[Position]) -> str:
+    """The first cells of each column, so that a long column of formulas hides no other."""
+    rows_by_column = defaultdict(list)
+    for row, column in cells:
+        rows_by_column[column].append(row)
+    columns = []
+    for column, rows in sorted(rows_by_column.items()):
+        addresses = (xl_rowcol_to_cell(row, column) for row in rows)
+        columns.append(listed(addresses, most=_MOST_CELLS_NAMED))
+    if len(columns) > _MOST_COLUMNS_NAMED:
+        columns[_MOST_COLUMNS_NAMED:] = ["and more in other columns"]
+    return "; ".join(columns)
+
+
+def _described(grid: Grid, name: str, sheet_list: SheetList, uncalculated: list[Position]) -> Grid:
+    notes = []
+    if name in sheet_list.hidden:
+        notes.append(f"The sheet {quoted(name)} is hidden in the workbook.")
+    if uncalculated:
+        notes.append(f"Formulas that were never calculated, read as empty: {_addresses(uncalculated)}.")
+    return replace(grid, sheet=name, sheet_list=sheet_list, notes=tuple(notes))
 
 
 def _check_packed_workbook(archive: zipfile.ZipFile) -> None:
@@ -81,7 +159,8 @@ def _check_packed_workbook(archive: zipfile.ZipFile) -> None:
                 addresses, rest = _FILLED_CELL.findall((rest + block)[-stretch:]), block[-200:]
                 if addresses:
                     letters, numbers = map(set, zip(*addresses, strict=True))
-                    rows, columns = max(rows, *map(int, numbers)), max(columns, *map(_column_number, letters))
+                    rows = max(rows, *map(int, numbers))
+                    columns = max(columns, *(column_position(name.decode()) + 1 for name in letters))
                     check_sheet(rows, columns)
 
 
@@ -95,31 +174,30 @@ def _check_old_workbook(data: bytes) -> None:
         )
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
 def _holds_data(rows: Iterable[Row]) -> bool:
     """A table has two rows of two cells at the least, which a cover note does not."""
     wide_rows = (row for row in rows if len(row) - row.count("") > 1)
     return len(list(islice(wide_rows, 2))) == 2
 
 
-def _choose(sheet: str | int | None, names: list[str], with_data: list[str]) -> str:
-    if not with_data:
-        raise InputError("No sheet in the workbook holds a table with column names and rows of data.")
-    if isinstance(sheet, int) and 0 <= sheet < len(names):
-        sheet = names[sheet]
-    if sheet in with_data:
-        return str(sheet)
-    if sheet is None and len(with_data) == 1:
-        return with_data[0]
-    problem = "Several sheets hold data" if sheet is None else f"There is no sheet {quoted(sheet)} with data"
-    choices = listed(map(quoted, with_data), most=30, last="or")
-    raise SheetChoiceError(f"{problem}. Choose {choices}.", with_data)
+def _may_hold_data(uncalculated: list[Position], options: Options) -> bool:
+    """A sheet of formulas without results looks empty. It is offered all the same, so that no other passes for it."""
+    return len(uncalculated) > 1 and not options.skip_uncalculated
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
-    """Dates and truth values become text, so that neither can pass for a score."""
-    for row in sheet.iter_rows():
-        yield [cell if type(cell) in (str, float, int) else str(cell) for cell in row]
+def _rows(sheet: CalamineSheet, margin: int, details: CellDetails) -> Iterator[Row]:
+    """The rows as the sheet shows them. The library leaves out the `margin` of empty columns on the left."""
+    uncalculated_columns = defaultdict(list)
+    for position, column in details.uncalculated:
+        uncalculated_columns[position].append(column)
+    for position, stored in enumerate(sheet.iter_rows()):
+        # Dates and truth values become text, so that neither can pass for a score.
+        row: Row = [cell if type(cell) in (str, float, int) else str(cell) for cell in stored]
+        for column in uncalculated_columns.get(position, ()):
+            if 0 <= column - margin < len(row):
+                row[column - margin] = ""
+        for column, factor in details.percent_factors.get(position, {}).items():
+            place = column - margin
+            if 0 <= place < len(row) and not isinstance(row[place], str):
+                row[place] = Percentage.of(row[place], factor)
+        yield row

@@ -135,3 +135,14 @@ def test_the_long_files_of_trials():
     result = mc.estimate_mic(wide, **pain, **anchor, changed=[-3, -2, -1], unchanged=[0, 1, 2, 3])
     assert (result.n, result.study.changed.sum()) == (67, 22)
     assert result.estimates["mean_change"].estimate == pytest.approx(-17.4545, abs=1e-4)
+
+
+def test_a_transport_file_with_two_datasets():
+    first, _ = question("Several datasets", read, "two_datasets.xpt").values()
+    assert len(read("two_datasets.xpt", **first["reading"])) == 200
+
+
+@pytest.mark.parametrize("as_text", [False, True])
+def test_a_review_with_a_mic_in_percent(as_text):
+    review = mc.adjust_review(read("percent_cell.xlsx", as_text=as_text), higher_is_better=True)
+    assert (len(review.papers), review.papers["published"].median()) == (3, 11)

@@ -4,7 +4,10 @@ import pandas as pd
 import pyreadstat
 import pytest
 
+from tests.support import workbook
 from tests.tables.people import STUDY, rows_of, sheet_of, text_of
+from tests.tables.test_as_the_sheet_shows import with_hidden_sheet, xlsx
+from tests.tables.test_transport_portable import portable, two_datasets
 from tests.ui.analysing import chosen
 
 PANEL = "How this file was read"
@@ -75,5 +78,34 @@ def test_controls_are_offered_only_where_they_have_an_effect(visit, tmp_path):
         (sheet_of(accented), set()),
         (spss("Score"), set()),
         (spss("Début"), {"Encoding"}),
+        (portable(tmp_path, "café"), set()),
     ):
         assert controls(visit("analyse").upload(data).click(PANEL)) == offered
+
+
+def test_a_hidden_sheet_is_marked_before_and_after_the_choice(page):
+    page.upload(with_hidden_sheet(Old=[HEADER, *PEOPLE[:9]], New=[HEADER, *PEOPLE]), "study.xlsx")
+    assert page.widget("Several sheets").options == ["Old (hidden)", "New"]
+    assert "is hidden in the workbook" in page.set("Several sheets", "Old").text
+    assert page.widget("Sheet").options == ["Old (hidden)", "New"]
+
+
+def test_a_dataset_is_chosen_and_changed(page, tmp_path):
+    page.upload(two_datasets(tmp_path), "study.xpt")
+    assert "3 rows, 2 columns" in page.set("Several datasets", "DM").text
+    assert "60 rows, 4 columns" in page.set("Dataset", "SCORES").text
+
+
+def test_formulas_without_results_wait_for_an_answer_that_is_saved(page):
+    page.upload(xlsx([HEADER, [0, 40, "=B2+5", 4], *PEOPLE]), "study.xlsx")
+    assert "never calculated: C2" in page.text and "61 rows" not in page.text
+    page.click("Read these cells as empty").set("Which way is better", True).tick("4", "5")
+    assert "read as empty: C2" in page.text
+    assert chosen(page).arguments()["reading"] == {"skip_uncalculated": True}
+    assert roles(page.click(PANEL))["2"] == "Data"
+
+
+def test_another_sheet_can_be_chosen_after_a_refusal(page):
+    page.upload(workbook(Scored=[HEADER, [1, 40, "=B2+5", 4]], Raw=[HEADER, *PEOPLE]), "study.xlsx")
+    assert "never calculated" in page.set("Several sheets", "Scored").text
+    assert "60 rows, 4 columns" in page.click("Choose another sheet").set("Several sheets", "Raw").text

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import streamlit as st
+from xlsxwriter.utility import xl_col_to_name
 
 from mic_core.errors import plain
 from mic_core.reports.numbers import count_of
@@ -55,7 +56,7 @@ def show_rows(content: Grid | Table, layout: RowLayout | None) -> None:
         assert layout is not None
         positions, width = _shown(layout.roles), len(content.columns)
         cells = [[column.cell(position) for column in content.columns[:_MOST_COLUMNS]] for position in positions]
-        names = [_letters(j) for j in range(min(width, _MOST_COLUMNS))]
+        names = [xl_col_to_name(j) for j in range(min(width, _MOST_COLUMNS))]
         roles = [_ROLES.get(layout.roles[i]) or f"Skipped: {layout.statistics[i]}" for i in positions]
     lines, last = [], -1
     for position, role, row in zip(positions, roles, cells, strict=True):
@@ -85,11 +86,6 @@ def _shown(roles: np.ndarray) -> list[int]:
     rank = np.select([roles[marked] == role for role in (Role.HEADER, Role.DOUBT, Role.EMPTY)], [0, 1, 3], 2)
     marked = marked[np.argsort(rank, kind="stable")[:_MOST_MARKED]]
     return np.unique([*data[:_FIRST_ROWS], *data[-_LAST_ROWS:], *marked, end]).tolist()
-
-
-def _letters(position: int) -> str:
-    """A column's name in a spreadsheet."""
-    return (_letters(position // 26 - 1) if position >= 26 else "") + chr(ord("A") + position % 26)
 
 
 def _tint(line: pd.Series) -> list[str]:

@@ -15,7 +15,7 @@ from mic_core.tables.grid import Grid
 from mic_core.tables.layout import Role, RowLayout, propose_layout
 from mic_core.tables.options import SEPARATORS, Options
 from mic_core.tables.reader import is_workbook, open_content, unpack
-from mic_core.tables.statistical import statistical_format
+from mic_core.tables.statistical import PORTABLE, statistical_format, texts_of
 from mic_core.tables.table import Table
 from mic_core.ui import faults, show, state
 from mic_core.ui.files import raw_rows
@@ -52,7 +52,7 @@ _ROW_CONTROLS = {
     "keep_rows": ("Rows to keep", "Rows that are people, although they were skipped or doubted."),
     "header_rows": ("Header rows", "The rows with the column names, such as 1, or 1-2 to join two. 0 means none."),
 }
-_PARSING = ("sheet", "encoding", "separator", "multiline")
+_PARSING = ("sheet", "encoding", "separator", "multiline", "skip_uncalculated")
 _MOST_ROWS = 1000
 _WIDTH = 148
 
@@ -185,7 +185,8 @@ def _show(data: bytes, options: dict[str, Any], content: Callable[..., Any], app
                 finish(trial.options)
                 st.rerun()
             st.caption("It cannot be read this way yet. See the message at the top.", width="content")
-        if options != (plain := {name: value for name, value in options.items() if name in ("sheet", "header")}):
+        plain = {name: value for name, value in options.items() if name in ("sheet", "header", "as_text")}
+        if options != plain:
             help = "Forget every correction and answer about this file's layout."
             st.button("Start again", key=_key("reset"), help=help, on_click=finish, args=(plain,), type="tertiary")
 
@@ -227,7 +228,10 @@ def _text_controls(data: bytes, options: dict[str, Any], trial: _Trial) -> None:
     except InputError:
         return
     grid = trial.content if isinstance(trial.content, Grid) else None
-    if statistical_format(data):
+    kind = statistical_format(data)
+    if kind == PORTABLE:
+        letters = False
+    elif kind:
         letters = "encoding" in options or _key("encoding") in st.session_state or not _all_ascii(trial)
     elif letters := not is_workbook(data):
         choose("separator", "Separator", SEPARATORS, grid.separator if grid else None, "What stands between the cells.")
@@ -243,6 +247,4 @@ def _all_ascii(trial: _Trial) -> bool:
     """Whether a statistical file's text would be the same in every encoding."""
     if not isinstance(table := trial.content, Table):
         return not (trial.problem and "encoding" in trial.problem.hint)
-    texts = table.frame.select_dtypes("str")
-    names = str([list(table.frame), table.variable_labels, table.value_labels])
-    return names.isascii() and all(texts[name].dropna().str.isascii().all() for name in texts)
+    return all(text.isascii() for text in texts_of(table))

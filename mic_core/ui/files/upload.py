@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -19,6 +20,7 @@ from mic_core.specs.saving import AnySpec, is_saved_list, load_specs
 from mic_core.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MEGABYTE
 from mic_core.tables.questions import SheetChoiceError
 from mic_core.tables.reader import EXTENSIONS
+from mic_core.tables.sheets import SheetList
 from mic_core.tables.table import Table
 from mic_core.ui import downloads, faults, show
 from mic_core.ui.files import reading
@@ -141,7 +143,7 @@ def _show_refusal(upload: Upload) -> None:
     if source is None or error is None:
         return
     if isinstance(error, SheetChoiceError):
-        _choose_sheet(upload, source, error.sheets, None, "Several sheets hold data. Which one is it?")
+        _choose_sheet(upload, source, error.sheets, None, f"Several {error.sheets.kind}s hold data. Which one is it?")
         return
     if error.remedies:
         st.warning(show.message(f"{quoted(source.name)} is not open yet. {error.message}"))
@@ -157,21 +159,27 @@ def _show_refusal(upload: Upload) -> None:
         lambda remedy: upload.read_again(source, merged(source.options, thaw(remedy.changes["reading"]))),
         key,
     )
-    _reading_panel(upload, source, "refused")
+    with st.container(horizontal=True):
+        _reading_panel(upload, source, "refused")
+        if "sheet" in source.options:
+            help = "Go back to the list of this file's sheets or datasets."
+            back = partial(upload.read_again, source, source.options | {"sheet": None})
+            st.button("Choose another sheet", key=f"{key} sheet", help=help, on_click=back, type="tertiary")
 
 
 def _reading_panel(upload: Upload, source: OpenFile, which: str) -> None:
     reading.panel(source.data, source.options, lambda new: upload.read_again(source, new), f"{upload.slot} {which}")
 
 
-def _choose_sheet(upload: Upload, source: OpenFile, sheets: Sequence[str], current: str | None, label: str) -> None:
+def _choose_sheet(upload: Upload, source: OpenFile, sheets: SheetList, current: str | None, label: str) -> None:
     key = f"{upload.slot} sheet {id(source)} {current}"
     st.selectbox(
         label,
-        sheets,
-        None if current is None else sheets.index(current),
+        sheets.names,
+        None if current is None else sheets.names.index(current),
+        lambda name: name + sheets.mark(name),
         key=key,
-        help="The sheet with a row for each person.",
+        help=f"The {sheets.kind} with a row for each person.",
         on_change=lambda: upload.read_sheet(source, st.session_state[key]),
         width=360,
     )
@@ -203,4 +211,4 @@ def _show_status(upload: Upload) -> None:
         else:
             link("Close file", "Forget the data and the results. Your choices stay.", upload.close)
     if len(table.sheets) > 1 and upload.pending is None:
-        _choose_sheet(upload, source, table.sheets, table.sheet, "Sheet")
+        _choose_sheet(upload, source, table.sheet_list, table.sheet, table.sheet_list.kind.capitalize())
