@@ -18,12 +18,12 @@ class Person:
     name: str = ""
     baseline_date: str = ""
     retests: tuple[tuple[int, str], ...] = ((1, ""),)
-    """The number and the date of the retest in each row of the assessment."""
+    """The number and the date of the retest in each row of the assessment, with the latest last."""
 
     @property
     def is_followed(self) -> bool:
         """Whether there is a retest after the first."""
-        return self.retests[-1][0] > 1
+        return any(number > 1 for number, _ in self.retests)
 
     @property
     def visits(self) -> list[tuple[str, str]]:

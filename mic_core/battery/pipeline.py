@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from mic_core.battery.assessment import Assessment, assess_battery
+from mic_core.battery.dates import Order, possible_orders, retests_before_baseline
 from mic_core.battery.norms import Controls, Measure, estimate_norms, paired_scores, single_scores
 from mic_core.battery.norms_file import HEADINGS, REQUIRED, is_higher_better, typed_measure
 from mic_core.battery.person import Person, read_person
-from mic_core.battery.plausibility import Implausible, find_doubts, first_topic, odd_dates, question
+from mic_core.battery.plausibility import Implausible, find_doubts, first_topic, question
 from mic_core.display import Displayed
-from mic_core.errors import InputError, Remedy, quoted
+from mic_core.errors import InputError, Remedy, listed, quoted
 from mic_core.patients.filters import describe_wanted, matching_rows
 from mic_core.patients.ids import repeated_rows
 from mic_core.patients.reshape import widen
@@ -36,7 +37,7 @@ class BatteryResult(Displayed):
     who : Person or list
         The one person whose retests were assessed, or the id of each row.
     spec : BatterySpec or None
-        The choices behind it.
+        The choices behind it, without answers to questions that did not arise.
     files : dict of Table
         The files of the "Controls" and the "Group", where there are any.
     repeats : dict of int
@@ -82,12 +83,21 @@ def run_battery(
             raise InputError("With no baseline, one person's table has one row. For several people, give a group.")
         scores, who, synthetic = read_person(table.frame, tests, no_baseline=spec.no_baseline)
     norms = norms.only(tests) if isinstance(norms, Controls) else [test for test in norms if test.name in tests]
-    removed = _settle_implausible(scores, norms, who, spec.implausible)
+    doubts = _settle_implausible(scores, norms, who, spec.implausible)
+    answers = {key: spec.implausible[key] for key in doubts}
+    removed = tuple(doubt for key, doubt in doubts.items() if not answers[key])
     for doubt in removed:
         scores[doubt.cells] = np.nan
+    if isinstance(who, Person) and (orders := _orders_in_question(who)):
+        key = _settle_order(who, orders, spec.implausible)
+        answers[key] = True
+        scores = scores[list(orders[key])]
+        who = replace(who, retests=tuple(who.retests[place] for place in orders[key]))
     options: dict[str, Any] = {"model": spec.model, "z": spec.z, "no_baseline": spec.no_baseline}
     assessment = assess_battery(scores, norms, **options, allow_extreme=True, progress=progress)
-    return BatteryResult(assessment, who, spec, files, repeats, removed, synthetic, rows_note)
+    return BatteryResult(
+        assessment, who, spec.replace(implausible=answers), files, repeats, removed, synthetic, rows_note
+    )
 
 
 def battery_norms(spec: BatterySpec, controls: Table | None) -> Sequence[Measure] | Controls:
@@ -105,6 +115,14 @@ def battery_norms(spec: BatterySpec, controls: Table | None) -> Sequence[Measure
     scores, _ = file_scores(controls, file)
     answers: dict[str, Any] = {"keep": file.keep, "drop": file.drop, "synthetic": is_synthetic(controls)}
     return estimate_norms(scores, list(file.columns), directions, **answers, no_baseline=spec.no_baseline)
+
+
+def norms_to_save(spec: BatterySpec) -> list[Measure]:
+    """Every typed test that is finished for people with a baseline or without one, with all of its norms."""
+    with_baseline = unfinished_tests(spec.replace(no_baseline=False))
+    without_baseline = unfinished_tests(spec.replace(no_baseline=True))
+    useless = with_baseline.keys() & without_baseline.keys()
+    return [typed_measure(name, norms) for name, norms in spec.tests.items() if name not in useless]
 
 
 def unfinished_tests(spec: BatterySpec) -> dict[str, list[str]]:
@@ -161,17 +179,14 @@ def _ids(rows: pd.DataFrame, column: str | None) -> list[Any]:
 
 def _settle_implausible(
     scores: Array, norms: Sequence[Measure] | Controls, who: Person | Sequence[Any], answers: Mapping[str, bool]
-) -> tuple[Implausible, ...]:
-    """The implausible scores that the user leaves out. Raises the question about those that have no answer yet.
-
-    An answer is stored under a digest of the scores and their norms, so it holds for nothing else and shows no score.
-    """
-    doubts = {
-        hashlib.sha256(doubt.text.encode() + scores[doubt.cells].tobytes()).hexdigest()[:12]: doubt
-        for doubt in (*find_doubts(scores, norms), *(odd_dates(who) if isinstance(who, Person) else ()))
-    }
+) -> dict[str, Implausible]:
+    """The doubts, by the keys of their answers. Raises the question about those that have no answer yet."""
+    found = find_doubts(scores, norms)
+    if isinstance(who, Person):
+        found.extend(retests_before_baseline(who))
+    doubts = {_answer_key(doubt.text.encode() + scores[doubt.cells].tobytes()): doubt for doubt in found}
     if not (unanswered := {key: doubt for key, doubt in doubts.items() if key not in answers}):
-        return tuple(doubt for key, doubt in doubts.items() if not answers[key])
+        return doubts
     topic = first_topic(unanswered.values())
     unanswered = {key: doubt for key, doubt in unanswered.items() if doubt.about == topic}
     real, not_real = ({"implausible": dict.fromkeys(unanswered, answer)} for answer in (True, False))
@@ -181,3 +196,41 @@ def _settle_implausible(
         remedies.append(Remedy("Leave these scores out", "Those people are judged on their other tests.", not_real))
     message = question(unanswered.values(), () if isinstance(who, Person) else who)
     raise InputError(message, hint=f"implausible={real['implausible']} in the spec if they are real", remedies=remedies)
+
+
+def _orders_in_question(person: Person) -> dict[str, Order]:
+    """The orders that the dates allow, by the keys of their answers. Empty if the typed order is the only one."""
+    orders = possible_orders(person)
+    if orders == [tuple(range(len(person.retests)))]:
+        return {}
+    return {_answer_key(repr((person.retests, order)).encode()): order for order in orders}
+
+
+def _settle_order(person: Person, orders: Mapping[str, Order], answers: Mapping[str, bool]) -> str:
+    """The key of the order that the user has chosen. Raises the question if there is none yet."""
+    for key in orders:
+        if answers.get(key):
+            return key
+    retests = person.visits[1:]
+    remedies, hints = [], []
+    for key, order in orders.items():
+        titles = [retests[place][0].lower() for place in order]
+        label = ", then ".join(titles)
+        answer = {key: True}
+        remedies.append(Remedy(label.capitalize(), f"The answer is about {titles[-1]}.", {"implausible": answer}))
+        hints.append(f"implausible={answer} in the spec for {label}")
+    dated = listed((f"{title.lower()} is dated {quoted(text)}" for title, text in retests if text), most=len(retests))
+    doubt = "The retests are not in the order of their dates"
+    if len(orders) > 1:
+        doubt = "The order of the retests depends on how their dates are read"
+    raise InputError(
+        f"{doubt}: {dated}. The answer is about the latest retest. Say in which order they were taken, or correct the "
+        "dates, written like 2026-03-04 or 4 March 2026.",
+        hint="; ".join(hints),
+        remedies=remedies,
+    )
+
+
+def _answer_key(doubted: bytes) -> str:
+    """An answer is stored under a digest of what was doubted, so it holds for nothing else and shows no score."""
+    return hashlib.sha256(doubted).hexdigest()[:12]

@@ -2,17 +2,13 @@
 score.
 """
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 import numpy as np
-from dateutil.parser import parse
 
 from mic_core.battery.norms import Controls, Measure
 from mic_core.battery.outliers import outlying
-from mic_core.battery.person import Person
 from mic_core.battery.reliable_change import Norms
 from mic_core.errors import listed, plain, quoted
 from mic_core.types import Array
@@ -129,25 +125,6 @@ def _zeros(scores: Array, battery: Sequence[Measure]) -> Iterator[Implausible]:
             if len(people) >= 10 and (zero == taken)[:, visit, test].all():
                 cells = (people, np.full(len(people), visit), np.full(len(people), test))
                 yield Implausible(f"a {name} of 0 for everyone on {quoted(measure.name)}", cells)
-
-
-def odd_dates(person: Person) -> Iterator[Implausible]:
-    """A retest that is dated before the baseline, whether the dates give the day or the month first."""
-    for title, text in person.visits[1:]:
-        readings = [[_date(one, day_first) for one in (person.baseline_date, text)] for day_first in (True, False)]
-        if all(first and second and second < first for first, second in readings):
-            dates = f"{title.lower()} is dated {quoted(text)}, before the baseline of {quoted(person.baseline_date)}"
-            yield Implausible(dates, about="dates")
-
-
-def _date(text: str, day_first: bool) -> datetime | None:
-    """None unless the text is a date with its year."""
-    options = {"dayfirst": day_first and not re.match(r"\d{4}", text), "ignoretz": True}
-    try:
-        one, other = (parse(text, default=datetime(year, 1, 1), **options) for year in (2000, 2004))
-    except (ValueError, OverflowError):
-        return None
-    return one if one == other else None
 
 
 def first_topic(doubts: Iterable[Implausible]) -> str:

@@ -46,7 +46,7 @@ def control_norms(*, no_baseline: bool) -> tuple[BatterySpec, Controls] | None:
             outlier = error
             raise
         assert isinstance(controls, Controls)
-        save_norms(controls.battery)
+        _save_norms(controls, no_baseline)
         return spec, controls
     if outlier:
         scores, rows = file_scores(table, ScoreFile(**spec.controls))
@@ -59,6 +59,15 @@ def control_norms(*, no_baseline: bool) -> tuple[BatterySpec, Controls] | None:
                     controls_plot(names[outlier.test], scores[:, :, outlier.test], outlier.rows), "outlier", where
                 )
     return None
+
+
+def _save_norms(controls: Controls, no_baseline: bool) -> None:
+    """Norms from one visit get a name of their own, so that they never replace the file of those from two."""
+    if no_baseline:
+        about = "These come from one visit, so they only serve people with no baseline."
+        save_norms(lambda: controls.battery, "battery-norms-no-baseline.csv", about=about)
+    else:
+        save_norms(lambda: controls.battery)
 
 
 def _choose_tests(upload: Upload, table: Table, no_baseline: bool) -> dict[str, tuple[str, str]] | None:

@@ -1,6 +1,6 @@
 """Assess reliable change: what the forms for the controls' file and the group's file share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
@@ -62,7 +62,6 @@ def at_chosen_retest(upload: Upload, names: list[str]) -> tuple[list[str], str] 
     return [name for name in names if name not in others], chosen
 
 
-def save_norms(battery: Sequence[Measure], *, unfinished: bool = False) -> None:
-    help = "A CSV without any person's scores, to load again next time."
-    help += " It lacks the unfinished rows." if unfinished else ""
-    show.download("Download these norms", lambda: to_csv(battery_to_frame(battery)), "battery-norms.csv", help=help)
+def save_norms(battery: Callable[[], Sequence[Measure]], name: str = "battery-norms.csv", *, about: str = "") -> None:
+    help = f"A CSV without any person's scores, to load again next time. {about}".strip()
+    show.download("Download these norms", lambda: to_csv(battery_to_frame(battery())), name, help=help)

@@ -18,7 +18,7 @@ from mic_core.battery.norms_file import (
     norm_columns,
 )
 from mic_core.battery.person import person_table
-from mic_core.battery.pipeline import battery_norms, unfinished_tests
+from mic_core.battery.pipeline import battery_norms, norms_to_save, unfinished_tests
 from mic_core.errors import listed, quoted
 from mic_core.examples import ATHLETE
 from mic_core.reports.battery.sentences import unfinished_warning
@@ -86,7 +86,8 @@ def typed_norms(
             return None
         unfinished = unfinished_tests(spec)
         with buttons:
-            save_norms(battery, unfinished=bool(unfinished))
+            about = "It has the norms for people with and without a baseline, and lacks rows that serve neither."
+            save_norms(partial(norms_to_save, spec), about=about)
         ready = [row for row in rows if row["test"] not in unfinished]
         person = _person(desk, ready, no_baseline) if with_scores else None
         if with_scores and person is None and unfinished:
