@@ -17,7 +17,7 @@ from mic_core.specs.study import DIRECTIONS, orientation
 from mic_core.ui import show
 from mic_core.ui.files.opened import get_upload
 from mic_core.ui.forms import fields
-from mic_core.ui.forms.draft import Draft
+from mic_core.ui.forms.draft import Choice, Draft
 from mic_core.ui.forms.questions import Unfinished, asking
 
 _EXAMPLE = {"mic" if name == "predictive" else name: plain(value) for name, value in ACUTE_PATIENTS.items()}
@@ -100,6 +100,8 @@ def _check_not_mixed(draft: Draft, texts: Mapping[str, str]) -> None:
 
 
 def _check_sign(draft: Draft, paper: Paper, sign: int) -> None:
+    # Undo must not put this paper's MIC back once another has been typed over it.
+    draft.in_use += (plain(abs(paper.mic)),)
     if sign * paper.mic < 0 and not draft.choice("sign meant", (paper.mic, sign)).get():
         raise InputError(
             "The sign of this MIC runs against the direction you chose. Papers often print only the size.",
@@ -123,11 +125,15 @@ def _show(paper: Paper, better: bool, direction: str) -> None:
     st.caption("Summary statistics give no confidence interval. The paper's own shows roughly how precise the MIC is.")
 
 
+def direction_choice(draft: Draft) -> Choice:
+    return draft.choice("direction", start=DIRECTIONS[0])
+
+
 def direction_radios(draft: Draft, start: bool | None, whose: str = "") -> tuple[Any, str]:
     """Whether higher is better, which is None until the user says, and what the MIC is for."""
     ways = {True: "Higher is better", False: "Lower is better"}
     help = "Higher is better for function or quality of life, and lower for pain or symptoms."
     better = fields.radio(draft.choice("better", start=start), f"Which way is better{whose}?", ways, help)
-    choice, help = draft.choice("direction", start=DIRECTIONS[0]), "Which group the proportion counts."
+    choice, help = direction_choice(draft), "Which group the proportion counts."
     label = "The MICs are for" if whose else "The MIC is for"
     return better, fields.radio(choice, label, {name: name for name in DIRECTIONS}, help)

@@ -1,6 +1,5 @@
 """The table of a review: typed, pasted or loaded. Whatever replaces rows can be undone."""
 
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -8,18 +7,20 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mic_core.errors import InputError, listed, quoted
+from mic_core.errors import listed, quoted
 from mic_core.reports.blocks import Text
 from mic_core.reports.numbers import count_of
 from mic_core.review.papers import HEADINGS
-from mic_core.review.table import MOST_PAPERS, ROLES, as_texts, check_size, column_roles, paper_table
-from mic_core.tables.table import Table
+from mic_core.review.table import MOST_PAPERS, ROLES, as_texts
 from mic_core.ui import show
 from mic_core.ui.files.opened import OpenFile, get_upload
 from mic_core.ui.files.upload import pick_file
 from mic_core.ui.forms import fields
 from mic_core.ui.forms.draft import Choice
 from mic_core.ui.forms.editor import Editor
+from mic_core.ui.result import show_blocks
+from mic_core.ui.review.one_paper import direction_choice
+from mic_core.ui.review.sheet import ReviewSheet, Source
 
 _BLANK_ROWS, _MOST_IN_VIEW, _MOST_HEADINGS = 3, 11, 60
 _PASTED = "Pasted text"
@@ -42,72 +43,31 @@ def filled(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[(rows != "").any(axis=1)]
 
 
-@dataclass
-class Source:
-    """The table that rows were last added from, with what its headings were taken for."""
-
-    table: Table
-    stated: dict[str, str | None] = field(default_factory=dict)
-    roles: dict[int, str] | None = None
-    """Those that the rows were added with."""
-    rows: pd.DataFrame | None = None
-
-
-def _without(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
-    gone = set(others.itertuples(index=False, name=None))
-    return rows.loc[[row not in gone for row in rows.itertuples(index=False, name=None)]]
-
-
-class Papers(Editor[pd.DataFrame]):
-    """Its cells hold text."""
-
-    source: Source | None = None
-
+class Papers(Editor[ReviewSheet]):
     def __init__(self) -> None:
-        super().__init__("review", pd.DataFrame(columns=list(HEADINGS), dtype=object))
+        super().__init__("review", ReviewSheet())
 
     @property
     def has_work(self) -> bool:
-        return len(filled(self.sheet)) > 0
+        return self.sheet.size > 0
 
-    def replace(self, rows: pd.DataFrame, note: str) -> None:
-        self.put_aside(rows.reset_index(drop=True), Text(note, "note"))
+    @property
+    def direction(self) -> str:
+        return direction_choice(self.sheet.draft).get()
+
+    @property
+    def texts(self) -> pd.DataFrame:
+        return self.sheet.texts(self.direction)
 
     def clear(self) -> None:
-        self.source = None
-        self.replace(self.sheet[:0], "The table is cleared. You can bring it back under Clear or undo.")
+        """The next review may be of another instrument, so its directions are asked for anew."""
+        self.put_aside(ReviewSheet(), Text("The table is cleared. You can bring it back under Clear or undo.", "note"))
 
-    def go_back(self) -> None:
-        self.source = None
-        super().go_back()
-
-    def follow_source(self, direction: str) -> bool:
-        """Add the source's rows, or add them anew if its headings now mean something else. Whether it did either."""
-        if (source := self.source) is None:
-            return False
-        roles = column_roles(list(source.table.frame.columns), direction, source.stated)
-        if roles == source.roles:
-            return False
-        source.roles = roles
-        try:
-            self._add(source, direction)
-        except InputError as error:
-            self.note = Text(f"{quoted(source.table.name)} was not added. {error.message}", "warning")
-        return True
-
-    def _add(self, source: Source, direction: str) -> None:
-        """A row takes the place of one with its name, so that a corrected file counts no paper twice."""
-        new, unused = paper_table(source.table.frame, direction, source.stated)
-        new, old = filled(new), filled(self.sheet if source.rows is None else _without(self.sheet, source.rows))
-        kept = _without(old[~old["paper"].isin(set(new["paper"]) - {""})], new)
-        check_size(len(kept) + len(new))
-        said = [f"{count_of(len(new), 'row')} added from {quoted(source.table.name)}.", *source.table.notes]
-        if replaced := len(old) - len(kept):
-            said.append(f"They replace {count_of(replaced, 'row')} for the same papers: see Clear or undo.")
-        if unused:
-            said.append(f"These columns were not used, in some rows or all: {listed(map(quoted, unused), most=12)}.")
-        source.rows = new
-        self.replace(pd.concat([kept, new]), " ".join(said))
+    def state_role(self, place: int, role: str | None) -> None:
+        """Take the user's word for what a column of the latest source holds."""
+        assert self.sheet.source is not None
+        self.sheet = self.sheet.read_as(self.sheet.source.with_role(place, role, self.direction))
+        self.drawn = None
 
 
 def edit(papers: Papers) -> None:
@@ -118,39 +78,55 @@ def edit(papers: Papers) -> None:
         )
         for name, heading in HEADINGS.items()
     }
-    start, before = papers.begin(), papers.sheet
-    numbered = start.reindex(range(MOST_PAPERS), fill_value="").set_axis(pd.RangeIndex(1, MOST_PAPERS + 1, name="Row"))
-    height = 38 + 35 * min(len(start) + _BLANK_ROWS, _MOST_IN_VIEW)
+    start = papers.begin(papers.direction)
+    cells = start.texts(papers.direction)
+    numbered = cells.reindex(range(MOST_PAPERS), fill_value="").set_axis(pd.RangeIndex(1, MOST_PAPERS + 1, name="Row"))
+    height = 38 + 35 * min(len(cells) + _BLANK_ROWS, _MOST_IN_VIEW)
     look: dict[str, Any] = {"num_rows": "delete", "height": height, "hide_index": False, "disabled": ["Row"]}
-    edited = as_texts(papers.grid(numbered, column_config=config, **look)).reset_index(drop=True)
-    used = edited[: filled(edited).index.to_numpy().max(initial=-1) + 1]
-    if len(edited) < MOST_PAPERS or len(filled(used)) < len(filled(before)):
-        papers.replace(used, "A row was deleted. You can bring it back under Clear or undo.")
+    edited = as_texts(papers.grid(numbered, column_config=config, **look))
+    grid = {number - 1: row for number, row in edited.to_dict("index").items()}
+    sheet = start.edited(grid, papers.direction)
+    if len(edited) < MOST_PAPERS or sheet.size < papers.sheet.size:
+        papers.put_aside(sheet, Text("A row was deleted. You can bring it back under Clear or undo.", "note"))
         st.rerun()
-    papers.sheet = used
+    papers.sheet = sheet
 
 
 def headings_form(papers: Papers) -> None:
-    """What each heading of the last file or paste was taken for, for the user to change."""
-    if (source := papers.source) is None or source.roles is None:
+    """What came of the last file or paste, and what each of its headings was taken for, for the user to change."""
+    if (source := papers.sheet.source) is None:
         return
-    roles, headings = source.roles, [str(heading) for heading in source.table.frame.columns[:_MOST_HEADINGS]]
-
-    def state(heading: str, role: str | None) -> None:
-        source.stated = {name: held for name, held in source.stated.items() if held != role or held is None}
-        source.stated[heading] = role
-
+    outcome = _outcome(papers.sheet, source, papers.direction)
+    show_blocks([outcome])
+    roles = source.roles(papers.direction)
+    headings = [str(heading) for heading in source.headings[:_MOST_HEADINGS]]
     taken = [f"{quoted(name)} as {ROLES[roles[place]]}" for place, name in enumerate(headings) if place in roles]
     show.caption(f"Read: {'; '.join(taken) or 'no column'}.")
-    needs_a_look = "changed" in roles.values() or source.rows is None
-    with st.expander("Headings", needs_a_look, key=f"headings {id(source)}"), st.container(horizontal=True):
+    needs_a_look = "changed" in roles.values() or outcome.role == "warning"
+    key = f"review {papers.replacements} headings"
+    with st.expander("Headings", needs_a_look, key=key), st.container(horizontal=True):
         for place, heading in enumerate(headings):
-            choice = Choice(f"heading {id(source)} {place}", partial(roles.get, place), partial(state, heading))
+            choice = Choice(
+                f"{key} {papers.direction} {place}", partial(roles.get, place), partial(papers.state_role, place)
+            )
             label, help = show.markdown(quoted(heading)), "What this column holds."
             fields.select(choice, label, list(ROLES), help, ROLES.__getitem__, empty="Not used", width=200)
 
 
-def table_buttons(papers: Papers, direction: str, notes: DeltaGenerator) -> None:
+def _outcome(sheet: ReviewSheet, source: Source, direction: str) -> Text:
+    name, reading = quoted(source.table.name), source.readings[direction]
+    if problem := reading.problem or sheet.overflow:
+        return Text(f"{name} was not added. {problem}", "warning")
+    added = sum(row.source is source for row in sheet.shown)
+    said = [f"{count_of(added, 'row')} added from {name}.", *source.table.notes]
+    if replaced := sum(row.is_older and row.is_hidden for row in sheet.rows):
+        said.append(f"They replace {count_of(replaced, 'row')} for the same papers: see Clear or undo.")
+    if unused := listed(map(quoted, reading.unused), most=12):
+        said.append(f"These columns were not used, in some rows or all: {unused}.")
+    return Text(" ".join(said), "note")
+
+
+def table_buttons(papers: Papers, notes: DeltaGenerator) -> None:
     upload, key = get_upload("review"), f"pasted papers {papers.grids}"
 
     def paste() -> None:
@@ -162,9 +138,9 @@ def table_buttons(papers: Papers, direction: str, notes: DeltaGenerator) -> None
     with st.popover("Load a file", help=help, key=f"review file {upload.uploader}"):
         pick_file("review", "File with a row per paper", details=notes, as_text=True)
     if (table := upload.table) is not None:
-        papers.source = Source(table)
+        papers.put_aside(papers.sheet.adding(table))
         upload.close()
-    if papers.follow_source(direction):
+        upload.forget_choices()
         st.rerun()
     help = "Rows copied from a spreadsheet or a Word table, with their headings. You can also paste into the cells."
     with st.popover("Paste", help=help, key=f"{key} open", on_change="rerun"), st.form(f"{key} form", border=False):

@@ -12,14 +12,13 @@ from mic_core.review.pipeline import adjust_review
 from mic_core.review.table import paper_table
 from mic_core.tables.reader import read_table
 from mic_core.ui import show
-from mic_core.ui.forms.draft import Draft
 from mic_core.ui.result import show_blocks, show_report
 from mic_core.ui.review.one_paper import direction_radios
 from mic_core.ui.review.table import Papers, edit, filled, headings_form, table_buttons
 
 
 def whole_review() -> None:
-    papers, draft = st.session_state.setdefault("review", (Papers(), Draft()))
+    papers = st.session_state.setdefault("review", Papers())
     st.caption(
         "A row for each paper on one instrument. Each needs its MIC, the SD of change, the proportion changed, and a "
         "correlation, both group means or an AUC."
@@ -28,12 +27,12 @@ def whole_review() -> None:
     own = papers.has_work
     (ways, buttons), notes = st.columns(2, vertical_alignment="bottom"), st.container()
     with ways.container(horizontal=True):
-        better, direction = direction_radios(draft, None, " on the instrument")
+        better, direction = direction_radios(papers.sheet.draft, None, " on the instrument")
     with buttons.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
-        table_buttons(papers, direction, notes)
+        table_buttons(papers, notes)
         help = "Your rows as you typed them, to load again. The dashboard forgets them when you close it."
         help = help if own else "The headings alone, to fill in with a spreadsheet and load here."
-        show.download("Save table", partial(table_file, filled(papers.sheet)), "review.csv", help=help)
+        show.download("Save table", partial(table_file, filled(papers.texts)), "review.csv", help=help)
     with notes:
         show_blocks([papers.note] if papers.note else [])
         headings_form(papers)
@@ -46,7 +45,7 @@ def whole_review() -> None:
         elif better is None:
             st.info("Say whether higher or lower scores are better.")
         else:
-            _show(papers.sheet, better, direction)
+            _show(papers.texts, better, direction)
 
 
 def _show(rows: pd.DataFrame, better: bool, direction: str, about: str = "") -> None:
