@@ -137,6 +137,14 @@ def unfinished_tests(spec: BatterySpec) -> dict[str, list[str]]:
     return {} if spec.controls else {name: headings for name, headings in lacking.items() if headings}
 
 
+def skipped_tests(spec: BatterySpec) -> list[str]:
+    """The finished tests that the group is not assessed on."""
+    if not spec.group:
+        return []
+    accounted_for = {*spec.group["columns"], *unfinished_tests(spec)}
+    return [name for name in spec.tests if name not in accounted_for]
+
+
 def file_scores(table: Table, file: ScoreFile) -> tuple[Array, pd.DataFrame]:
     """The (people, visits, tests) scores, and the rows that they come from."""
     return _scores(_people(table, file).frame, file)

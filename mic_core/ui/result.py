@@ -27,10 +27,12 @@ def show_report(
     script: Mapping[str, downloads.Build] | None = None,
     buttons: Callable[[], None] | None = None,
     tabs: Mapping[str, Callable[[], None]] | None = None,
+    owner: str = "",
 ) -> None:
     """Draw a report. `specs` are the choices to save, and `script` holds the script and any data that go with it.
 
-    `buttons` draws the page's own buttons in the row of downloads, and `tabs` are its own views.
+    `buttons` draws the page's own buttons in the row of downloads, and `tabs` are its own views. `owner` is a key
+    for the file behind the report: what is typed in a search box belongs to that.
     """
     answer, *details = report.sections
     name, document = partial(downloads.file_name, report.name), report.document or (lambda _: report.sections)
@@ -53,13 +55,13 @@ def show_report(
             downloads.offer("Python script", script, help=HOW_TO_RUN, key="script")
         if buttons:
             buttons()
-    views = {section.title: partial(_show_section, section) for section in details} | dict(tabs or {})
+    views = {section.title: partial(_show_section, section, owner) for section in details} | dict(tabs or {})
     if views:
         show.tabs(views, key=RESULT_TAB)
 
 
-def _show_section(section: Section) -> None:
-    show_blocks(section.blocks)
+def _show_section(section: Section, owner: str) -> None:
+    show_blocks(section.blocks, owner)
 
 
 def save_choices(specs: Sequence[AnySpec], name: str, *, as_list: bool = False) -> None:
@@ -69,7 +71,7 @@ def save_choices(specs: Sequence[AnySpec], name: str, *, as_list: bool = False) 
     show.download(label, lambda: save_specs(specs, as_list=as_list), file, help=help)
 
 
-def show_blocks(blocks: Iterable[Block]) -> None:
+def show_blocks(blocks: Iterable[Block], owner: str = "") -> None:
     """Show text, tables and figures in their order."""
     for kind, run in groupby(blocks, _kind):
         group = list(run)
@@ -78,12 +80,12 @@ def show_blocks(blocks: Iterable[Block]) -> None:
             for start in range(0, len(charts), 2):
                 for column, chart in zip(st.columns(2), charts[start : start + 2], strict=False):
                     with column:
-                        _show(chart)
+                        _show(chart, owner)
         elif kind == "point":
             st.markdown("\n".join(f"- {_markdown(block)}" for block in group if isinstance(block, Text)))
         else:
             for block in group:
-                _show(block)
+                _show(block, owner)
 
 
 def _kind(block: Block) -> str:
@@ -94,7 +96,7 @@ def _markdown(block: Text) -> str:
     return show.markdown(f"**{block.lead}** {block.text}" if block.lead else block.text)
 
 
-def _show(block: Block) -> None:
+def _show(block: Block, owner: str) -> None:
     match block:
         case Text(role="answer"):
             show.answer(block.text)
@@ -103,7 +105,7 @@ def _show(block: Block) -> None:
         case Text():
             {"warning": st.warning, "note": st.caption}.get(block.role, st.markdown)(_markdown(block))  # type: ignore[operator]
         case TableBlock() if block.shown is not None and block.searchable:
-            _search(block.caption, block.shown)
+            _search(block.caption, block.shown, owner)
         case TableBlock() if block.shown is not None:
             with st.container(gap="xxsmall"):
                 show.caption(block.caption)
@@ -112,9 +114,10 @@ def _show(block: Block) -> None:
             show.chart(block.figure, block.name, block.caption)
 
 
-def _search(caption: str, table: pd.DataFrame) -> None:
+def _search(caption: str, table: pd.DataFrame, owner: str) -> None:
     help = "Shows the people whose name or id, or one of whose changed tests, holds this text."
-    wanted = st.text_input("Search", help=help, width=320, autocomplete="off", **state.kept("search")).strip()
+    kept = state.kept(f"search {owner}")
+    wanted = st.text_input("Search", help=help, width=320, autocomplete="off", **kept).strip()
     # Only the user's own words are searched, and those stand in quotation marks.
     own_words = table.apply(lambda column: column.where(column.str.startswith("“"), ""))
     rows = own_words.apply(lambda column: column.str.contains(wanted, case=False, regex=False)).any(axis=1)

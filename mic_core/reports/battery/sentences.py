@@ -8,7 +8,7 @@ from mic_core.battery.assessment import Assessment
 from mic_core.battery.base_rates import UNKNOWN_CORRELATION
 from mic_core.battery.norms import Controls, Measure
 from mic_core.battery.person import Person
-from mic_core.battery.pipeline import BatteryResult, unfinished_tests
+from mic_core.battery.pipeline import BatteryResult, skipped_tests, unfinished_tests
 from mic_core.errors import listed, quoted
 from mic_core.reports.battery.models import MODEL_DEFINITIONS, MODEL_NAMES
 from mic_core.reports.battery.rate_sentences import cutoff_sentence
@@ -138,10 +138,8 @@ def left_out_sentences(result: BatteryResult) -> Iterator[str]:
     for role, count in result.repeats.items():
         if count:
             yield f"Rows of the {role.lower()} left out for repeating an id: {count:,}."
-    if (spec := result.spec) and spec.group:
-        accounted_for = {*spec.group["columns"], *unfinished_tests(spec)}
-        if skipped := [name for name in spec.tests if name not in accounted_for]:
-            yield f"Skipped for this group: {listed(map(quoted, skipped), most=50)}."
+    if result.spec and (skipped := skipped_tests(result.spec)):
+        yield f"Skipped for this group: {listed(map(quoted, skipped), most=50)}."
     if result.removed:
         yield f"Left out as implausible: {'; '.join(doubt.text for doubt in result.removed)}."
 

@@ -14,7 +14,7 @@ from mic_core.reports.battery.charts import controls_plot
 from mic_core.specs.battery import BatterySpec, ScoreFile
 from mic_core.tables.table import Table, locate
 from mic_core.ui import show, state
-from mic_core.ui.battery.files import PICKER_WIDTH, at_chosen_retest, file_choices, save_norms
+from mic_core.ui.battery.files import PICKER_WIDTH, Retest, choose_retest, file_choices, save_norms
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.files.upload import pick_file
 from mic_core.ui.forms import fields, questions
@@ -73,23 +73,24 @@ def _save_norms(controls: Controls, no_baseline: bool) -> None:
 def _choose_tests(upload: Upload, table: Table, no_baseline: bool) -> dict[str, tuple[str, str]] | None:
     """The retest column and the better direction for each baseline column, once all are chosen."""
     draft, names = upload.draft, list(dict.fromkeys(table.frame.columns))
-    if (visit := (names, "") if no_baseline else at_chosen_retest(upload, names)) is None:
+    if (visit := Retest("", names, {}) if no_baseline else choose_retest(upload, names)) is None:
         return None
-    partners = dict(visit_pairs(visit[0]))
+    partners = dict(visit_pairs(visit.names))
     if upload.saved:
-        partners = {
-            first: next(iter(rest), partners.get(first, "")) for first, *rest in upload.saved["columns"].values()
-        }
-    preset = dict(
-        zip(partners, upload.saved.get("better", CONTROLS_BETTER if upload.example_draft else ()), strict=False)
-    )
-    baselines = draft.choice("baseline columns", start=list(partners))
+        directions = upload.saved["better"]
+        suggested = [columns[0] for columns in upload.saved["columns"].values()]
+    else:
+        directions = CONTROLS_BETTER if upload.example_draft else ()
+        suggested = list(partners)
+    preset = dict(zip(suggested, directions, strict=False))
+    partners |= {columns[0]: columns[1] for columns in visit.saved.values() if len(columns) == 2}
+    baselines = draft.choice("baseline columns", start=suggested)
 
     def rows() -> list[tuple[str, Choice, Choice]]:
         return [
             (
                 name,
-                draft.choice("retest column", (name, visit[1]), partners.get(name) or None),
+                draft.choice("retest column", (name, visit.key, partners.get(name)), partners.get(name)),
                 draft.choice("better", name, preset.get(name)),
             )
             for name in baselines.get()

@@ -11,13 +11,12 @@ from mic_core.battery.person import score_names
 from mic_core.errors import InputError, listed, quoted
 from mic_core.examples import SQUAD
 from mic_core.patients.suggest import split_visit
-from mic_core.specs.frozen import thaw
 from mic_core.tables.headings import name_key
 from mic_core.tables.row_labels import is_id_name
 from mic_core.tables.table import Table
 from mic_core.types import Codes
 from mic_core.ui import show, state
-from mic_core.ui.battery.files import PICKER_WIDTH, at_chosen_retest, file_choices
+from mic_core.ui.battery.files import PICKER_WIDTH, Retest, choose_retest, file_choices
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.files.upload import pick_file
 from mic_core.ui.forms import fields, questions
@@ -39,9 +38,9 @@ def group_choices(battery: Sequence[Measure], *, no_baseline: bool) -> dict[str,
         return None
     layout, where = rows
     table, wanted = layout.table, [measure.name for measure in battery]
-    if (visit := at_chosen_retest(upload, list(dict.fromkeys(table.frame.columns)))) is None:
+    if (retest := choose_retest(upload, list(dict.fromkeys(table.frame.columns)))) is None:
         return None
-    tests = _tests(upload, layout, wanted, visit, no_baseline)
+    tests = _tests(upload, layout, wanted, retest, no_baseline)
     unpaired = [name for name, (skip, *visits) in tests.items() if not (skip.get() or all(v.get() for v in visits))]
     with st.container(gap="xsmall"):
         if unpaired:
@@ -63,12 +62,15 @@ def group_choices(battery: Sequence[Measure], *, no_baseline: bool) -> dict[str,
 
 def _rows(upload: Upload, table: Table, no_baseline: bool) -> tuple[PatientTable, Codes] | None:
     """A file with a row per visit is reshaped or, with no baseline, filtered. None until its visits are chosen."""
-    if upload.saved:
-        upload.draft.choice("long", start=bool(upload.saved.get("reshaping") or upload.saved.get("where")))
-        upload.draft.choice("reshaping", start=thaw(upload.saved.get("reshaping")))
+    saved = upload.saved
+    if saved:
+        upload.draft.choice("long", start=bool(saved.get("reshaping") or saved.get("where")))
+        upload.draft.choice("reshaping", start=saved.get("reshaping"))
+    _forget_visit_of_another_file(upload)
     try:
         if no_baseline:
-            return PatientTable(table, {}, {}), one_visit_form(upload, table, upload.saved.get("where", {}))
+            where = upload.saved_for_rows.get("where") or {column: [] for column in saved.get("where", {})}
+            return PatientTable(table, {}, {}), one_visit_form(upload, table, where)
         return layout_form(upload, table), {}
     except InputError:
         with questions.asking(upload):
@@ -76,30 +78,46 @@ def _rows(upload: Upload, table: Table, no_baseline: bool) -> tuple[PatientTable
     return None
 
 
+def _forget_visit_of_another_file(upload: Upload) -> None:
+    """The visit to assess is chosen for one file, since the next may have a newer one."""
+    draft = upload.draft
+    chosen_for = draft.choice("file of the visit", start=upload.rows_key if upload.saved_for_rows else None)
+    if chosen_for.get() != upload.rows_key:
+        chosen_for.set(upload.rows_key)
+        draft.choice("reshaping").part("follow_up").set(None)
+        draft.current("one visit").set(None)
+
+
 def _tests(
-    upload: Upload, layout: PatientTable, wanted: Sequence[str], visit: tuple[list[str], str], no_baseline: bool
+    upload: Upload, layout: PatientTable, wanted: Sequence[str], retest: Retest, no_baseline: bool
 ) -> dict[str, _Test]:
     """A test that was skipped for want of columns comes back when a corrected file has them."""
-    draft, (names, retest), visits = upload.draft, visit, score_names(no_baseline)
-    likely: list[Any] = state.remember("group pairs", (wanted, names), lambda _: columns_for_tests(wanted, names))
+    draft, visits = upload.draft, score_names(no_baseline)
+    skipped = upload.saved_for_rows.get("skipped", ())
+    tests = {}
+    for name, columns in _likely_columns(layout, wanted, retest, no_baseline).items():
+        skip = draft.choice("skipped", (name, bool(columns)), True if name in skipped else None)
+        scope = (name, retest.key, bool(layout.reshaping), columns)
+        pickers = [
+            draft.choice(f"{visit} column", scope, columns[place] if columns else None)
+            for place, visit in enumerate(visits)
+        ]
+        tests[name] = (skip, *pickers)
+    return tests
+
+
+def _likely_columns(
+    layout: PatientTable, wanted: Sequence[str], retest: Retest, no_baseline: bool
+) -> dict[str, tuple[str, ...]]:
+    """Each test's columns in the loaded choices, or else those with its name. Empty if there are none."""
+    size, names = len(score_names(no_baseline)), retest.names
+    pairs = state.remember("group pairs", (wanted, names), lambda _: columns_for_tests(wanted, names))
     named: Mapping[str, tuple[str, ...]] = {name: (name,) for name in names} if no_baseline else layout.pairs
     own = {name_key(name): columns for name, columns in named.items()}
-    likely = [
-        own.get(name_key(name)) or (pair and pair[-len(visits) :]) for name, pair in zip(wanted, likely, strict=True)
-    ]
-    saved = upload.saved.get("columns", {})
-    if is_saved := any(len(columns) == len(visits) for columns in saved.values()):
-        likely = [saved.get(name) for name in wanted]
-    scope = (retest, bool(layout.reshaping))
+    saved = {name: tuple(columns) for name, columns in retest.saved.items() if len(columns) == size}
     return {
-        name: (
-            draft.choice("skipped", (name, columns), True if is_saved and columns is None else None),
-            *(
-                draft.choice(f"{visit} column", (name, scope), columns and columns[place])
-                for place, visit in enumerate(visits)
-            ),
-        )
-        for name, columns in zip(wanted, likely, strict=True)
+        name: saved.get(name) or own.get(name_key(name)) or (pair or ())[-size:]
+        for name, pair in zip(wanted, pairs, strict=True)
     }
 
 

@@ -11,7 +11,7 @@ import streamlit as st
 from mic_core.battery.assessment import assess_battery
 from mic_core.battery.base_rates import USUAL_CUTOFFS
 from mic_core.battery.norms import Controls
-from mic_core.battery.pipeline import run_battery
+from mic_core.battery.pipeline import run_battery, skipped_tests
 from mic_core.errors import plain
 from mic_core.reports.battery.models import MODEL_NAMES, MODEL_NOTES
 from mic_core.reports.battery.sections import battery_report, controls_sections
@@ -67,7 +67,7 @@ def _load(specs: Sequence[BatterySpec], *, as_list: bool) -> None:
     else:
         load_tests(spec.tests)
     if spec.group:
-        get_upload("group").start_from({**spec.group, "implausible": spec.implausible})
+        get_upload("group").start_from({**spec.group, "skipped": skipped_tests(spec), "implausible": spec.implausible})
 
 
 def show_result(
@@ -102,14 +102,21 @@ def _show_assessment(spec: BatterySpec, person: pd.DataFrame | None, tabs: dict[
     )
     table = upload.table or Table(person)
     # An answer belongs to one file, or to one person.
-    owner = table.digest if person is None else person["name"].iloc[0]
-    saved = upload.saved.get("implausible", {}) if upload.saved.get("digest") == table.digest else {}
-    answers = upload.draft.choice("implausible", owner, dict(saved)).get()
-    spec = replace(spec, implausible=answers)
+    owner = upload.rows_key if person is None else state.key_for(person["name"].iloc[0])
+    if person is not None:
+        upload.draft.in_use = (owner,)
+    answers = upload.draft.choice("implausible", owner, upload.saved_for_rows.get("implausible"))
+    spec = replace(spec, implausible=answers.get() or {})
     inputs = (spec, table.name, healthy and healthy.name, None if person is None else person.to_dict())
     with st.spinner("Assessing…"):
         result = state.remember("assessment", inputs, lambda progress: run_battery(spec, table, progress, healthy))
         report = state.remember("battery report", inputs, lambda _: battery_report(result))
+    assert result.spec is not None
+    spec = result.spec
+    if not spec.implausible:
+        # The doubted values are gone, and so are the answers about them.
+        answers.set({})
+        upload.draft.answered = [answered for answered in upload.draft.answered if "implausible" not in answered.before]
 
     def results_file() -> None:
         if isinstance(ids := result.who, list):
@@ -127,4 +134,4 @@ def _show_assessment(spec: BatterySpec, person: pd.DataFrame | None, tabs: dict[
         _PERSON_FILE: lambda: to_csv(person),
     }
     files = script_files(spec, upload, controls_name) if spec.group else files
-    show_report(report, specs=[spec], script=files, buttons=results_file, tabs=tabs)
+    show_report(report, specs=[spec], script=files, buttons=results_file, tabs=tabs, owner=upload.key(owner))

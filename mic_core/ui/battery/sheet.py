@@ -47,6 +47,14 @@ def _own(row: Row, columns: Sequence[str]) -> dict[str, str]:
     return {name: row[name] for name in columns if row[name] and name not in _from_example(row, columns)}
 
 
+def _with_own(row: Row, cells: Mapping[str, str]) -> Row:
+    """These cells are the user's from now on, even if they come to hold the example's text again."""
+    if not row[_EXAMPLE]:
+        return {**row, **cells}
+    given = json.loads(row[_EXAMPLE]) | dict.fromkeys(cells, "")
+    return {**row, **cells, _EXAMPLE: json.dumps(given)}
+
+
 def _direction(row: Row) -> str:
     """Which way is better. An example's answer ends when its test is typed over with another."""
     return "" if _from_example(row, ["better"]) and _own(row, ["test"]) else row["better"]
@@ -98,13 +106,11 @@ class Sheet:
         return [row["test"] for row in self.rows if row["better"] != _direction(row)]
 
     def with_direction(self, test: str, better: str) -> Self:
-        def answered(row: Row) -> Row:
-            return {**row, "better": better, _EXAMPLE: json.dumps(json.loads(row[_EXAMPLE] or "{}") | {"better": ""})}
-
-        return replace(self, rows=[answered(row) if row["test"] == test else row for row in self.rows])
+        rows = [_with_own(row, {"better": better}) if row["test"] == test else row for row in self.rows]
+        return replace(self, rows=rows)
 
     def for_next_person(self) -> Self:
-        return type(self)([{**row, **dict.fromkeys(SCORES, "")} for row in self.rows])
+        return type(self)([_with_own(row, dict.fromkeys(SCORES, "")) for row in self.rows])
 
     def with_norms(self, tests: Mapping[str, Mapping[str, Any]]) -> Self:
         """Typed scores stay with their tests, and keep a row of their own if these norms lack the test."""

@@ -168,7 +168,7 @@ def _back_button(desk: Desk) -> None:
 
 
 def _load_norms(desk: Desk, notes: DeltaGenerator) -> None:
-    """The file is closed once it is in the table, so that the same one can be loaded again."""
+    """The file is closed once it is in the table, so that it can be loaded again. Answers about it end with it."""
     upload = get_upload("norms")
     help = "A file that was downloaded here, or one with the table's headings."
     with st.popover("Load norms", help=help, key=f"load norms {upload.uploader}"):
@@ -187,6 +187,7 @@ def _load_norms(desk: Desk, notes: DeltaGenerator) -> None:
     load_tests(battery_to_frame(battery).set_index("test").to_dict("index"))
     desk.note = Text(f"{note} {warning}", "warning") if unused else Text(note, "note")
     upload.close()
+    upload.forget_choices()
     st.rerun()
 
 

@@ -12,6 +12,7 @@ from mic_core.examples import Example
 from mic_core.patients.selection import absent_columns
 from mic_core.specs.base import Spec
 from mic_core.specs.frozen import thaw
+from mic_core.specs.reshaping import Reshaping
 from mic_core.tables.fingerprint import Fingerprint
 from mic_core.tables.options import ROW_OPTIONS
 from mic_core.tables.questions import SheetChoiceError
@@ -19,6 +20,10 @@ from mic_core.tables.reader import read_file
 from mic_core.tables.table import Table
 from mic_core.ui import state
 from mic_core.ui.forms.draft import Draft
+
+_STILL_WAITING = "The choices that you loaded are for other columns, and wait for their own file."
+_SAVED, _COMPLETE = "saved", "complete"
+"""Names of choices that a battery's draft holds in the place of a spec."""
 
 
 @dataclass
@@ -65,8 +70,8 @@ class Upload:
     """The user's own file, while an example is open."""
     note: str = ""
     """What became of the choices when the file was opened, or they were loaded."""
-    saved: Mapping[str, Any] = field(default_factory=dict)
-    """What a loaded battery spec says about this file. Its form starts from that."""
+    waiting: Mapping[str, Any] = field(default_factory=dict)
+    """What a loaded battery spec says about its file, until one that fits is opened. Then it is that draft's."""
     replaced: Draft | None = None
     """The choices that a reopened result or a loaded file took the place of."""
     uploader: int = 0
@@ -96,6 +101,26 @@ class Upload:
     def identity(self) -> tuple[Any, ...]:
         return self.table and self.table.digest, self.reading
 
+    @property
+    def rows_key(self) -> str:
+        """Tells the open rows from those of another file, version or sheet."""
+        return _rows_key(self.table.digest if self.table else "", self.reading)
+
+    @property
+    def saved(self) -> Mapping[str, Any]:
+        """What a loaded battery spec says about this study. Its form starts from that."""
+        return self.draft.choice(_SAVED).get() or {}
+
+    @property
+    def saved_for_rows(self) -> Mapping[str, Any]:
+        """The same, if it was saved with these very rows. Its visits and most of its answers hold for no others."""
+        saved_with = _rows_key(self.saved.get("digest", ""), self.saved.get("reading", {}))
+        return self.saved if saved_with == self.rows_key else {}
+
+    def mark_complete(self) -> None:
+        """For a form without a spec of its own: its choices pass to a file with other rows only if the user says so."""
+        self.draft.choice(_COMPLETE).set(True)
+
     def key(self, name: str) -> str:
         return self.draft.key(name)
 
@@ -109,6 +134,8 @@ class Upload:
         seen = [other for other in self.drafts if other.digest == digest]
         if draft.spec is not None and not draft.columns:
             inherited = reading_for(draft.spec, digest)
+        elif self.waiting:
+            inherited = self._waiting_reading(digest)
         else:
             inherited = seen[-1].reading if seen else _lasting(draft.reading)
         # The page's own options are no answers of the user's.
@@ -134,7 +161,7 @@ class Upload:
         waiting = self.drafts[-1]
         if waiting.spec is not None and not waiting.columns:
             if absent_columns(waiting.spec, read_file(source.data, **source.options)):
-                self.note = "The choices that you loaded are for other columns, and wait for their own file."
+                self.note = _STILL_WAITING
             else:
                 self.example_draft, self.note = Draft(waiting.spec, kept=list(waiting.kept)), "Your choices are loaded."
                 self.example_draft.listing = waiting.listing
@@ -158,7 +185,7 @@ class Upload:
         state.forget_results()
 
     def forget_choices(self) -> None:
-        self.drafts, self.note = [Draft()], ""
+        self.drafts, self.waiting, self.note = [Draft()], {}, ""
 
     def load(self, specs: Sequence[Spec], *, as_list: bool = False) -> None:
         """The first spec fills the form. Those of a list also join the kept results."""
@@ -176,13 +203,16 @@ class Upload:
             self.read_again(source, reading_for(specs[0], hashlib.sha256(source.data).hexdigest()))
 
     def start_from(self, saved: Mapping[str, Any]) -> None:
-        """Begin the form afresh, from a battery spec's choices for this file."""
-        self.saved, reading = saved, _lasting(thaw(saved.get("reading", {})))
-        self._use(Draft(reading=reading))
-        if self.source and self.opened:
-            self.read_again(
-                self.source, thaw(saved.get("reading", {})) if saved.get("digest") == self.opened.digest else reading
-            )
+        """Begin the form afresh from a battery spec's choices, for the open file or the next one that they fit."""
+        self.waiting = thaw(saved)
+        if source := self.source if self.table else self.pending:
+            digest = hashlib.sha256(source.data).hexdigest()
+            options = {} if digest == saved.get("digest") else source.options
+            self.offer(replace(source, options=options, inherited=self._waiting_reading(digest), is_correction=None))
+
+    def _waiting_reading(self, digest: str) -> dict[str, Any]:
+        reading = self.waiting.get("reading", {})
+        return dict(reading) if digest == self.waiting.get("digest") else _lasting(reading)
 
     def reopen(self, spec: Spec, kept: list[Spec]) -> None:
         """Fill the form from a spec. `undo_replacing` brings back what it held."""
@@ -217,12 +247,17 @@ class Upload:
             return
         try:
             source, table = self._read(self.pending)
-            if not source.about:
+            if _saved_fits(self.waiting, table):
+                self._take_waiting(table, is_example=bool(source.about))
+            elif not source.about:
                 self._choose_draft(table, source.is_correction)
+            if not source.about:
                 self.example_draft = self.shelved = None
         except InputError as error:
             self.refusal = error.with_traceback(None)
             return
+        if self.waiting and not _saved_fits(self.waiting, table):
+            self.note = _STILL_WAITING
         self.draft.reading = source.options
         self.source, self.opened, self.pending = source, replace(table, name=source.name), None
 
@@ -236,9 +271,27 @@ class Upload:
                     # The sheet is there, and raises a question of its own.
                     source = self.pending = replace(same_way, options={"sheet": source.inherited["sheet"]})
             else:
-                if not self.drafts[-1].columns or _fits(self.drafts[-1], table):
+                if self._is_expected(table):
                     return same_way, table
         return source, read_file(source.data, **source.options)
+
+    def _is_expected(self, table: Table) -> bool:
+        """Whether it fits the choices that its reading options were taken from."""
+        if self.waiting:
+            return _saved_fits(self.waiting, table)
+        return not self.drafts[-1].columns or _fits(self.drafts[-1], table)
+
+    def _take_waiting(self, table: Table, *, is_example: bool) -> None:
+        """An example borrows the loaded choices, which go on waiting for a file of the user's own."""
+        draft = Draft()
+        draft.choice(_SAVED).set(self.waiting)
+        self.note = "Your choices are loaded."
+        if is_example:
+            self.example_draft = draft
+            return
+        _belongs_to(draft, table)
+        self.drafts.append(draft)
+        self.waiting = {}
 
     def _choose_draft(self, table: Table, is_correction: bool | None) -> None:
         latest = self.drafts[-1]
@@ -268,7 +321,7 @@ class Upload:
                 return draft
         if not fitting or is_correction is False:
             return None
-        has_answers = fitting[0].spec is not None or fitting[0].answered or (self.pending and self.pending.inherited)
+        has_answers = _has_answers(fitting[0]) or (self.pending and self.pending.inherited)
         if is_correction is None and has_answers:
             raise SameStudyQuestion
         return fitting[0]
@@ -298,6 +351,24 @@ def _fits(draft: Draft, table: Table) -> bool:
     columns = frozenset(table.frame.columns)
     mostly = 2 * len(draft.columns & columns) > max(len(draft.columns), len(columns))
     return mostly or (draft.spec is not None and not absent_columns(draft.spec, table))
+
+
+def _saved_fits(saved: Mapping[str, Any], table: Table) -> bool:
+    """Whether a battery spec's choices are for a file like this one. It may lack some of their tests."""
+    if not saved:
+        return False
+    if reshaping := saved.get("reshaping"):
+        return all(name in table.frame.columns for name in Reshaping(**reshaping).key_columns)
+    return any(columns[0] in table.frame.columns for columns in saved["columns"].values())
+
+
+def _has_answers(draft: Draft) -> bool:
+    is_battery = draft.choice(_SAVED).get() or draft.choice(_COMPLETE).get()
+    return draft.spec is not None or bool(draft.answered or is_battery)
+
+
+def _rows_key(digest: str, reading: Mapping[str, Any]) -> str:
+    return state.key_for(digest, [thaw(reading.get(name)) for name in ("sheet", *sorted(ROW_OPTIONS))])
 
 
 def _loading_note(spec: Spec, table: Table) -> str:
