@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.driver import choose, download, open_page, settle, upload
+from tests.browser.driver import choose, download, open_page, pick, settle, upload
 from tests.browser.menu import go_to
 from tests.support import word_text
 
@@ -71,3 +71,22 @@ def test_a_deleted_row_comes_back(browser, server):
     page.get_by_role("button", name="Clear or undo").first.click()
     page.get_by_role("button", name="Bring back the earlier table").first.click()
     expect(page.get_by_text("(range 8.7 to 11.8)")).to_be_visible()
+
+
+def test_a_correction_outlasts_a_click_on_deterioration_and_a_change_of_heading(browser, server):
+    page = open_page(browser, f"{server}/adjust")
+    open_tab(page, "A whole review")
+    choose(page, "Higher is better", "Which way is better on the instrument?")
+    page.get_by_role("button", name="Load a file").first.click()
+    upload(page, "review.csv", b"Author,Year,MIC,SD,% improved,% worse,r\nSmith,2011,51.6,19.3,82.5,50,0.36\n")
+    expect(page.get_by_text("1 row added")).to_be_visible()
+    settle(page)
+    type_into_row(page, 0, ["Acute", "15.6"])
+    choose(page, "deterioration", "The MICs are for")
+    expect(page.get_by_text("gives a fall of 15.6 points")).to_be_visible()
+    page.get_by_text("Headings", exact=True).click()
+    pick(page, "Year", "Not used")
+    expect(page.get_by_text("in some rows or all: “Year”")).to_be_visible()
+    choose(page, "improvement", "The MICs are for")
+    expect(page.get_by_text("gives a rise of 11.8 points, but")).to_be_visible()
+    assert download(page, "Save table").splitlines()[1:] == [b'"Acute","15.6","","19.3","82.5%","0.36","","","",""']

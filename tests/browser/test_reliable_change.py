@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import STREAMLIT, choose, download, open_page, serving, settle
+from tests.browser.driver import STREAMLIT, choose, download, open_page, serving, settle, tick
 from tests.browser.menu import go_to
 from tests.support import ROOT, word_text
 
@@ -201,3 +201,27 @@ def test_a_name_and_dates_stay_with_their_own_person(browser, server):
     report = word_text(download(page, "Word report"))
     assert "First-Zq17" in report and "2001-02-03" in report
     assert "Second-Xw42" not in report and "2004-05-06" not in report
+
+
+def upload_squad(page, name, rows):
+    box = page.get_by_test_id("stFileUploader").filter(has_text="The group to assess")
+    box.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": rows})
+
+
+def test_a_search_and_a_skipped_test_end_with_their_squad(browser, server):
+    headings = b"id,Word memory pre,Word memory post,Design memory pre,Design memory post\n"
+    page = open_page(browser, f"{server}/reliable_change")
+    choose(page, "A group", "Assess")
+    upload_squad(page, "first.csv", headings + b"Ada,88,80,76,75\nBo,84,85,70,72\n")
+    tick(page, "Skip “Design memory")
+    click(page, "Skip the tests without columns")
+    page.get_by_role("textbox", name="Search").fill("Ada")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Showing 1 of 2")).to_be_visible()
+
+    upload_squad(page, "second.csv", headings + b"Cy,80,82,76,55\nDi,86,85,61,68\nEd,90,89,85,84\n")
+    click(page, "It is another study")
+    click(page, "Skip the tests without columns")
+    expect(answer(page)).to_contain_text("1 of 3 people")
+    expect(page.get_by_text("Showing 3 of 3")).to_be_visible()
+    expect(page.get_by_role("textbox", name="Search")).to_have_value("")

@@ -1,7 +1,11 @@
+import io
+
+import pandas as pd
 import pytest
 
 from mic_core.examples import REVIEW
 from tests.support import word_text
+from tests.ui.walks import Typist
 
 TABLE_5 = b"""Study;MIC;SD;% improved;r;Country
 Acute;15,6;19,3;82,5;0,36;NL
@@ -99,3 +103,56 @@ def test_the_user_says_what_a_heading_holds(review):
     assert "gives a rise of 11.8 points" in review.set("“Improved”", "count").text
     review.upload(b"Author,Year,Proportion,MIC,SD,r\nSmith,2020,0.538,9,16,0.36\n")
     assert "(range 8.7 to 11.8)" in review.text
+
+
+def test_undo_never_brings_back_the_mic_of_the_paper_before(visit):
+    page = visit("adjust").set("Published MIC", "8").click("Keep them").set("Which way is better", False)
+    assert "Change its sign" in page.click("Change its sign").text
+    assert "Change its sign" not in page.set("Published MIC", "-5").text
+    assert page.click("Undo").widget("Published MIC").value == "-5"
+
+
+def saved_rows(page):
+    table = pd.read_csv(io.BytesIO(page.download("Save table")), dtype=str)
+    return table[["Paper", "MIC", "Proportion changed"]].fillna("").to_numpy().tolist()
+
+
+@pytest.fixture
+def typist(visit):
+    return Typist("adjust", papers="A whole review")
+
+
+BOTH_WAYS = b"Author,Year,MIC,SD,% improved,% deteriorated,r\nSmith,2011,51,19,28,10,0.4\nJones,2014,9,16,54,20,0.4\n"
+
+
+def test_corrections_outlast_a_change_of_direction_or_heading(typist):
+    typist.upload(BOTH_WAYS).type_in({0: {"paper": "Smith et al.", "mic": "15", "proportion": "82%"}})
+    typist.set("The MICs are for", "deterioration")
+    assert saved_rows(typist) == [["Smith et al.", "15", "10%"], ["Jones 2014", "9", "20%"]]
+    typist.delete_row(1).set("“Year”", None).set("“MIC”", None).set("“MIC”", "mic").set(
+        "The MICs are for", "improvement"
+    )
+    assert saved_rows(typist) == [["Smith et al.", "15", "82%"]]
+
+
+def test_a_renamed_paper_is_counted_once_when_its_file_is_loaded_again(typist):
+    typist.upload(BOTH_WAYS).type_in({0: {"paper": "Smith et al."}}).upload(BOTH_WAYS.replace(b"51", b"15"))
+    assert saved_rows(typist) == [["Smith 2011", "15", "28%"], ["Jones 2014", "9", "54%"]]
+
+
+def test_a_count_of_the_improved_is_never_taken_for_the_deteriorated(typist):
+    typist.upload(b"Author,N,Improved,MIC,SD,r\nSmith,240,198,15.6,19.3,0.36\n").set("“Improved”", "count")
+    assert saved_rows(typist.set("The MICs are for", "deterioration")) == [["Smith", "15.6", ""]]
+    assert saved_rows(typist.set("The MICs are for", "improvement")) == [["Smith", "15.6", "198/240"]]
+
+
+def test_which_way_is_better_ends_with_its_review(review):
+    review.upload(TABLE_5).set("Which way is better", False).click("Clear the table").upload(BOTH_WAYS)
+    assert not review.answer and "Say whether higher" in review.text
+    assert "a fall of" in review.click("Bring back").answer
+
+
+def test_a_file_with_too_many_papers_leaves_the_table_as_it_is(review):
+    rows = "".join(f"Paper {number},5,10,0.5,0.4\n" for number in range(199))
+    review.upload(BOTH_WAYS).set("Which way is better", True).upload(f"Paper,MIC,SD,Proportion,r\n{rows}".encode())
+    assert "this table has 201 rows" in review.text and "of 2 papers" in review.answer

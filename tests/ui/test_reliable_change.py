@@ -350,3 +350,99 @@ def test_a_group_with_no_baseline_against_controls_tested_once(page, visit):
     assert b"declin" not in page.download("Results as CSV") and page.download("Workbook")
     later = visit("reliable_change").load(page.download("Save choices")).upload(controls).upload(squad, "squad.csv", 1)
     assert later.answer == page.answer
+
+
+def weekly(visits):
+    """Two of four people are 20 points down at t2, and one at t3. The columns do not have the test's name."""
+    scores = {"wm_t1": 50, "wm_t2": [30, 30, 50, 50], "wm_t3": [30, 44, 51, 60]}
+    return pd.DataFrame({"id": list("abcd")} | dict(list(scores.items())[:visits])).to_csv(index=False).encode()
+
+
+@pytest.fixture
+def weekly_choices(page):
+    own_table(page, RECALL).set("Assess", "A group").upload(weekly(2), place=1)
+    return page.set("Recall, baseline", "wm_t1").set("Recall, retest", "wm_t2").download("Save choices")
+
+
+@pytest.mark.parametrize("first_week_is_opened", [True, False])
+def test_loaded_choices_do_not_hide_a_newer_retest(weekly_choices, visit, first_week_is_opened):
+    page = visit("reliable_change").load(weekly_choices)
+    if first_week_is_opened:
+        assert page.upload(weekly(2), place=1).answer.startswith("2 of 4 people")
+    assert not page.upload(weekly(3), place=1).answer
+    assert page.set("Which retest", "t3").answer.startswith("1 of 4 people")
+    later = visit("reliable_change").load(page.download("Save choices")).upload(weekly(3), place=1)
+    assert later.answer == page.answer
+
+
+def test_loaded_choices_wait_for_a_file_that_they_fit(weekly_choices, visit):
+    other = b"name,Recall pre,Recall post\nx,50,30\ny,50,51\n"
+    page = visit("reliable_change").load(weekly_choices).upload(other, place=1)
+    assert page.answer.startswith("1 of 2 people") and "wait for their own file" in page.text
+    assert page.upload(weekly(2), place=1).answer.startswith("2 of 4 people")
+
+
+def test_loaded_controls_do_not_hide_a_newer_retest(page, visit):
+    first = np.arange(40, 60)
+    frame = pd.DataFrame({"wm_t1": first, "wm_t2": first + np.resize([-3, 5], 20)})
+    page.set("Norms", "From controls").upload(frame.to_csv(index=False).encode()).set("Better on", "lower")
+    later = visit("reliable_change").load(page.download("Save choices"))
+    later.upload(frame.assign(wm_t3=first + np.resize([0, 8], 20)).to_csv(index=False).encode())
+    saved = pd.read_csv(io.BytesIO(later.set("Which retest", "t3").download("Download these norms")))
+    assert saved.loc[0, ["better", "mean_1", "mean_2"]].tolist() == ["lower", 49.5, 53.5]
+
+
+@pytest.mark.parametrize("is_loaded", [True, False])
+@pytest.mark.parametrize(("have", "field"), [("A baseline", "Follow-up visit"), ("No baseline", "Visit to assess")])
+def test_a_newer_visit_of_a_long_file_is_not_passed_over(page, visit, have, field, is_loaded):
+    scores = [50, 50, 50, 50, 30, 30, 50, 50, 30, 44, 51, 60]
+    frame = pd.DataFrame(
+        {"id": list("abcd") * 3, "visit": np.repeat(["August", "Day 2", "Day 9"], 4), "Recall": scores}
+    )
+    own_table(page, RECALL | {"mean_1": 50}).set("They have", have).set("Assess", "A group")
+    page.upload(frame[:8].to_csv(index=False).encode(), place=1).set("The file has a row per visit", True)
+    if have == "A baseline":
+        page.set("Baseline visit", ["August"])
+    assert page.set(field, ["Day 2"]).answer.startswith("2 of 4 people")
+    if is_loaded:
+        page = visit("reliable_change").load(page.download("Save choices"))
+    assert not page.upload(frame.to_csv(index=False).encode(), place=1).answer
+    assert page.set(field, ["Day 9"]).answer.startswith("1 of 4 people")
+
+
+def test_a_control_is_left_out_only_for_the_retest_with_the_slip(page):
+    first = np.arange(40, 60)
+    later = first + np.resize([-2, -1, 0, 1, 3], 20)
+    frame = pd.DataFrame({"wm_t1": first, "wm_t2": [66, *later[1:]], "wm_t3": later})
+    page.set("Norms", "From controls").upload(frame.to_csv(index=False).encode()).set("Which retest", "t2")
+    assert "Of 20 controls, the norms use 19" in page.set("Better on", "higher").click("Leave this control").text
+    assert "Of 20 controls, the norms use 20" in page.set("Which retest", "t3").text
+
+
+@pytest.mark.parametrize("have", ["A baseline", "No baseline"])
+def test_typed_norms_are_saved_whole_with_or_without_a_baseline(page, have):
+    released = (FIXTURES / "norms_version_1.csv").read_bytes()
+    one_visit_only = b'"Naming","higher",30.0,4.0,"","","",""\r\n'
+    page.upload(released + one_visit_only).set("They have", have)
+    saved = page.files("Download these norms")["battery-norms.csv"]
+    pd.testing.assert_frame_equal(pd.read_csv(io.BytesIO(saved)), pd.read_csv(io.BytesIO(released + one_visit_only)))
+
+
+def test_norms_from_one_visit_of_the_controls_have_a_file_name_of_their_own(page):
+    page.set("Norms", "From controls").click("Example controls")
+    assert list(page.files("Download these norms")) == ["battery-norms.csv"]
+    assert list(page.set("They have", "No baseline").files("Download these norms")) == ["battery-norms-no-baseline.csv"]
+
+
+def test_the_next_persons_score_is_their_own_even_if_the_example_had_it(page):
+    type_in(page.click("Next person"), 0, {"baseline": 88, "retest 1": 74})
+    page.upload(b"test,better,sd_1,reliability\nWord memory,higher,5,0.8\n")
+    assert page.answer.startswith("1 of 1 declined") and SYNTHETIC not in page.text
+
+
+@pytest.mark.parametrize("dates", [("2026-05-09", "2026-05-02"), ("9.5.26", "2.5.26"), ("20260509", "20260502")])
+def test_the_page_and_its_script_judge_the_retest_that_was_taken_last(page, tmp_path, dates):
+    own_table(page, RECALL | {"retest 2": 49}).click("Add a retest").set("Retest 1", dates[0]).set("Retest 2", dates[1])
+    assert not page.answer
+    assert page.click("Retest 2, then retest 1").answer.startswith("Retest 1: 1 of 1 declined")
+    assert page.answer in run_script(page.files("Python script"), tmp_path)
