@@ -26,7 +26,7 @@ def _patients(n: int, seed: int = 0) -> pd.DataFrame:
 
 
 def _entry_rule(n: int) -> Job:
-    return partial(mc.estimate_mic, _patients(2 * n).query("baseline <= 40"), **_STUDY, entry_rule=True)
+    return partial(mc.estimate_mic, _patients(2 * n).query("baseline <= 40"), **_STUDY, entry_limit=40)
 
 
 def _plan(n: int) -> Job:

@@ -47,8 +47,8 @@ def analysis(_: Path | None) -> Iterator[Figure]:
     """The whole default analysis. R's loop leaves out the model-based MIC, the checks and the findings."""
     for n, kind, least, in_r, repeats in (
         (1000, "integer", 150, _RESAMPLES, 21),
-        (1000, "continuous", 120, _RESAMPLES, 21),
-        (45_000, "integer", 150, 100, 9),
+        (1000, "continuous", 150, _RESAMPLES, 21),
+        (45_000, "integer", 1000, 100, 9),
         (45_000, "continuous", 1000, 100, 9),
     ):
         table = _patients(n, kind)

@@ -1,10 +1,16 @@
 """Errors that the user can mend. The subclasses carry what a page needs to offer the remedy in one click."""
 
 import copyreg
+import math
+import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
+
+_DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_LEFT_TO_RIGHT_MARK = "\u200e"
 
 
 @dataclass(frozen=True)
@@ -46,10 +52,29 @@ def plain(value: object) -> str:
     return str(value)
 
 
+def significant(value: float, digits: int = 4) -> str:
+    """With this many significant digits at most, but with every digit before the point: 143,250, not 1.4e+05."""
+    if not math.isfinite(value) or value == 0:
+        return "0" if value == 0 else "–"
+    decimals = max(digits - 1 - math.floor(math.log10(abs(value))), 0)
+    text = f"{value:,.{decimals}f}"
+    return (text.rstrip("0").rstrip(".") if decimals else text).replace("-", "−")
+
+
+def contained(text: str) -> str:
+    """The user's text, unable to change the direction of the words and numbers around it."""
+    text = _DIRECTION_MARKS.sub("", text)
+    if text.isascii() or not any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text):
+        return text
+    return text + _LEFT_TO_RIGHT_MARK
+
+
 def quoted(value: object, longest: int | None = 80) -> str:
     """Mark text that came from the user. Pages show whatever stands between these quotes literally."""
     text = " ".join(plain(value).replace("“", '"').replace("”", '"').split())
-    return f"“{text if longest is None or len(text) <= longest else text[:longest] + '…'}”"
+    if longest is not None and len(text) > longest:
+        text = f"{text[:longest]}…"
+    return f"“{contained(text)}”"
 
 
 def listed(words: Iterable[str], *, most: int = 6, last: str = "and") -> str:

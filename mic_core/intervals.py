@@ -37,6 +37,10 @@ class Estimate:
         interval = "" if np.isnan(self.low) else f", low={self.low:.4g}, high={self.high:.4g}"
         return f"Estimate({self.estimate:.4g}{interval})"
 
+    def signed(self, sign: int) -> "Estimate":
+        """The same on a scale that is mirrored if `sign` is -1."""
+        return self if sign > 0 else Estimate(-self.estimate, -self.high, -self.low)
+
 
 def with_interval(
     estimate: float, draws: Array | None, confidence_level: float, observed: Array | None = None

@@ -3,32 +3,24 @@
 Run from the project's root: python -m scripts.compare_estimators
 """
 
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from mic_core.simulation.comparison import (
-    ADMITTED,
-    CELLS,
-    HEADLINE,
-    SAMPLES,
-    SIZES,
-    STORED,
-    cell_settings,
-    compare_estimators,
-    true_mic,
-)
+from mic_core.simulation.comparison import HEADLINE, SAMPLES, STORED, compare_estimators
+from mic_core.simulation.conditions import CONDITIONS, SIZES
 
 LEAST_COVERAGE = 0.9
 MOST_BIAS = 0.5
 
 
-def run_cell(number: int, n_samples: int = SAMPLES) -> pd.DataFrame:
-    cell = CELLS[number]
-    settings, admitted = cell_settings(**cell), ADMITTED.get(cell["shape"], 1)
-    table = compare_estimators(settings, admitted=admitted, n_samples=n_samples, seed=number).reset_index()
-    return table.assign(**cell, true_mic=true_mic(settings, admitted))[[*cell, "true_mic", *table.columns]]
+def run_condition(number: int, n_samples: int = SAMPLES) -> pd.DataFrame:
+    condition = CONDITIONS[number]
+    table = compare_estimators(condition, n_samples=n_samples, seed=number).reset_index()
+    levels = asdict(condition) | {"true_mic": condition.true_mic}
+    return table.assign(**levels)[[*levels, *table.columns]]
 
 
 def low_coverage(table: pd.DataFrame) -> pd.DataFrame:
@@ -39,20 +31,16 @@ def low_coverage(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def high_bias(table: pd.DataFrame) -> pd.DataFrame:
-    """Rows without skew or an entry rule where the model, given the score's reliability, is too far off in the largest
-    studies.
-    """
-    rows = table[
-        (table["method"] == "model_based") & (table["n"] == max(SIZES)) & ~table["shape"].isin(["skewed", *ADMITTED])
-    ]
+    """Rows where the model, given the score's reliability, is too far off in the largest studies."""
+    rows = table[(table["method"] == "model_based") & (table["n"] == max(SIZES))]
     return rows[~(rows["bias"].abs() <= MOST_BIAS)]
 
 
 def main() -> None:
     parts = []
-    for number in range(len(CELLS)):
-        print(f"Condition {number + 1} of {len(CELLS)}", flush=True)
-        parts.append(run_cell(number))
+    for number in range(len(CONDITIONS)):
+        print(f"Condition {number + 1} of {len(CONDITIONS)}", flush=True)
+        parts.append(run_condition(number))
     table = pd.concat(parts).round(4)
     table.to_csv(Path(str(STORED)), index=False)
     for name, rows in {

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from mic_core import Settings, simulate
 from mic_core.types import Array
 
 FOLDER = Path(__file__).parent.parent / "mic_core" / "examples"
@@ -18,6 +17,9 @@ RATINGS = (
     *("Worse than ever", "Much worse", "Slightly worse", "No change"),
     *("Slightly improved", "Much improved", "Completely recovered"),
 )
+RATING_LIMITS = (-22, -13, -5, 4, 12, 32)
+"""The felt improvement at which each rating gives way to the next. "Much improved" starts at the true MIC, 12."""
+
 
 LOADINGS = np.array([1.4, 1.1, 1.6, 0.9, 1.3, 1.2, 1.5, 1.0])
 THRESHOLDS = np.array([-1.6, -0.4, 0.8, 2.0]) + np.linspace(-0.5, 0.9, 8)[:, None]
@@ -34,37 +36,18 @@ TESTS = (
 
 
 def back_pain() -> pd.DataFrame:
-    """Two subgroups with about the sizes, means, SDs and proportions of Table 5 in Terluin 2017."""
-    rng = np.random.default_rng(1)
+    """A study that went well: a reliable score, a good anchor, and the same true MIC in both subgroups."""
+    rng = np.random.default_rng(8)
     parts = []
-    for phase, n, baseline, gmic, sd_change, proportion, seed in (
-        ("Acute", 304, 57.8, 2.0, 17.0, 0.83, 22),
-        ("Chronic", 138, 64.8, 9.0, 13.0, 0.54, 64),
-    ):
-        settings = Settings(
-            n=n,
-            gmic=gmic,
-            sd_change=sd_change,
-            proportion=proportion,
-            baseline_mean=baseline,
-            baseline_sd=16.5,
-            reliability=0.85,
-            anchor_reliability=0.5,
-            present_state_bias=0.2,
-            baseline_change_correlation=-0.6,
-            floor=0,
-            ceiling=100,
-        )
-        patients = simulate(settings, seed)
-        improved = patients.improved[0]
-        felt = patients.true_change[0] + rng.normal(0, 8, n)
-        high, low = np.quantile(felt[improved], [0.75]), np.quantile(felt[~improved], [0.02, 0.07, 0.18, 0.45])
-        rating = np.where(improved, 5 + np.digitize(felt, high), np.digitize(felt, low))
-        scores = {
-            "disability_baseline": 100 - patients.baseline[0],
-            "disability_follow_up": 100 - patients.follow_up[0],
-        }
-        parts.append(pd.DataFrame({"phase": phase, **scores, "global_rating": np.array(RATINGS)[rating]}))
+    for phase, n, mean_baseline, mean_improvement in (("Acute", 304, 56, 18), ("Chronic", 138, 60, 10)):
+        true_baseline = rng.normal(mean_baseline, 14, n)
+        improvement = mean_improvement + 0.2 * (true_baseline - mean_baseline) + rng.normal(0, 13, n)
+        felt = improvement + rng.normal(0, 6, n)
+        rating = np.array(RATINGS)[np.digitize(felt, RATING_LIMITS)]
+        true_scores = {"disability_baseline": true_baseline, "disability_follow_up": true_baseline - improvement}
+        # This much error gives a reliability of 0.9.
+        scores = {name: np.clip(np.round(true + rng.normal(0, 4.8, n)), 0, 100) for name, true in true_scores.items()}
+        parts.append(pd.DataFrame({"phase": phase, **scores, "global_rating": rating}))
     study = pd.concat(parts).sample(frac=1, random_state=rng).reset_index(drop=True)
     study = study.astype({"disability_follow_up": "Int64"})
     study.loc[[17, 120, 233, 301], "disability_follow_up"] = pd.NA

@@ -32,6 +32,7 @@ SECOND = [f"mobility_{item}_follow_up" for item in range(1, 9)]
 BINARY = {"anchor": "improved", "changed": [1], "unchanged": [0], "higher_is_better": True}
 ITEMS = {"baseline": FIRST, "follow_up": SECOND, **BINARY}
 SIMULATED = {"baseline": "baseline", "follow_up": "follow_up", "missing": {"baseline": [], "follow_up": []}, **BINARY}
+SIMULATED |= {"entry_rule": False}
 
 
 def simulated(seed=0, **settings):

@@ -27,7 +27,9 @@ def table(name):
 
 def run(name, **options):
     case = cases("mic.json")[name]
-    return mc.estimate_mic(table(case["file"]), **case["arguments"], **{"n_resamples": 0} | options)
+    return mc.estimate_mic(
+        table(case["file"]), **case["arguments"], **{"n_resamples": 0, "entry_rule": False} | options
+    )
 
 
 @pytest.mark.parametrize("name", cases("mic.json"))

@@ -123,7 +123,7 @@ def test_results_and_errors_can_be_pickled():
 def test_a_finding_is_found_by_its_name_and_never_rounds_to_its_own_limit():
     paper = mc.adjust_published(5, sd_change=10, correlation=0.297, proportion=0.5, higher_is_better=True)
     assert paper.finding("weak_anchor").values == {"correlation": 0.297}
-    assert "It correlates 0.297 with" in mc.explain(paper)[0].text
+    assert "a correlation of 0.297," in mc.explain(paper)[0].text
 
 
 @pytest.mark.parametrize("name", sorted(set(mc.__all__) - {"__version__"}))

@@ -41,7 +41,7 @@ def bundled_name(digest: str) -> str | None:
 BACK_PAIN = Example(
     "Back pain example",
     "synthetic_back_pain.csv",
-    "Synthetic data, shaped like the back pain study in Terluin 2017. Disability runs from 0 to 100.",
+    "Synthetic data: an invented study of back pain. Disability runs from 0 to 100, and its true MIC is a fall of 12.",
     spec=StudySpec(
         baseline="disability_baseline",
         follow_up="disability_follow_up",
@@ -49,7 +49,9 @@ BACK_PAIN = Example(
         anchor="global_rating",
         changed=["Much improved", "Completely recovered"],
         unchanged=["Slightly improved", "No change", "Slightly worse", "Much worse", "Worse than ever"],
+        score_reliability=0.9,
         subgroup="phase",
+        instrument="Disability",
     ),
 )
 ITEMS = Example(

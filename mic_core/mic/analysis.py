@@ -13,9 +13,9 @@ from mic_core.mic.result import MicResult
 
 def analyse(evidence: Evidence, notes: Iterable[Finding] = (), *, headline_only: bool = False) -> MicResult:
     """`notes` are findings from earlier steps. With `headline_only`, the other methods get no interval."""
-    study, spec, summary = evidence.study, evidence.spec, evidence.summary
+    spec, summary = evidence.spec, evidence.summary
     values = {key: fit.value for key, fit in evidence.fits.items()}
-    lead = rule.choose_headline(values, study.n, spec.lead, entry_rule=bool(evidence.entry_side))
+    lead = rule.headline_of(evidence, spec.lead)
     estimates = {
         key: Estimate(spec.sign * fit.value) if headline_only and key != lead else evidence.estimate(key)
         for key, fit in evidence.fits.items()
@@ -47,6 +47,8 @@ def analyse(evidence: Evidence, notes: Iterable[Finding] = (), *, headline_only:
     )
     if result.doubt is None and result.detectability and values[lead] < result.detectability.smallest:
         findings.append(Finding(FindingCode.BELOW_DETECTABLE, {"smallest": result.detectability.smallest}))
+    if not result.cannot_tell:
+        findings += checks.disagreement_findings(estimates, result.compared_method)
     if result.doubt is rule.Doubt.UNRELATED:
         # An estimate that rests on noise can have either sign.
         findings = [finding for finding in findings if finding.code != FindingCode.WRONG_SIGN]

@@ -38,6 +38,7 @@ def estimate_mic(
     item_level: bool = False,
     item_resamples: int = 2000,
     entry_rule: bool | None = None,
+    entry_limit: float | None = None,
     time_between: str = "",
     scale: Sequence[float] = (),
     combine: str = "sum",
@@ -53,6 +54,9 @@ def estimate_mic(
     confirmed: Sequence[str] = (),
     instrument: str = "",
     unit: str = "",
+    column_names: Mapping[str, str] | None = None,
+    value_names: Mapping[str, Mapping[Any, str]] | None = None,
+    visit_names: Mapping[Any, str] | None = None,
     labels: Mapping[Any, str] | None = None,
     order: Sequence[Any] = (),
     score_reliability: float | None = None,
@@ -93,18 +97,22 @@ def estimate_mic(
         The lowest and highest possible value of the score, or of each item. It settles what is out of range, how items
         are reversed, and where the floor and the ceiling are. Without it, values that stand apart raise a question.
     score_reliability : float, optional
-        In (0, 1], at baseline. It narrows the model-based interval and gives the smallest detectable change. With
-        items, the default is Cronbach's alpha.
+        In (0, 1], of the recorded score at baseline. It narrows the model-based interval and gives the smallest
+        detectable change. With items, the default is Cronbach's alpha.
     anchor_reliability : float or LatentResult, optional
         In (0, 1], for the 2022 formula. A result of `estimate_latent_mic` also adds the latent MIC.
     item_level : bool
         Run that item-level analysis here, with `item_resamples` (2000) draws. If it fails, a finding says why.
+    entry_limit : float, optional
+        If only patients on one side of a baseline score were admitted: the last score that was. The model-based MIC
+        then allows for that and leads, and `score_reliability` should be that of unselected patients.
     entry_rule : bool, optional
-        Whether only patients past a baseline score were admitted. By default the data decide. The model-based MIC then
-        allows for it and leads, and `score_reliability` should be that of unselected patients.
+        True for such a rule whose limit is unknown, and False for none. By default, baselines that look cut off raise
+        the question.
     lead : str, optional
         The key of the method to lead with, such as ``"adjusted"``. By default it is the first that has an estimate of
-        ``latent``, ``model_based`` (from 50 patients), ``reliability_adjusted`` and ``adjusted``.
+        ``latent`` (if its interval holds the next), ``model_based`` (from 50 patients), ``reliability_adjusted`` and
+        ``adjusted``.
     order : list, optional
         The anchor's answers from the worst to the best. Numbers order themselves, and so do usual English answers such
         as "A little better". Without an order, there is no result at the other cuts of the anchor.
@@ -132,6 +140,9 @@ def estimate_mic(
         As `by` and the rest in `compare_subgroups`. The result's ``subgroups`` holds them.
     instrument, unit, labels
         Your names for the score, its unit and the anchor's codes, such as ``{1: "much better"}``, for the words.
+    column_names, value_names, visit_names : dict, optional
+        What the report calls columns, as in ``{"gpe": "Global rating"}``; their codes, as in ``{"sex": {1: "Male"}}``;
+        and the visits, by their value in a long file or else by their first column. The file's labels are the default.
     characteristics, anchor_wording, anchor_respondent, time_between
         For the report: the columns of its Table 1, the anchor's question, who answered it, and the time between visits.
     n_resamples, confidence_level, seed
@@ -193,6 +204,9 @@ def estimate_threshold(
     confirmed: Sequence[str] = (),
     instrument: str = "",
     unit: str = "",
+    column_names: Mapping[str, str] | None = None,
+    value_names: Mapping[str, Mapping[Any, str]] | None = None,
+    visit_names: Mapping[Any, str] | None = None,
     labels: Mapping[Any, str] | None = None,
     order: Sequence[Any] = (),
     score_reliability: float | None = None,
@@ -226,8 +240,9 @@ def estimate_threshold(
         How the patients and their scores are taken from the table, as in `estimate_mic`.
     score_reliability, anchor_reliability, order, lead, subgroup, leave_out, reference
         As in `estimate_mic`.
-    instrument, unit, labels, characteristics, anchor_wording, anchor_respondent, n_resamples, confidence_level, seed,
-    progress
+    instrument, unit, labels, characteristics, anchor_wording, anchor_respondent, n_resamples, confidence_level, seed
+        As in `estimate_mic`.
+    column_names, value_names, visit_names, progress
         As in `estimate_mic`.
 
     Returns

@@ -48,6 +48,7 @@ class FindingCode(StrEnum):
     NO_LEAD = auto()
     SEPARATION = auto()
     ENTRY_RULE = auto()
+    DISAGREEMENT = auto()
     WRONG_SIGN = auto()
     WEAK_ANCHOR = auto()
     RELIABILITY_TOO_LOW = auto()
@@ -108,6 +109,13 @@ def sign_findings(estimates: Mapping[str, Estimate], headline: str, sign: int) -
         yield Finding(FindingCode.WRONG_SIGN, {"sign": sign, "methods": wrong, "headline": headline in wrong})
 
 
+def disagreement_findings(estimates: Mapping[str, Estimate], method: str) -> Iterator[Finding]:
+    """If the interval of this method and that of the 2017 estimate do not overlap."""
+    one, published = estimates[method], estimates[LITERATURE]
+    if one.high < published.low or published.high < one.low:
+        yield Finding(FindingCode.DISAGREEMENT, {"method": method})
+
+
 def study_findings(evidence: Evidence) -> Iterator[Finding]:
     """The findings that need each patient's data."""
     study, spec = evidence.study, evidence.spec
@@ -121,8 +129,8 @@ def study_findings(evidence: Evidence) -> Iterator[Finding]:
         yield Finding(FindingCode.ROC_TIES, {"cutoffs": ties})
     if evidence.model and evidence.model.problem:
         yield Finding(FindingCode.NO_MODEL_BASED, {"problem": evidence.model.problem})
-    has_model = evidence.model and not evidence.model.problem and study.n >= LEAST_FOR_MODEL
-    if (evidence.entry_side and not has_model) or (spec.entry_rule and not evidence.entry_side):
+    is_allowed_for = isinstance(evidence.model, TotalsFit) and evidence.model.entry and study.n >= LEAST_FOR_MODEL
+    if spec.has_entry_rule and not is_allowed_for:
         yield Finding(FindingCode.ENTRY_RULE)
     yield from _item_findings(evidence)
     yield from _anchor_findings(study)
@@ -152,7 +160,7 @@ def _item_findings(evidence: Evidence) -> Iterator[Finding]:
     first, second = (list(map(str, names)) for names in (spec.baseline, spec.follow_up))
     if pair_by_name(first, second) != second:
         yield Finding(FindingCode.ITEMS_PAIRED_ODDLY)
-    if evidence.score_reliability is None and not evidence.entry_side:
+    if evidence.score_reliability is None and not spec.has_entry_rule:
         yield Finding(FindingCode.NO_ALPHA)
 
 

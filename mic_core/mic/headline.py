@@ -8,6 +8,7 @@ import numpy as np
 from mic_core.errors import InputError, listed, quoted
 from mic_core.intervals import Estimate, with_interval
 from mic_core.mic.classic.adjustments import Summary
+from mic_core.mic.evidence import Evidence
 from mic_core.mic.fitting.data import inputs_of
 from mic_core.mic.methods import METHODS
 from mic_core.mic.methods.reliability_adjusted import reliability_adjusted
@@ -34,13 +35,14 @@ class Doubt(Enum):
 
     @property
     def allows_range(self) -> bool:
-        """Whether a range can still be given. Otherwise the study cannot tell."""
-        return self.value >= Doubt.WEAK_ANCHOR.value
+        """Whether the MIC can still be given as a range."""
+        return self in (Doubt.ONLY_CHANGE, Doubt.UNKNOWN_ANCHOR)
 
 
 def possible_leads(spec: StudySpec) -> list[str]:
     """The methods that the user can choose to lead with."""
-    return [key for key, method in METHODS.items() if method.is_mic and method.needs <= inputs_of(spec)]
+    inputs = inputs_of(spec, has_item_models=spec.item_level)
+    return [key for key, method in METHODS.items() if method.is_mic and method.needs <= inputs]
 
 
 def check_lead(spec: StudySpec) -> None:
@@ -51,13 +53,29 @@ def check_lead(spec: StudySpec) -> None:
         )
 
 
-def choose_headline(values: Mapping[str, float], n: float, lead: str | None = None, *, entry_rule: bool = False) -> str:
-    """The user's choice, or else the first of these that has an estimate. The ROC MIC leads only if none has."""
+def choose_headline(values: Mapping[str, float], n: float, lead: str | None = None, *, items_hold: bool = True) -> str:
+    """The user's choice, or else the first of these that has an estimate. The ROC MIC leads only if none has.
+
+    Unless the `items_hold`, the item-level MIC gives way to the model-based one.
+    """
     model = ["model_based"] if n >= LEAST_FOR_MODEL else []
-    # The item-level model does not allow for an entry rule.
-    models = [*model, "latent"] if entry_rule else ["latent", *model]
+    models = ["latent", *model] if items_hold else [*model, "latent"]
     preferred = (lead, *models, "reliability_adjusted", LITERATURE)
     return next((key for key in preferred if key and np.isfinite(values.get(key, np.nan))), "roc")
+
+
+def headline_of(evidence: Evidence, lead: str | None) -> str:
+    """The method that leads a study, given the user's choice if there is one."""
+    values = {key: fit.value for key, fit in evidence.fits.items()}
+    return choose_headline(values, evidence.study.n, lead, items_hold=_items_hold(evidence))
+
+
+def _items_hold(evidence: Evidence) -> bool:
+    """The item-level model takes change to be normal, and knows no entry rule. The model-based MIC is its check."""
+    if evidence.latent is None or evidence.model is None:
+        return True
+    low, high = evidence.latent.limits
+    return not evidence.spec.has_entry_rule and low <= evidence.spec.sign * evidence.model.mic <= high
 
 
 def plausible_range(

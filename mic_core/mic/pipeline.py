@@ -8,6 +8,7 @@ from mic_core.checks import check_progress
 from mic_core.errors import InputError
 from mic_core.mic.analysis import analyse
 from mic_core.mic.details.subgroups import split_study
+from mic_core.mic.entry_rule import check_entry_rule
 from mic_core.mic.evidence import Evidence
 from mic_core.mic.findings import Finding, FindingCode, by_urgency
 from mic_core.mic.headline import check_lead
@@ -32,6 +33,7 @@ def run_study(
     check_lead(spec)
     check_progress(progress)
     study = select_study(select_rows(table, spec), spec)
+    check_entry_rule(study)
     check_characteristics(study.selection.table, spec.characteristics, spec)
     if latent and not same_patients(latent.study, study):
         raise InputError("The item-level result is from other patients, items or groups. Give both the same arguments.")

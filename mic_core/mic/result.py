@@ -11,9 +11,11 @@ from mic_core.display import Displayed
 from mic_core.intervals import Estimate, correlation_interval, with_interval
 from mic_core.mic import headline as rule
 from mic_core.mic.classic.adjustments import Summary
+from mic_core.mic.classic.coverage import SMALLEST_GROUP
+from mic_core.mic.details.answers import describe_answers
 from mic_core.mic.details.regression import Regression
 from mic_core.mic.details.reliability import Detectability, detectability
-from mic_core.mic.details.uses import uses_frame
+from mic_core.mic.details.uses import no_uses, uses_frame
 from mic_core.mic.evidence import Evidence
 from mic_core.mic.findings import Finding, FindingCode
 from mic_core.mic.fitting.data import Input
@@ -117,6 +119,8 @@ class ModelBased:
     """Why there is no estimate, if there is none."""
     admitted: float = 1.0
     """The estimated share of patients that an entry rule admits. It is 1 without one."""
+    past_limit: int = 0
+    """The patients whose baseline lies past that rule's limit. They are left out of this model alone."""
 
 
 @dataclass(frozen=True)
@@ -182,6 +186,8 @@ class MicResult(Estimates):
         Each method's estimate in every resample.
     uses : DataFrame
         The thresholds for counting responders, judging one patient and comparing two groups.
+    by_answer : DataFrame
+        The mean and the centiles of change, for each answer to the anchor.
     model_based : ModelBased or None
         The anchor's reliability and present-state bias, from the total scores.
     detectability : Detectability or None
@@ -243,7 +249,8 @@ class MicResult(Estimates):
             for key in ("anchor_reliability", "present_state_bias")
         )
         admitted = self.entry.admitted if self.entry else 1.0
-        return ModelBased(self.estimates["model_based"], reliability, bias, model.problem, admitted)
+        past_limit = self.evidence.entry_rule.past_limit if self.entry and self.evidence.entry_rule else 0
+        return ModelBased(self.estimates["model_based"], reliability, bias, model.problem, admitted, past_limit)
 
     @property
     def entry(self) -> EntryModel | None:
@@ -251,10 +258,14 @@ class MicResult(Estimates):
         return self.evidence.model.entry if isinstance(self.evidence.model, TotalsFit) else None
 
     @property
-    def recommended_method(self) -> str:
+    def default_method(self) -> str:
         """The method that leads unless the user chooses another."""
-        values = {key: estimate.estimate for key, estimate in self.estimates.items()}
-        return rule.choose_headline(values, self.n, entry_rule=bool(self.evidence.entry_side))
+        return rule.headline_of(self.evidence, None)
+
+    @property
+    def compared_method(self) -> str:
+        """The method that the 2017 estimate is set against: the leading one, or the default if the 2017 one leads."""
+        return self.default_method if self.headline_method == rule.LITERATURE else self.headline_method
 
     @property
     def anchor_correlation(self) -> Estimate:
@@ -273,15 +284,35 @@ class MicResult(Estimates):
 
     @cached_property
     def uses(self) -> pd.DataFrame:
-        """Which number serves which use, with its interval. A row is NaN if what it needs is missing or in doubt.
+        """Which number serves which use, with its interval. A row is NaN if what it needs is missing.
 
-        ``responders`` is the first change that the scale can record at or beyond the MIC, for counting in a group.
-        ``one_patient`` is the same for the larger of the MIC and the smallest detectable change. ``between_groups`` is
-        the mean change of the answer next to "no change" minus that of "no change", for comparing two means.
+        ``responders`` is the first change that the scale can record, at or beyond the MIC, that fewer than half of
+        those who report no change reach. If the MIC is in doubt, the median change of the answer next to "no change"
+        takes its place. ``one_patient`` is the first at or beyond both that and the smallest detectable change.
+        ``between_groups`` is the mean change of the answer next to "no change" minus that of "no change".
         """
-        mic = Estimate(np.nan) if self.doubt else self.headline
+        if self.cannot_tell:
+            return no_uses()
         smallest = self.detectability.smallest if self.detectability else np.nan
-        return uses_frame(self.study, mic, smallest, is_related=self.doubt is not Doubt.UNRELATED)
+        return uses_frame(self.study, None if self.doubt else self.headline, smallest)
+
+    @cached_property
+    def by_answer(self) -> pd.DataFrame:
+        """The change, or the score of a state, for each answer to the anchor, from the most changed.
+
+        The columns are n, mean, the centiles p10, p25, p50, p75 and p90, sd, the mean's limits mean_low and mean_high,
+        the proportion who `reach` the threshold for responders, and the answer's `group`.
+        """
+        return describe_answers(self.study, self.uses.at["responders", "value"])
+
+    @property
+    def cannot_tell(self) -> Doubt | None:
+        """Why the study supports no threshold for any use: its anchor is unrelated or weak, or a group is too small."""
+        if self._doubts()[Doubt.UNRELATED]:
+            return Doubt.UNRELATED
+        if min(self.study.changed.sum(), (~self.study.changed).sum()) < SMALLEST_GROUP:
+            return Doubt.TOO_FEW
+        return Doubt.WEAK_ANCHOR if self.finding(FindingCode.WEAK_ANCHOR) else None
 
     @property
     def span(self) -> tuple[float, float] | None:

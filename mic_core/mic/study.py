@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mic_core.errors import InputError, listed, plain, quoted
+from mic_core.errors import InputError, listed, plain, quoted, significant
 from mic_core.intervals import correlation_interval
 from mic_core.mic.anchor.answers import Anchor, read_anchor
 from mic_core.patients.scoring import Scores
@@ -191,7 +191,7 @@ def _check_agreement(study: Study) -> None:
         visits = "" if spec.is_state else " which visit is the baseline,"
         raise InputError(
             f"The scores run against the anchor {quoted(spec.anchor)}: the mean of {spec.describe()} is "
-            f"{means[0]:.3g} in the {group} group and {means[1]:.3g} in the other, yet "
+            f"{significant(means[0], 3)} in the {group} group and {significant(means[1], 3)} in the other, yet "
             f"{'' if spec.is_state else f'for {spec.direction} '}the first should be the "
             f"{'higher' if study.sign > 0 else 'lower'}. The direction or the groups are probably reversed. "
             f"Check{visits} whether a higher score is better, and which answers count as {group}."

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from mic_core.errors import InputError, Remedy, plain, quoted
+from mic_core.errors import InputError, Remedy, plain, quoted, significant
 from mic_core.patients.questions import TotalError
 from mic_core.types import Array
 
@@ -69,7 +69,7 @@ def check_same_scale(first: Array, second: Array, columns: Sequence[str], confir
     small, large = sorted((np.abs(values) for values in visits), key=np.max)
     typical = np.median(large[large > 0]) / np.median(small[small > 0])
     if large.max() >= 5 * small.max() and large.std() >= 3 * small.std() and typical >= 3:
-        ranges = [f"from {values.min():.4g} to {plain(round(values.max(), 4))}" for values in visits]
+        ranges = [f"from {significant(values.min())} to {plain(round(values.max(), 4))}" for values in visits]
         more = " and the items with it run" if len(columns) > 2 else " runs"
         raise InputError(
             f"{quoted(columns[0])}{more} {ranges[0]}, but {quoted(columns[len(columns) // 2])}{more} {ranges[1]}. They "

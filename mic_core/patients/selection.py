@@ -10,6 +10,7 @@ from mic_core.patients.filters import matching_rows, rows_of_chosen_patients
 from mic_core.patients.ids import check_ids_across_sites, id_columns, is_site_name, number_patients
 from mic_core.patients.reshape import widen
 from mic_core.patients.scoring import Scores, compute_scores
+from mic_core.patients.wording import labels_by_key
 from mic_core.specs.base import Spec
 from mic_core.specs.reshaping import Reshaping
 from mic_core.tables.columns import category_column, get_column
@@ -28,6 +29,8 @@ class Selection:
     """How many rows `where` left out."""
     rows: Array
     """Marks the selected rows in the whole table, after any reshaping."""
+    filters_patients: bool = True
+    """Whether the rows that were left out are whole patients. In a file with a row per visit they need not be."""
 
     @property
     def repeats(self) -> Array:
@@ -57,22 +60,34 @@ def select_rows(data: Table | pd.DataFrame, spec: Spec) -> Selection:
     # An answer about repeated rows does not say whom a filter on the site leaves out.
     if not spec.patient_id and (spec.repeated_ids is None or any(map(is_site_name, spec.where))):
         check_ids_across_sites(frame, spec.columns)
-    if not kept.all():
-        frame, kept = _with_dropouts(frame, spec, kept)
-    chosen = replace(table, frame=frame if kept.all() else frame[kept])
-    return Selection(chosen, compute_scores(chosen.frame, spec, table.value_labels), int((~kept).sum()), kept)
+    people = None if kept.all() else _patients_of_long_file(frame, spec)
+    if people is not None:
+        frame, kept = _with_dropouts(frame, spec, kept, people)
+    frame = frame if kept.all() else frame[kept]
+    scores = compute_scores(frame, spec, table.value_labels)
+    return Selection(_named(replace(table, frame=frame), spec), scores, int((~kept).sum()), kept, people is None)
 
 
-def _with_dropouts(frame: pd.DataFrame, spec: Spec, kept: Array) -> tuple[pd.DataFrame, Array]:
-    """In a long file, a filter on the visit leaves a dropout without a row. Each keeps one, emptied of its scores."""
+def _named(table: Table, spec: Spec) -> Table:
+    """The table with the user's names in the place of the file's own labels."""
+    codes = {name: labels_by_key(table.value_labels.get(name, {}), own) for name, own in spec.value_names.items()}
+    columns = table.variable_labels | dict(spec.column_names)
+    return replace(table, variable_labels=columns, value_labels=table.value_labels | codes)
+
+
+def _patients_of_long_file(frame: pd.DataFrame, spec: Spec) -> Array | None:
+    """The number of each row's patient, if most patients have several rows."""
     if (ids := id_columns(frame, spec.patient_id, [*spec.columns, *spec.where])) is None:
-        return frame, kept
+        return None
     people = number_patients(ids)
     is_long = np.median(np.bincount(people[people >= 0], minlength=1)) > 1
     # A first column such as "surgeon_id" names no patient, if the user says that each row is a case of its own.
     names_patients = spec.repeated_ids != "all" or spec.patient_id or is_id_name(ids.columns[0])
-    if not (is_long and names_patients):
-        return frame, kept
+    return people if is_long and names_patients else None
+
+
+def _with_dropouts(frame: pd.DataFrame, spec: Spec, kept: Array, people: Array) -> tuple[pd.DataFrame, Array]:
+    """In a long file, a filter on the visit leaves a dropout without a row. Each keeps one, emptied of its scores."""
     lost = rows_of_chosen_patients(frame, spec.where, people) & (people >= 0) & ~np.isin(people, people[kept])
     stand_ins = lost & ~pd.Series(np.where(lost, people, -1)).duplicated().to_numpy()
     frame = frame.copy(deep=False)

@@ -38,7 +38,9 @@ class ScoreSteps:
 
     def first_at_or_beyond(self, values: Array, sign: int) -> Array:
         """The first step that reaches each value. `sign` is 1 if beyond is higher, and otherwise -1."""
-        count = np.ceil(sign * (values - self.origin) / self.size - 1e-6)
+        # A step that this has rounded to the file's decimals must not be taken for one beyond itself.
+        rounding = 0 if self.decimals is None else 0.5 * 10.0**-self.decimals
+        count = np.ceil((sign * (values - self.origin) - rounding) / self.size - 1e-6)
         return np.round(self.origin + sign * count * self.size, 9 if self.decimals is None else self.decimals) + 0.0
 
     def meant_by(self, threshold: float) -> float | None:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from plotly.graph_objects import Figure
 
+from mic_core.errors import significant
 from mic_core.reports import style
-from mic_core.reports.numbers import significant
 from mic_core.types import Array
 
 _MOST_BARS = 60

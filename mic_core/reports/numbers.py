@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mic_core.errors import quoted
+from mic_core.errors import contained, quoted
 from mic_core.intervals import Estimate
 
 NOTHING = "–"
@@ -18,11 +18,6 @@ def fixed(value: float, decimals: int = 2, *, signed: bool = False) -> str:
         return NOTHING
     rounded = round(float(value), decimals) + 0.0
     return f"{rounded:{'+' if signed and rounded else ''},.{decimals}f}".replace("-", "−")
-
-
-def significant(value: float, digits: int = 4) -> str:
-    """With at most this many significant digits, for a score whose scale sets no decimals."""
-    return NOTHING if math.isnan(value) else f"{value:.{digits}g}".replace("-", "−")
 
 
 def in_full(value: float) -> str:
@@ -59,7 +54,7 @@ def unquoted(cell: object) -> str:
 def own_words(text: str) -> str:
     """A name that the user typed, for running text. It gets quotation marks only if it could pass for markup."""
     tidy = " ".join(text.split())
-    return tidy if PLAIN_WORDS.fullmatch(tidy) else quoted(tidy)
+    return tidy if PLAIN_WORDS.fullmatch(tidy) and contained(tidy) == tidy else quoted(tidy)
 
 
 def count_of(count: int, one: str, many: str | None = None) -> str:

@@ -9,6 +9,7 @@ from mic_core.errors import quoted
 from mic_core.patients.characteristics import characteristic, numbers_to_average
 from mic_core.patients.selection import Selection
 from mic_core.patients.wording import labels_by_key
+from mic_core.reports.names import column_name
 from mic_core.reports.numbers import NOTHING, Scale, percent
 from mic_core.specs.base import Spec
 from mic_core.tables.columns import natural_order
@@ -43,7 +44,7 @@ def withheld_note(groups: Mapping[str, Array]) -> str:
 
 def _describe(table: Table, name: str, spec: Spec, groups: Mapping[str, Array]) -> Iterator[list[str]]:
     column = characteristic(table, name, spec)
-    title = quoted(table.variable_labels.get(name, name))
+    title = column_name(table, name)
     categories = {}
     if (numbers := numbers_to_average(column)) is not None:
         yield _means(title, numbers, groups)

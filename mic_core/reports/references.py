@@ -1,6 +1,6 @@
 """What a report rests on: the sources that it cites, and the files that it was made from."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 
 import pandas as pd
@@ -53,6 +53,14 @@ TERWEE = (
     "systematic review of MIC estimates of PROMIS measures. Qual Life Res 2021;30(10):2729–2754. "
     "doi:10.1007/s11136-021-02925-y"
 )
+TRIGG = (
+    "Trigg A, Griffiths P. Triangulation of multiple meaningful change thresholds for patient-reported outcome scores. "
+    "Qual Life Res 2021;30(10):2755–2764. doi:10.1007/s11136-021-02957-4"
+)
+WYRWICH = (
+    "Wyrwich KW, Norquist JM, Lenderking WR, Acaster S. Methods for interpreting change over time in patient-reported "
+    "outcome measures. Qual Life Res 2013;22(3):475–483. doi:10.1007/s11136-012-0175-x"
+)
 DEVJI = (
     "Devji T, Carrasco-Labra A, Qasim A, et al. Evaluating the credibility of anchor based estimates of minimal "
     "important differences for patient reported outcomes: instrument development and reliability study. BMJ "
@@ -92,14 +100,15 @@ class Citations:
         return [Text("References", "heading"), *self.entries()] if self._sources else []
 
 
-def provenance(files: Mapping[str, Table], seed: int | str) -> pd.DataFrame:
+def provenance(files: Mapping[str, Table], seed: int | str, choices: Iterable[tuple[str, str]] = ()) -> pd.DataFrame:
+    """`choices` are further rows, such as the columns that were used."""
     rows = [("Software", f"MIC Dashboard {__version__}"), ("Date", date.today().isoformat()), ("Seed", str(seed))]
     for role, table in files.items():
         rows += (
-            [(role, quoted(table.name) + (f", sheet {quoted(table.sheet)}" if table.sheet else ""))]
+            [(role, quoted(table.name) + (f", {table.sheet_list.kind} {quoted(table.sheet)}" if table.sheet else ""))]
             if table.name
             else []
         )
         rows += [("SHA-256", table.digest)] if table.digest else []
         rows += [("On reading", note) for note in table.notes]
-    return pd.DataFrame(rows, columns=["Item", "Value"])
+    return pd.DataFrame([*rows, *choices], columns=["Item", "Value"])

@@ -2,10 +2,13 @@
 
 import html
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+
+from mic_core.errors import contained
 
 NEUTRAL = "#808495"
 CHANGED, UNCHANGED = "#5B7DB8", "#B08B57"
@@ -16,7 +19,7 @@ SEQUENCE = ("#3A9BDC", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#8F7BEA", "#
 def literal(text: str) -> str:
     """Keep the user's text from being read as a tag, a link or a template."""
     short = text if len(text) <= 45 else f"{text[:30]}…{text[-14:]}"
-    return html.escape(short, quote=False).replace("%", "&#37;").replace("$", "&#36;")
+    return html.escape(contained(short), quote=False).replace("%", "&#37;").replace("$", "&#36;")
 
 
 def translucent(colour: str, opacity: float) -> str:
@@ -24,7 +27,13 @@ def translucent(colour: str, opacity: float) -> str:
 
 
 def axis(title: str, **options: Any) -> dict[str, Any]:
-    return {"title": {"text": title, "standoff": 14}, "zeroline": False, "automargin": True, **options}
+    return {
+        "title": {"text": title, "standoff": 14},
+        "zeroline": False,
+        "automargin": True,
+        "exponentformat": "none",
+        **options,
+    }
 
 
 def rows_axis(labels: list[str]) -> dict[str, Any]:
@@ -32,10 +41,22 @@ def rows_axis(labels: list[str]) -> dict[str, Any]:
     return axis("", tickvals=list(range(len(labels))), ticktext=labels, range=[len(labels) - 0.4, -0.6], showgrid=False)
 
 
-def figure(
-    title: str, traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any], *, height: int = 380, **layout: Any
-) -> go.Figure:
-    defaults = {
+@dataclass(frozen=True, eq=False)
+class LiveFigure:
+    """A figure as plain data. Building Plotly's own objects would take longer than a slider's statistics."""
+
+    data: list[dict[str, Any]]
+    layout: dict[str, Any]
+
+    @classmethod
+    def of(cls, chart: "go.Figure | LiveFigure") -> "LiveFigure":
+        if isinstance(chart, LiveFigure):
+            return chart
+        return cls([trace.to_plotly_json() for trace in chart.data], chart.layout.to_plotly_json())
+
+
+def _layout(title: str, x: dict[str, Any], y: dict[str, Any], height: int) -> dict[str, Any]:
+    return {
         "title": {
             "text": title,
             "font": {"size": 15},
@@ -53,31 +74,35 @@ def figure(
         "hovermode": "closest",
         "dragmode": False,
     }
-    # Plotly's checks would take longer than a slider's statistics. `export` still runs them, and so the tests do.
-    return go.Figure({"data": traces, "layout": defaults | layout}, _validate=False)
+
+
+def figure(
+    title: str, traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any], *, height: int = 380, **layout: Any
+) -> go.Figure:
+    # Plotly's checks are slow. Saving a figure still runs them, and so the tests do.
+    return go.Figure({"data": traces, "layout": _layout(title, x, y, height) | layout}, _validate=False)
 
 
 def live_figure(
     title: str, traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any], *, height: int = 350, **layout: Any
-) -> go.Figure:
-    """A figure that is quick to make and to redraw. It has fixed margins, no template, and no legend: show `key`."""
-    fixed, margin = {"automargin": False}, {"l": 62, "r": 16, "t": 34, "b": 52}
-    quick = {"margin": margin, "showlegend": False, "template": {}}
-    return figure(title, traces, x | fixed, y | fixed, height=height, **quick | layout)
+) -> LiveFigure:
+    """A figure that is quick to make and to redraw. It has fixed margins and no legend: show `key`."""
+    fixed = {"automargin": False}
+    quick = {"margin": {"l": 62, "r": 16, "t": 34, "b": 52}, "showlegend": False}
+    return LiveFigure(traces, _layout(title, x | fixed, y | fixed, height) | quick | layout)
 
 
-def key(chart: go.Figure) -> str:
+def key(chart: LiveFigure) -> str:
     """The legend of a chart, as HTML."""
     entries = []
-    for trace in (trace.to_plotly_json() for trace in chart.data if trace["showlegend"]):
+    for trace in (trace for trace in chart.data if trace["showlegend"]):
         stroke = trace.get("line") or trace["marker"]
         if trace.get("mode") == "lines" and "fill" not in trace:
             drawn = {"solid": "solid", "dot": "dotted"}.get(stroke["dash"], "dashed")
             look = f"border-top:{max(stroke['width'], 3)}px {drawn} {stroke['color']}"
         else:
-            look = (
-                f"height:12px;background:{trace.get('fillcolor', stroke['color'])};border:1px solid {stroke['color']}"
-            )
+            fill = trace.get("fillcolor", stroke["color"])
+            look = f"height:12px;background:{fill};border:1px solid {stroke['color']}"
         mark = f'<span style="display:inline-block;width:26px;vertical-align:middle;{look}"></span>'
         entries.append(f'<span style="white-space:nowrap">{mark} {trace["name"]}</span>')
     return f'<div style="display:flex;flex-wrap:wrap;gap:2px 18px;font-size:0.9rem">{"".join(entries)}</div>'
@@ -126,6 +151,6 @@ def labels(x: Any, y: Any, texts: Iterable[str], colour: str) -> dict[str, Any]:
 
 def _trace(kind: str, x: Any, y: Any, name: str, **options: Any) -> dict[str, Any]:
     """A trace without a name stays out of the legend."""
-    hover = {} if "hoverinfo" in options else {"hovertemplate": f"%{{x:.4~g}}, %{{y:.4~g}}<extra>{name}</extra>"}
+    hover = {} if "hoverinfo" in options else {"hovertemplate": f"%{{x:,.5~r}}, %{{y:,.5~r}}<extra>{name}</extra>"}
     data = {"x": np.asarray(x, float), "y": np.asarray(y, float)}
     return {"type": kind, **data, "name": name, "showlegend": bool(name), **hover, **options}

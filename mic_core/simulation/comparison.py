@@ -9,14 +9,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
 from mic_core.errors import InputError
-from mic_core.measurement import normal_density
 from mic_core.mic.analysis import analyse
 from mic_core.mic.api import estimate_latent_mic, estimate_mic
 from mic_core.mic.evidence import Evidence
-from mic_core.simulation.model import SIMULATED_METHODS, draw_patients
+from mic_core.simulation.conditions import Condition
+from mic_core.simulation.model import SIMULATED_METHODS
 from mic_core.simulation.repeat import accuracy
 from mic_core.simulation.settings import Settings
 from mic_core.types import Progress
@@ -26,44 +25,6 @@ LATENT_SAMPLES = 100
 HEADLINE = "headline"
 """What leads when neither reliability is given. The other methods are given the true ones."""
 
-SHAPES: dict[str, dict[str, Any]] = {
-    "normal": {},
-    "skewed": {"skew": 1.5},
-    "ceiling": {"ceiling": 65},
-    "items": {"items": 10},
-}
-ANCHORS = ((1.0, 0.0, 0.7), (0.5, 0.0, 0.7), (0.5, 0.5, 0.7), (0.5, 0.5, 0.85), (0.3, 0.0, 0.3))
-"""The anchor's reliability, its present-state bias, and the proportion improved."""
-SIZES = (100, 300, 2000)
-RELIABILITIES = (0.75, 0.8, 0.85, 0.9)
-"""Of the score. They rotate, so that every shape and every anchor meets each of them."""
-CELLS: list[dict[str, Any]] = [
-    {
-        "shape": shape,
-        **dict(zip(("anchor_reliability", "present_state_bias", "proportion"), anchor, strict=True)),
-        "n": n,
-        "reliability": RELIABILITIES[(row + column) % len(RELIABILITIES)],
-    }
-    for row, shape in enumerate(SHAPES)
-    for column, anchor in enumerate(ANCHORS)
-    for n in SIZES
-]
-ADMITTED = {"entry_75": 0.75, "entry_50": 0.5}
-"""Normal scores, of which an entry rule admits only this share with the lowest baselines. The gMIC is 10."""
-SHAPES |= {shape: {"gmic": 10} for shape in ADMITTED}
-CELLS += [
-    {
-        "shape": shape,
-        "anchor_reliability": anchor,
-        "present_state_bias": bias,
-        "proportion": 0.3,
-        "n": n,
-        "reliability": 0.8,
-    }
-    for shape in ADMITTED
-    for anchor, bias in ((1.0, 0.0), (0.5, 0.0), (0.5, 0.5))
-    for n in SIZES
-]
 STORED = files("mic_core.simulation") / "comparison.csv"
 
 _ANCHOR: dict[str, Any] = {"anchor": "improved", "changed": [1], "unchanged": [0], "higher_is_better": True}
@@ -71,34 +32,18 @@ _VISITS = ("baseline", "follow_up")
 _NOTHING = (np.nan, np.nan, np.nan)
 
 
-def cell_settings(shape: str, **levels: Any) -> Settings:
-    return Settings(**SHAPES[shape], **levels)
-
-
-def true_mic(settings: Settings, admitted: float = 1) -> float:
-    """The mean threshold of those who are admitted. Under present-state bias, the worse off need more change."""
-    shortfall = np.sqrt(settings.reliability) * settings.baseline_sd * normal_density(ndtri(admitted)) / admitted
-    return float(settings.true_mic + settings.present_state_bias * shortfall)
-
-
 def compare_estimators(
-    settings: Settings,
-    *,
-    admitted: float = 1,
-    n_samples: int = SAMPLES,
-    seed: int = 0,
-    progress: Progress | None = None,
+    condition: Condition, *, n_samples: int = SAMPLES, seed: int = 0, progress: Progress | None = None
 ) -> pd.DataFrame:
     """A row per method, judged against the true MIC. Coverage is among the samples that are given a 95% interval.
 
     The latent MIC is slow, so it is estimated in the first LATENT_SAMPLES only, and without an interval.
     """
-    rng, truth = np.random.default_rng(seed), true_mic(settings, admitted)
+    rng, settings, truth = np.random.default_rng(seed), condition.settings, condition.true_mic
     by_method: dict[str, list[tuple[float, float, float]]] = {}
     for sample in range(n_samples):
-        table = draw_patients(settings, settings.mean_change, 1, round(settings.n / admitted), rng).to_frame()
-        table = table[table["baseline"] <= table["baseline"].quantile(admitted)]
-        results = _from_totals(table, settings, sample)
+        table, entry_limit = condition.draw_study(rng)
+        results = _from_totals(table, settings, entry_limit, sample)
         if settings.items and sample < LATENT_SAMPLES:
             results["latent"] = (_from_items(table, settings), np.nan, np.nan)
         for method, result in results.items():
@@ -120,13 +65,16 @@ def _judge(results: pd.DataFrame, truth: float) -> dict[str, float]:
     }
 
 
-def _from_totals(table: pd.DataFrame, settings: Settings, seed: int) -> dict[str, tuple[float, float, float]]:
+def _from_totals(
+    table: pd.DataFrame, settings: Settings, entry_limit: float | None, seed: int
+) -> dict[str, tuple[float, float, float]]:
     """Each method's estimate and limits. A sample that would be refused has none."""
     known: dict[str, Any] = {
         "anchor_reliability": settings.anchor_reliability,
-        "score_reliability": settings.reliability,
+        "score_reliability": settings.recorded_reliability,
     }
     columns: dict[str, Any] = {visit: visit for visit in _VISITS} | {"missing": dict.fromkeys(_VISITS, ())}
+    columns |= {"entry_rule": entry_limit is not None, "entry_limit": entry_limit}
     try:
         informed = estimate_mic(table, **columns, **_ANCHOR, **known, n_resamples=RESAMPLES, seed=seed)
     except InputError:
@@ -148,6 +96,6 @@ def _from_items(table: pd.DataFrame, settings: Settings) -> float:
 
 
 def stored_comparison() -> pd.DataFrame:
-    """All cells, as scripts/compare_estimators.py made them. They take minutes, so they ship with the package."""
+    """All conditions, as scripts/compare_estimators.py made them. They take minutes, so they ship with the package."""
     with STORED.open() as file:
         return pd.read_csv(file)

@@ -133,7 +133,9 @@ def simulate_in_steps(settings: Settings, seed: int) -> Patients:
 def estimate_samples(patients: Patients, population: Population) -> Batch:
     """Every estimator, each given the population's true reliability where it needs one."""
     batch = estimate_batch(tabulate(patients.change, patients.improved), population.anchor_reliability)
-    model_based = mics_of_samples(patients.baseline, patients.follow_up, patients.improved, population.reliability)
+    model_based = mics_of_samples(
+        patients.baseline, patients.follow_up, patients.improved, population.recorded_reliability
+    )
     return batch | {"model_based": model_based}
 
 

@@ -9,7 +9,6 @@ import pandas as pd
 
 from mic_core.checks import check_between, check_count, check_positive
 from mic_core.errors import InputError
-from mic_core.intervals import with_interval
 from mic_core.mic.headline import LEAST_FOR_MODEL, LITERATURE, Doubt
 from mic_core.mic.result import MicResult
 from mic_core.simulation.settings import MAX_PATIENTS
@@ -94,8 +93,7 @@ class PilotPlan:
             return factor * (estimate.high - estimate.low)
         # A plan's sentence, table, chart and paragraph all search through the same sizes.
         if n not in self._model_widths:
-            mic, draws = model.at_reliability(result.score_reliability, factor)
-            scaled = with_interval(mic, draws, result.spec.confidence_level)
+            scaled = model.at_reliability(result.score_reliability, factor).estimate(result.spec.confidence_level)
             self._model_widths[n] = float(np.nan_to_num(scaled.high - scaled.low))
         return self._model_widths[n]
 

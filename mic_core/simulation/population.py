@@ -1,6 +1,7 @@
 """The patient model of Terluin 2017, with extensions that are off by default."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -43,6 +44,16 @@ class Population:
         before = self.baseline_mean + self.baseline_sd * nodes
         scores, chances = self.score_chances(np.append(before, before + self.gmic), max(self.sd_error, 0.01))
         return float(np.append(-weights, weights) @ chances @ scores)
+
+    @cached_property
+    def recorded_reliability(self) -> float:
+        """The correlation of two recorded baseline scores, as a paper would state it. Rounding and limits lower it."""
+        nodes, weights = normal_nodes(201)
+        scores, chances = self.score_chances(self.baseline_mean + self.baseline_sd * nodes, max(self.sd_error, 0.01))
+        deviations = scores - weights @ chances @ scores
+        variance = weights @ chances @ deviations**2
+        true_variance = weights @ (chances @ deviations) ** 2
+        return float(np.clip(true_variance / max(variance, 1e-300), 0.01, 1))
 
     def score_chances(self, true: Array, error: float) -> tuple[Array, Array]:
         """The whole scores that can be recorded, and their (true, recorded) chances. Items ignore `error`."""

@@ -40,7 +40,7 @@ def large_sample(population: Population, proportion: float) -> LargeSample:
 
 def _large_samples(population: Population, proportions: Sequence[float]) -> list[LargeSample]:
     mixtures = score_mixtures(population, [population.mean_change_for(proportion) for proportion in proportions])
-    mics = mics_of_mixtures(mixtures, _VERY_LARGE, population.reliability)
+    mics = mics_of_mixtures(mixtures, population.recorded_reliability)
     return [_by_change(population, mixture, float(mic)) for mixture, mic in zip(mixtures, mics, strict=True)]
 
 

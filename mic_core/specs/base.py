@@ -5,7 +5,7 @@ from dataclasses import MISSING, dataclass, field, fields, replace
 from typing import Any, ClassVar, Self
 
 from mic_core.checks import check_between, check_choice, check_direction, check_number
-from mic_core.errors import InputError, quoted
+from mic_core.errors import InputError, plain, quoted
 from mic_core.specs.frozen import EMPTY, FrozenMap, freeze, thaw
 from mic_core.tables.columns import as_list, check_chosen_once
 from mic_core.types import Codes
@@ -169,6 +169,10 @@ class Spec(Scoring):
     instrument: str = ""
     unit: str = ""
     """What the user calls the score, and its unit if that is not points."""
+    column_names: Mapping[str, str] = mapping("{'gpe': 'Global rating of change'}")
+    value_names: Mapping[str, Mapping[Any, str]] = mapping("{'sex': {1: 'Female', 2: 'Male'}}")
+    visit_names: Mapping[Any, str] = mapping("{'pk5': '12 months'}")
+    """What the report calls columns, their codes and the visits. A visit goes by its value or its first column."""
     reading: Mapping[str, Any] = mapping("{'sheet': 'Data'}")
     """Keyword arguments of `read_table`."""
     reshaping: Mapping[str, Any] = mapping("{'id': 'patient', 'visit': 'week', 'baseline': 0, 'follow_up': 12}")
@@ -179,6 +183,13 @@ class Spec(Scoring):
     def __post_init__(self) -> None:
         check_direction(self.higher_is_better)
         super().__post_init__()
+        if not all(isinstance(names, Mapping) for names in self.value_names.values()):
+            raise InputError("Give value_names by column, such as {'sex': {1: 'Female', 2: 'Male'}}.")
+        # JSON's keys are text, and so these are too.
+        by_column = {column: _by_text(names) for column, names in self.value_names.items()}
+        object.__setattr__(self, "value_names", freeze(by_column))
+        object.__setattr__(self, "visit_names", freeze(_by_text(self.visit_names)))
+        object.__setattr__(self, "column_names", freeze(_by_text(self.column_names)))
         for name in (declared.name for declared in fields(self) if declared.default == ""):
             if not isinstance(getattr(self, name), str):
                 raise InputError(f"The {name} must be text, but it is {quoted(getattr(self, name))}.")
@@ -188,10 +199,22 @@ class Spec(Scoring):
         """Every column that the analysis reads, after reshaping."""
         return [*self.columns, *self.where, *self.patient_id]
 
+    @property
+    def visits(self) -> list[Any]:
+        """What stands for each visit in the file, with the latest last: its value, or else its first column."""
+        if self.reshaping:
+            visits = [as_list(self.reshaping[name])[0] for name in ("baseline", "follow_up")]
+            return visits[1:] if self.is_state else visits
+        return [columns[0] for columns in (self.baseline, self.follow_up) if columns] or self.columns[:1]
+
     def missing_columns(self, columns: Iterable[str]) -> list[str]:
         """The needed columns that are not among these."""
         present = set(columns)
         return [name for name in dict.fromkeys(self.needed_columns) if name not in present]
+
+
+def _by_text(names: Mapping[Any, Any]) -> dict[str, str]:
+    return {plain(key): plain(name) for key, name in names.items()}
 
 
 def spec_fields(arguments: Mapping[str, Any]) -> dict[str, Any]:

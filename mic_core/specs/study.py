@@ -4,7 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from mic_core.checks import check_between, check_choice, check_count, check_direction, check_reliability, check_seed
+from mic_core.checks import (
+    check_between,
+    check_choice,
+    check_count,
+    check_direction,
+    check_number,
+    check_reliability,
+    check_seed,
+)
 from mic_core.errors import InputError, quoted
 from mic_core.specs.base import Spec, mapping
 from mic_core.tables.columns import category_keys
@@ -53,7 +61,9 @@ class StudySpec(Spec):
     anchor_reliability: float | None = None
     """If it is given, it replaces the estimate of the item-level analysis."""
     entry_rule: bool | None = None
-    """Whether only patients past a baseline score were admitted. None leaves that to the data."""
+    """Whether only patients past a baseline score were admitted. None asks, if the baselines look cut off."""
+    entry_limit: float | None = None
+    """The last baseline score that was admitted, if it is known. Giving it also states that there was a rule."""
     item_level: bool = False
     item_resamples: int = 2000
     lead: str | None = None
@@ -98,6 +108,11 @@ class StudySpec(Spec):
             raise InputError("A state has one visit, so it has neither a direction nor an item-level analysis.")
         if not isinstance(self.entry_rule, bool | None):
             raise InputError("The argument entry_rule must be True, False or None.")
+        if self.entry_limit is not None:
+            check_number(self.entry_limit, "entry limit")
+            if self.entry_rule is False or not self.baseline:
+                raise InputError("An entry limit needs an entry rule, and the scores of both visits.")
+            object.__setattr__(self, "entry_rule", True)
         if self.item_level and self.change_as != "points":
             raise InputError("The item-level analysis gives a MIC in points. Switch it off, or count change in points.")
         for name in ("score_reliability", "anchor_reliability"):
@@ -112,6 +127,11 @@ class StudySpec(Spec):
     def sign(self) -> int:
         """1 if the changed group should have the higher changes or scores, and otherwise -1."""
         return orientation(self.higher_is_better, self.direction)
+
+    @property
+    def has_entry_rule(self) -> bool:
+        """Whether the user says that only patients on one side of a baseline score were admitted."""
+        return not self.is_state and self.entry_rule is True
 
     @property
     def anchor_columns(self) -> list[str]:

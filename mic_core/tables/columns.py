@@ -25,7 +25,7 @@ def get_column(frame: pd.DataFrame, name: str) -> pd.Series:
         raise InputError("The data must be a pandas DataFrame, such as read_table returns.")
     if not isinstance(name, Hashable):
         raise InputError("Give a column by its name, not as a list or as its values.")
-    positions = np.flatnonzero(frame.columns == name)
+    positions = [place for place, column in enumerate(frame.columns.tolist()) if column == name]
     if len(positions) == 0:
         known = {str(column).casefold(): column for column in frame.columns}
         close = difflib.get_close_matches(str(name).casefold(), known, n=1)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mic_core.checks import check_direction, check_number
-from mic_core.errors import InputError, plain
+from mic_core.errors import InputError, plain, significant
 from mic_core.measurement import change_error
 from mic_core.specs.trial import ArmsSpec
 from mic_core.trial.patients import TrialPatients, select_patients
@@ -160,7 +160,7 @@ def _cutoff(mean: float, sd: float, healthy: Sequence[float], sign: int) -> floa
     if sign * (healthy_mean - mean) <= 0:
         raise InputError(
             f"The healthy group's mean, {plain(healthy_mean)}, is no better than the patients' baseline mean, "
-            f"{mean:.4g}, when a {'higher' if sign > 0 else 'lower'} score is better. Check which way is better, and "
-            "that both are on the same scale."
+            f"{significant(mean)}, when a {'higher' if sign > 0 else 'lower'} score is better. Check which way is "
+            "better, and that both are on the same scale."
         )
     return (healthy_sd * mean + sd * healthy_mean) / (healthy_sd + sd)

@@ -41,6 +41,8 @@ class TrialPatients:
     """Each row's position in `arms`, or -1 if the row is left out."""
     left_out: dict[str, int]
     """Rows that are in no arm: "filtered" by `where`, "repeated" ids, and those with "no_arm"."""
+    filters_patients: bool
+    """Whether the filtered rows are whole patients."""
 
     def count(self, rows: Array) -> Array:
         """How many of the marked rows are in each arm."""
@@ -100,7 +102,9 @@ def select_patients(data: Table | pd.DataFrame, spec: ArmsSpec) -> TrialPatients
             raise InputError(f"No patient has both an arm in {quoted(spec.arm)} and {spec.describe()}.")
     left_out = {"filtered": selection.filtered, "repeated": repeats.sum(), "no_arm": (~repeats & (arm < 0)).sum()}
     counts = {reason: int(count) for reason, count in left_out.items()}
-    return TrialPatients(table, selection.scores, arms, names, np.where(repeats, -1, arm), counts)
+    return TrialPatients(
+        table, selection.scores, arms, names, np.where(repeats, -1, arm), counts, selection.filters_patients
+    )
 
 
 def _repeats(selection: Selection, spec: ArmsSpec) -> Array:

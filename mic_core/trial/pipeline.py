@@ -55,6 +55,9 @@ def count_responders(
     confirmed: Sequence[str] = (),
     instrument: str = "",
     unit: str = "",
+    column_names: Mapping[str, str] | None = None,
+    value_names: Mapping[str, Mapping[Any, str]] | None = None,
+    visit_names: Mapping[Any, str] | None = None,
 ) -> TrialResult:
     """Count the responders in each arm, and compare the arms.
 
@@ -96,8 +99,8 @@ def count_responders(
         The column that names the patients in the dashboard's list, and those that the report describes the arms by.
     scale, combine, reverse, prorate, points, missing, real, where, reshaping, patient_id, repeated_ids, confirmed
         How the patients and their scores are taken from the table, as in `estimate_mic`.
-    instrument, unit
-        Your names for the score and its unit.
+    instrument, unit, column_names, value_names, visit_names
+        What the report calls the score, its unit, columns, codes such as the arms', and visits, as in `estimate_mic`.
 
     Returns
     -------

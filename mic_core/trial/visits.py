@@ -9,9 +9,10 @@ import pandas as pd
 from mic_core.errors import InputError, plain
 from mic_core.patients.ids import number_patients
 from mic_core.patients.suggest import split_visit, time_in_days
+from mic_core.specs.base import Spec
 from mic_core.specs.reshaping import Reshaping
 from mic_core.specs.trial import TrialSpec
-from mic_core.tables.columns import as_list, category_column, natural_order
+from mic_core.tables.columns import category_column, natural_order
 
 
 def later_columns(spec: TrialSpec) -> Sequence[str]:
@@ -19,14 +20,16 @@ def later_columns(spec: TrialSpec) -> Sequence[str]:
     return spec.follow_up or spec.columns
 
 
-def visit_of(spec: TrialSpec) -> Any:
-    """What names the spec's visit: a value of a long file's visit column, or else its first column."""
-    return as_list(spec.reshaping["follow_up"])[0] if spec.reshaping else later_columns(spec)[0]
+def visit_of(spec: Spec) -> Any:
+    """What stands for the spec's follow-up: a value of a long file's visit column, or else its first column."""
+    return spec.visits[-1]
 
 
-def visit_name(spec: TrialSpec) -> str:
-    visit = visit_of(spec)
-    return visit if isinstance(visit, str) else f"{spec.reshaping.get('visit', '')} {plain(visit)}".strip()
+def visit_name(spec: Spec, visit: Any = None) -> str:
+    """The user's name for a visit, by default the follow-up. Without one, a bare number follows its column's name."""
+    visit = visit_of(spec) if visit is None else visit
+    in_file = visit if isinstance(visit, str) else f"{spec.reshaping.get('visit', '')} {plain(visit)}".strip()
+    return spec.visit_names.get(plain(visit), in_file)
 
 
 def in_order_of_time(visits: Sequence[Any]) -> list[Any]:
@@ -81,7 +84,7 @@ def _renamed(spec: TrialSpec, names: Mapping[Any, str], **changes: Any) -> Trial
         changes[field] = [names.get(name, name) for name in getattr(spec, field)]
     for field in ("change", "arm", "id_column"):
         changes[field] = names.get(getattr(spec, field), getattr(spec, field))
-    for field in ("missing", "where"):
+    for field in ("missing", "where", "column_names", "value_names"):
         changes[field] = {names.get(name, name): values for name, values in getattr(spec, field).items()}
     return spec.replace(real={name: values for name, values in spec.real.items() if name not in names}, **changes)
 

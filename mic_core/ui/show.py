@@ -14,6 +14,7 @@ from mic_core.errors import InputError
 from mic_core.reports.mic.findings import Explanation
 from mic_core.reports.numbers import PLAIN_WORDS
 from mic_core.reports.render.figures import to_image
+from mic_core.reports.style import LiveFigure
 from mic_core.ui import downloads
 
 
@@ -64,7 +65,7 @@ def caption(sentence: str) -> None:
 
 def findings(explanations: Iterable[Explanation]) -> None:
     for finding in explanations:
-        (st.warning if finding.serious else st.info)(markdown(f"**{finding.title}.** {finding.text}"))
+        (st.warning if finding.serious else st.info)(markdown(f"**{finding.title}.** {finding.in_full}"))
 
 
 def table(frame: pd.DataFrame) -> None:
@@ -90,7 +91,7 @@ def figure_only(figure: Figure, name: str) -> None:
     st.plotly_chart(figure, key=f"chart {name}", config=config, alt=figure.layout.title.text)
 
 
-def save_figure(figure: Figure, name: str, note: str = "") -> None:
+def save_figure(figure: Figure | LiveFigure, name: str, note: str = "") -> None:
     """The line under a chart: its note, and the button that saves it."""
     with st.container(horizontal=True, horizontal_alignment="right", wrap=False):
         caption(note)

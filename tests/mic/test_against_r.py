@@ -8,7 +8,7 @@ from tests.support import BACK_PAIN, FIRST, FIXTURES, FROM_R, IMPROVED, ITEMS, M
 CASES = {
     "improvement": BACK_PAIN,
     "deterioration": BACK_PAIN | {"changed": WORSE, "unchanged": IMPROVED + MIDDLE, "direction": "deterioration"},
-    "utility": ITEMS | {"baseline": "before", "follow_up": "after", "anchor": "better"},
+    "utility": ITEMS | {"baseline": "before", "follow_up": "after", "anchor": "better", "entry_rule": False},
 }
 
 
@@ -22,10 +22,6 @@ def test_estimates_and_intervals(case, back_pain):
             expected, abs=1e-7
         )
     for name, (low, high) in FROM_R[case]["intervals"].items():
-        if (case, name) == ("deterioration", "roc"):
-            # So few got worse that this interval would cover too seldom.
-            assert result.finding(mc.FindingCode.NO_INTERVAL).values["methods"] == ["roc"]
-            continue
         # A limit's Monte Carlo SD is about 1.3% of the width. The ROC MIC moves in jumps.
         tolerance = (0.15 if name == "roc" else 0.05) * (high - low)
         assert list(frame.loc[name, ["low", "high"]]) == pytest.approx([low, high], abs=tolerance)

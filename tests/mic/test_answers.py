@@ -108,7 +108,9 @@ def test_an_anchor_rated_twice_is_its_change():
     expected = mc.estimate_mic(table, **SCORES, anchor="steps", **FALL).to_frame()
     labelled = mc.Table(table, value_labels={"sev_post": {0: "None", 1: "Mild"}})
     result = mc.estimate_mic(labelled, **TWICE, **FALL)
-    assert result.to_frame().equals(expected) and "Mild" not in mc.report_text(result)
+    assert result.to_frame().equals(expected)
+    # The labels are those of a rating, and say nothing of a change in it.
+    assert "Mild" not in mc.report_text(result).split("Results")[0]
 
     for words, order in ((["None", "Mild", "Moderate", "Severe", "Very severe"], ()), (list("vwxyz"), list("zyxwv"))):
         worded = table.assign(**{name: np.array(words)[table[name]] for name in ("sev_pre", "sev_post")})

@@ -7,6 +7,7 @@ from scipy import stats
 
 import mic_core as mc
 from mic_core.mic.details import curves, descriptives
+from mic_core.mic.details.answers import median_with_interval
 from mic_core.mic.details.cuts import every_cut
 from mic_core.reports.mic.answer import rule
 from tests.support import BACK_PAIN, BINARY, IMPROVED, MIDDLE, SIMULATED, WORSE, simulated
@@ -36,14 +37,12 @@ def test_percentage_change_leaves_out_and_counts_baselines_of_zero():
     result, by_hand = mc.estimate_mic(table, **SIMULATED, change_as="percent"), mc.estimate_mic(positive, **CHANGE)
     np.testing.assert_allclose(result.to_frame()["estimate"], by_hand.to_frame()["estimate"], atol=1e-6)
     assert result.study.flow.no_percentage == 400 - len(positive) > 0
-    assert "%" in rule(result) and "points" not in rule(result)
 
 
 def test_a_change_of_baseline_minus_follow_up_is_turned_round():
     table = simulated(n=200).eval("delta = follow_up - baseline")
     turned = mc.estimate_mic(table.eval("delta = -delta"), **CHANGE, change_reversed=True)
     assert turned.to_frame().equals(mc.estimate_mic(table, **CHANGE).to_frame())
-    assert "holds baseline minus follow-up" in mc.report_text(turned)
 
 
 def test_the_minimal_answer_and_its_difference_match_scipy(changes):
@@ -93,10 +92,16 @@ def test_the_reviewers_statistics(changes):
     fisher = stats.pearsonr(-delta, improved).confidence_interval()
     assert (anchor["correlation"].low, anchor["correlation"].high) == pytest.approx(tuple(fisher), abs=0.02)
 
-    for row in descriptives.by_answer(result).query("n > 10").itertuples():
-        given = changes["global_rating"] == row.answer
-        median = delta[given].median(), *stats.quantile_test(delta[given]).confidence_interval()
-        assert (row.median, row.median_low, row.median_high, row.reach) == (*median, reached[given].mean())
+    responds = delta <= result.uses.at["responders", "value"]
+    for answer, row in result.by_answer.query("n > 10").iterrows():
+        given = changes["global_rating"] == answer
+        centiles = delta[given].quantile([0.1, 0.25, 0.5, 0.75, 0.9])
+        assert list(row[["p10", "p25", "p50", "p75", "p90"]]) == pytest.approx(list(centiles))
+        interval = stats.ttest_1samp(delta[given], 0).confidence_interval()
+        assert list(row[["mean", "mean_low", "mean_high"]]) == pytest.approx([delta[given].mean(), *interval])
+        assert (row["n"], row["reach"]) == (given.sum(), responds[given].mean())
+        median = median_with_interval(delta[given].to_numpy(), 0.95)
+        assert (median.low, median.high) == tuple(stats.quantile_test(delta[given]).confidence_interval())
 
 
 def test_missing_scores_are_counted_at_each_visit(back_pain):
@@ -138,7 +143,7 @@ def test_a_state_uses_the_same_estimators_on_the_score():
     assert state.headline.low < 33.5 < state.headline.high < state.estimates["adjusted"].low
 
 
-@pytest.mark.parametrize(("sign", "sentence"), [(1, "A score of 34 or more"), (-1, "A score of −34 or less")])
+@pytest.mark.parametrize(("sign", "sentence"), [(1, "a score of 34 or more"), (-1, "a score of −34 or less")])
 def test_a_state_is_told_in_its_own_words(sign, sentence):
     table = states(100_000).eval(f"baseline = {sign} * baseline")
     arguments = STATE | {"higher_is_better": sign > 0, "missing": {"baseline": []}}

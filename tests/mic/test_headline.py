@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mic_core as mc
+from mic_core.mic.details.nearby import near_both
 from mic_core.mic.headline import Doubt
 from mic_core.reports.mic.answer import beside, rule
 from tests.support import BINARY, ITEMS, SIMULATED, codes, from_changes, simulated
@@ -42,6 +43,16 @@ def test_the_item_level_mic_leads_unless_the_user_chooses(items):
     assert leads == ["latent", "adjusted"]
 
 
+def test_the_item_level_mic_does_not_lead_if_its_interval_misses_the_model_based_one():
+    table = simulated(n=4000, items=8, skew=2, proportion=0.5, anchor_reliability=0.8, gmic=3)
+    visits = {visit: list(table.filter(regex=f"item_.*_{visit}")) for visit in ("baseline", "follow_up")}
+    result = mc.estimate_mic(table, **visits, **BINARY, item_level=True, entry_rule=False, n_resamples=200)
+    latent, model_based = result.estimates["latent"], result.estimates["model_based"].estimate
+    assert not latent.low <= model_based <= latent.high
+    assert result.headline_method == "model_based"
+    assert "It does not lead, because it takes change to be normally distributed" in beside(result)
+
+
 @pytest.mark.parametrize("lead", ["model_based", "latent", "reliability_adjusted", "mean_change", "best"])
 def test_a_method_without_its_inputs_cannot_lead(lead):
     with pytest.raises(mc.InputError, match="cannot lead"):
@@ -53,13 +64,20 @@ def test_a_noisy_anchor_misleads_the_2017_formula_but_not_the_headline():
         study(n=20_000, proportion=0.8, anchor_reliability=0.5), **SIMULATED, score_reliability=0.8
     )
     assert result.headline.low < 15 < result.headline.high < 17 < result.estimates["adjusted"].low
-    assert rule(result).startswith(
-        f"For the average patient, an important improvement is a rise of {result.headline.estimate:.1f} points "
-        "(95% interval"
-    )
+    assert f"is a rise of {result.headline.estimate:.1f} points" in rule(result)
     assert f"adjusted MIC (2017) is a rise of {result.estimates['adjusted'].estimate:.1f}" in beside(result)
-    assert "reliability is about 0.4" in beside(result) or "reliability is about 0.5" in beside(result)
-    assert "how they are now" not in beside(result)
+    assert "disagreement" in codes(result)
+
+
+def test_the_check_without_a_model_counts_the_answers_near_each_estimate():
+    table = study(n=20_000, proportion=0.8, anchor_reliability=0.5)
+    result = mc.estimate_mic(table, **SIMULATED, score_reliability=0.8)
+    found, baselines = near_both(result.study, result.headline.estimate, result.estimates["adjusted"].estimate)
+    typical = table[table["baseline"].between(*baselines)]
+    for nearby, method in zip(found, ("model_based", "adjusted"), strict=True):
+        answers = typical.loc[typical["delta"].between(nearby.low, nearby.high), "improved"]
+        assert nearby.low <= result.estimates[method].estimate <= nearby.high
+        assert (nearby.n, nearby.changed) == (len(answers), answers.sum())
 
 
 def test_a_method_that_the_user_chose_leads_with_its_own_number_and_is_named():
@@ -76,10 +94,10 @@ def test_estimates_that_agree_need_no_explanation():
 @pytest.mark.parametrize(
     ("settings", "arguments", "doubt", "words"),
     [
-        ({"gmic": -6}, SIMULATED, Doubt.WRONG_SIGN, "cannot tell.*although improvement is a rise"),
-        ({"gmic": 4, "n": 100}, SIMULATED, Doubt.HOLDS_ZERO, "cannot tell.*from a fall of .* to a rise of"),
+        ({"gmic": -6}, SIMULATED, Doubt.WRONG_SIGN, "^The median change.*wrong sign, because 80% of the 55"),
+        ({"gmic": 4, "n": 100}, SIMULATED, Doubt.HOLDS_ZERO, "^The median change.*from a fall of .* to a rise of"),
         ({"n": 60, "proportion": 0.9}, SIMULATED, Doubt.TOO_FEW, r"cannot tell.*smaller group has \d patients"),
-        ({"sd_change": 2}, SIMULATED, Doubt.WEAK_ANCHOR, r"a rise of [\d.]+ to [\d.]+ points: the anchor is too weak"),
+        ({"sd_change": 2}, SIMULATED, Doubt.WEAK_ANCHOR, "cannot tell.*the anchor is too weak"),
         ({}, CHANGE, Doubt.ONLY_CHANGE, r"a rise of [\d.]+ to [\d.]+ points: a change score alone"),
         ({}, CHANGE | {"anchor_reliability": 0.9}, Doubt.ONLY_CHANGE, r"[\d.]+ to [\d.]+ points"),
         ({"n": 45}, SIMULATED, Doubt.UNKNOWN_ANCHOR, r"[\d.]+ to [\d.]+ points.*reliability, which is unknown"),

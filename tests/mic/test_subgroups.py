@@ -46,10 +46,7 @@ def test_a_real_difference_is_found():
 def test_a_split_on_the_observed_baseline_is_spurious_and_refused():
     table = simulated(n=20_000)  # Neither change nor the individual MIC depends on the baseline.
     table["group"] = table["baseline"] > 40
-    low, high = (
-        mc.estimate_mic(rows, **SIMULATED, n_resamples=200, entry_rule=False).headline
-        for _, rows in table.groupby("group")
-    )
+    low, high = (mc.estimate_mic(rows, **SIMULATED, n_resamples=200).headline for _, rows in table.groupby("group"))
     assert low.low > 16 and high.high < 14
     for by in ("group", "baseline"):
         with pytest.raises(mc.InputError, match="regression to the mean"):

@@ -35,7 +35,7 @@ def test_the_threshold_for_responders_comes_with_the_steps_that_the_interval_all
     table = STUDY.assign(baseline=sign * STUDY["baseline"], follow_up=sign * STUDY["follow_up"])
     result = rated(table, higher_is_better=sign > 0)
     low, high = np.ceil(sorted(np.abs([result.headline.low, result.headline.high])))
-    assert low < high and uses_table(result)["Note"][0].endswith(f"Interval: {low:g} to {high:g}.")
+    assert low < high and uses_table(result)["Use"][0].endswith(f"(95% CI {low:g} to {high:g})")
     assert "exceed measurement error" not in mc.report_text(result)
 
 
@@ -91,12 +91,34 @@ def test_a_number_in_doubt_classifies_nobody_and_no_subgroups_differ_by_it():
     ]
 
 
-def test_a_lopsided_study_points_to_the_cut_that_can_tell():
-    text = mc.report_text(rated(STUDY[:200], first=1))
-    assert "cannot tell" in text and "Nearly everyone is in one group. Counting “" in text
+@pytest.mark.parametrize("sign", [1, -1])
+def test_fewer_than_half_of_the_unchanged_reach_the_threshold_for_responders(sign):
+    # Everyone's score rises by 8 more than they feel, and the unchanged are those just under the threshold.
+    rating = np.array(WORDS)[np.digitize(FELT, [-30, 3, 5.5, 14])]
+    table = STUDY.assign(rating=rating, baseline=sign * STUDY["baseline"], follow_up=sign * STUDY["follow_up"])
+    table.loc[rating == "No change", "follow_up"] += sign * 4
+    result = rated(table, higher_is_better=sign > 0, score_reliability=0.8)
+    threshold = sign * result.uses.at["responders", "value"]
+    unchanged = sign * (table["follow_up"] - table["baseline"])[rating == "No change"]
+    assert (unchanged >= threshold).mean() < 0.5 <= (unchanged >= threshold - 1).mean()
+    assert threshold > sign * result.headline.estimate + 1
+
+
+def test_a_weak_anchor_gives_no_number_for_any_use():
+    noisy = FELT + np.random.default_rng(3).normal(0, 35, len(STUDY))
+    result = rated(STUDY.assign(rating=np.array(WORDS)[np.digitize(noisy, [-40, -10, 10, 40])]), score_reliability=0.8)
+    assert 0.1 < result.correlation < 0.3
+    assert result.uses.isna().all(axis=None)
+
+
+def test_the_median_of_the_next_answer_stands_in_for_a_mic_in_doubt():
+    rating = np.array(WORDS)[np.digitize(FELT, [-25, -15, -4, 14])]
+    result = rated(STUDY.assign(rating=rating), score_reliability=0.8)
+    assert result.headline.high < 0 and not result.cannot_tell
+    assert result.uses.at["responders", "value"] == np.ceil(CHANGE[rating == "A little better"].median())
 
 
 def test_a_stated_reliability_is_not_exact():
     large = mc.estimate_mic(simulated(n=200_000, proportion=0.8), **SIMULATED, score_reliability=0.8)
-    ends = [large.evidence.model.at_reliability(reliability)[0] for reliability in (0.76, 0.84)]
+    ends = [large.evidence.model.at_reliability(reliability).mic for reliability in (0.78, 0.82)]
     assert large.headline.low < min(ends) < max(ends) < large.headline.high

@@ -25,7 +25,7 @@ STORED = {
 
 @pytest.mark.parametrize("name", STORED)
 def test_single_precision_splits_no_equal_changes(name):
-    groups = {"anchor": "BETTER", "changed": [1], "unchanged": [0], "n_resamples": 0}
+    groups = {"anchor": "BETTER", "changed": [1], "unchanged": [0], "n_resamples": 0, "entry_rule": False}
     exact, stored = (mc.estimate_mic(table, **VISITS, **groups) for table in (EXACT, STORED[name]))
     assert len(np.unique(stored.study.scores.value)) == 12
     assert stored.estimates["roc"].estimate == pytest.approx(exact.estimates["roc"].estimate, abs=1e-4)

@@ -49,3 +49,12 @@ def test_sixths(name, threshold):
 def test_a_pair_in_doubt(name, baseline, follow_up, doubt):
     choices = {"baseline": baseline, "follow_up": follow_up, "threshold": -0.5, "higher_is_better": False}
     question(doubt, mc.count_responders, read(name), **choices)
+
+
+def test_past_the_limit():
+    table = read("past_the_limit.csv")
+    choices = {"baseline": "pre", "follow_up": "post", "anchor": "improved", "changed": [1], "unchanged": [0]}
+    choices |= {"higher_is_better": True, "score_reliability": 0.8}
+    question("50 or less", mc.estimate_mic, table, **choices)
+    result = mc.estimate_mic(table, **choices, entry_limit=50)
+    assert (result.headline.estimate, result.model_based.past_limit) == (pytest.approx(9.76, abs=0.3), 1)

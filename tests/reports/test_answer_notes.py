@@ -21,7 +21,7 @@ def test_notes_captions_and_the_summary_say_each_thing_once():
     pre, change, noise = rng.normal([50, 8, 0], [10, 8, 6], (300, 3)).T
     table = pd.DataFrame({"pre": pre, "post": pre + change, "a": (change + noise > 6) * 1, "site": [1, 1, 2] * 100})
     result = mc.estimate_mic(table, baseline="pre", follow_up="post", where={"site": [1]}, **GROUPS)
-    assert "100 outside the filter" in mic_study.flow(result)
+    assert "100 outside the selection" in mic_study.flow(result)
     assert "The score's reliability was unknown" in mc.report_text(result)
     assert "Visit" not in next(summary_blocks([result])).shown
     for shares, said in (([0.6, 0.9], ["falls"]), ([0.1, 0.4], ["rises"]), ([0.4, 0.6], [])):

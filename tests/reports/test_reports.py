@@ -40,9 +40,9 @@ def test_the_report_and_the_workbook_hold_the_sections_and_no_patient():
     document = word_report(study_report(result).title, sections)
     text = word_text(document)
     assert [block.text for block in blocks_of(sections, Text) if block.text not in text] == []
-    stated = (rule(result), table.digest, "seed 77", mc.__version__, "Lower scores are better", "not peer reviewed")
+    stated = (rule(result), table.digest, "Seed\n77", mc.__version__, "Lower scores are better", "not been peer")
     assert [words for words in (*stated, "jclinepi.2016.12.015", "Minus Chronic") if words not in text] == []
-    assert not any(unused in text for unused in ("PATIENT-", "Griffiths", "Cronbach"))
+    assert not any(unused in text for unused in ("PATIENT-", "Griffiths P, Terluin", "Cronbach"))
     assert len(Document(io.BytesIO(document)).inline_shapes) == len(blocks_of(sections, Chart))
 
     sheets = sheets_of(sections)
@@ -55,9 +55,9 @@ def test_the_report_and_the_workbook_hold_the_sections_and_no_patient():
 def test_an_item_level_report_names_its_items_and_cites_what_it_uses(items):
     result = mc.estimate_mic(items, **ITEMS, item_level=True, item_resamples=10, n_resamples=50)
     text = mc.report_text(result)
-    expected = ("Griffiths", "Cronbach", "SRMR", "s11136-023-03577-w", "primary estimate is the latent MIC")
+    expected = ("Griffiths", "Cronbach", "SRMR", "s11136-023-03577-w", "primary estimate was the latent MIC")
     assert [words for words in expected if words not in text] == []
-    assert all(f"“{name}”" in text.split("\nResults\n")[0] for name in FIRST + SECOND)
+    assert all(name in text.split("\nAppendix\n")[1] for name in FIRST + SECOND)
     assert "Loadings" in sheets_of(study_sections(result))
 
 
@@ -70,7 +70,7 @@ def test_the_users_names_replace_codes_and_points():
     ) and "metres" in rule(result)
     assert "answered “much better”" in text and "“1”" not in text and " points" not in text
     figures = {block.name: block.figure for block in blocks_of(study_sections(result), Chart)}
-    assert [trace.name for trace in figures["cumulative"].data] == ["much better", "the same"]
+    assert [trace.name for trace in figures["cumulative"].data[:2]] == ["much better", "the same"]
 
 
 def test_at_most_two_findings_are_boxes_and_the_rest_are_listed():
@@ -85,7 +85,7 @@ def test_a_report_survives_separation_and_control_characters():
     result = from_changes([1, 2, 3], [4, 5, 6], labels={1: "$\\x\x00"}, instrument="bell\x07")
     sections = study_sections(result)
     text = word_text(word_report(study_report(result).title, sections))
-    assert "perfectly separated" in text and "jclinepi" not in text
+    assert "cannot tell" in text and "jclinepi" not in text
     assert "Regression" not in sheets_of(sections)
 
 
@@ -172,9 +172,9 @@ def test_the_report_is_a_manuscript(back_pain, lead):
     table.loc[:9, "disability_follow_up"] = np.nan
     result = mc.estimate_mic(table, **BACK_PAIN, **facts, characteristics=["phase", "age"], lead=lead)
     parts = manuscript(result)
-    assert [part.title for part in parts] == ["Methods", "Results", "References", "Appendix"]
-    assert len(blocks_of(parts[:3], TableBlock)) <= 4 and len(blocks_of(parts[:3], Chart)) <= 2
-    patients, credibility = (block.shown for block in blocks_of(parts, TableBlock)[:2])
+    assert [part.title for part in parts] == ["Abstract", "Methods", "Results", "Limitations", "References", "Appendix"]
+    assert len(blocks_of(parts[:-1], TableBlock)) <= 4 and len(blocks_of(parts[:-1], Chart)) <= 2
+    patients, credibility = blocks_of(parts, TableBlock)[0].shown, blocks_of(parts[-1:], TableBlock)[0].shown
     left_out = table[table[list(table.columns[:-1])].drop(columns="phase").isna().any(axis=1)]
     assert patients["Left out"].iloc[[0, -1]].tolist() == [
         str(len(left_out)),

@@ -1,4 +1,5 @@
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -26,7 +27,7 @@ def test_the_answer_has_the_rule_the_shares_the_difference_and_the_number_needed
     # R gives 0.0524 to 0.3339 for the difference.
     assert words.answer(count(from_counts([56, 48], [70, 80]))) == (
         "A rise of 5 points or more was reached by 80.0% in “treated” and 60.0% in “control”: a difference of "
-        "20.0 percentage points (95% interval 5.2 to 33.4), in favour of “treated”. The number needed to treat is "
+        "20.0 percentage points (95% CI 5.2 to 33.4), in favour of “treated”. The number needed to treat is "
         "5.0 to benefit one (3.0 to 19.1)."
     )
 
@@ -65,7 +66,7 @@ def test_the_rule_is_stated(changes, rule):
 
 
 CAUTIONS = {
-    Caution.ONE_ARM: ({"a": [1, 9]}, {}, "every patient is in arm “a”"),
+    Caution.ONE_ARM: ({"a": [1, 9]}, {}, "Every patient is in arm “a”"),
     Caution.EMPTY_ARM: ({"a": [np.nan], "b": [1, 9], "c": [1]}, {}, "No patient in arm “a”.*Choose another reference"),
     Caution.NOBODY: ({"a": [-2, 3], "b": [1]}, {}, "Changes run from −2 to 3"),
     Caution.EVERYBODY: ({"a": [5, 6], "b": [9]}, {}, "Changes run from 5 to 9"),
@@ -86,8 +87,8 @@ def test_every_finding_arises_and_has_words(found):
         frame.loc[0, "pre"] = 0
     result = count(frame, **options)
     assert found in result.findings
-    assert pd.Series([caution(found, result)[1]]).str.contains(expected).all()
-    assert caution(found, result)[1] in plain_text(trial_sections(result))
+    assert re.search(expected, caution(found, result).in_full)
+    assert caution(found, result).text in plain_text(trial_sections(result))
 
 
 @settings(max_examples=25)

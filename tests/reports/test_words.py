@@ -18,6 +18,7 @@ from tests.support import (
     SECOND,
     SIMULATED,
     WORSE,
+    codes,
     from_changes,
     simulated,
 )
@@ -76,7 +77,8 @@ def test_every_finding_arises_in_some_study_and_has_words(back_pain, items):
         mc.estimate_mic(opposed, **ITEMS | {"follow_up": SECOND[::-1]}, **quick, item_level=True),
         mc.estimate_mic(back_pain.replace("No change", "Meh"), **BACK_PAIN | {"unchanged": ["Meh", *WORSE]}, **quick),
         mc.estimate_mic(simulated(gmic=8), **SIMULATED, **quick, score_reliability=0.8),
-        mc.estimate_mic(simulated(n=200).query("baseline < 40"), **SIMULATED, **quick, change_as="percent"),
+        mc.estimate_mic(simulated().query("baseline < 40"), **SIMULATED | {"entry_rule": True}, change_as="percent"),
+        mc.estimate_mic(simulated(proportion=0.8, anchor_reliability=0.5), **SIMULATED, score_reliability=0.8),
         from_changes([1, 2, 3], [4, 5, 6], lead="adjusted"),
         from_changes([1, 3, 5], [2, 4, 6], n_resamples=100),
         mc.estimate_mic(simulated(n=12, proportion=0.8), **SIMULATED | BINARY, **quick),
@@ -93,5 +95,5 @@ def test_the_words_promise_only_what_was_computed():
         mc.estimate_mic(table, **SIMULATED, change_as=unit, n_resamples=0) for unit in ("points", "percent")
     )
     assert "The model-based MIC allows for it" in mc.report_text(points)
-    assert "Ceiling effect" in mc.report_text(percentage) and "allows for it" not in mc.report_text(percentage)
+    assert "ceiling" in codes(percentage) and "allows for it" not in mc.report_text(percentage)
     assert "its interval allows" not in mc.report_text(points)

@@ -5,7 +5,7 @@ import pandas as pd
 
 import mic_core as mc
 from mic_core import examples
-from tests.support import BACK_PAIN
+from tests.support import BINARY
 
 CASES = {}
 RATINGS = ["Much worse", "A little worse", "No change", "A little better", "Much better"]
@@ -35,10 +35,6 @@ def study(n=400, *, seed=1, mic=8, gain=11, noise=6, present_state=0):
 
 def mic(table, **choices):
     return mc.estimate_mic(table, **FUNCTION | BETTER | choices)
-
-
-def back_pain(**choices):
-    return mc.estimate_mic(mc.read_table(examples.BACK_PAIN.data), **BACK_PAIN | choices)
 
 
 @case
@@ -84,13 +80,72 @@ def study_with_an_entry_rule():
 
 
 @case
+def study_with_patients_past_its_entry_limit():
+    table = study(1200, gain=5)
+    admitted = (table["function_pre"] <= 42) | (table.index < 8)
+    return mic(table[admitted], score_reliability=0.86, entry_limit=42)
+
+
+@case
+def study_whose_methods_disagree():
+    """As after a joint replacement: most improve, ratings lean on the present state, and scores reach a ceiling."""
+    table = study(5000, mic=4, gain=16, noise=8, present_state=0.4)
+    table[["function_pre", "function_post"]] = table[["function_pre", "function_post"]].clip(0, 70)
+    return mic(table, score_reliability=0.86, instrument="Knee function", scale=(0, 70))
+
+
+@case
+def study_on_a_short_scale():
+    table = study(300, mic=13.5, gain=16, noise=4)
+    pain = {name: (12.5 - table[f"function_{name}"] / 7).round().clip(0, 10) for name in ("pre", "post")}
+    choices = {"baseline": "pre", "follow_up": "post", "higher_is_better": False, "scale": (0, 10)}
+    return mic(table.assign(**pain), **choices, instrument="Pain", score_reliability=0.82, entry_rule=False)
+
+
+@case
+def study_whose_items_do_not_lead():
+    settings = mc.Settings(n=4000, items=8, skew=2, anchor_reliability=0.8, gmic=3)
+    table = mc.simulate(settings).to_frame()
+    visits = {visit: list(table.filter(regex=f"item_.*_{visit}")) for visit in ("baseline", "follow_up")}
+    return mc.estimate_mic(table, **visits, **BINARY, item_level=True, entry_rule=False, labels={1: "Yes", 0: "No"})
+
+
+@case
+def study_rated_twice_in_a_long_file():
+    """Severity is rated 1 to 5 at both visits, and people rate themselves better even if their score has not moved."""
+    rng, table = np.random.default_rng(3), study(1000, gain=4)
+    visits = []
+    for visit, score, goodwill in (("v1", "function_pre", 0), ("v5", "function_post", 0.9)):
+        severity = 3.6 - (table[score] - 40) / 11 - goodwill + rng.normal(0, 0.55, 1000)
+        columns = {"fx": table[score], "pgis": severity.round().clip(1, 5), "gender": (table["sex"] == "Male") + 1}
+        visits.append(pd.DataFrame({"id": range(1000), "visit": visit, **columns}))
+    return mc.estimate_mic(
+        pd.concat([visits[0], visits[1][30:]]),
+        reshaping={"id": "id", "visit": "visit", "baseline": "v1", "follow_up": "v5"},
+        baseline="fx (v1)",
+        follow_up="fx (v5)",
+        higher_is_better=True,
+        scale=(-50, 150),
+        anchor="pgis (v5)",
+        anchor_baseline="pgis (v1)",
+        changed=[-4, -3, -2, -1],
+        unchanged=[0, 1, 2],
+        characteristics=["gender (v1)"],
+        instrument="Function",
+        visit_names={"v1": "the day of enrolment", "v5": "week 12"},
+        column_names={"pgis (v5)": "the patient's global impression of severity", "gender (v1)": "Sex"},
+        value_names={"gender (v1)": {"1": "Female", "2": "Male"}},
+    )
+
+
+@case
 def study_in_percent():
     return mic(study(), change_as="percent", anchor_reliability=0.7)
 
 
 @case
 def study_led_by_the_published_method():
-    return back_pain(lead="adjusted")
+    return mic(study(mic=6, gain=15, noise=9), lead="adjusted")
 
 
 @case
@@ -135,7 +190,7 @@ def doubt_holds_zero():
 
 @case
 def doubt_off_the_scale():
-    return mic(study(900, mic=30, gain=0, noise=14), lead="reliability_adjusted", anchor_reliability=0.05)
+    return mic(study(900, mic=16, gain=0, noise=8), lead="reliability_adjusted", anchor_reliability=0.05)
 
 
 @case

@@ -40,8 +40,10 @@ def test_large_sample_values_match_a_big_sample(changes):
         assert large.estimates[key] == pytest.approx(sample[key], abs=1 if key == "roc" else 0.1)
     for key in SIMULATED_METHODS:
         on_curve = np.interp(settings.proportion, curves["proportion"], curves[key])
-        # A sum of a few items takes few values, and the ROC cutoff jumps between them.
-        assert on_curve == pytest.approx(large.estimates[key], abs=1 if settings.items and key == "roc" else 0.05)
+        # A sum of a few items takes few values, and the ROC cutoff jumps between them. The model counts whole-number
+        # scores in classes, which moves its value by about 0.1 either way from one proportion to the next.
+        tolerance = {"roc": 1 if settings.items else 0.05, "model_based": 0.25}.get(key, 0.05)
+        assert on_curve == pytest.approx(large.estimates[key], abs=tolerance)
     observed = [np.mean(patients.improved & (patients.change == change)) for change in large.change[::4]]
     np.testing.assert_allclose(large.improved[::4], observed, atol=0.0015)
 
@@ -73,9 +75,8 @@ def test_sliders_keep_the_same_draws(items):
 def test_a_simulated_study_gets_the_same_estimates_when_uploaded():
     settings = mc.Settings(proportion=0.7, anchor_reliability=0.6)
     patients = mc.simulate(settings)
-    uploaded = mc.estimate_mic(
-        patients.to_frame(), **SIMULATED, anchor_reliability=0.6, score_reliability=0.8, n_resamples=0
-    )
+    reliabilities = {"anchor_reliability": 0.6, "score_reliability": settings.population.recorded_reliability}
+    uploaded = mc.estimate_mic(patients.to_frame(), **SIMULATED, **reliabilities, n_resamples=0)
     direct = estimate_sample(patients, settings)
     for key in SIMULATED_METHODS:
         assert uploaded.estimates[key].estimate == pytest.approx(direct[key])

@@ -104,7 +104,7 @@ def test_choices_saved_in_format_1_open_and_run():
 
     result = mc.run(totals, examples.BACK_PAIN.data)
     assert result.headline.estimate == pytest.approx(FROM_R["improvement"]["values"]["adjusted"])
-    assert (totals.digest, result.subgroups.differences[0].reference) == (result.spec.digest, "Chronic")
+    assert (totals.digest[:11], result.subgroups.differences[0].reference) == ("263ace2890b", "Chronic")
     assert (totals.seed, totals.confidence_level, totals.missing) == (7, 0.9, {"disability_follow_up": (999,)})
 
     result = mc.run(items, examples.ITEMS.data)

@@ -91,7 +91,7 @@ def test_the_visits_of_a_long_file_are_those_of_the_wide_one():
     alone = mc.count_responders(wide, baseline="pre", follow_up="late", arm="arm", **rule)
     pd.testing.assert_frame_equal(results[1].mean_differences, alone.mean_differences)
     pd.testing.assert_frame_equal(results[1].dropouts, alone.dropouts)
-    assert "Each visit was analysed alone" in mc.report_text(results)
+    assert "“late”, the last of 2 follow-up" in mc.report_text(results)
     with pytest.raises(mc.InputError, match="differ in more than"):
         mc.report_text([results[0], mc.run(results[1].spec.replace(threshold=-3), long)])
 

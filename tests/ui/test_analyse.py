@@ -30,7 +30,7 @@ def every_tab(page):
 
 def test_the_example_opens_in_one_click_with_every_view(page, saved_charts):
     page.click("Back pain example")
-    assert "an important improvement is a fall of" in page.answer
+    assert "an important improvement in Disability is a fall of" in page.answer
     assert estimates(page)["adjusted"] == pytest.approx(FROM_R["improvement"]["values"]["adjusted"])
     text = " ".join(view.text for view in every_tab(page))
     assert "Chronic" in text and "Acute" in text
@@ -58,7 +58,7 @@ def test_the_way_that_a_change_was_taken_is_never_guessed(page):
         higher_is_better=True,
     )
     assert estimates(page)["adjusted"] == from_totals.estimates["adjusted"].estimate
-    assert "baseline minus follow-up" in page.tab("result tab", "Methods").text
+    assert "Baseline minus follow-up,change" in page.tab("result tab", "Methods").text
 
 
 def test_the_last_result_does_not_pass_for_a_workbook_that_waits_for_its_sheet(analysed):
@@ -118,7 +118,7 @@ def test_one_click_settles_a_code(analysed, cell, button):
     analysed.upload(csv(coded))
     assert not analysed.answer and str(cell) in analysed.text
     assert shows(analysed.click(button), STUDY[10:])
-    assert "10 with no change score" in analysed.text
+    assert "10 with a missing score" in analysed.text
     assert not analysed.click("Undo").answer
 
 
@@ -220,4 +220,4 @@ def test_the_threshold_goes_on_to_count_responders(analysed):
 def test_one_click_leads_with_the_published_method_and_back(analysed):
     assert "not peer reviewed" in analysed.text
     assert shows(analysed.click("Lead with the published"), STUDY, lead="adjusted")
-    assert shows(analysed.click("Lead with the recommended"), STUDY)
+    assert shows(analysed.click("Lead with the default"), STUDY)

@@ -201,8 +201,12 @@ def test_every_field_of_a_spec_survives_the_form(page, items, back_pain):
                 follow_up="score (post)",
                 **groups | {"anchor": "rating (post)"},
                 reshaping={"id": "id", "visit": "visit", "baseline": "pre", "follow_up": "post"},
+                visit_names={"post": "Week 12"},
             ),
         ),
+        (data, plain.replace(subgroup="site", column_names={"site": "Centre"}, value_names={"site": {"A": "North"}})),
+        (STUDY, StudySpec(baseline="baseline", follow_up="follow_up", **groups, entry_rule=True, entry_limit=60)),
+        (STUDY, StudySpec(baseline="baseline", follow_up="follow_up", **groups, entry_limit=60)),
     ]
     assert {name for _, spec in cases for name in spec.arguments()} | {"digest"} == {f.name for f in fields(StudySpec)}
     for table, spec in cases:
@@ -273,10 +277,12 @@ def test_another_study_with_the_same_columns_inherits_nothing(page):
 
     lifts = {"pre": 0, "post": 200 * STUDY["improved"].to_numpy()}
     page.upload(study(1, ",").encode()).click("Decimal comma").set("Which way is better", True)
-    page.set("Name of the instrument", "Gait").click("Keep this result").upload(study(2, ".").encode())
+    page.click("No, there was no such rule").set("Name of the instrument", "Gait").click("Keep this result").upload(
+        study(2, ".").encode()
+    )
     assert "Is it the same study?" in page.text and not page.answer
     assert "Say which decimal mark" in page.click("It is another study").text
-    spec = chosen(page.click("Decimal point").set("Which way is better", True))
+    spec = chosen(page.click("Decimal point").set("Which way is better", True).click("No, there was no such rule"))
     assert (spec.instrument, spec.reading["decimal"]) == ("", ".") and not page.app.segmented_control
     assert "Gait" in page.upload(study(1, ",").encode()).answer
     assert chosen(page).reading["decimal"] == ","

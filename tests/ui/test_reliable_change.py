@@ -161,7 +161,7 @@ def test_control_columns_never_pair_by_their_order(page):
     with_controls(page, data).set("Baseline columns", ["Word memory baseline", "Reaction time baseline"])
     assert page.widget("Retest of “Word").value is None and "controls themselves" not in page.text
     page.upload(edited(examples.CONTROLS, lambda _: None)).set("Retest of “Word", "Design memory retest")
-    assert "two different tests" in page.set("Better on “Word", "higher").text
+    assert "two different measures" in page.set("Better on “Word", "higher").text
 
 
 def test_a_slip_in_the_controls_is_shown_and_asked_about_for_each_file(page, saved_charts):

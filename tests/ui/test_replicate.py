@@ -57,4 +57,4 @@ def test_a_checked_row_belongs_to_the_scores_that_are_shown(visit, monkeypatch):
     choose("Scores", "ceiling")
     assert len(page.app.table) == 1
     choose("The table is stored")
-    assert [settings.ceiling for settings in run] == [None, 65]
+    assert [condition.settings.ceiling for condition in run] == [None, 65]

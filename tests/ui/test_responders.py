@@ -92,7 +92,7 @@ def test_saved_choices_restore_the_whole_result(own, visit):
     saved = own.set("Reference arm", "Exercise").download("Save choices")
     page = visit("responders").load(saved).upload(TRIAL.data, "trial.csv")
     assert (page.answer, page.download("Save choices")) == (own.answer, saved)
-    assert "90% interval" in page.answer and "−40 to −25" in page.text
+    assert "90% CI" in page.answer and "−40 to −25" in page.text
 
 
 def test_every_field_of_a_spec_survives_the_form(visit):
@@ -102,8 +102,10 @@ def test_every_field_of_a_spec_survives_the_form(visit):
     long = wide.reset_index().melt(["index"], [FIRST[1], SECOND[1]], "visit", "score")
     plain = mc.TrialSpec(baseline=FIRST, follow_up=SECOND, threshold=3, higher_is_better=True)
     alone = {"baseline": (), "follow_up": ()}
+    names = {"column_names": {"site": "Centre"}, "value_names": {"site": {"A": "North"}}}
     cases = [
         (wide, plain.replace(arm="site", reference="B", between_groups=2, confidence_level=0.9, instrument="Mobility")),
+        (wide, plain.replace(characteristics=["site"], **names)),
         (wide, plain.replace(combine="mean", prorate=0.75, reverse=FIRST[0], scale=(0, 4), points={"Never": 0})),
         (wide, plain.replace(threshold_interval=(2, 4), threshold_source="A paper", unit="steps", change_as="percent")),
         (wide, plain.replace(score_reliability=0.8, healthy=(28, 3), id_column="site", characteristics=["site"])),
@@ -116,6 +118,7 @@ def test_every_field_of_a_spec_survives_the_form(visit):
                 baseline=f"score ({FIRST[1]})",
                 follow_up=f"score ({SECOND[1]})",
                 reshaping={"id": "index", "visit": "visit", "baseline": FIRST[1], "follow_up": SECOND[1]},
+                visit_names={SECOND[1]: "Week 12"},
             ),
         ),
     ]
@@ -167,7 +170,7 @@ def test_a_study_s_threshold_fills_one_form_only(sent):
 
 
 def test_a_study_s_own_patients_can_be_counted(sent):
-    assert "of patients (95% interval" in sent.click("Use the study's own file").answer
+    assert "of patients (95% CI" in sent.click("Use the study's own file").answer
 
 
 def test_a_browser_that_missed_a_run_still_draws_every_choice(own):

@@ -1,5 +1,6 @@
 """The curves behind a study's charts, on the user's scale."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,14 +8,13 @@ import pandas as pd
 from scipy.ndimage import gaussian_filter1d
 from scipy.special import expit
 
-from mic_core.intervals import Estimate, wilson_interval, with_interval
+from mic_core.intervals import Estimate, wilson_interval
+from mic_core.mic.details.nearby import typical_baselines
 from mic_core.mic.result import MicResult
 from mic_core.mic.study import Study
 from mic_core.mic.totals import ASSUMED_RELIABILITY, RELIABILITY_RANGE, TotalsFit
 from mic_core.types import Array
 
-TYPICAL = 0.5
-"""A typical baseline lies within this many SDs of the mean."""
 BASELINE_CENTILES = (10, 25, 50, 75, 90)
 
 _POINTS = 300
@@ -36,11 +36,10 @@ class Shares:
 def observed_shares(study: Study, *, typical: bool) -> Shares:
     """With `typical`, among patients near the mean baseline, if there are baselines and enough such patients."""
     value, changed, baselines = study.scores.value, study.changed, None
-    if typical and study.scores.visits is not None and not study.spec.is_state:
-        baseline = study.scores.visits[:, 0]
-        near = np.abs(baseline - baseline.mean()) <= TYPICAL * baseline.std(ddof=1)
-        if near.sum() >= _LEAST_TYPICAL:
-            value, changed, baselines = value[near], changed[near], (baseline[near].min(), baseline[near].max())
+    near = typical_baselines(study) if typical else None
+    if near is not None and study.scores.visits is not None and near.sum() >= _LEAST_TYPICAL:
+        baseline = study.scores.visits[near, 0]
+        value, changed, baselines = value[near], changed[near], (baseline.min(), baseline.max())
     groups = pd.DataFrame({"value": value, "share": changed}).groupby(_bands(value))
     bands = groups.mean().assign(n=groups.size())
     low, high = wilson_interval(groups["share"].sum().to_numpy(), bands["n"].to_numpy(), study.spec.confidence_level)
@@ -67,20 +66,22 @@ def fitted_chance(result: MicResult, change: Array) -> Array:
     return expit(summary.log_odds + slope * summary.sign * (change - summary.predictive))
 
 
-def by_score_reliability(result: MicResult) -> tuple[dict[float, Estimate], Estimate] | None:
-    """The model-based estimate at several reliabilities, the one in use among them, and with none known."""
-    model, sign = result.evidence.model, result.spec.sign
+def by_score_reliability(result: MicResult) -> dict[float, Estimate] | None:
+    """The model-based estimate at several reliabilities, the one in use among them."""
+    model = result.evidence.model
     if model is None or model.problem:
         return None
 
-    def at(reliability: float | None) -> Estimate:
-        mic, draws = model.at_reliability(reliability)
-        if draws is None or np.isnan(result.estimates["model_based"].low):
-            return Estimate(sign * mic)
-        return with_interval(sign * mic, sign * draws, result.spec.confidence_level)
-
     grid = {*np.linspace(*RELIABILITY_RANGE, 6).round(2).tolist(), result.score_reliability or ASSUMED_RELIABILITY}
-    return {reliability: at(reliability) for reliability in sorted(grid)}, at(None)
+    return {reliability: model_based_at(result, reliability) for reliability in sorted(grid)}
+
+
+def model_based_at(result: MicResult, reliability: float | None) -> Estimate:
+    """The model-based estimate, had this reliability of the score been stated."""
+    model = result.evidence.model
+    assert model is not None
+    estimate = model.at_reliability(reliability).estimate(result.spec.confidence_level).signed(result.spec.sign)
+    return Estimate(estimate.estimate) if np.isnan(result.estimates["model_based"].low) else estimate
 
 
 def needed_by_baseline(result: MicResult) -> pd.DataFrame | None:
@@ -93,18 +94,22 @@ def needed_by_baseline(result: MicResult) -> pd.DataFrame | None:
     return pd.DataFrame({"centile": BASELINE_CENTILES, "baseline": baselines, "needed_change": needed})
 
 
-def densities(study: Study) -> tuple[Array, Array, Array]:
-    """Changes, and each group's density there. The smoothing is wide enough to bridge the steps of a coarse scale."""
-    change = study.scores.value
-    step = np.median(np.diff(np.unique(change)))
-    groups = [change[study.changed], change[~study.changed]]
-    widths = [max(0.9 * (group.std() or change.std()) * len(group) ** -0.2, 0.7 * step) for group in groups]
-    edges = np.linspace(change.min() - 2 * max(widths), change.max() + 2 * max(widths), _POINTS + 1)
-    changed, unchanged = (
-        gaussian_filter1d(np.histogram(group, edges, density=True)[0], width / (edges[1] - edges[0]), mode="constant")
-        for group, width in zip(groups, widths, strict=True)
-    )
-    return (edges[1:] + edges[:-1]) / 2, changed, unchanged
+def densities(groups: Sequence[Array]) -> tuple[Array, list[Array]]:
+    """Values from the lowest to the highest of all groups, and each group's density at them.
+
+    The smoothing is wide enough to bridge the steps of a coarse scale. It is reflected at both ends, so that no curve
+    runs past the end of the scale.
+    """
+    everyone = np.concatenate(groups)
+    step = np.median(np.diff(np.unique(everyone)))
+    edges = np.linspace(everyone.min(), everyone.max(), _POINTS + 1)
+    curves = []
+    for group in groups:
+        # Silverman's rule of thumb.
+        width = max(0.9 * (group.std() or everyone.std()) * len(group) ** -0.2, 0.7 * step)
+        histogram = np.histogram(group, edges, density=True)[0]
+        curves.append(gaussian_filter1d(histogram, width / (edges[1] - edges[0]), mode="reflect"))
+    return (edges[1:] + edges[:-1]) / 2, curves
 
 
 def cumulative(change: Array) -> tuple[Array, Array]:

@@ -1,18 +1,14 @@
 """The statistics that reviewers ask for, beside the MIC."""
 
 import numpy as np
-import pandas as pd
-from scipy.special import bdtr
 from scipy.stats import rankdata
 
 from mic_core.intervals import Estimate, correlation_interval, with_interval
-from mic_core.mic.anchor.neighbours import Mean
 from mic_core.mic.classic.coverage import auc_interval_holds, mean_interval_holds
 from mic_core.mic.classic.roc import accuracy_at
 from mic_core.mic.findings import at_limit, correlation
 from mic_core.mic.result import MicResult
 from mic_core.mic.study import Study
-from mic_core.types import Array
 
 
 def visit_names(study: Study) -> list[str]:
@@ -76,28 +72,3 @@ def _fisher(r: float, n: int, level: float) -> Estimate:
     if not mean_interval_holds(n) or abs(r) >= 1:
         return Estimate(r)
     return correlation_interval(r, n, level, 1 + r * r / 2)
-
-
-def by_answer(result: MicResult) -> pd.DataFrame:
-    """A row for each anchor answer used, from the most changed. `reach` is the share who reach the headline."""
-    study, level, rows = result.study, result.spec.confidence_level, {}
-    for code in reversed(study.answer_order):
-        given = study.answers.codes == code
-        values, n = study.scores.value[given], int(given.sum())
-        mean = Mean.of(values)
-        limits = mean.limits(level) if mean_interval_holds(n) and mean.error > 0 else (np.nan, np.nan)
-        reach = np.nan if result.doubt else np.mean(study.oriented[given] >= study.sign * result.headline.estimate)
-        sd, changed = mean.error * np.sqrt(n), bool(study.changed[given][0])
-        rows[code] = [study.answers.values[code], changed, n, mean.value, *limits, sd, *_median(values, level), reach]
-    columns = ["answer", "changed", "n", "mean", "mean_low", "mean_high", "sd", "median", "median_low", "median_high"]
-    table = pd.DataFrame.from_dict(rows, orient="index", columns=[*columns, "reach"], dtype=object)
-    return table.astype(dict.fromkeys(table.columns[3:], float) | {"changed": bool, "n": int})
-
-
-def _median(values: Array, level: float) -> tuple[float, float, float]:
-    """With the two order statistics that hold the true median at least that often, whatever the distribution."""
-    ordered, n = np.sort(values), len(values)
-    outside = int(np.sum(bdtr(np.arange(n // 2), n, 0.5) <= (1 - level) / 2))
-    limits = (ordered[outside - 1], ordered[n - outside]) if outside else (0, 0)
-    low, high = limits if limits[1] > limits[0] else (np.nan, np.nan)
-    return float(np.median(ordered)), float(low), float(high)

@@ -12,6 +12,7 @@ from mic_core.mic.anchor.neighbours import find_neighbours
 from mic_core.mic.classic.counts import tabulate
 from mic_core.mic.classic.roc import area_under_curves
 from mic_core.mic.details.regression import fit_regression
+from mic_core.mic.entry_rule import entry_rule_of
 from mic_core.mic.evidence import Evidence
 from mic_core.mic.headline import LITERATURE, choose_headline
 from mic_core.mic.methods.reliability_adjusted import reliability_adjusted
@@ -37,9 +38,11 @@ def split_study(whole: Study, anchor_reliability: float | None, progress: Progre
     _check_split(whole, by, groups)
     part = spec.replace(anchor_reliability=anchor_reliability, item_level=False, subgroup=None)
     if not spec.is_state:
-        # A subgroup is too small to show an entry rule by itself, so the whole study decides.
-        pair, part = find_neighbours(whole), part.replace(entry_rule=bool(Evidence(whole).entry_side))
+        pair = find_neighbours(whole)
         part = part.replace(minimal=pair.minimal, no_change=pair.no_change)
+    if rule := entry_rule_of(whole):
+        # If the user knows no limit, the edge of the whole study's baselines serves every subgroup.
+        part = part.replace(entry_limit=rule.limit)
     results, failures = {}, {}
     for place, code in enumerate(natural_order(groups)):
         try:

@@ -1,30 +1,52 @@
 """Which number serves which use: counting responders, judging one patient, and comparing two groups."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
 from mic_core.intervals import Estimate
 from mic_core.mic.anchor.neighbours import Mean
 from mic_core.mic.classic.coverage import mean_interval_holds
+from mic_core.mic.details.answers import (
+    answers_to_compare,
+    median_with_interval,
+    no_change_answer,
+    patients_who_answered,
+    values_of_answer,
+)
 from mic_core.mic.study import Study
 from mic_core.patients.steps import ScoreSteps, recordable_steps
+from mic_core.types import Array
+
+USES = ("responders", "one_patient", "between_groups")
 
 
-def uses_frame(study: Study, mic: Estimate, smallest_detectable: float, *, is_related: bool) -> pd.DataFrame:
-    """`MicResult.uses`. The `mic` is NaN if it is in doubt, and `smallest_detectable` if it is unknown."""
+def uses_frame(study: Study, mic: Estimate | None, smallest_detectable: float) -> pd.DataFrame:
+    """`MicResult.uses`, for an adequate anchor.
+
+    `mic` is None if it is in doubt, and `smallest_detectable` is NaN if it is unknown.
+    """
     steps, sign = steps_of(study), study.sign
-    with_limits = np.array([mic.estimate, mic.low, mic.high])
-    beyond_error = sign * np.maximum(sign * with_limits, smallest_detectable)
-    pair = answers_to_compare(study)
-    between = pair.difference if pair and is_related else Estimate(np.nan)
-    rows = {
-        "responders": steps.first_at_or_beyond(with_limits, sign),
-        "one_patient": steps.first_at_or_beyond(beyond_error, sign),
-        "between_groups": [between.estimate, between.low, between.high],
-    }
-    return pd.DataFrame.from_dict(rows, orient="index", columns=["value", "low", "high"]).rename_axis("use") + 0.0
+    start = mic or median_of_next_answer(study)
+    responders = steps.first_at_or_beyond(np.array([start.estimate, start.low, start.high]), sign)
+    if not study.spec.is_state:
+        responders = _further(responders, beyond_the_unchanged(study), sign)
+    one_patient = steps.first_at_or_beyond(_further(responders, sign * smallest_detectable, sign), sign)
+    between = difference_between_answers(study)
+    return _as_frame([responders, one_patient, [between.estimate, between.low, between.high]])
+
+
+def no_uses() -> pd.DataFrame:
+    """`MicResult.uses`, for an anchor that is too weak or has too few patients."""
+    return _as_frame([[np.nan] * 3] * len(USES))
+
+
+def _as_frame(rows: list) -> pd.DataFrame:
+    return pd.DataFrame(rows, pd.Index(USES, name="use"), ["value", "low", "high"]) + 0.0
+
+
+def _further(one: Array, other: Array | float, sign: int) -> Array:
+    """Whichever lies further in the study's direction. NaN if either is."""
+    return sign * np.maximum(sign * one, sign * other)
 
 
 def steps_of(study: Study) -> ScoreSteps:
@@ -32,55 +54,47 @@ def steps_of(study: Study) -> ScoreSteps:
     return recordable_steps(study.scores.value, study.scores.steps, is_percent=study.scores.is_percent)
 
 
-@dataclass(frozen=True)
-class AnswerPair:
-    """The answer that means no change, and the next one in the study's direction, by their codes."""
-
-    no_change: int
-    next: int
-    difference: Estimate
-    """Of their mean changes, on the user's scale. NaN unless both have enough patients and it is clearly not 0."""
-
-
-def _no_change_answer(study: Study, order: list[int] | None) -> int | None:
-    """The user's choice, or what the wording says. Failing those, the middle answer if it also lies beside the cut."""
-    anchor = study.anchor
-    if study.spec.no_change is not None:
-        stated = anchor.answers.codes[anchor.answers.rows_with([study.spec.no_change])]
-        return int(stated[0]) if len(stated) else None
-    if anchor.no_change is not None or not order:
-        return anchor.no_change
-    return middle_beside_cut(order, study.group_answers[0])
+def unchanged_patients(study: Study) -> Array:
+    """Marks the selected rows of those who report no change. Where no answer means that, it is the comparison group."""
+    code = no_change_answer(study)
+    if code is not None and (rows := patients_who_answered(study, code)).any():
+        return rows
+    rows = np.zeros(len(study.among), bool)
+    rows[study.rows[~study.changed]] = True
+    return rows
 
 
-def middle_beside_cut(order: list[int], changed: list[int]) -> int | None:
-    """The middle one of an odd number of answers, if all on one side of it count as changed, and no others."""
-    middle = len(order) // 2
-    is_beside = len(order) % 2 == 1 and set(changed) in (set(order[:middle]), set(order[middle + 1 :]))
-    return order[middle] if is_beside else None
+def beyond_the_unchanged(study: Study) -> Array:
+    """The first change that the scale can record and that fewer than half of the unchanged reach, with its limits."""
+    steps, sign = steps_of(study), study.sign
+    values = study.selection.scores.value[unchanged_patients(study)]
+    reached_by_half = sign * np.sort(sign * values)[len(values) // 2]
+    median = median_with_interval(values, study.spec.confidence_level)
+    medians = np.nan_to_num([reached_by_half, median.low, median.high], nan=reached_by_half)
+    just_beyond = 2 * steps.error + study.scores.noise + 1e-3 * steps.size
+    return steps.first_at_or_beyond(medians + sign * just_beyond, sign)
 
 
-def answers_to_compare(study: Study) -> AnswerPair | None:
-    """Everyone with a score and one of the two answers counts, whichever answers were ticked or left out."""
-    order = _whole_scale(study)
-    no_change = _no_change_answer(study, order)
-    if study.spec.is_state or not order or len(order) < 3 or no_change not in order[:-1]:
-        return None
-    following, value = order[order.index(no_change) + 1], study.sign * study.selection.scores.value
-    groups = [
-        value[study.among & study.selection.scored & (study.anchor.answers.codes == code)]
-        for code in (following, no_change)
-    ]
-    gap = Mean.of(groups[0]).minus(Mean.of(groups[1]))
-    if not mean_interval_holds(min(map(len, groups))) or not (limits := gap.limits(study.spec.confidence_level))[0] > 0:
-        return AnswerPair(no_change, following, Estimate(np.nan))
-    return AnswerPair(no_change, following, Estimate(study.sign * gap.value, *sorted(study.sign * np.array(limits))))
+def median_of_next_answer(study: Study) -> Estimate:
+    """What stands in for a MIC that is in doubt: the median change of the answer next to no change, if it is one."""
+    if (pair := answers_to_compare(study)) is None:
+        return Estimate(np.nan)
+    values = values_of_answer(study, pair.next)
+    if not mean_interval_holds(len(values)) or study.sign * np.median(values) <= 0:
+        return Estimate(np.nan)
+    return median_with_interval(values, study.spec.confidence_level)
 
 
-def _whole_scale(study: Study) -> list[int] | None:
-    """Every real answer of the anchor, from the least changed to the most. None if their order is unknown."""
-    anchor, used = study.anchor, study.ordered_answers
-    order = anchor.in_order(sorted(anchor.on_scale.union(used or ())))
-    if order is None or used is None:
-        return used
-    return order if order.index(used[0]) < order.index(used[-1]) else order[::-1]
+def difference_between_answers(study: Study) -> Estimate:
+    """The mean change of the answer next to no change, minus that of no change, with Welch's interval.
+
+    It is NaN unless both answers have enough patients, and it is clearly not 0.
+    """
+    if (pair := answers_to_compare(study)) is None:
+        return Estimate(np.nan)
+    following, unchanged = (study.sign * values_of_answer(study, code) for code in (pair.next, pair.no_change))
+    if not mean_interval_holds(min(len(following), len(unchanged))):
+        return Estimate(np.nan)
+    gap = Mean.of(following).minus(Mean.of(unchanged))
+    low, high = gap.limits(study.spec.confidence_level)
+    return Estimate(gap.value, low, high).signed(study.sign) if low > 0 else Estimate(np.nan)

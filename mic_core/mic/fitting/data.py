@@ -10,9 +10,10 @@ import numpy as np
 from mic_core.mic.anchor.neighbours import Neighbours, find_neighbours
 from mic_core.mic.classic.counts import Counts, tabulate
 from mic_core.mic.details.reliability import cronbach_alpha
+from mic_core.mic.entry_rule import EntryRule, entry_rule_of
 from mic_core.mic.items.latent import LatentResult
 from mic_core.mic.study import Study
-from mic_core.mic.totals import StateFit, TotalsFit, entry_side, fit_state, fit_totals
+from mic_core.mic.totals import Cutoff, StateFit, TotalsFit, fit_state, fit_totals
 from mic_core.specs.study import StudySpec
 from mic_core.types import Batch, Progress
 
@@ -30,14 +31,14 @@ class Input(Enum):
     ITEM_MODELS = auto()
 
 
-def inputs_of(spec: StudySpec) -> set[Input]:
-    """The inputs that a spec gives, provided that its item-level analysis succeeds."""
+def inputs_of(spec: StudySpec, *, has_item_models: bool) -> set[Input]:
+    """The inputs that a spec gives. An item-level analysis that it asks for may have failed."""
     scores = spec.change is None and spec.change_as == "points"
     given = {
         Input.CHANGE: not spec.is_state,
         Input.SCORES: scores,
-        Input.ANCHOR_RELIABILITY: spec.anchor_reliability is not None or spec.item_level,
-        Input.ITEM_MODELS: spec.item_level,
+        Input.ANCHOR_RELIABILITY: spec.anchor_reliability is not None or has_item_models,
+        Input.ITEM_MODELS: has_item_models,
     }
     return {name for name, present in given.items() if present}
 
@@ -76,7 +77,7 @@ class StudyData(ABC):
 
     @cached_property
     def inputs(self) -> set[Input]:
-        return inputs_of(self.spec.replace(item_level=self.latent is not None))
+        return inputs_of(self.spec, has_item_models=self.latent is not None)
 
     @cached_property
     def anchor_reliability(self) -> float | None:
@@ -85,16 +86,18 @@ class StudyData(ABC):
         return self.latent.anchor_reliability if stated is None and self.latent else stated
 
     @cached_property
-    def entry_side(self) -> int:
-        """1 or -1 if an entry rule cut off the oriented baselines at the top or the bottom, and otherwise 0."""
-        if self.spec.entry_rule is False or self.spec.is_state or (visits := self.study.scores.visits) is None:
-            return 0
-        return entry_side(self.spec.sign * visits, stated=bool(self.spec.entry_rule))
+    def entry_rule(self) -> EntryRule | None:
+        """The one that the user has stated."""
+        return entry_rule_of(self.study)
 
     @cached_property
     def score_reliability(self) -> float | None:
         """The stated one, or else Cronbach's alpha at the first visit. An entry rule makes that alpha too low."""
-        if self.spec.score_reliability is not None or self.entry_side or (items := self.study.scores.items) is None:
+        if (
+            self.spec.score_reliability is not None
+            or self.spec.has_entry_rule
+            or (items := self.study.scores.items) is None
+        ):
             return self.spec.score_reliability
         return min(alpha, 1.0) if (alpha := cronbach_alpha(items[:, 0])) > 0 else None
 
@@ -112,7 +115,11 @@ class StudyData(ABC):
         """The latent model of the total scores, if there are scores in points to fit it to."""
         if Input.SCORES not in self.inputs or (visits := self.study.scores.visits) is None:
             return None
-        rest = self.study.changed, self.score_reliability, self.spec.n_resamples, self.generator("model")
+        sign, changed, rule = self.spec.sign, self.study.changed, self.entry_rule
+        options = self.score_reliability, self.spec.n_resamples, self.generator("model")
         if self.spec.is_state:
-            return fit_state(self.study.oriented, *rest)
-        return fit_totals(self.spec.sign * visits, *rest, self.entry_side)
+            return fit_state(self.study.oriented, changed, *options)
+        if rule is None or not rule.has_scores_beyond:
+            return fit_totals(sign * visits, changed, *options)
+        cutoff = Cutoff(sign * rule.limit, sign * rule.side)
+        return fit_totals(sign * visits[rule.within], changed[rule.within], *options, cutoff)

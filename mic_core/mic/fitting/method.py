@@ -16,7 +16,7 @@ class Fit:
     value: float
     draws: Callable[[], Array | None]
     limits: tuple[float, float] | None = None
-    """The interval, if a formula gives it. Otherwise it comes from the draws."""
+    """The interval, if the method has its own rule for it. Otherwise it comes from the percentiles of the draws."""
 
 
 @dataclass(frozen=True, kw_only=True)

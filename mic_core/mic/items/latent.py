@@ -19,6 +19,8 @@ from mic_core.specs.study import StudySpec
 from mic_core.types import Array, Batch, Progress
 
 _LATENT_MICS = np.sinh(np.linspace(-3.5, 3.5, 141))
+_DRAWS_FOR_LIMITS = 2000
+"""Which method leads depends on the MIC's interval, so that is found even if no intervals are asked for."""
 _ENOUGH_PATIENTS = 5000
 _REPORTED = ("latent", "latent_mic", "anchor_reliability", "present_state_bias")
 
@@ -33,6 +35,8 @@ class LatentResult:
         Patients who answered every item at both visits.
     mic, latent_mic : float
         In points on your own scale, and in baseline SDs of the trait with the same sign.
+    limits : tuple of float
+        The ends of the MIC's interval.
     anchor_reliability, present_state_bias : float
         The bias is 0 when patients rate their change, and 1 when they rate only how they are now.
     loadings : DataFrame
@@ -48,6 +52,7 @@ class LatentResult:
     study: Study
     n: int
     mic: float
+    limits: tuple[float, float]
     latent_mic: float
     anchor_reliability: float
     present_state_bias: float
@@ -86,15 +91,17 @@ def analyse_items(study: Study, progress: Progress | None = None) -> LatentResul
         progress(0.4)
     invariant = _checked_invariant(study, fit_invariant(layout, observed, free))
     to_points = study.sign / (layout.items if study.spec.combine == "mean" else 1)
-    draws = _draw(study, data, layout, observed, free, invariant) if study.spec.item_resamples else {}
-    if draws:
-        draws["latent"] *= to_points
+    mic = to_points * float(invariant.rise_in_score(layout, data.points, np.array([invariant.latent_mic]))[0])
+    draws = _draw(study, data, layout, observed, free, invariant)
+    draws["latent"] *= to_points
+    interval = with_interval(mic, draws["latent"], study.spec.confidence_level)
     if progress:
         progress(1)
     return LatentResult(
         study=study,
         n=len(data.codes),
-        mic=to_points * float(invariant.rise_in_score(layout, data.points, np.array([invariant.latent_mic]))[0]),
+        mic=mic,
+        limits=(interval.low, interval.high),
         latent_mic=study.sign * invariant.latent_mic,
         anchor_reliability=free.anchor_reliability,
         present_state_bias=invariant.present_state_bias,
@@ -102,7 +109,7 @@ def analyse_items(study: Study, progress: Progress | None = None) -> LatentResul
         srmr=free.srmr,
         srmr_invariant=invariant.srmr,
         merged=data.merged,
-        draws=draws,
+        draws=draws if study.spec.item_resamples else {},
     )
 
 
@@ -128,7 +135,7 @@ def _draw(
     influence = np.vstack([np.zeros((len(weights), len(rows))), influence[:, rows]])
     influence[: len(weights), complete] = (by_items - by_items.mean(axis=1, keepdims=True)) / data.complete.mean()
     rng = np.random.default_rng([study.spec.seed, 2])
-    errors = draw_normal(np.cov(influence) / study.n, study.spec.item_resamples, rng).errors
+    errors = draw_normal(np.cov(influence) / study.n, study.spec.item_resamples or _DRAWS_FOR_LIMITS, rng).errors
     f1, f2, threshold, log_unit, reliability, predictive, correction = (
         np.array([fit.f1, fit.f2, fit.anchor_threshold, 0, free.anchor_reliability, *parts])[:, None] + errors
     )

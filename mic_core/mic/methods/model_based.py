@@ -7,8 +7,10 @@ from mic_core.mic.fitting.method import Fit, Method
 
 
 def _fit(evidence: StudyData) -> Fit:
-    model = evidence.model
-    return Fit(np.nan, lambda: None) if model is None else Fit(model.mic, lambda: model.draws.get("mic"))
+    if (model := evidence.model) is None:
+        return Fit(np.nan, lambda: None)
+    estimate = model.estimate(evidence.spec.confidence_level)
+    return Fit(model.mic, lambda: model.draws.get("mic"), (estimate.low, estimate.high))
 
 
 METHOD = Method(key="model_based", rank=70, needs=frozenset({Input.SCORES}), fit=_fit, is_model=True)

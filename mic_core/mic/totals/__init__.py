@@ -6,6 +6,6 @@ Everything here is oriented: a higher score lies in the direction of the changed
 from mic_core.mic.totals.batch import Mixture, mics_of_mixtures, mics_of_samples
 from mic_core.mic.totals.change import TotalsFit, fit_totals
 from mic_core.mic.totals.draws import ASSUMED_RELIABILITY, RELIABILITY_RANGE, STATED_WITHIN
-from mic_core.mic.totals.entry import entry_side
+from mic_core.mic.totals.entry import Cutoff
 from mic_core.mic.totals.model import LEAST_GROUP, Problem
 from mic_core.mic.totals.state import StateFit, fit_state

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri
 
 from mic_core.mic.classic.counts import bincount_rows
 from mic_core.mic.totals.classes import class_count, classify, rank_scores
-from mic_core.mic.totals.draws import assumed
-from mic_core.mic.totals.margins import mixture_quantiles
-from mic_core.mic.totals.model import fit_tables, solve
-from mic_core.mic.totals.scale import rise_in_points
+from mic_core.mic.totals.latent_scores import Combinations
+from mic_core.mic.totals.model import fit_tables
+from mic_core.mic.totals.samples import SampleModels
 from mic_core.types import Array
+
+_VERY_LARGE = 1e6
+"""Patients in a very large study. The penalty on the shape of change no longer matters at this size."""
+_RAREST = 1e-5
 
 
 def count_tables(places: Array, changed: Array, width: int) -> tuple[Array, Array, Array]:
@@ -29,7 +31,13 @@ def mics_of_samples(baseline: Array, follow_up: Array, changed: Array, score_rel
     """Each array is (samples, patients), and the samples share one short list of scores, such as whole numbers."""
     values, places = rank_scores(np.stack([baseline, follow_up]))
     counts, _, tables = count_tables(places, changed, len(values))
-    return _mics(values, counts, tables, score_reliability)
+    fitted, mics = fit_tables(tables), np.full(len(tables), np.nan)
+    if len(kept := fitted.kept):
+        combinations = Combinations.of(places[:, kept], changed[kept], len(values))
+        mics[kept] = (
+            SampleModels.of(values, counts[kept], combinations, fitted.moments).mics(score_reliability).in_points
+        )
+    return mics
 
 
 class Mixture(NamedTuple):
@@ -44,30 +52,36 @@ class Mixture(NamedTuple):
     """(2, kinds, second): the share of all patients, unchanged and then changed, with each follow-up score."""
 
 
-def mics_of_mixtures(mixtures: Sequence[Mixture], n: float, score_reliability: float | None) -> Array:
-    """From the tables that `n` patients of each population are expected to fill."""
+def mics_of_mixtures(mixtures: Sequence[Mixture], score_reliability: float | None) -> Array:
+    """From the counts that a very large study of each population is expected to have."""
     values = np.unique(np.concatenate([scores for mixture in mixtures for scores in (mixture.first, mixture.second)]))
-    shares = np.zeros((len(mixtures), len(values)))
-    for pooled, (first, second, before, after) in zip(shares, mixtures, strict=True):
-        pooled[values.searchsorted(first)] += after.sum(axis=(0, 2)) @ before
-        pooled[values.searchsorted(second)] += after.sum(axis=(0, 1))
-    classes = classify(shares, class_count(n))
+    joint = [mixture.before.T @ mixture.after for mixture in mixtures]
+    places = [(values.searchsorted(mixture.first), values.searchsorted(mixture.second)) for mixture in mixtures]
+    pooled = np.zeros((len(mixtures), len(values)))
+    for row, shares, (first, second) in zip(pooled, joint, places, strict=True):
+        row[first] += shares.sum(axis=(0, 2))
+        row[second] += shares.sum(axis=(0, 1))
+    classes = classify(pooled, class_count(_VERY_LARGE))
     members = (classes[:, :, None] == np.arange(classes.max() + 1)).astype(float)
     tables = [
-        (before @ member[values.searchsorted(first)]).T @ (after @ member[values.searchsorted(second)])
-        for member, (first, second, before, after) in zip(members, mixtures, strict=True)
+        member[first].T @ shares @ member[second]
+        for member, shares, (first, second) in zip(members, joint, places, strict=True)
     ]
-    return _mics(values, shares, np.rint(n * np.array(tables)).transpose(0, 2, 3, 1), score_reliability)
-
-
-def _mics(values: Array, counts: Array, tables: Array, score_reliability: float | None) -> Array:
-    fitted, mics = fit_tables(tables), np.full(len(tables), np.nan)
-    if len(fitted.kept):
-        solution = solve(fitted.moments, assumed(score_reliability))
-        below = np.cumsum(counts[fitted.kept], axis=1)
-        below = below[:, :-1] / below[:, -1:]
-        inner = (below > 1e-12) & (below < 1 - 1e-12)
-        thresholds = mixture_quantiles(ndtri(np.where(inner, below, 0.5)), fitted.margins.mean, fitted.margins.sd)
-        points = rise_in_points(np.diff(values) * inner, thresholds, solution.latent_mic)
-        mics[fitted.kept] = np.where(solution.has_signal, points, np.nan)
+    fitted = fit_tables(np.rint(1e9 * np.array(tables)).transpose(0, 2, 3, 1))
+    mics = np.full(len(mixtures), np.nan)
+    if len(kept := fitted.kept):
+        parts = [_expected_combinations(sample, joint[k], *places[k]) for sample, k in enumerate(kept)]
+        combinations = Combinations(*map(np.concatenate, zip(*parts, strict=True)))
+        mics[kept] = (
+            SampleModels.of(values, pooled[kept], combinations, fitted.moments).mics(score_reliability).in_points
+        )
     return mics
+
+
+def _expected_combinations(sample: int, shares: Array, first: Array, second: Array) -> Combinations:
+    """From one population's (2, first, second) shares. Those too rare to matter are left out."""
+    is_seen = shares > _RAREST * shares.max()
+    changed, rows, columns = np.nonzero(is_seen)
+    return Combinations(
+        np.full(len(rows), sample), first[rows], second[columns], changed, _VERY_LARGE * shares[is_seen]
+    )

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mic_core.intervals import Estimate, with_interval
+from mic_core.mic.totals.reliability import HIGHEST_RELIABILITY
 from mic_core.types import Array
 
 ASSUMED_RELIABILITY = 0.85
@@ -19,10 +21,12 @@ class Draws:
     uniform: Array
     """For each draw, a number from 0 to 1 that places its score reliability."""
 
-    def reliability(self, stated: float | None) -> Array:
-        if stated is None:
-            return RELIABILITY_RANGE[0] + np.ptp(RELIABILITY_RANGE) * self.uniform
-        return np.clip(stated + STATED_WITHIN * (2 * self.uniform - 1), 0.01, 0.99)
+    def reliabilities(self, known: float | None) -> Array:
+        """(1, draws) around a known reliability. An unknown one has two more rows, at the ends of its range."""
+        if known is not None:
+            return np.clip(known + STATED_WITHIN * (2 * self.uniform[None] - 1), 0.01, HIGHEST_RELIABILITY)
+        places = np.stack([self.uniform, np.zeros_like(self.uniform), np.ones_like(self.uniform)])
+        return RELIABILITY_RANGE[0] + np.ptp(RELIABILITY_RANGE) * places
 
     def scaled(self, factor: float) -> "Draws":
         """The draws of a study whose sampling errors are this many times as large."""
@@ -31,6 +35,22 @@ class Draws:
 
 def assumed(reliability: float | None) -> float:
     return ASSUMED_RELIABILITY if reliability is None else reliability
+
+
+def mic_interval(mic: float, draws: Array | None, confidence_level: float) -> Estimate:
+    """The percentile interval of the first row of `draws`, widened by any further rows.
+
+    Those are the draws at each end of an unknown reliability's range. The interval holds each of them too, but for
+    twice its own tails. Without that it would miss too often when the truth lies at an end.
+    """
+    if draws is None:
+        return Estimate(mic)
+    estimate = with_interval(mic, draws[0], confidence_level)
+    if len(draws) == 1 or np.isnan(estimate.low):
+        return estimate
+    tail = min(1 - confidence_level, 0.5)
+    lows, highs = np.quantile(draws[1:], [tail, 1 - tail], axis=1)
+    return Estimate(mic, float(min(estimate.low, *lows)), float(max(estimate.high, *highs)))
 
 
 def draw_errors(influence: Array, signs: Array, n_draws: int, rng: np.random.Generator) -> Draws:

@@ -4,7 +4,7 @@ The baseline is then cut off, and part of the change is regression to the mean. 
 unselected population, of which only those below a threshold of the latent baseline score are seen.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +13,11 @@ from scipy.special import ndtr, ndtri, roots_legendre
 from mic_core.measurement import normal_density
 from mic_core.mic.items.polychoric import FAR, bivariate_normal_cdf
 from mic_core.mic.totals.classes import class_count, classify, rank_scores
-from mic_core.mic.totals.draws import Draws, assumed, draw_normal
-from mic_core.mic.totals.model import LEAST_GROUP, Problem, Solution, solve
+from mic_core.mic.totals.draws import ASSUMED_RELIABILITY, Draws, draw_normal
+from mic_core.mic.totals.model import LEAST_GROUP, Outcome, Problem, Solution, solve
+from mic_core.mic.totals.reliability import latent_reliability
 from mic_core.mic.totals.scale import Steps, bundle_steps, expected_rise
 from mic_core.types import Array
-
-SHARE_AT_EDGE, SHARE_BEYOND = 0.12, 0.05
-"""A rule is evident if this many baselines lie within half an SD of the last, and this many follow-ups beyond it."""
 
 _USUAL_THRESHOLD = 0.3
 """The fit is drawn a little towards this threshold, which admits 62%. That steadies it in small studies."""
@@ -29,21 +27,12 @@ _GRID = np.linspace(-8, 12, 401)
 _STEP, _MOST_STEPS = 1e-5, 60
 
 
-def entry_side(visits: Array, *, stated: bool = False) -> int:
-    """1 if the baselines were cut off at the top, -1 if at the bottom, and 0 if at neither end.
+class Cutoff(NamedTuple):
+    """Where an entry rule cut off the baselines. The limit itself was admitted."""
 
-    If the user has `stated` that there was a rule, it is the end that more follow-up scores lie beyond.
-    """
-    beyond = {}
-    for side in (1, -1):
-        baseline, follow_up = side * visits.T
-        at_edge, past = (
-            np.mean(baseline >= baseline.max() - baseline.std(ddof=1) / 2),
-            np.mean(follow_up > baseline.max()),
-        )
-        if past > 0 and (stated or (at_edge >= SHARE_AT_EDGE and past >= SHARE_BEYOND)):
-            beyond[side] = past
-    return max(beyond, key=beyond.__getitem__, default=0)
+    limit: float
+    side: int
+    """1 if the higher scores were turned away, and -1 if the lower."""
 
 
 class _Parameters(NamedTuple):
@@ -112,32 +101,40 @@ class EntryModel:
         scores, shares = np.append(0, np.cumsum(self.steps.heights)), np.diff(ndtr(thresholds), prepend=0, append=1)
         return float(np.sqrt(shares @ (scores - shares @ scores) ** 2))
 
-    def estimate(self, reliability: float | None) -> tuple[float, Solution, dict[str, Array]]:
-        """The MIC in points, the solution behind it, and the draws."""
-        fitted, central = _Parameters(*self.parameters), assumed(reliability)
-        solution = fitted.solve(central)
+    def estimate(self, recorded_reliability: float | None, error_factor: float) -> Outcome:
+        fitted = _Parameters(*self.parameters)
+        reliability = ASSUMED_RELIABILITY
+        if recorded_reliability is not None:
+            thresholds = fitted.thresholds(self.steps)
+            reliability = float(latent_reliability(recorded_reliability, self.steps.heights[None], thresholds[None])[0])
+        solution = fitted.solve(reliability)
         latent = np.clip(solution.latent_mic, _LATENT_MICS[0], _LATENT_MICS[-1])
-        mic, draws = self.side * float(fitted.points(self.steps, latent, central)[0]), {}
-        if self.draws and solution.has_signal:
-            drawn = _Parameters(*(self.parameters[:, None] + self.draws.errors)).solve(
-                self.draws.reliability(reliability)
-            )
-            points = np.interp(drawn.latent_mic, _LATENT_MICS, fitted.points(self.steps, _LATENT_MICS, central))
-            # The points per latent unit also depend on the parameters. Their logarithm is taken as linear in them.
-            at = np.copysign(np.clip(np.abs(latent), 0.01, 3), latent)
-            nudged = self.parameters + _STEP * np.eye(len(self.parameters) + 1, len(self.parameters))
-            units = np.log(np.abs([_Parameters(*row).points(self.steps, at, central)[0] for row in nudged]) + 1e-300)
-            points *= np.exp(np.minimum((units[:-1] - units[-1]) / _STEP @ self.draws.errors, 20))
-            reach = self.steps.heights.sum()
-            draws = {"mic": self.side * np.clip(points, -reach, reach), **drawn.about_the_anchor}
-        return mic, solution._replace(latent_mic=self.side * solution.latent_mic), draws
+        mic = self.side * float(fitted.points(self.steps, latent, reliability)[0])
+        solution = solution._replace(latent_mic=self.side * solution.latent_mic)
+        if self.draws is None or not solution.has_signal:
+            return Outcome(mic, solution, reliability)
 
-    def scaled(self, factor: float) -> "EntryModel":
-        return replace(self, draws=self.draws and self.draws.scaled(factor))
+        errors = self.draws.scaled(error_factor).errors
+        reliabilities = self.draws.reliabilities(None if recorded_reliability is None else reliability)
+        drawn = _Parameters(*(self.parameters[:, None] + errors)).solve(reliabilities)
+        points = np.interp(drawn.latent_mic, _LATENT_MICS, fitted.points(self.steps, _LATENT_MICS, reliability))
+        points *= np.exp(np.minimum(self._log_unit_slopes(latent, reliability) @ errors, 20))
+        reach = self.steps.heights.sum()
+        return Outcome(mic, solution, reliability, self.side * np.clip(points, -reach, reach), drawn)
+
+    def _log_unit_slopes(self, latent: Array, reliability: float) -> Array:
+        """How the log of the points per latent unit moves with each parameter, near this latent MIC."""
+        at = np.copysign(np.clip(np.abs(latent), 0.01, 3), latent)
+        nudged = self.parameters + _STEP * np.eye(len(self.parameters) + 1, len(self.parameters))
+        units = np.log(np.abs([_Parameters(*row).points(self.steps, at, reliability)[0] for row in nudged]) + 1e-300)
+        return (units[:-1] - units[-1]) / _STEP
 
 
-def fit_entry(visits: Array, changed: Array, side: int, n_draws: int, rng: np.random.Generator) -> EntryModel | Problem:
-    """Fit (patients, 2) oriented scores whose baselines were cut off at this `side`."""
+def fit_entry(
+    visits: Array, changed: Array, cutoff: Cutoff, n_draws: int, rng: np.random.Generator
+) -> EntryModel | Problem:
+    """Fit (patients, 2) oriented scores whose baselines all lie within the cutoff."""
+    side = cutoff.side
     if min(changed.sum(), (~changed).sum()) < LEAST_GROUP:
         return Problem.SMALL_GROUP
     values, places = rank_scores(side * visits.T)
@@ -145,11 +142,12 @@ def fit_entry(visits: Array, changed: Array, side: int, n_draws: int, rng: np.ra
     cuts = np.flatnonzero(np.diff(classify(counts[None], class_count(len(changed)))[0]))
     if len(cuts) < 2:
         return Problem.FEW_VALUES
-    edge, below = places[0].max(), np.cumsum(counts)
+    edge = max(np.searchsorted(values, side * cutoff.limit, "right") - 1, places[0].max())
+    below = np.cumsum(counts)
     cuts[np.abs(below[cuts] - below[edge]).argmin()] = edge
     cuts = np.unique(cuts)
     first, second = np.searchsorted(cuts, places)
-    table = np.zeros((first.max() + 1, len(cuts) + 1, 2))
+    table = np.zeros((np.searchsorted(cuts, edge) + 1, len(cuts) + 1, 2))
     np.add.at(table, (first, second, (changed == (side > 0)).astype(int)), 1)
     if len(table) < 2 or (fit := _maximise(table)) is None:
         return Problem.NO_OVERLAP
@@ -159,10 +157,14 @@ def fit_entry(visits: Array, changed: Array, side: int, n_draws: int, rng: np.ra
     return EntryModel(side, estimates[wanted], bundle_steps(values, counts), draws)
 
 
+# A row of parameters holds the thresholds of the classes, and then the first six of `_Parameters`.
+_THRESHOLDS, _REGRESSIONS = slice(None, -6), slice(-6, None)
+
+
 def _cell_chances(batch: Array, shape: tuple[int, ...]) -> Array:
-    """(batch, cells) for rows of parameters: the thresholds of the classes, then the first six of `_Parameters`."""
-    thresholds = np.pad(batch[:, :-6], ((0, 0), (1, 1)), constant_values=(-FAR, FAR))
-    intercept, slope, log_sd, anchor, on_baseline, on_follow_up = batch[:, -6:].T[:, :, None, None, None]
+    """(batch, cells) for rows of parameters."""
+    thresholds = np.pad(batch[:, _THRESHOLDS], ((0, 0), (1, 1)), constant_values=(-FAR, FAR))
+    intercept, slope, log_sd, anchor, on_baseline, on_follow_up = batch[:, _REGRESSIONS].T[:, :, None, None, None]
     # The axes are: batch, baseline class, its node, follow-up class, and its node.
     limits = ndtr(thresholds[:, : shape[0] + 1])
     baseline = ndtri(limits[:, :-1, None] + np.diff(limits)[..., None] * _NODES)[..., None]
@@ -183,7 +185,7 @@ def _maximise(table: Array) -> tuple[Array, Array] | None:
     counts, entry, now = table.ravel(), len(table) - 1, _start(table)
 
     def likelihood(at: Array) -> float:
-        if np.any(np.diff(at[:-6]) <= 0) or np.abs(at).max() > 30 or np.abs(at[: entry + 1]).max() > 6:
+        if np.any(np.diff(at[_THRESHOLDS]) <= 0) or np.abs(at).max() > 30 or np.abs(at[: entry + 1]).max() > 6:
             return -np.inf
         return float(counts @ np.log(_cell_chances(at[None], table.shape)[0]) - (at[entry] - _USUAL_THRESHOLD) ** 2)
 

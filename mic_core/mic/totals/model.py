@@ -38,29 +38,53 @@ class Solution(NamedTuple):
     present_state_bias: Array
     has_signal: Array
 
-    @property
-    def about_the_anchor(self) -> dict[str, Array]:
-        return {"anchor_reliability": self.anchor_reliability, "present_state_bias": self.present_state_bias}
+
+class Outcome(NamedTuple):
+    """What a study's model gives at one reliability of the score."""
+
+    mic: float
+    """In points."""
+    solution: Solution
+    latent_reliability: float
+    mic_draws: Array | None = None
+    drawn: Solution | None = None
+    """Both have a row for each row of `Draws.reliabilities`."""
 
 
 def solve(moments: Array, score_reliability: Array | float) -> Solution:
-    """`moments` holds the follow-up's mean and log SD, the probit of the share who changed, and three correlations.
+    """Step 4 of docs/model-based.md, which takes change to be normal. The reliability is that of the latent score.
 
+    `moments` holds the follow-up's mean and log SD, the probit of the share who changed, and three correlations.
     Those are Fisher-transformed: between the visits, and of each visit with the anchor.
     """
     mean, log_sd, z, *fisher = moments
-    sd, (between, first, second) = np.exp(log_sd), np.tanh(fisher)
+    sd = np.exp(log_sd)
+    between, with_first, with_second = np.tanh(fisher)
     # s is the covariance matrix of the two true scores, and c holds their covariances with the anchor.
-    s11, s12, s22, c1, c2 = score_reliability, between * sd, sd * sd - 1 + score_reliability, first, second * sd
-    # The anchor's loadings on the true scores, as the numerators of Cramer's rule: a singular matrix does no harm.
-    f1, f2 = s22 * c1 - s12 * c2, s11 * c2 - s12 * c1
-    weight = np.clip(-f1 / np.maximum(f2, 1e-100), 0, LARGEST_WEIGHT)
-    variance, signal = s22 - 2 * weight * s12 + weight * weight * s11, c2 - weight * c1
+    s11 = score_reliability
+    s12 = between * sd
+    s22 = sd * sd - 1 + score_reliability
+    c1 = with_first
+    c2 = with_second * sd
+    weight = baseline_weight(s11, s12, s22, c1, c2)
+    variance = s22 - 2 * weight * s12 + weight * weight * s11
+    signal = c2 - weight * c1
     has_signal = signal > 1e-9
     signal = np.where(has_signal, signal, 1)
     spread = np.maximum(variance / signal, signal)
     latent = np.where(has_signal, mean - z * spread, np.copysign(np.inf, -z))
     return Solution(latent, np.where(has_signal, signal / spread, 0), 1 - weight, has_signal)
+
+
+def baseline_weight(s11: Array | float, s12: Array, s22: Array, c1: Array, c2: Array) -> Array:
+    """How much of the baseline patients take off the follow-up when they rate their change: 1 less their bias.
+
+    `s` is the covariance matrix of the two true scores, and `c` holds their covariances with the anchor.
+    """
+    # The anchor's loadings on the true scores, as the numerators of Cramer's rule: a singular matrix does no harm.
+    on_baseline = s22 * c1 - s12 * c2
+    on_follow_up = s11 * c2 - s12 * c1
+    return np.clip(-on_baseline / np.maximum(on_follow_up, 1e-100), 0, LARGEST_WEIGHT)
 
 
 @dataclass(frozen=True, eq=False)

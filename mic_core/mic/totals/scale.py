@@ -36,6 +36,27 @@ def bundle_steps(values: Array, counts: Array) -> Steps:
     return Steps(heights, np.bincount(bundles, gaps * probits) / heights, gaps, bundles)
 
 
+def steps_between(values: Array, limits: Array) -> tuple[Array, Array]:
+    """The (samples, steps) heights and thresholds of the steps between the ascending values, from `score_limits`.
+
+    A step that lies beyond all of a sample's scores has no height. Very many steps are bundled by their thresholds.
+    """
+    is_inner = np.isfinite(limits[:, 1:-1])
+    heights = np.diff(values) * is_inner
+    thresholds = np.where(is_inner, limits[:, 1:-1], 0)
+    if heights.shape[1] <= _MOST_STEPS:
+        return heights, thresholds
+    grains = np.rint(thresholds / _GRAIN).astype(np.intp)
+    grains -= grains.min()
+    size = int(grains.max()) + 1
+    cells = (grains + size * np.arange(len(grains))[:, None]).ravel()
+    bundled, moments = (
+        np.bincount(cells, weights.ravel(), size * len(grains)).reshape(-1, size)
+        for weights in (heights, heights * thresholds)
+    )
+    return bundled, moments / np.maximum(bundled, 1e-300)
+
+
 def expected_rise(heights: Array, thresholds: Array, mean: Array | float, sd: Array | float = 1.0) -> Array:
     """The expected score, above the lowest one, of patients whose latent score is normal with this mean and SD."""
     return (heights * ndtr((np.asarray(mean)[..., None] - thresholds) / np.asarray(sd)[..., None])).sum(axis=-1)

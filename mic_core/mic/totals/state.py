@@ -5,17 +5,18 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy.special import ndtri
 
+from mic_core.intervals import Estimate
 from mic_core.measurement import normal_density
 from mic_core.mic.items.polychoric import correlation_influence, fit_correlations
 from mic_core.mic.totals.classes import classify, rank_scores
-from mic_core.mic.totals.draws import ASSUMED_RELIABILITY, Draws, assumed, draw_errors
+from mic_core.mic.totals.draws import ASSUMED_RELIABILITY, Draws, assumed, draw_errors, mic_interval
 from mic_core.mic.totals.model import LEAST_GROUP, PERFECT_CORRELATION, Problem
 from mic_core.mic.totals.scale import Steps, bundle_steps, expected_rise
 from mic_core.types import Array
 
 _CLASSES = 48
 _LEAST_ERROR = 0.02
-_CHUNK = 2000
+_CHUNK = 500
 
 
 def _solve(z: Array | float, correlation: Array | float, reliability: Array | float) -> tuple[Array, Array, Array]:
@@ -36,19 +37,17 @@ class _Basis:
     thresholds: Array
     draws: Draws | None
 
-    def fit(self, reliability: float | None) -> "StateFit":
-        draws = {}
-        if self.draws:
-            z, fisher, shift = self.draws.errors
-            correlation = np.tanh(np.arctanh(self.correlation) + fisher)
-            mean, error, drawn = np.broadcast_arrays(
-                *_solve(self.z + z, correlation, self.draws.reliability(reliability))
-            )
-            parts = [slice(start, start + _CHUNK) for start in range(0, len(z), _CHUNK)]
-            points = [self._points(mean[part] - shift[part], error[part]) for part in parts]
-            draws = {"mic": np.concatenate(points), "anchor_reliability": drawn}
+    def fit(self, reliability: float | None, error_factor: float = 1) -> "StateFit":
         mean, error, anchor_reliability = _solve(self.z, self.correlation, assumed(reliability))
-        return StateFit(float(self._points(mean, error)), float(anchor_reliability), None, draws, self)
+        fit = StateFit(float(self._points(mean, error)), float(anchor_reliability), _basis=self)
+        if self.draws is None:
+            return fit
+        z, fisher, shift = self.draws.scaled(error_factor).errors
+        correlation = np.tanh(np.arctanh(self.correlation) + fisher)
+        mean, error, drawn = _solve(self.z + z, correlation, self.draws.reliabilities(reliability))
+        parts = [np.s_[:, start : start + _CHUNK] for start in range(0, len(z), _CHUNK)]
+        points = np.hstack([self._points((mean - shift)[part], error[part]) for part in parts])
+        return replace(fit, draws={"mic": points[0], "anchor_reliability": drawn[0]}, _mic_draws=points)
 
     def _points(self, mean: Array, error: Array) -> Array:
         return self.lowest + expected_rise(self.heights, self.thresholds, mean, error)
@@ -62,14 +61,16 @@ class StateFit:
     problem: Problem | None = None
     draws: dict[str, Array] = field(default_factory=dict, repr=False)
     """All finite. A draw in which the anchor has no signal lies at the end of the scale, so it widens an interval."""
+    _mic_draws: Array | None = field(default=None, repr=False)
     _basis: _Basis | None = field(default=None, repr=False)
 
-    def at_reliability(self, score_reliability: float | None, error_factor: float = 1) -> tuple[float, Array | None]:
-        """The threshold and its draws at this reliability, with the sampling errors multiplied by `error_factor`."""
-        if (basis := self._basis) is None:
-            return self.mic, None
-        fit = replace(basis, draws=basis.draws and basis.draws.scaled(error_factor)).fit(score_reliability)
-        return fit.mic, fit.draws.get("mic")
+    def estimate(self, confidence_level: float) -> Estimate:
+        """The threshold with its interval."""
+        return mic_interval(self.mic, self._mic_draws, confidence_level)
+
+    def at_reliability(self, score_reliability: float | None, error_factor: float = 1) -> "StateFit":
+        """The same fit at another reliability, with the sampling errors multiplied by `error_factor`."""
+        return self._basis.fit(score_reliability, error_factor) if self._basis else self
 
 
 def fit_state(

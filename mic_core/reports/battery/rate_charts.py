@@ -18,7 +18,7 @@ _QUIET = style.translucent(NEUTRAL, 0.45)
 _RATE = {"tickformat": ".0%", "range": [0, 1]}
 
 
-def people_plot(rate: float, required: int) -> Figure:
+def people_plot(rate: float, required: int) -> style.LiveFigure:
     flagged = np.arange(100) < round(100 * rate)
     row, column = np.divmod(np.arange(100), 10)
     traces = [
@@ -34,7 +34,7 @@ def people_plot(rate: float, required: int) -> Figure:
     )
 
 
-def declines_plot(rates: Array, required: int) -> Figure:
+def declines_plot(rates: Array, required: int) -> style.LiveFigure:
     """The axes are the same for every battery, so they hold still under a slider. The last bar gathers the rest."""
     chances, counts = exactly(np.pad(rates, (0, MOST_REQUIRED))[: MOST_REQUIRED + 1]), np.arange(MOST_REQUIRED + 1)
     hover = "%{y:.1%}<extra></extra>"

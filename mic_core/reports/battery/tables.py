@@ -11,9 +11,9 @@ from mic_core.battery.norms import Measure
 from mic_core.battery.norms_file import HEADINGS, NORM_COLUMNS, SINGLE_SCORE_NORMS
 from mic_core.battery.person import Person, score_names
 from mic_core.battery.single_score import SINGLE_SCORE
-from mic_core.errors import plain, quoted
+from mic_core.errors import plain, quoted, significant
 from mic_core.reports.battery.models import MODEL_NAMES
-from mic_core.reports.numbers import NOTHING, Scale, fixed, percent, percent_range, significant
+from mic_core.reports.numbers import NOTHING, Scale, fixed, percent, percent_range
 
 Typed = Mapping[str, Mapping[str, Any]]
 """Norms as they were typed, by test and column."""

@@ -17,7 +17,7 @@ from mic_core.reports.mic.terms import Terms
 from mic_core.reports.numbers import fixed, unquoted
 from mic_core.reports.style import CHANGED, NEUTRAL, UNCHANGED, axis, figure, line, points
 
-_SHARE = {"tickformat": ".0%", "range": [-0.02, 1.02]}
+PROPORTION_AXIS = {"tickformat": ".0%", "range": [-0.02, 1.02]}
 
 Trace = dict[str, Any]
 
@@ -27,7 +27,7 @@ def mic_axis(terms: Terms) -> dict[str, Any]:
     return axis(f"{name}, in {style.literal(unquoted(terms.measure))}", showgrid=True)
 
 
-def _change_axis(terms: Terms, **options: Any) -> dict[str, Any]:
+def change_axis(terms: Terms, **options: Any) -> dict[str, Any]:
     name = "Score" if terms.is_state else "Change (follow-up − baseline)"
     return axis(f"{name}, in {style.literal(unquoted(terms.measure))}", **options)
 
@@ -36,7 +36,7 @@ def interval_row(row: float, estimate: Estimate, method: str, *, primary: bool, 
     """An estimate and its interval, at this height."""
     shown = PRESENTATION[method]
     marker: dict[str, Any] = {"size": 15, "symbol": "diamond"} if primary else {}
-    hover = f"%{{x:.4~g}}<extra>{shown.name}</extra>"
+    hover = f"%{{x:,.5~r}}<extra>{shown.name}</extra>"
     return [
         line([estimate.low, estimate.high], [row, row], "", shown.colour, width=3, hovertemplate=hover),
         points([estimate.estimate], [row], name, shown.colour, hovertemplate=hover, **marker),
@@ -74,8 +74,8 @@ def shares_plot(result: MicResult, shares: curves.Shares) -> Figure:
         line(bands["value"], bands["share"], "", CHANGED, width=1.5),
         points(bands["value"], bands["share"], "Observed", CHANGED, size=7),
     ]
-    y = axis(f"Share {terms.groups[0].lower()}", **_SHARE)
-    return figure(f"Share {terms.groups[0].lower()}, by {terms.change}", traces, _change_axis(terms), y, height=380)
+    y = axis(f"Proportion {terms.groups[0].lower()}", **PROPORTION_AXIS)
+    return figure(f"Proportion {terms.groups[0].lower()}, by {terms.change}", traces, change_axis(terms), y, height=380)
 
 
 def reliability_plot(result: Estimates) -> Figure:
@@ -106,7 +106,10 @@ def score_reliability_plot(result: MicResult, known: dict[float, Estimate]) -> F
 
 
 def density_plot(result: MicResult) -> Figure:
-    terms, (change, changed, unchanged) = Terms.of(result), curves.densities(result.study)
+    terms, study = Terms.of(result), result.study
+    change, (changed, unchanged) = curves.densities(
+        [study.scores.value[rows] for rows in (study.changed, ~study.changed)]
+    )
     top = 1.05 * max(changed.max(), unchanged.max())
     traces = [
         style.area(change, changed, terms.groups[0], CHANGED),
@@ -114,20 +117,7 @@ def density_plot(result: MicResult) -> Figure:
         *_marks(result, top),
     ]
     title = f"{terms.change.capitalize()} in each group"
-    return figure(title, traces, _change_axis(terms), axis("Density", range=[0, top]), height=380)
-
-
-def cumulative_plot(result: MicResult) -> Figure:
-    terms, study, traces = Terms.of(result), result.study, []
-    for place, code in enumerate(reversed(study.answer_order)):
-        lap, colour = divmod(place, len(style.SEQUENCE))
-        steps = curves.cumulative(study.scores.value[study.answers.codes == code])
-        name = style.literal(unquoted(terms.answer(study.answers.values[code])))
-        name = f"Answer {name}" if name.lstrip("-").isdigit() else name
-        dash = ("solid", "dash", "dot", "dashdot")[lap % 4]
-        traces.append(line(*steps, name, style.SEQUENCE[colour], dash=dash, shape="hv"))
-    y = axis(f"Patients with this {terms.change} or less", **_SHARE)
-    return figure(f"Cumulative {terms.change} by answer", traces, _change_axis(terms), y, height=430)
+    return figure(title, traces, change_axis(terms), axis("Density", range=[0, top]), height=380)
 
 
 def roc_plot(result: MicResult) -> Figure:
@@ -141,7 +131,9 @@ def roc_plot(result: MicResult) -> Figure:
         line(false_positive[kept], true_positive[kept], f"AUC {fixed(result.auc)}", CHANGED),
         points([1 - specificity], [sensitivity], name, PRESENTATION[key].colour, size=13),
     ]
-    return figure("ROC curve", traces, axis("1 − specificity", **_SHARE), axis("Sensitivity", **_SHARE))
+    return figure(
+        "ROC curve", traces, axis("1 − specificity", **PROPORTION_AXIS), axis("Sensitivity", **PROPORTION_AXIS)
+    )
 
 
 def logistic_plot(result: MicResult) -> Figure:
@@ -152,7 +144,9 @@ def logistic_plot(result: MicResult) -> Figure:
         points(observed.bands["value"], observed.bands["share"], "Observed", NEUTRAL, size=8),
         method_line([grid[0], mic, mic], [result.proportion, result.proportion, 0], "predictive"),
     ]
-    return figure("Logistic curve", traces, _change_axis(terms), axis(f"Share {terms.groups[0].lower()}", **_SHARE))
+    return figure(
+        "Logistic curve", traces, change_axis(terms), axis(f"Proportion {terms.groups[0].lower()}", **PROPORTION_AXIS)
+    )
 
 
 def method_line(x: Any, y: Any, method: str, **options: Any) -> dict[str, Any]:

@@ -9,8 +9,9 @@ from mic_core.mic.findings import FITTED_PROPORTIONS, WEAK_CORRELATION, Finding
 from mic_core.mic.findings import FindingCode as Code
 from mic_core.mic.headline import LEAST_FOR_MODEL
 from mic_core.mic.methods import METHODS
-from mic_core.mic.result import Estimates
+from mic_core.mic.result import Estimates, MicResult
 from mic_core.mic.totals import LEAST_GROUP, Problem
+from mic_core.reports.mic.disagreement import check_without_model, disagreement
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.numbers import count_of, fixed, percent, short_of
 
@@ -27,16 +28,46 @@ MODEL_PROBLEMS = {
 }
 
 
+_ADVICE = {
+    Code.ITEMS_AGAINST_REST: "Check that they belong to this scale, and whether they are marked as reverse-keyed.",
+    Code.GROUPS_OUT_OF_ORDER: "Move them, or leave them out.",
+    Code.UNSEEN_ANSWERS: "Check the groups for a typing error.",
+    Code.ANCHOR_FROM_OTHER_VISIT: "Choose the rating and the score of the same visit.",
+    Code.ITEMS_PAIRED_ODDLY: "Check how the items pair up.",
+    Code.SEPARATION: "Check that the anchor was not computed from the score.",
+    Code.WRONG_SIGN: "Do not use such a value as a threshold.",
+    Code.NO_ALPHA: "Check the items, or enter a reliability.",
+    Code.UNKNOWN_ORDER: "Put the answers in order under the anchor to get those.",
+}
+"""For the user at the page. A manuscript never holds these."""
+
+
 @dataclass(frozen=True)
 class Explanation:
-    """A finding in words, as `explain` returns it. `serious` is False for a note that needs no action."""
+    """A finding in words, as `explain` returns it.
+
+    Attributes
+    ----------
+    title, text : str
+        The text states the finding, in words that suit a paper.
+    serious : bool
+        False for a note that needs no action.
+    advice : str
+        What the analyst can do about it, or check, if anything.
+    """
 
     title: str
     text: str
     serious: bool
+    advice: str = ""
+
+    @property
+    def in_full(self) -> str:
+        """The text with its advice."""
+        return f"{self.text} {self.advice}".strip()
 
     def __str__(self) -> str:
-        return f"{self.title}. {self.text}"
+        return f"{self.title}. {self.in_full}"
 
 
 def explain(result: Estimates) -> list[Explanation]:
@@ -61,140 +92,165 @@ def explain(result: Estimates) -> list[Explanation]:
     """
     if not isinstance(result, Estimates):
         raise InputError("Give the result of estimate_mic, estimate_threshold or adjust_published.")
-    terms, by_model = Terms.of(result), METHODS[result.headline_method].is_model
-    notes = _NOTES | (_MODELS_ALLOW_FOR if by_model else set())
-    models = [
-        terms.method(key) for key, e in result.estimates.items() if METHODS[key].is_model and isfinite(e.estimate)
-    ]
-    allowed = f" The {listed(models, last='and the')} allow{'s' if len(models) == 1 else ''} for it." if models else ""
-    return [
-        Explanation(
-            *_words(finding, terms, allowed), finding.code not in notes and finding.values.get("headline", True)
-        )
-        for finding in result.findings
-    ]
+    allowed_for = _MODELS_ALLOW_FOR if METHODS[result.headline_method].is_model else set()
+    explanations = []
+    for finding in result.findings:
+        title, text = _words(finding, result)
+        is_note = finding.code in _NOTES | allowed_for or not finding.values.get("headline", True)
+        if finding.code is Code.SKEWED_CHANGE:
+            is_note = result.headline_method in _free_of_normality(result)
+        advice = _ADVICE.get(finding.code, "")
+        if finding.code is Code.DISAGREEMENT and isinstance(result, MicResult):
+            advice = check_without_model(result)
+        explanations.append(Explanation(title, text, not is_note, advice))
+    return explanations
 
 
-def _words(finding: Finding, terms: Terms, allowed: str) -> tuple[str, str]:
-    """`allowed` ends a finding that the models allow for."""
-    v, mic = finding.values, terms.mic
+def _models(result: Estimates) -> list[str]:
+    """Those that have an estimate."""
+    return [key for key, estimate in result.estimates.items() if METHODS[key].is_model and isfinite(estimate.estimate)]
+
+
+def _free_of_normality(result: Estimates) -> list[str]:
+    has_entry_model = isinstance(result, MicResult) and result.entry is not None
+    return [key for key in _models(result) if key == "model_based" and not has_entry_model]
+
+
+def _allowed_for_by(methods: list[str], terms: Terms) -> str:
+    if not methods:
+        return ""
+    names = listed(map(terms.method, methods), last="and the")
+    return f" The {names} {'allows' if len(methods) == 1 else 'allow'} for it."
+
+
+def _words(finding: Finding, result: Estimates) -> tuple[str, str]:
+    """A title, and a text that stands without it."""
+    values, terms = finding.values, Terms.of(result)
+    mic, allowed = terms.mic, _allowed_for_by(_models(result), terms)
     match finding.code:
         case Code.ITEMS_AGAINST_REST:
+            items = listed(map(quoted, values["items"]))
             return "Items that run against the rest", (
-                f"Scores on {listed(map(quoted, v['items']))} fall as the other items rise, so the total is wrong. "
-                "Check that they belong to this scale, and whether they should or should not be marked as "
-                "reverse-keyed."
+                f"Scores on {items} fall as the other items rise, so the total may be wrongly scored."
             )
         case Code.GROUPS_OUT_OF_ORDER:
             return "Check the groups", (
-                f"Patients who answered {terms.answers(v['answers'])} count as {terms.groups[1].lower()}, yet their "
-                f"{terms.change} goes beyond that of the other group. Move them, or leave them out."
+                f"Patients {terms.who_answered(values['answers'])} count as {terms.groups[1].lower()}, yet their "
+                f"{terms.change} goes beyond that of the other group."
             )
         case Code.UNSEEN_ANSWERS:
             return "Answers that nobody gave", (
-                f"The anchor never holds {terms.answers(v['answers'])}, while other answers were left out. Check the "
-                "groups for a typing error."
+                f"No patient answered {terms.answers(values['answers'])}, while other answers were left out."
             )
         case Code.ANCHOR_FROM_OTHER_VISIT:
             return "The anchor may be from another visit", (
-                f"Going by their names, {quoted(v['anchor'])} was not asked at the visit of {quoted(v['follow_up'])}. "
-                "The rating and the score must be from the same visit."
+                f"Going by their names, {quoted(values['anchor'])} was not asked at the visit of "
+                f"{quoted(values['follow_up'])}."
             )
         case Code.ITEMS_PAIRED_ODDLY:
             return "Check the pairing of the items", (
-                "Their names suggest another order. Reverse keying and the item-level analysis pair them as given."
+                "The items were paired between the visits in another order than their names suggest. Reverse keying "
+                "and the item-level analysis rest on that pairing."
             )
         case Code.NO_ITEM_LEVEL:
-            return "No item-level analysis", f"{v['why']} These results are without it."
+            return "No item-level analysis", f"{values['why']} These results are without it."
         case Code.NO_SUBGROUPS:
-            return "No subgroups", v["why"]
+            return "No subgroups", values["why"]
         case Code.NO_LEAD:
             return "The chosen method has no estimate", (
-                f"These data give no {terms.method(v['wanted'])}, so the {terms.method(v['instead'])} leads."
+                f"These data give no {terms.method(values['wanted'])}, so the {terms.method(values['instead'])} is "
+                "the primary estimate."
             )
         case Code.SEPARATION:
             return f"No predictive {mic}", (
-                "One cutoff separates the two groups perfectly, so logistic regression has no finite fit, and there is "
-                f"nothing to adjust. The ROC {mic} is that cutoff. Check that the anchor was not computed from the "
-                "score."
+                "The groups do not overlap, so logistic regression has no finite fit, and there is no predictive "
+                f"{mic} to adjust. The ROC {mic} is the cutoff between them."
             )
         case Code.ENTRY_RULE:
             return "An entry rule is not allowed for", (
-                "If only patients past a baseline score were admitted, part of their change is regression to the mean, "
-                f"and every {mic} here is biased. Allowing for it needs both scores in points, {LEAST_FOR_MODEL} "
-                "patients, and some follow-up scores beyond the last baseline."
+                "Only patients past a baseline score were admitted, so part of their change is regression to the mean, "
+                f"which biases every {mic} here. Allowing for it needs both scores in points, {LEAST_FOR_MODEL} "
+                "patients, and some follow-up scores beyond the entry limit."
             )
+        case Code.DISAGREEMENT:
+            assert isinstance(result, MicResult)
+            return "The methods disagree", disagreement(result, values["method"])
         case Code.WRONG_SIGN:
-            names = listed(f"the {terms.method(key)}" for key in v["methods"])
-            return "The MIC has the wrong sign" if v["headline"] else "Another estimate has the wrong sign", (
-                f"By {names}, a patient whose score did not change, or {'fell' if v['sign'] > 0 else 'rose'} a little, "
-                "would count as changed. That happens with a weak anchor, very unequal groups, or a drift in "
-                "everyone's scores. Do not use such a value as a threshold."
+            names = listed(f"the {terms.method(key)}" for key in values["methods"])
+            return "The MIC has the wrong sign" if values["headline"] else "Another estimate has the wrong sign", (
+                f"By {names}, a patient whose score {'fell' if values['sign'] > 0 else 'rose'} a little would count "
+                f"as {terms.groups[0].lower()}. That can happen with a noisy anchor, very unequal groups, or a drift "
+                "in everyone's scores."
             )
         case Code.WEAK_ANCHOR:
+            correlation = short_of(values["correlation"], WEAK_CORRELATION)
             return "Weak anchor", (
-                f"It correlates {short_of(v['correlation'], WEAK_CORRELATION)} with the {terms.change}, and "
-                f"{WEAK_CORRELATION} is the usual minimum. The patients' answers then say little about this score, and "
-                "every estimate leans on its assumptions."
+                f"With a correlation of {correlation}, patients' answers to the anchor say little about this score, "
+                "and every estimate leans on its assumptions."
             )
         case Code.RELIABILITY_TOO_LOW:
             return "The anchor reliability is lower than these data allow", (
-                f"Its correlation with the {terms.change} needs a reliability of at least {fixed(v['least'])}, not "
-                f"{fixed(v['stated'])}. The reliability-adjusted {mic} is therefore corrected too far."
+                f"The anchor's correlation with the {terms.change} needs a reliability of at least "
+                f"{fixed(values['least'])}, not {fixed(values['stated'])}. The reliability-adjusted {mic} is therefore "
+                "corrected too far."
             )
         case Code.SMALL_GROUP:
-            return "Small group", f"The smaller group has {count_of(v['size'], 'patient')}, so estimates are imprecise."
+            size = count_of(values["size"], "patient")
+            return "Small group", f"The smaller group has {size}, so the estimates are imprecise."
         case Code.EXTREME_PROPORTION:
             return "Very unequal groups", (
-                f"The share {terms.groups[0].lower()} is {percent(v['proportion'])}. The 2017 formula was fitted on "
-                f"{listed(map(percent, FITTED_PROPORTIONS), last='to')}, and every method has to reach far from the "
-                "typical patient."
+                f"The proportion who counted as {terms.groups[0].lower()}, {percent(values['proportion'])}, lies "
+                f"outside the {listed(map(percent, FITTED_PROPORTIONS), last='to')} that the 2017 formula was fitted "
+                "on, and every method has to reach far from the typical patient."
             )
         case Code.PRESENT_STATE_BIAS:
             return "Present-state bias", (
-                f"The anchor follows the follow-up score (correlation {fixed(v['follow_up'])}) more than the change "
-                f"{'in points ' if terms.is_percent else ''}({fixed(v['change'])}), so patients partly rate how they "
-                f"are now. That biases the 2017 and 2022 adjustments.{allowed}"
+                f"The anchor follows the follow-up score (correlation {fixed(values['follow_up'])}) more than the "
+                f"change {'in points ' if terms.is_percent else ''}({fixed(values['change'])}). Such present-state "
+                f"bias distorts the published adjustments.{allowed}"
             )
         case Code.FLOOR | Code.CEILING:
+            end = "lowest" if finding.code is Code.FLOOR else "highest"
+            score = "possible score" if values["known"] else "score in the study"
             return f"{finding.code.capitalize()} effect", (
-                f"At {v['visit']}, {percent(v['share'])} of patients have the "
-                f"{'lowest' if finding.code is Code.FLOOR else 'highest'} "
-                f"{'possible score' if v['known'] else 'score in the study'}, {plain(v['limit'])}. "
-                f"That biases the ROC, predictive and adjusted {mic}s.{allowed}"
+                f"At {values['visit']}, {percent(values['share'])} of patients have the {end} {score}, "
+                f"{plain(values['limit'])}. That biases the ROC, predictive and adjusted {mic}s.{allowed}"
             )
         case Code.SKEWED_CHANGE:
             return "Skewed change", (
-                f"Its skewness is {fixed(v['skew'], 1)}. If true change is skewed, and not just the scale, every "
-                "method is somewhat biased, and its interval misses the true MIC more often."
+                f"Change has a skewness of {fixed(values['skew'], 1)}, which can bias any method that takes it to be "
+                f"normally distributed.{_allowed_for_by(_free_of_normality(result), terms)}"
             )
         case Code.NO_MODEL_BASED:
-            return f"No model-based {mic}", MODEL_PROBLEMS[v["problem"]]
+            return f"No model-based {mic}", f"There is no model-based {mic}. {MODEL_PROBLEMS[values['problem']]}"
         case Code.NO_ALPHA:
             return "No Cronbach's alpha", (
-                "It is not above 0, so it cannot stand for the score's reliability. Check the items, or enter one."
+                "Cronbach's alpha of the items is not above 0, so it cannot stand for the score's reliability."
             )
         case Code.UNKNOWN_ORDER:
             return "The order of the answers is unknown", (
-                "Their wording does not give it. Put them in order to get the result at every cut of the anchor, the "
-                f"rank correlations and the answers beside the cut. The {mic} does not depend on it."
+                f"The wording of the anchor's answers does not give their order. The {mic} does not depend on it, but "
+                "there are no rank correlations, and no results at other cuts of the anchor."
             )
         case Code.BELOW_DETECTABLE:
             return "The MIC is smaller than the smallest detectable change", (
-                f"One patient must change by more than {terms.amount(v['smallest'])} to stand out from measurement "
-                "error. The MIC still serves for groups."
+                f"The MIC is smaller than the {terms.amount(values['smallest'])} by which one patient must change to "
+                "stand out from measurement error, so it applies to groups only."
             )
         case Code.NO_INTERVAL:
-            names = listed((f"the {terms.method(key)}" for key in v["methods"]), most=8)
+            names = listed((f"the {terms.method(key)}" for key in values["methods"]), most=8, last="or")
             return "Intervals withheld", (
-                f"There is none for {names}. With so few patients in a group, or so little overlap between the groups, "
-                "it would miss the true value too often."
+                f"No interval is given for {names}. With so few patients in a group, or so little overlap between the "
+                "groups, it would miss the true value too often."
             )
         case Code.ROC_TIES:
-            cutoffs = listed(map(terms.scale, v["cutoffs"]), most=12)
-            return "Tied ROC cutoffs", f"{cutoffs} are equally good. The ROC {mic} is their mean."
+            cutoffs = listed(map(terms.scale, values["cutoffs"]), most=12)
+            return "Tied ROC cutoffs", f"The cutoffs {cutoffs} are equally good. The ROC {mic} is their mean."
         case Code.UNUSABLE_RESAMPLES:
-            counts = (f"{n:,} of {v['of'][key]:,} for the {terms.method(key)}" for key, n in v["counts"].items())
+            counts = (
+                f"{count:,} of {values['of'][key]:,} for the {terms.method(key)}"
+                for key, count in values["counts"].items()
+            )
             return "Unusable resamples", (
                 f"Some resamples gave no estimate: {listed(counts, most=8)}. Intervals use the others, and need at "
                 "least half."

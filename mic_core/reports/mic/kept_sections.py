@@ -10,11 +10,12 @@ import pandas as pd
 from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import MicResult
 from mic_core.reports.blocks import APPENDIX, Block, Chart, Report, Section, TableBlock, Text, sections
-from mic_core.reports.mic import manuscript
+from mic_core.reports.mic import by_answer, manuscript
 from mic_core.reports.mic import methods as mic_methods
 from mic_core.reports.mic import sections as study
 from mic_core.reports.mic import summary as mic_summary
 from mic_core.reports.mic.forest import forest_plot, pages
+from mic_core.reports.mic.limitations import finding_sentences
 from mic_core.reports.mic.subgroups import subgroup_blocks
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.mic.uses import USES, recorded
@@ -49,7 +50,7 @@ def kept_sections(results: Sequence[MicResult], progress: Progress | None = None
         ("Methods", methods),
         ("Results", _results(results, names)),
         ("References", cite.entries()),
-        (APPENDIX, [*appendix, manuscript.record_block(results)]),
+        (APPENDIX, [*appendix, study.record_block(results)]),
     )
 
 
@@ -60,8 +61,12 @@ def _results(results: Sequence[MicResult], names: Sequence[str]) -> Iterator[Blo
         + ("" if len(results) <= MOST_IN_FULL else " The workbook has each one's further statistics.")
     )
     for number, (result, name) in enumerate(zip(results, names, strict=True), 1):
-        parts = (manuscript.patients_paragraph, manuscript.estimate_paragraph, manuscript.limitations_paragraph)
-        yield Text(" ".join(filter(None, (part(result) for part in parts))), lead=f"Result {number}: {name}.")
+        parts = [
+            manuscript.patients_paragraph(result),
+            manuscript.estimate_paragraph(result),
+            *finding_sentences(result),
+        ]
+        yield Text(" ".join(parts), lead=f"Result {number}: {name}.")
     summary, *forests = summary_blocks(results)
     uses = [[str(n), *(capital(recorded(result, use)) for use in USES)] for n, result in enumerate(results, 1)]
     values = pd.concat({n: result.uses for n, result in enumerate(results, 1)}, names=["result"]).reset_index()
@@ -101,7 +106,7 @@ def _labelled(panel: dict[int, MicResult], distinctions: list[str]) -> list[tupl
     """A row says what sets it apart from its namesakes, and whether its study cannot tell."""
     several, rows = len(set(map(mic_summary.visit, panel.values()))) > 1, []
     for n, result in panel.items():
-        unsure = " (cannot tell)" if result.doubt and not result.doubt.allows_range else ""
+        unsure = " (cannot tell)" if result.cannot_tell else ""
         detail = unquoted(distinctions[n - 1]) or (mic_summary.visit(result) if several else "")
         second_line = f"<br>{literal(detail)}" if detail else ""
         rows.append((f"{n}. {mic_summary.kind(result)}{unsure}{second_line}", result))
@@ -135,12 +140,22 @@ def _methods(results: Sequence[MicResult], cite: Citations) -> Iterator[Block]:
         f"We estimated anchor-based thresholds in {count_of(len(results), 'analysis', 'analyses')}. The methods come "
         "first, and then the patients, score and anchor of each."
     )
-    for kind, write in product(kinds, (mic_methods.method_sentences, mic_methods.use_sentences)):
+    for kind, write in product(
+        kinds,
+        (mic_methods.estimator_sentences, mic_methods.use_sentences, lambda r, _: mic_methods.interval_sentences(r)),
+    ):
         new = dict.fromkeys(sentence for result in kind for sentence in write(result, cite) if sentence not in said)
         said |= new
         yield Text(" ".join(new))
     for n, result in enumerate(results, 1):
-        yield Text(" ".join(mic_methods.design_sentences(result, cite)), lead=f"Result {n}.")
+        design = chain(
+            mic_methods.score_sentences(result),
+            mic_methods.visit_sentences(result),
+            mic_methods.anchor_sentences(result),
+            [mic_methods.primary_sentence(result)],
+            mic_methods.reliability_sentences(result, cite),
+        )
+        yield Text(" ".join(design), lead=f"Result {n}.")
     yield Text(SOFTWARE)
 
 
@@ -148,7 +163,7 @@ def _result(number: int, result: MicResult, in_full: bool) -> Iterator[Block]:
     """One result's tables. In the workbook they share sheets with those of the other results."""
     main = [study.patients_block(result), study.credibility_block(result), study.estimates_block(result)]
     subgroups = list(subgroup_blocks(result))
-    for block in chain(main, study.anchor_blocks(result), study.statistics_blocks(result), subgroups):
+    for block in chain(main, [by_answer.answers_block(result)], study.statistics_blocks(result), subgroups):
         is_shown = in_full or block in main or block in subgroups
         if isinstance(block, TableBlock) and block.shown is not None:
             numbered = (block.shown.map(unquoted) if block.values is None else block.values).copy()

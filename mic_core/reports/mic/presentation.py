@@ -86,8 +86,8 @@ PRESENTATION = {
         "#009E73",
         "solid",
         "Corrects for unequal groups. Assumes a perfect anchor.",
-        "The adjusted {mic} corrects that for the proportion in each group {source}, and assumes an anchor without "
-        "error.",
+        "The adjusted {mic} corrects the predictive one for the proportion in each group {source}, and assumes an "
+        "anchor without error.",
         TERLUIN_2017,
     ),
     "reliability_adjusted": Presentation(
@@ -104,10 +104,10 @@ PRESENTATION = {
         "model-based {mic}",
         "#CC79A7",
         "dash",
-        "Allows for a noisy or biased anchor, floors and ceilings. Our adaptation; not peer reviewed.",
+        "Allows for a noisy or biased anchor, floors and ceilings. The software's own adaptation; not peer reviewed.",
         "The model-based {mic} came from a latent variable model {source}, with the total score as its only indicator. "
         "It treats the score as a rising function of a normal latent score, and estimates the anchor's reliability "
-        "from the data. This adaptation to total scores is the software's own, and is not peer reviewed.",
+        "from the data.",
         TERLUIN_2024,
         TERLUIN_2023,
     ),
@@ -117,7 +117,7 @@ PRESENTATION = {
         "#8F7BEA",
         "longdash",
         "From a factor model of the items. Allows for a noisy or biased anchor.",
-        "The latent {mic} and present-state bias came from a two-factor ordinal model of the items, with loadings and "
+        "The latent {mic} came from a two-factor ordinal model of the items, with loadings and "
         "thresholds equal over time {source}, fitted by diagonally weighted least squares.",
         TERLUIN_2024,
     ),

@@ -1,46 +1,84 @@
 """The sections of one study's page, and the blocks that its manuscript shares. None holds a patient's row."""
 
-from collections.abc import Iterator
-from dataclasses import asdict, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from itertools import chain
 
 import numpy as np
 import pandas as pd
 
+from mic_core.errors import listed, quoted
 from mic_core.mic.details import curves, descriptives
 from mic_core.mic.details.cuts import every_cut
 from mic_core.mic.details.regression import fit_regression
+from mic_core.mic.findings import FindingCode
+from mic_core.mic.headline import Doubt
 from mic_core.mic.result import MicResult
 from mic_core.reports.blocks import Block, Chart, Section, TableBlock, Text, sections
 from mic_core.reports.mic import answer as mic_answer
-from mic_core.reports.mic import charts, tables
-from mic_core.reports.mic import methods as mic_methods
+from mic_core.reports.mic import by_answer, charts, tables
 from mic_core.reports.mic import sentences as words
 from mic_core.reports.mic.findings import Explanation, explain
+from mic_core.reports.mic.methods import method_paragraphs
 from mic_core.reports.mic.presentation import PRESENTATION
-from mic_core.reports.mic.subgroups import subgroup_blocks, subgroup_names
+from mic_core.reports.mic.subgroups import subgroup_blocks, subgroup_names, subgroup_sentences
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.mic.uses import uses_table
 from mic_core.reports.numbers import unquoted
 from mic_core.reports.patients import patients_table, withheld_note
-from mic_core.reports.references import Citations
-from mic_core.reports.scoring import SOFTWARE
+from mic_core.reports.references import DEVJI, Citations, provenance
+from mic_core.reports.scoring import scoring_record
 
 MOST_BOXES = 2
 _FEWEST_BANDS = 8
+_SAID_BY_THE_ANSWER = {
+    Doubt.UNRELATED: FindingCode.WEAK_ANCHOR,
+    Doubt.WEAK_ANCHOR: FindingCode.WEAK_ANCHOR,
+    Doubt.WRONG_SIGN: FindingCode.WRONG_SIGN,
+    Doubt.TOO_FEW: FindingCode.SMALL_GROUP,
+}
 
 
 def study_sections(result: MicResult) -> list[Section]:
     """The answer, and a tab for each part of what stands behind it."""
-    cite = Citations()
     return sections(
         ("Answer", answer_blocks(result)),
-        ("Estimates", [*figure_blocks(result), estimates_block(result), *other_findings(result)]),
-        ("Patients and anchor", lambda: [patients_block(result), credibility_block(result), *anchor_blocks(result)]),
-        ("Subgroups", (lambda: subgroup_blocks(result)) if result.subgroups else ()),
-        ("Methods", [*methods_blocks(result, cite), *cite.blocks()]),
-        ("Appendix", lambda: appendix_blocks(result)),
+        ("By answer", lambda: _by_answer_tab(result)),
+        ("Estimates", lambda: [*figure_blocks(result), estimates_block(result), *other_findings(result)]),
+        ("Patients and anchor", lambda: [patients_block(result), credibility_block(result), *cuts_blocks(result)]),
+        ("Subgroups", (lambda: _subgroups_tab(result)) if result.subgroups else ()),
+        ("Methods", lambda: _methods_tab(result)),
+        ("Appendix", lambda: _appendix_tab(result)),
     )
+
+
+def _by_answer_tab(result: MicResult) -> Iterator[Block]:
+    yield by_answer.cumulative_block(result)
+    yield from by_answer.density_blocks(result)
+    yield by_answer.answers_block(result)
+    yield from by_answer.ratings_blocks(result)
+
+
+def _subgroups_tab(result: MicResult) -> Iterator[Block]:
+    assert result.subgroups is not None
+    yield from map(Text, subgroup_sentences(result, result.subgroups))
+    yield from (Text(text, "note") for text in result.subgroups.failures.values())
+    yield from subgroup_blocks(result)
+
+
+def _methods_tab(result: MicResult) -> Iterator[Block]:
+    cite = Citations()
+    yield from map(Text, method_paragraphs(result, cite))
+    yield from cite.blocks()
+    yield record_block([result])
+
+
+def _appendix_tab(result: MicResult) -> Iterator[Block]:
+    """Every estimate with its note, the findings that need no action, and the statistics and curves behind them."""
+    yield TableBlock("Every estimate, with what it is.", tables.estimates_table(result))
+    yield from (Text(note.in_full, "point", f"{note.title}.") for note in explain(result) if not note.serious)
+    yield Chart("estimates", "The diamond is the primary estimate.", charts.interval_plot(result))
+    yield from chain(statistics_blocks(result), model_blocks(result))
 
 
 def results_frame(result: MicResult) -> pd.DataFrame:
@@ -64,30 +102,36 @@ def results_frame(result: MicResult) -> pd.DataFrame:
 def answer_blocks(result: MicResult) -> Iterator[Block]:
     """The first sentence, the three uses, what the answer rests on, and the gravest findings as boxes."""
     yield Text(mic_answer.rule(result), "answer")
-    yield Text(mic_answer.better_cut(result))
     if result.uses["value"].notna().any():
-        yield replace(uses_block(result), caption="")
+        yield TableBlock("", uses_table(result))
     yield Text(f"{mic_answer.beside(result)} {mic_answer.entry_rule(result)}".strip())
+    yield Text(words.narrowing(result))
     yield Text(f"{words.groups(result)} {words.flow(result)}", "note")
-    yield from (Text(finding.text, "warning", f"{finding.title}.") for finding in _boxes_and_rest(result)[0])
+    yield from (Text(finding.in_full, "warning", f"{finding.title}.") for finding in _boxes_and_rest(result)[0])
 
 
-def uses_block(result: MicResult) -> TableBlock:
-    return TableBlock("Which number to use for which purpose.", uses_table(result), "Uses", result.uses.reset_index())
+def uses_values(result: MicResult) -> TableBlock:
+    """For the workbook alone."""
+    return TableBlock("", None, "Uses", result.uses.reset_index())
 
 
 def other_findings(result: MicResult) -> Iterator[Block]:
     """The findings that have no box: the serious ones in full, and the others by name."""
     rest = _boxes_and_rest(result)[1]
-    yield from (Text(finding.text, "point", f"{finding.title}.") for finding in rest if finding.serious)
+    yield from (Text(finding.in_full, "point", f"{finding.title}.") for finding in rest if finding.serious)
     if notes := [finding.title for finding in rest if not finding.serious]:
         yield Text(f"{'; '.join(notes)}.", "note", "In the appendix:")
 
 
 def _boxes_and_rest(result: MicResult) -> tuple[list[Explanation], list[Explanation]]:
-    findings = explain(result)
-    boxes = [finding for finding in findings if finding.serious][:MOST_BOXES]
-    return boxes, [finding for finding in findings if finding not in boxes]
+    """A disagreement always has a box. What the answer itself says has none."""
+    by_code = dict(zip((finding.code for finding in result.findings), explain(result), strict=True))
+    doubt = result.cannot_tell or result.doubt
+    said = doubt and _SAID_BY_THE_ANSWER.get(doubt)
+    serious = [code for code, finding in by_code.items() if finding.serious and code != said]
+    boxed = sorted(serious, key=lambda code: code != FindingCode.DISAGREEMENT)[:MOST_BOXES]
+    boxes = [finding for code, finding in by_code.items() if code in boxed]
+    return boxes, [finding for code, finding in by_code.items() if code not in boxed]
 
 
 def figure_blocks(result: MicResult) -> Iterator[Block]:
@@ -103,7 +147,8 @@ def figure_blocks(result: MicResult) -> Iterator[Block]:
 
 def estimates_block(result: MicResult) -> TableBlock:
     terms = Terms.of(result)
-    caption = f"The {terms.mic} by each method, in {terms.measure}."
+    as_what = "" if terms.is_state else ", as follow-up minus baseline"
+    caption = f"The {terms.mic} by each method, in {terms.measure}{as_what}."
     return TableBlock(caption, tables.estimates_table(result, in_full=False), "Estimates", results_frame(result))
 
 
@@ -115,28 +160,18 @@ def patients_block(result: MicResult) -> TableBlock:
     return TableBlock(f"The patients.{withheld_note(groups)}", table, "Patients")
 
 
-def credibility_block(result: MicResult) -> TableBlock:
-    caption = f"Facts for judging the estimate's credibility, with {Terms.of(result).interval}s. Agreement is positive."
+def credibility_block(result: MicResult, cite: Citations | None = None) -> TableBlock:
+    source = f" {cite(DEVJI)}" if cite else ""
+    caption = (
+        f"Facts for judging the estimate's credibility{source}, with {Terms.of(result).interval}s. Correlations are "
+        "signed so that agreement is positive."
+    )
     return TableBlock(caption, tables.credibility_table(result, descriptives.anchor_statistics(result)), "Credibility")
 
 
-def appendix_blocks(result: MicResult) -> Iterator[Block]:
-    """Every estimate with its note, the findings that need no action, and the statistics and curves behind them."""
-    yield TableBlock("Every estimate, with what it is.", tables.estimates_table(result))
-    yield from (Text(note.text, "point", f"{note.title}.") for note in explain(result) if not note.serious)
-    yield Chart("estimates", "The diamond is the primary estimate.", charts.interval_plot(result))
-    yield Chart("cumulative", "A line for each answer to the anchor.", charts.cumulative_plot(result))
-    yield from chain(statistics_blocks(result), _reliability(result), _curves(result))
-
-
-def anchor_blocks(result: MicResult) -> Iterator[Block]:
-    """Each answer's patients, and the result at every cut between the answers."""
-    terms, answers = Terms.of(result), descriptives.by_answer(result)
-    named = answers.assign(label=[unquoted(terms.answer(value)) for value in answers["answer"]])
-    caption = f"The {terms.change} by answer, with {terms.interval}s."
-    yield TableBlock(caption, tables.answers_table(result, answers), "Anchor answers", named)
-    if not terms.is_state:
-        yield Text(words.minimal_change(result))
+def cuts_blocks(result: MicResult) -> Iterator[Block]:
+    """The result at every cut between the answers."""
+    terms = Terms.of(result)
     if cuts := every_cut(result):
         parts = ((cut, cut.result) for cut in cuts if cut.result)
         values = [
@@ -145,7 +180,7 @@ def anchor_blocks(result: MicResult) -> Iterator[Block]:
             .assign(least_answer=unquoted(terms.answer(cut.changed[0])))
             for cut, part in parts
         ]
-        caption = f"The {terms.mic} at every cut of the anchor. This choice often matters more than the method."
+        caption = f"The {terms.mic} at every cut of the anchor, with {terms.interval}s."
         yield TableBlock(
             caption, tables.cuts_table(result, cuts), "Cuts" if values else "", pd.concat(values) if values else None
         )
@@ -156,7 +191,7 @@ def statistics_blocks(result: MicResult) -> Iterator[Block]:
     scores, anchor = descriptives.score_statistics(result), descriptives.anchor_statistics(result)
     values = pd.DataFrame([("n", result.n), *scores.items()], columns=["statistic", "value"])
     yield TableBlock(
-        f"The scores of the {result.n:,} patients. Missing scores are counted among all rows.",
+        f"The scores of the {result.n:,} patients. Missing scores are counted among all patients.",
         tables.score_table(result, scores),
         "Scores",
         values,
@@ -164,14 +199,18 @@ def statistics_blocks(result: MicResult) -> Iterator[Block]:
     if not result.spec.is_state:
         yield Text(words.NOT_MICS, "note")
     values = pd.DataFrame({"statistic": key, **asdict(estimate)} for key, estimate in anchor.items())
-    caption = "The anchor. Correlations are signed so that agreement is positive, with the answers in the order shown."
+    caption = "The anchor against the score. Correlations are signed so that agreement is positive."
     yield TableBlock(caption, tables.anchor_table(result, anchor), "Anchor", values)
     counts = tables.flow_counts(result)
-    shown, values = (
-        counts.assign(Count=counts["Count"].map("{:,}".format)),
-        counts.assign(Rows=counts["Rows"].map(unquoted)),
-    )
-    yield TableBlock("Flow of rows.", shown, "Rows", values)
+    shown = counts.assign(Count=counts["Count"].map("{:,}".format))
+    yield TableBlock("Flow of patients.", shown, "Flow", counts.assign(Step=counts["Step"].map(unquoted)))
+
+
+def model_blocks(result: MicResult) -> Iterator[Block]:
+    """What the models and the regression rest on. A study that supports no threshold has only its ROC curve."""
+    if not result.cannot_tell:
+        yield from _reliability(result)
+    yield from _curves(result)
 
 
 def _reliability(result: MicResult) -> Iterator[Block]:
@@ -182,10 +221,8 @@ def _reliability(result: MicResult) -> Iterator[Block]:
         caption = "The anchor's quality, with intervals. " + ("" if result.spec.is_state else words.BIAS_SCALE)
         yield TableBlock(caption.strip(), tables.anchor_quality_table(quality), "Anchor quality", pd.DataFrame(rows))
     if by_reliability := curves.by_score_reliability(result):
-        caption = (
-            words.narrowing(result, *by_reliability) or "The model-based estimate at each reliability of the score."
-        )
-        yield Chart("by-score-reliability", caption, charts.score_reliability_plot(result, by_reliability[0]))
+        caption = "The model-based estimate at each reliability of the score."
+        yield Chart("by-score-reliability", caption, charts.score_reliability_plot(result, by_reliability))
     if not result.summary.separated:
         caption = "The 2022 formula, down to the least reliability that it allows with normal scores."
         yield Chart("by-anchor-reliability", caption, charts.reliability_plot(result))
@@ -208,8 +245,8 @@ def _reliability(result: MicResult) -> Iterator[Block]:
 def _curves(result: MicResult) -> Iterator[Block]:
     terms = Terms.of(result)
     yield Chart("roc-curve", f"The dot is the ROC {terms.mic}.", charts.roc_plot(result))
-    if not result.summary.separated:
-        caption = f"The predictive {terms.mic} lies where the curve reaches the share of the whole sample."
+    if not result.summary.separated and not result.cannot_tell:
+        caption = f"The predictive {terms.mic} lies where the curve reaches the proportion in the whole sample."
         yield Chart("logistic-curve", caption, charts.logistic_plot(result))
         regression = fit_regression([result.evidence])
         values = regression.coefficients.loc[0].rename_axis("term").reset_index()
@@ -217,7 +254,17 @@ def _curves(result: MicResult) -> Iterator[Block]:
         yield TableBlock(caption, tables.regression_table(regression, []), "Regression", values)
 
 
-def methods_blocks(result: MicResult, cite: Citations) -> Iterator[Block]:
-    yield Text(" ".join(mic_methods.design_sentences(result, cite)))
-    yield Text(" ".join(mic_methods.method_sentences(result, cite)))
-    yield Text(" ".join([*mic_methods.use_sentences(result, cite), SOFTWARE]))
+def record_block(results: Sequence[MicResult]) -> TableBlock:
+    """What the report was made from. Results that were read from different sheets name each."""
+    numbers_by_reading: dict[object, list[int]] = {}
+    for number, result in enumerate(results, 1):
+        numbers_by_reading.setdefault(result.spec.reading, []).append(number)
+    files = {}
+    for numbers in numbers_by_reading.values():
+        which = "" if len(numbers) == len(results) else f" of result {listed(map(str, numbers), most=len(numbers))}"
+        files[f"File{which}"] = results[numbers[0] - 1].study.selection.table
+    columns: dict[tuple[str, str], None] = {}
+    for spec in (result.spec for result in results):
+        columns |= dict.fromkeys([*scoring_record(spec), ("Anchor", listed(map(quoted, spec.anchor_columns[::-1])))])
+    seeds = listed(dict.fromkeys(str(result.spec.seed) for result in results))
+    return TableBlock("What these results were made from.", provenance(files, seeds, columns), "Record")

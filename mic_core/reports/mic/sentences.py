@@ -1,13 +1,16 @@
 """Sentences on who was analysed, and on what else the study shows."""
 
-from mic_core.errors import listed, quoted
-from mic_core.intervals import Estimate
-from mic_core.mic.details.curves import Shares
+from typing import Any
+
+import numpy as np
+
+from mic_core.errors import quoted, significant
+from mic_core.mic.details.curves import Shares, model_based_at
 from mic_core.mic.items.latent import LatentResult
 from mic_core.mic.result import MicResult
 from mic_core.mic.totals import ASSUMED_RELIABILITY, RELIABILITY_RANGE
-from mic_core.patients.wording import labels_by_key
-from mic_core.reports.mic.terms import Terms, label_of
+from mic_core.reports.mic.terms import Terms
+from mic_core.reports.names import column_name, describe_filter
 from mic_core.reports.numbers import Scale, count_of, fixed, percent
 
 NOT_MICS = (
@@ -24,119 +27,109 @@ SEVERITY = (
 _GOOD_FIT = 0.08
 
 
-def group_answers(result: MicResult) -> list[str]:
+def answers_of_groups(result: MicResult) -> list[list[Any]]:
     """The answers that the changed patients really gave, and those of the others."""
-    study, terms = result.study, Terms.of(result)
+    study = result.study
     given = ([code for code in study.answer_order if code in codes] for codes in study.group_answers)
     rising = study.answer_order[0] < study.answer_order[-1] or isinstance(study.answers.keys[-1], str)
-    return [terms.answers(study.answers.values[code] for code in codes[:: 1 if rising else -1]) for codes in given]
+    return [[study.answers.values[code] for code in codes[:: 1 if rising else -1]] for codes in given]
 
 
-def who_answered(result: MicResult, answers: str) -> str:
-    """Follows "patients", and names the anchor."""
-    anchor = quoted(result.spec.anchor)
-    return (
-        f"with a change of {answers} in {anchor}"
-        if result.spec.anchor_baseline
-        else f"who answered {answers} on {anchor}"
-    )
+def group_answers(result: MicResult) -> list[str]:
+    """The same, in words."""
+    return list(map(Terms.of(result).answers, answers_of_groups(result)))
+
+
+def anchor_name(result: MicResult) -> str:
+    """The user's name for the anchor, or the file's label, or else its column."""
+    return column_name(result.study.selection.table, result.spec.anchor)
 
 
 def groups(result: MicResult) -> str:
-    (changed, unchanged), size = group_answers(result), int(result.study.changed.sum())
-    start = f"It compares {count_of(size, 'patient')} {who_answered(result, changed)} with the {result.n - size:,}"
-    if len(result.study.group_answers[1]) > 4:
-        return f"{start} others."
-    return f"{start} {'with' if result.spec.anchor_baseline else 'who answered'} {unchanged}."
+    terms, (changed, unchanged) = Terms.of(result), answers_of_groups(result)
+    size = int(result.study.changed.sum())
+    others = "others" if len(unchanged) > 4 else terms.who_answered(unchanged)
+    return (
+        f"The anchor, {anchor_name(result)}, sets {count_of(size, 'patient')} {terms.who_answered(changed)} against "
+        f"{result.n - size:,} {others}."
+    )
 
 
 def condition(result: MicResult) -> str:
     """What `where` asks for."""
-    in_file = result.study.selection.table.value_labels
-    parts = []
-    for name, values in result.spec.where.items():
-        labels = labels_by_key(in_file.get(name, {}))
-        parts.append(f"{quoted(name)} is {listed((quoted(label_of(v, labels)) for v in values), most=12, last='or')}")
-    return " and ".join(parts)
+    return describe_filter(result.study.selection.table, result.spec.where)
 
 
-def flow_rows(result: MicResult) -> list[tuple[str, int]]:
-    """Why rows were not used, and how many."""
+def rows_left_out(result: MicResult) -> list[tuple[str, int]]:
+    """The rows that were not used although they are no patients of their own: why, and how many."""
+    flow = result.study.flow
+    filtered = 0 if result.study.selection.filters_patients else flow.filtered
+    rows = [(f"outside the selection ({condition(result)})", filtered), ("that repeat an id", flow.repeats)]
+    return [(reason, count) for reason, count in rows if count]
+
+
+def patients_received(result: MicResult) -> int:
+    return result.study.flow.received - sum(count for _, count in rows_left_out(result))
+
+
+def patients_left_out(result: MicResult) -> list[tuple[str, int]]:
+    """Why patients were not analysed, and how many."""
     flow, terms = result.study.flow, Terms.of(result)
+    filtered = flow.filtered if result.study.selection.filters_patients else 0
     rows = [
-        (f"outside the filter ({condition(result)})", flow.filtered),
-        ("with a repeated id", flow.repeats),
-        (f"with no {'score' if terms.is_state else 'change score'}", flow.no_score),
+        (f"outside the selection ({condition(result)})", filtered),
+        ("with a missing score", flow.no_score),
         ("with a baseline of 0 or less, which gives no percentage", flow.no_percentage),
         ("with no answer to the anchor", flow.no_anchor),
-        *((f"with the answer {terms.answer(value)}, left out", count) for value, count in flow.left_out.items()),
+        *((terms.who_answered([value]), count) for value, count in flow.left_out.items()),
     ]
     return [(reason, count) for reason, count in rows if count]
 
 
 def flow(result: MicResult) -> str:
-    counts = result.study.flow
-    text = f"Rows used: n = {result.n:,} of {counts.received:,}."
-    if reasons := [f"{count:,} {reason}" for reason, count in flow_rows(result)]:
-        text += f" Not used: {'; '.join(reasons)}."
-    return text + (f" Rows with a prorated score: {counts.prorated:,}." if counts.prorated else "")
+    """For the page."""
+    text = f"Patients analysed: n = {result.n:,} of {patients_received(result):,}."
+    for start, reasons in (("Left out", patients_left_out(result)), ("Rows not used", rows_left_out(result))):
+        if reasons:
+            text += f" {start}: {'; '.join(f'{count:,} {reason}' for reason, count in reasons)}."
+    prorated = result.study.flow.prorated
+    return text + (f" Patients with a prorated score: {prorated:,}." if prorated else "")
 
 
 def shares(result: MicResult, observed: Shares) -> str:
-    """The caption of the chart of observed shares."""
-    terms, who = Terms.of(result), "all"
-    count = count_of(int(observed.bands["n"].sum()), "patient")
+    """The caption of the chart of observed proportions."""
+    terms, count = Terms.of(result), count_of(int(observed.bands["n"].sum()), "patient")
+    who = f"all {count}"
     if observed.baselines:
-        who, count = (
-            "the",
-            f"{count} with a typical baseline, {' to '.join(f'{end:.4g}' for end in observed.baselines)}",
-        )
-    return (
-        f"Observed shares among {who} {count}, with {terms.interval}s. Error in the scores flattens the curve, so its "
-        f"halfway point can lie further from the mean {terms.change} than the {terms.mic} does."
-        + (
-            " No band falls below 50%, so the chart shows no halfway point."
-            if observed.bands["share"].min() > 0.5
-            else ""
-        )
-        + (
-            " No band rises above 50%, so the chart shows no halfway point."
-            if observed.bands["share"].max() < 0.5
-            else ""
-        )
-    )
-
-
-def minimal_change(result: MicResult) -> str:
-    """The minimal answer's mean change."""
-    terms, pair = Terms.of(result), result.evidence.neighbours
-    if not pair.sizes[0]:
-        return ""
+        who = f"the {count} with a typical baseline, {' to '.join(map(significant, observed.baselines))}"
     text = (
-        f"The mean change of those who answered {terms.answer(pair.minimal)} is "
-        f"{terms.figure(result.estimates['minimal_change'])}."
+        f"Observed proportions among {who}, with {terms.interval}s. Error in the scores flattens the curve, so its "
+        f"halfway point can lie further from the mean {terms.change} than the {terms.mic} does."
     )
-    if pair.sizes[0] == result.study.changed.sum():
-        text += " Here one answer holds everyone who changed, so its mean is a MIC only if it means a little change."
+    if observed.bands["share"].min() > 0.5:
+        text += " No band falls below 50%, so the chart shows no halfway point."
+    if observed.bands["share"].max() < 0.5:
+        text += " No band rises above 50%, so the chart shows no halfway point."
     return text
 
 
-def narrowing(result: MicResult, known: dict[float, Estimate], unknown: Estimate) -> str:
-    """How much a known score reliability narrows the model-based interval."""
-    terms, reliability = Terms.of(result), result.score_reliability
-    at, spread = known[reliability or ASSUMED_RELIABILITY], " to ".join(map(fixed, RELIABILITY_RANGE))
-    if not at.high > at.low or not unknown.high > unknown.low:
-        return "" if reliability else f"The score's reliability is unknown, and is taken as {ASSUMED_RELIABILITY}."
-    gain = 1 - (at.high - at.low) / (unknown.high - unknown.low)
-    effect = f"{percent(gain)} narrower" if gain >= 0.02 else "no narrower"
-    if reliability is None:
-        return (
-            f"The score's reliability is unknown, so the model allows for {spread}. Were it known to be "
-            f"{ASSUMED_RELIABILITY}, the interval would be {effect}: {terms.scale.span(at.low, at.high)}."
-        )
+def narrowing(result: MicResult) -> str:
+    """For the page, if the score's reliability is unknown: what entering it would gain, and where to find one."""
+    terms, unknown = Terms.of(result), result.headline
+    if (
+        result.headline_method != "model_based"
+        or result.score_reliability
+        or result.cannot_tell
+        or np.isnan(unknown.low)
+    ):
+        return ""
+    known = model_based_at(result, ASSUMED_RELIABILITY)
+    gain = 1 - (known.high - known.low) / (unknown.high - unknown.low)
+    effect = f"about {percent(gain)} narrower" if gain >= 0.02 else "hardly any narrower"
     return (
-        f"With a score reliability of {fixed(reliability)}{_alpha(result)}, the model's interval is {effect} than the "
-        f"{terms.scale.span(unknown.low, unknown.high)} of an unknown one."
+        f"The score's reliability is unknown, so the {terms.interval} allows for anything from "
+        f"{' to '.join(map(fixed, RELIABILITY_RANGE))}. With a reliability entered, it would be {effect}. The "
+        "instrument's validation paper or manual gives one, as a test-retest ICC or Cronbach's alpha."
     )
 
 
@@ -164,7 +157,11 @@ def item_fit(latent: LatentResult) -> str:
     return (
         f"The models use the {latent.n:,} patients who answered every item. SRMR is {fixed(latent.srmr, 3)} without "
         f"constraints and {fixed(latent.srmr_invariant, 3)} with them. "
-        + (f"Under {_GOOD_FIT} is usually taken as good fit. " if good else f"Over {_GOOD_FIT}, trust them less. ")
+        + (
+            f"Under {_GOOD_FIT} is usually taken as good fit. "
+            if good
+            else f"Over {_GOOD_FIT} is usually taken as poor fit. "
+        )
         + f"The latent MIC is {Scale()(latent.latent_mic)} baseline SDs of the trait. "
         + (f"Rare answers were merged at both visits. {merged}." if merged else "No categories had to be merged.")
     )

@@ -18,15 +18,17 @@ from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.mic.summary import short_answer
 from mic_core.reports.mic.tables import regression_table
 from mic_core.reports.mic.terms import Terms, label_of
-from mic_core.reports.numbers import NOTHING, count_of, fixed, percent
+from mic_core.reports.names import column_name
+from mic_core.reports.numbers import NOTHING, capital, count_of, fixed, percent, unquoted
 from mic_core.reports.style import literal
 
 
 def subgroup_names(result: MicResult, subgroups: Subgroups) -> dict[Any, str]:
     """By value. A bare code follows its column's name."""
     labels = labels_by_key(result.study.selection.table.value_labels.get(subgroups.by, {}))
+    by = unquoted(column_name(result.study.selection.table, subgroups.by))
     names = {value: label_of(value, labels) for value in [*subgroups.results, *subgroups.failures]}
-    return {value: f"{subgroups.by} {name}" if len(name) < 3 else name for value, name in names.items()}
+    return {value: f"{by} {name}" if len(name) < 3 else name for value, name in names.items()}
 
 
 def verdict(difference: Difference) -> str:
@@ -40,25 +42,29 @@ def verdict(difference: Difference) -> str:
 
 
 def subgroup_sentences(result: MicResult, subgroups: Subgroups) -> list[str]:
+    """Each subgroup is said to differ, or not to, only if it could be compared."""
     terms, names, sentences = Terms.of(result), subgroup_names(result, subgroups), []
-    if subgroups.differences:
+    by_verdict: dict[str, list[str]] = {}
+    for difference in subgroups.differences:
+        by_verdict.setdefault(verdict(difference), []).append(quoted(names[difference.subgroup]))
+    for found, members in by_verdict.items():
         reference = quoted(names[subgroups.differences[0].reference])
-        differing = [
-            quoted(names[difference.subgroup]) for difference in subgroups.differences if verdict(difference) == "yes"
-        ]
-        sentences.append(
-            f"The {terms.mic} of {listed(differing, most=11)} appears to differ from that of {reference}."
-            if differing
-            else f"The data do not show that any subgroup's {terms.mic} differs from that of {reference}."
-        )
-        sentences[0] += " No correction is made for several comparisons." if len(subgroups.differences) > 1 else ""
-    sentences += [f"No result for {quoted(names[value])}. {why}" for value, why in subgroups.failures.items()]
+        subject = f"the {terms.mic} of {listed(members, most=11, last='or' if found == 'no' else 'and')}"
+        sentence = {
+            "yes": f"{subject} appears to differ from that of {reference}",
+            "no": f"the data do not show that {subject} differs from that of {reference}",
+            "cannot tell": f"{subject} could not be compared with that of {reference}, since at least one is in doubt",
+            "no interval": f"{subject} could not be compared with that of {reference}, for want of an interval",
+        }.get(found, f"whether {subject} differs from that of {reference} {found}")
+        sentences.append(f"{capital(sentence)}.")
+    if len(by_verdict.get("yes", []) + by_verdict.get("no", [])) > 1:
+        sentences.append("No correction is made for several comparisons.")
+    if subgroups.failures:
+        failed = listed((quoted(names[value]) for value in subgroups.failures), most=12, last="or")
+        sentences.append(f"No {terms.mic} could be estimated for {failed}.")
     if subgroups.without_subgroup:
-        sentences.append(
-            f"In no subgroup, for a gap or a left-out value in {quoted(subgroups.by)}: "
-            f"{count_of(subgroups.without_subgroup, 'patient')}."
-        )
-    return sentences
+        sentences.append(f"{count_of(subgroups.without_subgroup, 'patient was', 'patients were')} in no subgroup.")
+    return sentences or ["The subgroups could not be compared."]
 
 
 def subgroup_table(result: MicResult, subgroups: Subgroups) -> pd.DataFrame:
@@ -75,7 +81,15 @@ def subgroup_table(result: MicResult, subgroups: Subgroups) -> pd.DataFrame:
         )
         for value, part in subgroups.results.items()
     ]
-    columns = ["Subgroup", "Patients", terms.groups[0], "Correlation", "Headline", "By", PRESENTATION[LITERATURE].name]
+    columns = [
+        "Subgroup",
+        "Patients",
+        terms.groups[0],
+        "Correlation",
+        capital(terms.mic),
+        "Method",
+        PRESENTATION[LITERATURE].name,
+    ]
     return pd.DataFrame(rows, columns=columns)
 
 
@@ -86,7 +100,7 @@ def differences_table(result: MicResult, subgroups: Subgroups) -> pd.DataFrame:
             "Subgroup": quoted(names[difference.subgroup]),
             f"Minus {quoted(names[difference.reference])}": shown(difference.headline),
         }
-        row |= {"By": PRESENTATION[difference.method].name, "Interval excludes 0": verdict(difference)}
+        row |= {"Method": PRESENTATION[difference.method].name, "CI excludes 0": verdict(difference)}
         if other := difference.at_lowest_reliability:
             row["With a noisy anchor"] = f"{shown(other)} at a reliability of {fixed(difference.lowest_reliability)}"
         rows.append(row)
@@ -95,9 +109,9 @@ def differences_table(result: MicResult, subgroups: Subgroups) -> pd.DataFrame:
 
 def covariate_sentence(result: MicResult, subgroups: Subgroups, p: float) -> str:
     return (
-        f"With {quoted(subgroups.by)} as a covariate of the predictive model, "
+        f"With {column_name(result.study.selection.table, subgroups.by)} as a covariate of the predictive model, "
         f"{'p < 0.001' if p < 0.001 else f'p = {p:.3f}'} for all subgroup terms together. That test also reflects "
-        f"unequal proportions, so judge the {Terms.of(result).mic}s by the differences above."
+        f"unequal proportions, so it is no test of whether the {Terms.of(result).mic}s differ."
     )
 
 
@@ -117,10 +131,9 @@ def subgroup_blocks(result: MicResult) -> Iterator[Block]:
     if (subgroups := result.subgroups) is None:
         return
     terms, names = Terms.of(result), subgroup_names(result, subgroups)
-    yield from map(Text, subgroup_sentences(result, subgroups))
     if parts := [(literal(names[value]), part) for value, part in subgroups.results.items()]:
         figure = forest_plot(f"The {terms.mic} by subgroup", [("", parts)])
-        yield Chart("by-subgroup", "The diamond is each subgroup's headline.", figure, wide=True)
+        yield Chart("by-subgroup", "The diamond is each subgroup's primary estimate.", figure, wide=True)
         yield TableBlock(f"Each subgroup, with {terms.interval}s.", subgroup_table(result, subgroups))
     if subgroups.differences:
         values = pd.DataFrame(

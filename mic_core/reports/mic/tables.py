@@ -14,10 +14,10 @@ from mic_core.mic.headline import LITERATURE
 from mic_core.mic.items.latent import LatentResult
 from mic_core.mic.result import Estimates, MicResult
 from mic_core.reports.mic.presentation import PRESENTATION, repeats_description, thresholds_of
-from mic_core.reports.mic.sentences import flow_rows, group_answers
+from mic_core.reports.mic.sentences import group_answers, patients_left_out, patients_received, rows_left_out
 from mic_core.reports.mic.summary import short_answer
 from mic_core.reports.mic.terms import Terms
-from mic_core.reports.numbers import NOTHING, Scale, fixed, percent
+from mic_core.reports.numbers import NOTHING, Scale, capital, fixed, percent
 from mic_core.tables.cells import is_number
 
 _REPEATS = "The same patients, since one answer counts. A MIC only if it means a little change."
@@ -70,7 +70,7 @@ def score_table(result: MicResult, statistics: dict[str, float]) -> pd.DataFrame
 
 def anchor_table(result: MicResult, statistics: dict[str, Estimate]) -> pd.DataFrame:
     terms = Terms.of(result)
-    at = f"at the headline, {terms.scale(result.headline.estimate)}"
+    at = f"at the primary estimate, {terms.scale(result.headline.estimate)}"
     names = {
         "proportion": f"Proportion {terms.groups[0].lower()}",
         "log_odds": "Its log-odds",
@@ -78,8 +78,8 @@ def anchor_table(result: MicResult, statistics: dict[str, Estimate]) -> pd.DataF
         "auc": "Area under the ROC curve (AUC)",
         "sensitivity": f"Sensitivity {at}",
         "specificity": f"Specificity {at}",
-        "spearman_change": "Full anchor with change (Spearman)",
-        **{f"spearman_{visit}": f"Full anchor with the score{when} (Spearman)" for visit, when in _VISITS.items()},
+        "spearman_change": "All answers with the change (Spearman)",
+        **{f"spearman_{visit}": f"All answers with the score{when} (Spearman)" for visit, when in _VISITS.items()},
     }
     rows = [(names[key], fixed(e.estimate), Scale().span(e.low, e.high)) for key, e in statistics.items()]
     return pd.DataFrame(rows, columns=["Statistic", "Value", terms.interval])
@@ -115,30 +115,10 @@ def credibility_table(result: MicResult, statistics: dict[str, Estimate]) -> pd.
     return pd.DataFrame(rows.items(), columns=["Criterion", "In this study"])
 
 
-def answers_table(result: MicResult, answers: pd.DataFrame) -> pd.DataFrame:
-    terms = Terms.of(result)
-    rows = [
-        (
-            terms.answer(row.answer),
-            terms.groups[not row.changed],
-            f"{row.n:,}",
-            terms.scale.with_interval(Estimate(row.mean, row.mean_low, row.mean_high)),
-            terms.scale(row.sd),
-            terms.scale.with_interval(Estimate(row.median, row.median_low, row.median_high)),
-            percent(row.reach),
-        )
-        for row in answers.itertuples()
-    ]
-    table = pd.DataFrame(
-        rows, columns=["Answer", "Group", "Patients", "Mean", "SD", "Median", f"Reach the {terms.mic}"]
-    )
-    return table.iloc[:, :-1] if result.doubt else table
-
-
 def cuts_table(result: MicResult, cuts: list[Cut]) -> pd.DataFrame:
     terms, rows = Terms.of(result), []
     for cut in cuts:
-        name = _from_to(terms, cut.changed) + (" (your choice)" if cut.is_chosen else "")
+        name = _from_to(terms, cut.changed) + (" (as analysed)" if cut.is_chosen else "")
         if (part := cut.result) is None:
             rows.append((name, NOTHING, NOTHING, "none", NOTHING, NOTHING))
             continue
@@ -146,7 +126,7 @@ def cuts_table(result: MicResult, cuts: list[Cut]) -> pd.DataFrame:
         rows.append(
             (name, percent(part.proportion), fixed(part.correlation), short_answer(part, terms.scale), method, adjusted)
         )
-    columns = [f"Counts as {terms.groups[0].lower()}", "Share", "Correlation", "Headline", "By"]
+    columns = [f"Counts as {terms.groups[0].lower()}", "Proportion", "Correlation", capital(terms.mic), "Method"]
     return pd.DataFrame(rows, columns=[*columns, PRESENTATION[LITERATURE].name])
 
 
@@ -162,10 +142,13 @@ def needed_table(result: MicResult, needed: pd.DataFrame) -> pd.DataFrame:
 
 
 def flow_counts(result: MicResult) -> pd.DataFrame:
-    rows = [(f"Not used, {reason}", count) for reason, count in flow_rows(result)]
-    return pd.DataFrame(
-        [("Received", result.study.flow.received), *rows, ("Used", result.n)], columns=["Rows", "Count"]
-    )
+    """From the rows of the file to the patients who were analysed."""
+    flow, rows = result.study.flow, []
+    if dropped := rows_left_out(result):
+        rows += [("Rows in the file", flow.received), *((f"Rows {reason}", count) for reason, count in dropped)]
+    rows.append(("Patients", patients_received(result)))
+    rows += [(f"Patients {reason}", count) for reason, count in patients_left_out(result)]
+    return pd.DataFrame([*rows, ("Patients analysed", result.n)], columns=["Step", "Count"])
 
 
 def regression_table(regression: Regression, names: list[str]) -> pd.DataFrame:
@@ -175,7 +158,7 @@ def regression_table(regression: Regression, names: list[str]) -> pd.DataFrame:
     for (group, term), row in regression.coefficients.iterrows():
         name, scale = term.capitalize() + (f", difference for {names[group - 1]}" if group else ""), scales[term]
         rows.append((name, scale(row["estimate"]), scale(row["se"]), scale.span(row["low"], row["high"])))
-    return pd.DataFrame(rows, columns=["Term", "Coefficient", "SE", "Interval"])
+    return pd.DataFrame(rows, columns=["Term", "Coefficient", "SE", "CI"])
 
 
 def detectability_table(detectable: Detectability) -> pd.DataFrame:
@@ -185,7 +168,7 @@ def detectability_table(detectable: Detectability) -> pd.DataFrame:
         ("Reliable, but not important", percent(detectable.reliable_only)),
         ("Neither", percent(detectable.neither)),
     ]
-    return pd.DataFrame(rows, columns=["Change", "Share of patients"])
+    return pd.DataFrame(rows, columns=["Change", "Proportion of patients"])
 
 
 def anchor_quality(result: MicResult) -> dict[str, dict[str, Estimate]]:

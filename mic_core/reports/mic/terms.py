@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mic_core.errors import listed, plain, quoted
+from mic_core.errors import listed, plain, quoted, significant
 from mic_core.intervals import Estimate
 from mic_core.mic.result import Estimates, MicResult
 from mic_core.reports.mic.presentation import in_sentence
@@ -38,6 +38,7 @@ class Terms:
     instrument: str = ""
     level: float = 0.95
     labels: Labels = field(default_factory=dict)
+    is_rated_twice: bool = False
 
     @classmethod
     def of(cls, result: Estimates) -> "Terms":
@@ -55,6 +56,7 @@ class Terms:
             own_words(spec.instrument),
             spec.confidence_level,
             dict(result.study.anchor.labels),
+            spec.anchor_baseline is not None,
         )
 
     @property
@@ -73,7 +75,7 @@ class Terms:
 
     @property
     def interval(self) -> str:
-        return f"{100 * self.level:g}% interval"
+        return f"{100 * self.level:g}% CI"
 
     @property
     def measure(self) -> str:
@@ -112,8 +114,33 @@ class Terms:
         interval = "" if np.isnan(estimate.low) else f" ({self.interval} {self.between(estimate.low, estimate.high)})"
         return self.between(estimate.estimate) + interval
 
+    def observed(self, *values: float) -> str:
+        """A change that patients had, or a range of two, as in "a rise of 2 to 4 points". A state is a score."""
+        low, high = min(values), max(values)
+        if self.is_state:
+            return f"a score of {self._observed_sizes(low, high)}"
+        unit = "%" if self.is_percent else f" {self.unit}"
+        if unit == " points" and abs(low) == abs(high) == 1:
+            unit = " point"
+        if low == high == 0:
+            return f"0{unit}"
+        if low < 0 < high:
+            return f"a change of {self._observed_sizes(low, high)}{unit}"
+        return f"a {'rise' if high > 0 else 'fall'} of {self._observed_sizes(*sorted((abs(low), abs(high))))}{unit}"
+
+    def _observed_sizes(self, low: float, high: float) -> str:
+        return " to ".join(dict.fromkeys(significant(round(end, self.scale.decimals), 9) for end in (low, high)))
+
     def answer(self, value: Any) -> str:
-        return quoted(label_of(value, self.labels))
+        """An answer in quotation marks. A change in rating that has no label is a number, and needs none."""
+        label = label_of(value, self.labels)
+        if self.is_rated_twice and label == plain(value):
+            return label.replace("-", "−")
+        return quoted(label)
 
     def answers(self, values: Any) -> str:
         return listed(map(self.answer, values), most=25, last="or")
+
+    def who_answered(self, values: Any) -> str:
+        """Follows "patients"."""
+        return f"{'whose change in rating was' if self.is_rated_twice else 'who answered'} {self.answers(values)}"

@@ -30,7 +30,7 @@ def paper_report(result: Estimates) -> Report:
     """For the adjustments of one published MIC."""
     answer, basis = words.paper_answer(result)
     blocks: list[Block] = [Text(answer, "answer"), Text(basis)]
-    blocks += [Text(finding.text, "warning", f"{finding.title}.") for finding in explain(result)]
+    blocks += [Text(finding.in_full, "warning", f"{finding.title}.") for finding in explain(result)]
     blocks.append(TableBlock("The MIC by each method.", estimates_table(result)))
     blocks.append(Chart("mic-by-anchor-reliability", "By the 2022 formula.", reliability_plot(result)))
     return Report("A published MIC, adjusted", "published mic", sections(("Answer", blocks)))

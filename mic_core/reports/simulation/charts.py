@@ -55,7 +55,7 @@ def _share_axis(scale: ScoreScale, **options: Any) -> dict[str, Any]:
 
 def density_plot(
     truth: float, large: LargeSample, patients: Patients, mics: Mapping[str, float], scale: ScoreScale = PAPERS_SCALE
-) -> Figure:
+) -> style.LiveFigure:
     """Observed change by group, in a very large study and in one sample, with a line at each of `mics`.
 
     Both studies are counted in steps of the scale, and the MICs in points.
@@ -87,7 +87,7 @@ def curve_plot(
     against: str,
     scale: ScoreScale = PAPERS_SCALE,
     marked_proportion: float | None = None,
-) -> Figure:
+) -> style.LiveFigure:
     """Each method in `curves`, and a dot for its estimate in the sample. A triangle stands for a dot off the scale."""
     methods, position, truth = [key for key in curves if key in PRESENTATION], curves[against], settings.true_mic
     if against == "proportion":

@@ -1,65 +1,68 @@
 """The findings of a count of responders, in plain words."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from mic_core.errors import listed, quoted
-from mic_core.reports.numbers import count_of, in_full
+from mic_core.errors import listed, significant
+from mic_core.reports.mic.findings import Explanation
+from mic_core.reports.numbers import count_of, in_full, percent
 from mic_core.reports.trial.sentences import arm_name
 from mic_core.trial.result import Caution, TrialResult
 
 
-def caution(finding: Caution, result: TrialResult) -> tuple[str, str]:
-    """A title and a text."""
+def caution(finding: Caution, result: TrialResult) -> Explanation:
+    """Its text suits a manuscript, and its advice is for the page alone."""
+    title, text, advice = _words(finding, result)
+    return Explanation(title, text, serious=True, advice=advice)
+
+
+def _words(finding: Caution, result: TrialResult) -> tuple[str, str, str]:
     spec = result.spec
     match finding:
         case Caution.ONE_ARM:
             only = arm_name(result, result.patients.arms[0])
-            return "One arm", f"By {quoted(spec.arm)}, every patient is in {only}, so there is nothing to compare."
+            return "One arm", f"Every patient is in {only}, so there is nothing to compare.", ""
         case Caution.EMPTY_ARM:
-            empty = result.arms.index[result.arms["n"] == 0]
-            more = " Choose another reference to compare the rest." if result.arms["n"].iloc[0] == 0 else ""
-            return "An empty arm", (
-                f"No patient in {listed((arm_name(result, arm) for arm in empty), last='or')} has a result, so no "
-                f"share or difference can be given for it.{more if (result.arms['n'] > 0).sum() > 1 else ''}"
-            )
+            empty = listed((arm_name(result, arm) for arm in result.arms.index[result.arms["n"] == 0]), last="or")
+            can_compare_others = result.arms["n"].iloc[0] == 0 and (result.arms["n"] > 0).sum() > 1
+            text = f"No patient in {empty} has a result, so no proportion or difference can be given for it."
+            return "An empty arm", text, "Choose another reference to compare the rest." if can_compare_others else ""
         case Caution.NOBODY | Caution.EVERYBODY:
             seen = result.patients.scores.value[result.patients.arm >= 0]
-            ends = (
-                f"{end:.4g}{'%' if spec.change_as == 'percent' else ''}" for end in (np.nanmin(seen), np.nanmax(seen))
-            )
-            return f"{finding.capitalize()} reaches the threshold", (
-                f"{'Scores' if spec.is_state else 'Changes'} run from {' to '.join(ends).replace('-', '−')}. "
-                "Check the threshold, its unit, and which way is better."
-            )
+            sign = "%" if spec.change_as == "percent" else ""
+            ends = " to ".join(f"{significant(end)}{sign}" for end in (np.nanmin(seen), np.nanmax(seen)))
+            text = f"{'Scores' if spec.is_state else 'Changes'} run from {ends}, so {finding} reaches the threshold."
+            return f"{finding.capitalize()} reaches the threshold", text, "Check its unit, and which way is better."
         case Caution.TINY_PERCENTAGE:
             size = abs(spec.threshold)
-            return (
-                "A very small percentage",
-                f"The threshold is {in_full(size)}%. For {100 * size:g}%, give {100 * size:g}.",
-            )
+            text = f"The threshold is only {in_full(size)}% of the baseline score."
+            return "A very small percentage", text, f"For {100 * size:g}%, give {100 * size:g}."
         case Caution.UNDEFINED_PERCENTAGE:
             count = count_of(int(result.dropouts["undefined"].sum()), "patient")
-            return "No percentage from a baseline of 0", (
-                f"Percentage change is undefined for {count} with a baseline of 0 or less, who therefore have no "
-                "result. A threshold in points would include them."
-            )
+            text = f"Percentage change is undefined for {count} with a baseline of 0 or less, who have no result."
+            return "No percentage from a baseline of 0", text, "A threshold in points would include them."
         case Caution.DROPOUTS_MATTER:
-            return "The missing results matter", (
-                "Whether the arms differ depends on how the patients without a result are counted. Report both."
-            )
+            text = "Whether the arms differ depends on how the patients without a result are counted."
+            return "The missing results matter", text, "Report both analyses."
         case Caution.THRESHOLD_MATTERS:
-            return "The threshold matters", (
-                "Whether the arms differ depends on where in its own interval the threshold lies. Report the "
-                "difference at every threshold."
-            )
+            text = "Whether the arms differ depends on where in its own interval the threshold lies."
+            return "The threshold matters", text, "Report the difference at every threshold."
         case Caution.CUTOFF_OUT_OF_REACH:
-            return "Nobody is in the healthy range", (
-                "No score lies beyond Jacobson and Truax's cutoff, which may be off the scale, so nobody counts as "
-                f"recovered. {'Check' if spec.healthy else 'Give'} the mean and SD of a healthy group."
-            )
+            text = "No score lies beyond Jacobson and Truax's cutoff, which may be off the scale, so nobody recovered."
+            advice = f"{'Check' if spec.healthy else 'Give'} the mean and SD of a healthy group."
+            return "Nobody is in the healthy range", text, advice
         case Caution.ANALYSES_DISAGREE:
             arms = listed(arm_name(result, arm) for arm in result.disagreeing_arms)
-            return "The two analyses disagree", (
-                f"For {arms}, the share of responders and the mean score lead to different conclusions about the arms. "
-                "Report both, and lead with the one that the trial planned."
-            )
+            text = f"For {arms}, the proportion of responders and the mean score lead to different conclusions."
+            return "The two analyses disagree", text, "Report both, and lead with the one that the trial planned."
+
+
+def design_limitations(results: Sequence[TrialResult]) -> list[str]:
+    """What limits any count of responders, for a manuscript."""
+    sentences = ["Counting responders reduces each score to yes or no, so the result depends on the threshold."]
+    missing = max(1 - result.n / result.dropouts["patients"].sum() for result in results)
+    if missing > 0:
+        how_many = f"{'up to ' if len(results) > 1 else ''}{percent(missing)}"
+        sentences.append(f"There was no result for {how_many} of patients, and neither analysis shows how they fared.")
+    return sentences

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from mic_core.errors import quoted
+from mic_core.errors import listed, quoted
 from mic_core.reports.blocks import ANSWER, APPENDIX, Block, Chart, Report, Section, TableBlock, Text, sections
-from mic_core.reports.numbers import capital, count_of
+from mic_core.reports.numbers import capital, count_of, percent
 from mic_core.reports.patients import patients_table, withheld_note
 from mic_core.reports.references import Citations
 from mic_core.reports.trial import means, visits
 from mic_core.reports.trial import sections as page
 from mic_core.reports.trial import sentences as words
-from mic_core.reports.trial.cautions import caution
+from mic_core.reports.trial.cautions import design_limitations
 from mic_core.reports.trial.methods import methods
 from mic_core.trial.result import TrialResult
 from mic_core.trial.visits import visit_name
@@ -39,12 +39,12 @@ def _visit_tab(result: TrialResult) -> Iterator[Block]:
     yield from _details(result)
 
 
-def _details(result: TrialResult) -> Iterator[Block]:
+def _details(result: TrialResult, *, with_lead: bool = True) -> Iterator[Block]:
     yield from page.count_blocks(result)
     yield page.dropouts_block(result)
     yield from page.mean_blocks(result)
     yield from page.share_charts(result)
-    yield from page.significance_blocks(result)
+    yield from page.significance_blocks(result, with_lead=with_lead)
 
 
 def _shares_prose(result: TrialResult) -> str:
@@ -64,24 +64,58 @@ def _manuscript(results: visits.Visits) -> list[Section]:
     if len(results) == 1:
         distribution, *other_charts = page.share_charts(first)
         main = list(_one_visit(first, distribution))
-        appendix += [page.dropouts_block(first), *other_charts, *page.significance_blocks(first)]
+        appendix += [page.dropouts_block(first), *other_charts, *page.significance_blocks(first, with_lead=False)]
     else:
         main = list(_several_visits(results))
         for result in results:
             visit = visit_name(result.spec)
-            appendix += [Text(quoted(visit), "heading"), *_named_after(visit, _details(result))]
+            appendix += [Text(quoted(visit), "heading"), *_named_after(visit, _details(result, with_lead=False))]
     return sections(
+        ("Abstract", [Text(_abstract(results))]),
         ("Methods", method_paragraphs),
         ("Results", [*_patients(first, is_alone=len(results) == 1), *main]),
+        ("Limitations", [Text(_limitations(results))]),
         ("References", cite.entries()),
-        (APPENDIX, [*appendix, page.record_block(first)]),
+        (APPENDIX, [*appendix, page.record_block(results)]),
     )
+
+
+def _abstract(results: visits.Visits) -> str:
+    """About the last visit."""
+    result, spec = results[-1], results[-1].spec
+    total = count_of(int(result.dropouts["patients"].sum()), "patient")
+    when = f" at {quoted(visit_name(spec))}, the last of {len(results)} follow-up visits" if len(results) > 1 else ""
+    counts = [
+        f"{row.responders:,} of {row.n:,} ({percent(row.share, 1)})"
+        + ("" if spec.arm is None else f" in {words.arm_name(result, row.Index)}")
+        for row in result.arms.itertuples()
+        if row.n
+    ]
+    sentences = [
+        f"Among {total}, we counted those with {words.rule(spec)}{when}.",
+        f"Of the patients with a result, they were {listed(counts, most=len(counts))}.",
+    ]
+    for row in words.compared_arms(result.complete):
+        pair = (words.arm_name(result, arm) for arm in (row.Index, result.patients.arms[0]))
+        difference = f"{words.points(row.difference)} percentage points"
+        interval = f"{words.interval_name(spec)} {words.points_span(row)}"
+        sentences.append(f"{capital(' minus '.join(pair))} was {difference} ({interval}).")
+    return " ".join(sentences)
+
+
+def _limitations(results: visits.Visits) -> str:
+    found = [
+        explanation.text if len(results) == 1 else f"At {where}: {explanation.text[0].lower()}{explanation.text[1:]}"
+        for explanation, where in visits.cautions(results).items()
+    ]
+    return " ".join([*found, *design_limitations(results)])
 
 
 def _patients(result: TrialResult, *, is_alone: bool) -> Iterator[Block]:
     spec, patients, total = result.spec, result.patients, int(result.dropouts["patients"].sum())
     with_result = f", of whom {result.n:,} had a result" if is_alone else ""
-    yield Text(f"There were {count_of(total, 'patient')}{with_result}. Table 1 describes them.")
+    counted = f"There were {count_of(total, 'patient')}{with_result}. Table 1 describes them."
+    yield Text(f"{words.left_out(result)} {counted}".strip())
     arms = {capital(words.arm_name(result, arm)): patients.arm == place for place, arm in enumerate(patients.arms)}
     table = patients_table(patients, spec, spec.characteristics, arms)
     later = table["Characteristic"].str.startswith(("Follow-up score", "Score,"))
@@ -98,7 +132,6 @@ def _one_visit(result: TrialResult, distribution: Chart) -> Iterator[Block]:
     yield Text(" ".join([*means.sentences(result), f"Table {4 if has_changes else 3} gives the means{figure}."]))
     yield from page.mean_blocks(result)
     yield from (Text(f"{lead} The appendix has every category.") for lead in words.significance(result)[:1])
-    yield Text(" ".join(". ".join(caution(finding, result)) for finding in result.findings), lead="Limitations.")
 
 
 def _several_visits(results: visits.Visits) -> Iterator[Block]:
@@ -106,7 +139,6 @@ def _several_visits(results: visits.Visits) -> Iterator[Block]:
     yield from visits.overview_blocks(results)
     for result in results:
         yield from _visit_paragraphs(result)
-    yield Text(" ".join(f"{title} {text}" for title, text in visits.cautions(results)), lead="Limitations.")
 
 
 def _named_after(visit: str, blocks: Iterable[Block]) -> Iterator[Block]:

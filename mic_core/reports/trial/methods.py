@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from mic_core.errors import listed, plain, quoted
-from mic_core.reports.numbers import in_full
+from mic_core.reports.numbers import capital, in_full
 from mic_core.reports.references import JACOBSON_TRUAX, NEWCOMBE, Citations
-from mic_core.reports.scoring import SOFTWARE, scoring_sentences
+from mic_core.reports.scoring import SOFTWARE, scoring_sentences, visits_sentence
 from mic_core.reports.trial import sentences as words
 from mic_core.trial.jacobson import RELIABLE_INDEX
 from mic_core.trial.result import TrialResult
@@ -15,14 +15,16 @@ from mic_core.trial.visits import visit_name
 def methods(results: Sequence[TrialResult], cite: Citations) -> list[str]:
     """Paragraphs for a paper, on one follow-up visit or several."""
     result, spec = results[0], results[0].spec
-    scoring = [*scoring_sentences(spec), words.rule_in_full(spec), words.steps_note(result), words.left_out(result)]
-    if len(results) > 1:
+    scoring = [*scoring_sentences(spec), words.rule_in_full(spec), words.steps_note(result)]
+    if len(results) == 1:
+        scoring.insert(0, visits_sentence(spec))
+    else:
         visits = listed((quoted(visit_name(one.spec)) for one in results), most=len(results))
         scoring.append(
-            f"The same was done at each of {visits}. Each visit was analysed alone, in the patients with a result at "
-            "it, with no model of repeated measures and no adjustment for the number of visits."
+            f"The follow-up visits were {visits}. Each was analysed alone, with no model of repeated measures and no "
+            "adjustment for the number of visits."
         )
-    paragraphs = [" ".join(filter(None, scoring)), _analysis(result, cite, is_alone=len(results) == 1), _means(result)]
+    paragraphs = [" ".join(filter(None, scoring)), _analysis(results, cite), _means(result)]
     return [*paragraphs, f"{_categories(result, cite, is_alone=len(results) == 1)} {SOFTWARE}".strip()]
 
 
@@ -37,27 +39,28 @@ def _means(result: TrialResult) -> str:
     return text
 
 
-def _analysis(result: TrialResult, cite: Citations, *, is_alone: bool) -> str:
-    spec = result.spec
-    count = f"{result.n:,} of {result.dropouts['patients'].sum():,} " if is_alone else ""
-    text = (
-        f"The main analysis used the {count}patients with a result. A "
-        "second counted the others as not reaching the threshold. Shares have Wilson "
-        f"{words.interval_name(spec)}s."
-    )
-    if not spec.is_state:
-        text += " Patients who changed by less than the threshold in either direction counted as stable."
-    if result.differences["difference"].notna().any():
-        many = " They are not adjusted for the number of comparisons." if len(result.differences) > 1 else ""
-        text += (
-            f" Each other arm of {quoted(spec.arm)} was compared with {words.arm_name(result, result.patients.arms[0])}"
-            ", without adjusting the shares for baseline. Their differences have Newcombe's intervals "
-            f"{cite(NEWCOMBE)}, "
-            f"and their ratios have intervals on the log scale.{many} The number needed to treat is 1 over the "
-            "difference. In the plot "
-            "of every threshold, each interval holds for its own threshold, and not for the whole curve."
+def _analysis(results: Sequence[TrialResult], cite: Citations) -> str:
+    result, spec = results[0], results[0].spec
+    sentences = []
+    if any(one.n < one.dropouts["patients"].sum() for one in results):
+        sentences.append(
+            "The main analysis used the patients with a result. A second counted the others as not reaching the "
+            "threshold."
         )
-    return text
+    sentences.append(f"Proportions have Wilson's {100 * spec.confidence_level:g}% confidence intervals (CIs).")
+    if not spec.is_state:
+        sentences.append("Patients who changed by less than the threshold in either direction counted as stable.")
+    if result.differences["difference"].notna().any():
+        reference = words.arm_name(result, result.patients.arms[0])
+        several = len(result.differences) > 1
+        others = "Each other arm" if several else capital(words.arm_name(result, result.patients.arms[1]))
+        sentences += [
+            f"{others} was compared with {reference}, without adjusting the proportions for baseline.",
+            f"Their differences have Newcombe's intervals {cite(NEWCOMBE)}, and their ratios have intervals on the log "
+            f"scale{', with no adjustment for the number of comparisons' if several else ''}.",
+            "The number needed to treat is 1 over the difference.",
+        ]
+    return " ".join(sentences)
 
 
 def _categories(result: TrialResult, cite: Citations, *, is_alone: bool) -> str:

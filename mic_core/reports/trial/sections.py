@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
+from mic_core.errors import quoted
 from mic_core.reports.blocks import ANSWER, Block, Chart, Section, TableBlock, Text, sections
 from mic_core.reports.references import Citations, provenance
+from mic_core.reports.scoring import scoring_record
 from mic_core.reports.trial import charts, means, tables
 from mic_core.reports.trial import sentences as words
 from mic_core.reports.trial.cautions import caution
@@ -64,17 +66,20 @@ def answer_blocks(result: TrialResult) -> Iterator[Block]:
     better = f"{'Higher' if spec.higher_is_better else 'Lower'} scores are better."
     notes = [better, words.rule_in_full(spec), words.steps_note(result), words.left_out(result)]
     yield Text(" ".join(filter(None, notes)), "note")
-    for title, text in (caution(finding, result) for finding in result.findings):
-        yield Text(text, "warning", f"{title}.")
+    for explanation in (caution(finding, result) for finding in result.findings):
+        yield Text(explanation.in_full, "warning", f"{explanation.title}.")
     yield from share_charts(result)
 
 
 def share_charts(result: TrialResult) -> Iterator[Chart]:
     compared = result.differences["difference"].notna().any()
-    caption = "The share of patients at or beyond each value. A dot marks the threshold."
+    caption = "The proportion of patients at or beyond each value. A dot marks the threshold."
     yield Chart("cumulative-distribution", caption, charts.cumulative_plot(result), wide=not compared)
     if compared:
-        caption = f"Each share minus that in {words.arm_name(result, result.patients.arms[0])}, at every threshold."
+        caption = (
+            f"Each proportion minus that in {words.arm_name(result, result.patients.arms[0])}, at every threshold."
+        )
+        caption += " A band holds for one threshold at a time."
         yield Chart("difference-by-threshold", caption, charts.difference_plot(result))
 
 
@@ -104,11 +109,12 @@ def mean_blocks(result: TrialResult) -> Iterator[Block]:
         yield Chart("difference-in-means", caption, means.difference_plot(result), wide=True)
 
 
-def significance_blocks(result: TrialResult) -> Iterator[Block]:
+def significance_blocks(result: TrialResult, *, with_lead: bool = True) -> Iterator[Block]:
+    """Jacobson and Truax's categories. A manuscript's Results have already given the leading sentence."""
     if (classes := result.classes) is None:
         return
     lead, detail = words.significance(result)
-    yield Text(detail, lead=lead)
+    yield Text(detail, lead=lead if with_lead else "")
     counts = tables.by_name(result, classes.counts)
     caption = "Jacobson and Truax's categories, among the patients with both scores."
     yield TableBlock(caption, tables.categories_table(result, classes.counts), "Categories", counts)
@@ -126,9 +132,12 @@ def methods_blocks(results: Sequence[TrialResult]) -> Iterator[Block]:
     cite = Citations()
     yield from map(Text, methods(results, cite))
     yield from cite.blocks()
-    yield record_block(results[0])
+    yield record_block(results)
 
 
-def record_block(result: TrialResult) -> TableBlock:
-    record = provenance({"File": result.patients.table}, "None needed")
+def record_block(results: Sequence[TrialResult]) -> TableBlock:
+    columns = dict.fromkeys(row for result in results for row in scoring_record(result.spec))
+    if (arm := results[0].spec.arm) is not None:
+        columns["Arm", quoted(arm)] = None
+    record = provenance({"File": results[0].patients.table}, "None needed", columns)
     return TableBlock("What this result was made from.", record, "Record")

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from mic_core.errors import listed, plain, quoted
+from mic_core.reports.names import describe_filter
 from mic_core.reports.numbers import NOTHING, Scale, capital, count_of, fixed, in_full, own_words, percent
 from mic_core.specs.trial import TrialSpec
 from mic_core.trial.result import TrialResult
@@ -63,7 +64,7 @@ def imputation(spec: TrialSpec) -> str:
 
 
 def interval_name(spec: TrialSpec) -> str:
-    return f"{100 * spec.confidence_level:g}% interval"
+    return f"{100 * spec.confidence_level:g}% CI"
 
 
 def arm_name(result: TrialResult, arm: Any) -> str:
@@ -169,7 +170,7 @@ def _missing(result: TrialResult) -> str:
     text = f"Another {count_of(missing, 'patient has', 'patients have')} no result."
     start = f"{text} With {'them' if missing > 1 else 'that one'} counted as not reaching the threshold,"
     if len(rows := _rows(other)) == 1:
-        return f"{start} the share is {percent(rows[0].share, 1)} ({share_span(rows[0])})."
+        return f"{start} the proportion is {percent(rows[0].share, 1)} ({share_span(rows[0])})."
     if len(compared := compared_arms(result.complete)) == 1 == len(other.differences):
         row = next(other.differences.itertuples())
         return f"{start} the difference is {points(row.difference)} percentage points ({points_span(row)})."
@@ -177,15 +178,17 @@ def _missing(result: TrialResult) -> str:
 
 
 def left_out(result: TrialResult) -> str:
-    """The rows that are in no arm."""
-    spec, counts = result.spec, result.patients.left_out
+    """The patients and the rows that are in no arm."""
+    patients, counts = result.patients, result.patients.left_out
+    unit = "patient" if patients.filters_patients else "record"
+    selection = describe_filter(patients.table, result.spec.where)
     reasons = {
-        "filtered": f"outside the chosen values of {listed(map(quoted, spec.where))}",
-        "repeated": "with the id of another row",
-        "no_arm": f"with no arm in {quoted(spec.arm)}",
+        "filtered": f"{count_of(counts['filtered'], unit)} outside the selection ({selection})",
+        "repeated": f"{count_of(counts['repeated'], 'record')} with the id of an earlier one",
+        "no_arm": f"{count_of(counts['no_arm'], 'patient')} in no arm",
     }
-    parts = [f"{count_of(count, 'row')} {reasons[reason]}" for reason, count in counts.items() if count]
-    return f"Left out: {'; '.join(parts)}." if parts else ""
+    parts = [words for reason, words in reasons.items() if counts[reason]]
+    return f"We left out {listed(parts)}." if parts else ""
 
 
 def across_interval(result: TrialResult) -> str:
@@ -201,7 +204,7 @@ def across_interval(result: TrialResult) -> str:
     if parts:
         return f"{start} the difference runs from {listed(parts, most=len(parts))}."
     shares = result.curve.loc[[_rows(result.complete)[0].Index]].set_index("threshold")["share"][list(ends)]
-    return f"{start} the share runs from {percent(shares.min(), 1)} to {percent(shares.max(), 1)}."
+    return f"{start} the proportion runs from {percent(shares.min(), 1)} to {percent(shares.max(), 1)}."
 
 
 def significance(result: TrialResult) -> list[str]:

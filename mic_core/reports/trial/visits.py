@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from plotly.graph_objects import Figure
 
-from mic_core.errors import quoted
+from mic_core.errors import listed, quoted
 from mic_core.reports import style
 from mic_core.reports.blocks import Block, Chart, TableBlock, Text
+from mic_core.reports.mic.findings import Explanation
 from mic_core.reports.numbers import NOTHING, capital, percent
 from mic_core.reports.trial import means, tables
 from mic_core.reports.trial import sentences as words
@@ -26,24 +27,26 @@ def answer_blocks(results: Visits) -> Iterator[Block]:
     yield Text(f"At {quoted(visit_name(last.spec))}, {sentence[0].lower()}{sentence[1:]}", "answer")
     yield Text(f"Each of the {len(results)} visits is analysed alone, in the patients who have a result at it.")
     yield from overview_blocks(results)
-    for title, text in cautions(results):
-        yield Text(text, "warning", title)
+    for explanation, visits in cautions(results).items():
+        yield Text(explanation.in_full, "warning", f"{explanation.title}, at {visits}.")
 
 
-def cautions(results: Visits) -> list[tuple[str, str]]:
+def cautions(results: Visits) -> dict[Explanation, str]:
     """Each caution once, with the visits that it applies to."""
-    visits: dict[tuple[str, str], list[str]] = {}
+    visits: dict[Explanation, list[str]] = {}
     for result in results:
         for finding in result.findings:
             visits.setdefault(caution(finding, result), []).append(quoted(visit_name(result.spec)))
-    return [(f"{title}, at {' and '.join(names)}.", text) for (title, text), names in visits.items()]
+    return {explanation: listed(names, most=len(names)) for explanation, names in visits.items()}
 
 
 def overview_blocks(results: Visits) -> Iterator[Block]:
     spec, interval = results[0].spec, words.interval_name(results[0].spec)
     caption = f"Patients with {words.rule(spec)} at each visit. Differences are from the reference, with {interval}s."
     yield TableBlock(caption, _table(results), "Visits", _values(results))
-    yield Chart("responders-by-visit", f"Each arm's share at each visit, with its {interval}.", _plot(results), True)
+    yield Chart(
+        "responders-by-visit", f"Each arm's proportion at each visit, with its {interval}.", _plot(results), True
+    )
 
 
 def _table(results: Visits) -> pd.DataFrame:

@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
-from plotly.graph_objects import Figure
 
 from mic_core.battery import nelson
 from mic_core.battery.base_rates import USUAL_CUTOFFS, base_rates, decision_rules
@@ -13,6 +12,7 @@ from mic_core.battery.correlation import MAX_INDICES
 from mic_core.errors import InputError, quoted
 from mic_core.reports.battery import rate_charts as charts
 from mic_core.reports.battery import rate_sentences as words
+from mic_core.reports.style import LiveFigure
 from mic_core.tables.export import to_csv
 from mic_core.tables.typed import small_number
 from mic_core.ui import show, state
@@ -23,7 +23,7 @@ from mic_core.ui.slider import Frame, live_charts
 _PAPERS_INDICES = 15
 
 
-def _picture_charts(battery: Battery) -> dict[str, Figure]:
+def _picture_charts(battery: Battery) -> dict[str, LiveFigure]:
     return {
         "100-healthy-people": charts.people_plot(battery.rate, battery.required),
         "number-of-declines": charts.declines_plot(battery.rates, battery.required),

@@ -51,6 +51,17 @@ class Scored:
         """With a row per patient. `run` takes `upload.table`, and reshapes it itself."""
         return self.layout.table
 
+    @property
+    def visits(self) -> list[Any]:
+        """What stands for each visit of the score, as in `Spec.visits`."""
+        return Spec(**self.scoring.arguments(), reshaping=self.layout.reshaping, higher_is_better=True).visits
+
+    @property
+    def visit_labels(self) -> dict[Any, str]:
+        """The labels that a long file has for the values of its visit column."""
+        table = self.upload.table
+        return table.value_labels.get(self.layout.reshaping.get("visit", ""), {}) if table else {}
+
     def answered(self, columns: Iterable[str]) -> tuple[dict[str, Any], dict[str, Any]]:
         """The values of these columns that the user has called missing, and those that they have called real."""
         return _only(self.upload.missing, columns), _only(self.upload.real, columns)
@@ -111,7 +122,6 @@ def score_form(
         if ask_unit and "baseline" in chosen:
             help = "A percentage leaves out the patients whose baseline is 0 or less, and counts them."
             chosen["change_as"] = fields.radio(draft.choice("change_as", measure, "points"), "Change in", _UNITS, help)
-        names = _names(draft, measure)
         chosen |= _answers(upload, columns, measure)
         where = where_form(
             filters,
@@ -139,7 +149,7 @@ def score_form(
         with place_for_points:
             points_form(points, asked)
     file = {"reading": upload.reading, "reshaping": layout.reshaping, "digest": table.digest}
-    shared = {"higher_is_better": better, "where": where, **names, **file}
+    shared = {"higher_is_better": better, "where": where, **file}
     return Scored(upload, layout, likely, scoring, selection, measure, shared)
 
 
@@ -225,14 +235,6 @@ def _totals(draft: Draft, layout: PatientTable, likely: Suggestions) -> dict[str
     baseline = pick(draft.choice("baseline", scope, likely.totals and [likely.totals[0]]), "Baseline score", "first")
     follow_up = pick(draft.suggested("follow_up", scope, likely.follow_ups_of(baseline)), "Follow-up score", "later")
     return {"baseline": baseline, "follow_up": follow_up}
-
-
-def _names(draft: Draft, measure: Hashable) -> dict[str, str]:
-    help = "Sentences, charts and file names use it."
-    instrument = fields.text(draft.choice("instrument", measure), "Name of the instrument", help, max_chars=80)
-    help = "What the score counts, such as mm or seconds."
-    unit = fields.text(draft.choice("unit", measure), "Unit", help, placeholder="points", max_chars=30)
-    return {"instrument": instrument, "unit": unit}
 
 
 def _answers(upload: Upload, columns: list[str], measure: Hashable) -> dict[str, Any]:

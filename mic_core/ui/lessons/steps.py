@@ -67,18 +67,18 @@ MIC_LESSON = Lesson(
             "In a small study, which dot strays furthest: model-based or adjusted?",
             "n",
             100,
-            "The model-based one. Of such studies, 95% put it between 3 and 22. The adjusted MIC lies between 20 and "
+            "The model-based one. Of such studies, 95% put it between 5 and 21. The adjusted MIC lies between 20 and "
             "26: steadier, and nearly always too high.",
             _REALISTIC,
         ),
         Step(
-            "The model-based MIC is this software's own adaptation, and is not peer reviewed. It assumes that change "
-            "is normal.",
-            "If a few patients improve a great deal, which method is right?",
+            "The model-based MIC is this software's own adaptation, and is not peer reviewed. It learns the shape of "
+            "change from the data, where the adjusted MIC takes it to be normal.",
+            "If a few patients improve a great deal, which of the two is right?",
             "skew",
             1.5,
-            "None. The model-based MIC is 13.2 and the adjusted MIC 16.3, for a genuine 15. So report an interval, and "
-            "more than one method.",
+            "Neither is exact. The model-based MIC is 15.5 and the adjusted MIC 16.3, for a genuine 15. So report an "
+            "interval, and more than one method.",
             {"proportion": 0.85},
         ),
     ),

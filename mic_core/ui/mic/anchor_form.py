@@ -10,14 +10,15 @@ from streamlit.delta_generator import DeltaGenerator
 
 from mic_core.errors import InputError, Remedy, plain, quoted
 from mic_core.mic.anchor.answers import Anchor, rating_scale, read_anchor
-from mic_core.mic.details.uses import middle_beside_cut
+from mic_core.mic.details.answers import middle_beside_cut
 from mic_core.patients.suggest import MOST_ANCHOR_VALUES
-from mic_core.reports.mic.terms import answer_name
+from mic_core.reports.mic.terms import answer_name, label_of
 from mic_core.reports.numbers import Scale
 from mic_core.tables.columns import category_keys
 from mic_core.ui import show
 from mic_core.ui.forms import fields
 from mic_core.ui.forms.draft import Choice, Draft
+from mic_core.ui.forms.names_form import name_field
 from mic_core.ui.forms.questions import Unfinished
 from mic_core.ui.forms.score_form import Scored
 from mic_core.ui.mic.anchor_columns import anchor_columns
@@ -126,7 +127,7 @@ def anchor_form(draft: Draft, scored: Scored, goal: str, more: DeltaGenerator) -
     if goal != "state":
         own["no_change"] = _no_change(draft, anchored)
     with more:
-        own |= _options(draft, anchored, labels)
+        own |= _options(draft, anchored)
     return anchored, own
 
 
@@ -226,7 +227,7 @@ def _no_change(draft: Draft, anchored: Anchored) -> Any:
     return stated.get()
 
 
-def _options(draft: Draft, anchored: Anchored, labels: Choice) -> dict[str, Any]:
+def _options(draft: Draft, anchored: Anchored) -> dict[str, Any]:
     values, name = anchored.values, anchored.name
 
     def leave_out(chosen: list[Any]) -> None:
@@ -247,11 +248,17 @@ def _options(draft: Draft, anchored: Anchored, labels: Choice) -> dict[str, Any]
         own["minimal"] = fields.select(
             minimal, "The minimal answer", changed, help, name, empty="The one beside the cut"
         )
-    for value in values:
-        if not isinstance(value, str) or value in (labels.get() or {}):
-            label = show.markdown(f"Name for the answer {quoted(value)}")
-            fields.text(labels.part(value), label, "Sentences and legends use it, such as much better.", max_chars=60)
-    return own | {"labels": {value: text for value, text in _typed_labels(labels).items() if value in values}}
+    return own
+
+
+def answer_names_form(draft: Draft, anchored: Anchored) -> dict[Any, str]:
+    """The spec's `labels`: a name for each answer, such as "much better" for a 1."""
+    labels = draft.choice("labels", anchored.question)
+    for value in anchored.values:
+        name_field(
+            labels.part(value), f"Name for the answer {quoted(value)}", label_of(value, dict(anchored.anchor.labels))
+        )
+    return {value: text for value, text in _typed_labels(labels).items() if value in anchored.values}
 
 
 def _typed_labels(labels: Choice) -> dict[Any, str]:

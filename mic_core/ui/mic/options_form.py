@@ -3,6 +3,9 @@
 from collections.abc import Hashable
 from typing import Any
 
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
 from mic_core.patients.wording import says_no_answer
 from mic_core.specs.study import StudySpec
 from mic_core.tables.columns import category_column, natural_order
@@ -50,21 +53,23 @@ def interval_options(draft: Draft, *, item_level: object) -> dict[str, Any]:
     return own | ({"seed": seed} if seed.text else {})
 
 
-def entry_options(draft: Draft, scored: Scored) -> dict[str, Any]:
+def entry_options(draft: Draft, scored: Scored, in_view: DeltaGenerator) -> dict[str, Any]:
+    """The fields move `in_view` once there is a rule, so that its limit can be typed."""
     if not scored.scoring.baseline:
-        draft.ignore("entry_rule")
+        draft.ignore("entry_rule", "entry_limit")
         return {}
+    rule, limit = (draft.choice(name, scored.measure) for name in ("entry_rule", "entry_limit"))
     answers = {True: "Yes, by the baseline score", False: "No"}
     help = (
-        "Whether only patients past a baseline score were admitted. Part of their change is then regression to "
-        "the mean."
+        "Whether only patients past a baseline score were admitted, such as pain of 4 or more. Part of their change is "
+        "then regression to the mean."
     )
-    held = draft.choice("entry_rule", scored.measure)
-    return {
-        "entry_rule": fields.select(
-            held, "Entry rule", list(answers), help, answers.__getitem__, empty="As the data show"
-        )
-    }
+    with in_view if rule.get() else st.container():
+        if not fields.select(rule, "Entry rule", list(answers), help, answers.__getitem__, empty="Not stated"):
+            return {"entry_rule": rule.get()}
+        help = "Such as 4, for pain of 4 or more. If you do not know it, the edge of the baselines stands in."
+        typed = fields.number(limit, "Entry limit: the last score admitted", help, placeholder="Unknown")
+    return {"entry_rule": True, "entry_limit": typed}
 
 
 def report_options(draft: Draft, scored: Scored, question: Hashable) -> dict[str, Any]:

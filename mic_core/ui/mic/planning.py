@@ -1,6 +1,7 @@
 """Analyse a study: plan a larger study, or a trial, from the result."""
 
 import math
+from pathlib import Path
 
 import streamlit as st
 
@@ -11,9 +12,11 @@ from mic_core.reports.simulation import pilot as words
 from mic_core.simulation.pilot import PilotPlan
 from mic_core.tables.typed import required_number
 from mic_core.ui import show, state
+from mic_core.ui.component import component
 from mic_core.ui.forms import fields
 from mic_core.ui.forms.draft import Choice
 
+_COPY = component(Path(__file__).with_name("copy.js"), isolated=True)
 _OPEN, _TYPED = "planning for", "typed in the plan"
 
 
@@ -55,7 +58,8 @@ def _share(field: fields.Typed, low: float, high: float) -> float:
 def _paragraph(text: str) -> None:
     if text:
         st.markdown("#### For a grant")
-        st.code(unquoted(text), language=None, wrap_lines=True)
+        st.text(unquoted(text))
+        _COPY(key="copy the paragraph", data={"text": unquoted(text), "label": "Copy the paragraph"})
 
 
 def _study(plan: PilotPlan) -> None:

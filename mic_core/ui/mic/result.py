@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mic_core.mic.headline import LITERATURE, Doubt
+from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import MicResult
 from mic_core.reports.mic.manuscript import study_report
 from mic_core.reports.mic.sections import results_frame
@@ -37,7 +37,8 @@ def _buttons(upload: Upload, result: MicResult, name: str) -> None:
     show.download("Results as CSV", lambda: to_csv(results_frame(result)), file, help="Every estimate, unrounded.")
     keep_buttons(upload.draft, result.spec)
     _lead_button(upload.draft, result)
-    if result.doubt is None and st.button("Count responders", help="Apply these thresholds to a trial."):
+    has_threshold = result.uses["value"].notna()["responders"]
+    if has_threshold and st.button("Count responders", help="Apply these thresholds to a trial."):
         send_threshold(result)
     plan_button(upload.identity)
     if not why_not_simulated(result) and st.button("What if…", help="Opens the simulator on a study like this one."):
@@ -45,10 +46,10 @@ def _buttons(upload: Upload, result: MicResult, name: str) -> None:
 
 
 def _lead_button(draft: Draft, result: MicResult) -> None:
-    """One click between the recommended method and the published one."""
+    """One click between the default method and the published one."""
     if result.spec.lead is not None:
-        label, lead = "Lead with the recommended method", None
-    elif result.headline_method == "model_based" and result.doubt is not Doubt.UNRELATED:
+        label, lead = "Lead with the default method", None
+    elif result.headline_method == "model_based" and not result.cannot_tell:
         label, lead = "Lead with the published method", LITERATURE
     else:
         return

@@ -8,8 +8,9 @@ from mic_core.specs.study import StudySpec
 from mic_core.tables.table import Table
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.forms import fields
+from mic_core.ui.forms.names_form import names_form
 from mic_core.ui.forms.score_form import Scored, score_form
-from mic_core.ui.mic.anchor_form import anchor_form
+from mic_core.ui.mic.anchor_form import anchor_form, answer_names_form
 from mic_core.ui.mic.options_form import entry_options, interval_options, report_options, subgroup_options
 
 _GOALS = {"improvement": "Improvement", "deterioration": "Deterioration", "state": "A state at follow-up"}
@@ -35,9 +36,13 @@ def study_form(upload: Upload, table: Table) -> StudySpec:
         own |= subgroup_options(draft, scored, own["anchor"])
     with st.expander("Method and intervals", key=draft.key("method")):
         place_for_lead = st.container()
-        own |= entry_options(draft, scored) | interval_options(draft, item_level=own.get("item_level", False))
+        own |= entry_options(draft, scored, first) | interval_options(draft, item_level=own.get("item_level", False))
     with st.expander("For the report", key=draft.key("report")):
         own |= report_options(draft, scored, anchored.question)
+    with st.expander("Names in the report", key=draft.key("names")):
+        described = [*own["characteristics"], *scored.shared["where"], *filter(None, [own["subgroup"]])]
+        own |= names_form(scored, [own["anchor"], *described], described)
+        own["labels"] = answer_names_form(draft, anchored)
 
     scored.check()
     anchored.check()
@@ -49,7 +54,7 @@ def study_form(upload: Upload, table: Table) -> StudySpec:
             list(methods),
             "The method of the first sentence and the report. Choose one only if your protocol names it.",
             methods.__getitem__,
-            empty="The recommended method",
+            empty="The default method",
         )
     return scored.spec(StudySpec, **own, lead=lead)
 

@@ -39,12 +39,12 @@ PRESETS = {
     "A ceiling": Preset(
         {"proportion": 0.7, "ceiling": 60},
         "Scores stop at 60, so an important change shows as fewer points, and the grey line drops to match. The model "
-        "has no bias against that figure. The adjusted MIC falls short of it, even when half improve.",
+        "stays close to that figure. The adjusted MIC falls short of it, even when half improve.",
     ),
     "Skewed change": Preset(
         {"proportion": 0.85, "skew": 1.5},
-        "A few patients improve a great deal. The model assumes normal change, so here it misses too, and by more than "
-        "the 2017 formula does. No line is flat.",
+        "A few patients improve a great deal. The 2017 formula takes change to be normal, and misses. The model "
+        "learns the shape of change from the data, and stays within about half a point.",
     ),
     "Pain from 0 to 10": Preset(
         {"lowest": 0, "highest": 10, "floor": 0, "ceiling": 10, "higher_is_better": False}

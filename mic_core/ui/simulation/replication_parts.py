@@ -6,7 +6,7 @@ import pandas as pd
 
 from mic_core.agreement import Check
 from mic_core.reports.simulation import replication_sentences as words
-from mic_core.simulation.comparison import SHAPES
+from mic_core.simulation.conditions import SHAPES
 from mic_core.tables.export import to_csv
 from mic_core.ui import downloads, show
 from mic_core.ui.slider import Link, Number, OneOf

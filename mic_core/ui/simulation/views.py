@@ -71,7 +71,8 @@ def _send(scene: Scene) -> None:
         changed=[1],
         unchanged=[0],
         higher_is_better=scene.settings.higher_is_better,
-        score_reliability=scene.settings.reliability,
+        score_reliability=round(scene.settings.population.recorded_reliability, 3),
+        entry_rule=False,
         anchor_reliability=scene.settings.anchor_reliability,
         missing={"baseline": [], "follow_up": []},
     )

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
-from plotly.graph_objects import Figure
 
 from mic_core.errors import InputError
+from mic_core.reports.style import LiveFigure
 from mic_core.ui.component import component
 from mic_core.ui.slider.charts import as_json
 from mic_core.ui.slider.link import Link
@@ -28,7 +28,7 @@ _FIRST_BATCH, _LONGEST_BATCH = 0.06, 0.5
 class Frame:
     """All that follows a slider."""
 
-    charts: Mapping[str, Figure]
+    charts: Mapping[str, LiveFigure]
     """By their names in `live_charts`."""
     texts: Mapping[str, Sequence[str]]
     """By the key of a container: the plain text of each heading, paragraph or table cell in it."""

@@ -34,7 +34,8 @@ def send_threshold(result: MicResult) -> None:
 
     Both are cut to a few digits, so that the number that the page shows is the one that it uses.
     """
-    spec, study, method = result.spec, get_upload("study").source, PRESENTATION[result.headline_method].name
+    spec, study = result.spec, get_upload("study").source
+    source = "Anchor-based median" if result.doubt else f"{PRESENTATION[result.headline_method].name} estimate"
     threshold, *ends = printed_threshold(result, "responders")
     between = result.uses.at["between_groups", "value"]
     st.session_state[_KEY] = Sent(
@@ -43,7 +44,7 @@ def send_threshold(result: MicResult) -> None:
             direction=spec.direction,
             threshold=threshold,
             threshold_interval=ends if abs(ends[0] - ends[1]) > 0 else (),
-            threshold_source=f"{method} estimate in {study.name}" if study else f"{method} estimate",
+            threshold_source=f"{source} in {study.name}" if study else source,
             between_groups=float(f"{abs(between):.4g}") if abs(between) > 0 and spec.change_as == "points" else None,
         )
     )

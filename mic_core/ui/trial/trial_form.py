@@ -13,6 +13,7 @@ from mic_core.trial.patients import MOST_ARMS, arm_names, evident_control
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.forms import fields
 from mic_core.ui.forms.layout_form import value_name, values_of
+from mic_core.ui.forms.names_form import names_form
 from mic_core.ui.forms.questions import Unfinished
 from mic_core.ui.forms.score_form import Scored, score_form
 from mic_core.ui.trial.handover import sent_threshold
@@ -42,9 +43,13 @@ def trial_form(upload: Upload, table: Table) -> list[TrialSpec]:
     with first:
         threshold = threshold_form(scored, sent, later)
     with second:
-        arms, at_each_visit = _arms(scored), visits_form(scored)
+        arms = _arms(scored)
+        other_visits, at_each_visit = visits_form(scored)
     significance = _significance(scored) if scored.scoring.baseline else {}
     report = _report(scored)
+    with st.expander("Names in the report", key=draft.key("names")):
+        described = [*report["characteristics"], *scored.shared["where"]]
+        report |= names_form(scored, described, [*filter(None, [arms.get("arm")]), *described], other_visits)
     if scored.shared["higher_is_better"] is None:
         raise Unfinished("Say whether higher or lower scores are better.")
     return at_each_visit(scored.spec(TrialSpec, **arms, **significance, **report, **threshold()))

@@ -26,8 +26,8 @@ from mic_core.ui.forms.score_form import Scored
 MOST_VISITS = 12
 
 
-def visits_form(scored: Scored) -> Callable[[TrialSpec], list[TrialSpec]]:
-    """Draw the fields. What is returned takes the form's spec, and gives one for each visit, in their order."""
+def visits_form(scored: Scored) -> tuple[list[Any], Callable[[TrialSpec], list[TrialSpec]]]:
+    """Draw the fields. Gives the other visits, and a function from the form's spec to one for each visit, in order."""
     draft, visits = scored.upload.draft, _visits(scored)
     others = draft.choice("other visits", visits.scope)
     loaded_order = None
@@ -65,7 +65,7 @@ def visits_form(scored: Scored) -> Callable[[TrialSpec], list[TrialSpec]]:
             require_columns(scored.table, chosen)
         return [at(spec, visit) for visit in order]
 
-    return specs
+    return chosen, specs
 
 
 @dataclass(frozen=True)

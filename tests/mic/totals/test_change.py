@@ -38,7 +38,7 @@ def test_on_a_straight_scale_it_is_the_closed_form():
 
 def test_a_bent_scale_leaves_the_latent_results_alone():
     visits, changed = study(n=500)
-    straight, bent = fit(visits, changed), fit(np.exp(visits / 30), changed)
+    straight, bent = fit(visits, changed, None), fit(np.exp(visits / 30), changed, None)
     assert (bent.latent_mic, bent.anchor_reliability) == (straight.latent_mic, straight.anchor_reliability)
 
 
@@ -109,10 +109,17 @@ def test_a_batch_gives_what_its_samples_give_alone():
 def test_another_reliability_reuses_the_fit_and_a_known_one_narrows_it():
     visits, changed = study(n=5000)
     unknown, known = fit(visits, changed, None), fit(visits, changed, 0.8)
-    mic, draws = unknown.at_reliability(0.8)
-    assert (mic, list(draws)) == (known.mic, list(known.draws["mic"]))
-    assert unknown.mic == known.at_reliability(0.85)[0]
-    assert draws.std() < unknown.draws["mic"].std() / 1.5
+    again = unknown.at_reliability(0.8)
+    assert (again.mic, list(again.draws["mic"])) == (known.mic, list(known.draws["mic"]))
+    assert unknown.mic == known.at_reliability(None).mic
+    assert known.draws["mic"].std() < unknown.draws["mic"].std() / 1.5
+
+
+@pytest.mark.parametrize("reliability", [0.7, 0.95])
+def test_the_interval_allows_for_an_unstated_reliability_at_either_end_of_its_range(reliability):
+    studies = (study(seed, n=5000, reliability=reliability, proportion=0.8) for seed in range(30))
+    intervals = [fit(*data, None, n_draws=500).estimate(0.95) for data in studies]
+    assert np.mean([interval.low < 15 < interval.high for interval in intervals]) >= 0.85
 
 
 def test_draws_without_a_signal_widen_the_interval():
@@ -149,7 +156,7 @@ VISITS, CHANGED = study(n=300)
 )
 def test_it_says_why_it_has_no_estimate(visits, changed, problem):
     found = fit(visits, changed)
-    assert (found.problem, found.draws, found.at_reliability(0.9)[1]) == (problem, {}, None)
+    assert (found.problem, found.draws, found.at_reliability(0.9).draws) == (problem, {}, {})
     assert np.isnan([found.mic, found.anchor_reliability, *found.needed_change([40])]).all()
 
 

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 from mic_core.mic.totals import fit_state, fit_totals
+from mic_core.mic.totals.model import solve
+from mic_core.mic.totals.scale import rise_in_points
 from tests.support import FIRST, FIXTURES, IMPROVED, ROOT, SECOND
 
 EXAMPLES, DATA = ROOT / "mic_core" / "examples", ROOT.parent / "shared" / "data"
@@ -19,11 +21,12 @@ def synthetic(name):
 
 
 @pytest.mark.parametrize("name", LAVAAN.index)
-def test_it_matches_lavaan(name):
+def test_the_normal_model_matches_lavaan(name):
     # lavaan weighs the thresholds by least squares, and we by maximum likelihood.
     visits, changed, reliability = synthetic(name)
     fit, state = fit_totals(visits, changed, reliability, 0, None), fit_state(visits[:, 1], changed, 1, 0, None)
-    found = [fit.latent_mic, fit.present_state_bias, fit.anchor_reliability, state.anchor_reliability**0.5]
+    normal = solve(fit.basis.models.moments[:, 0], reliability)
+    found = [normal.latent_mic, normal.present_state_bias, normal.anchor_reliability, state.anchor_reliability**0.5]
     assert found == pytest.approx(list(LAVAAN.loc[name]), abs=0.01)
 
 
@@ -49,27 +52,49 @@ def alpha(items):
     return (1 - items.var(axis=0).sum() / items.sum(axis=1).var()) / (1 - 1 / items.shape[1])
 
 
+def fit_outside(case, reliability, sign=1):
+    first, second, changed = case
+    visits = sign * np.c_[first.sum(axis=1), second.sum(axis=1)]
+    return fit_totals(visits, changed ^ (sign < 0), reliability, 4000, np.random.default_rng(0))
+
+
 @pytest.mark.parametrize(
-    ("case", "item_level", "prototype", "unknown_reliability"),
+    ("case", "item_level", "prototype"),
     [
-        ("success_1", 10.00, 10.22, (10.4, 9.9, 11.3)),
-        ("success_2", 1.61, 1.54, (1.9, 0.8, 3.8)),
-        ("satisfaction_2", 13.68, 13.81, (13.9, 13.6, 14.4)),
-        ("satisfaction_3", 3.65, 3.87, (4.2, 3.2, 5.8)),
-        ("mict", 2.85, 2.65, (3.7, 2.3, 5.0)),
-        ("panas", 7.68, 6.98, (6.1, 3.6, 8.5)),
+        ("success_1", 10.00, 10.22),
+        ("success_2", 1.61, 1.54),
+        ("satisfaction_2", 13.68, 13.81),
+        ("satisfaction_3", 3.65, 3.87),
+        ("mict", 2.85, 2.65),
+        ("panas", 7.68, 6.98),
     ],
 )
-def test_real_studies(outside, case, item_level, prototype, unknown_reliability):
-    first, second, changed = outside[case]
-    fit = fit_totals(
-        np.c_[first.sum(axis=1), second.sum(axis=1)], changed, alpha(first), 4000, np.random.default_rng(0)
-    )
-    assert fit.mic == pytest.approx(prototype, abs=0.05)
-    mic, draws = fit.at_reliability(None)
-    low, high = np.quantile(draws, [0.025, 0.975])
-    assert (mic, low, high) == pytest.approx(unknown_reliability, abs=0.3)
-    assert low < item_level < high
+def test_the_normal_model_on_real_studies(outside, case, item_level, prototype):
+    reliability = alpha(outside[case][0])
+    models = fit_outside(outside[case], reliability).basis.models
+    (mic,) = rise_in_points(models.heights, models.thresholds, solve(models.moments, reliability).latent_mic)
+    assert mic == pytest.approx(prototype, abs=0.05)
+    assert mic == pytest.approx(item_level, abs=0.75)
+
+
+@pytest.mark.parametrize(
+    ("case", "prototype", "conditional_score"),
+    [
+        ("success_1", (10.46, 10.1, 10.8), 10.38),
+        ("success_2", (2.82, 2.2, 3.5), 2.62),
+        ("success_3", (-1.29, -2.1, -0.4), -1.51),
+        ("satisfaction_2", (13.86, 13.6, 14.1), 13.80),
+        ("satisfaction_3", (4.45, 3.9, 5.0), 4.54),
+    ],
+)
+def test_the_knee_agrees_with_a_prototype_and_with_a_method_that_assumes_no_shape(
+    outside, case, prototype, conditional_score
+):
+    found = fit_outside(outside[case], 0.885).estimate(0.95)
+    assert found.estimate == pytest.approx(prototype[0], abs=0.15)
+    assert (found.low, found.high) == pytest.approx(prototype[1:], abs=0.25)
+    assert found.low < conditional_score < found.high
+    assert fit_outside(outside[case], 0.885, sign=-1).mic == pytest.approx(-found.estimate, abs=1e-6)
 
 
 @pytest.mark.parametrize(("case", "mict"), [("satisfaction_3", 21.60), ("satisfaction_2", 32.96), ("mict", 21.05)])

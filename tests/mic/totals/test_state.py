@@ -25,7 +25,7 @@ def test_its_interval_covers_the_threshold(n, ceiling):
     for _ in range(300):
         scores, acceptable = study(n, rng)
         found = fit_state(np.minimum(scores.round(), ceiling), acceptable, 0.8, 400, rng)
-        limits = np.quantile([found.draws["mic"], found.at_reliability(None)[1]], [0.025, 0.975], axis=1)
+        limits = np.quantile([found.draws["mic"], found.at_reliability(None).draws["mic"]], [0.025, 0.975], axis=1)
         covered.append((limits[0] < THRESHOLD) & (limits[1] > THRESHOLD))
     known, unknown = np.mean(covered, axis=0)
     assert 0.9 <= known <= 0.985

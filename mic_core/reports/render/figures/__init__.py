@@ -10,12 +10,14 @@ import warnings
 
 from plotly.graph_objects import Figure
 
+from mic_core.reports.style import LiveFigure
+
 # Matplotlib's settings and font cache are shared, and each visitor has a thread.
 _DRAWING = threading.Lock()
 _SETTINGS = {"text.parse_math": False, "axes.formatter.useoffset": False, "axes.axisbelow": True, "font.size": 8.5}
 
 
-def to_image(figure: Figure, kind: str) -> bytes:
+def to_image(figure: Figure | LiveFigure, kind: str) -> bytes:
     """`kind` is "png", at 300 dots per inch, or "svg". The title is left out, since a journal sets the caption."""
     # Matplotlib is slow to load, and most visits save no figure.
     from matplotlib import style

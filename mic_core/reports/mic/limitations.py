@@ -1,0 +1,46 @@
+"""The Limitations of a manuscript. They speak to a journal's readers, and give the author no advice."""
+
+from mic_core.mic.findings import FindingCode
+from mic_core.mic.result import MicResult
+from mic_core.reports.mic.findings import explain
+from mic_core.reports.mic.terms import Terms
+from mic_core.reports.numbers import percent
+
+TECHNICAL = {
+    FindingCode.ROC_TIES,
+    FindingCode.UNUSABLE_RESAMPLES,
+    FindingCode.NO_INTERVAL,
+    FindingCode.UNKNOWN_ORDER,
+    FindingCode.NO_MODEL_BASED,
+}
+"""These stand beside the full table of estimates, in the appendix."""
+
+_MANY_MISSING = 0.05
+_NOT_DONE = {
+    FindingCode.NO_ITEM_LEVEL: "The item-level models could not be fitted to these data.",
+    FindingCode.NO_SUBGROUPS: "The planned subgroups could not be compared.",
+}
+"""On the page, these findings tell the user what to change."""
+
+
+def finding_sentences(result: MicResult) -> list[str]:
+    """Every finding that bears on the estimates, whether or not the primary method allows for it."""
+    return [
+        _NOT_DONE.get(finding.code, explanation.text)
+        for finding, explanation in zip(result.findings, explain(result), strict=True)
+        if finding.code not in TECHNICAL
+    ]
+
+
+def design_limitations(result: MicResult) -> list[str]:
+    """What limits the study, whatever its data show."""
+    terms, flow, sentences = Terms.of(result), result.study.flow, []
+    if result.headline_method == "model_based" and not result.cannot_tell:
+        sentences.append("The primary estimate comes from a method that has not been peer reviewed.")
+        if result.score_reliability is None:
+            sentences.append("It also rests on an assumed reliability of the score, which widens its interval.")
+    missing = flow.no_score + flow.no_anchor
+    if (share := missing / (flow.received - flow.filtered - flow.repeats)) >= _MANY_MISSING:
+        sentences.append(f"The {percent(share)} of patients who lacked a score or an answer may differ from the rest.")
+    sentences.append(f"The results rest on one anchor in one sample, and the {terms.mic} may differ in other patients.")
+    return sentences
