@@ -15,6 +15,7 @@ BENCHMARKS = {
     "item_intervals": "statistics:item_intervals",
     "features": "features:growth",
     "kept": "features:kept",
+    "several": "features:several",
     "reading": "reading:scaling",
     "workbook": "battery:workbook",
     "slider": "browser:slider",

@@ -10,9 +10,9 @@ import pandas as pd
 
 import mic_core as mc
 from benchmarks.measure import Figure, in_new_process, seconds
-from mic_core.reports.mic.kept_sections import kept_report
-from mic_core.reports.mic.manuscript import study_report
+from mic_core.examples import PAPER
 from mic_core.reports.render.word import word_report
+from mic_core.reports.text import report_of
 
 Job = Callable[[], object]
 
@@ -79,7 +79,7 @@ def growth(_: Path | None) -> Iterator[Figure]:
 def word_file(count: int) -> bytes:
     """The report of this many kept results, or of one study."""
     results = [mc.estimate_mic(_patients(400, seed), **_STUDY, instrument=f"Scale {seed}") for seed in range(count)]
-    report = kept_report(results) if count > 1 else study_report(results[0])
+    report = report_of(results if count > 1 else results[0])
     return word_report(report.title, report.document() if report.document else report.sections)
 
 
@@ -92,3 +92,12 @@ def kept(_: Path | None) -> Iterator[Figure]:
     yield Figure(
         "  peak memory", many_peak / one_peak, "x", most=1.5, detail=f"{one_peak:.0f} MB and {many_peak:.0f} MB"
     )
+
+
+def several(_: Path | None) -> Iterator[Figure]:
+    """The twelve results of the whole-paper example with their conclusions, against the same analyses one by one."""
+    table, specs = mc.read_file(PAPER.data), list(PAPER.several)
+    together = seconds(lambda: mc.run(specs, table).combined, 9)
+    alone = seconds(lambda: [mc.run(spec, table).uses for spec in specs], 9)
+    detail = f"together {together:.2g} s, one by one {alone:.2g} s"
+    yield Figure("Twelve results together, against one by one", together / alone, "x", most=1.1, detail=detail)

@@ -24,6 +24,7 @@ from mic_core.reports.text import report_text
 from mic_core.review.adjust import adjust_published
 from mic_core.review.pipeline import Review, adjust_review
 from mic_core.runner import run
+from mic_core.several.results import Results
 from mic_core.simulation.experiments import replicate
 from mic_core.simulation.model import Patients, Settings, simulate
 from mic_core.simulation.pilot import PilotPlan
@@ -67,6 +68,7 @@ __all__ = [
     "PilotPlan",
     "Plan",
     "Remedy",
+    "Results",
     "Review",
     "Settings",
     "Spec",

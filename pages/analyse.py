@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from mic_core.examples import BACK_PAIN, ITEMS
+from mic_core.examples import BACK_PAIN, ITEMS, PAPER
 from mic_core.specs.study import StudySpec
 from mic_core.ui import frame
 from mic_core.ui.files.upload import first_rows, pick_file
 from mic_core.ui.forms import questions
-from mic_core.ui.mic.kept import choose_view, show_kept
+from mic_core.ui.mic.adding import follow_the_form
+from mic_core.ui.mic.overview import show_overview, shows_overview, view_switch
 from mic_core.ui.mic.result import show_study
 from mic_core.ui.mic.study_form import study_form
 from mic_core.ui.panel import side_by_side
@@ -18,7 +19,7 @@ panel, main = side_by_side()
 with panel:
     st.title("Analyse a study", anchor=False)
     label = "Upload your study, or open an example"
-    upload = pick_file("study", label, [BACK_PAIN, ITEMS], kind=StudySpec, details=main)
+    upload = pick_file("study", label, [BACK_PAIN, ITEMS, PAPER], kind=StudySpec, details=main)
 
 if (table := upload.table) is None:
     if upload.pending is None:
@@ -30,15 +31,22 @@ if (table := upload.table) is None:
         ratings = ["Much better", "No change", "A little better"]
         rows = {"Pain before": [7, 6, 8], "Pain after": [3, 6, 6], "Rating": ratings}
         main.table(rows, hide_index=True, width="content")
-elif choose_view(upload.draft, main) == "kept":
-    show_kept(upload, table, panel, main)
+elif shows_overview(upload.draft):
+    with main:
+        view_switch(upload.draft)
+    show_overview(upload, table, panel, main)
 else:
-    spec = None
+    spec, top = None, main.container(horizontal=True, gap="xsmall")
     with questions.asking(upload, main):
-        with panel:
-            spec = study_form(upload, table)
+        try:
+            with panel:
+                spec = study_form(upload, table)
+        finally:
+            follow_the_form(upload.draft, spec, table)
+            with top:
+                view_switch(upload.draft)
         with main:
-            show_study(upload, table, spec)
+            show_study(upload, table, spec, top)
     if spec is None:
         with main:
             first_rows(table)

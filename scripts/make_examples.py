@@ -56,6 +56,34 @@ def back_pain() -> pd.DataFrame:
     return study
 
 
+def subscales(n: int = 600) -> pd.DataFrame:
+    """Pain and function follow one recovery, which patients rate at two visits. Sleep follows it only loosely."""
+    rng = np.random.default_rng(5)
+    # The mean at baseline, the points per unit of recovery, and the SD of change that is the subscale's own.
+    scales = {"pain": (62, -12, 4), "function": (42, 10, 4), "sleep": (52, 3, 9)}
+    levels = {name: rng.normal(mean, 12, n) for name, (mean, _, _) in scales.items()}
+
+    def recorded(true_scores: Array) -> Array:
+        """This much error gives a reliability of 0.9."""
+        return np.clip(np.round(true_scores + rng.normal(0, 4, n)), 0, 100)
+
+    table = pd.DataFrame(
+        {"synthetic_id": np.arange(1, n + 1)} | {f"{name}_baseline": recorded(levels[name]) for name in scales}
+    )
+    lasting = rng.normal(size=n)
+    for visit, mean_recovery, dropouts in (("3m", 0.9, 20), ("12m", 1.2, 55)):
+        recovery = mean_recovery + 0.8 * lasting + 0.6 * rng.normal(size=n)
+        columns = {
+            f"{name}_{visit}": recorded(levels[name] + per_unit * recovery + rng.normal(0, own_sd, n))
+            for name, (_, per_unit, own_sd) in scales.items()
+        }
+        answers = np.array(["Much worse", "A little worse", "No change", "A little better", "Much better"])
+        columns[f"change_{visit}"] = answers[np.digitize(recovery + rng.normal(0, 0.5, n), [-1.3, -0.4, 0.7, 1.6])]
+        columns[f"success_{visit}"] = np.where(recovery + rng.normal(0, 0.7, n) > 0.9, "Yes", "No")
+        table = table.join(pd.DataFrame(columns).drop(rng.choice(n, dropouts, replace=False)))
+    return table
+
+
 def item_study(n: int, seed: int) -> pd.DataFrame:
     """Eight items answered 0 to 4 at two visits, from the model that the item-level analysis fits."""
     rng = np.random.default_rng(seed)
@@ -106,6 +134,7 @@ def examples() -> dict[str, pd.DataFrame]:
     squad.loc[[3, 14], "Balance errors retest"] = np.nan
     return {
         "synthetic_back_pain.csv": back_pain(),
+        "synthetic_subscales.csv": subscales(),
         "synthetic_items.csv": item_study(800, seed=3),
         "synthetic_controls.csv": retested(120, injured=0, seed=1),
         "synthetic_squad.csv": squad,

@@ -36,7 +36,7 @@ def test_only_the_ui_package_imports_streamlit():
 
 
 FEATURES = ("mic", "review", "trial", "simulation", "battery")
-LAYERS = ("", "tables", "specs", "patients", *FEATURES, "examples", "runner", "reports", "ui")
+LAYERS = ("", "tables", "specs", "patients", *FEATURES, "several", "examples", "runner", "reports", "ui")
 SOURCES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(path.read_text("utf-8"))
     for path in (ROOT / "mic_core").rglob("*.py")

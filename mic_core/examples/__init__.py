@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import product
 
 from mic_core.specs.base import Spec
 from mic_core.specs.study import StudySpec
@@ -16,6 +17,8 @@ class Example:
     file_name: str
     about: str
     spec: Spec | None = None
+    several: tuple[StudySpec, ...] = ()
+    """If it opens as several results: the spec of each. The first is `spec`."""
 
     @property
     def data(self) -> bytes:
@@ -67,6 +70,42 @@ ITEMS = Example(
         unchanged=[0],
         item_level=True,
     ),
+)
+
+
+def _paper_specs() -> tuple[StudySpec, ...]:
+    """Each subscale by each anchor at each follow-up."""
+    subscales = {"pain": ("Pain", False), "function": ("Function", True), "sleep": ("Sleep", True)}
+    visits = {"3m": "3 months", "12m": "12 months"}
+    anchors = {
+        "change": ("Global change", ["A little better", "Much better"], ["Much worse", "A little worse", "No change"]),
+        "success": ("Treatment success", ["Yes"], ["No"]),
+    }
+    return tuple(
+        StudySpec(
+            baseline=f"{score}_baseline",
+            follow_up=f"{score}_{visit}",
+            higher_is_better=subscales[score][1],
+            instrument=subscales[score][0],
+            scale=(0, 100),
+            score_reliability=0.9,
+            anchor=f"{anchor}_{visit}",
+            changed=anchors[anchor][1],
+            unchanged=anchors[anchor][2],
+            column_names={f"{anchor}_{visit}": anchors[anchor][0]},
+            visit_names={f"{score}_{visit}": visits[visit]},
+        )
+        for score, visit, anchor in product(subscales, visits, anchors)
+    )
+
+
+_PAPER_SPECS = _paper_specs()
+PAPER = Example(
+    "Whole-paper example",
+    "synthetic_subscales.csv",
+    "Synthetic data: three invented subscales by two anchors, at two follow-ups. Sleep says little about the anchors.",
+    spec=_PAPER_SPECS[0],
+    several=_PAPER_SPECS,
 )
 CONTROLS = Example(
     "Example controls",

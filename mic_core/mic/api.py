@@ -40,6 +40,7 @@ def estimate_mic(
     entry_rule: bool | None = None,
     entry_limit: float | None = None,
     time_between: str = "",
+    label: str = "",
     scale: Sequence[float] = (),
     combine: str = "sum",
     reverse: Sequence[str] = (),
@@ -145,6 +146,8 @@ def estimate_mic(
         and the visits, by their value in a long file or else by their first column. The file's labels are the default.
     characteristics, anchor_wording, anchor_respondent, time_between
         For the report: the columns of its Table 1, the anchor's question, who answered it, and the time between visits.
+    label : str, optional
+        Among several `Results`: what sets this one apart, if that is not its score, anchor, visit or direction.
     n_resamples, confidence_level, seed
         2000, 0.95 and 0. No resamples means no intervals.
     progress : callable, optional

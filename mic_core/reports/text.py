@@ -10,8 +10,8 @@ from mic_core.mic.result import Estimates, MicResult
 from mic_core.reports.blocks import Chart, Report, Section, Text, numbered
 from mic_core.reports.numbers import unquoted
 from mic_core.review.pipeline import Review
+from mic_core.several.results import Results
 from mic_core.trial.result import TrialResult
-from mic_core.trial.visits import check_same_choices
 
 
 def report_text(result: object) -> str:
@@ -19,9 +19,8 @@ def report_text(result: object) -> str:
 
     Parameters
     ----------
-    result : MicResult, TrialResult, BatteryResult, Assessment, Review or Estimates
-        From `run`, or from any function that analyses data. A list of `TrialResult` stands for the follow-up visits of
-        one trial, with the same choices at each.
+    result : MicResult, TrialResult, Results, BatteryResult, Assessment, Review or Estimates
+        From `run`, or from any function that analyses data. A list of results is taken as `Results`.
 
     Returns
     -------
@@ -38,6 +37,7 @@ def report_of(result: Any) -> Report:
     from mic_core.reports.battery.sections import battery_report
     from mic_core.reports.mic.manuscript import study_report
     from mic_core.reports.review.sections import paper_report, review_report
+    from mic_core.reports.several.paper import several_report
     from mic_core.reports.trial.manuscript import trial_report
 
     match result:
@@ -49,9 +49,10 @@ def report_of(result: Any) -> Report:
             return review_report(result)
         case TrialResult():
             return trial_report(result)
-        case [*visits] if visits and all(isinstance(visit, TrialResult) for visit in visits):
-            check_same_choices([visit.spec for visit in visits])
-            return trial_report(*visits)
+        case [first, *_] if isinstance(first, TrialResult):
+            return trial_report(*Results(result))
+        case [first, *_] if isinstance(first, MicResult):
+            return several_report(result if isinstance(result, Results) else Results(result))
         case BatteryResult():
             return battery_report(result)
         case Assessment():

@@ -78,6 +78,8 @@ class StudySpec(Spec):
     anchor_respondent: str = ""
     time_between: str = ""
     """For the report: the anchor's question, who answered it, and the time between the visits."""
+    label: str = ""
+    """Among several results: what sets this one apart, if that is not its score, anchor, visit or direction."""
     n_resamples: int = 2000
     confidence_level: float = 0.95
     seed: int = 0

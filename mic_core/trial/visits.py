@@ -1,21 +1,22 @@
-"""Several follow-up visits of one trial. Each has a spec of its own, and is analysed alone."""
+"""The follow-up visits of a file: their names, their order, and the same choices at another one."""
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 
-from mic_core.errors import InputError, plain
+from mic_core.errors import plain
 from mic_core.patients.ids import number_patients
 from mic_core.patients.suggest import split_visit, time_in_days
 from mic_core.specs.base import Spec
 from mic_core.specs.reshaping import Reshaping
-from mic_core.specs.trial import TrialSpec
-from mic_core.tables.columns import category_column, natural_order
+from mic_core.tables.columns import as_list, category_column, natural_order
+
+S = TypeVar("S", bound=Spec)
 
 
-def later_columns(spec: TrialSpec) -> Sequence[str]:
+def later_columns(spec: Spec) -> Sequence[str]:
     """The columns that belong to the follow-up visit."""
     return spec.follow_up or spec.columns
 
@@ -67,44 +68,30 @@ def item_visits(items: Sequence[str], columns: Sequence[str]) -> dict[str, list[
     return {names[0]: names for names in sets if all(names) and len(set(names)) == len(items)}
 
 
-def at_visit(spec: TrialSpec, visit: Any, columns: Sequence[str]) -> TrialSpec:
+def at_visit(spec: S, visit: Any, columns: Sequence[str]) -> S:
     """The same choices at another visit, named as `visit_of` names it. `columns` are those of a wide file."""
-    if spec.reshaping:
-        old, new = f" ({plain(visit_of(spec))})", f" ({plain(visit)})"
-        named = (*spec.needed_columns, spec.id_column or "")
-        names = {name: name.removesuffix(old) + new for name in named if name.endswith(old)}
-        return _renamed(spec, names, reshaping={**spec.reshaping, "follow_up": visit})
     own = later_columns(spec)
-    return _renamed(spec, dict(zip(own, item_visits(own, columns)[visit] if len(own) > 1 else [visit], strict=True)))
+    return at_columns(spec, visit, item_visits(own, columns)[visit] if len(own) > 1 and not spec.reshaping else [visit])
 
 
-def _renamed(spec: TrialSpec, names: Mapping[Any, str], **changes: Any) -> TrialSpec:
+def at_columns(spec: S, visit: Any, later: Sequence[str]) -> S:
+    """The same choices at a long file's `visit`, or with these `later` columns of a wide file."""
+    if not spec.reshaping:
+        return with_columns_renamed(spec, dict(zip(later_columns(spec), later, strict=True)))
+    old, new = f" ({plain(visit_of(spec))})", f" ({plain(as_list(visit)[0])})"
+    named = (*spec.needed_columns, getattr(spec, "id_column", None) or "")
+    names = {name: name.removesuffix(old) + new for name in named if name.endswith(old)}
+    return with_columns_renamed(spec, names, reshaping={**spec.reshaping, "follow_up": visit})
+
+
+def with_columns_renamed(spec: S, names: Mapping[Any, Any], **changes: Any) -> S:
     """A code for a missing value holds at every visit. A doubtful value is called real at one visit only."""
-    for field in ("follow_up", "score", "reverse", "characteristics"):
+    for field in ("follow_up", "score", "reverse", "characteristics", "patient_id"):
         changes[field] = [names.get(name, name) for name in getattr(spec, field)]
-    for field in ("change", "arm", "id_column"):
-        changes[field] = names.get(getattr(spec, field), getattr(spec, field))
+    for field in ("change", "arm", "id_column", "anchor", "subgroup"):
+        if hasattr(spec, field):
+            changes[field] = names.get(getattr(spec, field), getattr(spec, field))
     for field in ("missing", "where", "column_names", "value_names"):
         changes[field] = {names.get(name, name): values for name, values in getattr(spec, field).items()}
-    return spec.replace(real={name: values for name, values in spec.real.items() if name not in names}, **changes)
-
-
-def check_same_choices(specs: Sequence[TrialSpec]) -> None:
-    """One report has one Methods section, so its visits must share the rule and the arms."""
-    shared = (
-        "threshold",
-        "change_as",
-        "direction",
-        "higher_is_better",
-        "is_state",
-        "baseline",
-        "reference",
-        "between_groups",
-        "confidence_level",
-        "score_reliability",
-        "healthy",
-    )
-    if len({tuple(getattr(spec, name) for name in shared) for spec in specs}) > 1:
-        raise InputError("These results differ in more than their follow-up visit, so they cannot share one report.")
-    if len(set(map(visit_name, specs))) < len(specs):
-        raise InputError("Two of these results are for the same follow-up visit, so they cannot share one report.")
+    moved = {name for name, other in names.items() if name != other}
+    return spec.replace(real={name: values for name, values in spec.real.items() if name not in moved}, **changes)

@@ -25,13 +25,15 @@ def show_report(
     specs: Sequence[AnySpec] = (),
     as_list: bool = False,
     script: Mapping[str, downloads.Build] | None = None,
-    buttons: Callable[[], None] | None = None,
+    more_files: Callable[[], None] | None = None,
+    next_steps: Callable[[], None] | None = None,
     tabs: Mapping[str, Callable[[], None]] | None = None,
     owner: str = "",
 ) -> None:
     """Draw a report. `specs` are the choices to save, and `script` holds the script and any data that go with it.
 
-    `buttons` draws the page's own buttons in the row of downloads, and `tabs` are its own views. `owner` is a key
+    `more_files` and `next_steps` draw the page's own buttons in the two menus, and `tabs` are its own views.
+    `owner` is a key
     for the file behind the report: what is typed in a search box belongs to that.
     """
     answer, *details = report.sections
@@ -48,13 +50,17 @@ def show_report(
     with st.container(horizontal=True, gap="xsmall"):
         help = "The answer, the methods, the tables and the figures, with their references."
         show.download("Word report", word_file, name("report", kind="docx"), help=help, primary=True)
-        show.download("Workbook", workbook_file, name("tables", kind="xlsx"), help="Every table, unrounded.")
-        if specs:
-            save_choices(specs, report.name, as_list=as_list)
-        if script:
-            downloads.offer("Python script", script, help=HOW_TO_RUN, key="script")
-        if buttons:
-            buttons()
+        with show.menu("More downloads"):
+            show.download("Workbook", workbook_file, name("tables", kind="xlsx"), help="Every table, unrounded.")
+            if more_files:
+                more_files()
+            if specs:
+                save_choices(specs, report.name, as_list=as_list)
+            if script:
+                downloads.offer("Python script", script, help=HOW_TO_RUN, key="script")
+        if next_steps:
+            with show.menu("Next steps"):
+                next_steps()
     views = {section.title: partial(_show_section, section, owner) for section in details} | dict(tabs or {})
     if views:
         show.tabs(views, key=RESULT_TAB)

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 from plotly.graph_objects import Figure
+from streamlit.delta_generator import DeltaGenerator
 
 from mic_core.errors import InputError
 from mic_core.reports.mic.findings import Explanation
@@ -76,6 +77,11 @@ def table(frame: pd.DataFrame) -> None:
 def download(label: str, build: downloads.Build, file_name: str, *, help: str, primary: bool = False) -> None:
     """A button that leads to one file. `help` says what it holds. The label is unique on the page."""
     downloads.offer(label, {file_name: build}, help=help, key=label, type="primary" if primary else "secondary")
+
+
+def menu(label: str) -> DeltaGenerator:
+    """A button that opens a list of further buttons."""
+    return st.popover(label).container(gap="xxsmall", key=f"menu-{label.lower().replace(' ', '-')}")
 
 
 def chart(figure: Figure, name: str, note: str = "") -> None:

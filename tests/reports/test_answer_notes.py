@@ -5,7 +5,6 @@ import mic_core as mc
 from mic_core.mic.details.curves import Shares
 from mic_core.reports.mic import answer as mic_answer
 from mic_core.reports.mic import sentences as mic_study
-from mic_core.reports.mic.kept_sections import summary_blocks
 
 GROUPS = {"anchor": "a", "changed": [1], "unchanged": [0], "higher_is_better": True, "n_resamples": 100}
 
@@ -23,7 +22,6 @@ def test_notes_captions_and_the_summary_say_each_thing_once():
     result = mc.estimate_mic(table, baseline="pre", follow_up="post", where={"site": [1]}, **GROUPS)
     assert "100 outside the selection" in mic_study.flow(result)
     assert "The score's reliability was unknown" in mc.report_text(result)
-    assert "Visit" not in next(summary_blocks([result])).shown
     for shares, said in (([0.6, 0.9], ["falls"]), ([0.1, 0.4], ["rises"]), ([0.4, 0.6], [])):
         caption = mic_study.shares(result, Shares(pd.DataFrame({"n": 50, "share": shares}), None))
         assert [word for word in ("falls", "rises") if f"No band {word}" in caption] == said

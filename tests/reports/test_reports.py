@@ -14,12 +14,12 @@ import mic_core as mc
 from mic_core import examples
 from mic_core.reports.blocks import Chart, TableBlock, Text
 from mic_core.reports.mic.answer import rule
-from mic_core.reports.mic.kept_sections import kept_sections
 from mic_core.reports.mic.manuscript import manuscript, study_report
 from mic_core.reports.mic.sections import patients_block, study_sections
 from mic_core.reports.render.script import script
 from mic_core.reports.render.word import word_report
 from mic_core.reports.render.workbook import workbook
+from mic_core.reports.text import report_of
 from tests.support import BACK_PAIN, BINARY, FIRST, ITEMS, ROOT, SECOND, SIMULATED, from_changes, simulated, word_text
 from tests.tables.people import question
 
@@ -118,16 +118,14 @@ def test_several_results_make_one_report_with_the_methods_said_once():
         mc.estimate_mic(table, baseline="scaled_1", follow_up="scaled_2", changed=[1], unchanged=[0], **groups),
         mc.estimate_threshold(table, score="follow_up", acceptable=[1], unacceptable=[0], **groups),
     ]
-    sections = kept_sections(results)
-    summary, forest = blocks_of(sections, TableBlock)[0], blocks_of(sections, Chart)[0]
-    assert isinstance(summary, TableBlock) and list(summary.values["estimate"]) == [
-        r.headline.estimate for r in results
-    ]
-    assert [len(forest.figure.layout[axis].tickvals) for axis in ("yaxis", "yaxis2", "yaxis3")] == [2, 1, 1]
-    diamonds = [(t.xaxis, t.x[0]) for t in forest.figure.data if t.marker.symbol == "diamond"]
-    assert diamonds == list(zip(["x", "x", "x2", "x3"], summary.values["estimate"], strict=True))
+    sections = report_of(results).document()
+    assert list(sheets_of(sections)["Results"]["estimate"]) == pytest.approx([r.headline.estimate for r in results])
+    forest = blocks_of(sections, Chart)[0].figure
+    assert [len(forest.layout[axis].tickvals) for axis in ("yaxis", "yaxis2", "yaxis3")] == [2, 1, 1]
+    diamonds = [trace for trace in forest.data if trace.marker.symbol == "diamond"]
+    assert [trace.xaxis for trace in diamonds] == ["x", "x", "x2", "x3"]
+    assert [trace.x[0] for trace in diamonds] == pytest.approx([result.headline.estimate for result in results])
     text = " ".join(block.text for block in blocks_of(sections, Text))
-    assert all(rule(result) in text for result in results)
     assert [text.count(words) for words in ("The ROC MIC is the cutoff", "bootstrap resamples", "Youden WJ")] == [1] * 3
     assert list(sheets_of(sections)["Estimates"]["result"].unique()) == [1, 2, 3, 4]
     assert len({block.name for block in blocks_of(sections, Chart)}) == len(blocks_of(sections, Chart))

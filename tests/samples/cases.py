@@ -226,6 +226,17 @@ def several_results():
 
 
 @case
+def several_scores_anchors_and_visits():
+    return mc.run(list(examples.PAPER.several), examples.PAPER.data)
+
+
+@case
+def trial_at_two_thresholds():
+    spec = examples.TRIAL.spec.replace(change_as="percent", threshold=-30, score_reliability=None, healthy=())
+    return mc.run([spec, spec.replace(threshold=-50)], examples.TRIAL.data)
+
+
+@case
 def trial():
     choices = {"between_groups": 5, "threshold_interval": (-12, -8), "threshold_source": "a validation study"}
     return mc.run(examples.TRIAL.spec.replace(**choices), examples.TRIAL.data)

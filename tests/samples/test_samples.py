@@ -6,7 +6,6 @@ import pytest
 
 import mic_core as mc
 from mic_core.mic.methods import METHODS
-from mic_core.reports.mic.kept_sections import kept_report
 from mic_core.reports.text import plain_text, report_of
 from tests.samples.cases import CASES
 from tests.samples.comparing import FOLDER, check_sample, lines_agree
@@ -30,7 +29,7 @@ def result_of(name):
 @pytest.mark.parametrize("name", CASES)
 def test_a_report(name, renew):
     result = result_of(name)
-    report = kept_report(result) if name == "several_results" else report_of(result)
+    report = report_of(result)
     text = plain_text(report.sections[:1] if report.document else report.sections)
     if report.document:
         text = f"ON THE PAGE\n\n{text}\nIN THE WORD REPORT: {report.title}\n\n{plain_text(report.document())}"

@@ -28,5 +28,5 @@ def test_no_stored_headline_is_clearly_short_of_its_coverage():
     assert low_coverage(stored).empty
 
 
-def test_the_stored_bias_is_small_except_where_the_manual_says():
-    assert high_bias(stored_comparison())[["shape", "proportion"]].to_numpy().tolist() == [["items", 0.85]]
+def test_the_stored_bias_is_small_in_every_large_study():
+    assert high_bias(stored_comparison()).empty

@@ -72,9 +72,9 @@ def test_a_new_answer_is_asked_about(rated, button, group):
 
 def test_an_example_has_a_way_back(rated):
     rated.set("Score reliability", "0.8").click("Keep this result").click("Back pain example")
-    assert "a fall of" in rated.answer and rated.widget("Score reliability").value == ""
+    assert "a fall of" in rated.answer and rated.widget("Score reliability").value == "0.9"
     assert shows(rated.click("Item-level example").click("Back to"), STUDY, score_reliability=0.8)
-    assert rated.widget("Kept").disabled
+    assert rated.app.segmented_control[0].options[-1] == "All results (1)"
 
 
 def test_a_code_typed_for_the_items_does_not_follow_to_the_totals(page, items):
@@ -204,6 +204,7 @@ def test_every_field_of_a_spec_survives_the_form(page, items, back_pain):
                 visit_names={"post": "Week 12"},
             ),
         ),
+        (data, plain.replace(label="Primary")),
         (data, plain.replace(subgroup="site", column_names={"site": "Centre"}, value_names={"site": {"A": "North"}})),
         (STUDY, StudySpec(baseline="baseline", follow_up="follow_up", **groups, entry_rule=True, entry_limit=60)),
         (STUDY, StudySpec(baseline="baseline", follow_up="follow_up", **groups, entry_limit=60)),
@@ -224,22 +225,28 @@ def show_list(page):
     return page.run()
 
 
-def test_a_kept_result_is_reopened_changed_and_removed(two_kept):
-    show_list(two_kept).click("Reopen")
-    assert shows(two_kept, STUDY, instrument="Walking") and two_kept.widget("Kept").disabled
-    two_kept.set("Score reliability", "0.8").click("Update the kept result")
+def test_a_kept_result_is_opened_corrected_and_dropped(two_kept):
+    show_list(two_kept).click("improved")
+    assert shows(two_kept, STUDY, instrument="Walking")
+    two_kept.set("Score reliability", "0.8").click("Correct 1 result")
     specs = mc.load_specs(show_list(two_kept).download("Save the list"))
     assert [(spec.score_reliability, bool(spec.where)) for spec in specs] == [(0.8, False), (None, True)]
-    assert mc.load_specs(two_kept.click("Remove").download("Save the list")) == specs[1:]
-    assert not two_kept.click("Remove").app.table
+    assert mc.load_specs(two_kept.click("Drop").download("Save the list")) == specs[1:]
+    assert not two_kept.click("Drop").app.table
     assert mc.load_specs(two_kept.click("Undo").click("Undo").download("Save the list")) == specs
+
+
+def test_a_result_that_differs_in_another_way_has_a_label_to_edit(two_kept):
+    assert show_list(two_kept).widget("Label of another analysis").value == "site A"
+    assert "North" in word_text(two_kept.set("Label of another analysis", "North").download("Word report"))
+    assert [spec.label for spec in mc.load_specs(two_kept.download("Save the list"))] == ["", "North"]
 
 
 def test_the_list_runs_on_a_corrected_file_and_names_what_fails(two_kept, visit):
     saved = show_list(two_kept).download("Save the list")
     corrected = RATED.assign(follow_up=LATER["follow_up"]).drop(columns="site")
     later = visit("analyse").load(saved).upload(csv(corrected))
-    assert "“Walking”, improvement is not in the table" in later.text and "no column “site”" in later.text
+    assert "is not in the table" in later.text and "no column “site”" in later.text
     adjusted = f"{mc.estimate_mic(LATER, **SIMULATED).estimates['adjusted'].estimate:.1f}"
     assert adjusted in later.text and adjusted in word_text(later.download("Word report"))
     assert len(mc.load_specs(later.download("Save the list"))) == 2
@@ -248,7 +255,8 @@ def test_the_list_runs_on_a_corrected_file_and_names_what_fails(two_kept, visit)
 def test_the_list_asks_about_a_new_answer(two_kept):
     show_list(two_kept).upload(csv(RATED.assign(improved=RATED["improved"].mask(STUDY.index < 20, "Much better"))))
     assert "neither group has “Much better”" in two_kept.text and not two_kept.app.table
-    assert list(two_kept.click("Leave those patients out").app.table[0].value["n"]) == ["180", "90"]
+    two_kept.click("Leave those patients out").tab("result tab", "Every result")
+    assert list(two_kept.app.table[1].value["n"]) == ["180", "90"]
 
 
 def test_a_loaded_default_answers_no_later_question(rated):
@@ -296,7 +304,7 @@ def test_a_few_corrected_cells_and_new_patients_raise_no_question(rated):
 def test_reopening_and_loading_can_be_undone(two_kept):
     saved = two_kept.download("Save choices")
     unsaved = chosen(two_kept.set("Score reliability", "0.66"))
-    assert chosen(show_list(two_kept).click("Reopen").click("Back to my earlier")) == unsaved
+    assert chosen(show_list(two_kept).click("improved").click("Back to my earlier")) == unsaved
     assert chosen(two_kept.load(saved).click("Back to my earlier")) == unsaved
 
 
@@ -316,7 +324,7 @@ def test_kept_results_name_their_sheets_and_what_sets_them_apart(page):
     page.upload(workbook(**sheets), "joints.xlsx").set("Several sheets", "Hips").set("Which way is better", True)
     page.click("Keep this result").set("Sheet", "Knees").click("Keep this result")
     show_list(page.set("Score reliability", "0.8").click("Keep this result"))
-    assert page.app.table[0].value["Set apart by"].nunique() == 3
+    assert page.app.table[0].value["Score"].nunique() == 3
     report = word_text(page.download("Word report"))
     assert "joints.xlsx, sheet Hips" in report and "joints.xlsx, sheet Knees" in report
 

@@ -2,7 +2,7 @@
 
 from mic_core.mic.findings import FindingCode
 from mic_core.mic.result import MicResult
-from mic_core.reports.mic.findings import explain
+from mic_core.reports.mic.findings import Explanation, explain
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.numbers import percent
 
@@ -15,7 +15,7 @@ TECHNICAL = {
 }
 """These stand beside the full table of estimates, in the appendix."""
 
-_MANY_MISSING = 0.05
+MANY_MISSING = 0.05
 _NOT_DONE = {
     FindingCode.NO_ITEM_LEVEL: "The item-level models could not be fitted to these data.",
     FindingCode.NO_SUBGROUPS: "The planned subgroups could not be compared.",
@@ -23,10 +23,20 @@ _NOT_DONE = {
 """On the page, these findings tell the user what to change."""
 
 
+def as_limitation(code: FindingCode, explanation: Explanation) -> str:
+    return _NOT_DONE.get(code, explanation.text)
+
+
+def share_without_data(result: MicResult) -> float:
+    """The proportion of the selected patients who lack a score or an answer."""
+    flow = result.study.flow
+    return (flow.no_score + flow.no_anchor) / (flow.received - flow.filtered - flow.repeats)
+
+
 def finding_sentences(result: MicResult) -> list[str]:
     """Every finding that bears on the estimates, whether or not the primary method allows for it."""
     return [
-        _NOT_DONE.get(finding.code, explanation.text)
+        as_limitation(finding.code, explanation)
         for finding, explanation in zip(result.findings, explain(result), strict=True)
         if finding.code not in TECHNICAL
     ]
@@ -34,13 +44,12 @@ def finding_sentences(result: MicResult) -> list[str]:
 
 def design_limitations(result: MicResult) -> list[str]:
     """What limits the study, whatever its data show."""
-    terms, flow, sentences = Terms.of(result), result.study.flow, []
+    terms, sentences = Terms.of(result), []
     if result.headline_method == "model_based" and not result.cannot_tell:
         sentences.append("The primary estimate comes from a method that has not been peer reviewed.")
         if result.score_reliability is None:
             sentences.append("It also rests on an assumed reliability of the score, which widens its interval.")
-    missing = flow.no_score + flow.no_anchor
-    if (share := missing / (flow.received - flow.filtered - flow.repeats)) >= _MANY_MISSING:
+    if (share := share_without_data(result)) >= MANY_MISSING:
         sentences.append(f"The {percent(share)} of patients who lacked a score or an answer may differ from the rest.")
     sentences.append(f"The results rest on one anchor in one sample, and the {terms.mic} may differ in other patients.")
     return sentences

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mic_core.errors import quoted
+from mic_core.errors import quoted, significant
 from mic_core.mic.details.answers import no_change_answer
 from mic_core.mic.headline import Doubt
 from mic_core.mic.methods import METHODS
@@ -17,6 +17,12 @@ from mic_core.reports.names import column_name
 from mic_core.reports.numbers import fixed, own_words
 from mic_core.reports.references import GRIFFITHS, TERLUIN_2022, TERWEE, TRIGG, WYRWICH, Citations
 from mic_core.reports.scoring import SOFTWARE, scoring_sentences, visits_sentence
+
+THOSE_UNCHANGED = "those who reported no change"
+BETWEEN_GROUPS = (
+    "For comparing two groups, we took the mean change of the category next to no change, minus that of no change, "
+    "with Welch's interval."
+)
 
 
 def aim(result: MicResult) -> str:
@@ -42,17 +48,22 @@ def score_sentences(result: MicResult) -> Iterator[str]:
     yield from scoring_sentences(spec)
 
 
-def visit_sentences(result: MicResult) -> Iterator[str]:
+def visit_sentences(result: MicResult, *, is_named: bool = False) -> Iterator[str]:
+    """Among several results, the first sentence has already named the visits."""
     spec = result.spec
-    yield from filter(None, [visits_sentence(spec)])
+    if not is_named and (sentence := visits_sentence(spec)):
+        yield sentence
     if spec.time_between and not spec.is_state:
         yield f"The time between the visits was {own_words(spec.time_between)}."
 
 
-def anchor_sentences(result: MicResult) -> Iterator[str]:
-    """The anchor, and its two groups."""
+def anchor_sentences(result: MicResult, *, is_named: bool = False) -> Iterator[str]:
+    """The anchor, and its two groups. Among several results, a heading has already named it."""
     spec, terms = result.spec, Terms.of(result)
-    if spec.anchor_baseline is None:
+    if is_named:
+        if spec.anchor_baseline is not None:
+            yield "It was rated at both visits, and the anchor was the change in that rating."
+    elif spec.anchor_baseline is None:
         yield f"The anchor was {anchor_name(result)}."
     else:
         yield f"The anchor was the change in {anchor_name(result)}, which was rated at both visits."
@@ -78,15 +89,14 @@ def description_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
     yield f"We required a point-biserial correlation of at least 0.3 between the two groups and the {terms.change}."
 
 
-def estimator_sentences(result: MicResult, cite: Citations, methods: list[str] | None = None) -> Iterator[str]:
-    """The estimators. By default, those that the table of estimates holds."""
+def estimator_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
+    """A text for each estimator that the table of estimates holds."""
     spec, terms = result.spec, Terms.of(result)
-    for key in thresholds_of(result) if methods is None else methods:
+    for key in thresholds_of(result):
         shown = PRESENTATION[key]
         source = (spec.is_state and shown.state_source) or shown.source
-        yield shown.sentence.format(mic=terms.mic, change=terms.change, source=source and cite(source))
-        if key == "model_based":
-            yield from _model_sentences(result)
+        sentence = shown.sentence.format(mic=terms.mic, change=terms.change, source=source and cite(source))
+        yield " ".join([sentence, *_model_sentences(result)]) if key == "model_based" else sentence
 
 
 def _model_sentences(result: MicResult) -> Iterator[str]:
@@ -113,6 +123,8 @@ def reliability_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
     has_interval = has_model and not np.isnan(result.estimates["model_based"].low)
     if result.score_reliability and (has_model or result.detectability):
         known = fixed(result.score_reliability)
+        if spec.score_reliability is not None and round(spec.score_reliability, 2) != spec.score_reliability:
+            known = significant(spec.score_reliability)
         if spec.score_reliability is None:
             known = f"its Cronbach's alpha{'' if spec.is_state else ' at baseline'}, {known}"
         spread = f", and the model-based interval allows for {STATED_WITHIN} either way" if has_interval else ""
@@ -151,29 +163,32 @@ def use_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
             yield "For counting responders, we took the first score that the scale can record at or past the threshold."
         return
     if known.any():
-        yield (
-            f"The MIC is the mean of patients' own thresholds {cite(TERWEE)}, and thresholds for individuals and for "
-            f"groups are different things {cite(TRIGG)}."
-        )
+        yield about_thresholds(cite)
     if known["responders"]:
         start = "the median change of the category next to no change" if result.doubt else "the MIC"
-        others = (
-            "those who reported no change" if no_change_answer(result.study) is not None else "the comparison group"
-        )
-        yield (
-            f"For counting responders, we took the first change that the scale can record, at or beyond {start}, that "
-            f"fewer than half of {others} reached."
-        )
+        has_no_change = no_change_answer(result.study) is not None
+        yield responders_sentence(start, THOSE_UNCHANGED if has_no_change else "the comparison group")
     if known["one_patient"]:
         yield (
             "For judging one patient, that change also had to reach the smallest detectable change, 1.96 × √2 × the "
             "standard error of measurement."
         )
     if known["between_groups"]:
-        yield (
-            "For comparing two groups, we took the mean change of the category next to no change, minus that of no "
-            "change, with Welch's interval."
-        )
+        yield BETWEEN_GROUPS
+
+
+def about_thresholds(cite: Citations) -> str:
+    return (
+        f"The MIC is the mean of patients' own thresholds {cite(TERWEE)}, and thresholds for individuals and for "
+        f"groups are different things {cite(TRIGG)}."
+    )
+
+
+def responders_sentence(start: str, unchanged: str) -> str:
+    return (
+        f"For counting responders, we took the first change that the scale can record, at or beyond {start}, that "
+        f"fewer than half of {unchanged} reached."
+    )
 
 
 def subgroup_method_sentences(result: MicResult) -> Iterator[str]:

@@ -263,8 +263,10 @@ def record_block(results: Sequence[MicResult]) -> TableBlock:
     for numbers in numbers_by_reading.values():
         which = "" if len(numbers) == len(results) else f" of result {listed(map(str, numbers), most=len(numbers))}"
         files[f"File{which}"] = results[numbers[0] - 1].study.selection.table
-    columns: dict[tuple[str, str], None] = {}
+    by_role: dict[str, dict[str, None]] = {}
     for spec in (result.spec for result in results):
-        columns |= dict.fromkeys([*scoring_record(spec), ("Anchor", listed(map(quoted, spec.anchor_columns[::-1])))])
+        for role, names in [*scoring_record(spec), ("Anchor", listed(map(quoted, spec.anchor_columns[::-1])))]:
+            by_role.setdefault(role, {})[names] = None
+    columns = [(role, "; ".join(names)) for role, names in by_role.items()]
     seeds = listed(dict.fromkeys(str(result.spec.seed) for result in results))
     return TableBlock("What these results were made from.", provenance(files, seeds, columns), "Record")

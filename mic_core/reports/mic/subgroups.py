@@ -13,7 +13,7 @@ from mic_core.mic.result import Difference, MicResult, Subgroups
 from mic_core.patients.wording import labels_by_key
 from mic_core.reports.blocks import Block, Chart, TableBlock, Text
 from mic_core.reports.mic.findings import Explanation, explain
-from mic_core.reports.mic.forest import forest_plot
+from mic_core.reports.mic.forest import forest_plot, results_panel
 from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.mic.summary import short_answer
 from mic_core.reports.mic.tables import regression_table
@@ -132,7 +132,7 @@ def subgroup_blocks(result: MicResult) -> Iterator[Block]:
         return
     terms, names = Terms.of(result), subgroup_names(result, subgroups)
     if parts := [(literal(names[value]), part) for value, part in subgroups.results.items()]:
-        figure = forest_plot(f"The {terms.mic} by subgroup", [("", parts)])
+        figure = forest_plot(f"The {terms.mic} by subgroup", [results_panel(parts)])
         yield Chart("by-subgroup", "The diamond is each subgroup's primary estimate.", figure, wide=True)
         yield TableBlock(f"Each subgroup, with {terms.interval}s.", subgroup_table(result, subgroups))
     if subgroups.differences:

@@ -43,14 +43,20 @@ def recorded(result: MicResult, use: str) -> str:
     if use == "between_groups":
         ends = np.sort(np.abs(result.uses.loc[use, ["low", "high"]].to_numpy(float)))
         return f"{terms.amount(abs(value))} ({terms.interval} {terms.between(*ends)})"
-    size, low, high = _sizes(result, use)
+    _, low, high = _sizes(result, use)
     if _spans_two_steps(result, use):
         both = f"{in_full(low)} or {in_full(high)}"
         if terms.is_state:
             return f"a score of at {'least' if terms.sign > 0 else 'most'} {both}"
         return f"a {'rise' if terms.sign > 0 else 'fall'} of at least {both} {terms.unit}"
+    return threshold_in_words(terms, printed_threshold(result, use)[0])
+
+
+def threshold_in_words(terms: Terms, threshold: float) -> str:
+    """Such as "a rise of 7 points or more"."""
     if terms.is_state:
-        return f"a score of {in_full(size)} or {'more' if terms.sign > 0 else 'less'}"
+        return f"a score of {in_full(threshold)} or {'more' if terms.sign > 0 else 'less'}"
+    size = terms.sign * threshold + 0.0
     unit = "%" if terms.is_percent else " point" if size == 1 and terms.unit == "points" else f" {terms.unit}"
     return f"a {'rise' if terms.sign > 0 else 'fall'} of {in_full(size)}{unit} or more"
 

@@ -20,8 +20,9 @@ HOW_TO_RUN = (
 def script(spec: AnySpec | Sequence[Spec], file_name: str, controls_name: str | None = None) -> str:
     """It prints every sentence and table of the result. It reads its files from the current folder, or an example's.
 
-    Several specs are the follow-up visits of one trial.
+    Several specs give one report.
     """
+    is_list = isinstance(spec, Sequence)
     specs = list(spec) if isinstance(spec, Sequence) else [spec]
     spec = specs[0]
     if isinstance(spec, BatterySpec):
@@ -30,11 +31,11 @@ def script(spec: AnySpec | Sequence[Spec], file_name: str, controls_name: str | 
     else:
         data = _data(file_name, spec.digest)
     examples = "from mic_core.examples import example_data\n" if "example_data(" in data else ""
-    if len(specs) == 1:
+    if not is_list:
         analysis = f"spec = {_literal(spec)}\nresult = mc.run(spec, {data})\n"
     else:
-        visits = textwrap.indent("".join(f"{_literal(visit)},\n" for visit in specs), "    ")
-        analysis = f"specs = [\n{visits}]\nresult = [mc.run(spec, {data}) for spec in specs]\n"
+        literals = textwrap.indent("".join(f"{_literal(one)},\n" for one in specs), "    ")
+        analysis = f"specs = [\n{literals}]\nresult = mc.run(specs, {data})\n"
     return (
         f"# Made by MIC Dashboard {__version__}. In the data's folder, run one of:\n"
         "#   python3 DASHBOARD/run.py mic_analysis.py    (DASHBOARD is the dashboard's own folder)\n"

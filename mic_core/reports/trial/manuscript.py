@@ -18,18 +18,18 @@ from mic_core.trial.result import TrialResult
 from mic_core.trial.visits import visit_name
 
 
-def trial_report(*results: TrialResult) -> Report:
-    """Several results are the follow-up visits of one trial, in their order."""
+def trial_report(*every: TrialResult) -> Report:
+    """Several results are one trial's visits, in their order, at each threshold. The first threshold leads."""
+    results = [result for result in every if result.spec.threshold == every[0].spec.threshold]
+    others = [result for result in every if result not in results]
     if len(results) == 1:
-        shown = page.trial_sections(results[0])
+        shown = page.trial_sections(results[0], others)
     else:
         each = ((f"At {quoted(visit_name(result.spec))}", partial(_visit_tab, result)) for result in results)
-        shown = sections(
-            (ANSWER, visits.answer_blocks(results)), *each, ("Methods", lambda: page.methods_blocks(results))
-        )
-    return Report(
-        "Responder analysis", f"{results[0].spec.instrument} responders", shown, lambda _=None: _manuscript(results)
-    )
+        methods_tab = ("Methods", partial(page.methods_blocks, results, others))
+        shown = sections((ANSWER, visits.answer_blocks(results, others)), *each, methods_tab)
+    name = f"{results[0].spec.instrument} responders"
+    return Report("Responder analysis", name, shown, lambda _=None: _manuscript(results, others))
 
 
 def _visit_tab(result: TrialResult) -> Iterator[Block]:
@@ -57,9 +57,9 @@ def _visit_paragraphs(result: TrialResult) -> Iterator[Block]:
     yield Text(" ".join([*means.sentences(result), *words.significance(result)[:1]]))
 
 
-def _manuscript(results: visits.Visits) -> list[Section]:
+def _manuscript(results: visits.Visits, others: visits.Visits) -> list[Section]:
     cite, first = Citations(), results[0]
-    method_paragraphs = list(map(Text, methods(results, cite)))
+    method_paragraphs = list(map(Text, methods(results, others, cite)))
     appendix: list[Block] = []
     if len(results) == 1:
         distribution, *other_charts = page.share_charts(first)
@@ -70,10 +70,14 @@ def _manuscript(results: visits.Visits) -> list[Section]:
         for result in results:
             visit = visit_name(result.spec)
             appendix += [Text(quoted(visit), "heading"), *_named_after(visit, _details(result, with_lead=False))]
+    main = [*_patients(first, is_alone=len(results) == 1), *main]
+    if others:
+        number = 1 + sum(isinstance(block, TableBlock) and block.shown is not None for block in main)
+        main += [Text(f"Table {number} gives every threshold."), *visits.thresholds_blocks(results, others)]
     return sections(
         ("Abstract", [Text(_abstract(results))]),
         ("Methods", method_paragraphs),
-        ("Results", [*_patients(first, is_alone=len(results) == 1), *main]),
+        ("Results", main),
         ("Limitations", [Text(_limitations(results))]),
         ("References", cite.entries()),
         (APPENDIX, [*appendix, page.record_block(results)]),

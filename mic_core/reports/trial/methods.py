@@ -12,10 +12,12 @@ from mic_core.trial.result import TrialResult
 from mic_core.trial.visits import visit_name
 
 
-def methods(results: Sequence[TrialResult], cite: Citations) -> list[str]:
-    """Paragraphs for a paper, on one follow-up visit or several."""
+def methods(results: Sequence[TrialResult], others: Sequence[TrialResult], cite: Citations) -> list[str]:
+    """Paragraphs for a paper, on one follow-up visit or several. `others` are the results at further thresholds."""
     result, spec = results[0], results[0].spec
     scoring = [*scoring_sentences(spec), words.rule_in_full(spec), words.steps_note(result)]
+    if rules := dict.fromkeys(words.rule(other.spec) for other in others):
+        scoring.append(f"We also counted those with {listed(rules, most=len(rules))}, with no adjustment for doing so.")
     if len(results) == 1:
         scoring.insert(0, visits_sentence(spec))
     else:

@@ -12,6 +12,7 @@ from mic_core.reports.trial import charts, means, tables
 from mic_core.reports.trial import sentences as words
 from mic_core.reports.trial.cautions import caution
 from mic_core.reports.trial.methods import methods
+from mic_core.reports.trial.visits import thresholds_blocks
 from mic_core.tables.columns import as_list
 from mic_core.tables.export import to_csv
 from mic_core.tables.row_labels import is_id_name
@@ -24,23 +25,26 @@ _MOST_SCATTERS = 4
 SIGNIFICANCE = "Clinical significance"
 
 
-def trial_sections(result: TrialResult) -> list[Section]:
-    """What the page shows of one visit. No table holds a patient's row."""
+def trial_sections(result: TrialResult, others: Sequence[TrialResult] = ()) -> list[Section]:
+    """What the page shows of one visit, with its results at any other thresholds. No table holds a patient's row."""
     return sections(
-        (ANSWER, answer_blocks(result)),
+        (ANSWER, answer_blocks(result, others)),
         ("Responders and dropouts", lambda: [*count_blocks(result), dropouts_block(result)]),
         ("Mean scores", lambda: mean_blocks(result)),
         (SIGNIFICANCE, significance_blocks(result)),
-        ("Methods", lambda: methods_blocks([result])),
+        ("Methods", lambda: methods_blocks([result], others)),
     )
 
 
 def patient_list(results: Sequence[TrialResult]) -> bytes:
-    """A CSV with each patient's scores and verdicts. With several visits it has a row for each patient at each."""
-    parts = [tables.patient_values(result, _id_columns(result)) for result in results]
-    if len(parts) == 1:
-        return to_csv(parts[0])
-    return to_csv(pd.concat(part.assign(visit=visit_name(one.spec)) for part, one in zip(parts, results, strict=True)))
+    """A CSV with each patient's scores and verdicts. It has a row for each patient at each visit and threshold."""
+    names = [{"visit": visit_name(result.spec), "threshold": result.spec.threshold} for result in results]
+    varying = [key for key in names[0] if len({name[key] for name in names}) > 1]
+    parts = (
+        tables.patient_values(result, _id_columns(result)).assign(**{key: name[key] for key in varying})
+        for result, name in zip(results, names, strict=True)
+    )
+    return to_csv(pd.concat(parts))
 
 
 def _id_columns(result: TrialResult) -> list[str]:
@@ -55,11 +59,12 @@ def _id_columns(result: TrialResult) -> list[str]:
     return ids or [name for name in free[:1] if name == frame.columns[0] and frame[name].is_unique]
 
 
-def answer_blocks(result: TrialResult) -> Iterator[Block]:
+def answer_blocks(result: TrialResult, others: Sequence[TrialResult] = ()) -> Iterator[Block]:
     spec = result.spec
     yield Text(words.answer(result), "answer")
     yield from (Text(line, "point") for line in words.comparisons(result))
     yield Text(f"{words.basis(result)} {words.across_interval(result)}".strip())
+    yield from thresholds_blocks([result], others)
     lines = means.sentences(result)
     yield from (Text(line, "point" if len(lines) > 1 else "body") for line in lines)
     yield from (Text(lead) for lead in words.significance(result)[:1])
@@ -128,9 +133,9 @@ def significance_blocks(result: TrialResult, *, with_lead: bool = True) -> Itera
         yield Chart(name, caption, charts.significance_plot(result, classes, place))
 
 
-def methods_blocks(results: Sequence[TrialResult]) -> Iterator[Block]:
+def methods_blocks(results: Sequence[TrialResult], others: Sequence[TrialResult]) -> Iterator[Block]:
     cite = Citations()
-    yield from map(Text, methods(results, cite))
+    yield from map(Text, methods(results, others, cite))
     yield from cite.blocks()
     yield record_block(results)
 

@@ -1,4 +1,4 @@
-"""Several follow-up visits of a trial in one answer, one table and one chart."""
+"""Several follow-up visits of a trial in one answer, one table and one chart, and several thresholds in one table."""
 
 from collections.abc import Iterator, Sequence
 
@@ -21,12 +21,13 @@ from mic_core.trial.visits import visit_name
 Visits = Sequence[TrialResult]
 
 
-def answer_blocks(results: Visits) -> Iterator[Block]:
+def answer_blocks(results: Visits, others: Visits) -> Iterator[Block]:
     last = results[-1]
     sentence = words.answer(last)
     yield Text(f"At {quoted(visit_name(last.spec))}, {sentence[0].lower()}{sentence[1:]}", "answer")
     yield Text(f"Each of the {len(results)} visits is analysed alone, in the patients who have a result at it.")
     yield from overview_blocks(results)
+    yield from thresholds_blocks(results, others)
     for explanation, visits in cautions(results).items():
         yield Text(explanation.in_full, "warning", f"{explanation.title}, at {visits}.")
 
@@ -49,32 +50,56 @@ def overview_blocks(results: Visits) -> Iterator[Block]:
     )
 
 
+def thresholds_blocks(results: Visits, others: Visits) -> Iterator[TableBlock]:
+    """`results` are those at the main threshold. There is no table unless there are `others`."""
+    if not others:
+        return
+    visits = [visit_name(result.spec) for result in results]
+    every = sorted([*results, *others], key=lambda result: (visits.index(visit_name(result.spec)), _size(result)))
+    rows: list[dict[str, str]] = []
+    for result in every:
+        first_cells = {"Visit": quoted(visit_name(result.spec))} if len(visits) > 1 else {}
+        rows += _rows(result, first_cells | {"Threshold": capital(words.rule(result.spec.replace(instrument="")))})
+    caption = "The patients who reached each threshold."
+    if words.compared_arms(results[0].complete):
+        caption += f" Differences are from the reference, with {words.interval_name(results[0].spec)}s."
+    yield TableBlock(caption, pd.DataFrame(rows).fillna(""), "Thresholds", _values(every))
+
+
+def _size(result: TrialResult) -> float:
+    return result.spec.sign * result.spec.threshold
+
+
 def _table(results: Visits) -> pd.DataFrame:
-    rows = []
+    rows: list[dict[str, str]] = []
     for result in results:
-        gaps = {row.Index: row for row in words.compared_arms(result.complete)}
-        for place, arm in enumerate(result.arms.itertuples()):
-            row = {
-                "Visit": "" if place else quoted(visit_name(result.spec)),
-                "Arm": capital(words.arm_name(result, arm.Index)),
-                "No result": f"{result.dropouts['patients'].iloc[place] - arm.n:,}",
-                words.who(result.spec): f"{arm.responders:,} of {arm.n:,} ({percent(arm.share, 1)})"
-                if arm.n
-                else NOTHING,
-            }
-            if (gap := gaps.get(arm.Index)) is not None:
-                row["Difference, percentage points"] = f"{words.points(gap.difference)} ({words.points_span(gap)})"
-                row[f"{capital(means.difference_name(result))} in means"] = means.difference_cell(result, arm.Index)
-            rows.append(row)
+        rows += _rows(result, {"Visit": quoted(visit_name(result.spec))}, in_full=True)
     return pd.DataFrame(rows).fillna("")
+
+
+def _rows(result: TrialResult, first_cells: dict[str, str], *, in_full: bool = False) -> Iterator[dict[str, str]]:
+    """A row for each arm, of which the first begins with these cells. In full it also has what no threshold changes."""
+    gaps = {row.Index: row for row in words.compared_arms(result.complete)}
+    for place, arm in enumerate(result.arms.itertuples()):
+        row = dict.fromkeys(first_cells, "") if place else dict(first_cells)
+        row["Arm"] = capital(words.arm_name(result, arm.Index))
+        if in_full:
+            row["No result"] = f"{result.dropouts['patients'].iloc[place] - arm.n:,}"
+        row[words.who(result.spec)] = f"{arm.responders:,} of {arm.n:,} ({percent(arm.share, 1)})" if arm.n else NOTHING
+        if (gap := gaps.get(arm.Index)) is not None:
+            row["Difference, percentage points"] = f"{words.points(gap.difference)} ({words.points_span(gap)})"
+            if in_full:
+                row[f"{capital(means.difference_name(result))} in means"] = means.difference_cell(result, arm.Index)
+        yield row
 
 
 def _values(results: Visits) -> pd.DataFrame:
     parts = {}
     for result in results:
         shares, mean = result.differences.add_prefix("share_"), result.mean_differences.add_prefix("mean_")
-        parts[visit_name(result.spec)] = tables.by_name(result, result.arms.join([result.dropouts, shares, mean]))
-    return pd.concat(parts, names=["visit", None]).reset_index("visit")
+        by_arm = tables.by_name(result, result.arms.join([result.dropouts, shares, mean]))
+        parts[visit_name(result.spec), result.spec.threshold] = by_arm
+    return pd.concat(parts, names=["visit", "threshold", None]).reset_index(["visit", "threshold"])
 
 
 def _plot(results: Visits) -> Figure:

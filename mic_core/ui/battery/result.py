@@ -134,4 +134,4 @@ def _show_assessment(spec: BatterySpec, person: pd.DataFrame | None, tabs: dict[
         _PERSON_FILE: lambda: to_csv(person),
     }
     files = script_files(spec, upload, controls_name) if spec.group else files
-    show_report(report, specs=[spec], script=files, buttons=results_file, tabs=tabs, owner=upload.key(owner))
+    show_report(report, specs=[spec], script=files, more_files=results_file, tabs=tabs, owner=upload.key(owner))

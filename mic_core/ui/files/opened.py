@@ -35,6 +35,8 @@ class OpenFile:
     """Only an example has this."""
     spec: Spec | None = None
     """An example's settings."""
+    kept: Sequence[Spec] = ()
+    """Those of each of its results, if it has several."""
     inherited: dict[str, Any] = field(default_factory=dict)
     """Options of the file before it, which apply if this is the same study."""
     is_correction: bool | None = None
@@ -151,13 +153,13 @@ class Upload:
         self.read_again(source, _lasting(source.options) | {"sheet": sheet})
 
     def open_example(self, example: Example) -> None:
-        self.open_sample(OpenFile(example.file_name, example.data, {}, example.about, example.spec))
+        self.open_sample(OpenFile(example.file_name, example.data, {}, example.about, example.spec, example.several))
 
     def open_sample(self, source: OpenFile) -> None:
         """Open synthetic data, with its `about` and `spec`. The user's own file and choices wait for `go_back`."""
         own = self.shelved if self.example_draft else self.pending if self.table is None else self.source
         self.close()
-        self.shelved, self.example_draft = own, Draft(source.spec)
+        self.shelved, self.example_draft = own, Draft(source.spec, kept=list(source.kept), listing=bool(source.kept))
         waiting = self.drafts[-1]
         if waiting.spec is not None and not waiting.columns:
             if absent_columns(waiting.spec, read_file(source.data, **source.options)):
@@ -214,7 +216,7 @@ class Upload:
         reading = self.waiting.get("reading", {})
         return dict(reading) if digest == self.waiting.get("digest") else _lasting(reading)
 
-    def reopen(self, spec: Spec, kept: list[Spec]) -> None:
+    def reopen(self, spec: Spec, kept: list[Any]) -> None:
         """Fill the form from a spec. `undo_replacing` brings back what it held."""
         before = self.draft
         if before.columns or before.spec is not None:
@@ -231,7 +233,7 @@ class Upload:
     def undo_replacing(self) -> None:
         if self.replaced:
             draft, self.replaced, self.note = self.replaced, None, ""
-            draft.kept, draft.listing = self.draft.kept, False
+            draft.kept, draft.listing, draft.adding = self.draft.kept, False, None
             self._use(draft)
             if draft.reading != self.reading:
                 self.read_again(self.source, draft.reading)

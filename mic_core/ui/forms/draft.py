@@ -42,6 +42,15 @@ class Answered:
     before: dict[str, tuple[Hashable, Any]]
 
 
+@dataclass(frozen=True)
+class Adding:
+    """The user is describing one more score, anchor, visit or direction. The kept results follow the form."""
+
+    what: str
+    before: tuple[Any, ...]
+    """The specs that were kept when they began."""
+
+
 @dataclass(eq=False)
 class Draft:
     """The choices for one file. Each is stored per scope, such as one anchor column or one instrument.
@@ -53,8 +62,9 @@ class Draft:
     """The last one that was loaded or completed."""
     columns: frozenset[str] = frozenset()
     """Those of the file that the choices belong to. Empty until there is one."""
-    kept: list[Spec] = field(default_factory=list)
-    listed: list[Spec] = field(default_factory=list)
+    kept: list[Any] = field(default_factory=list)
+    """The specs of several results: a study's, or those of a trial's visits and thresholds that were just loaded."""
+    listed: list[Any] = field(default_factory=list)
     """The kept results as the page lists them, with those that were removed since the list was opened."""
     fingerprint: Fingerprint | None = None
     digest: str = ""
@@ -62,6 +72,7 @@ class Draft:
     """The rows, the SHA-256 and the reading options of the file that the choices belong to."""
     listing: bool = False
     """Whether the page shows the kept results."""
+    adding: Adding | None = None
     in_use: tuple[str, ...] = ()
     """The columns that questions are about just now. Answers about others are not shown."""
     answered: list[Answered] = field(default_factory=list)

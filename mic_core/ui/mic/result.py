@@ -1,6 +1,7 @@
 """Analyse a study: run the form's spec, and show its report."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import MicResult
@@ -14,7 +15,7 @@ from mic_core.ui import downloads, show, state
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.files.upload import script_files
 from mic_core.ui.forms.draft import Draft
-from mic_core.ui.mic.kept import keep_buttons
+from mic_core.ui.mic.adding import add_buttons, correction_button, keep_button, what_to_do_next
 from mic_core.ui.mic.planning import is_planning, plan_button, show_plan
 from mic_core.ui.mic.running import result_of
 from mic_core.ui.result import show_report
@@ -22,20 +23,39 @@ from mic_core.ui.simulation.handover import simulate_study
 from mic_core.ui.trial.handover import send_threshold
 
 
-def show_study(upload: Upload, table: Table, spec: StudySpec) -> None:
+def show_study(upload: Upload, table: Table, spec: StudySpec, top: DeltaGenerator) -> None:
+    """`top` is the row above the answer, which has the buttons for several results once there are any."""
+    draft = upload.draft
+    if prompt := what_to_do_next(draft):
+        st.info(prompt)
+        return
     result = result_of(upload, table, spec)
     if is_planning(upload.identity):
         show_plan(result)
         return
+    with top:
+        correction_button(draft, result.spec, table)
+        if draft.adding:
+            add_buttons(draft, result.spec)
     report = state.remember("study report", (spec, table.name), lambda _: study_report(result))
-    script = script_files(spec, upload)
-    show_report(report, specs=[spec], script=script, buttons=lambda: _buttons(upload, result, report.name))
+
+    def estimates_file() -> None:
+        file = downloads.file_name(report.name, "results", kind="csv")
+        show.download("Results as CSV", lambda: to_csv(results_frame(result)), file, help="Every estimate, unrounded.")
+
+    show_report(
+        report,
+        specs=[spec],
+        script=script_files(spec, upload),
+        more_files=estimates_file,
+        next_steps=lambda: _next_steps(upload, result),
+    )
 
 
-def _buttons(upload: Upload, result: MicResult, name: str) -> None:
-    file = downloads.file_name(name, "results", kind="csv")
-    show.download("Results as CSV", lambda: to_csv(results_frame(result)), file, help="Every estimate, unrounded.")
-    keep_buttons(upload.draft, result.spec)
+def _next_steps(upload: Upload, result: MicResult) -> None:
+    if not upload.draft.adding:
+        add_buttons(upload.draft, result.spec)
+    keep_button(upload.draft, result.spec)
     _lead_button(upload.draft, result)
     has_threshold = result.uses["value"].notna()["responders"]
     if has_threshold and st.button("Count responders", help="Apply these thresholds to a trial."):

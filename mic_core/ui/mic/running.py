@@ -20,7 +20,7 @@ def for_file(spec: Spec, table: Table) -> Spec:
     return spec.replace(reading=reading_for(spec, table.digest), digest=table.digest)
 
 
-def result_of(upload: Upload, table: Table, spec: Spec, doing: str = "Analysing…") -> MicResult:
+def result_of(upload: Upload, table: Table, spec: Spec) -> MicResult:
     """The session holds the results of this spec and of the kept ones, so that keeping and reopening are instant."""
     spec = for_file(spec, table)
     outcomes: dict[Spec, MicResult | InputError] = state.remember(
@@ -29,7 +29,7 @@ def result_of(upload: Upload, table: Table, spec: Spec, doing: str = "Analysing�
     if spec not in outcomes:
         for other in set(outcomes).difference(for_file(kept, table) for kept in upload.draft.kept):
             del outcomes[other]
-        with state.progress_bar(doing) as progress:
+        with state.progress_bar("Analysing…") as progress:
             try:
                 assert isinstance(spec, StudySpec)
                 outcomes[spec] = run(spec, _read_for(upload, table, spec), progress)

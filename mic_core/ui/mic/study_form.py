@@ -43,6 +43,7 @@ def study_form(upload: Upload, table: Table) -> StudySpec:
         described = [*own["characteristics"], *scored.shared["where"], *filter(None, [own["subgroup"]])]
         own |= names_form(scored, [own["anchor"], *described], described)
         own["labels"] = answer_names_form(draft, anchored)
+    own["label"] = draft.choice("label").get() or ""
 
     scored.check()
     anchored.check()

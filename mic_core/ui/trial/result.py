@@ -2,15 +2,11 @@
 
 import streamlit as st
 
-from mic_core.errors import InputError, quoted
 from mic_core.reports.trial.manuscript import trial_report
 from mic_core.reports.trial.sections import SIGNIFICANCE, patient_list
 from mic_core.runner import run
 from mic_core.specs.trial import TrialSpec
 from mic_core.tables.table import Table
-from mic_core.trial.result import TrialResult
-from mic_core.trial.visits import visit_name
-from mic_core.types import Progress
 from mic_core.ui import downloads, show, state
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.files.upload import script_files
@@ -18,7 +14,7 @@ from mic_core.ui.result import RESULT_TAB, show_report
 
 
 def show_trial(upload: Upload, table: Table, specs: list[TrialSpec]) -> None:
-    results = state.remember("trial", (specs, table.name), lambda progress: _run_each(specs, table, progress))
+    results = state.remember("trial", (specs, table.name), lambda progress: run(specs, table, progress))
     report = state.remember("trial report", (specs, table.name), lambda _: trial_report(*results))
     has_classes, had_classes = results[0].classes is not None, upload.draft.choice("had classes")
     if has_classes and had_classes.get() is False and len(results) == 1:
@@ -33,18 +29,5 @@ def show_trial(upload: Upload, table: Table, specs: list[TrialSpec]) -> None:
         file = downloads.file_name(report.name, "patients", kind="csv")
         show.download("List of patients", lambda: patient_list(results), file, help=help)
 
-    script = script_files(specs, upload)
-    show_report(report, specs=specs, as_list=len(specs) > 1, script=script, buttons=list_of_patients)
-
-
-def _run_each(specs: list[TrialSpec], table: Table, progress: Progress) -> list[TrialResult]:
-    results = []
-    for spec in specs:
-        try:
-            results.append(run(spec, table))
-        except InputError as error:
-            if len(specs) > 1:
-                error.message = f"At {quoted(visit_name(spec))}: {error.message}"
-            raise
-        progress(len(results) / len(specs))
-    return results
+    script = script_files(specs if len(specs) > 1 else specs[0], upload)
+    show_report(report, specs=specs, as_list=len(specs) > 1, script=script, more_files=list_of_patients)

@@ -1,6 +1,6 @@
 """The threshold of a trial. It is typed as a size, and its direction follows from which way is better."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import streamlit as st
@@ -18,25 +18,32 @@ from mic_core.ui.forms.questions import Unfinished
 from mic_core.ui.forms.score_form import Scored
 from mic_core.ui.trial.handover import Sent
 
+MOST_THRESHOLDS = 6
+
 _UNITS = {"points": "Points", "percent": "Percent"}
 _ENDS = ("Its interval from", "Its interval to")
 _DIRECTIONS = {"improvement": "Improved", "deterioration": "Deteriorated"}
 
 
-def threshold_form(scored: Scored, sent: Sent | None, later: DeltaGenerator) -> Callable[[], dict[str, Any]]:
-    """Draw the fields, the rarer ones in `later`. What is returned reads them, once the whole form is drawn."""
+def threshold_form(
+    scored: Scored, sent: Sent | None, loaded: Sequence[TrialSpec], later: DeltaGenerator
+) -> Callable[[], list[dict[str, Any]]]:
+    """Draw the fields, the rarer ones in `later`. `loaded` are the specs of a saved list that has just arrived.
+
+    What is returned reads them once the whole form is drawn, and gives the spec's fields for each threshold.
+    """
     draft, is_state, better = scored.upload.draft, scored.scoring.is_state, scored.shared["higher_is_better"]
     unit = draft.choice("change_as", scored.measure, "points")
     direction = draft.choice("direction", start="improvement")
     if isinstance(draft.spec, TrialSpec) and draft.loaded("threshold") is not None:
-        _fill(draft, scored.measure, draft.spec)
+        _fill(draft, scored.measure, draft.spec, [spec.threshold for spec in loaded])
     if sent and sent.due and better is not None:
         if misfit := _misfit(sent.spec, scored):
             st.warning(misfit)
         else:
             unit.set(sent.spec.change_as)
             direction.set(sent.spec.direction)
-            _fill(draft, scored.measure, sent.spec)
+            _fill(draft, scored.measure, sent.spec, sent.other_thresholds)
             sent.due = False
 
     in_points = draft.choice("size", (scored.measure, is_state, "points", direction.get()))
@@ -46,7 +53,7 @@ def threshold_form(scored: Scored, sent: Sent | None, later: DeltaGenerator) -> 
         unit.set("percent")
 
     place, beside = st.columns([3, 2], gap="xsmall", vertical_alignment="bottom")
-    notes = st.container()
+    notes, further = st.container(), st.container()
     change_as, counted = "points", "improvement"
     if scored.scoring.baseline:
         help = "Points, or percent of the baseline. A baseline of 0 or less has no percentage, and is counted."
@@ -61,6 +68,10 @@ def threshold_form(scored: Scored, sent: Sent | None, later: DeltaGenerator) -> 
     with place:
         label, help = _wording(is_state, None if better is None else sign)
         typed = fields.number(draft.choice("size", scope), label, help, max_chars=30)
+    with further:
+        help = "Each is counted too, in the same table. Type a size in the same unit, and press Enter."
+        look: dict[str, Any] = {"empty": "None", "accept_new_options": True, "max_selections": MOST_THRESHOLDS - 1}
+        others = fields.several(draft.choice("other sizes", scope), "Other thresholds", [], help, **look)
     ends, source = (draft.choice(name, (scope, typed.text)) for name in ("ends", "source"))
     with more:
         help = "Optional, and a size like the threshold. The answer then says whether this uncertainty matters."
@@ -88,7 +99,7 @@ def threshold_form(scored: Scored, sent: Sent | None, later: DeltaGenerator) -> 
         help = show.markdown(f"From Analyse a study: {rule(sent.spec)}.")
         st.button("Use the study's threshold", help=help, on_click=sent.ask)
 
-    def read() -> dict[str, Any]:
+    def read() -> list[dict[str, Any]]:
         if (size := _size(typed, change_as)) is None:
             raise Unfinished(f"Type the threshold. {_wording(is_state, sign)[1]}")
         turn = 1 if is_state else -sign if size < 0 else sign
@@ -97,15 +108,16 @@ def threshold_form(scored: Scored, sent: Sent | None, later: DeltaGenerator) -> 
         given = [turn * end for end in (_size(end, change_as) for end in interval) if end is not None]
         if len(given) == 1:
             more.caption("The interval is used once it has both ends.")
-        return {
-            "threshold": turn * size + 0.0,
-            "threshold_interval": given if len(given) == 2 else (),
-            "threshold_source": origin,
+        shared = {
             "between_groups": between and between.number,
             "change_as": change_as,
             "direction": counted,
             "confidence_level": level.get(),
         }
+        main = {"threshold_interval": given if len(given) == 2 else (), "threshold_source": origin}
+        sizes = [size, *(_size(fields.Typed(text, "Other thresholds"), change_as) for text in others)]
+        thresholds = dict.fromkeys((one if is_state else sign * abs(one)) + 0.0 for one in sizes if one is not None)
+        return [shared | {"threshold": one} | ({} if place else main) for place, one in enumerate(thresholds)]
 
     return read
 
@@ -128,12 +140,14 @@ def _size(typed: fields.Typed, change_as: str) -> float | None:
     return typed_number(typed.text.rstrip("% "), typed.label.partition(":")[0])
 
 
-def _fill(draft: Draft, measure: Hashable, spec: TrialSpec) -> None:
-    """Put a spec's threshold into the fields, as the user would type it."""
+def _fill(draft: Draft, measure: Hashable, spec: TrialSpec, others: Sequence[float]) -> None:
+    """Put a spec's threshold and any `others` into the fields, as the user would type it."""
     draft.choice("threshold")
     turn, scope = 1 if spec.is_state else spec.sign, (measure, spec.is_state, spec.change_as, spec.direction)
     size = f"{turn * spec.threshold + 0.0:.15g}"
     draft.choice("size", scope).set(size)
+    other_sizes = dict.fromkeys(f"{turn * other + 0.0:.15g}" for other in others if other != spec.threshold)
+    draft.choice("other sizes", scope).set(list(other_sizes))
     ends = sorted(turn * end for end in spec.threshold_interval)
     draft.choice("ends", (scope, size)).set(dict(zip(_ENDS, ends, strict=False)))
     draft.choice("source", (scope, size)).set(spec.threshold_source)

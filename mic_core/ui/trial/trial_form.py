@@ -5,13 +5,16 @@ from typing import Any
 
 import streamlit as st
 
+from mic_core.several.results import check_together
 from mic_core.specs.trial import TrialSpec
 from mic_core.tables.columns import natural_order
 from mic_core.tables.table import Table
 from mic_core.tables.typed import typed_share
 from mic_core.trial.patients import MOST_ARMS, arm_names, evident_control
+from mic_core.ui import show
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.forms import fields
+from mic_core.ui.forms.draft import Draft
 from mic_core.ui.forms.layout_form import value_name, values_of
 from mic_core.ui.forms.names_form import names_form
 from mic_core.ui.forms.questions import Unfinished
@@ -28,7 +31,7 @@ _ARM_NAME = re.compile(
 
 
 def trial_form(upload: Upload, table: Table) -> list[TrialSpec]:
-    """A spec for each follow-up visit. Call it inside `questions.asking`, which shows what it still needs."""
+    """A spec for each threshold at each visit. Call it inside `questions.asking`, which shows what it lacks."""
     draft, sent = upload.draft, sent_threshold()
     if sent and upload.example_draft is None and draft.loaded("threshold") is not None:
         sent.due = False  # Loaded choices have a threshold of their own.
@@ -39,12 +42,13 @@ def trial_form(upload: Upload, table: Table) -> list[TrialSpec]:
     help = "A change between two visits, or a score at one visit that is good enough, such as remission."
     is_state = fields.radio(judged, "A response is", _JUDGED, help)
     scored = score_form(upload, table, state_only=is_state, ask_unit=False)
+    loaded = _take_loaded_list(draft)
     first, second, later = (st.container(gap="xsmall") for _ in range(3))
     with first:
-        threshold = threshold_form(scored, sent, later)
+        thresholds = threshold_form(scored, sent, loaded, later)
     with second:
         arms = _arms(scored)
-        other_visits, at_each_visit = visits_form(scored)
+        other_visits, at_each_visit = visits_form(scored, loaded)
     significance = _significance(scored) if scored.scoring.baseline else {}
     report = _report(scored)
     with st.expander("Names in the report", key=draft.key("names")):
@@ -52,7 +56,20 @@ def trial_form(upload: Upload, table: Table) -> list[TrialSpec]:
         report |= names_form(scored, described, [*filter(None, [arms.get("arm")]), *described], other_visits)
     if scored.shared["higher_is_better"] is None:
         raise Unfinished("Say whether higher or lower scores are better.")
-    return at_each_visit(scored.spec(TrialSpec, **arms, **significance, **report, **threshold()))
+    main, *others = thresholds()
+    visits = at_each_visit(scored.spec(TrialSpec, **arms, **significance, **report, **main))
+    without_details = {"threshold_interval": (), "threshold_source": ""}
+    return [*visits, *(spec.replace(**other, **without_details) for other in others for spec in visits)]
+
+
+def _take_loaded_list(draft: Draft) -> list[TrialSpec]:
+    """The specs of a saved list, once. The form then holds their visits and thresholds as choices of its own."""
+    loaded, draft.kept, draft.listing = draft.kept, [], False
+    with show.problems():
+        if loaded:
+            check_together(loaded)
+        return loaded
+    return []
 
 
 def _report(scored: Scored) -> dict[str, Any]:

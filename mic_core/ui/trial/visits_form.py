@@ -1,4 +1,4 @@
-"""Count responders: further follow-up visits. Each gets a spec, and they are saved and loaded as a kept list."""
+"""Count responders: further follow-up visits. Each gets a spec."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -11,13 +11,12 @@ from mic_core.specs.trial import TrialSpec
 from mic_core.tables.columns import as_list
 from mic_core.trial.visits import (
     at_visit,
-    check_same_choices,
     in_order_of_time,
     item_visits,
     visit_of,
     visits_in_file_order,
 )
-from mic_core.ui import show, state
+from mic_core.ui import state
 from mic_core.ui.forms import fields
 from mic_core.ui.forms.draft import Choice, merged
 from mic_core.ui.forms.layout_form import require_columns, value_name
@@ -26,19 +25,14 @@ from mic_core.ui.forms.score_form import Scored
 MOST_VISITS = 12
 
 
-def visits_form(scored: Scored) -> tuple[list[Any], Callable[[TrialSpec], list[TrialSpec]]]:
+def visits_form(
+    scored: Scored, loaded: Sequence[TrialSpec]
+) -> tuple[list[Any], Callable[[TrialSpec], list[TrialSpec]]]:
     """Draw the fields. Gives the other visits, and a function from the form's spec to one for each visit, in order."""
     draft, visits = scored.upload.draft, _visits(scored)
     others = draft.choice("other visits", visits.scope)
-    loaded_order = None
-    if draft.listing:
-        draft.listing = False
-        with show.problems():
-            loaded = [spec for spec in draft.kept if isinstance(spec, TrialSpec)]
-            check_same_choices(loaded)
-            loaded_order = list(map(visit_of, loaded))
-            others.set(loaded_order)
-    draft.kept.clear()
+    if loaded_order := list(dict.fromkeys(map(visit_of, loaded))):
+        others.set(loaded_order)
     others.set([visit for visit in others.get() or [] if visit not in visits.taken])
     offered = [visit for visit in visits.offered if visit not in visits.taken]
     chosen = []

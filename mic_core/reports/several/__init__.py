@@ -1,0 +1,1 @@
+"""The report of a study's several results: a whole paper."""

@@ -1,0 +1,1 @@
+"""Several results from one file: a study's scores, anchors and visits, or a trial's visits and thresholds."""

@@ -1,0 +1,150 @@
+"""Several results that share one report."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from functools import cached_property
+from typing import Any, Generic, TypeVar, overload
+
+import pandas as pd
+
+from mic_core.display import Displayed
+from mic_core.errors import InputError
+from mic_core.mic.headline import LITERATURE
+from mic_core.mic.result import MicResult
+from mic_core.several.combined import Conclusion
+from mic_core.several.differences import check_one_trial
+from mic_core.several.places import Place, places_of
+from mic_core.specs.saving import MOST_SPECS
+from mic_core.specs.study import StudySpec
+from mic_core.specs.trial import TrialSpec
+from mic_core.trial.result import TrialResult
+from mic_core.trial.visits import visit_name
+
+R = TypeVar("R", bound=MicResult | TrialResult)
+
+
+def check_together(specs: Sequence[Any]) -> None:
+    """Raise an InputError unless these specs can share one report."""
+    kinds = {type(spec) for spec in specs}
+    if kinds not in ({StudySpec}, {TrialSpec}):
+        raise InputError("Several results must all be of one study, or all of one trial.")
+    if len(specs) > MOST_SPECS:
+        raise InputError(f"One report holds at most {MOST_SPECS} results, and these are {len(specs):,}.")
+    if kinds == {TrialSpec}:
+        check_one_trial(specs)
+
+
+class Results(Sequence[R], Displayed, Generic[R]):
+    """Several results from one file, in their order. `run` gives it for a list of specs, and `report_text` takes it.
+
+    A study's results may differ in their score, anchor, follow-up visit and direction. One that also differs in another
+    way, such as a filter, gets a label, and is never combined with those that lack it. A trial's results may differ
+    in their follow-up visit and their threshold, and in nothing else.
+
+    Parameters
+    ----------
+    results : iterable of MicResult, or of TrialResult
+
+    Raises
+    ------
+    InputError
+        If the results cannot share one report.
+
+    Examples
+    --------
+    >>> import mic_core as mc
+    >>> patients = mc.simulate(mc.Settings(n=300)).to_frame()
+    >>> spec = mc.TrialSpec(baseline="baseline", follow_up="follow_up", higher_is_better=True, threshold=10)
+    >>> mc.run([spec, spec.replace(threshold=20)], patients).to_frame()["threshold"].tolist()
+    [10, 20]
+    """
+
+    def __init__(self, results: Iterable[R]) -> None:
+        self._results: tuple[R, ...] = tuple(results)
+        check_together([getattr(result, "spec", None) for result in self._results])
+
+    @overload
+    def __getitem__(self, index: int) -> R: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[R]: ...
+    def __getitem__(self, index: int | slice) -> R | Sequence[R]:
+        return self._results[index]
+
+    def __len__(self) -> int:
+        return len(self._results)
+
+    def __repr__(self) -> str:
+        return f"Results({list(self._results)!r})"
+
+    @cached_property
+    def by_place(self) -> dict[Place, MicResult]:
+        """A study's results, each under the names of its score, anchor, visit, direction and label."""
+        studies: list[MicResult] = [result for result in self._results if isinstance(result, MicResult)]
+        if not studies:
+            raise InputError("Only a study's results can be combined. A trial's are in to_frame().")
+        labels: dict[str, str] = {}
+        for result in studies:
+            labels |= result.study.selection.table.variable_labels
+        return dict(zip(places_of([result.spec for result in studies], labels), studies, strict=True))
+
+    @cached_property
+    def conclusions(self) -> list[Conclusion]:
+        """One for each score and direction of a study, and for each label."""
+        groups: dict[tuple[str, str, str], dict[Place, MicResult]] = {}
+        for place, result in self.by_place.items():
+            groups.setdefault((place.score, place.direction, place.label), {})[place] = result
+        scores = list(dict.fromkeys(place.score for place in self.by_place))
+        return sorted(map(Conclusion, groups.values()), key=lambda one: scores.index(one.place.score))
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per result, unrounded.
+
+        For a study it has the names of the result, its `estimate`, `low` and `high`, any `doubt`, the 2017 estimate and
+        the threshold for each use. For a trial it has the `visit` and the `threshold`, the patients with a result and
+        the responders among them, and for each arm its proportion and its difference from the reference.
+        """
+        trials: list[TrialResult] = [result for result in self._results if isinstance(result, TrialResult)]
+        if trials:
+            return pd.DataFrame(map(_trial_row, trials))
+        return pd.DataFrame(place._asdict() | _study_row(result) for place, result in self.by_place.items())
+
+    @property
+    def combined(self) -> pd.DataFrame:
+        """A row per score and direction of a study.
+
+        `estimate`, `low` and `high` are the means of the MICs and of their limits, weighted by each anchor's
+        correlation with change. They are over the `used` results, whose anchor is adequate and whose MIC is not in
+        doubt. `least` and `most` are the lowest and highest of those MICs. The 2017 estimates and the
+        thresholds for responders and between groups are each combined on their own.
+        """
+        return pd.DataFrame(map(_combined_row, self.conclusions))
+
+
+def _prefixed(prefix: str, figures: dict[str, float]) -> dict[str, float]:
+    return {prefix if key == "estimate" else f"{prefix}_{key}": value for key, value in figures.items()}
+
+
+def _study_row(result: MicResult) -> dict[str, Any]:
+    doubt = result.cannot_tell or result.doubt
+    row: dict[str, Any] = {"n": result.n, "correlation": result.correlation, "method": result.headline_method}
+    row |= asdict(result.headline) | {"doubt": doubt and doubt.name.lower()}
+    row |= _prefixed(LITERATURE, asdict(result.estimates[LITERATURE]))
+    return row | result.uses["value"].to_dict()
+
+
+def _trial_row(result: TrialResult) -> dict[str, Any]:
+    row = {"visit": visit_name(result.spec), "threshold": result.spec.threshold}
+    row |= {"n": result.n, "responders": int(result.arms["responders"].sum())}
+    row |= {f"share ({arm})": share for arm, share in result.arms["share"].items()}
+    for arm, difference in result.differences.iterrows():
+        row |= {f"{name} ({arm})": difference[name] for name in ("difference", "low", "high")}
+    return row
+
+
+def _combined_row(conclusion: Conclusion) -> dict[str, Any]:
+    place, (least, most) = conclusion.place, conclusion.span
+    row: dict[str, Any] = {"score": place.score, "direction": place.direction, "label": place.label}
+    row |= asdict(conclusion.mic) | {"least": least, "most": most, "used": len(conclusion.used)}
+    row |= {"left_out": len(conclusion.results) - len(conclusion.used)}
+    row |= _prefixed(LITERATURE, asdict(conclusion.adjusted)) | {"responders": conclusion.responders}
+    return row | _prefixed("between_groups", asdict(conclusion.between_groups))
