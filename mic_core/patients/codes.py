@@ -1,7 +1,7 @@
 """Find values that stand apart from the body of a score, whatever their digits. They raise a question, and no more.
 
 Such a value is often a code for a missing answer, or the total of a blank form. The limits here were set on simulated
-scores, so that about one clean study in 100 is asked. tests/tables/test_columns.py holds that.
+scores, so that about one clean study in 100 is asked. tests/patients/test_columns.py holds that.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -23,6 +23,8 @@ _MOST_CODES = 6
 _LEAST_GAP = 0.15
 """As a share of the body's range."""
 _EDGE_PATIENTS = 20
+_LEAST_BODY_FOR_ONE_VALUE = 10
+"""Fewer scores can lie close together by chance, so that a real change looks very far off."""
 _USUAL_CEILINGS = (1, 10, 100)
 """Patients heap there, and full health, 1, is cut off from every other utility by design."""
 
@@ -45,7 +47,7 @@ def check_no_codes(
     `values` holds the named columns of `frame`. Each of the `groups` lists the positions of columns that share a scale,
     and are judged together. `real` lists values that the user has vouched for, and an empty `missing` list vouches for
     a whole column. A `signed` score, such as a change, may well be negative. With `pass_outliers`, a value that one
-    person has is left to the caller's own check, unless it is a whole number and very far off.
+    person has is left to the caller's own check, unless it is a whole number and very far from ten or more others.
     """
     declared, vouched = by_column(frame, missing, "missing"), by_column(frame, real, "real")
     suspects: dict[str, list[float]] = {}
@@ -118,11 +120,12 @@ def _tail_size(ascending: Array, counts: Array, columns: Array, pass_outliers: b
         if size > 1 and not kept.all():
             continue
         gap, span = ascending[start] - ascending[start - 1], ascending[start - 1] - ascending[0]
-        if pass_outliers and counts[start:].max() == 1 and np.any(ascending[start:] % 1):
+        are_outliers = pass_outliers and counts[start:].max() == 1
+        if are_outliers and (np.any(ascending[start:] % 1) or counts[:start].sum() < _LEAST_BODY_FOR_ONE_VALUE):
             continue
         if gap >= 5 * span and (start > 2 or counts[:start].sum() >= 6):
             return int(size)
-        if not (pass_outliers and counts[start:].max() == 1) and _gap_is_unlikely(ascending, counts, start):
+        if not are_outliers and _gap_is_unlikely(ascending, counts, start):
             return int(size)
     return 0
 
