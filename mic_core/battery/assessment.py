@@ -1,26 +1,28 @@
 """Both halves together: each person's reliable changes, and how many healthy people show as many."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mic_core.battery.base_rates import UNKNOWN_CORRELATION, base_rate_range, base_rates, check_z
+from mic_core.battery.base_rates import base_rate_range, base_rates, check_z
 from mic_core.battery.exact import tail_sums
 from mic_core.battery.norms import Controls, Measure, check_names, check_scores, naming
 from mic_core.battery.plausibility import Implausible, find_doubts, question
-from mic_core.battery.reliable_change import CHANGE_VERDICTS, reliable_change
-from mic_core.battery.single_score import SCORE_VERDICTS, SINGLE_SCORE, UNKNOWN_SCORE_CORRELATION, compare_with_norms
+from mic_core.battery.reliable_change import reliable_change
+from mic_core.battery.single_score import SINGLE_SCORE, compare_with_norms
 from mic_core.battery.sobol import subset_tails
 from mic_core.checks import check_direction
 from mic_core.display import Displayed
 from mic_core.errors import InputError, Remedy
+from mic_core.specs.comparisons import Comparison, Ways, chosen_comparison
 from mic_core.tables.columns import as_list
 from mic_core.types import Array, Progress
 
-_COUNTS = {False: ("declined", "improved"), True: ("low_scores", "high_scores")}
+_WHOLE_BATTERY = -1
+"""Its place among the subsets of tests."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,7 +47,9 @@ class Assessment(Displayed):
         The implausible scores that `allow_extreme` let through. Each has a `text`.
     no_baseline : bool
         Whether single scores were compared with the norms. The `tests` are then what `compare_with_norms` gives, and
-        in every column's name, "low_scores" stands for "declined" and "high_scores" for "improved".
+        in every column's name, "worse_scores" stands for "declined" and "better_scores" for "improved".
+    comparison
+        The visits and words of this kind of assessment.
     battery, models, z, scores, controls
         What was assessed, and how.
     """
@@ -60,20 +64,22 @@ class Assessment(Displayed):
     controls: Controls | None
     correlations: Array | None
     doubts: tuple[Implausible, ...]
+    comparison: Comparison
 
     @property
     def no_baseline(self) -> bool:
-        return self.scores.shape[1] == 1
+        """Whether single scores were compared with the norms."""
+        return not self.comparison.has_baseline
 
     @property
-    def verdicts(self) -> tuple[str, str, str]:
+    def verdicts(self) -> Ways:
         """The worse, the ordinary and the better one."""
-        return SCORE_VERDICTS if self.no_baseline else CHANGE_VERDICTS
+        return self.comparison.verdicts
 
     @property
     def counts(self) -> tuple[str, str]:
         """The columns of `people` that count the worse verdicts and the better ones."""
-        return _COUNTS[self.no_baseline]
+        return self.comparison.counts.worse, self.comparison.counts.better
 
     def with_verdict(self, verdict: str) -> Array:
         """(people, tests): whether the verdict is this one."""
@@ -85,10 +91,9 @@ class Assessment(Displayed):
         return _oriented(self.tests, self.battery)
 
     def __repr__(self) -> str:
-        worse, better = (int((self.people[way] > 0).sum()) for way in self.counts)
         sizes = f"people={len(self.people)}, tests={len(self.battery)}, z={self.z:g}"
-        names = ("low", "high") if self.no_baseline else ("decline", "improvement")
-        return f"Assessment({sizes}, any_{names[0]}={worse}, any_{names[1]}={better})"
+        with_any = ", ".join(f"any_{name}={(self.people[name] > 0).sum()}" for name in self.counts)
+        return f"Assessment({sizes}, {with_any})"
 
 
 def assess_battery(
@@ -143,9 +148,11 @@ def assess_battery(
     if not all(isinstance(measure, Measure) for measure in battery):
         raise InputError("The norms must be a list with a Measure for each test, or what estimate_norms returns.")
     check_names([measure.name for measure in battery])
-    scores, z = check_scores(scores, len(battery), no_baseline=no_baseline), check_z(z)
-    if no_baseline and controls is not None:
-        controls = replace(controls, scores=controls.scores[:, :1], incomplete=controls.incomplete[:, :1])
+    comparison = chosen_comparison(no_baseline)
+    scores = check_scores(scores, len(battery), comparison)
+    z = check_z(z)
+    if controls is not None:
+        controls = controls.at_first_visits(len(comparison.visits))
     doubts = find_doubts(scores, controls or battery)
     if doubts and not allow_extreme:
         real = Remedy("These scores are real", "Assess them as they stand.", {"allow_extreme": True})
@@ -153,37 +160,41 @@ def assess_battery(
     tests = _indices(scores, battery, model, z)
     taken = np.column_stack([test["index"].notna() for test in tests])
     if not taken.any():
-        if no_baseline:
-            raise InputError("No test has a score. Enter at least one.")
-        raise InputError("No test has both a baseline and a retest score. Enter both for at least one test.")
+        raise InputError(f"No test has {comparison.scores_wanted}. Enter the scores of at least one test.")
 
-    # People who missed the same tests share one shorter battery. The whole battery goes last.
-    bits = 1 << np.arange(len(battery))
-    masks, which = np.unique(np.append(taken @ bits, bits.sum()), return_inverse=True)
-    subsets, which = (masks[:, None] & bits) > 0, which[:-1]
-    theirs = () if controls is None else _indices(controls.scores, battery, model, z)
-    correlations = np.atleast_2d(np.corrcoef(_oriented(theirs, battery).T)) if theirs else None
-    expected = _expected(subsets, z, correlations, progress, no_baseline=no_baseline)
+    subsets, own_subset = _subsets(taken)
+    control_tests: tuple[pd.DataFrame, ...] = ()
+    correlations = None
+    if controls is not None:
+        control_tests = _indices(controls.scores, battery, model, z)
+        correlations = np.atleast_2d(np.corrcoef(_oriented(control_tests, battery).T))
+    expected = _expected(subsets, z, correlations, comparison, progress)
 
-    counts, shares, whole = {"taken": taken.sum(axis=1)}, {}, {"low": expected[-1, 0], "high": expected[-1, 1]}
+    counts = {"taken": taken.sum(axis=1)}
+    shares = {}
+    lowest, highest = expected[_WHOLE_BATTERY]
+    whole = {"low": lowest, "high": highest}
+    worse, _, better = comparison.counts
     # The normal model is symmetric, so healthy people improve as often as they decline.
-    (worse, better), verdicts = _COUNTS[no_baseline], SCORE_VERDICTS if no_baseline else CHANGE_VERDICTS
-    for name, verdict, before, after in (
-        (worse, verdicts[0], "", ""),
-        (better, verdicts[2], f"{better}_", f"_{better}"),
+    for name, verdict, prefix, suffix in (
+        (worse, comparison.verdicts.worse, "", ""),
+        (better, comparison.verdicts.better, f"{better}_", f"_{better}"),
     ):
-        counts[name] = count = _with_verdict(tests, verdict).sum(axis=1)
-        seen = np.full((len(subsets), len(battery) + 1), np.nan)
-        if theirs:
-            flagged = _with_verdict(theirs, verdict)
-            seen[:] = [_at_least(flagged[:, subset].sum(axis=1), len(battery)) for subset in subsets]
-        shares[f"{before}low"], shares[f"{before}high"] = expected[which, :, count].T
-        shares[f"{before}observed"] = np.where(counts["taken"], seen[which, count] / seen[-1, 0], np.nan)
-        whole[f"controls{after}"] = seen[-1]
-        whole[f"people{after}"] = _at_least(count[taken.all(axis=1)], len(battery))
+        count = _with_verdict(tests, verdict).sum(axis=1)
+        seen = _seen_in_controls(control_tests, verdict, subsets)
+        n_controls = seen[_WHOLE_BATTERY, 0]
+        counts[name] = count
+        shares[f"{prefix}low"], shares[f"{prefix}high"] = expected[own_subset, :, count].T
+        shares[f"{prefix}observed"] = np.where(counts["taken"], seen[own_subset, count] / n_controls, np.nan)
+        whole[f"controls{suffix}"] = seen[_WHOLE_BATTERY]
+        whole[f"people{suffix}"] = _at_least(count[taken.all(axis=1)], len(battery))
+    if comparison.has_baseline:
+        models = tuple(model or measure.norms.best_model for measure in battery)
+    else:
+        models = (SINGLE_SCORE,) * len(battery)
     return Assessment(
         battery=battery,
-        models=tuple(SINGLE_SCORE if no_baseline else model or measure.norms.best_model for measure in battery),
+        models=models,
         z=z,
         scores=scores,
         tests=tests,
@@ -192,22 +203,40 @@ def assess_battery(
         controls=controls,
         correlations=correlations,
         doubts=tuple(doubts),
+        comparison=comparison,
     )
 
 
+def _subsets(taken: Array) -> tuple[Array, Array]:
+    """The (subsets, tests) batteries that people took, with the whole one last, and the place of each person's."""
+    bits = 1 << np.arange(taken.shape[1])
+    masks, places = np.unique(np.append(taken @ bits, bits.sum()), return_inverse=True)
+    subsets = (masks[:, None] & bits) > 0
+    return subsets, places[: len(taken)]
+
+
+def _seen_in_controls(tests: Sequence[pd.DataFrame], verdict: str, subsets: Array) -> Array:
+    """(subsets, tests + 1): how many controls have this verdict at least so often. NaN if there are no controls."""
+    n_subsets, n_tests = subsets.shape
+    if not tests:
+        return np.full((n_subsets, n_tests + 1), np.nan)
+    flagged = _with_verdict(tests, verdict)
+    return np.array([_at_least(flagged[:, subset].sum(axis=1), n_tests) for subset in subsets], float)
+
+
 def _expected(
-    subsets: Array, z: float, correlations: Array | None, progress: Progress | None, *, no_baseline: bool
+    subsets: Array, z: float, correlations: Array | None, comparison: Comparison, progress: Progress | None
 ) -> Array:
     """(subsets, 2, tests + 1): the lowest and highest healthy rate of at least each count, on each subset of tests."""
     rates = np.full((len(subsets), 2, subsets.shape[1] + 1), np.nan)
     sizes = subsets.sum(axis=1)
     if correlations is None:
-        ends = UNKNOWN_SCORE_CORRELATION if no_baseline else UNKNOWN_CORRELATION
         for size in np.unique(sizes[sizes > 0]):
-            rates[sizes == size, :, : size + 1] = base_rate_range(int(size), z, ends)
+            rates[sizes == size, :, : size + 1] = base_rate_range(int(size), z, comparison.unknown_correlation)
         return rates
-    shorter = subset_tails(correlations, z, subsets[:-1], progress) if len(subsets) > 1 else []
-    for row, size, tails in zip(rates, sizes, [*shorter, base_rates(z=z, correlation=correlations)], strict=True):
+    shorter = subset_tails(correlations, z, subsets[:_WHOLE_BATTERY], progress) if len(subsets) > 1 else []
+    whole = base_rates(z=z, correlation=correlations)
+    for row, size, tails in zip(rates, sizes, [*shorter, whole], strict=True):
         if size:
             row[:, : size + 1] = tails
     return rates

@@ -13,11 +13,12 @@ from mic_core.battery.correlation import check_correlation
 from mic_core.battery.exact import exact_tails
 from mic_core.battery.sobol import ordered_indices
 from mic_core.checks import check_between, check_count
+from mic_core.specs.comparisons import WITH_BASELINE
 from mic_core.types import Array
 
 USUAL_CUTOFFS = {80: 1.282, 90: 1.645, 95: 1.960}
 """By the confidence level, in percent, of the two-sided interval."""
-UNKNOWN_CORRELATION = (0.0, 0.3)
+UNKNOWN_CORRELATION = WITH_BASELINE.unknown_correlation
 MAX_Z = 6
 
 

@@ -18,6 +18,7 @@ from mic_core.patients.codes import check_no_codes
 from mic_core.patients.doubts import check_same_scale
 from mic_core.patients.numbers import number_columns
 from mic_core.patients.pairs import check_names_agree, check_visits_agree
+from mic_core.specs.comparisons import Comparison, chosen_comparison
 from mic_core.tables.columns import as_list, check_chosen_once, get_column
 from mic_core.types import Array, Codes
 
@@ -76,19 +77,17 @@ def check_names(names: Sequence[str]) -> None:
         raise InputError(f"Two tests are named {quoted(repeated[0])}. Give each its own name.")
 
 
-def check_scores(scores: Any, n_tests: int, *, no_baseline: bool = False) -> Array:
-    """(people, visits, tests). Scores with `no_baseline` have one visit, and may come without its axis."""
-    shape = (
-        f"(people, {n_tests} tests)" if no_baseline else f"(people, 2 visits, {n_tests} tests), as paired_scores gives"
-    )
-    wanted = f"The scores must be numbers in the shape {shape}"
+def check_scores(scores: Any, n_tests: int, comparison: Comparison) -> Array:
+    """(people, visits, tests). Scores of one visit may come without its axis."""
+    n_visits = len(comparison.visits)
+    wanted = f"The scores must be numbers in the shape {comparison.scores_shape.format(tests=n_tests)}"
     try:
         checked = np.array(scores, dtype=float)
     except (TypeError, ValueError) as error:
         raise InputError(f"{wanted}.") from error
-    if no_baseline and checked.ndim == 2:
+    if n_visits == 1 and checked.ndim == 2:
         checked = checked[:, None]
-    if checked.shape[1:] != (1 if no_baseline else 2, n_tests):
+    if checked.shape[1:] != (n_visits, n_tests):
         raise InputError(f"{wanted}, but their shape is {checked.shape}.")
     if np.isinf(checked).any():
         raise InputError("A score is infinite. Correct it, or leave it empty.")
@@ -138,10 +137,10 @@ def paired_scores(
     check_chosen_once(columns)
     for first, second in zip(baseline, retest, strict=True):
         check_names_agree(frame, [first], [second], as_list(confirmed))
-    values, tests = number_columns(frame, columns, missing=missing), len(baseline)
-    check_no_codes(
-        frame, columns, values, [(j, tests + j) for j in range(tests)], missing=missing, real=real, pass_outliers=True
-    )
+    values = number_columns(frame, columns, missing=missing)
+    tests = len(baseline)
+    same_test = [(place, tests + place) for place in range(tests)]
+    check_no_codes(frame, columns, values, same_test, missing=missing, real=real, pass_outliers=True)
     scores = values.reshape(len(frame), 2, tests)
     for test, pair in enumerate(zip(baseline, retest, strict=True)):
         check_same_scale(scores[:, 0, test], scores[:, 1, test], pair, as_list(confirmed))
@@ -191,6 +190,10 @@ class Controls:
         return replace(
             self, battery=battery, scores=self.scores[:, :, places], incomplete=self.incomplete[:, :, places]
         )
+
+    def at_first_visits(self, count: int) -> "Controls":
+        """The same people and norms, with their scores of this many visits."""
+        return replace(self, scores=self.scores[:, :count], incomplete=self.incomplete[:, :count])
 
     def __repr__(self) -> str:
         return f"Controls(tests={len(self.battery)}, used={len(self.scores)}, received={self.received})"
@@ -244,16 +247,17 @@ def estimate_norms(
         raise InputError(
             f"Say for each of the {len(names)} tests whether higher is better, in a list of True or False."
         )
-    scores = check_scores(scores, len(names), no_baseline=no_baseline)
-    kept, dropped = _rows(keep, "keep", names, len(scores)), _rows(drop, "drop", names, len(scores))
+    comparison = chosen_comparison(no_baseline)
+    scores = check_scores(scores, len(names), comparison)
+    kept = _rows(keep, "keep", names, len(scores))
+    dropped = _rows(drop, "drop", names, len(scores))
     wanted = ~np.isin(np.arange(len(scores)), [row for rows in dropped.values() for row in rows])
     complete = ~np.isnan(scores).any(axis=(1, 2))
     used = np.flatnonzero(wanted & complete)
     if len(used) < LEAST_CONTROLS:
         raise InputError(
-            f"Only {len(used)} controls took every test{'' if no_baseline else ' twice'}, and norms need "
-            f"{LEAST_CONTROLS}. Leave out the "
-            "tests with many gaps, or type in published norms."
+            f"Only {len(used)} controls took every test{comparison.how_often}, and norms need {LEAST_CONTROLS}. "
+            "Leave out the tests with many gaps, or type in published norms."
         )
     tests = scores[used].transpose(2, 0, 1)
     for place, (name, pairs) in enumerate(zip(names, tests, strict=True)):
@@ -264,7 +268,13 @@ def estimate_norms(
             norms = _norms(*pairs.T)
         battery.append(Measure(name, better, norms, synthetic))
     vouched = np.isin(used, [row for rows in kept.values() for row in rows])
-    return Controls(tuple(battery), scores[used], scores[wanted & ~complete], int((~wanted).sum()), int(vouched.sum()))
+    return Controls(
+        battery=tuple(battery),
+        scores=scores[used],
+        incomplete=scores[wanted & ~complete],
+        dropped=int((~wanted).sum()),
+        kept=int(vouched.sum()),
+    )
 
 
 def _rows(given: Rows | None, argument: str, names: Sequence[str], people: int) -> dict[str, list[int]]:
@@ -280,5 +290,6 @@ def _norms(first: Array, second: Array | None = None) -> Norms:
         return Norms(float(first.mean()), float(first.std(ddof=1)), n=len(first))
     if not 0 < (r := float(np.corrcoef(first, second)[0, 1])) < 1 - 1e-9:
         raise InputError(f"The controls' two scores correlate by {r:.2f}. Check that both columns are this test.")
-    (mean_1, mean_2), (sd_1, sd_2) = np.mean([first, second], 1).tolist(), np.std([first, second], 1, ddof=1).tolist()
+    mean_1, mean_2 = np.mean([first, second], axis=1).tolist()
+    sd_1, sd_2 = np.std([first, second], axis=1, ddof=1).tolist()
     return Norms(mean_1, sd_1, r, mean_2, sd_2, len(first))

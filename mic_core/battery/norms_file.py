@@ -12,6 +12,7 @@ from mic_core.battery.norms import Measure, check_names, naming
 from mic_core.battery.reliable_change import Norms
 from mic_core.errors import InputError, listed, plain, quoted
 from mic_core.patients.numbers import number_column
+from mic_core.specs.comparisons import WITH_BASELINE, Comparison
 from mic_core.tables.build import had_percent_sign
 from mic_core.tables.export import unguard_text
 from mic_core.tables.headings import match_headings, name_key, unused_headings
@@ -28,10 +29,9 @@ HEADINGS = {
     "n": "Group size",
 }
 """As pages and reports show the file's columns."""
-NORM_COLUMNS = tuple(HEADINGS)[2:]
-REQUIRED = ("test", "better", "sd_1", "reliability")
-SINGLE_SCORE_NORMS = ("mean_1", "sd_1", "n")
-"""Those that a person with no baseline is compared with."""
+NORM_COLUMNS = WITH_BASELINE.norms
+"""A comparison with a baseline can use every norm."""
+REQUIRED = ("test", "better", *WITH_BASELINE.needed_norms)
 
 _SPELLINGS = {
     "test": "(?:test|measure|scale|subtest)(?:name)?|name",
@@ -106,9 +106,14 @@ def battery_from_frame(frame: pd.DataFrame) -> list[Measure]:
     ]
 
 
-def typed_measure(name: str, norms: Mapping[str, Any], *, no_baseline: bool = False) -> Measure:
-    """From one test of a `BatterySpec`."""
-    columns = SINGLE_SCORE_NORMS if no_baseline else NORM_COLUMNS
+def headings_for(comparison: Comparison) -> dict[str, str]:
+    """The headings of the columns that this comparison uses, by their keys."""
+    headings = {**HEADINGS, **comparison.headings}
+    return {key: headings[key] for key in ("test", "better", *comparison.norms)}
+
+
+def typed_measure(name: str, norms: Mapping[str, Any], columns: Sequence[str] = NORM_COLUMNS) -> Measure:
+    """From one test of a `BatterySpec`. Only these `columns` of its norms are read."""
     numbers = {column: typed_cell(norms.get(column), column, name) for column in columns}
     return measure_from(name, norms.get("better"), numbers, bool(norms.get("synthetic")))
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from mic_core.errors import plain
+from mic_core.errors import InputError, plain
 from mic_core.patients.numbers import number_columns
+from mic_core.specs.comparisons import Comparison, comparison_of
 from mic_core.tables.export import unguard_text
 from mic_core.types import Array
 
@@ -36,24 +37,23 @@ def person_table(tests: Sequence[str], scores: Array, person: Person, synthetic:
     """A row per retest, from (retests, visits, tests) scores. `synthetic` names the scores that are an example's."""
     numbers, dates = zip(*person.retests, strict=True)
     about = {"retest": numbers, "name": person.name, "baseline date": person.baseline_date, "retest date": dates}
-    columns = dict(zip(_score_columns(tests, scores.shape[1] == 1), scores.reshape(len(scores), -1).T, strict=True))
+    names = _score_columns(tests, comparison_of(scores.shape[1]))
+    columns = dict(zip(names, scores.reshape(len(scores), -1).T, strict=True))
     return pd.DataFrame(about | {"synthetic": synthetic} | columns)
 
 
-def read_person(frame: pd.DataFrame, tests: Sequence[str], *, no_baseline: bool = False) -> tuple[Array, Person, str]:
+def read_person(frame: pd.DataFrame, tests: Sequence[str], comparison: Comparison) -> tuple[Array, Person, str]:
     """The reverse of `person_table`. Only the columns of scores are needed."""
+    if not comparison.has_baseline and len(frame) != 1:
+        raise InputError("With no baseline, one person's table has one row. For several people, give a group.")
     frame = frame.rename(columns=lambda name: unguard_text(str(name)))
-    scores = number_columns(frame, _score_columns(tests, no_baseline)).reshape(len(frame), -1, len(tests))
+    scores = number_columns(frame, _score_columns(tests, comparison)).reshape(len(frame), -1, len(tests))
     about = frame.reindex(columns=["name", "baseline date", "synthetic", "retest date"]).astype(object).fillna("")
     names, baselines, synthetic, dates = about.map(lambda cell: unguard_text(plain(cell))).T.to_numpy()
     numbers = map(int, frame.get("retest", range(1, len(frame) + 1)))
-    return scores, Person(names[0], baselines[0], tuple(zip(numbers, dates, strict=True))), synthetic[0]
+    retests = tuple(zip(numbers, dates, strict=True))
+    return scores, Person(names[0], baselines[0], retests), synthetic[0]
 
 
-def score_names(no_baseline: bool) -> tuple[str, ...]:
-    """What a person's scores on one test are called."""
-    return ("score",) if no_baseline else ("baseline", "retest")
-
-
-def _score_columns(tests: Sequence[str], no_baseline: bool) -> list[str]:
-    return [" ".join(f"{test} {visit}".split()) for visit in score_names(no_baseline) for test in tests]
+def _score_columns(tests: Sequence[str], comparison: Comparison) -> list[str]:
+    return [" ".join(f"{test} {visit}".split()) for visit in comparison.visits for test in tests]

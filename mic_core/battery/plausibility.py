@@ -11,6 +11,7 @@ from mic_core.battery.norms import Controls, Measure
 from mic_core.battery.outliers import outlying
 from mic_core.battery.reliable_change import Norms
 from mic_core.errors import listed, plain, quoted
+from mic_core.specs.comparisons import comparison_of
 from mic_core.types import Array
 
 EXTREME_SDS = 5
@@ -114,7 +115,7 @@ def _odd_scores(pairs: Array, norms: Norms) -> Iterator[tuple[Array, str]]:
 def _zeros(scores: Array, battery: Sequence[Measure]) -> Iterator[Implausible]:
     """Doubt a visit or a test with nothing but zeros, which often stand for a test that was not given."""
     taken, zero = ~np.isnan(scores), scores == 0
-    for visit, name in enumerate(("baseline", "retest") if scores.shape[1] == 2 else ("score",)):
+    for visit, name in enumerate(comparison_of(scores.shape[1]).visits):
         blank = (zero[:, visit].sum(axis=1) > 1) & (zero == taken)[:, visit].all(axis=1)
         if blank.any():
             people, tests = np.nonzero(zero[:, visit] & blank[:, None])

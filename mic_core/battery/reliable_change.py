@@ -11,6 +11,7 @@ from mic_core.battery.base_rates import check_z, one_sided_rate
 from mic_core.checks import check_between, check_choice, check_count, check_direction, check_number, check_positive
 from mic_core.errors import InputError, listed, quoted
 from mic_core.measurement import change_error
+from mic_core.specs.comparisons import WITH_BASELINE, Ways
 from mic_core.types import Array
 
 MODELS = {
@@ -22,8 +23,6 @@ MODELS = {
     "crawford": ("mean_1", "mean_2", "sd_2", "n"),
 }
 """From the simplest to the most complete, with the norms that each needs beyond the baseline SD and the reliability."""
-
-CHANGE_VERDICTS = ("declined", "unchanged", "improved")
 
 _NORM_NAMES = {
     "reliability": "retest reliability",
@@ -129,7 +128,8 @@ def reliable_change(
     ['declined', 'unchanged']
     """
     check_norms(norms)
-    sign, cutoff = check_direction(higher_is_better), check_z(z)
+    sign = check_direction(higher_is_better)
+    cutoff = check_z(z)
     model = norms.best_model if model is None else check_choice(model, "model", MODELS)
     if lacking := norms.lacks(model):
         raise InputError(
@@ -149,12 +149,12 @@ def reliable_change(
     if model == "crawford" and norms.n is not None:
         cutoff = float(-stdtrit(norms.n - 2, one_sided_rate(z)))
     index = (second - predicted) / se
-    verdict = judge(sign * index, cutoff, CHANGE_VERDICTS)
+    verdict = judge(sign * index, cutoff, WITH_BASELINE.verdicts)
     columns = {"predicted": predicted, "se": se, "index": index, "cutoff": cutoff, "verdict": verdict}
     return pd.DataFrame(columns, index=baseline.index if isinstance(baseline, pd.Series) else None)
 
 
-def judge(oriented: Array, cutoff: float, verdicts: tuple[str, str, str]) -> "pd.api.extensions.ExtensionArray":
+def judge(oriented: Array, cutoff: float, verdicts: Ways) -> "pd.api.extensions.ExtensionArray":
     """The `verdicts` are for an index below the band, within it and above it. A missing index has none."""
     codes = np.select([np.isnan(oriented), oriented < -cutoff, oriented > cutoff], [0, 1, 3], 2)
     return pd.array([None, *verdicts], dtype="str").take(codes)
@@ -170,17 +170,29 @@ def as_scores(values: Any, name: str) -> Array:
     return scores
 
 
-def _prediction(model: str, x: Array, norms: Any) -> tuple[Array, Any]:
-    m1, m2, s1, s2, r, n = norms.mean_1, norms.mean_2, norms.sd_1, norms.sd_2, norms.reliability, norms.n
+def _prediction(model: str, baseline: Array, norms: Any) -> tuple[Array, Any]:
+    """The predicted retest and its standard error. docs/methods.md has each model's formula, under its key."""
+    sd_1, sd_2 = norms.sd_1, norms.sd_2
+    r = norms.reliability
     if model == "jacobson_truax":
-        return x, change_error(s1, r)
+        # Jacobson and Truax 1991.
+        return baseline, change_error(sd_1, r)
+    with_practice = baseline + norms.mean_2 - norms.mean_1
     if model == "chelune":
-        return x + m2 - m1, change_error(s1, r)
+        return with_practice, change_error(sd_1, r)
     if model == "iverson":
-        return x + m2 - m1, np.sqrt((s1**2 + s2**2) * (1 - r))
+        return with_practice, np.sqrt((sd_1**2 + sd_2**2) * (1 - r))
     if model == "temkin":
-        return x + m2 - m1, np.sqrt(s1**2 + s2**2 - 2 * r * s1 * s2)
-    predicted, se = m2 + r * s2 / s1 * (x - m1), s2 * np.sqrt(1 - r**2)
+        sd_of_change = np.sqrt(sd_1**2 + sd_2**2 - 2 * r * sd_1 * sd_2)
+        return with_practice, sd_of_change
+    slope = r * sd_2 / sd_1
+    deviation = baseline - norms.mean_1
+    predicted = norms.mean_2 + slope * deviation
+    residual_sd = sd_2 * np.sqrt(1 - r**2)
     if model == "mcsweeny":
-        return predicted, se
-    return predicted, se * np.sqrt((n - 1) / (n - 2)) * np.sqrt(1 + 1 / n + (x - m1) ** 2 / ((n - 1) * s1**2))
+        return predicted, residual_sd
+    # The standard error of prediction for a new case in a simple regression, as from R's predict.lm.
+    n = norms.n
+    sample_residual_sd = residual_sd * np.sqrt((n - 1) / (n - 2))
+    leverage = 1 / n + deviation**2 / ((n - 1) * sd_1**2)
+    return predicted, sample_residual_sd * np.sqrt(1 + leverage)

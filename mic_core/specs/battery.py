@@ -6,6 +6,7 @@ from typing import Any
 
 from mic_core.errors import InputError
 from mic_core.specs.base import Choices, mapping
+from mic_core.specs.comparisons import Comparison, chosen_comparison
 from mic_core.specs.reshaping import Reshaping
 from mic_core.types import Codes
 
@@ -16,7 +17,8 @@ class ScoreFile(Choices):
 
     columns: Mapping[str, Sequence[str]] = mapping("{'Recall': ['recall_1', 'recall_2']}", lists=True)
     """Each test's baseline and retest column, or its one column. A test that is absent here is skipped."""
-    id: str | None = None
+    id: Sequence[str] = ()
+    """The column, or the columns, that name a person."""
     reading: Mapping[str, Any] = mapping("{'sheet': 'Data'}")
     reshaping: Mapping[str, Any] = mapping("{'id': 'athlete', 'visit': 'visit', 'baseline': 1, 'follow_up': 2}")
     where: Codes = mapping("{'visit': ['Day 2']}", lists=True)
@@ -36,6 +38,12 @@ class ScoreFile(Choices):
         if self.reshaping:
             Reshaping(**self.reshaping)
 
+    @property
+    def id_columns(self) -> list[str]:
+        """The columns that name a person. Part of the id that the file is reshaped by stands for all of it."""
+        reshaped_by = Reshaping(**self.reshaping).id_columns if self.reshaping else []
+        return reshaped_by if set(self.id) <= set(reshaped_by) else list(self.id)
+
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class BatterySpec(Choices):
@@ -48,9 +56,10 @@ class BatterySpec(Choices):
         `Norms`, as numbers or as typed text. A test that lacks a needed norm is named in the result, and not assessed.
     controls, group : dict, optional
         How to take the scores from each file. Its `columns` gives each test's baseline and retest column, and it may
-        have an `id`, `reading`, `reshaping`, `where`, `missing`, `real`, `confirmed`, `repeated_ids`, `keep` and
-        `drop`. Without `group`, the table holds one person, with a row per retest and the columns "<test> baseline"
-        and "<test> retest".
+        have an `id` (one column or several), `reading`, `reshaping`, `where`, `missing`, `real`, `confirmed`,
+        `repeated_ids`, `keep` and `drop`. A file with a row per visit needs `reshaping` or, with no baseline, a `where`
+        that keeps one visit. Without `group`, the table holds one person, with a row per retest and the columns
+        "<test> baseline" and "<test> retest".
     model, z, no_baseline
         As in `assess_battery`. With `no_baseline`, each test has one column, and a person's is "<test> score".
     implausible : dict, optional
@@ -83,5 +92,10 @@ class BatterySpec(Choices):
             by_test = ScoreFile(**file).columns
             if not set(by_test) <= set(self.tests):
                 raise InputError("The columns are given for a test that the battery does not have.")
-            if any(len(columns) != (1 if self.no_baseline else 2) for columns in by_test.values()):
+            if any(len(columns) != len(self.comparison.visits) for columns in by_test.values()):
                 raise InputError("Give each test a baseline and a retest column or, with no baseline, one column.")
+
+    @property
+    def comparison(self) -> Comparison:
+        """The visits and words of this kind of assessment."""
+        return chosen_comparison(self.no_baseline)

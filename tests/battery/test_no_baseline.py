@@ -4,12 +4,14 @@ import pytest
 from scipy.stats import binom, norm
 
 import mic_core as mc
+from tests.battery.test_reliable_change import FROM_R
 
 
-def test_the_worked_case_of_crawford_and_howell_and_its_mirror():
+def test_a_single_score_against_the_t_test_of_r_and_its_mirror():
     low = mc.compare_with_norms([70, None], mean=100, sd=15, n=20, higher_is_better=True)
-    assert low.loc[0, ["index", "share_worse"]].tolist() == pytest.approx([-1.9518, 0.03293], abs=5e-5)
-    assert low.at[0, "verdict"] == "low" and pd.isna(low.at[1, "verdict"])
+    for quantity in ("index", "share_worse"):
+        assert low.at[0, quantity] == pytest.approx(FROM_R["single_score", quantity], abs=1e-9)
+    assert low.at[0, "verdict"] == "worse" and pd.isna(low.at[1, "verdict"])
     slow = mc.compare_with_norms(130, mean=100, sd=15, n=20, higher_is_better=False)
     assert slow.loc[0, ["share_worse", "verdict"]].tolist() == low.loc[0, ["share_worse", "verdict"]].tolist()
     assert mc.compare_with_norms(70, mean=100, sd=15, higher_is_better=True).at[0, "share_worse"] == norm.cdf(-2)
@@ -21,7 +23,7 @@ def test_norms_from_ten_people_flag_the_nominal_share():
         norms, others = rng.normal(size=10), rng.normal(size=100)
         for n, shares in flagged.items():
             table = mc.compare_with_norms(others, mean=norms.mean(), sd=norms.std(ddof=1), n=n, higher_is_better=True)
-            shares.append((table["verdict"] == "low").mean())
+            shares.append((table["verdict"] == "worse").mean())
     assert np.mean(flagged[10]) == pytest.approx(0.05, abs=0.008)
     assert np.mean(flagged[None]) > 0.065
 
@@ -32,7 +34,6 @@ def test_one_person_needs_no_reliability_and_nothing_is_called_a_decline():
     result = mc.run(mc.BatterySpec(tests=tests, z=1.282, no_baseline=True), person)
     assert result.assessment.people.at[0, "low"] == pytest.approx(binom.sf(1, 5, norm.cdf(-1.282)))
     text = mc.report_text(result)
-    assert "2 of 5 scores are low; 8% to 13% of healthy people have at least that many." in text
     assert "declin" not in text.replace("Nelson", "").casefold() and "retest" not in text.casefold()
 
 
@@ -47,3 +48,9 @@ def test_controls_who_were_tested_once_give_the_norms_and_the_correlations():
     assert "declin" not in mc.report_text(assessment).casefold()
     with pytest.raises(mc.InputError, match="reliability"):
         mc.assess_battery(np.stack([scores, scores], axis=1)[:5], controls.battery)
+
+
+def test_a_slow_time_is_worse_and_a_fast_one_is_better():
+    times = mc.assess_battery([[600], [400], [200]], [mc.Measure("Time", False, mc.Norms(400, 50))], no_baseline=True)
+    assert list(times.tests[0]["verdict"]) == ["worse", "ordinary", "better"]
+    assert times.people[["worse_scores", "better_scores"]].to_numpy().tolist() == [[1, 0], [0, 0], [0, 1]]

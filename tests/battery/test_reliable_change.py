@@ -10,20 +10,13 @@ from scipy.stats import t
 
 import mic_core as mc
 from mic_core.battery.reliable_change import MODELS
+from tests.support import FIXTURES
 
-CASE_A = mc.Norms(mean_1=103, sd_1=10, reliability=0.76, mean_2=109, sd_2=8, n=100)
-CASE_C = mc.Norms(mean_1=100, sd_1=15, reliability=0.6, mean_2=104, sd_2=15, n=20)
+LARGE_NORMS = mc.Norms(mean_1=103, sd_1=10, reliability=0.76, mean_2=109, sd_2=8, n=100)
+SMALL_NORMS = mc.Norms(mean_1=100, sd_1=15, reliability=0.6, mean_2=104, sd_2=15, n=20)
 
-# Worked cases that came with the specification, which reports that they agree with the R package neuropsytools.
-# We have not run that package.
-INDICES = {
-    "jacobson_truax": (2.8868, -0.5963),
-    "chelune": (2.0207, -0.8944),
-    "iverson": (2.2315, -0.8944),
-    "temkin": (2.1500, -0.8944),
-    "mcsweeny": (2.4664, -2.0000),
-    "crawford": (2.4407, -1.7339),
-}
+FROM_R = pd.read_csv(FIXTURES / "reliable_change_from_r.csv", index_col=["case", "quantity"])["value"]
+"""From tests/fixtures/reliable_change.R."""
 
 
 def change(first, second, norms, **options):
@@ -35,14 +28,16 @@ def healthy(size, seed=0, mean_2=104, sd_2=15):
     return 100 + 15 * first, mean_2 + sd_2 * (0.6 * first + 0.8 * noise)
 
 
-@pytest.mark.parametrize("model", INDICES)
+@pytest.mark.parametrize("model", MODELS)
 def test_worked_cases(model):
-    found = [change(100, 120, CASE_A, model=model)["index"][0], change(70, 62, CASE_C, model=model)["index"][0]]
-    assert found == pytest.approx(INDICES[model], abs=5e-5)
+    assert change(100, 120, LARGE_NORMS, model=model)["index"][0] == pytest.approx(
+        FROM_R["large_norms", model], abs=1e-9
+    )
+    assert change(70, 62, SMALL_NORMS, model=model)["index"][0] == pytest.approx(FROM_R["small_norms", model], abs=1e-9)
 
 
 def test_crawfords_cutoff_comes_from_t():
-    found = change(70, 62, CASE_C, model="crawford", z=1.645).iloc[0]
+    found = change(70, 62, SMALL_NORMS, model="crawford", z=1.645).iloc[0]
     assert found["cutoff"] == pytest.approx(t.ppf(0.950015, 18), abs=1e-4)
     assert found["index"] < -1.645 and found["verdict"] == "unchanged"
 
@@ -91,7 +86,7 @@ def test_crawford_keeps_its_rate_with_norms_from_ten_people():
 def test_people_in_another_order_are_refused():
     first = pd.Series([70, 100], index=["a", "b"])
     with pytest.raises(mc.InputError, match="same order"):
-        change(first, first[::-1], CASE_C)
+        change(first, first[::-1], SMALL_NORMS)
 
 
 def test_the_default_is_the_most_complete_model():
@@ -162,17 +157,17 @@ def test_skipping_a_test_keeps_the_norms_of_the_others():
     assert part.correlations[0, 1] == pytest.approx(whole.correlations[0, 2])
 
 
-RECALL = mc.Measure("Recall", True, CASE_C)
+RECALL = mc.Measure("Recall", True, SMALL_NORMS)
 
 
 @pytest.mark.parametrize(
     ("call", "message"),
     [
         (lambda: change(1, 2, {"sd_1": 15}), "not as a dict"),
-        (lambda: mc.Measure("Recall", "higher", CASE_C), "True or False"),
+        (lambda: mc.Measure("Recall", "higher", SMALL_NORMS), "True or False"),
         (lambda: mc.Measure("Recall", True, (100, 15, 0.6)), "not as a tuple"),
-        (lambda: mc.Measure(None, True, CASE_C), "must be text"),
-        (lambda: mc.assess_battery([[[100], [90]]], CASE_C), "a Measure for each test"),
+        (lambda: mc.Measure(None, True, SMALL_NORMS), "must be text"),
+        (lambda: mc.assess_battery([[[100], [90]]], SMALL_NORMS), "a Measure for each test"),
         (lambda: mc.assess_battery([100, 90], [RECALL]), r"their shape is \(2,\)"),
         (lambda: mc.assess_battery([[["a"], ["b"]]], [RECALL]), "must be numbers"),
         (lambda: mc.assess_battery([[[100], [90]]], [RECALL], z="high"), "must be a number"),
@@ -191,7 +186,7 @@ def test_a_wrong_type_is_explained(call, message):
 
 def test_a_result_prints_on_one_line():
     found = mc.assess_battery([[[100], [60]], [[100], [100]]], [RECALL])
-    assert repr(found) == "Assessment(people=2, tests=1, z=1.645, any_decline=1, any_improvement=0)"
+    assert repr(found) == "Assessment(people=2, tests=1, z=1.645, any_declined=1, any_improved=0)"
 
 
 @pytest.mark.parametrize("module", ["assessment", "base_rates", "norms", "reliable_change"])

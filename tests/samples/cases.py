@@ -5,9 +5,10 @@ import pandas as pd
 
 import mic_core as mc
 from mic_core import examples
+from tests.samples.battery_cases import BATTERY_CASES
 from tests.support import BINARY
 
-CASES = {}
+CASES = {function.__name__: function for function in BATTERY_CASES}
 RATINGS = ["Much worse", "A little worse", "No change", "A little better", "Much better"]
 BETTER = {"anchor": "rating", "changed": RATINGS[3:], "unchanged": RATINGS[:3]}
 FUNCTION = {"baseline": "function_pre", "follow_up": "function_post", "higher_is_better": True, "scale": (-50, 150)}

@@ -12,6 +12,7 @@ import pytest
 import mic_core as mc
 from mic_core import examples
 from mic_core.ui.battery.sheet import Sheet, as_row, under_pasted_headings
+from tests.battery.test_score_files import two_sites
 from tests.support import FIXTURES, ROOT, word_text
 
 SYNTHETIC = "Do not use this result for a real person"
@@ -330,7 +331,7 @@ def test_no_baseline_is_chosen_and_never_assumed(page, visit, tmp_path, saved_ch
     assert not page.answer
     assert (
         page.set("They have", "No baseline").answer
-        == "1 of 1 score is low; 5% of healthy people have at least that many."
+        == "1 of 1 score is worse than the norms; 5% of healthy people have at least that many."
     )
     assert "declin" not in word_text(page.download("Word report")).casefold() and "each-test" in saved_charts
     assert page.answer in run_script(page.files("Python script"), tmp_path)
@@ -346,7 +347,7 @@ def test_a_group_with_no_baseline_against_controls_tested_once(page, visit):
     page.set("Score columns", ["memory", "speed"]).set("Better on “speed", "lower").click(
         "Higher is better on the rest"
     )
-    assert page.upload(squad, "squad.csv", 1).answer.startswith("2 of 3 people (67%) have at least one low score")
+    assert page.upload(squad, "squad.csv", 1).answer.startswith("2 of 3 people (67%) scored worse than the norms")
     assert b"declin" not in page.download("Results as CSV") and page.download("Workbook")
     later = visit("reliable_change").load(page.download("Save choices")).upload(controls).upload(squad, "squad.csv", 1)
     assert later.answer == page.answer
@@ -446,3 +447,84 @@ def test_the_page_and_its_script_judge_the_retest_that_was_taken_last(page, tmp_
     assert not page.answer
     assert page.click("Retest 2, then retest 1").answer.startswith("Retest 1: 1 of 1 declined")
     assert page.answer in run_script(page.files("Python script"), tmp_path)
+
+
+def as_csv(frame):
+    return frame.to_csv(index=False).encode()
+
+
+def saved_norms(page):
+    return pd.read_csv(io.BytesIO(page.download("Download these norms"))).set_index("test")
+
+
+def test_controls_can_have_a_row_per_visit_and_ids_that_start_again_at_each_site(page, visit, tmp_path):
+    data = as_csv(two_sites().assign(age=np.tile(np.arange(20, 40), 2)))
+    page.set("Norms", "From controls").upload(data).set("Baseline visit", [1]).set("Follow-up visit", [2])
+    page.set("Better on", "higher")
+    assert saved_norms(page)[["mean_1", "mean_2", "n"]].to_dict("index") == {
+        "Recall": {"mean_1": 49.5, "mean_2": 50.5, "n": 20}
+    }
+    type_in(page, 0, {"baseline": 50, "retest 1": 35}, "scores")
+    assert page.answer.startswith("1 of 1 declined")
+    assert page.answer in run_script(page.files("Python script") | {"study.csv": data}, tmp_path)
+    saved = page.download("Save choices")
+    later = visit("reliable_change").load(saved).upload(data)
+    assert later.download("Save choices") == saved
+
+
+def test_a_slip_in_controls_with_a_row_per_visit_is_named_by_its_id(page):
+    frame = two_sites().astype({"Recall": float})
+    frame.loc[frame.eval("site == 'West' and id == 3 and visit == 2"), "Recall"] = 140.5
+    page.set("Norms", "From controls").upload(as_csv(frame)).set("Baseline visit", [1]).set("Follow-up visit", [2])
+    assert "site West, id 3" in page.set("Better on", "higher").text
+    assert saved_norms(page.click("Leave this control")).at["Recall", "n"] == 19
+
+
+def test_with_no_baseline_a_control_is_left_out_only_for_the_visit_with_the_slip(page, visit):
+    frame = two_sites().astype({"Recall": float})
+    frame.loc[0, "Recall"] = 140.5
+    page.set("They have", "No baseline").set("Norms", "From controls").upload(as_csv(frame))
+    page.set("Visit to assess", [1]).set("Score columns", ["Recall"]).set("Better on", "higher")
+    assert saved_norms(page.click("Leave this control")).at["Recall", "n"] == 19
+    later = visit("reliable_change").load(page.download("Save choices")).upload(as_csv(frame))
+    assert saved_norms(later).at["Recall", "n"] == 19
+    for either in (page, later):
+        assert saved_norms(either.set("Visit to assess", [2])).loc["Recall", ["mean_1", "n"]].tolist() == [50.5, 20]
+
+
+@pytest.mark.parametrize(
+    ("have", "visits"),
+    [("A baseline", {"Baseline visit": [1], "Follow-up visit": [2]}), ("No baseline", {"Visit to assess": [2]})],
+)
+def test_a_group_whose_ids_start_again_at_each_site(page, visit, have, visits):
+    data = as_csv(two_sites())
+    own_table(page, RECALL | {"mean_1": 50}).set("They have", have).set("Assess", "A group").upload(data, place=1)
+    for label, chosen in visits.items():
+        page.set(label, chosen)
+    results = page.download("Results as CSV")
+    people = pd.read_csv(io.BytesIO(results))["person"]
+    assert list(people) == [f"site {site}, id {number}" for site in ("East", "West") for number in range(1, 11)]
+    later = visit("reliable_change").load(page.download("Save choices")).upload(data, place=1)
+    assert later.download("Results as CSV") == results
+
+
+@pytest.mark.parametrize("id", ["id", ["site", "id"]])
+def test_a_saved_answer_about_repeated_ids_comes_back_with_an_id_of_one_column_or_two(page, id):
+    data = b"site,id,pre,post\nEast,1,50,30\nEast,1,50,49\nEast,2,52,53\n"
+    file = {
+        "columns": {"Recall": ["pre", "post"]},
+        "id": id,
+        "repeated_ids": "first",
+        "digest": mc.read_file(data).digest,
+    }
+    spec = mc.BatterySpec(tests={"Recall": {"better": "higher", "sd_1": 10, "reliability": 0.5}}, group=file)
+    assert page.load(mc.save_specs([spec])).upload(data, place=1).answer.startswith("1 of 2 people")
+
+
+def test_with_no_baseline_the_examples_hidden_norms_can_be_cleared(page):
+    own = {"retest 1": 60, "mean_1": 80, "sd_1": 9, "n": 50}
+    type_in(page.set("They have", "No baseline"), 0, own)
+    own_table(page, rows(page)[0])
+    assert SYNTHETIC in page.text and "only shown with a baseline" in page.text
+    page.click("Clear them")
+    assert page.answer.startswith("1 of 1 score is worse") and SYNTHETIC not in page.text

@@ -14,44 +14,45 @@ from mic_core.types import Array
 
 _QUIET = style.translucent(NEUTRAL, 0.45)
 _MOST_DOTS = 1500
+_EXTREME_DOTS = 20
 
 
 def _on_scale(assessment: Assessment) -> tuple[Array, Array, float, list[str]]:
     """Oriented indices, cutoffs, the axis's reach and the tests' labels. A wild index must not shrink every band."""
-    oriented, cutoffs = assessment.oriented, np.array([test["cutoff"].iloc[0] for test in assessment.tests])
+    oriented = assessment.oriented
+    cutoffs = np.array([test["cutoff"].iloc[0] for test in assessment.tests])
     edge = max(8, 1.5 * cutoffs.max())
-    off_scale, oriented = np.nanmax(np.abs(oriented), axis=0, initial=0) > edge, oriented.clip(-edge, edge)
+    off_scale = np.nanmax(np.abs(oriented), axis=0, initial=0) > edge
+    oriented = oriented.clip(-edge, edge)
     labels = [
         style.literal(measure.name) + (" (off the scale)" if off else "")
         for measure, off in zip(assessment.battery, off_scale, strict=True)
     ]
-    return oriented, cutoffs, 1.15 * np.nanmax([3, *np.abs(oriented).ravel(), *cutoffs]), labels
+    reach = 1.15 * np.nanmax([3, *np.abs(oriented).ravel(), *cutoffs])
+    return oriented, cutoffs, reach, labels
 
 
 def index_plot(assessment: Assessment) -> Figure:
     (oriented,), cutoffs, reach, labels = _on_scale(assessment)
-    band, unit = (
-        ("Ordinary scores", "SDs from the mean")
-        if assessment.no_baseline
-        else ("Ordinary change", "SEs from predicted")
-    )
+    comparison = assessment.comparison
     traces = [
-        style.band([-cutoff, cutoff], [row - 0.32] * 2, [row + 0.32] * 2, "" if row else band)
+        style.band([-cutoff, cutoff], [row - 0.32] * 2, [row + 0.32] * 2, "" if row else comparison.ordinary_band)
         for row, cutoff in enumerate(cutoffs)
     ]
     looks = (DECLINED, "triangle-left"), (NEUTRAL, "circle"), (IMPROVED, "triangle-right")
-    for verdict, (colour, symbol) in zip(assessment.verdicts, looks, strict=True):
+    for verdict, name, (colour, symbol) in zip(comparison.verdicts, comparison.labels, looks, strict=True):
         if len(rows := np.flatnonzero(assessment.with_verdict(verdict)[0])):
             look: dict[str, Any] = {"size": 15, "symbol": symbol, "hovertemplate": "%{x:.2f}<extra></extra>"}
-            traces.append(points(oriented[rows], rows, verdict.capitalize(), colour, **look))
-    x = axis(f"← worse    {unit}    better →", range=[-reach, reach], showgrid=True)
+            traces.append(points(oriented[rows], rows, name, colour, **look))
+    x = axis(f"← worse    {comparison.index_unit}    better →", range=[-reach, reach], showgrid=True)
     return figure("Each index against its band", traces, x, style.rows_axis(labels), height=150 + 34 * len(labels))
 
 
 def retests_plot(assessment: Assessment, visits: Sequence[str]) -> Figure:
     """A line for each test. Under Crawford's model cutoffs differ a little, so the markers give the verdicts."""
     oriented, cutoffs, reach, labels = _on_scale(assessment)
-    places, ends = np.arange(len(visits)), [-0.35, len(visits) - 0.65]
+    places = np.arange(len(visits))
+    ends = [-0.35, len(visits) - 0.65]
     traces = [style.band(ends, [-cutoffs.min()] * 2, [cutoffs.min()] * 2, "Ordinary change")]
     looks = cycle(product(("solid", "dash", "dot", "dashdot"), SEQUENCE))
     for label, indices, (dash, colour) in zip(labels, oriented.T, looks, strict=False):
@@ -69,16 +70,19 @@ def retests_plot(assessment: Assessment, visits: Sequence[str]) -> Figure:
 
 
 def group_plot(assessment: Assessment) -> Figure:
-    rates, better = assessment.rates.iloc[1:], f"people_{assessment.counts[1]}"
+    labels = assessment.comparison.labels
+    better = f"people_{assessment.comparison.counts.better}"
+    rates = assessment.rates.iloc[1:]
     reached = (rates["people"] > 0) | (rates[better] > 0) | (rates["high"] > 0.005)
-    rates, complete = rates.iloc[: max(int(reached.sum()), 1)], assessment.rates.loc[0, "people"]
+    rates = rates.iloc[: max(int(reached.sum()), 1)]
+    complete = assessment.rates.loc[0, "people"]
     healthy = "Healthy, at most" if assessment.controls is None and len(assessment.battery) > 1 else "Healthy"
     traces = [
         bars(rates.index + shift, shares, name, colour, width=0.26, hovertemplate=f"%{{y:.1%}}<extra>{name}</extra>")
         for shift, shares, name, colour in (
-            (-0.28, rates["people"] / complete, assessment.verdicts[0].capitalize(), DECLINED),
+            (-0.28, rates["people"] / complete, labels.worse, DECLINED),
             (0, rates["high"], healthy, _QUIET),
-            (0.28, rates[better] / complete, assessment.verdicts[2].capitalize(), IMPROVED),
+            (0.28, rates[better] / complete, labels.better, IMPROVED),
         )
     ]
     x = axis("On at least this many tests", tickvals=list(rates.index))
@@ -92,7 +96,9 @@ def controls_plot(name: str, pairs: Array, marked: Sequence[int] | Array = ()) -
     rest = pairs[~odd & ~np.isnan(pairs).any(axis=1)]
     if len(rest) > _MOST_DOTS:
         ranks = np.argsort(np.column_stack([rest, np.diff(rest)]), axis=0)
-        rest = rest[np.union1d(np.linspace(0, len(rest) - 1, _MOST_DOTS).astype(int), [ranks[:20], ranks[-20:]])]
+        extremes = [ranks[:_EXTREME_DOTS], ranks[-_EXTREME_DOTS:]]
+        spread = np.linspace(0, len(rest) - 1, _MOST_DOTS).astype(int)
+        rest = rest[np.union1d(spread, extremes)]
     ends = [np.nanmin(pairs), np.nanmax(pairs)]
     traces = [line(ends, ends, "", NEUTRAL, dash="dot", width=1, hoverinfo="skip")]
     traces.append(points(rest[:, 0], rest[:, 1], "", IMPROVED, size=6, opacity=0.55))

@@ -1,5 +1,10 @@
 """What each model of reliable change is called, what it suits, and how it is defined."""
 
+import re
+from collections.abc import Iterable
+
+from mic_core.errors import listed
+
 MODEL_NAMES = {
     "jacobson_truax": "Jacobson–Truax",
     "chelune": "Chelune",
@@ -30,3 +35,15 @@ MODEL_DEFINITIONS = {
     "same tail probability from Student's t on n − 2 degrees of freedom",
 }
 """Each ends a sentence that starts with the model's name."""
+
+_SYMBOLS = {"SD₁": "baseline SD", "SD₂": "retest SD", "r": "retest reliability", "n": "size"}
+
+
+def symbols_sentence(models: Iterable[str]) -> str:
+    """What the symbols in these models' definitions stand for. Empty if they have none."""
+    words = set(re.findall(r"[A-Za-z₁₂]+", " ".join(MODEL_DEFINITIONS[model] for model in models)))
+    used = {symbol: meaning for symbol, meaning in _SYMBOLS.items() if symbol in words}
+    if not used:
+        return ""
+    verb = "is" if len(used) == 1 else "are"
+    return f"Here {listed(used)} {verb} the reference group's {listed(used.values())}."

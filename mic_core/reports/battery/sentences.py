@@ -1,21 +1,23 @@
-"""The sentences of a reliable change assessment."""
+"""The sentences of a reliable change assessment, and its table for one retest."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import pandas as pd
 
 from mic_core.battery.assessment import Assessment
-from mic_core.battery.base_rates import UNKNOWN_CORRELATION
 from mic_core.battery.norms import Controls, Measure
 from mic_core.battery.person import Person
 from mic_core.battery.pipeline import BatteryResult, skipped_tests, unfinished_tests
 from mic_core.errors import listed, quoted
-from mic_core.reports.battery.models import MODEL_DEFINITIONS, MODEL_NAMES
+from mic_core.reports.battery.models import MODEL_DEFINITIONS, MODEL_NAMES, symbols_sentence
 from mic_core.reports.battery.rate_sentences import cutoff_sentence
-from mic_core.reports.numbers import count_of, fixed, percent, percent_range
+from mic_core.reports.battery.tables import DIRECTION, direction, score_text
+from mic_core.reports.numbers import Scale, count_of, fixed, percent, percent_range
 from mic_core.reports.references import NELSON, Citations
 from mic_core.reports.scoring import SOFTWARE
 from mic_core.specs.battery import BatterySpec
+from mic_core.specs.comparisons import Comparison
 
 NOT_CLEARANCE = (
     "These tests neither diagnose nor clear anyone. They can miss a real injury, so a result with no reliable decline "
@@ -38,6 +40,12 @@ def who_and_when(person: Person) -> str:
     return " ".join(f"{title}: {quoted(text)}." for title, text in facts if text)
 
 
+def judged_visits(person: Person) -> list[tuple[str, str]]:
+    """The title and date of each retest."""
+    _, *retests = person.visits
+    return retests
+
+
 def person_sentence(assessment: Assessment, person: Person) -> str:
     """About the latest retest."""
     row = assessment.people.iloc[-1]
@@ -53,34 +61,41 @@ def person_sentence(assessment: Assessment, person: Person) -> str:
 
 
 def person_details(assessment: Assessment, person: Person) -> str:
-    row, parts = assessment.people.iloc[-1], []
+    """Which tests changed at the latest retest, what came before it, and what the healthy rate rests on."""
+    row = assessment.people.iloc[-1]
     names = np.array([quoted(measure.name) for measure in assessment.battery])
     changed = row["declined"] or row["improved"]
+    parts = []
     if changed and assessment.controls is not None:
         observed = row["observed" if row["declined"] else "improved_observed"]
         parts.append(f"Among the {len(assessment.controls.scores):,} controls, {percent(observed)} did.")
+    declined = assessment.with_verdict("declined")
+    ever_declined = declined.any(axis=0)
+    missed = np.isnan(assessment.oriented[-1])
     for start, marked in (
-        ("Reliably declined", assessment.with_verdict("declined")),
-        ("Reliably improved", assessment.with_verdict("improved")),
-        ("Not counted, for want of a score", np.isnan(assessment.oriented)),
+        ("Reliably declined", declined[-1]),
+        ("Reliably improved", assessment.with_verdict("improved")[-1]),
+        ("Not counted, for want of a score", missed & ~ever_declined),
+        # A test that declined earlier and was not given this time must not look like a recovery.
+        ("Declined earlier, and not tested this time", missed & ever_declined),
     ):
-        if marked[-1].any():
-            parts.append(f"{start}: {listed(names[marked[-1]], most=50)}.")
-    # A test that declined earlier and was not given this time must not look like a recovery.
-    if (open_ended := assessment.with_verdict("declined").any(axis=0) & np.isnan(assessment.oriented[-1])).any():
-        parts.append(f"Declined earlier, and not tested this time: {listed(names[open_ended], most=50)}.")
-    earlier = zip(person.visits[1:-1], assessment.people[:-1].itertuples(), strict=True)
+        if marked.any():
+            parts.append(f"{start}: {listed(names[marked], most=50)}.")
+    *earlier_visits, _ = judged_visits(person)
+    *earlier_rows, _ = assessment.people.itertuples()
+    earlier = zip(earlier_visits, earlier_rows, strict=True)
     if counts := [f"{visit.declined} of {visit.taken} at {title.lower()}" for (title, _), visit in earlier]:
         parts.append(f"Earlier declines: {listed(counts, most=50)}.")
     if changed and assessment.controls is None and row["taken"] > 1:
-        low, high = UNKNOWN_CORRELATION
+        low, high = assessment.comparison.unknown_correlation
         parts.append(f"The rate allows the tests' changes to correlate by anything from {low:g} to {high:g}.")
     return " ".join(parts)
 
 
 def group_sentence(assessment: Assessment) -> str:
     assessed, declined, improved = (assessment.people[["taken", "declined", "improved"]] > 0).sum()
-    first, where = assessment.rates.loc[1], (" on at least one test" if len(assessment.battery) > 1 else "")
+    first = assessment.rates.loc[1]
+    where = " on at least one test" if len(assessment.battery) > 1 else ""
     return (
         f"{declined:,} of {count_of(assessed, 'person', 'people')} ({percent(declined / assessed)}) declined and "
         f"{improved:,} ({percent(improved / assessed)}) improved{where}; "
@@ -91,18 +106,24 @@ def group_sentence(assessment: Assessment) -> str:
 def group_details(assessment: Assessment) -> str:
     both = (assessment.people[["declined", "improved"]] > 0).all(axis=1).sum()
     mixed = f" {count_of(both, 'person', 'people')} declined on one test and improved on another." if both else ""
-    return completeness(assessment, "test twice") + mixed
+    return completeness(assessment) + mixed
 
 
-def completeness(assessment: Assessment, what: str) -> str:
-    """How many rows have every `what`, such as "score", how many have some, and how many have none."""
-    taken, size = assessment.people["taken"], len(assessment.battery)
-    shorter = taken.between(1, size - 1).sum()
-    return (
-        f"Of {count_of(len(taken), 'row')}, {(taken == size).sum():,} have every {what}, {shorter:,} are judged on a "
-        f"shorter battery, and {(taken == 0).sum():,} have no {what}."
-        + (" The healthy rate is that of the whole battery." if shorter else "")
-    )
+def completeness(assessment: Assessment) -> str:
+    """How many people have every test, how many have some, and how many have none."""
+    what = assessment.comparison.complete_test
+    taken = assessment.people["taken"]
+    size = len(assessment.battery)
+    complete = int((taken == size).sum())
+    shorter = int(taken.between(1, size - 1).sum())
+    empty = int((taken == 0).sum())
+    parts = [f"{complete:,} {'has' if complete == 1 else 'have'} every {what}"]
+    if shorter:
+        parts.append(f"{shorter:,} {'is' if shorter == 1 else 'are'} judged on a shorter battery")
+    if empty:
+        parts.append(f"{empty:,} {'has' if empty == 1 else 'have'} no {what}")
+    rate = " The healthy rate above is that of the whole battery." if shorter else ""
+    return f"Of {count_of(len(taken), 'person', 'people')} in all, {listed(parts)}.{rate}"
 
 
 def synthetic_warning(battery: Sequence[Measure], scores: str = "") -> str:
@@ -133,8 +154,8 @@ def left_out_sentences(result: BatteryResult) -> Iterator[str]:
     for topic, verdict in (("norms", "right"), ("scores", "real")):
         if confirmed := "; ".join(doubt.text for doubt in result.assessment.doubts if doubt.about == topic):
             yield f"These {topic} were questioned, and confirmed as {verdict}: {confirmed}."
-    if result.rows_note:
-        yield result.rows_note
+    for role, note in result.rows_notes.items():
+        yield f"File of the {role.lower()}: {note}"
     for role, count in result.repeats.items():
         if count:
             yield f"Rows of the {role.lower()} left out for repeating an id: {count:,}."
@@ -144,28 +165,77 @@ def left_out_sentences(result: BatteryResult) -> Iterator[str]:
         yield f"Left out as implausible: {'; '.join(doubt.text for doubt in result.removed)}."
 
 
-def controls_sentence(controls: Controls) -> str:
-    twice, what = (" twice", "changes") if controls.scores.shape[1] == 2 else ("", "scores")
-    return (
-        f"Of {controls.received:,} controls, the norms use {len(controls.scores):,} who took every test{twice}."
-        + (f" Left out for outlying scores: {controls.dropped:,}." if controls.dropped else "")
-        + (f" Kept despite outlying scores: {controls.kept:,}." if controls.kept else "")
-        + f" Expected rates assume normal {what} with the controls' own correlations."
-    )
+def controls_sentence(controls: Controls, comparison: Comparison) -> str:
+    """Whom the norms come from, and who was left out."""
+    used = len(controls.scores)
+    parts = [f"Of {controls.received:,} controls, the norms use {used:,} who took every test{comparison.how_often}."]
+    if controls.dropped:
+        parts.append(f"Left out for outlying scores: {controls.dropped:,}.")
+    if controls.kept:
+        parts.append(f"Kept despite outlying scores: {controls.kept:,}.")
+    return " ".join(parts)
+
+
+def expected_rates_sentence(comparison: Comparison) -> str:
+    """What the expected rates assume, if there are controls."""
+    return f"Expected rates assume normal {comparison.measured} with the controls' own correlations."
+
+
+def norms_and_rate_methods(assessment: Assessment, cite: Citations) -> str:
+    """The part of the Methods that both kinds of assessment share."""
+    comparison = assessment.comparison
+    controls = assessment.controls
+    parts = [
+        controls_sentence(controls, comparison) if controls else "The norms were entered by the user.",
+        f"The share of healthy people with at least as many {comparison.results.worse} or {comparison.results.better} "
+        f"{cite(NELSON)} was calculated from the multivariate normal distribution, over the tests that each person "
+        f"took{comparison.how_often}.",
+    ]
+    correlations = f"The correlations between the tests' {comparison.measured}"
+    if len(assessment.battery) > 1 and controls:
+        parts.append(f"{correlations} were those of the controls.")
+    elif len(assessment.battery) > 1:
+        low, high = comparison.unknown_correlation
+        parts.append(
+            f"{correlations} were unknown, so the share is a range over correlations from {low:g} to {high:g}."
+        )
+    return " ".join(parts)
 
 
 def methods_paragraph(assessment: Assessment, cite: Citations) -> str:
-    low, high = UNKNOWN_CORRELATION
-    controls = assessment.controls
+    """For a manuscript."""
+    used = dict.fromkeys(assessment.models)
+    definitions = " ".join(f"The {MODEL_NAMES[key]} model {MODEL_DEFINITIONS[key]}." for key in used)
     parts = [
-        f"Change on {count_of(len(assessment.battery), 'test')} was judged by reliable change indices, (retest − "
-        "predicted) / SE.",
-        *(f"The {MODEL_NAMES[key]} model {MODEL_DEFINITIONS[key]}." for key in dict.fromkeys(assessment.models)),
+        f"Change on a battery of {count_of(len(assessment.battery), 'test')} was judged by reliable change indices, "
+        "(retest − predicted) / SE.",
+        definitions,
+        symbols_sentence(used),
         cutoff_sentence(assessment.z),
-        controls_sentence(controls) if controls else "The norms were entered by the user.",
-        f"The share of healthy people with at least as many declines or improvements {cite(NELSON)} was calculated "
-        "from the multivariate normal distribution, over the tests that each person took twice.",
-        "" if controls else f"The correlations between changes were unknown, so it covers {low:g} to {high:g}.",
+        norms_and_rate_methods(assessment, cite),
         SOFTWARE,
     ]
     return " ".join(filter(None, parts))
+
+
+def person_table(assessment: Assessment) -> pd.DataFrame:
+    """A row for each test of a person with one retest."""
+    rows = []
+    for place, measure in enumerate(assessment.battery):
+        row = assessment.tests[place].iloc[0]
+        scale = Scale.of(measure.norms.sd_1)
+        baseline, retest = assessment.scores[0, :, place]
+        rows.append(
+            {
+                "Test": quoted(measure.name),
+                DIRECTION: direction(measure),
+                "Verdict": "not taken" if pd.isna(row["verdict"]) else row["verdict"],
+                "Baseline": score_text(baseline),
+                "Retest": score_text(retest),
+                "Predicted": scale(row["predicted"]),
+                "SE": scale(row["se"]),
+                "Index": fixed(row["index"], signed=True),
+                "Cutoff": f"±{fixed(row['cutoff'])}",
+            }
+        )
+    return pd.DataFrame(rows)

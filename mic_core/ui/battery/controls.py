@@ -1,82 +1,155 @@
 """Assess reliable change: norms from a control group."""
 
+from dataclasses import dataclass
+
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from mic_core.battery.norms import Controls
 from mic_core.battery.outliers import OutlierError
 from mic_core.battery.pairing import names_of_tests
-from mic_core.battery.pipeline import battery_norms, file_scores
+from mic_core.battery.pipeline import battery_norms
+from mic_core.battery.score_files import file_scores
 from mic_core.errors import listed, quoted
 from mic_core.examples import CONTROLS, CONTROLS_BETTER
 from mic_core.patients.suggest import visit_pairs
 from mic_core.reports.battery.charts import controls_plot
 from mic_core.specs.battery import BatterySpec, ScoreFile
+from mic_core.specs.comparisons import Comparison
+from mic_core.tables.row_labels import is_id_name
 from mic_core.tables.table import Table, locate
 from mic_core.ui import show, state
-from mic_core.ui.battery.files import PICKER_WIDTH, Retest, choose_retest, file_choices, save_norms
+from mic_core.ui.battery.files import (
+    PICKER_WIDTH,
+    Retest,
+    Rows,
+    choose_ids,
+    choose_retest,
+    choose_rows,
+    file_choices,
+    save_norms,
+    with_site,
+)
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.files.upload import pick_file
 from mic_core.ui.forms import fields, questions
 from mic_core.ui.forms.draft import Choice
 
 _WAYS = {"higher": "Higher is better", "lower": "Lower is better"}
+_MOST_LOCATED = 1000
 
 
-def control_norms(*, no_baseline: bool) -> tuple[BatterySpec, Controls] | None:
+@dataclass(frozen=True)
+class _Test:
+    """The choices about one test of the controls."""
+
+    column: str
+    """Its baseline, or its only column."""
+    retest: Choice | None
+    better: Choice
+
+    @property
+    def columns(self) -> list[str]:
+        return [self.column] if self.retest is None else [self.column, self.retest.get()]
+
+    @property
+    def is_ready(self) -> bool:
+        return all(self.columns) and bool(self.better.get())
+
+
+def control_norms(comparison: Comparison) -> tuple[BatterySpec, Controls] | None:
     """The spec so far, and the norms that it gives."""
-    twice, columns = ("", "a column") if no_baseline else (" tested twice", "a baseline and a retest column")
-    upload = pick_file("controls", f"Control group: healthy people{twice}, a row each", [CONTROLS])
+    label = f"Control group: healthy people who took the tests{comparison.how_often}"
+    upload = pick_file("controls", label, [CONTROLS])
     if (table := upload.table) is None:
-        st.info(f"Upload the controls, with {columns} for each test, or open the example.")
+        wanted = f"{comparison.columns_wanted} for each test or a row per visit"
+        st.info(f"Upload the controls, with {wanted}, or open the example.")
         return None
-    if (chosen := _choose_tests(upload, table, no_baseline)) is None:
+    if (rows := choose_rows(upload, table, comparison)) is None:
         return None
-    names, outlier = names_of_tests(list(chosen)), None
-    pairs = {
-        name: (first,) if no_baseline else (first, retest)
-        for name, (first, (retest, _)) in zip(names, chosen.items(), strict=True)
-    }
-    tests = {name: {"better": better} for name, (_, better) in zip(names, chosen.values(), strict=True)}
+    if (tests := _tests(upload, rows, comparison)) is None:
+        return None
+    ready = bool(tests) and all(test.is_ready for test in tests)
+    with st.container():
+        if not ready:
+            st.info("Check the controls' columns, and say which way is better on each test.")
+    with st.expander("The controls' tests", not ready):
+        _choose_tests(upload, rows, tests, comparison)
+        ids = _choose_ids(upload, rows)
+    if not ready:
+        return None
+    by_name = dict(zip(_test_names(rows, tests), tests, strict=True))
+    columns = {name: test.columns for name, test in by_name.items()}
+    outlier = None
     with questions.asking(upload):
-        spec = BatterySpec(tests=tests, controls=file_choices(upload, table, pairs), no_baseline=no_baseline)
+        spec = BatterySpec(
+            tests={name: {"better": test.better.get()} for name, test in by_name.items()},
+            controls=file_choices(upload, table, rows, columns, ids),
+            no_baseline=not comparison.has_baseline,
+        )
         try:
             controls = state.remember("control norms", spec, lambda _: battery_norms(spec, table))
         except OutlierError as error:
             outlier = error
             raise
         assert isinstance(controls, Controls)
-        _save_norms(controls, no_baseline)
+        save_norms(lambda: controls.battery, comparison.norms_file_note, comparison.norms_file)
         return spec, controls
     if outlier:
-        scores, rows = file_scores(table, ScoreFile(**spec.controls))
-        where = f"In the file: {listed(locate(rows, row) for row in outlier.rows[:1000])}."
-        with st.container(width=560):
-            if no_baseline:
-                show.caption(where)
-            else:
-                show.chart(
-                    controls_plot(names[outlier.test], scores[:, :, outlier.test], outlier.rows), "outlier", where
-                )
+        _show_outlier(outlier, spec, table)
     return None
 
 
-def _save_norms(controls: Controls, no_baseline: bool) -> None:
-    """Norms from one visit get a name of their own, so that they never replace the file of those from two."""
-    if no_baseline:
-        about = "These come from one visit, so they only serve people with no baseline."
-        save_norms(lambda: controls.battery, "battery-norms-no-baseline.csv", about=about)
+def _test_names(rows: Rows, tests: list[_Test]) -> list[str]:
+    """A test of a file with a row per visit keeps the name that it has there."""
+    columns = [test.column for test in tests]
+    in_long_file = {baseline: name for name, (baseline, _) in rows.layout.pairs.items()}
+    return [in_long_file.get(column, name) for column, name in zip(columns, names_of_tests(columns), strict=True)]
+
+
+def _choose_ids(upload: Upload, rows: Rows) -> list[str]:
+    """The controls are never listed, so their ids only show whether anyone is in the file twice."""
+    if rows.layout.reshaping:
+        return []
+    # One column of ids is found without being chosen. Ids that start again at each site are not.
+    found = with_site(rows, next(filter(is_id_name, rows.names), None))
+    likely = found if len(found) > 1 else []
+    help = "It shows whether anyone is in the file twice."
+    return choose_ids(upload, rows, "The controls' id", help, likely, "Found by its heading")
+
+
+def _show_outlier(outlier: OutlierError, spec: BatterySpec, table: Table) -> None:
+    """Say where the controls in question are. One who has several rows is named by their id."""
+    file = ScoreFile(**spec.controls)
+    people = file_scores(table, file)
+    positions = outlier.rows[:_MOST_LOCATED]
+    if file.reshaping:
+        ids = [people.labels[position] for position in positions]
+        where = f"In the file, look for the id: {listed(map(quoted, ids))}."
     else:
-        save_norms(lambda: controls.battery)
+        where = f"In the file: {listed(locate(people.rows, position) for position in positions)}."
+    with st.container(width=560):
+        if spec.comparison.has_baseline:
+            name = list(file.columns)[outlier.test]
+            show.chart(controls_plot(name, people.scores[:, :, outlier.test], outlier.rows), "outlier", where)
+        else:
+            show.caption(where)
 
 
-def _choose_tests(upload: Upload, table: Table, no_baseline: bool) -> dict[str, tuple[str, str]] | None:
-    """The retest column and the better direction for each baseline column, once all are chosen."""
-    draft, names = upload.draft, list(dict.fromkeys(table.frame.columns))
-    if (visit := Retest("", names, {}) if no_baseline else choose_retest(upload, names)) is None:
+def _first_columns(upload: Upload, rows: Rows, start: list[str] | None = None) -> Choice:
+    """The choice of a column for each test. A file has other columns once it is reshaped."""
+    return upload.draft.choice("baseline columns", bool(rows.layout.reshaping), start)
+
+
+def _tests(upload: Upload, rows: Rows, comparison: Comparison) -> list[_Test] | None:
+    """The choices about each test. None until the retest is chosen, if the file has several."""
+    draft = upload.draft
+    visit = choose_retest(upload, rows.names) if comparison.has_baseline else Retest("", rows.names, {})
+    if visit is None:
         return None
-    partners = dict(visit_pairs(visit.names))
-    if upload.saved:
+    partners = _reshaped_scores(rows) if rows.layout.reshaping else dict(visit_pairs(visit.names))
+    if upload.saved and bool(upload.saved.get("reshaping")) == bool(rows.layout.reshaping):
         directions = upload.saved["better"]
         suggested = [columns[0] for columns in upload.saved["columns"].values()]
     else:
@@ -84,37 +157,45 @@ def _choose_tests(upload: Upload, table: Table, no_baseline: bool) -> dict[str, 
         suggested = list(partners)
     preset = dict(zip(suggested, directions, strict=False))
     partners |= {columns[0]: columns[1] for columns in visit.saved.values() if len(columns) == 2}
-    baselines = draft.choice("baseline columns", start=suggested)
+    tests = []
+    for column in _first_columns(upload, rows, suggested).get():
+        retest = None
+        if comparison.has_baseline:
+            partner = partners.get(column)
+            retest = draft.choice("retest column", (column, visit.key, partner), partner)
+        tests.append(_Test(column, retest, draft.choice("better", column, preset.get(column))))
+    return tests
 
-    def rows() -> list[tuple[str, Choice, Choice]]:
-        return [
-            (
-                name,
-                draft.choice("retest column", (name, visit.key, partners.get(name)), partners.get(name)),
-                draft.choice("better", name, preset.get(name)),
-            )
-            for name in baselines.get()
-        ]
 
-    ready = bool(rows()) and all((no_baseline or retest.get()) and better.get() for _, retest, better in rows())
-    with st.container():
-        if not ready:
-            st.info("Check the controls' columns, and say which way is better on each test.")
-    with st.expander("The controls' tests", not ready):
-        label = "Score columns" if no_baseline else "Baseline columns"
-        fields.columns(baselines, label, table, names, "One for each test. Remove one to leave it out.")
-        for name, retest, better in rows():
-            with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-                if not no_baseline:
-                    label = show.markdown(f"Retest of {quoted(name)}")
-                    fields.column(retest, label, table, names, "The same test, taken again.", width=PICKER_WIDTH)
-                help = "Lower is better for times, errors and symptoms. This is never guessed."
-                label = show.markdown(f"Better on {quoted(name)}")
-                fields.radio(better, label, _WAYS, help, label_visibility="visible" if no_baseline else "collapsed")
-        if unanswered := [better for _, _, better in rows() if better.get() is None]:
-            help = "Mark the tests on which lower is better first, such as times and errors."
-            st.button("Higher is better on the rest", help=help, on_click=_answer_higher, args=(unanswered,))
-    return {name: (retest.get(), better.get()) for name, retest, better in rows()} if ready else None
+def _reshaped_scores(rows: Rows) -> dict[str, str]:
+    """The retest column of each baseline column of numbers. What never changes, such as age, is no test."""
+    frame = rows.layout.table.frame
+    partners = {}
+    for baseline, retest in rows.layout.pairs.values():
+        both = frame[[baseline, retest]].dropna()
+        is_numeric = all(map(pd.api.types.is_numeric_dtype, both.dtypes))
+        if is_numeric and (both.iloc[:, 0] != both.iloc[:, -1]).any():
+            partners[baseline] = retest
+    return partners
+
+
+def _choose_tests(upload: Upload, rows: Rows, tests: list[_Test], comparison: Comparison) -> None:
+    table = rows.layout.table
+    names = rows.names
+    help = "One for each test. Remove one to leave it out."
+    fields.columns(_first_columns(upload, rows), comparison.first_columns, table, names, help)
+    for test in tests:
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+            if test.retest is not None:
+                label = show.markdown(f"Retest of {quoted(test.column)}")
+                fields.column(test.retest, label, table, names, "The same test, taken again.", width=PICKER_WIDTH)
+            help = "Lower is better for times, errors and symptoms. This is never guessed."
+            label = show.markdown(f"Better on {quoted(test.column)}")
+            visibility = "visible" if test.retest is None else "collapsed"
+            fields.radio(test.better, label, _WAYS, help, label_visibility=visibility)
+    if unanswered := [test.better for test in tests if test.better.get() is None]:
+        help = "Mark the tests on which lower is better first, such as times and errors."
+        st.button("Higher is better on the rest", help=help, on_click=_answer_higher, args=(unanswered,))
 
 
 def _answer_higher(choices: list[Choice]) -> None:

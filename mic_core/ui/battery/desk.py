@@ -10,7 +10,8 @@ from streamlit.column_config import TextColumn
 
 from mic_core.errors import listed, quoted
 from mic_core.reports.blocks import Text
-from mic_core.ui.battery.sheet import ONLY_SCORE, SCORES, TITLES, Sheet, as_row, under_pasted_headings
+from mic_core.specs.comparisons import Comparison
+from mic_core.ui.battery.sheet import SCORES, Sheet, as_row, under_pasted_headings
 from mic_core.ui.files.opened import get_upload
 from mic_core.ui.forms.editor import Editor
 
@@ -70,12 +71,11 @@ class Desk(Editor[Sheet]):
             new = replace(before, rows=[*rows, *rest], retests=max(before.retests, *used, 1)).without_example()
             self.put_aside(new, Text(warning, "warning") if unused else None)
 
-    def edit(self, columns: Sequence[str], tests: Sequence[str] | None = None, *, no_baseline: bool = False) -> None:
+    def edit(self, columns: Sequence[str], comparison: Comparison, tests: Sequence[str] | None = None) -> None:
         """Draw the editor. With `tests`, those are its rows, and the user can neither rename nor add any."""
         self.sheet = self.sheet if tests is None else self.sheet.with_tests(tests)
         rows = self.begin((columns, tests)).rows[: len(tests) if tests else None]
-        titles = TITLES | ({} if self.sheet.retests > 1 else {"retest 1": "Retest"})
-        titles |= {ONLY_SCORE: "Score", "mean_1": "Mean", "sd_1": "SD"} if no_baseline else {}
+        titles = self.sheet.titles(comparison)
         config = {name: TextColumn(titles[name], help=_HELP.get(name, _RETEST_HELP)) for name in columns}
         config["test"] = TextColumn(titles["test"], help=_HELP["test"], pinned=True, width=None if tests else 124)
         self.grid(

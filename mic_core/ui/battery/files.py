@@ -9,13 +9,18 @@ import streamlit as st
 from mic_core.battery.norms import Measure
 from mic_core.battery.norms_file import battery_to_frame
 from mic_core.battery.pairing import columns_for_tests, retests_among
-from mic_core.errors import quoted
+from mic_core.errors import InputError, quoted
+from mic_core.patients.ids import site_that_shares_ids
 from mic_core.specs.battery import ScoreFile
+from mic_core.specs.comparisons import WITH_BASELINE, Comparison
+from mic_core.tables.columns import as_list
 from mic_core.tables.export import to_csv
 from mic_core.tables.table import Table
+from mic_core.types import Codes
 from mic_core.ui import show
 from mic_core.ui.files.opened import Upload
-from mic_core.ui.forms import fields
+from mic_core.ui.forms import fields, questions
+from mic_core.ui.forms.layout_form import PatientTable, layout_form, one_visit_form
 from mic_core.ui.state import key_for
 
 PICKER_WIDTH = 280
@@ -38,23 +43,94 @@ class Retest:
     """The columns of loaded choices, at this visit."""
 
 
-def file_choices(
-    upload: Upload,
-    table: Table,
-    pairs: Mapping[str, Any],
-    id: str | None = None,
-    reshaping: Mapping[str, Any] | None = None,
-) -> dict[str, Any]:
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """How a file comes to have a row per person."""
+
+    layout: PatientTable
+    where: Codes
+    """With no baseline: the filter that keeps one visit."""
+
+    @property
+    def names(self) -> list[str]:
+        """The columns to choose among."""
+        return list(dict.fromkeys(self.layout.table.frame.columns))
+
+
+def choose_rows(upload: Upload, table: Table, comparison: Comparison) -> Rows | None:
+    """A file with a row per visit is reshaped or, with no baseline, filtered. None until its visits are chosen."""
+    saved = upload.saved
+    if saved:
+        upload.draft.choice("long", start=bool(saved.get("reshaping") or saved.get("where")))
+        upload.draft.choice("reshaping", start=saved.get("reshaping"))
+    _forget_visit_of_another_file(upload)
+    try:
+        if comparison.has_baseline:
+            return Rows(layout_form(upload, table), {})
+        where = upload.saved_for_rows.get("where") or {column: [] for column in saved.get("where", {})}
+        return Rows(PatientTable(table, {}, {}), one_visit_form(upload, table, where))
+    except InputError:
+        with questions.asking(upload):
+            raise
+    return None
+
+
+def _forget_visit_of_another_file(upload: Upload) -> None:
+    """The visit to assess is chosen for one file, since the next may have a newer one."""
+    draft = upload.draft
+    chosen_for = draft.choice("file of the visit", start=upload.rows_key if upload.saved_for_rows else None)
+    if chosen_for.get() != upload.rows_key:
+        chosen_for.set(upload.rows_key)
+        draft.choice("reshaping").part("follow_up").set(None)
+        draft.current("one visit").set(None)
+
+
+def with_site(rows: Rows, id: str | None) -> list[str]:
+    """This column of ids, after the column of sites if the ids start again at each."""
+    if id is None:
+        return []
+    site = site_that_shares_ids(rows.layout.table.frame, [id, *rows.where])
+    return [id] if site is None else [site, id]
+
+
+def choose_ids(upload: Upload, rows: Rows, label: str, help: str, likely: list[str], empty: str) -> list[str]:
+    """The columns that together name a person. In a reshaped file they start as those that it was reshaped by."""
+    reshaped_by = _reshaped_by(rows.layout.reshaping)
+    start = reshaped_by or likely
+    if upload.saved and _reshaped_by(upload.saved.get("reshaping", {})) == reshaped_by:
+        start = as_list(upload.saved.get("id") or [])
+    choice = upload.draft.choice("id", (*reshaped_by, *rows.where), start)
+    empty = "The patient id" if reshaped_by else empty
+    help = f"{help} If ids start again at each site, choose the site's column too."
+    return fields.columns(choice, label, rows.layout.table, rows.names, help, empty=empty)
+
+
+def _reshaped_by(reshaping: Mapping[str, Any]) -> list[str]:
+    return as_list(reshaping.get("id", []))
+
+
+def file_choices(upload: Upload, table: Table, rows: Rows, pairs: Columns, ids: list[str]) -> dict[str, Any]:
     """A spec's `controls` or `group`: these columns, with the user's answers about this very file."""
-    draft, columns = upload.draft, [name for pair in pairs.values() for name in pair]
-    tests = {test: list(pair) for test, pair in pairs.items()}
-    scores_key = key_for(upload.rows_key, tests)
-    people_key = key_for(upload.rows_key, id)
+    draft = upload.draft
+    columns = [name for pair in pairs.values() for name in pair]
+    file = ScoreFile(
+        columns=pairs,
+        id=ids,
+        reading=upload.reading,
+        reshaping=rows.layout.reshaping,
+        where=rows.where,
+        digest=table.digest,
+    )
+    # An outlier is kept or left out by its place among the people, and another visit has other people.
+    chosen = file.arguments()
+    which_scores = ("columns", "reshaping", "where")
+    scores_key = key_for(upload.rows_key, [chosen.get(name) for name in which_scores])
+    people_key = key_for(upload.rows_key, ids)
     draft.in_use = (*columns, scores_key)
     upload.mark_complete()
     saved = upload.saved_for_rows
-    same_people = saved if saved.get("id") == id else {}
-    same_scores = saved if saved.get("columns") == tests else {}
+    same_people = saved if as_list(saved.get("id") or []) == ids else {}
+    same_scores = saved if all(saved.get(name) == chosen.get(name) for name in which_scores) else {}
     answers = {
         "confirmed": draft.choice("confirmed", upload.rows_key, saved.get("confirmed")).get(),
         "repeated_ids": draft.choice("repeated_ids", people_key, same_people.get("repeated_ids")).get(),
@@ -68,8 +144,7 @@ def file_choices(
     ):
         codes = draft.choice(name, scope, start).get() or {}
         answers[name] = {column: codes[column] for column in columns if column in codes}
-    file = {"reading": upload.reading, "reshaping": reshaping or {}, "digest": table.digest}
-    return ScoreFile(columns=pairs, id=id, **file, **answers).arguments()  # type: ignore[arg-type]
+    return file.replace(**answers).arguments()
 
 
 def choose_retest(upload: Upload, names: list[str]) -> Retest | None:
@@ -112,6 +187,7 @@ def _at_retest(saved: Columns, names: list[str], usable: list[str], *, is_chosen
     return tests
 
 
-def save_norms(battery: Callable[[], Sequence[Measure]], name: str = "battery-norms.csv", *, about: str = "") -> None:
+def save_norms(battery: Callable[[], Sequence[Measure]], about: str, name: str = WITH_BASELINE.norms_file) -> None:
+    """The button that downloads the norms. `about` ends its help."""
     help = f"A CSV without any person's scores, to load again next time. {about}".strip()
     show.download("Download these norms", lambda: to_csv(battery_to_frame(battery())), name, help=help)

@@ -8,16 +8,16 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from mic_core.battery.assessment import assess_battery
 from mic_core.battery.base_rates import USUAL_CUTOFFS
 from mic_core.battery.norms import Controls
-from mic_core.battery.pipeline import run_battery, skipped_tests
+from mic_core.battery.pipeline import assess_as_chosen, run_battery, skipped_tests
 from mic_core.errors import plain
 from mic_core.reports.battery.models import MODEL_NAMES, MODEL_NOTES
 from mic_core.reports.battery.sections import battery_report, controls_sections
 from mic_core.reports.battery.tables import people_values
 from mic_core.reports.render.script import SCRIPT_NAME, script
 from mic_core.specs.battery import BatterySpec
+from mic_core.specs.comparisons import Comparison
 from mic_core.tables.export import to_csv
 from mic_core.tables.table import Table
 from mic_core.tables.typed import small_number
@@ -29,18 +29,18 @@ from mic_core.ui.files.upload import load_choices, script_files
 from mic_core.ui.forms import fields, questions
 from mic_core.ui.result import save_choices, show_blocks, show_report
 
-WITH_BASELINE, NO_BASELINE = "A baseline", "No baseline"
-
-_AUTOMATIC, _OTHER_Z = "automatic", 0.0
+_AUTOMATIC = "automatic"
+_OTHER_Z = 0.0
 _PERSON_FILE = "person.csv"
 
 
-def method_controls(*, no_baseline: bool) -> dict[str, Any]:
+def method_controls(comparison: Comparison) -> dict[str, Any]:
     """The model, the cutoff as it was chosen or typed, and Load choices, for a horizontal row."""
     help = "\n\n".join(f"**{MODEL_NAMES[key]}.** {note}" for key, note in MODEL_NOTES.items())
     names = {_AUTOMATIC: "The most complete that the norms allow", **MODEL_NAMES}
-    model, look = _AUTOMATIC, {"help": help, "width": 300, **state.kept("change model")}
-    if not no_baseline:
+    look = {"help": help, "width": 300, **state.kept("change model")}
+    model = _AUTOMATIC
+    if comparison.has_baseline:
         model = st.selectbox("Model", names, format_func=names.__getitem__, **look)
     levels = {z: f"{level}% (z = {z:.3f})" for level, z in USUAL_CUTOFFS.items()} | {_OTHER_Z: "Another z"}
     help = "An 80% interval flags 10% of healthy people on each test, 90% flags 5%, and 95% flags 2.5%."
@@ -54,7 +54,7 @@ def _load(specs: Sequence[BatterySpec], *, as_list: bool) -> None:
     spec = specs[0]
     widgets = {
         "assess": "A group" if spec.group else "One person",
-        "baseline known": NO_BASELINE if spec.no_baseline else WITH_BASELINE,
+        "baseline known": spec.comparison.name,
         "norms from": "From controls" if spec.controls else "Typed in",
         "change model": spec.model if spec.model in MODEL_NAMES else _AUTOMATIC,
         "change interval": spec.z if spec.z in USUAL_CUTOFFS.values() else _OTHER_Z,
@@ -75,7 +75,9 @@ def show_result(
 ) -> None:
     """The assessment of the group or the person. Until there is one, what there is to see of the controls."""
     spec = spec.replace(model=method["model"], z=small_number(method["z"], "The cutoff z"))
-    tabs = {"The controls' scores": partial(show_scatter, controls)} if controls and not spec.no_baseline else {}
+    tabs: dict[str, Any] = {}
+    if controls and spec.comparison.has_baseline:
+        tabs["The controls' scores"] = partial(show_scatter, controls)
     if spec.group or person is not None:
         with questions.asking(get_upload("group" if spec.group else "person")):
             _show_assessment(spec, person, tabs)
@@ -83,23 +85,15 @@ def show_result(
     save_choices([spec], "reliable change")
     if controls:
         st.markdown("#### The controls themselves")
-        options: dict[str, Any] = {
-            "model": spec.model,
-            "z": spec.z,
-            "no_baseline": spec.no_baseline,
-            "allow_extreme": True,
-        }
         own = state.remember(
-            "controls", spec, lambda _: controls_sections(assess_battery(controls.scores, controls, **options))
+            "controls", spec, lambda _: controls_sections(assess_as_chosen(spec, controls.scores, controls))
         )
         show.tabs({section.title: partial(show_blocks, section.blocks) for section in own} | tabs, key="controls tab")
 
 
 def _show_assessment(spec: BatterySpec, person: pd.DataFrame | None, tabs: dict[str, Any]) -> None:
-    upload, healthy = (
-        get_upload("group" if spec.group else "person"),
-        get_upload("controls").table if spec.controls else None,
-    )
+    upload = get_upload("group" if spec.group else "person")
+    healthy = get_upload("controls").table if spec.controls else None
     table = upload.table or Table(person)
     # An answer belongs to one file, or to one person.
     owner = upload.rows_key if person is None else state.key_for(person["name"].iloc[0])

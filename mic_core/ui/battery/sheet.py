@@ -16,6 +16,7 @@ from mic_core.battery.norms import check_names
 from mic_core.battery.norms_file import HEADINGS, NORM_COLUMNS, norm_columns, typed_cell
 from mic_core.battery.person import Person
 from mic_core.errors import InputError, plain, quoted
+from mic_core.specs.comparisons import Comparison
 from mic_core.tables.headings import match_headings, name_key, unused_headings
 from mic_core.types import Array
 
@@ -71,6 +72,17 @@ class Sheet:
     @property
     def visits(self) -> tuple[str, ...]:
         return SCORES[: self.retests + 1]
+
+    def score_columns(self, comparison: Comparison) -> tuple[str, ...]:
+        """The columns of scores that this kind of assessment shows."""
+        return self.visits if comparison.has_baseline else (ONLY_SCORE,)
+
+    def titles(self, comparison: Comparison) -> dict[str, str]:
+        """The heading of each column. A retest is only numbered if there are several."""
+        titles = {**TITLES, **comparison.headings}
+        if self.retests == 1 or not comparison.has_baseline:
+            titles[ONLY_SCORE] = comparison.visits[-1].capitalize()
+        return titles
 
     @property
     def has_work(self) -> bool:
@@ -141,23 +153,28 @@ class Sheet:
             check_names([row["test"] for row in rows])
         return rows
 
-    def person(self, rows: Sequence[Row], *, no_baseline: bool = False) -> tuple[Array, Person] | None:
-        """(retests, visits, tests) scores from these rows, without the retests that have no pair of scores."""
-        if no_baseline:
-            scores = np.array([[[typed_cell(row[ONLY_SCORE], "score", row["test"]) for row in rows]]])
-            tested = ((1, self.labels.get(ONLY_SCORE, "").strip()),)
-            return (
-                (scores, Person(self.labels.get("name", "").strip(), "", tested)) if np.isfinite(scores).any() else None
-            )
-        baseline, *retests = np.array(
-            [[typed_cell(row[visit], visit, row["test"]) for row in rows] for visit in self.visits]
-        )
-        taken = [number for number, scores in enumerate(retests, 1) if np.isfinite(baseline + scores).any()]
+    def person(self, rows: Sequence[Row], comparison: Comparison) -> tuple[Array, Person] | None:
+        """(retests, visits, tests) scores from these rows, without the retests at which no test can be judged."""
+        if comparison.has_baseline:
+            baseline, *retests = [_typed_scores(rows, visit, visit) for visit in self.visits]
+            occasions = [np.array([baseline, retest]) for retest in retests]
+            baseline_date = self._label("baseline")
+        else:
+            occasions = [np.array([_typed_scores(rows, ONLY_SCORE, "score")])]
+            baseline_date = ""
+        taken = {number: scores for number, scores in enumerate(occasions, 1) if np.isfinite(scores).all(axis=0).any()}
         if not taken:
             return None
-        dates = tuple((number, self.labels.get(SCORES[number], "").strip()) for number in taken)
-        person = Person(self.labels.get("name", "").strip(), self.labels.get("baseline", "").strip(), dates)
-        return np.array([[baseline, retests[number - 1]] for number in taken]), person
+        dates = tuple((number, self._label(SCORES[number])) for number in taken)
+        return np.array(list(taken.values())), Person(self._label("name"), baseline_date, dates)
+
+    def _label(self, name: str) -> str:
+        return self.labels.get(name, "").strip()
+
+
+def _typed_scores(rows: Sequence[Row], column: str, name: str) -> list[float]:
+    """One column's scores. A message about one of them calls it by this `name`."""
+    return [typed_cell(row[column], name, row["test"]) for row in rows]
 
 
 def _inline(column: str) -> str:

@@ -10,13 +10,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mic_core.battery.norms import Measure
-from mic_core.battery.norms_file import (
-    NORM_COLUMNS,
-    SINGLE_SCORE_NORMS,
-    battery_from_frame,
-    battery_to_frame,
-    norm_columns,
-)
+from mic_core.battery.norms_file import NORM_COLUMNS, battery_from_frame, battery_to_frame, norm_columns
 from mic_core.battery.person import person_table
 from mic_core.battery.pipeline import battery_norms, norms_to_save, unfinished_tests
 from mic_core.errors import listed, quoted
@@ -24,12 +18,13 @@ from mic_core.examples import ATHLETE
 from mic_core.reports.battery.sentences import unfinished_warning
 from mic_core.reports.blocks import Text
 from mic_core.specs.battery import BatterySpec
+from mic_core.specs.comparisons import WITH_NORMS, Comparison
 from mic_core.tables.headings import unused_headings
 from mic_core.tables.reader import read_table
 from mic_core.ui import show
 from mic_core.ui.battery.desk import Desk, get_desk, next_person
 from mic_core.ui.battery.files import save_norms
-from mic_core.ui.battery.sheet import MOST_RETESTS, ONLY_SCORE, SCORES, TITLES, Row, Sheet, as_row, typed_tests
+from mic_core.ui.battery.sheet import MOST_RETESTS, SCORES, TITLES, Row, Sheet, as_row, typed_tests
 from mic_core.ui.files.opened import get_upload
 from mic_core.ui.files.upload import pick_file
 from mic_core.ui.forms import fields, questions
@@ -51,14 +46,14 @@ def load_tests(tests: Mapping[str, Mapping[str, Any]]) -> None:
 
 
 def typed_norms(
-    *, with_scores: bool, no_baseline: bool
+    comparison: Comparison, *, with_scores: bool
 ) -> tuple[BatterySpec, Sequence[Measure], pd.DataFrame | None] | None:
     """The table of tests. Returns the spec so far, the tests that are ready, and the one person's scores."""
     desk = get_desk("typed", _example)
     place, buttons, notes = st.container(), st.container(horizontal=True, gap="xsmall"), st.container(gap="xsmall")
     with buttons:
         if with_scores:
-            _person_buttons(desk, no_baseline)
+            _person_buttons(desk, comparison)
         _load_norms(desk, notes)
         st.button(
             "Start empty",
@@ -67,21 +62,19 @@ def typed_norms(
         )
         st.button("Show the example", help=ATHLETE.about, on_click=partial(desk.start_over, lambda _: _example()))
         _back_button(desk)
-    norms = SINGLE_SCORE_NORMS if no_baseline else NORM_COLUMNS
-    columns = ["test", *(_visits(desk, no_baseline) if with_scores else ()), "better", *norms]
+    scores = desk.sheet.score_columns(comparison) if with_scores else ()
     with place:
-        desk.edit(columns, no_baseline=no_baseline)
+        desk.edit(["test", *scores, "better", *comparison.norms], comparison)
     with notes, show.problems():
         show_blocks([desk.note] if desk.note else [])
-        _example_notice(desk, columns[1:])
+        _example_notice(desk, scores, comparison)
         if desk.sheet.undirected:
             _ask_direction(desk, desk.sheet.undirected[0])
             return None
         rows = desk.sheet.test_rows(with_scores=with_scores)
-        spec = BatterySpec(tests=typed_tests(rows), no_baseline=no_baseline) if rows else None
+        spec = BatterySpec(tests=typed_tests(rows), no_baseline=not comparison.has_baseline) if rows else None
         if spec is None or not (battery := cast("Sequence[Measure]", battery_norms(spec, None))):
-            figures = "a mean and an SD" if no_baseline else "a baseline SD and a reliability"
-            needs = f"Each test needs a name, whether “higher” or “lower” is better, {figures}."
+            needs = f"Each test needs a name, whether “higher” or “lower” is better, {comparison.norms_wanted}."
             st.info(show.markdown(f"{needs} {unfinished_warning(spec) if spec else ''}"))
             return None
         unfinished = unfinished_tests(spec)
@@ -89,15 +82,11 @@ def typed_norms(
             about = "It has the norms for people with and without a baseline, and lacks rows that serve neither."
             save_norms(partial(norms_to_save, spec), about=about)
         ready = [row for row in rows if row["test"] not in unfinished]
-        person = _person(desk, ready, no_baseline) if with_scores else None
+        person = _person(desk, ready, comparison) if with_scores else None
         if with_scores and person is None and unfinished:
             st.warning(show.markdown(unfinished_warning(spec)))
         return spec, battery, person
     return None
-
-
-def _visits(desk: Desk, no_baseline: bool) -> Sequence[str]:
-    return (ONLY_SCORE,) if no_baseline else desk.sheet.visits
 
 
 def _ask_direction(desk: Desk, test: str) -> None:
@@ -110,32 +99,33 @@ def _ask_direction(desk: Desk, test: str) -> None:
             )
 
 
-def person_scores(battery: Sequence[Measure], *, no_baseline: bool) -> pd.DataFrame | None:
+def person_scores(battery: Sequence[Measure], comparison: Comparison) -> pd.DataFrame | None:
     """A table of scores alone, for norms that come from controls."""
     desk = get_desk("scores")
     st.markdown(":small[The person's scores]")
-    desk.edit(["test", *_visits(desk, no_baseline)], [measure.name for measure in battery], no_baseline=no_baseline)
+    columns = ["test", *desk.sheet.score_columns(comparison)]
+    desk.edit(columns, comparison, [measure.name for measure in battery])
     with st.container(horizontal=True, gap="xsmall"):
-        _person_buttons(desk, no_baseline)
+        _person_buttons(desk, comparison)
         _back_button(desk)
     with show.problems():
-        return _person(desk, desk.sheet.rows[: len(battery)], no_baseline)
+        return _person(desk, desk.sheet.rows[: len(battery)], comparison)
     return None
 
 
-def _person(desk: Desk, rows: Sequence[Row], no_baseline: bool) -> pd.DataFrame | None:
-    if (typed := desk.sheet.person(rows, no_baseline=no_baseline)) is None:
-        both = "a baseline and a retest score on at least one test. If there is no baseline, choose *No baseline* above"
-        st.info(f"Enter {'a score on at least one test' if no_baseline else both}.")
+def _person(desk: Desk, rows: Sequence[Row], comparison: Comparison) -> pd.DataFrame | None:
+    if (typed := desk.sheet.person(rows, comparison)) is None:
+        other_way = f" If there is no baseline, choose *{WITH_NORMS.name}* above." if comparison.has_baseline else ""
+        st.info(f"Enter {comparison.scores_wanted} on at least one test.{other_way}")
         return None
     synthetic = ""
-    if left := Sheet(rows).from_example(_visits(desk, no_baseline)):
+    if left := Sheet(rows).from_example(desk.sheet.score_columns(comparison)):
         synthetic = f"scores of {listed(left)}" if Sheet(rows).has_work else "the scores"
     return person_table([row["test"] for row in rows], *typed, synthetic)
 
 
-def _person_buttons(desk: Desk, no_baseline: bool) -> None:
-    if not no_baseline:
+def _person_buttons(desk: Desk, comparison: Comparison) -> None:
+    if comparison.has_baseline:
         st.button(
             "Add a retest",
             help="Another column of scores, to follow this person over time. Each is judged against the baseline.",
@@ -144,10 +134,9 @@ def _person_buttons(desk: Desk, no_baseline: bool) -> None:
         )
     with st.popover("Name and dates", help="Optional, for the report. They are in no link, log or saved norms."):
         _label(desk, "name", "Name or id", "Printed at the top of the report.")
-        for visit in _visits(desk, no_baseline):
-            _label(
-                desk, visit, "Date of the test" if no_baseline else f"{TITLES[visit]}: date", "Printed as you type it."
-            )
+        for visit in desk.sheet.score_columns(comparison):
+            label = f"{TITLES[visit]}: date" if comparison.has_baseline else "Date of the test"
+            _label(desk, visit, label, "Printed as you type it.")
     help = "Clears the scores, the name and the dates, and keeps the norms. You can bring them back."
     st.button("Next person", help=help, on_click=next_person)
 
@@ -191,14 +180,18 @@ def _load_norms(desk: Desk, notes: DeltaGenerator) -> None:
     st.rerun()
 
 
-def _example_notice(desk: Desk, columns: Sequence[str]) -> None:
-    if not (left := desk.sheet.from_example([name for name in columns if name != "better"])):
+def _example_notice(desk: Desk, scores: Sequence[str], comparison: Comparison) -> None:
+    """Norms that are not shown count too: they are saved with the others, so they mark their test as synthetic."""
+    if not (left := desk.sheet.from_example([*scores, *NORM_COLUMNS])):
         return
     if not desk.sheet.has_work:
         show.caption(ATHLETE.about if desk.sheet == _example() else "These norms are from a synthetic example.")
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        show.caption(f"Still from the synthetic example: {listed(left, most=2)}.")
+        hidden = [name for name in NORM_COLUMNS if name not in comparison.norms]
+        where = " The reliability and the retest's norms are only shown with a baseline."
+        note = where if desk.sheet.from_example(hidden) else ""
+        show.caption(f"Still from the synthetic example: {listed(left, most=2)}.{note}")
         help = "Removes every number that the example left, and keeps yours."
         st.button("Clear them", help=help, on_click=partial(desk.start_over, Sheet.without_example), type="tertiary")
         help = "In the rows that you edited, your numbers happen to be the same as the example's."
