@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import ndtri
 
-from mic_core.errors import InputError, Remedy, listed, plain, quoted
+from mic_core.errors import InputError, Remedy, listed, plain, quoted, significant
 from mic_core.types import Array
 
 _MOST_SINGLY = 4
@@ -43,9 +43,10 @@ class OutlierError(InputError):
 
 def _summary(pairs: Array) -> str:
     if pairs.shape[1] == 1:
-        return f"an SD of {pairs.std(ddof=1):.3g}"
+        return f"an SD of {significant(pairs.std(ddof=1), 3)}"
     first, second = pairs.std(axis=0, ddof=1)
-    return f"SDs of {first:.3g} and {second:.3g} and a reliability of {np.corrcoef(pairs.T)[0, 1]:.2f}"
+    reliability = np.corrcoef(pairs.T)[0, 1]
+    return f"SDs of {significant(first, 3)} and {significant(second, 3)} and a reliability of {reliability:.2f}"
 
 
 def check_outliers(name: str, test: int, pairs: Array, rows: Array, kept: Sequence[int]) -> None:

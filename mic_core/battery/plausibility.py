@@ -10,7 +10,7 @@ import numpy as np
 from mic_core.battery.norms import Controls, Measure
 from mic_core.battery.outliers import outlying
 from mic_core.battery.reliable_change import Norms
-from mic_core.errors import listed, plain, quoted
+from mic_core.errors import listed, plain, quoted, significant
 from mic_core.specs.comparisons import comparison_of
 from mic_core.types import Array
 
@@ -77,11 +77,11 @@ def _odd_norms(norms: Norms, scores: Array) -> str:
     """
     m1, s1, m2, s2 = norms.mean_1, norms.sd_1, norms.mean_2, norms.sd_2
     if s2 is not None and max(s1, s2) > _MOST_SD_RATIO * min(s1, s2):
-        return f"the retest SD of {plain(s2)} is {s2 / s1:.2g} times the baseline SD of {plain(s1)}"
+        return f"the retest SD of {plain(s2)} is {significant(s2 / s1, 2)} times the baseline SD of {plain(s1)}"
     if m1 is None:
         return ""
     if m2 is not None and (shift := abs(m2 - m1) / max(s1, s2 or 0)) > _MOST_PRACTICE:
-        return f"the retest mean of {plain(m2)} lies {shift:.2g} SDs from the baseline mean of {plain(m1)}"
+        return f"the retest mean of {plain(m2)} lies {significant(shift, 2)} SDs from the baseline mean of {plain(m1)}"
     both, known = f"the SD of {plain(s1)} and the mean of {plain(m1)}", scores[~np.isnan(scores)]
     # The SD of z-scores, or of a count that is mostly 0, exceeds their mean too, but it is small.
     if m1 > 0 and ((s1 > 30 * m1 and s1 > 3) or m1 > 1000 * s1):
@@ -97,15 +97,15 @@ def _odd_scores(pairs: Array, norms: Norms) -> Iterator[tuple[Array, str]]:
     if norms.mean_1 is None:
         # Without a mean, the scores can only be set against the SD and against each other.
         if fraction.any() and not (np.abs(pairs) >= sd / 5).any():
-            yield np.ones_like(fraction), f"tiny beside the norms' SD of {sd:.4g}, as if in another unit"
+            yield np.ones_like(fraction), f"tiny beside the norms' SD of {significant(sd)}, as if in another unit"
         other, small = pairs[:, ::-1], fraction & (pairs > 0)
         fits = np.any([np.abs(pairs * unit - other) < EXTREME_SDS * sd for unit in _UNITS], axis=0)
         yield small & fits & (pairs < other / 30) & (other > sd), "as if in another unit than the other visit's score"
         leap = np.abs(np.diff(pairs)) > EXTREME_SDS * sd
-        yield leap & [False, True], f"over {EXTREME_SDS} SDs of {sd:.4g} from the baseline"
+        yield leap & [False, True], f"over {EXTREME_SDS} SDs of {significant(sd)} from the baseline"
         return
     means = np.array([norms.mean_1, norms.mean_1 if norms.mean_2 is None else norms.mean_2])[: pairs.shape[1]]
-    where = f"where the norms have a mean of {norms.mean_1:.4g} and an SD of {norms.sd_1:.4g}"
+    where = f"where the norms have a mean of {significant(norms.mean_1)} and an SD of {significant(norms.sd_1)}"
     # On a wide scale, zero is only a few SDs from the mean, and so are seconds among milliseconds.
     fits = np.any([np.abs(pairs * unit - means) < EXTREME_SDS * sd for unit in _UNITS], axis=0)
     yield fraction & fits & (pairs > 0) & (pairs < means / 30) & (means > sd), f"as if in another unit, {where}"

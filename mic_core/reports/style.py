@@ -13,6 +13,8 @@ from mic_core.errors import contained
 NEUTRAL = "#808495"
 CHANGED, UNCHANGED = "#5B7DB8", "#B08B57"
 DECLINED, IMPROVED = "#D55E00", "#3A9BDC"
+ROOM_FOR_LABELS = (-0.02, 1.1)
+"""The range of an axis of proportions that has a label above 100%."""
 SEQUENCE = ("#3A9BDC", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#8F7BEA", "#999999")
 
 
@@ -113,6 +115,23 @@ def line(
 ) -> dict[str, Any]:
     style = {"color": colour, "dash": dash, "width": width, "shape": options.pop("shape", "linear")}
     return _trace("scatter", x, y, name, mode="lines", line=style, **options)
+
+
+def label(x: float, y: float, text: str, colour: str) -> dict[str, Any]:
+    """A name that stands on its line, framed in the line's colour. It can be read in either theme."""
+    box = {"bgcolor": "#FFFFFF", "bordercolor": colour, "borderwidth": 1.5, "borderpad": 1}
+    return {
+        "x": float(x),
+        "y": float(y),
+        "text": text,
+        "showarrow": False,
+        "font": {"size": 11, "color": "#222222"},
+    } | box
+
+
+def labelled(labels: list[dict[str, Any]]) -> dict[str, Any]:
+    """The layout of a page's first chart. It is low enough for a laptop's screen, and has no legend."""
+    return {"height": 310, "annotations": labels, "showlegend": False}
 
 
 def area(x: Any, y: Any, name: str, colour: str, **options: Any) -> dict[str, Any]:

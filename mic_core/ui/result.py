@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import groupby, takewhile
 
 import pandas as pd
 import streamlit as st
@@ -46,7 +46,7 @@ def show_report(
         return workbook(document(part_of(progress, 0, 2)), part_of(progress, 1, 2))
 
     with st.container(key="report"):
-        show_blocks(answer.blocks)
+        _show_answer(answer.blocks)
     with st.container(horizontal=True, gap="xsmall"):
         help = "The answer, the methods, the tables and the figures, with their references."
         show.download("Word report", word_file, name("report", kind="docx"), help=help, primary=True)
@@ -64,6 +64,22 @@ def show_report(
     views = {section.title: partial(_show_section, section, owner) for section in details} | dict(tabs or {})
     if views:
         show.tabs(views, key=RESULT_TAB)
+
+
+def _show_answer(blocks: Sequence[Block]) -> None:
+    """A chart that follows the first sentence stands beside the texts that follow it, so that both are in view."""
+    if len(blocks) < 2 or not isinstance(blocks[1], Chart):
+        show_blocks(blocks)
+        return
+    sentence, chart, *others = blocks
+    beside = list(takewhile(lambda block: isinstance(block, Text) and block.role in ("point", "body"), others))
+    show_blocks([sentence])
+    left, right = st.columns(2)
+    with left:
+        show_blocks(beside)
+    with right:
+        _show(chart, "")
+    show_blocks(others[len(beside) :])
 
 
 def _show_section(section: Section, owner: str) -> None:

@@ -18,6 +18,8 @@ from mic_core.reports.render.figures import to_image
 from mic_core.reports.style import LiveFigure
 from mic_core.ui import downloads
 
+_OWN_WORDS_OR_FIGURE = re.compile(r"“[^”]*”|(−?\d[\d.,]*(?:%|(?: percentage)? points?)?)(?= \(\d[\d.]*% CI)")
+
 
 def markdown(text: str, *, quotes: bool = True) -> str:
     """Turn each stretch that `quoted` marked into a code span, the one form that Streamlit leaves alone."""
@@ -49,9 +51,14 @@ def problems() -> Iterator[None]:
 
 
 def answer(sentence: str, *details: str) -> None:
-    st.subheader(markdown(sentence), anchor=False)
+    """A page's first sentence. Each figure that has an interval after it stands out."""
+    st.subheader(markdown(_OWN_WORDS_OR_FIGURE.sub(_stressed, sentence)), anchor=False)
     if text := " ".join(filter(None, details)):
         st.markdown(markdown(text))
+
+
+def _stressed(match: re.Match[str]) -> str:
+    return f":primary-background[{match[1]}]" if match[1] else match[0]
 
 
 def text(sentence: str) -> None:

@@ -1,3 +1,4 @@
+import re
 from unittest.mock import patch
 
 import pytest
@@ -94,7 +95,8 @@ class Visit:
 
     @property
     def answer(self):
-        return " ".join(heading.value for heading in self.app.subheader)
+        headings = " ".join(heading.value for heading in self.app.subheader)
+        return re.sub(r":primary-background\[(.*?)\]", r"\1", headings)
 
     @property
     def text(self):

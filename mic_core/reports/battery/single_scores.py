@@ -6,7 +6,7 @@ import pandas as pd
 from mic_core.battery.assessment import Assessment
 from mic_core.battery.base_rates import one_sided_rate
 from mic_core.battery.person import Person
-from mic_core.errors import listed, quoted
+from mic_core.errors import listed, quoted, significant
 from mic_core.reports.battery.sentences import completeness, norms_and_rate_methods
 from mic_core.reports.battery.tables import DIRECTION, direction, score_text
 from mic_core.reports.numbers import count_of, fixed, percent, percent_range
@@ -125,7 +125,7 @@ def person_table(assessment: Assessment) -> pd.DataFrame:
                 DIRECTION: direction(measure),
                 "Verdict": "not taken" if pd.isna(row["verdict"]) else row["verdict"],
                 "Score": score_text(score),
-                "Healthy mean (SD)": f"{norms.mean_1:.5g} ({norms.sd_1:.4g})".replace("-", "−"),
+                "Healthy mean (SD)": f"{significant(norms.mean_1 or 0, 5)} ({significant(norms.sd_1)})",
                 "Index": fixed(row["index"], signed=True),
                 "Cutoff": f"±{fixed(row['cutoff'])}",
                 "Healthy people who do worse": percent(row["share_worse"], 1),

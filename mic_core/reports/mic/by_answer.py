@@ -101,20 +101,34 @@ def _threshold_line(result: MicResult, top: float) -> list[dict[str, Any]]:
     return [style.line([threshold] * 2, [0, top], name, style.NEUTRAL, dash="dash", width=1.8)]
 
 
-def cumulative_plot(result: MicResult) -> Figure:
-    """The height of each answer's curve at the threshold is the proportion who reach it."""
-    terms, sign, traces = Terms.of(result), result.spec.sign, []
-    for values, look in _each_answer(result, SMALLEST_DESCRIBED):
+def cumulative_plot(result: MicResult, *, is_labelled: bool = False) -> Figure:
+    """The height of each answer's curve at the threshold is the proportion who reach it.
+
+    The page's first chart `is_labelled`: it has each name on its line, in the place of a legend.
+    """
+    terms, sign, traces, labels = Terms.of(result), result.spec.sign, [], []
+    answers = list(_each_answer(result, SMALLEST_DESCRIBED))
+    # The most changed patients have the furthest curve, so staggered labels run down and back across the chart.
+    heights = np.linspace(0.82, 0.14, len(answers))
+    for (values, look), height in zip(answers, heights, strict=True):
         steps, shares = curves.cumulative(-sign * values)
         traces.append(style.line(-sign * steps, shares, **look, shape="hv"))
+        labels.append(style.label(-sign * np.quantile(-sign * values, height), height, look["name"], look["colour"]))
+    for line in _threshold_line(result, 1):
+        traces.append(line)
+        labels.append(style.label(line["x"][0], 1, line["name"], style.NEUTRAL) | {"yanchor": "bottom"})
     beyond = "better" if terms.direction == "improvement" else "worse"
     y = style.axis(f"Patients with this {terms.change} or {beyond}", **PROPORTION_AXIS)
-    title = f"Cumulative distribution of {terms.change}"
-    return style.figure(title, traces + _threshold_line(result, 1), change_axis(terms), y, height=400)
+    layout: dict[str, Any] = {"height": 400}
+    if is_labelled:
+        layout = style.labelled(labels)
+        y["range"] = style.ROOM_FOR_LABELS
+    return style.figure(f"Cumulative distribution of {terms.change}", traces, change_axis(terms), y, **layout)
 
 
-def cumulative_block(result: MicResult) -> Chart:
-    return Chart("cumulative", f"A curve for each {_heading(Terms.of(result)).lower()}.", cumulative_plot(result))
+def cumulative_block(result: MicResult, *, is_labelled: bool = False) -> Chart:
+    caption = f"A curve for each {_heading(Terms.of(result)).lower()}."
+    return Chart("cumulative", caption, cumulative_plot(result, is_labelled=is_labelled))
 
 
 def density_blocks(result: MicResult) -> Iterator[Chart]:

@@ -23,7 +23,6 @@ def disagreement(result: MicResult, method: str) -> str:
 def why_different(result: MicResult, method: str) -> str:
     """Why this method gives another estimate than the 2017 formula."""
     terms = Terms.of(result)
-    rated = "state" if terms.is_state else "change"
     if method == "minimal_change":
         return "The first is the mean change within one answer, and the second is the boundary between two answers."
     if method in ("roc", "predictive"):
@@ -31,7 +30,7 @@ def why_different(result: MicResult, method: str) -> str:
         return f"Only the second is corrected for the {percent(result.proportion)} who counted as {changed}."
     causes = [*_about_the_anchor(result, method), *(_about_the_scores(result) if METHODS[method].is_model else ())]
     if causes:
-        assumes = f"The 2017 formula assumes that patients rate their {rated} without error"
+        assumes = "The 2017 formula assumes that the anchor has no error"
         assumes += ", and that scores are normally distributed" if METHODS[method].is_model else ""
         return f"{assumes}. Here {listed(causes)}."
     if METHODS[method].is_model:
@@ -47,9 +46,9 @@ def _about_the_anchor(result: MicResult, method: str) -> list[str]:
         reliability, bias = model.anchor_reliability.estimate, model.present_state_bias.estimate
     causes = []
     if reliability is not None and reliability < _NOISY:
-        causes.append(f"their ratings are noisy (reliability about {fixed(reliability)})")
+        causes.append(f"the anchor is noisy (reliability about {fixed(reliability)})")
     if bias >= CLEAR_BIAS:
-        causes.append(f"{'they' if causes else 'their ratings'} partly reflect how patients feel at follow-up")
+        causes.append(f"{'it' if causes else 'the anchor'} partly reflects how patients feel at follow-up")
     if result.entry and method == "model_based":
         causes.append("an entry rule cut off the baseline scores")
     return causes

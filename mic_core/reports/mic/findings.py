@@ -205,9 +205,9 @@ def _words(finding: Finding, result: Estimates) -> tuple[str, str]:
             )
         case Code.PRESENT_STATE_BIAS:
             return "Present-state bias", (
-                f"The anchor follows the follow-up score (correlation {fixed(values['follow_up'])}) more than the "
-                f"change {'in points ' if terms.is_percent else ''}({fixed(values['change'])}). Such present-state "
-                f"bias distorts the published adjustments.{allowed}"
+                f"The anchor's two groups follow the follow-up score (correlation {fixed(values['follow_up'])}) more "
+                f"than the change {'in points ' if terms.is_percent else ''}({fixed(values['change'])}). Such "
+                f"present-state bias distorts the published adjustments.{allowed}"
             )
         case Code.FLOOR | Code.CEILING:
             end = "lowest" if finding.code is Code.FLOOR else "highest"
@@ -234,8 +234,8 @@ def _words(finding: Finding, result: Estimates) -> tuple[str, str]:
             )
         case Code.BELOW_DETECTABLE:
             return "The MIC is smaller than the smallest detectable change", (
-                f"The MIC is smaller than the {terms.amount(values['smallest'])} by which one patient must change to "
-                "stand out from measurement error, so it applies to groups only."
+                f"A change of the size of the MIC is no proof that one patient has changed: it takes "
+                f"{terms.amount(values['smallest'])} to stand out from measurement error."
             )
         case Code.NO_INTERVAL:
             names = listed((f"the {terms.method(key)}" for key in values["methods"]), most=8, last="or")

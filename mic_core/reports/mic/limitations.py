@@ -51,5 +51,8 @@ def design_limitations(result: MicResult) -> list[str]:
             sentences.append("It also rests on an assumed reliability of the score, which widens its interval.")
     if (share := share_without_data(result)) >= MANY_MISSING:
         sentences.append(f"The {percent(share)} of patients who lacked a score or an answer may differ from the rest.")
-    sentences.append(f"The results rest on one anchor in one sample, and the {terms.mic} may differ in other patients.")
+    elsewhere = (
+        "another anchor may do better" if result.cannot_tell else f"the {terms.mic} may differ in other patients"
+    )
+    sentences.append(f"The results rest on one anchor in one sample, and {elsewhere}.")
     return sentences

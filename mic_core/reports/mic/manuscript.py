@@ -82,7 +82,8 @@ def _appendix(result: MicResult, cite: Citations) -> Iterator[Block]:
     yield Text(" ".join(note.text for note in notes))
     yield page.credibility_block(result, cite)
     yield from chain(by_answer.density_blocks(result), page.figure_blocks(result), page.cuts_blocks(result))
-    yield from chain(subgroup_blocks(result), page.statistics_blocks(result), page.model_blocks(result))
+    yield from chain(subgroup_blocks(result), page.statistics_blocks(result))
+    yield from page.model_blocks(result, is_manuscript=True)
     yield page.record_block([result])
 
 

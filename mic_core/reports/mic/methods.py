@@ -1,17 +1,17 @@
 """The Methods of a paper, written from the choices that were made. They describe only what the report holds."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from mic_core.errors import quoted, significant
+from mic_core.errors import quoted
 from mic_core.mic.details.answers import no_change_answer
 from mic_core.mic.headline import Doubt
 from mic_core.mic.methods import METHODS
 from mic_core.mic.result import MicResult
 from mic_core.mic.totals import ASSUMED_RELIABILITY, RELIABILITY_RANGE, STATED_WITHIN
 from mic_core.reports.mic.presentation import PRESENTATION, thresholds_of
-from mic_core.reports.mic.sentences import anchor_name, answers_of_groups, condition
+from mic_core.reports.mic.sentences import anchor_name, answers_of_groups, condition, reliability
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.names import column_name
 from mic_core.reports.numbers import fixed, own_words
@@ -86,13 +86,18 @@ def description_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
         f"We described the {terms.change} in each category of the anchor by its mean, its centiles and its cumulative "
         f"distribution {cite(WYRWICH)}."
     )
-    yield f"We required a point-biserial correlation of at least 0.3 between the two groups and the {terms.change}."
+    yield correlation_rule(result)
 
 
-def estimator_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
-    """A text for each estimator that the table of estimates holds."""
+def correlation_rule(result: MicResult) -> str:
+    change = Terms.of(result).change
+    return f"We required a point-biserial correlation of at least 0.3 between the anchor's two groups and the {change}."
+
+
+def estimator_sentences(result: MicResult, cite: Citations, only: Collection[str] = METHODS) -> Iterator[str]:
+    """A text for each estimator that the table of estimates holds, or for `only` some of them."""
     spec, terms = result.spec, Terms.of(result)
-    for key in thresholds_of(result):
+    for key in (key for key in thresholds_of(result) if key in only):
         shown = PRESENTATION[key]
         source = (spec.is_state and shown.state_source) or shown.source
         sentence = shown.sentence.format(mic=terms.mic, change=terms.change, source=source and cite(source))
@@ -100,6 +105,8 @@ def estimator_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
 
 
 def _model_sentences(result: MicResult) -> Iterator[str]:
+    if not result.spec.is_state:
+        yield "It also allows for present-state bias, by which the anchor leans on how patients feel at follow-up."
     if result.entry:
         yield (
             "To allow for the entry rule, the model was fitted as that of an unselected population, with normally "
@@ -122,9 +129,7 @@ def reliability_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
     spec, has_model = result.spec, "model_based" in thresholds_of(result)
     has_interval = has_model and not np.isnan(result.estimates["model_based"].low)
     if result.score_reliability and (has_model or result.detectability):
-        known = fixed(result.score_reliability)
-        if spec.score_reliability is not None and round(spec.score_reliability, 2) != spec.score_reliability:
-            known = significant(spec.score_reliability)
+        known = reliability(result)
         if spec.score_reliability is None:
             known = f"its Cronbach's alpha{'' if spec.is_state else ' at baseline'}, {known}"
         spread = f", and the model-based interval allows for {STATED_WITHIN} either way" if has_interval else ""

@@ -106,8 +106,7 @@ PRESENTATION = {
         "dash",
         "Allows for a noisy or biased anchor, floors and ceilings. The software's own adaptation; not peer reviewed.",
         "The model-based {mic} came from a latent variable model {source}, with the total score as its only indicator. "
-        "It treats the score as a rising function of a normal latent score, and estimates the anchor's reliability "
-        "from the data.",
+        "It treats the score as a rising function of a normal latent score, and allows for error in the anchor.",
         TERLUIN_2024,
         TERLUIN_2023,
     ),

@@ -1,7 +1,7 @@
 """The sections of one study's page, and the blocks that its manuscript shares. None holds a patient's row."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import chain
 
 import numpy as np
@@ -19,8 +19,8 @@ from mic_core.reports.mic import answer as mic_answer
 from mic_core.reports.mic import by_answer, charts, tables
 from mic_core.reports.mic import sentences as words
 from mic_core.reports.mic.findings import Explanation, explain
-from mic_core.reports.mic.methods import method_paragraphs
-from mic_core.reports.mic.presentation import PRESENTATION
+from mic_core.reports.mic.methods import gives_range, method_paragraphs
+from mic_core.reports.mic.presentation import PRESENTATION, thresholds_of
 from mic_core.reports.mic.subgroups import subgroup_blocks, subgroup_names, subgroup_sentences
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.mic.uses import uses_table
@@ -53,10 +53,9 @@ def study_sections(result: MicResult) -> list[Section]:
 
 
 def _by_answer_tab(result: MicResult) -> Iterator[Block]:
-    yield by_answer.cumulative_block(result)
-    yield from by_answer.density_blocks(result)
     yield by_answer.answers_block(result)
     yield from by_answer.ratings_blocks(result)
+    yield from (replace(chart, wide=True) for chart in by_answer.density_blocks(result))
 
 
 def _subgroups_tab(result: MicResult) -> Iterator[Block]:
@@ -102,8 +101,11 @@ def results_frame(result: MicResult) -> pd.DataFrame:
 def answer_blocks(result: MicResult) -> Iterator[Block]:
     """The first sentence, the three uses, what the answer rests on, and the gravest findings as boxes."""
     yield Text(mic_answer.rule(result), "answer")
+    yield by_answer.cumulative_block(result, is_labelled=True)
     if result.uses["value"].notna().any():
-        yield TableBlock("", uses_table(result))
+        yield from (
+            Text(note, "point", f"{use}: {threshold}.") for use, threshold, note in uses_table(result).to_numpy()
+        )
     yield Text(f"{mic_answer.beside(result)} {mic_answer.entry_rule(result)}".strip())
     yield Text(words.narrowing(result))
     yield Text(f"{words.groups(result)} {words.flow(result)}", "note")
@@ -206,14 +208,14 @@ def statistics_blocks(result: MicResult) -> Iterator[Block]:
     yield TableBlock("Flow of patients.", shown, "Flow", counts.assign(Step=counts["Step"].map(unquoted)))
 
 
-def model_blocks(result: MicResult) -> Iterator[Block]:
+def model_blocks(result: MicResult, *, is_manuscript: bool = False) -> Iterator[Block]:
     """What the models and the regression rest on. A study that supports no threshold has only its ROC curve."""
     if not result.cannot_tell:
-        yield from _reliability(result)
+        yield from _reliability(result, is_manuscript)
     yield from _curves(result)
 
 
-def _reliability(result: MicResult) -> Iterator[Block]:
+def _reliability(result: MicResult, is_manuscript: bool) -> Iterator[Block]:
     if quality := tables.anchor_quality(result):
         rows = [
             {"source": s, "quantity": key, **asdict(e)} for s, figures in quality.items() for key, e in figures.items()
@@ -221,13 +223,16 @@ def _reliability(result: MicResult) -> Iterator[Block]:
         caption = "The anchor's quality, with intervals. " + ("" if result.spec.is_state else words.BIAS_SCALE)
         yield TableBlock(caption.strip(), tables.anchor_quality_table(quality), "Anchor quality", pd.DataFrame(rows))
     if by_reliability := curves.by_score_reliability(result):
-        caption = "The model-based estimate at each reliability of the score."
+        caption = "The model-based estimate and its interval, if the reliability of the score were known."
         yield Chart("by-score-reliability", caption, charts.score_reliability_plot(result, by_reliability))
-    if not result.summary.separated:
+    is_in_the_methods = "reliability_adjusted" in thresholds_of(result) or (
+        result.plausible_range and gives_range(result)
+    )
+    if not result.summary.separated and (is_in_the_methods or not is_manuscript):
         caption = "The 2022 formula, down to the least reliability that it allows with normal scores."
         yield Chart("by-anchor-reliability", caption, charts.reliability_plot(result))
     if (needed := curves.needed_by_baseline(result)) is not None:
-        caption = "From the fitted model: the change at which half of the patients with each baseline say they changed."
+        caption = "From the model: the change at which half of the patients with each baseline count as changed."
         yield TableBlock(caption, tables.needed_table(result, needed), "By baseline", needed)
         yield Text(words.SEVERITY, "note")
     yield Text(words.detectable(result))

@@ -14,14 +14,13 @@ from mic_core.reports.names import column_name, describe_filter
 from mic_core.reports.numbers import Scale, count_of, fixed, percent
 
 NOT_MICS = (
-    "Half an SD, the SEM, the smallest detectable change, the effect size and the standardised response mean describe "
-    "spread and error. They are not MICs: none uses the patients' own judgement. Floor and ceiling are the ends of the "
-    "scale if those are known, and otherwise the lowest and highest scores in the study."
+    "None of these figures is a MIC, since none uses the patients' own judgement. Floor and ceiling are the ends of "
+    "the scale if those are known, and otherwise the lowest and highest scores in the study."
 )
-BIAS_SCALE = "Present-state bias is 0 when patients rate their change, and 1 when they rate only how they are now."
+BIAS_SCALE = "Present-state bias is 0 if the anchor follows change alone, and 1 if it follows only the present state."
 SEVERITY = (
-    "These data cannot tell present-state bias from a MIC that truly depends on severity: both give this pattern. "
-    "The figures are true changes at true baselines, so they are no cutoffs for observed scores."
+    "Any trend in these figures may come from a bias in the anchor, or from a MIC that truly depends on severity. "
+    "They are true changes at true baselines, so they are no cutoffs for observed scores."
 )
 
 _GOOD_FIT = 0.08
@@ -140,12 +139,14 @@ def _alpha(result: MicResult) -> str:
 def detectable(result: MicResult) -> str:
     if result.detectability is None or result.score_reliability is None:
         return ""
-    text = (
-        f"The smallest detectable change is {Terms.of(result).amount(result.detectability.smallest)}, at a score "
-        f"reliability of {fixed(result.score_reliability)}{_alpha(result)}."
-    )
-    both = f" The change was both important and reliable in {percent(result.detectability.both)} of patients."
-    return text if result.doubt else text + both
+    return f"The smallest detectable change rests on a score reliability of {reliability(result)}{_alpha(result)}."
+
+
+def reliability(result: MicResult) -> str:
+    """The score's. One that was stated keeps its third digit."""
+    known = result.score_reliability or 0
+    is_rounded = result.spec.score_reliability is None or round(known, 2) == known
+    return fixed(known) if is_rounded else significant(known)
 
 
 def item_fit(latent: LatentResult) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mic_core.errors import quoted
+from mic_core.errors import plain, quoted
 from mic_core.intervals import Estimate
 from mic_core.mic.details.cuts import Cut
 from mic_core.mic.details.regression import Regression
@@ -18,6 +18,7 @@ from mic_core.reports.mic.sentences import group_answers, patients_left_out, pat
 from mic_core.reports.mic.summary import short_answer
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.numbers import NOTHING, Scale, capital, fixed, percent
+from mic_core.specs.study import StudySpec
 from mic_core.tables.cells import is_number
 
 _REPEATS = "The same patients, since one answer counts. A MIC only if it means a little change."
@@ -92,7 +93,7 @@ def credibility_table(result: MicResult, statistics: dict[str, Estimate]) -> pd.
     rows = {
         "The anchor's question": quoted(spec.anchor_wording, None) if spec.anchor_wording else unstated,
         "Who answered it": quoted(spec.anchor_respondent) if spec.anchor_respondent else unstated,
-        "Time between the visits": quoted(spec.time_between) if spec.time_between else unstated,
+        "Time between the visits": _time_between(spec) or unstated,
         f"Counted as {terms.groups[0].lower()}": f"{changed} (n = {result.study.changed.sum():,})",
         "Compared with": f"{unchanged} (n = {(~result.study.changed).sum():,})",
         f"Correlation of the two groups with the {terms.change}": Scale().with_interval(statistics["correlation"]),
@@ -115,6 +116,14 @@ def credibility_table(result: MicResult, statistics: dict[str, Estimate]) -> pd.
     return pd.DataFrame(rows.items(), columns=["Criterion", "In this study"])
 
 
+def _time_between(spec: StudySpec) -> str:
+    """The user's own words, or else the visits if both have a name."""
+    if spec.time_between:
+        return quoted(spec.time_between)
+    names = [spec.visit_names.get(plain(visit)) for visit in spec.visits]
+    return f"From {' to '.join(map(quoted, names))}" if len(names) == 2 and all(names) else ""
+
+
 def cuts_table(result: MicResult, cuts: list[Cut]) -> pd.DataFrame:
     terms, rows = Terms.of(result), []
     for cut in cuts:
@@ -123,6 +132,8 @@ def cuts_table(result: MicResult, cuts: list[Cut]) -> pd.DataFrame:
             rows.append((name, NOTHING, NOTHING, "none", NOTHING, NOTHING))
             continue
         method, adjusted = PRESENTATION[part.headline_method].name, terms.scale(part.estimates[LITERATURE].estimate)
+        if part.cannot_tell:
+            method = adjusted = NOTHING
         rows.append(
             (name, percent(part.proportion), fixed(part.correlation), short_answer(part, terms.scale), method, adjusted)
         )

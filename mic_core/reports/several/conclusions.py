@@ -89,7 +89,9 @@ def conclusion_sentences(conclusion: Conclusion, results: Results) -> Iterator[s
     if not np.isnan(threshold):
         yield f"For counting responders, the threshold is {threshold_in_words(terms, threshold)}."
     if not np.isnan(between.estimate):
-        yield f"For comparing two groups' means, an important difference is {terms.amount(abs(between.estimate))}."
+        ends = terms.between(*sorted([abs(between.low), abs(between.high)]))
+        difference = f"{terms.amount(abs(between.estimate))} ({terms.interval} {ends})"
+        yield f"For comparing two groups' means, an important difference is {difference}."
 
 
 def _left_out(conclusion: Conclusion) -> dict[Doubt, dict[Place, MicResult]]:

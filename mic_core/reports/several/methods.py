@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from mic_core.errors import listed, quoted
 from mic_core.mic.details.answers import no_change_answer
+from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import MicResult
 from mic_core.reports.blocks import Text
 from mic_core.reports.mic import methods as one
@@ -45,8 +46,8 @@ def methods_blocks(results: Results, cite: Citations) -> Iterator[Text]:
         lambda result: [*one.score_sentences(result), *one.visit_sentences(result, is_named=has_named_visits)],
         lambda result: one.anchor_sentences(result, is_named=True),
         lambda result: [
-            *one.description_sentences(result, cite),
-            *one.estimator_sentences(result, cite),
+            one.correlation_rule(result),
+            *one.estimator_sentences(result, cite, only={result.headline_method, "predictive", LITERATURE}),
             one.primary_sentence(result),
         ],
         lambda result: [*one.reliability_sentences(result, cite), *one.subgroup_method_sentences(result)],
@@ -96,5 +97,6 @@ def _combining(results: Results, cite: Citations) -> str:
         "We combined a score's estimates, where the anchor was adequate and the estimate was not in doubt, by their "
         f"mean weighted with each anchor's correlation {cite(TRIGG)}. They come from the same patients, so we weighted "
         "the limits of their intervals in the same way, which errs on the wide side. The 2017 estimates, and the "
-        "thresholds for responders and between groups, were combined likewise."
+        "thresholds for responders and between groups, were combined likewise. That for responders was then taken "
+        "up to the next step of the scale."
     )

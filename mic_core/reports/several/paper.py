@@ -24,6 +24,8 @@ from mic_core.several.places import Place
 from mic_core.several.results import Results
 from mic_core.types import Progress
 
+_ABOUT_AN_ESTIMATE = (FindingCode.WRONG_SIGN, FindingCode.DISAGREEMENT, FindingCode.BELOW_DETECTABLE)
+"""Where the report gives no estimate, only the workbook has these."""
 _MOST_NAMED = 4
 MOST_CURVES = 12
 """With more conclusions than this, the manuscript leaves out their cumulative curves."""
@@ -78,13 +80,14 @@ def _results(results: Results) -> Iterator[Block]:
     forests = list(conclusions.forest_blocks(results))
     received = " or ".join(f"{count:,}" for count in sorted({patients_received(result) for result in results}))
     describes = "Table 1 describes their scores" + (", and Table 2 their characteristics." if patients[1:] else ".")
+    selected = "were selected and " if any(result.spec.where for result in results) else ""
     yield Text(
-        f"The study had {received} patients. Each analysis used those who met its conditions and had both the score "
-        f"and an answer that counted, which left {_sizes(results)}. {describes}"
+        f"The study had {received} patients. Each analysis used those who {selected}had both its score and an answer "
+        f"to its anchor, which left {_sizes(results)}. {describes}"
     )
     yield from patients
     table = len(patients) + 1
-    yield Text(f"Table {table} gives each anchor's correlation with each score, and Table {table + 1} every result.")
+    yield Text(f"Table {table} gives the correlations, and Table {table + 1} every result.")
     yield tables.correlations_block(results)
     yield tables.results_block(results)
     for conclusion in results.conclusions:
@@ -117,7 +120,8 @@ def _findings(results: Results, *, with_advice: bool = False) -> Iterator[Text]:
     by_code: dict[FindingCode, dict[Place, tuple[MicResult, Explanation]]] = {}
     for place, result in results.by_place.items():
         for finding, explanation in zip(result.findings, explain(result), strict=True):
-            if finding.code not in TECHNICAL:
+            is_about_no_estimate = result.cannot_tell and finding.code in _ABOUT_AN_ESTIMATE
+            if finding.code not in TECHNICAL and not is_about_no_estimate:
                 by_code.setdefault(finding.code, {})[place] = result, explanation
     every = list(results.by_place)
     for code, found in by_code.items():

@@ -64,7 +64,8 @@ def correlations_block(results: Results) -> TableBlock:
     for place, result in results.by_place.items():
         row = rows.setdefault(name_of(place, aspects), _names(place, aspects))
         row[quoted(place.anchor)] = Scale().with_interval(result.anchor_correlation)
-    caption = "The correlation of each anchor's two groups with each score, with its interval. Agreement is positive."
+    what = " or ".join(dict.fromkeys(Terms.of(result).change for result in results))
+    caption = f"The correlation of each anchor's two groups with the {what}, with its interval. Agreement is positive."
     return TableBlock(caption, pd.DataFrame(rows.values()).fillna(NOTHING), "Correlations")
 
 
@@ -81,6 +82,8 @@ def results_block(results: Results) -> TableBlock:
         adjusted = NOTHING if result.cannot_tell else scale.with_interval(result.estimates[LITERATURE])
         row[PRESENTATION[LITERATURE].name] = adjusted
         row["Count responders"] = NOTHING if np.isnan(threshold) else in_full(threshold)
+        between = result.uses.at["between_groups", "value"]
+        row["Compare two means"] = NOTHING if np.isnan(between) else scale(abs(between))
         rows.append(row)
     caption = "Every result, with its interval. “Changed” is the proportion whose answer counted as changed"
     caption += ", or as acceptable." if any(result.spec.is_state for result in results) else "."

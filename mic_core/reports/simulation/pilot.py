@@ -20,7 +20,7 @@ from mic_core.reports.references import TRIGG, Citations
 from mic_core.simulation.pilot import PilotPlan
 from mic_core.simulation.settings import MAX_PATIENTS
 
-ROUGH = "One pilot predicts a width only roughly: from about 0.6 to 1.5 times the real one, in eight pilots out of ten."
+ROUGH = "One pilot predicts a width only roughly: from about 0.8 to 1.4 times the real one, in eight pilots out of ten."
 
 
 def _expected_width(plan: PilotPlan, width: float) -> float:

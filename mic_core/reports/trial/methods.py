@@ -16,6 +16,10 @@ def methods(results: Sequence[TrialResult], others: Sequence[TrialResult], cite:
     """Paragraphs for a paper, on one follow-up visit or several. `others` are the results at further thresholds."""
     result, spec = results[0], results[0].spec
     scoring = [*scoring_sentences(spec), words.rule_in_full(spec), words.steps_note(result)]
+    if ends := spec.threshold_interval:
+        scoring.append(
+            f"The threshold is itself uncertain, so we repeated the count from {' to '.join(map(in_full, ends))}."
+        )
     if rules := dict.fromkeys(words.rule(other.spec) for other in others):
         scoring.append(f"We also counted those with {listed(rules, most=len(rules))}, with no adjustment for doing so.")
     if len(results) == 1:

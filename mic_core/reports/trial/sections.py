@@ -1,6 +1,7 @@
 """A count of responders as sections, and the separate file that lists the patients."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -29,11 +30,17 @@ def trial_sections(result: TrialResult, others: Sequence[TrialResult] = ()) -> l
     """What the page shows of one visit, with its results at any other thresholds. No table holds a patient's row."""
     return sections(
         (ANSWER, answer_blocks(result, others)),
-        ("Responders and dropouts", lambda: [*count_blocks(result), dropouts_block(result)]),
+        ("Responders and dropouts", lambda: _responders_tab(result)),
         ("Mean scores", lambda: mean_blocks(result)),
         (SIGNIFICANCE, significance_blocks(result)),
         ("Methods", lambda: methods_blocks([result], others)),
     )
+
+
+def _responders_tab(result: TrialResult) -> Iterator[Block]:
+    yield from count_blocks(result)
+    yield from (replace(chart, wide=True) for chart in difference_blocks(result))
+    yield dropouts_block(result)
 
 
 def patient_list(results: Sequence[TrialResult]) -> bytes:
@@ -62,25 +69,32 @@ def _id_columns(result: TrialResult) -> list[str]:
 def answer_blocks(result: TrialResult, others: Sequence[TrialResult] = ()) -> Iterator[Block]:
     spec = result.spec
     yield Text(words.answer(result), "answer")
+    yield cumulative_block(result, is_labelled=True)
     yield from (Text(line, "point") for line in words.comparisons(result))
     yield Text(f"{words.basis(result)} {words.across_interval(result)}".strip())
-    yield from thresholds_blocks([result], others)
     lines = means.sentences(result)
     yield from (Text(line, "point" if len(lines) > 1 else "body") for line in lines)
     yield from (Text(lead) for lead in words.significance(result)[:1])
+    yield from thresholds_blocks([result], others)
     better = f"{'Higher' if spec.higher_is_better else 'Lower'} scores are better."
     notes = [better, words.rule_in_full(spec), words.steps_note(result), words.left_out(result)]
     yield Text(" ".join(filter(None, notes)), "note")
     for explanation in (caution(finding, result) for finding in result.findings):
         yield Text(explanation.in_full, "warning", f"{explanation.title}.")
-    yield from share_charts(result)
 
 
-def share_charts(result: TrialResult) -> Iterator[Chart]:
-    compared = result.differences["difference"].notna().any()
+def cumulative_block(result: TrialResult, *, is_labelled: bool = False) -> Chart:
     caption = "The proportion of patients at or beyond each value. A dot marks the threshold."
-    yield Chart("cumulative-distribution", caption, charts.cumulative_plot(result), wide=not compared)
-    if compared:
+    return Chart("cumulative-distribution", caption, charts.cumulative_plot(result, is_labelled=is_labelled))
+
+
+def share_charts(result: TrialResult) -> list[Chart]:
+    differences = list(difference_blocks(result))
+    return [replace(cumulative_block(result), wide=not differences), *differences]
+
+
+def difference_blocks(result: TrialResult) -> Iterator[Chart]:
+    if result.differences["difference"].notna().any():
         caption = (
             f"Each proportion minus that in {words.arm_name(result, result.patients.arms[0])}, at every threshold."
         )
@@ -122,6 +136,7 @@ def significance_blocks(result: TrialResult, *, with_lead: bool = True) -> Itera
     yield Text(detail, lead=lead if with_lead else "")
     counts = tables.by_name(result, classes.counts)
     caption = "Jacobson and Truax's categories, among the patients with both scores."
+    caption += " Here, to improve or deteriorate is to do so reliably, without crossing the cutoff."
     yield TableBlock(caption, tables.categories_table(result, classes.counts), "Categories", counts)
     yield TableBlock("", None, "Cutoff", tables.cutoff_values(classes))
     sizes = classes.counts.sum(axis=1).to_numpy()

@@ -55,13 +55,12 @@ def typed_norms(
         if with_scores:
             _person_buttons(desk, comparison)
         _load_norms(desk, notes)
-        st.button(
-            "Start empty",
-            help="Clears the table. You can bring it back.",
-            on_click=partial(desk.start_over, lambda _: _EMPTY),
-        )
-        st.button("Show the example", help=ATHLETE.about, on_click=partial(desk.start_over, lambda _: _example()))
+        more = show.menu("More for the table")
         _back_button(desk)
+    with more:
+        help = "Clears the table. You can bring it back."
+        st.button("Start empty", help=help, on_click=partial(desk.start_over, lambda _: _EMPTY))
+        st.button("Show the example", help=ATHLETE.about, on_click=partial(desk.start_over, lambda _: _example()))
     scores = desk.sheet.score_columns(comparison) if with_scores else ()
     with place:
         desk.edit(["test", *scores, "better", *comparison.norms], comparison)
@@ -78,7 +77,7 @@ def typed_norms(
             st.info(show.markdown(f"{needs} {unfinished_warning(spec) if spec else ''}"))
             return None
         unfinished = unfinished_tests(spec)
-        with buttons:
+        with more:
             about = "It has the norms for people with and without a baseline, and lacks rows that serve neither."
             save_norms(partial(norms_to_save, spec), about=about)
         ready = [row for row in rows if row["test"] not in unfinished]
