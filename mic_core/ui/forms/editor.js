@@ -1,34 +1,134 @@
-// A table sends an edited cell a moment after the cell closes. A click that closes it would reach the server first,
-// and act on the table without that cell. So such a click is held back until the page has taken the edit.
+// Streamlit's table is slower than a quick hand.
+// - A cell takes a moment to open and to close. A key in that moment would be lost, or would start the cell afresh and
+//   turn 40 into 0. Enter or Tab straight after a character would throw the whole entry away. So such keys wait, and
+//   are played in order once the table is ready for them.
+// - The focus follows the selection late, and would then pull the selection back to a cell that the keys have left.
+// - An edited cell is sent a moment after it closes. A click that closes it would reach the server first, and act on
+//   the table without that cell. So such a click is held back until the page has taken the edit.
 
-const CELL = ".gdg-clip-region", TABLE = '[data-testid="stDataFrame"]';
+const CELL = ".gdg-clip-region";
+const TABLE = '[data-testid="stDataFrame"]';
+const GRID = `${TABLE} canvas`;
 const CONTROL = 'button, a, label, summary, [role="tab"]';
+const COMPOSING = 229; // The key code of any key that an input method has taken.
 const SEND_MS = 400; // An unchanged cell sends nothing, so the wait for its run has to end.
-let lastTyped = -Infinity, held = null, listening = false;
+const GIVE_UP_MS = 5000; // A table that never gets ready must not keep the keyboard.
+
+const waitingKeys = [];
+let catchingUp = null;
+let sending = null;
+let held = null;
+let listening = false;
 
 const running = () => document.querySelector('[data-testid="stApp"]').dataset.testScriptState !== "notRunning";
 const nextFrame = () => new Promise(requestAnimationFrame);
+const afterTimers = () => new Promise(resolve => setTimeout(resolve));
+const cellHasFocus = () => document.activeElement.closest(CELL) !== null;
+const cellHasClosed = () => !document.querySelector(CELL);
+const isCharacter = event => event.key.length === 1;
+
+function opensCell(event) {
+  return event.target.closest(GRID) && (isCharacter(event) || event.key === "Enter");
+}
+
+function closesCell(event) {
+  const isEnter = event.key === "Enter" && !event.shiftKey;
+  return event.target.closest(CELL) && (isEnter || event.key === "Tab" || event.key === "Escape");
+}
+
+async function until(isReady) {
+  const start = performance.now();
+  while (!isReady() && performance.now() - start < GIVE_UP_MS) await nextFrame();
+}
+
+// A timer, not a clock: however busy the browser is, it ends after the table's own, shorter timer.
+function allowTimeToSend() {
+  clearTimeout(sending);
+  sending = setTimeout(() => (sending = null), SEND_MS);
+}
+
+// The browser types nothing for a key that a script sends, so this does what it would have done.
+function editText(event) {
+  const direction = { ArrowLeft: "backward", Home: "backward", ArrowRight: "forward", End: "forward" }[event.key];
+  const distance = event.key.startsWith("Arrow") ? "character" : "lineboundary";
+  if (isCharacter(event)) document.execCommand("insertText", false, event.key);
+  else if (event.key === "Backspace") document.execCommand("delete");
+  else if (event.key === "Delete") document.execCommand("forwardDelete");
+  else if (direction) getSelection().modify(event.shiftKey ? "extend" : "move", direction, distance);
+}
+
+// Waits until the table has done what this key asks. It prevents the default of each key that it acts on.
+async function takeEffect(event) {
+  const opens = opensCell(event);
+  const closes = closesCell(event);
+  await afterTimers();
+  if (opens && event.defaultPrevented) await until(cellHasFocus);
+  if (closes && event.defaultPrevented) await until(cellHasClosed);
+  allowTimeToSend();
+}
+
+async function play(key) {
+  const target = document.activeElement;
+  if (!target.closest(`${CELL}, ${TABLE}`)) return;
+  const event = new KeyboardEvent("keydown", key);
+  target.dispatchEvent(event);
+  if (target.closest(CELL) && !event.defaultPrevented) editText(event);
+  await takeEffect(event);
+}
+
+async function catchUp(ready) {
+  await ready;
+  while (waitingKeys.length) await play(waitingKeys.shift());
+  catchingUp = null;
+}
+
+function keepInOrder(event) {
+  if (!event.isTrusted) return;
+  if (event.target.closest(`${CELL}, ${TABLE}`)) allowTimeToSend();
+  // Shortcuts and composed characters cannot be played again.
+  if (event.ctrlKey || event.metaKey || event.isComposing || event.keyCode === COMPOSING || event.key === "Dead") return;
+  if (catchingUp || closesCell(event)) {
+    event.stopPropagation();
+    event.preventDefault();
+    waitingKeys.push(event);
+    catchingUp ??= catchUp(afterTimers());
+  } else if (opensCell(event)) {
+    catchingUp = catchUp(takeEffect(event));
+  }
+}
+
+// The table need not hear that the focus has moved, within it, to the cell that it had marked as selected.
+function keepSelection(event) {
+  const gaining = event.type === "focusin" ? event.target : event.relatedTarget;
+  const isWithin = event.target.closest?.(GRID)?.contains(event.relatedTarget);
+  if (isWithin && gaining.matches('td[aria-selected="true"]')) event.stopPropagation();
+}
 
 async function hold(event) {
-  const editing = document.querySelector(CELL) || performance.now() - lastTyped < SEND_MS;
+  const editing = catchingUp || sending || document.querySelector(CELL);
   if (held || !event.isTrusted || !editing || event.target.closest(`${CELL}, ${TABLE}`)) return;
   const control = (held = event.target.closest(CONTROL));
   if (!control) return;
+  await catchingUp;
   for (const kind of ["pointerdown", "mousedown"]) document.body.dispatchEvent(new PointerEvent(kind, { bubbles: true }));
-  for (const start = performance.now(); !running() && performance.now() - start < SEND_MS; ) await nextFrame();
-  while (running() || control.matches(":active")) await nextFrame();
-  [held, lastTyped] = [null, -Infinity];
+  await until(cellHasClosed);
+  allowTimeToSend();
+  while (sending || running() || control.matches(":active")) await nextFrame();
+  held = null;
   control.click();
 }
 
 function swallow(event) {
-  if (held && event.isTrusted) event.stopPropagation(), event.preventDefault();
+  if (!held || !event.isTrusted) return;
+  event.stopPropagation();
+  event.preventDefault();
 }
 
 export default function () {
   if (listening) return;
   listening = true;
-  addEventListener("keydown", (event) => event.target.closest(`${CELL}, ${TABLE}`) && (lastTyped = performance.now()), true);
+  addEventListener("keydown", keepInOrder, true);
+  for (const kind of ["focusin", "focusout"]) addEventListener(kind, keepSelection, true);
   addEventListener("pointerdown", hold, true);
   for (const kind of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) addEventListener(kind, swallow, true);
 }
