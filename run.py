@@ -1,7 +1,7 @@
 """Set up a private environment in .venv, and use it.
 
 python3 run.py [flags]              start the dashboard; flags go to Streamlit
-python3 run.py test [flags]         run the tests; flags go to pytest
+python3 run.py test [flags]         run the tests in parallel; flags go to pytest
 python3 PATH/TO/run.py SCRIPT.py    run a script, such as a downloaded one, in the current folder
 """
 
@@ -17,6 +17,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# A worker may start its own browser and servers, so there are at most four. Stealing keeps neighbouring tests together.
+IN_PARALLEL = ["--numprocesses", "logical", "--maxprocesses", "4", "--dist", "worksteal"]
 
 
 def packages_folder() -> Path | None:
@@ -60,11 +62,11 @@ def main(arguments: list[str]) -> int:
     if job.endswith(".py"):
         if not Path(job).is_file():
             sys.exit(f"There is no {job} in {Path.cwd()}. Put the script beside its data, and run this in that folder.")
+    elif job == "test":
+        arguments = ["-m", "pytest", *IN_PARALLEL, *arguments[1:]]
+        os.chdir(ROOT)
     else:
-        arguments = [
-            "-m",
-            *(["pytest", *arguments[1:]] if job == "test" else ["streamlit", "run", "app.py", *arguments]),
-        ]
+        arguments = ["-m", "streamlit", "run", "app.py", *arguments]
         os.chdir(ROOT)
     prepare_environment()
     install("requirements-dev.txt" if job == "test" else "requirements.txt")

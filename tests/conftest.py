@@ -1,11 +1,39 @@
+import gc
+import os
+from pathlib import Path
+
 import pytest
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 import mic_core as mc
 from mic_core.examples import BACK_PAIN, ITEMS
 
+TESTS = Path(__file__).parent
+SLOW = ("browser", "ui", "reports", "simulation", "review/test_table.py", "test_run.py")
+"""The folders and files whose tests are marked `slow`."""
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    # Each worker has one core. The variables reach the servers and scripts that it starts.
+    threadpool_limits(1)
+    os.environ["OMP_NUM_THREADS"] = "1"
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+
+def pytest_itemcollected(item):
+    if any(item.path.is_relative_to(TESTS / name) for name in SLOW):
+        item.add_marker("slow")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def quick_collection():
+    """Garbage is collected after each run of a page and each saved figure. That need not walk all that is loaded."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture

@@ -57,7 +57,7 @@ def drag(page, label, seconds, *, between=(0.05, 0.95), crossing=1.5, redraws=No
         move(1 - abs(elapsed / crossing % 2 - 1))
         if redraws and page.evaluate("Math.max(...seen.redraws)") >= redraws:
             break
-        time.sleep(0.005)
+        page.evaluate("new Promise(requestAnimationFrame)")
     seen = page.evaluate("Object.assign(seen, {stop: true})")
     page.mouse.up()
     if "error" in seen:

@@ -6,14 +6,31 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 STREAMLIT = (sys.executable, "-m", "streamlit", "run")
+ACTIVITY = Path(__file__).with_name("activity.js")
+TIME_LIMIT_MS = 60_000
+WINDOW = {"width": 1366, "height": 768}
+# Without these, each new window draws through an emulated graphics card, and loads pages for its own address bar.
+FLAGS = [
+    "--disable-background-networking",
+    "--disable-gpu",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+]
 
-expect.set_options(timeout=60_000)
+_spare_tabs = []
+
+expect.set_options(timeout=TIME_LIMIT_MS)
+
+
+def _is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @contextmanager
@@ -26,13 +43,12 @@ def serving(command, folder, log, env=None):
         flags = ["--server.port", str(port), "--server.headless", "true"]
         process = subprocess.Popen([*command, *flags], cwd=folder, stdout=output, stderr=output, env=env)
     try:
-        for _ in range(600):
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            if process.poll() is not None:
-                raise RuntimeError(f"The server stopped: {log.read_text()}")
-            time.sleep(0.1)
+        deadline = time.monotonic() + TIME_LIMIT_MS / 1000
+        while not _is_listening(port):
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(timeout=0.1)
+            if process.returncode is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"The server did not start: {log.read_text()}")
         yield f"http://127.0.0.1:{port}", process
     finally:
         process.kill()
@@ -42,22 +58,53 @@ def serving(command, folder, log, env=None):
 @contextmanager
 def browsing():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-background-networking"])
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
         yield browser
         browser.close()
 
 
+def new_tab(browser):
+    """In a window of its own, which has never loaded anything."""
+    context = browser.new_context(viewport=WINDOW)
+    context.set_default_timeout(TIME_LIMIT_MS)
+    context.add_init_script(path=ACTIVITY)
+    return context.new_page()
+
+
+@contextmanager
+def lending(tab):
+    """The next visitor gets this tab, where the scripts are already compiled. It keeps nothing else of the visit."""
+    _spare_tabs.append(tab)
+    yield
+    _spare_tabs.clear()
+    if tab.is_closed():
+        return
+    if tab.url.startswith("http"):
+        tab.evaluate("localStorage.clear(); sessionStorage.clear()")
+    tab.goto("about:blank")
+    tab.mouse.up()
+    tab.mouse.move(0, 0)
+    tab.set_viewport_size(WINDOW)
+    tab.context.clear_cookies()
+    tab.context.clear_permissions()
+    tools = tab.context.new_cdp_session(tab)
+    tools.send("Page.resetNavigationHistory")
+    tools.detach()
+
+
 def open_page(browser, url, requests=None):
     """A new visitor. A request to any other address is noted in `requests`, and stopped before it leaves."""
-    context = browser.new_context(viewport={"width": 1366, "height": 768})
-    context.set_default_timeout(60_000)
+    page = _spare_tabs.pop() if _spare_tabs and requests is None else new_tab(browser)
     if requests is not None:
         home = "/".join(url.split("/")[:3]) + "/"
-        context.route(
+        page.context.route(
             lambda address: not address.startswith(home),
             lambda route: (requests.append(route.request.url), route.abort()),
         )
-    page = context.new_page()
+    return visit(page, url)
+
+
+def visit(page, url):
     page.goto(url)
     expect(page.locator("h1")).to_be_visible()
     settle(page)
@@ -65,8 +112,8 @@ def open_page(browser, url, requests=None):
 
 
 def settle(page):
-    page.wait_for_timeout(300)
-    page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
+    """Wait until the page has sent every edit, the server has answered, and the answer is drawn."""
+    page.evaluate("limit => untilAtRest(limit)", TIME_LIMIT_MS)
 
 
 def answer(page):
@@ -99,6 +146,12 @@ def load_choices(page, data):
     page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(file)
     expect(page.get_by_text("Your choices are loaded")).to_be_visible()
     settle(page)
+
+
+def type_in_cell(page, text):
+    """Into the table's selected cell, which is left open, as by someone who reaches for the mouse next."""
+    page.keyboard.type(text)
+    expect(page.locator("#portal textarea")).to_have_value(text)
 
 
 def upload(page, name, data):

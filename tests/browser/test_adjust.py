@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.driver import choose, download, open_page, pick, settle, upload
+from tests.browser.driver import choose, download, open_page, pick, settle, type_in_cell, upload
 from tests.browser.menu import go_to
 from tests.support import word_text
 
@@ -9,15 +9,14 @@ def type_into_row(page, row, cells):
     """From the row's first cell on. The last one is left open, as by someone who reaches for the mouse next."""
     grid, place = page.locator(".dvn-scroller").first, {"x": 170, "y": 50 + 33 * row}
     grid.hover(position=place)
-    page.wait_for_timeout(500)
+    settle(page)
     grid.click(position=place)
     for column, text in enumerate(cells):
         if column:
             page.keyboard.press("Tab")
             settle(page)
         expect(page.locator(f"#glide-cell-{column + 2}-{row}").first).to_have_attribute("aria-selected", "true")
-        page.keyboard.press(text[0])
-        page.locator("#portal textarea").fill(text)
+        type_in_cell(page, text)
 
 
 def open_tab(page, name):

@@ -187,7 +187,7 @@ def test_escape_keeps_a_choice_and_a_double_click_removes_one_result(browser, se
     upload(page, "study.csv", csv(STUDY.assign(site=["North", "South"] * 100)))
     choose(page, "Higher is better", "Which way is better?")
     page.get_by_text("Subgroups", exact=True).click()
-    page.wait_for_timeout(1000)  # The box slides open.
+    settle(page)
     pick(page, "Split by subgroup", "site")
     page.get_by_role("combobox", name="Split by subgroup").click()
     page.keyboard.press("Escape")

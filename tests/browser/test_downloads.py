@@ -22,6 +22,7 @@ def fail(error):
 st.title("Downloads")
 typed = st.text_input("Typed")
 cell = st.data_editor(pd.DataFrame({"cell": ["old"]}), hide_index=True)["cell"][0]
+# A slow page, whose run is still under way when the click comes.
 time.sleep(float(st.query_params.get("wait", 0)))
 show.download("Both", lambda: f"{typed} {cell}", "both.csv", help="Both.")
 show.download("Broken", lambda: fail(KeyError(typed)), "broken.csv", help="Broken.")
@@ -45,11 +46,12 @@ def test_a_field_and_a_cell_arrive_without_enter(browser, served, wait):
     page.get_by_role("textbox", name="Typed").fill("first")
     assert download(page, "Both") == b"first old"
     for text in ("new", "newer"):
-        editor = page.locator("#portal textarea")
-        while not editor.count():
-            page.locator(".dvn-scroller").click(position={"x": 30, "y": 50})
-            page.wait_for_timeout(500)
-        editor.fill(text)
+        grid = page.locator(".dvn-scroller")
+        place = {"x": 30, "y": 50}
+        grid.hover(position=place)
+        settle(page)
+        grid.dblclick(position=place)
+        page.locator("#portal textarea").fill(text)
         assert download(page, "Both") == f"first {text}".encode()
 
 

@@ -5,7 +5,18 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import STREAMLIT, choose, download, open_page, serving, settle, tick
+from tests.browser.driver import (
+    STREAMLIT,
+    choose,
+    download,
+    new_tab,
+    open_page,
+    serving,
+    settle,
+    tick,
+    type_in_cell,
+    visit,
+)
 from tests.browser.menu import go_to
 from tests.support import ROOT, word_text
 
@@ -20,18 +31,22 @@ def answer(page):
 
 def press(page, *keys):
     for key in keys:
-        page.wait_for_timeout(150)
         page.keyboard.press(key)
 
 
 def select(page, row, column):
     """By keyboard alone: the table is the next stop after the choice of interval."""
+    settle(page)
+    expect(page.locator("#glide-cell-1-0").first).to_be_attached()
     page.get_by_role("combobox", name="Interval").focus()
     for _ in range(12):
         press(page, "Tab")
         if page.evaluate("document.activeElement.closest('canvas') !== null"):
             break
+    settle(page)
     press(page, "Control+ArrowLeft", "Control+ArrowUp", *["ArrowDown"] * row, *["ArrowRight"] * column)
+    # The first column holds the rows' tick boxes.
+    expect(page.locator(f"#glide-cell-{column + 1}-{row}").first).to_be_focused()
 
 
 def begin_typing(page, row, column, text):
@@ -39,8 +54,7 @@ def begin_typing(page, row, column, text):
     # Once the mouse has left Streamlit's table, it ignores the arrow keys until the mouse is back.
     page.locator(".dvn-scroller").first.hover(position={"x": 90, "y": 55})
     select(page, row, column)
-    press(page, *text)
-    expect(page.locator("#portal textarea")).to_have_value(text)
+    type_in_cell(page, text)
 
 
 def click(page, button):
@@ -77,6 +91,20 @@ def test_a_score_is_read_as_it_was_typed(browser, server, typed):
     expect(page.get_by_test_id("stTable").first).to_contain_text(
         re.compile(r"Reaction time\s*lower\s*unchanged\s*0\.56\s*0\.55")
     )
+
+
+def test_fast_typing_on_a_slow_computer_loses_no_key(browser, server):
+    """In a new window, which has yet to fetch the script that opens a cell."""
+    page = visit(new_tab(browser), f"{server}/reliable_change")
+    select(page, 0, RETEST - 1)
+    tools = page.context.new_cdp_session(page)
+    tools.send("Emulation.setCPUThrottlingRate", {"rate": 6})
+    keys = [*"80", "Tab", *"819", "Backspace", "Enter", *"73", "Enter", "ArrowLeft", "ArrowUp", *"70.5"]
+    press(page, *keys)
+    tools.send("Emulation.setCPUThrottlingRate", {"rate": 1})
+    tests = pd.read_excel(io.BytesIO(download(page, "Workbook")), "Tests", engine="openpyxl")
+    assert list(tests["baseline"][:2]) == [80, 70.5]
+    assert list(tests["retest"][:2]) == [81, 73]
 
 
 def test_every_download_holds_the_cell_that_was_being_typed(browser, server):

@@ -76,4 +76,4 @@ def test_from_a_long_file_with_three_follow_ups_to_one_report(browser, server):
     load_choices(page, saved)
     upload(page, "trial.csv", data)
     expect(answer(page)).to_have_text(sentence)
-    expect(page.get_by_role("tab", name="Visit 3")).to_be_visible()
+    expect(page.get_by_role("tab", name="At “week 12”")).to_be_visible()

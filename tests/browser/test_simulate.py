@@ -56,7 +56,6 @@ def test_the_charts_and_the_sentence_follow_a_drag_and_hold_still(browser, serve
         assert seen["redraws"] >= 6 and seen["sentences"] >= 3 and seen["faults"] == {}
         share = float(slider(page, "Proportion improved").input_value())
         expect(answer(page)).to_contain_text(f"With {share:.0%} improved")
-        page.wait_for_timeout(1000)
         settle(page)
     assert page.evaluate("history.length") == entries
     assert download(page, "Save figure", "png").startswith(b"\x89PNG")
@@ -75,7 +74,7 @@ def test_marks_moved_during_a_drag_lie_where_plotly_then_draws_them(browser, ser
     page.mouse.move(box["x"] + 0.65 * box["width"], box["y"] + box["height"] / 2)
     page.mouse.down()
     expect(answer(page)).to_contain_text("The genuine MIC is 20.")
-    page.wait_for_timeout(1000)
+    settle(page)
     charted(page, 15)
     moved = page.evaluate(outlines)
     page.mouse.up()
@@ -87,10 +86,12 @@ def test_slider_charts_and_link_agree_after_quick_taps_on_a_slow_network(browser
     with delayed(server, 0.2) as slow:
         page = open_page(browser, f"{slow}/simulate")
         choose_preset(page, "Most patients improve")
-        for pause, value in ((0, 17.5), (120, 20), (250, 22.5)):
+        # Each tap follows the last at once, or when the server has begun to answer, or when it has just finished.
+        stages = ["asked for", "started", "finished"]
+        for awaited, value in ((stages, 17.5), (stages[1:], 20), (stages[2:], 22.5)):
             for _ in range(5):
                 slider(page, "Genuine MIC").press("ArrowRight")
-                page.wait_for_timeout(pause)
+                page.wait_for_function("stages => stages.includes(stageOfRun())", arg=awaited)
             agree_on_gmic(page, value)
         choose_preset(page, "Few improve")
         expect(page).to_have_url(f"{slow}/simulate?proportion=0.15")
@@ -100,7 +101,7 @@ def test_slider_charts_and_link_agree_after_quick_taps_on_a_slow_network(browser
         slider(page, "Ceiling").press("End")
         agree_on_gmic(page, 30)
         expect(page).to_have_url(f"{slow}/simulate?proportion=0.15&gmic=30")
-        page.context.close()
+        page.goto("about:blank")
 
 
 def test_a_presets_link_holds_the_controls_that_are_hidden(browser, server):
@@ -165,9 +166,9 @@ def test_a_drag_outlives_a_cut_connection(browser, server):
         with slow.cut():
             page.mouse.move(box["x"] + box["width"] + 20, box["y"] + box["height"] / 2, steps=5)
             page.mouse.up()
-            page.wait_for_timeout(500)
+            expect(page.get_by_test_id("stApp")).not_to_have_attribute("data-test-connection-state", "CONNECTED")
         agree_on_gmic(page, 30)
-        page.context.close()
+        page.goto("about:blank")
 
 
 def test_the_first_preset_after_a_restart_counts(browser, server, tmp_path):
@@ -181,7 +182,7 @@ def test_the_first_preset_after_a_restart_counts(browser, server, tmp_path):
         agree_on_gmic(page, 29.5)
         choose_preset(page, "Few improve")
         expect(page).to_have_url(f"{address}/simulate?proportion=0.15")
-        page.context.close()
+        page.goto("about:blank")
 
 
 def test_leaving_at_once_keeps_the_end_of_a_drag(browser, server):
@@ -195,7 +196,7 @@ def test_leaving_at_once_keeps_the_end_of_a_drag(browser, server):
         go_to(page, "Home")
         go_to(page, "Simulate a study")
         agree_on_gmic(page, 30)
-        page.context.close()
+        page.goto("about:blank")
 
 
 def test_back_after_send_and_a_reload_opens_the_settings(browser, server):
@@ -273,7 +274,7 @@ def test_from_an_upload_to_the_grant_paragraph_and_what_if(browser, server):
     expect(answer(page)).to_contain_text("The genuine MIC is a fall of")
     slider(page, "Proportion improved").press("Home")
     expect(answer(page)).to_contain_text("With 5% improved")
-    page.wait_for_timeout(600)
+    settle(page)
     assert page.url == f"{server}/simulate"
     page.get_by_role("button", name="Make a link").first.click()
     expect(page).to_have_url(re.compile("n=112"))
@@ -299,4 +300,4 @@ def test_a_frame_that_was_sent_ahead_is_what_the_page_draws_on_release(browser, 
         agree_on_gmic(page, 30)
         expect(page.locator(".text-ahead")).to_have_count(0)
         assert (answer(page).inner_text(), table.inner_text()) == ahead
-        page.context.close()
+        page.goto("about:blank")

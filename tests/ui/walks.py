@@ -6,9 +6,6 @@ Set WALK_SEEDS to a range, such as 0-40, to try more walks than the few that alw
 import copy
 import os
 from dataclasses import dataclass, field
-from unittest.mock import patch
-
-from streamlit.components.v2.component_manager import BidiComponentManager
 
 from mic_core.reports.blocks import Chart, TableBlock
 from mic_core.ui import result
@@ -26,9 +23,7 @@ class Typist(Visit):
     def __init__(self, page, **open_tabs):
         self.open_tabs = open_tabs
         self.edits = {}
-        # Each new session would search every installed package for components, which takes longer than its runs.
-        with patch.object(BidiComponentManager, "discover_and_register_components"):
-            super().__init__(page)
+        super().__init__(page)
 
     def run(self):
         for key, name in self.open_tabs.items():
