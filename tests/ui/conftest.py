@@ -5,15 +5,12 @@ import pytest
 import streamlit as st
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.runtime.pages_manager import PagesManager
-from streamlit.runtime.scriptrunner.script_cache import ScriptCache
-from streamlit.testing.v1 import AppTest, app_test, local_script_runner
+from streamlit.testing.v1 import AppTest
 
 from mic_core.reports.render.figures import to_image
 from mic_core.ui import faults, show
 from mic_core.ui.forms import fields
 from tests.support import ROOT
-
-_SCRIPTS = ScriptCache()
 
 
 class Visit:
@@ -109,22 +106,12 @@ class Visit:
         return " ".join([element.value for kind in kinds for element in getattr(self.app, kind)] + tables)
 
 
-def _await_run(runner, timeout, poll=local_script_runner.require_widgets_deltas):
-    runner._script_thread.join(timeout)
-    if not runner.script_stopped():
-        poll(runner, 0)  # Stops the run, and raises Streamlit's own error.
-
-
 @pytest.fixture
 def visit(monkeypatch):
     # AppTest would otherwise skip app.py. The browser tests cover the cold start that this hides.
     monkeypatch.setattr(PagesManager, "is_pages_directory_enabled", False)
     # Each new session would search every installed package for components, which takes longer than its runs.
     monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
-    # Each run would compile its page again, and ask a thousand times a second whether that has finished.
-    monkeypatch.setattr(app_test, "ScriptCache", lambda: _SCRIPTS)
-    monkeypatch.setattr(local_script_runner, "ScriptCache", lambda: _SCRIPTS)
-    monkeypatch.setattr(local_script_runner, "require_widgets_deltas", _await_run)
     return Visit
 
 
