@@ -104,6 +104,11 @@ function keepSelection(event) {
   if (isWithin && gaining.matches('td[aria-selected="true"]')) event.stopPropagation();
 }
 
+// The table ignores the arrow keys once the mouse has left it, so it hears of that only after the keys that came first.
+function hideMouse(event) {
+  if (catchingUp) event.stopPropagation();
+}
+
 async function hold(event) {
   const editing = catchingUp || sending || document.querySelector(CELL);
   if (held || !event.isTrusted || !editing || event.target.closest(`${CELL}, ${TABLE}`)) return;
@@ -129,6 +134,7 @@ export default function () {
   listening = true;
   addEventListener("keydown", keepInOrder, true);
   for (const kind of ["focusin", "focusout"]) addEventListener(kind, keepSelection, true);
+  for (const kind of ["pointermove", "mousemove"]) addEventListener(kind, hideMouse, true);
   addEventListener("pointerdown", hold, true);
   for (const kind of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) addEventListener(kind, swallow, true);
 }
