@@ -85,7 +85,7 @@ def _shared_words(names: Sequence[str]) -> str:
 def _score_name(spec: StudySpec, same_score: Sequence[StudySpec]) -> str:
     """The user's name, or else what the score's columns have in common."""
     columns = [_without_visit(other, column) for other in same_score for column in other.columns]
-    name = spec.instrument or _shared_words(columns) or columns[0]
+    name = spec.instrument or _shared_words(columns) or f"Score ({columns[0]})"
     return f"{name}, in percent" if spec.change_as == "percent" else name
 
 

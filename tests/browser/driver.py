@@ -23,6 +23,20 @@ FLAGS = [
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
 ]
 
+MENUS = {
+    "More downloads": (
+        "Workbook",
+        "Results as CSV",
+        "List of patients",
+        "Save choices",
+        "Save the list",
+        "Python script",
+    ),
+    "Next steps": ("Keep this result", "Add a follow-up", "Count responders", "Plan a larger study", "What if"),
+    "More for the table": ("Start empty", "Download these norms"),
+}
+"""The buttons that the tests use, by the menu that holds them."""
+
 _spare_tabs = []
 
 expect.set_options(timeout=TIME_LIMIT_MS)
@@ -120,6 +134,20 @@ def answer(page):
     return page.locator("h3").first
 
 
+def press_button(page, name):
+    """Through its menu, if it has one. This waits for nothing, so an edit may still be on its way."""
+    button = page.get_by_role("button", name=name).first
+    for menu, names in MENUS.items():
+        if name in names and not button.is_visible():
+            page.get_by_role("button", name=menu).first.click()
+    button.click()
+
+
+def click(page, name):
+    press_button(page, name)
+    settle(page)
+
+
 def choose(page, option, group):
     page.get_by_role("radiogroup", name=group).get_by_text(option, exact=True).click()
     settle(page)
@@ -133,6 +161,9 @@ def tick(page, answer):
 
 def pick(page, label, option):
     box = page.get_by_role("combobox", name=label).first
+    # A list closes when the page scrolls, so the scrolling has to end first.
+    box.evaluate("box => box.scrollIntoView({block: 'nearest'})")
+    settle(page)
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option, exact=True).click()
@@ -160,7 +191,7 @@ def upload(page, name, data):
 
 def download(page, button, kind=""):
     """Click a button without finishing any edit first, and save the file that its dialog offers."""
-    page.get_by_role("button", name=button).first.click()
+    press_button(page, button)
     save = page.get_by_role("dialog").get_by_role("button", name=f"Save the .{kind}").first
     expect(save).to_be_visible()
     settle(page)

@@ -14,6 +14,7 @@ from tests.browser.driver import (
     STREAMLIT,
     answer,
     choose,
+    click,
     download,
     load_choices,
     open_page,
@@ -59,11 +60,6 @@ def analysed(browser, server, data):
     return page
 
 
-def click(page, name):
-    page.get_by_role("button", name=name).first.click()
-    settle(page)
-
-
 def test_each_kind_of_file_holds_an_edit_that_was_not_finished(browser, server, tmp_path):
     page = analysed(browser, server, csv(STUDY))
     page.get_by_text("More about the anchor").click()
@@ -97,7 +93,7 @@ def test_each_kind_of_file_holds_an_edit_that_was_not_finished(browser, server, 
     printed = subprocess.check_output([sys.executable, "mic_analysis.py"], cwd=tmp_path, env=environment).decode()
     assert answer(page).inner_text() in printed and on_page(mic) in printed
 
-    page.get_by_text("More about the score").click()
+    page.get_by_text("Names in the report").click()
     page.get_by_role("textbox", name="Unit").fill("furlongs")
     assert b"furlongs" in download(page, "Save figure", "svg")
 
@@ -116,37 +112,30 @@ def test_saved_choices_outlast_the_server(browser, knees, tmp_path):
             expect(page.get_by_text(words).first).to_be_visible()
 
 
-def test_three_kept_results_come_back_in_one_report(browser, server, knees):
+def test_two_scores_by_two_anchors_come_back_in_one_report(browser, server, knees):
     data, _, mic = knees
-    page, sentences = analysed(browser, server, data), []
-    page.get_by_text("More about the score").click()
-
-    def keep(instrument):
-        page.get_by_role("textbox", name="Name of the instrument").fill(instrument)
-        click(page, "Keep this result")
-        expect(page.get_by_text(f"Kept results ({len(sentences) + 1})")).to_be_visible()
-        sentences.append(answer(page).inner_text())
-
+    page = analysed(browser, server, data)
     tick(page, "1")
-    keep("Oxford Knee Score")
-    choose(page, "A state at follow-up", "Find the threshold for")
-    tick(page, "1")
-    keep("Oxford Knee Score")
-    choose(page, "Improvement", "Find the threshold for")
-    for label, column in zip(("Baseline score", "Follow-up score"), UTILITY, strict=True):
-        pick(page, label, column)
+    click(page, "Next steps")
+    click(page, "Add a score")
+    pick(page, "Baseline score", UTILITY[0])
     choose(page, "Higher is better", "Which way is better?")
-    keep("EQ-5D")
-    page.get_by_text("Kept results (3)").click()
-    saved = download(page, "Save the list")
+    if (no_rule := page.get_by_role("button", name="No, there was no such rule")).count():
+        no_rule.first.click()
+    click(page, "Add an anchor")
+    pick(page, "Anchor", "Post-Op Q Satisfaction")
+    tick(page, "1")
+    page.get_by_text("All results (4)").click()
+    expect(page.get_by_role("button", name="Drop")).to_have_count(4)
+    sentence, saved = answer(page).inner_text(), download(page, "Save the list")
 
     page.reload()
     upload(page, "knees.csv", data)
     expect(page.get_by_text("Say whether higher or lower")).to_be_visible()
     load_choices(page, saved)
-    expect(page.get_by_role("button", name="Reopen")).to_have_count(3)
+    expect(answer(page)).to_have_text(sentence)
     report = word_text(download(page, "Word report"))
-    assert len(set(sentences)) == 3 and all(words in report for words in (*sentences, "EQ-5D", mic))
+    assert sentence in report and f"\n{mic.removeprefix('a rise of ')} (" in report
 
 
 def test_the_chip_closes_the_file_and_a_corrected_one_keeps_the_choices(browser, server):
@@ -177,8 +166,11 @@ def test_a_choice_and_its_effect_are_seen_together(browser, server):
     for element in (field, answer(page)):
         expect(element).to_be_in_viewport(ratio=0.9)
 
+    for element in (page.get_by_test_id("stPlotlyChart").first, page.get_by_role("button", name="Word report").first):
+        expect(element).to_be_in_viewport(ratio=1)
+
     page.set_viewport_size({"width": 390, "height": 844})
-    expect(page.get_by_text("Completely recovered (n=83, change")).to_be_visible()
+    expect(page.get_by_text("Completely recovered (n=59, change")).to_be_visible()
     page.wait_for_function("(main => main.scrollWidth <= 390)(document.querySelector('[data-testid=stMain]'))")
 
 
@@ -198,12 +190,11 @@ def test_escape_keeps_a_choice_and_a_double_click_removes_one_result(browser, se
         page.get_by_role("textbox", name="Score reliability").fill(reliability)
         page.keyboard.press("Enter")
         settle(page)
-        page.get_by_role("button", name="Keep this result").click()
-        settle(page)
-    page.get_by_text("Kept results (3)").click()
+        click(page, "Keep this result")
+    page.get_by_text("All results (3)").click()
     settle(page)
-    box = page.get_by_role("button", name="Remove", exact=True).first.bounding_box()
+    box = page.get_by_role("button", name="Drop", exact=True).first.bounding_box()
     for _ in range(2):
         page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         settle(page)
-    expect(page.get_by_text("Kept results (2)")).to_be_visible()
+    expect(page.get_by_text("All results (2)")).to_be_visible()

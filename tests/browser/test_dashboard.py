@@ -5,7 +5,20 @@ from playwright.sync_api import expect
 import mic_core as mc
 from mic_core import examples
 from mic_core.ui.frame import PAGES
-from tests.browser.driver import STREAMLIT, answer, choose, download, open_page, serving, settle, tick, upload
+from tests.browser.driver import (
+    STREAMLIT,
+    answer,
+    choose,
+    click,
+    download,
+    new_tab,
+    open_page,
+    serving,
+    settle,
+    tick,
+    upload,
+    visit,
+)
 from tests.browser.menu import go_to
 from tests.support import BACK_PAIN, IMPROVED, ROOT, SIMULATED, simulated, word_text
 from tests.ui.analysing import first_sentence
@@ -36,14 +49,15 @@ def test_no_page_asks_another_host_even_for_a_column_named_like_an_image(browser
     upload(page, "**a**.csv", study.rename(columns={"improved": f"anchor {image}"}).to_csv(index=False).encode())
     choose(page, "Higher is better", "Which way is better?")
     tick(page, "![x]")
-    expect(page.get_by_text(f"who answered “{image}”")).to_be_visible()
+    expect(page.get_by_text(f"who answered “{image}”").first).to_be_visible()
     page.get_by_text("More about the anchor").click()
-    page.get_by_role("button", name="Keep this result").click()
+    click(page, "Keep this result")
+    page.keyboard.press("Escape")
     for name in ("Patients and anchor", "Appendix", "Methods"):
         page.get_by_role("tab", name=name).click()
         settle(page)
-    page.get_by_text("Kept results (1)").click()
-    expect(page.get_by_role("button", name="Reopen")).to_be_visible()
+    page.get_by_text("All results (1)").click()
+    expect(page.get_by_role("button", name="Drop")).to_be_visible()
     settle(page)
     for title in PAGES.values():
         go_to(page, title)
@@ -75,7 +89,9 @@ def test_an_upload_is_not_written_to_disk_logged_or_put_in_the_url(browser, tmp_
 
 def test_ten_visitors_each_see_their_own_results(browser, server):
     studies = [simulated(seed, n=200 + seed, gmic=10 + 3 * seed, floor=0) for seed in range(10)]
-    pages = [open_page(browser, f"{server}/analyse") for _ in studies]
+    # Each tab is a visitor to the server. In one window they share the compiled scripts.
+    window = new_tab(browser).context
+    pages = [visit(window.new_page(), f"{server}/analyse") for _ in studies]
     for page, study in zip(pages, studies, strict=True):
         expect(page.get_by_text("study.csv")).to_have_count(0)
         upload(page, "study.csv", study.to_csv(index=False).encode())

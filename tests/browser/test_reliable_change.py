@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.driver import (
     STREAMLIT,
     choose,
+    click,
     download,
     new_tab,
     open_page,
@@ -55,11 +56,6 @@ def begin_typing(page, row, column, text):
     page.locator(".dvn-scroller").first.hover(position={"x": 90, "y": 55})
     select(page, row, column)
     type_in_cell(page, text)
-
-
-def click(page, button):
-    page.get_by_role("button", name=button).first.click()
-    settle(page)
 
 
 def test_typing_changes_the_answer_and_survives_a_change_of_page(browser, server):

@@ -5,7 +5,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from mic_core.examples import TRIAL
-from tests.browser.driver import answer, choose, download, load_choices, open_page, pick, settle, upload
+from tests.browser.driver import answer, choose, download, load_choices, open_page, pick, press_button, settle, upload
 from tests.browser.menu import go_to
 from tests.support import word_text
 from tests.trial.support import FROM_R
@@ -27,7 +27,7 @@ def test_from_an_uploaded_trial_to_a_report_straight_from_an_unfinished_edit(bro
     threshold.fill("10")
     report = word_text(download(page, "Word report"))
     low, high = FROM_R["complete"]["difference"]
-    assert f"(95% interval {100 * low:.1f} to {100 * high:.1f})" in report
+    assert f"(95% CI {100 * low:.1f} to {100 * high:.1f})" in report
     assert page.locator("h3").inner_text().strip() in report
 
     go_to(page, "Home")
@@ -38,7 +38,7 @@ def test_from_an_uploaded_trial_to_a_report_straight_from_an_unfinished_edit(bro
 def test_a_threshold_is_sent_from_a_study(browser, server):
     page = open_page(browser, f"{server}/analyse")
     page.get_by_role("button", name="Back pain example").first.click()
-    page.get_by_role("button", name="Count responders").first.click()
+    press_button(page, "Count responders")
     expect(page.get_by_text("Your threshold is ready")).to_be_visible()
     page.get_by_role("button", name="Example trial").first.click()
     expect(page.get_by_text("Across the threshold's own interval")).to_be_visible()
@@ -69,7 +69,7 @@ def test_from_a_long_file_with_three_follow_ups_to_one_report(browser, server):
     page.get_by_role("heading", name="Count responders").click()
     expect(answer(page)).to_contain_text("At “week 12”, a fall of 25% or more")
     text = word_text(download(page, "Word report"))
-    assert re.search("Each visit was analysed alone.*At “week 4”.*At “week 8”.*At “week 12”", text, re.S)
+    assert re.search("Each was analysed alone.*At “week 4”.*At “week 8”.*At “week 12”", text, re.S)
     sentence, saved = answer(page).inner_text(), download(page, "Save the list")
 
     page = open_page(browser, f"{server}/responders")

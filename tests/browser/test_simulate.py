@@ -9,7 +9,7 @@ import mic_core as mc
 from mic_core.ui.frame import PAGES
 from mic_core.ui.lessons.steps import LESSONS
 from tests.browser.dragging import drag
-from tests.browser.driver import STREAMLIT, choose, download, open_page, serving, settle, tick, upload
+from tests.browser.driver import STREAMLIT, choose, download, open_page, press_button, serving, settle, tick, upload
 from tests.browser.menu import go_to
 from tests.browser.proxy import delayed
 from tests.simulation.test_pilot import PAIN
@@ -261,16 +261,20 @@ def test_from_an_upload_to_the_grant_paragraph_and_what_if(browser, server):
     upload(page, "pilot.csv", pilot.to_csv(index=False).encode())
     choose(page, "Lower is better", "Which way is better?")
     tick(page, "Much better")
-    page.get_by_role("button", name="Plan a larger study").first.click()
+    press_button(page, "Plan a larger study")
     page.get_by_role("textbox", name="Dropout").fill("20%")
     answer(page).click()
-    expect(page.locator("pre")).to_contain_text(re.compile("pilot study with 112 patients.*20% dropout"))
+    expect(page.get_by_text(re.compile("pilot study with 112 patients.*20% dropout"))).to_be_visible()
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.get_by_role("button", name="Copy the paragraph").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert re.search(r"pilot study with 112.*\[1\] Terluin", page.evaluate("navigator.clipboard.readText()"), re.S)
     page.get_by_role("tab", name="A two-arm trial").click()
     page.get_by_role("textbox", name="Difference to detect").fill("1,5")
     page.get_by_role("textbox", name="Power").click()
-    expect(page.locator("pre")).to_contain_text(re.compile("difference of 1.50 points.*20% dropout"))
+    expect(page.get_by_text(re.compile("difference of 1.50 points.*20% dropout")).last).to_be_visible()
     page.get_by_role("button", name="Back to the result").first.click()
-    page.get_by_role("button", name="What if").first.click()
+    press_button(page, "What if")
     expect(answer(page)).to_contain_text("The genuine MIC is a fall of")
     slider(page, "Proportion improved").press("Home")
     expect(answer(page)).to_contain_text("With 5% improved")

@@ -139,13 +139,13 @@ def _entry(upload: Upload, spec: StudySpec, title: str) -> None:
     def put_back() -> None:
         draft.kept[:] = [other for other in draft.listed if other == spec or other in draft.kept]
 
-    is_kept = spec in draft.kept
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-        st.button(title, key=f"{key} open", on_click=open_it, disabled=not is_kept, width="stretch")
-        if is_kept:
-            st.button("Drop", key=f"{key} drop", help="Leave it out of the report.", on_click=drop, width=64)
+        if spec in draft.kept:
+            st.button(title, key=f"{key} open", on_click=open_it, width="stretch")
+            st.button("Drop", key=f"{key} drop", on_click=drop, width=76)
         else:
-            st.button("Undo", key=f"{key} undo", help="Put it back.", on_click=put_back, width=64)
+            st.button(f"Undo: ~~{title}~~", key=f"{key} undo", on_click=put_back, width="stretch")
+            st.button("Out", key=f"{key} dropped", disabled=True, width=76)
 
 
 def _label_field(draft: Draft, label: str, labelled: list[StudySpec]) -> None:

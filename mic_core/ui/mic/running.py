@@ -26,10 +26,11 @@ def result_of(upload: Upload, table: Table, spec: Spec) -> MicResult:
     outcomes: dict[Spec, MicResult | InputError] = state.remember(
         "study results", (table.digest, table.name), lambda _: {}
     )
-    if spec not in outcomes:
-        for other in set(outcomes).difference(for_file(kept, table) for kept in upload.draft.kept):
-            del outcomes[other]
-        with state.progress_bar("Analysing…") as progress:
+    # The bar's place is taken on every run. Otherwise all that follows would move, which closes an open menu.
+    with state.progress_bar("Analysing…") as progress:
+        if spec not in outcomes:
+            for other in set(outcomes).difference(for_file(kept, table) for kept in upload.draft.kept):
+                del outcomes[other]
             try:
                 assert isinstance(spec, StudySpec)
                 outcomes[spec] = run(spec, _read_for(upload, table, spec), progress)
