@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from mic_core.errors import InputError, Remedy, listed, plain
+from mic_core.reports.glossary import ANCHOR, ANCHOR_RELIABILITY
 from mic_core.reports.mic.charts import reliability_plot
 from mic_core.reports.mic.findings import explain
 from mic_core.reports.mic.tables import estimates_table
@@ -27,13 +28,16 @@ _FIELDS = {
     "mic": ("Published MIC", "As follow-up minus baseline, so negative for a fall."),
     "sd_change": ("SD of change", "In all patients together, not in one group."),
     "proportion": ("Proportion changed", "The share who improved (or deteriorated): 0.68 or 68%."),
-    "correlation": ("Correlation with anchor", "Point-biserial, of change with the two-group anchor."),
+    "correlation": (
+        "Correlation with anchor",
+        f"Point-biserial, of change with the two-group anchor. {ANCHOR.name}: {ANCHOR.definition}",
+    ),
     "mean_changed": ("Mean of changed", "The mean change of those who improved (or deteriorated)."),
     "mean_others": ("Mean of others", "The mean change of all the other patients."),
     "auc": ("AUC", "The area under the ROC curve, from 0.5 to 1."),
     "anchor_reliability": (
         "Anchor reliability",
-        "From 0 to 1: how much of the rating is signal. Real anchors have about 0.3 to 0.7. Empty if unknown.",
+        f"{ANCHOR_RELIABILITY.definition} Real anchors have about 0.3 to 0.7. Empty if unknown.",
     ),
 }
 _SOURCES = {"correlation": "Correlation", "means": "Group means", "auc": "AUC"}

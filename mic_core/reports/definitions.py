@@ -1,0 +1,28 @@
+"""Define each term of a document where it first appears."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from mic_core.reports.blocks import Block, Section, Text
+from mic_core.reports.glossary import GLOSSARY, Term
+
+_USERS_WORDS = re.compile("“[^”]*”")
+
+
+def with_definitions(sections: Sequence[Section]) -> list[Section]:
+    """The same sections, with a note after the first paragraph that uses each term."""
+    undefined = [term for term in GLOSSARY if term.pattern]
+    return [Section(section.title, list(_with_notes(section.blocks, undefined))) for section in sections]
+
+
+def _with_notes(blocks: Sequence[Block], undefined: list[Term]) -> Iterator[Block]:
+    """Takes each term that it defines out of `undefined`."""
+    for block in blocks:
+        yield block
+        # A note would part a heading or the answer from its text, or break a list.
+        if not isinstance(block, Text) or block.role not in ("body", "warning"):
+            continue
+        our_words = _USERS_WORDS.sub("", f"{block.lead} {block.text}")
+        for term in [term for term in undefined if re.search(term.pattern, our_words)]:
+            undefined.remove(term)
+            yield Text(term.definition, "note", f"{term.name}.")

@@ -1,0 +1,116 @@
+"""The product's terms, each defined once for the pages, the Word reports and the manual."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Term:
+    """A word of the field, in words for a clinician."""
+
+    name: str
+    definition: str
+    pattern: str = ""
+    """How running text spells it. A report defines only the terms that have one."""
+
+
+ADJUSTED_MIC = Term(
+    "Adjusted MIC",
+    "The predictive MIC, corrected for the proportion of patients who changed. The 2017 formula assumes that patients "
+    "rate their change without error. The 2022 formula allows for error, but needs the anchor's reliability.",
+)
+ANCHOR = Term(
+    "Anchor",
+    "A separate rating that says who has changed, or who is well, such as a patient's answer to the question: "
+    "how are you now, compared with before treatment?",
+    r"\b[Aa]nchors?\b",
+)
+ANCHOR_RELIABILITY = Term(
+    "Anchor reliability",
+    "How much of the variation in the anchor's ratings is not noise, from 0 to 1. At 1, patients judge without error.",
+    r"\b[Aa]nchor(?:'s|s')? reliability",
+)
+BASE_RATE = Term(
+    "Base rate",
+    "The proportion of healthy people who show a result by chance alone, such as a decline on one test of five.",
+    r"\b[Bb]ase rates?\b",
+)
+CONFIDENCE_INTERVAL = Term(
+    "Confidence interval (CI)",
+    "The range of values that fit the data. Of many such 95% intervals, 95 in 100 hold the true value.",
+)
+GENUINE_MIC = Term(
+    "Genuine MIC",
+    "The mean of the patients' own thresholds for an important change. Every method tries to estimate it, and only a "
+    "simulation knows it.",
+    r"\b[Gg]enuine MIC",
+)
+LOG_ODDS = Term(
+    "Log-odds",
+    "A proportion p on another scale: ln(p / (1 − p)). It is 0 when half of the patients changed.",
+    r"\b[Ll]og-odds",
+)
+MIC = Term(
+    "Minimal important change (MIC)",
+    "The smallest change in a score that patients, on average, find important. It is also called the minimal "
+    "clinically important difference (MCID) or the minimal important difference (MID).",
+)
+MODEL_BASED_MIC = Term(
+    "Model-based MIC",
+    "An estimate from a model of both visits' scores and the anchor, which allows for error in each and for "
+    "present-state bias. It is this software's own adaptation, and is not peer reviewed.",
+)
+PREDICTIVE_MIC = Term(
+    "Predictive MIC",
+    "The change that is as likely in the changed group as in the others, by logistic regression. It is biased unless "
+    "about half of the patients changed.",
+)
+PRESENT_STATE_BIAS = Term(
+    "Present-state bias",
+    "The tendency to rate how one feels now, when asked how much one has changed. At 0 patients rate only their "
+    "change, and at 1 only their present state.",
+    r"\b[Pp]resent-state bias",
+)
+RELIABLE_CHANGE = Term(
+    "Reliable change",
+    "A change in one person's score that is larger than measurement error is likely to produce. It need not be an "
+    "important one.",
+    r"\b[Rr]eliable changes?\b",
+)
+RESPONDER = Term(
+    "Responder",
+    "A patient whose change, or whose score at follow-up, reaches a chosen threshold.",
+)
+ROC_MIC = Term(
+    "ROC MIC",
+    "The cutoff that best separates the changed group from the others on a receiver operating characteristic (ROC) "
+    "curve. It has the predictive MIC's bias, and is less precise.",
+)
+SCORE_RELIABILITY = Term(
+    "Score reliability",
+    "How much of the variation between people's scores is not measurement error, from 0 to 1. A test-retest "
+    "correlation in stable people estimates it.",
+    r"\b[Ss]core(?:'s)? reliability",
+)
+
+GLOSSARY = (
+    ADJUSTED_MIC,
+    ANCHOR,
+    ANCHOR_RELIABILITY,
+    BASE_RATE,
+    CONFIDENCE_INTERVAL,
+    GENUINE_MIC,
+    LOG_ODDS,
+    MIC,
+    MODEL_BASED_MIC,
+    PREDICTIVE_MIC,
+    PRESENT_STATE_BIAS,
+    RELIABLE_CHANGE,
+    RESPONDER,
+    ROC_MIC,
+    SCORE_RELIABILITY,
+)
+
+
+def glossary_markdown() -> str:
+    """A paragraph for each term."""
+    return "\n\n".join(f"**{term.name}.** {term.definition}" for term in GLOSSARY)
