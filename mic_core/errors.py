@@ -77,6 +77,11 @@ def quoted(value: object, longest: int | None = 80) -> str:
     return f"“{contained(text)}”"
 
 
+def count_of(count: int, one: str, many: str | None = None) -> str:
+    """A count with the words that agree with it: "1 row" and "2 rows", or "1 is" and "2 are"."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
 def listed(words: Iterable[str], *, most: int = 6, last: str = "and") -> str:
     """Join words as a sentence does, counting those past `most`."""
     parts = list(words)

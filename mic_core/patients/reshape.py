@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mic_core.errors import InputError, Remedy, listed, plain, quoted
+from mic_core.errors import InputError, Remedy, count_of, listed, plain, quoted
 from mic_core.patients.filters import matching_rows, rows_of_chosen_patients, value_per_patient, varies_within
 from mic_core.patients.ids import (
     RESHAPED_IDS,
@@ -117,7 +117,7 @@ def widen(table: Table, choices: Reshaping) -> Table:
         origin |= dict(zip(names, part.columns, strict=True))
         parts.append(part.set_axis(names, axis=1))
     used = chosen[0] | chosen[1]
-    note = f"Reshaped {received:,} rows to {len(ids):,} people. "
+    note = f"Reshaped {count_of(received, 'row')} to {count_of(len(ids), 'person', 'people')}. "
     note += f"Rows outside the filter: {received - kept.sum():,}. " if where else ""
     note += f"Rows of other visits, or of none: {(kept & ~used).sum():,}. "
     note += f"Rows without an id: {(used & (people < 0)).sum():,}."

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mic_core.errors import contained, quoted
+from mic_core.errors import count_of as count_of
 from mic_core.intervals import Estimate
 
 NOTHING = "–"
@@ -55,10 +56,6 @@ def own_words(text: str) -> str:
     """A name that the user typed, for running text. It gets quotation marks only if it could pass for markup."""
     tidy = " ".join(text.split())
     return tidy if PLAIN_WORDS.fullmatch(tidy) and contained(tidy) == tidy else quoted(tidy)
-
-
-def count_of(count: int, one: str, many: str | None = None) -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ def _items(spec: Spec) -> Iterator[str]:
     needed = "all" if spec.prorate is None else f"at least {percent(spec.prorate)}"
     prorated = "" if spec.prorate is None else ", with gaps prorated"
     count = len(spec.baseline or spec.score)
-    yield f"The score was the {spec.combine} of {count} items, if {needed} were answered{prorated}."
+    yield f"The score was the {spec.combine} of {count_of(count, 'item')}, if {needed} were answered{prorated}."
     if spec.reverse:
         places = {spec.columns.index(name) % count for name in spec.reverse}
         yield f"We reversed {count_of(len(places), 'reverse-keyed item')}."

@@ -5,7 +5,7 @@ from dataclasses import MISSING, dataclass, field, fields, replace
 from typing import Any, ClassVar, Self
 
 from mic_core.checks import check_between, check_choice, check_direction, check_number
-from mic_core.errors import InputError, plain, quoted
+from mic_core.errors import InputError, count_of, plain, quoted
 from mic_core.specs.frozen import EMPTY, FrozenMap, freeze, thaw
 from mic_core.tables.columns import as_list, check_chosen_once
 from mic_core.types import Codes
@@ -97,7 +97,7 @@ class Scoring(Choices):
             raise InputError("Choose either baseline and follow-up columns, or one column that holds the change.")
         if len(self.baseline) != len(self.follow_up):
             raise InputError(
-                f"Baseline has {len(self.baseline)} items and follow-up has {len(self.follow_up)}. "
+                f"Baseline has {count_of(len(self.baseline), 'item')} and follow-up has {len(self.follow_up)}. "
                 "Choose the same items at both visits."
             )
         check_chosen_once(self.columns)

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import numpy as np
 
-from mic_core.errors import InputError, Remedy, listed, quoted
+from mic_core.errors import InputError, Remedy, count_of, listed, quoted
 from mic_core.tables.cells import kind_of
 from mic_core.tables.grid import Column, Grid
 from mic_core.tables.header import Head, names_of
@@ -155,8 +155,8 @@ def _check_widths(layout: RowLayout, grid: Grid, options: Options) -> bool:
         named = reading_remedy("The first cell names the row", "As R writes it, with no header.", row_names=True)
         layout.ask(
             [row],
-            f"Row {row} has {grid.widths[row - 1]} cells, but the header has {width}. A decimal comma or a separator "
-            "inside a value can cause that. Mend the row, or save the file as an Excel workbook.",
+            f"Row {row} has {count_of(grid.widths[row - 1], 'cell')}, but the header has {width}. A decimal comma or a "
+            "separator inside a value can cause that. Mend the row, or save the file as an Excel workbook.",
             "row_names=True if each row starts with its name" if one_more else f"skip_rows=[{row}] to leave it out",
             named if one_more else options.skipping(f"Leave row {row} out", [row]),
         )

@@ -64,9 +64,11 @@ def checks_file(checks: Iterable[Check]) -> pd.DataFrame:
 
 def checks_sentence(checks: Iterable[Check]) -> str:
     verdicts = [check.agrees for check in checks]
+    if verdicts == [True]:
+        return "The published figure agrees with ours."
     if all(verdicts):
         return f"All {len(verdicts)} published figures agree with ours."
-    return f"Of {count_of(len(verdicts), 'published figure')}, {sum(verdicts)} agree with ours."
+    return f"Of {count_of(len(verdicts), 'published figure')}, {count_of(sum(verdicts), 'agrees', 'agree')} with ours."
 
 
 def slopes_sentence(papers: float, ours: float) -> str:

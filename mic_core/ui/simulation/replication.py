@@ -9,6 +9,7 @@ from plotly.graph_objects import Figure
 from mic_core.agreement import Check
 from mic_core.battery import nelson
 from mic_core.battery.base_rates import USUAL_CUTOFFS, base_rate
+from mic_core.errors import count_of
 from mic_core.reports.battery.rate_charts import monte_carlo_plot
 from mic_core.reports.battery.rate_sentences import monte_carlo_sentence
 from mic_core.reports.numbers import percent
@@ -103,8 +104,9 @@ def present_state(seed: int) -> None:
         "present state", seed, lambda progress: present_state_experiment(seed=seed, progress=progress), "Simulating…"
     )
     claims = published.present_state_claims(bias)
+    holding = count_of(sum(claims.values()), "holds", "hold")
     show.answer(
-        f"Of the paper's {len(claims)} claims on present-state bias, {sum(claims.values())} hold in our model.",
+        f"Of the paper's {len(claims)} claims on present-state bias, {holding} in our model.",
         "The paper keeps this simulation in a supplement that we have not seen, so its model may differ from ours, "
         "in which perceived change gains a share of the true baseline. Each point is the mean of 100 samples of the "
         "worked example.",
