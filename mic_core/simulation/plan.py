@@ -48,9 +48,7 @@ class Plan:
     def width_at(self, n: int) -> pd.Series:
         """Each method's width with `n` patients. Beyond the simulated sizes it falls with the square root of n."""
         within = np.clip(check_count(n, "sample size", 10, MAX_PATIENTS), *self.widths.index[[0, -1]])
-        known = np.log(self.widths.where(self.widths > 0))
-        widths = known.apply(lambda column: np.interp(np.log(within), np.log(self.widths.index), column))
-        return np.exp(widths) * np.sqrt(within / n)
+        return self.widths.apply(_width_between_sizes, n=within) * np.sqrt(within / n)
 
     def size_for(self, width: float) -> pd.Series:
         """Patients that each method needs for 95% of its estimates to lie in a range of `width` points.
@@ -62,11 +60,23 @@ class Plan:
         return pd.Series(needed, dtype=float).mask(self.no_estimate)
 
 
+def _width_between_sizes(widths: pd.Series, n: int) -> float:
+    """Interpolate on log scales. A width of 0 has no logarithm, so a method with one is interpolated as it is."""
+    log_sizes = np.log(widths.index)
+    if (widths == 0).any():
+        return float(np.interp(np.log(n), log_sizes, widths))
+    return float(np.exp(np.interp(np.log(n), log_sizes, np.log(widths))))
+
+
 def _size_for(widths: pd.Series, width: float) -> float:
     """Never below the smallest size that gives estimates."""
     known = widths[widths > 0]
     if known.empty or (widths <= width).all():
         return widths.index.min()
+    if widths.iloc[-1] == 0:
+        # An ROC cutoff on a short scale moves in whole steps, so its width falls in jumps and follows no line.
+        last_too_wide = widths.index[widths > width].max()
+        return float(widths.index[widths.index > last_too_wide].min())
     # Widths fall as a power of n, so a local line on log scales evens out simulation noise. The power is about -1/2.
     near = known.iloc[np.argsort(np.abs(np.log(known.to_numpy() / width)))[:4]]
     sizes, excess = np.log(near.index.to_numpy(float)), np.log(near.to_numpy() / width)

@@ -56,3 +56,11 @@ def test_next_leads_through_the_steps_that_links_open(visit, lesson):
         assert page.answer != before or step.slider == "n"
         page.click("Next" if number < len(lesson.steps) else "Leave the lesson")
     assert page.answer == visit(lesson.page).answer
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.page)
+def test_an_answer_shows_only_at_the_position_that_it_is_about(visit, lesson):
+    step = lesson.steps[0]
+    page = visit(lesson.page, lesson="1", answer="true", **{step.slider: str(step.to + 2)})
+    assert not page.app.success
+    assert page.click("Show the answer").app.success[0].value == step.answer

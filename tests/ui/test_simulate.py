@@ -1,11 +1,15 @@
 import numpy as np
+import pandas as pd
 import pytest
 from plotly.graph_objects import Figure
 
+from mic_core.examples import BACK_PAIN
 from mic_core.reports.simulation import charts
+from mic_core.reports.simulation.scale import ScoreScale
 from mic_core.simulation.model import SIMULATED_METHODS, Settings, estimate_sample, simulate
-from mic_core.simulation.plan import plan_study
+from mic_core.simulation.plan import PLANNED_SIZES, Plan, plan_study
 from mic_core.simulation.theory import large_sample, large_sample_curves
+from mic_core.ui.files.opened import OpenFile
 from mic_core.ui.simulation import views
 from mic_core.ui.simulation.controls import FURTHER, MAIN, TABS
 from mic_core.ui.simulation.presets import PRESETS
@@ -192,3 +196,44 @@ def test_frames_are_sent_for_every_position_of_a_thumb(name):
     positions, (low, high) = slider.positions_from(slider.start), slider.track or (slider.low, slider.high)
     assert len(set(positions)) == len(positions) == (len(slider.stops) or round((high - low) / slider.step) + 1)
     assert slider.start in positions
+
+
+@pytest.mark.parametrize(("highest", "step"), [(1, 0.01), (10, 1), (100, 1)])
+def test_scores_at_both_visits_counts_everyone_at_the_top_score(highest, step):
+    sizes = {"baseline_mean": 0.6, "baseline_sd": 0.2, "sd_change": 0.2, "gmic": 0.1, "sd_imic": 0.02}
+    sizes = {name: share * highest for name, share in sizes.items()}
+    patients = simulate(Settings(**sizes, floor=0, ceiling=highest, step=step, proportion=0.7))
+    assert (patients.follow_up == highest).mean() > 0.15
+    chart = charts.scores_plot(patients, ScoreScale(0, highest, step))
+    follow_up = chart.data[-1]
+    assert np.sum(follow_up.y[:-1] * np.diff(follow_up.x) / step) == pytest.approx(1)
+    assert chart.layout.xaxis.range[1] > highest
+
+
+def test_a_plan_keeps_widths_of_zero():
+    widths = pd.DataFrame({"roc": [2, 1, 1, 1, 0, 0, 0]}, PLANNED_SIZES, dtype=float)
+    plan = Plan(widths, pd.Series({"roc": 0.0}))
+    assert [plan.size_for(width)["roc"] for width in (0.4, 1.5, 2)] == [800, 100, 50]
+    assert [plan.width_at(n)["roc"] for n in (200, 1000)] == [1, 0]
+
+
+def test_a_scale_from_1_to_5_works_and_keeps_the_open_tab(visit):
+    page = visit("simulate", view="Behind the scores").tab("further controls", True)
+    page.widget("Lowest score").set_value("1")
+    page.widget("Highest score").set_value("5")
+    page.app.session_state["further controls"] = True
+    assert page.click("Change the scale").answer.startswith("The genuine MIC is 0.6") and not page.errors
+    assert "Each patient has a true change" in page.text
+
+
+def test_what_if_on_deterioration_keeps_the_scores_direction_and_leads_back(visit):
+    worse = ["Slightly worse", "Much worse", "Worse than ever"]
+    others = ["No change", "Slightly improved", "Much improved", "Completely recovered"]
+    spec = BACK_PAIN.spec.replace(direction="deterioration", changed=worse, unchanged=others, subgroup=None)
+    page = visit("analyse")
+    page.app.session_state["upload study"].open_sample(
+        OpenFile("pain.csv", BACK_PAIN.data, about="Synthetic.", spec=spec)
+    )
+    answer = page.run().answer
+    assert "% deteriorated" in page.click("What if").answer and "lower is better" in page.text
+    assert page.go("simulate").click("Back to my study").answer == answer

@@ -19,7 +19,6 @@ from mic_core.simulation.settings import Settings
 from mic_core.simulation.theory import LargeSample
 from mic_core.types import Array, Batch
 
-_GROUPS = (("Improved", CHANGED), ("Not improved", UNCHANGED))
 _HEIGHT = 400
 # Ranges and widths here are in hundredths of the scale, which are the paper's points.
 _CHANGE_RANGE = (-30, 60)
@@ -38,14 +37,22 @@ def _held(values: Any, low: float, high: float, step: float, unit: float = 1) ->
     ]
 
 
+def _groups(scale: ScoreScale) -> tuple[tuple[str, str], ...]:
+    """The name and the colour of the changed group, and of the others."""
+    return (scale.changed.capitalize(), CHANGED), (f"Not {scale.changed}", UNCHANGED)
+
+
 def _truth_line(x: Any, y: Any) -> dict[str, Any]:
     return line(x, y, "Genuine MIC", style.translucent(NEUTRAL, 0.45), width=8)
 
 
 def _bin_edges(low: float, high: float, width: float, scale: ScoreScale) -> Array:
-    """Every bin holds the same number of possible scores."""
+    """Every bin holds the same number of possible scores, and both `low` and `high` lie in a bin."""
     steps = max(round(width * scale.unit / scale.step), 1)
-    return scale.step * (np.arange(np.floor(low / scale.step), high / scale.step + steps, steps) - 0.5)
+    first = np.floor(low / scale.step)
+    last = np.round(high / scale.step)
+    bins = (last - first) // steps + 1
+    return scale.step * (first - 0.5 + steps * np.arange(bins + 1))
 
 
 def _share_axis(scale: ScoreScale, **options: Any) -> dict[str, Any]:
@@ -67,12 +74,13 @@ def density_plot(
     low, high = _held(reach, *_CHANGE_RANGE, 30, scale.unit)
 
     seen = large.improved + large.not_improved > 1e-6
-    traces = [style.area(step * large.change[seen], y[seen], *group) for y, group in zip(shares, _GROUPS, strict=True)]
+    groups = _groups(scale)
+    traces = [style.area(step * large.change[seen], y[seen], *group) for y, group in zip(shares, groups, strict=True)]
     # Beyond the top, because the axis may be held at an earlier range during a drag.
     traces.append(_truth_line([truth] * 2, [0, 4 * top]))
     traces += [method_line([mic] * 2, [0, 4 * top], key) for key, mic in mics.items()]
     edges = _bin_edges(low, high, _BIN, scale)
-    for improved, (_, colour) in zip((True, False), _GROUPS, strict=True):
+    for improved, (_, colour) in zip((True, False), groups, strict=True):
         counts = np.histogram(step * patients.change[patients.improved == improved], edges)[0]
         heights = np.append(counts, 0) / patients.improved.size * step / (edges[1] - edges[0])
         traces.append(line(edges, heights, "", colour, width=1, shape="hv", hoverinfo="skip"))
@@ -91,10 +99,10 @@ def curve_plot(
     """Each method in `curves`, and a dot for its estimate in the sample. A triangle stands for a dot off the scale."""
     methods, position, truth = [key for key in curves if key in PRESENTATION], curves[against], settings.true_mic
     if against == "proportion":
-        now, x = settings.proportion, axis("Proportion improved", range=[0, 1], tickformat=".0%")
+        now, x = settings.proportion, axis(f"Proportion {scale.changed}", range=[0, 1], tickformat=".0%")
     else:
         now = logit(settings.proportion)
-        x = axis("Log-odds of improvement", range=_held([sample.get(against, 0)], -3.5, 3.5, 0.5))
+        x = axis(f"Log-odds of {scale.direction}", range=_held([sample.get(against, 0)], -3.5, 3.5, 0.5))
     furthest = _FURTHEST * scale.unit
     reach = np.clip([curves[key] for key in methods], truth - furthest, truth + furthest)
     low, high = _held(np.append(reach, truth), 0, 35, 5, scale.unit)
@@ -137,7 +145,8 @@ def scores_plot(patients: Patients, scale: ScoreScale = PAPERS_SCALE) -> Figure:
         histogram(patients.follow_up, "Observed, follow-up", CHANGED),
     ]
     y = _share_axis(scale, range=_held([trace["y"] for trace in traces], 0, 0.05, 0.05))
-    return figure("Scores at both visits", traces, axis("Score", range=[low, high]), y, height=_HEIGHT + 40)
+    x = axis("Score", range=[edges[0], edges[-1]])
+    return figure("Scores at both visits", traces, x, y, height=_HEIGHT + 40)
 
 
 def individual_mic_plot(patients: Patients, scale: ScoreScale = PAPERS_SCALE) -> Figure:
@@ -146,7 +155,7 @@ def individual_mic_plot(patients: Patients, scale: ScoreScale = PAPERS_SCALE) ->
     )
     traces = [
         points(change[rows], own[rows], *group, size=5, opacity=0.6)
-        for rows, group in zip((improved, ~improved), _GROUPS, strict=True)
+        for rows, group in zip((improved, ~improved), _groups(scale), strict=True)
     ]
     span = _held(own, 0, 30, 10, scale.unit)
     traces.append(line(span, span, "Change equals own MIC", NEUTRAL, dash="dash", width=1.5))

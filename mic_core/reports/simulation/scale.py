@@ -15,6 +15,24 @@ class ScoreScale:
     highest: float = 100.0
     step: float = 1.0
     higher_is_better: bool = True
+    """As in `Settings`: whether the changed group's scores rise. For what is good for a patient, see `better`."""
+    deterioration: bool = False
+    """Whether the patients whom the simulator counts as improved stand for those who deteriorated."""
+
+    @property
+    def better(self) -> str:
+        """Which scores are better for a patient: "higher" or "lower"."""
+        return "higher" if self.higher_is_better != self.deterioration else "lower"
+
+    @property
+    def changed(self) -> str:
+        """What the changed group did."""
+        return "deteriorated" if self.deterioration else "improved"
+
+    @property
+    def direction(self) -> str:
+        """What the MIC is for."""
+        return "deterioration" if self.deterioration else "improvement"
 
     @property
     def unit(self) -> float:
@@ -38,8 +56,7 @@ class ScoreScale:
         return f"{kind} change" if self.higher_is_better else f"{kind} fall in score"
 
     def __str__(self) -> str:
-        better = "higher" if self.higher_is_better else "lower"
-        return f"{plain(self.lowest)} to {plain(self.highest)}, {better} is better"
+        return f"{plain(self.lowest)} to {plain(self.highest)}, {self.better} is better"
 
 
 PAPERS_SCALE = ScoreScale()

@@ -46,7 +46,7 @@ def bias_sentence(settings: Settings, estimates: Mapping[str, float], scale: Sco
         verdicts_in_words = f"{listed(f'the {in_sentence(key)}' for key in verdicts)} have no bias"
     else:
         verdicts_in_words = listed(f"the {in_sentence(key)} {text}" for key, text in verdicts.items())
-    study = f"With {percent(settings.proportion)} improved, in a very large study"
+    study = f"With {percent(settings.proportion)} {scale.changed}, in a very large study"
     return f"{truth_sentence(settings, scale)} {study}, {verdicts_in_words}."
 
 
@@ -56,7 +56,10 @@ def sample_table(methods: Sequence[str], numbers: Sequence[str]) -> str:
     `numbers` are each method's large-sample value, and then its value in the sample.
     """
     cell = 'style="padding:4px 6px;border-bottom:1px solid #80849540;font-weight:400"'
-    rows = ["<th></th>" + "".join(f'<th scope="col" {cell}>{PRESENTATION[key].name}</th>' for key in methods)]
+    rows = [
+        f'<th scope="col" {cell}>MIC</th>'
+        + "".join(f'<th scope="col" {cell}>{PRESENTATION[key].name}</th>' for key in methods)
+    ]
     for name, row in (("Large-sample value", numbers[: len(methods)]), ("In this sample", numbers[len(methods) :])):
         rows.append(f'<th scope="row" {cell}>{name}</th>' + "".join(f"<td {cell}>{number}</td>" for number in row))
     look = "width:100%;table-layout:fixed;border-collapse:collapse;text-align:left;font-size:0.9rem"
@@ -112,4 +115,5 @@ def plan_sentence(plan: Plan, width: float, method: str, scale: ScoreScale = PAP
     if np.isnan(size):
         return f"The {name} has no estimate in most studies of this kind, even with {plan.widths.index[-1]:,} patients."
     off = f", and would still be {scale.shown(abs(bias))} points off, through bias" if abs(bias) > width / 4 else ""
-    return f"The {name} needs {_patients_needed(plan, size)} patients for a 95% range {width:g} points wide{off}."
+    unit = "point" if width == 1 else "points"
+    return f"The {name} needs {_patients_needed(plan, size)} patients for a 95% range {width:g} {unit} wide{off}."

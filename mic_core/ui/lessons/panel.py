@@ -33,8 +33,10 @@ def show_step(lesson: Lesson, link: Link) -> None:
         st.markdown(step.scene)
         st.markdown(f"**Predict:** {step.question}")
         st.markdown(f"Then drag **{link.settings[step.slider].label}** to {plain(step.to)}.")
-        link.sliders(step.slider)
-        if link["answer"]:
+        with st.container(key="lesson-slider"):
+            link.sliders(step.slider)
+        # The answer quotes figures for one position of the slider.
+        if link["answer"] and link[step.slider] == step.to:
             st.success(step.answer)
         else:
             st.button(

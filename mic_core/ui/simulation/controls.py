@@ -1,12 +1,13 @@
 """Simulate a study: the controls. Every setting is in the link."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import streamlit as st
 
 from mic_core.errors import plain
+from mic_core.reports import glossary
 from mic_core.reports.simulation.scale import PAPERS_SCALE, ScoreScale
 from mic_core.simulation.questionnaire import ITEM_LIMITS
 from mic_core.simulation.settings import Settings
@@ -43,12 +44,12 @@ def _limit(name: str, end: str, track: tuple[int, int], empty_at: int) -> dict[s
 
 MAIN = {
     **_slider("proportion", "Proportion improved", 0.05, 0.95, 0.01, "The share who say so. It sets the mean change."),
-    **_slider("gmic", "Genuine MIC (gMIC)", 1.0, 30.0, 0.5, "The mean of the patients' own thresholds: the answer."),
-    **_slider("anchor_reliability", "Anchor reliability", 0.2, 1.0, 0.01, "At 1, patients judge without error."),
-    **_slider("present_state_bias", "Present-state bias", 0.0, 1.0, 0.01, "At 1, patients rate only how they are now."),
+    **_slider("gmic", "Genuine MIC (gMIC)", 1.0, 30.0, 0.5, glossary.GENUINE_MIC.definition),
+    **_slider("anchor_reliability", "Anchor reliability", 0.2, 1.0, 0.01, glossary.ANCHOR_RELIABILITY.definition),
+    **_slider("present_state_bias", "Present-state bias", 0.0, 1.0, 0.01, glossary.PRESENT_STATE_BIAS.definition),
     **_limit("ceiling", "highest", (45, 100), 100),
     **_slider("sd_change", "SD of change", 2.0, 25.0, 0.5, "How much true change differs between patients."),
-    **_slider("reliability", "Score reliability", 0.3, 1.0, 0.01, "The share of baseline variance that is not error."),
+    **_slider("reliability", "Score reliability", 0.3, 1.0, 0.01, glossary.SCORE_RELIABILITY.definition),
     **_slider(
         "n",
         "Sample size",
@@ -89,6 +90,8 @@ FURTHER = {
 }
 _START = {name: setting.start for name, setting in (MAIN | FURTHER | SCALE_SETTINGS).items()}
 _LAST_SAMPLE = 10**6
+VIEW_SETTINGS = ("sample", "view", "against", "all_methods", "repeats")
+"""How the study is looked at. These stay when the study is replaced."""
 
 TABS = ("Live", "Behind the scores", "Repeat this study", "Plan a study")
 AXES = {"log_odds": "Log-odds", "proportion": "Proportion"}
@@ -97,6 +100,7 @@ REPEATS = (100, 200, 500, 1000, 2000, 5000)
 
 def sliders_for(scale: ScoreScale) -> dict[str, Slider]:
     sliders = MAIN | FURTHER
+    sliders["proportion"] = replace(sliders["proportion"], label=f"Proportion {scale.changed}")
     return sliders if scale == PAPERS_SCALE else {name: on_scale(name, one, scale) for name, one in sliders.items()}
 
 
@@ -136,7 +140,7 @@ def preset_advice() -> str:
 
 
 def _choose_preset() -> None:
-    view = LINK.values(("sample", "view", "against", "all_methods", "repeats"))
+    view = LINK.values(VIEW_SETTINGS)
     LINK.start_over(view | PRESETS[st.session_state["preset"]].changes)
 
 
@@ -182,15 +186,16 @@ def _scale_form() -> None:
                 ("step", "1 for whole numbers, or 0.01 for a utility."),
             )
         }
-        higher_is_better = st.toggle("Higher is better", scale.higher_is_better, help="Turn it off for pain.")
+        higher_is_better = st.toggle("Higher is better", scale.better == "higher", help="Turn it off for pain.")
         if not st.form_submit_button("Change the scale", help="The other settings move with it.", width="stretch"):
             return
     with show.problems():
         ends = {name: required_number(text, SCALE_SETTINGS[name].label) for name, text in texts.items()}
         values = LINK.values(_START)
-        values |= moved_to(values, ScoreScale(**ends, higher_is_better=higher_is_better))
+        rises = higher_is_better != scale.deterioration
+        values |= moved_to(values, ScoreScale(**ends, higher_is_better=rises, deterioration=scale.deterioration))
         was_private = LINK.is_private
-        LINK.start_over(values)
+        LINK.start_over(values | LINK.values(VIEW_SETTINGS))
         if was_private:
             LINK.set_from_data(LINK.values(LINK.starts))
         st.rerun()

@@ -6,9 +6,10 @@ import streamlit as st
 
 from mic_core.errors import listed
 from mic_core.mic.result import MicResult
+from mic_core.reports.mic.terms import Terms
 from mic_core.simulation.settings import Settings
 from mic_core.ui import frame, show
-from mic_core.ui.simulation.controls import LINK, sliders_for
+from mic_core.ui.simulation.controls import LINK, VIEW_SETTINGS, sliders_for
 from mic_core.ui.simulation.scales import scale_of
 
 _NOTE = "note on the simulated study"
@@ -19,12 +20,13 @@ def simulate_study(result: MicResult) -> None:
     settings = Settings.like(result)
     assert settings.floor is not None and settings.ceiling is not None
     values = asdict(settings) | {"lowest": settings.floor, "highest": settings.ceiling}
+    values["deterioration"] = result.direction != "improvement"
     sliders = sliders_for(scale_of(values))
     nearest = {name: slider.nearest(values[name]) for name, slider in sliders.items() if values[name] is not None}
     moved = [sliders[name].label.lower() for name, value in nearest.items() if value != values[name]]
     notes = [
         "Your study does not settle its MIC, so the one here is only one that fits." if result.doubt else "",
-        "Here, “improved” stands for deteriorated." if result.direction != "improvement" else "",
+        "" if result.doubt else _why_the_mics_differ(result),
         "The simulator has no entry rule, so its genuine MIC can be far from the study's." if result.entry else "",
         f"The sliders stop short of the study's {listed(moved)}." if moved else "",
     ]
@@ -33,13 +35,25 @@ def simulate_study(result: MicResult) -> None:
     st.switch_page(frame.path("simulate"))
 
 
+def _why_the_mics_differ(result: MicResult) -> str:
+    terms = Terms.of(result)
+    return (
+        f"Your study's {terms.method(result.headline_method)} is {terms.move(result.headline.estimate)}. The "
+        "genuine MIC here can differ: it is the one that gives your study's means, SDs and correlations if change is "
+        "normally distributed."
+    )
+
+
 def show_origin() -> None:
-    """While a study is marked: what the settings are, a way back to them, and a way to share them."""
+    """While a study is marked: what the settings are, and buttons to go back to it, to reset them and to share them."""
     if not (study := LINK.marks):
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         show.caption(f"Synthetic patients that resemble your study, which ▲ marks. {st.session_state.get(_NOTE, '')}")
-        st.button("Back to my study", help="Undoes every move.", on_click=LINK.set, args=(study,))
+        if st.button("Back to my study", help="Opens its result on Analyse a study."):
+            st.switch_page(frame.path("analyse"))
+        fitted = {name: value for name, value in study.items() if name not in VIEW_SETTINGS}
+        st.button("Reset the sliders", help="Puts each back at its ▲.", on_click=LINK.set, args=(fitted,))
         if LINK.is_private:
             help = "Puts these settings in the address bar. They were fitted to your patients, and hold no row."
             st.button("Make a link", help=help, on_click=LINK.publish)

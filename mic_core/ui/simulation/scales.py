@@ -14,6 +14,7 @@ SCALE_SETTINGS: dict[str, Number | Switch] = {
     "highest": Number("Highest score", -1e6, 1e6, PAPERS_SCALE.highest),
     "step": Number("Step between scores", 1e-6, 1e4, PAPERS_SCALE.step),
     "higher_is_better": Switch("Higher is better", first=True),
+    "deterioration": Switch("The MIC is for deterioration"),
 }
 # The reach of each slider on a scale other than the paper's, in hundredths of the scale.
 _TRACKS = {"gmic": (1, 50), "sd_imic": (0, 15), "sd_change": (5, 40), "baseline_sd": (5, 40)}
@@ -23,6 +24,12 @@ def scale_of(values: Mapping[str, Any]) -> ScoreScale:
     """A link whose ends are out of order gets the paper's ends."""
     scale = ScoreScale(**{field.name: values[field.name] for field in fields(ScoreScale)})
     return scale if scale.unit > 0 else replace(scale, lowest=PAPERS_SCALE.lowest, highest=PAPERS_SCALE.highest)
+
+
+def _limits(name: str, step: float) -> tuple[float, float]:
+    """The least and the most that the simulator takes for a setting that is counted in points."""
+    _, low, high = SIZE_LIMITS[name]
+    return float(round(low * step, 12)), float(round(high * step, 12))
 
 
 def on_scale(name: str, slider: Slider, scale: ScoreScale) -> Slider:
@@ -35,14 +42,17 @@ def on_scale(name: str, slider: Slider, scale: ScoreScale) -> Slider:
         return replace(slider, low=-1e7, high=1e7, step=step, track=track, empty_at=track[name == "ceiling"])
     if name not in SIZE_LIMITS:
         return slider
-    low, high = (float(round(limit * step, 12)) for limit in SIZE_LIMITS[name][1:])
+    low, high = _limits(name, step)
     reach = [scale.unit * end for end in _TRACKS[name]] if name in _TRACKS else [scale.lowest, scale.highest]
     left, right = (round(round(end / notch) * notch, 10) for end in reach)
     return replace(slider, low=low, high=high, step=notch, track=(max(left, low), min(right, high)))
 
 
 def moved_to(values: Mapping[str, Any], new: ScoreScale) -> dict[str, Any]:
-    """The same study on another scale, whose ends become its floor and ceiling."""
+    """The same study on another scale, whose ends become its floor and ceiling.
+
+    A size that the simulator cannot take there, such as an SD of under half a step, becomes the nearest that it can.
+    """
     if new.step <= 0 or not 2 <= (new.highest - new.lowest) / new.step <= 200:
         raise InputError("The highest score must lie from 2 to 200 steps above the lowest.")
     old = scale_of(values)
@@ -51,4 +61,8 @@ def moved_to(values: Mapping[str, Any], new: ScoreScale) -> dict[str, Any]:
     sizes = {name: values[name] * new.unit / old.unit for name in _TRACKS}
     sizes["baseline_mean"] = new.lowest + place * new.unit
     ends = {"floor": new.lowest, "ceiling": new.highest}
-    return asdict(new) | ends | {name: round(size, new.decimals + 1) for name, size in sizes.items()}
+    for name, size in sizes.items():
+        low, high = _limits(name, new.step)
+        rounded = round(size, new.decimals + 1)
+        sizes[name] = min(max(rounded, low), high)
+    return asdict(new) | ends | sizes

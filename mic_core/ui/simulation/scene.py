@@ -84,7 +84,7 @@ class Scene:
         return self.cached(_frame, self)
 
     def file(self) -> bytes:
-        return to_csv(self.patients.to_frame())
+        return to_csv(self.patients.to_frame().rename(columns={"improved": self.scale.changed}))
 
 
 def _frame(scene: Scene) -> Frame:

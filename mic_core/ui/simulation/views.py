@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from mic_core.reports import style
+from mic_core.reports.glossary import LOG_ODDS
 from mic_core.reports.mic.presentation import MODEL_BASED_CAUTION
 from mic_core.reports.numbers import NOTHING
 from mic_core.reports.simulation import charts
@@ -28,7 +29,7 @@ _GIVEN = "Methods that need the score's or the anchor's reliability are given th
 
 def _chart_options() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        help = "Against log-odds, the bias is nearly a straight line."
+        help = f"Against log-odds, the bias is nearly a straight line. {LOG_ODDS.name}: {LOG_ODDS.definition}"
         st.radio("Horizontal axis", AXES, format_func=AXES.get, horizontal=True, help=help, **LINK.widget("against"))
         help = "Adds the 2022 formula, which has to be told the anchor's reliability."
         st.toggle("Show every method", help=help, **LINK.widget("all_methods"))
@@ -67,10 +68,11 @@ def _send(scene: Scene) -> None:
     spec = StudySpec(
         baseline="baseline",
         follow_up="follow_up",
-        anchor="improved",
+        anchor=scene.scale.changed,
         changed=[1],
         unchanged=[0],
-        higher_is_better=scene.settings.higher_is_better,
+        higher_is_better=scene.scale.better == "higher",
+        direction=scene.scale.direction,
         score_reliability=round(scene.settings.population.recorded_reliability, 3),
         entry_rule=False,
         anchor_reliability=scene.settings.anchor_reliability,
@@ -86,8 +88,8 @@ def behind(scene: Scene) -> None:
     thresholds = charts.individual_mic_plot(scene.in_steps.times(scene.settings.step), scene.scale)
     live_charts({"simulated-scores": scores, "change-against-individual-mic": thresholds})
     show.text(
-        "Each patient has a true change and an MIC of their own, and says “improved” when the change they perceive "
-        "is the larger. A study sees only the observed scores, which add measurement error."
+        f"Each patient has a true change and an MIC of their own, and says “{scene.scale.changed}” when the change "
+        "they perceive is the larger. A study sees only the observed scores, which add measurement error."
     )
 
 
@@ -125,6 +127,8 @@ def plan(scene: Scene) -> None:
     )
     if not planned.no_estimate.all():
         show.chart(charts.plan_plot(planned, width), "precision-by-sample-size")
+    if (planned.widths == 0).any(axis=None):
+        show.caption("A line ends where its width falls to 0: from there on, 95% of studies give the same cutoff.")
     show.table(words.plan_table(planned, width, scene.scale))
     show.caption(
         "Sizes are read off simulated widths, so allow about 10% either way. More patients do not remove bias. "

@@ -3,6 +3,8 @@
 
 // A thumb that rests this long does not wait for slow work on a value that it has left.
 const REST_MS = 400, HELD_REST_MS = 2000;
+// A finger that has moved this far shows whether it drags the thumb or scrolls the page.
+const SWIPE_PX = 6;
 const ROW = `<label></label><button class="ask" type="button" aria-expanded="false"></button>
   <input class="box" type="text" autocomplete="off"><input class="thumb" type="range">
   <span class="mark" title="Your study" hidden>▲</span>
@@ -26,6 +28,43 @@ function typedNumber(text, whole) {
   return Number((grouped ? plain.replace(/\D/g, "") : plain.replace(",", ".")) || NaN);
 }
 
+// A slider that stays at the foot of a phone's screen brings a chart into view, if none is.
+function showChart(slider) {
+  if (!getComputedStyle(slider).getPropertyValue("--docked")) return;
+  const charts = [...document.querySelectorAll(".live-chart")];
+  const foot = slider.getBoundingClientRect().top;
+  const boxes = charts.map(chart => chart.getBoundingClientRect());
+  if (!boxes.some(box => box.top >= 0 && box.bottom <= foot)) charts.at(-1)?.scrollIntoView({ block: "center" });
+}
+
+// The browser moves a thumb as soon as a finger lands on its track, also when the finger goes on to scroll the page.
+// So the place is held back until the touch proves to be a tap or a sideways drag.
+function followThumb(thumb, take, putBack) {
+  let touch = null;
+  const takeHeld = () => touch.place === undefined || take(touch.place);
+  const listen = (kind, listener) => thumb.addEventListener(kind, listener, { passive: true });
+  listen("touchstart", ({ targetTouches: [finger] }) => {
+    touch = { x: finger.clientX, y: finger.clientY, kind: "tap" };
+  });
+  listen("touchmove", ({ targetTouches: [finger] }) => {
+    const across = Math.abs(finger.clientX - touch.x);
+    const down = Math.abs(finger.clientY - touch.y);
+    if (touch.kind !== "tap" || Math.max(across, down) < SWIPE_PX) return;
+    touch.kind = across > down ? "drag" : "scroll";
+    if (touch.kind === "drag") takeHeld();
+  });
+  listen("touchend", () => {
+    if (touch?.kind === "tap") takeHeld();
+    touch = null;
+  });
+  listen("touchcancel", () => { touch = null; });
+  listen("input", () => {
+    if (!touch || touch.kind === "drag") return take(thumb.valueAsNumber);
+    touch.place = thumb.valueAsNumber;
+    putBack();
+  });
+}
+
 class Row {
   constructor(slider, move) {
     this.element = Object.assign(document.createElement("div"), { className: "slider", innerHTML: ROW });
@@ -43,10 +82,11 @@ class Row {
 
     const moveTo = value => { this.typing = false; this.show(value); refusal.textContent = ""; move(slider.name, value); };
     ask.onclick = () => { help.hidden = !help.hidden; ask.ariaExpanded = !help.hidden; };
-    thumb.oninput = () => {
-      const place = thumb.valueAsNumber, empty = Math.abs(place - (slider.empty_at ?? NaN)) < slider.step / 2;
+    const moveToPlace = place => {
+      const empty = Math.abs(place - (slider.empty_at ?? NaN)) < slider.step / 2;
       moveTo(empty ? null : stops.length ? stops[place] : place);
     };
+    followThumb(thumb, moveToPlace, () => this.show(this.value));
     thumb.onpointerdown = event => setDragging(event.button === 0);
     thumb.onpointerup = thumb.onpointercancel = thumb.onlostpointercapture = () => setDragging(false);
     box.oninput = () => { this.typing = true; };
@@ -152,6 +192,7 @@ class Group {
     this.lastMoved = isDragging() ? name : null;
     // A click moves the thumb once, and a drag twice or more.
     if (begins) {
+      showChart(this.parent.host);
       this.hold = { name, id: String(Math.random()), frames: [] };
       this.send({ name, id: this.hold.id });
     }
