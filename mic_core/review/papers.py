@@ -41,6 +41,8 @@ class Paper:
     correlation_from: str
     """The first of "correlation", "means" and "auc" that the paper gives."""
     anchor_reliability: float | None
+    means: tuple[float, float] | None = None
+    """The mean change of the changed group and of the others, if the correlation comes from them."""
 
 
 def read_paper(cells: Mapping[str, str]) -> Paper:
@@ -58,12 +60,14 @@ def read_paper(cells: Mapping[str, str]) -> Paper:
         lacking += [] if source else ["a correlation, both group means or an AUC"]
         raise InputError(f"Still needed: {'; '.join(lacking)}.")
     correlation, spread = numbers.get("correlation", 0), (numbers["sd_change"], numbers["proportion"])
+    means = None
     if source == "means":
-        correlation = correlation_from_means(numbers["mean_changed"], numbers["mean_others"], *spread)
+        means = numbers["mean_changed"], numbers["mean_others"]
+        correlation = correlation_from_means(*means, *spread)
     elif source == "auc":
         correlation = correlation_from_auc(numbers["auc"], numbers["proportion"])
     method = _method(given.get("method", ""))
-    return Paper(numbers["mic"], method, *spread, correlation, source, numbers["anchor_reliability"])
+    return Paper(numbers["mic"], method, *spread, correlation, source, numbers["anchor_reliability"], means)
 
 
 def _number(name: str, text: str) -> float | None:

@@ -126,11 +126,8 @@ def adjust_review(
 
 def adjust_paper(paper: Paper, mic: float, higher_is_better: bool, direction: str) -> Estimates:
     """`mic` is the paper's, once its sign is settled."""
-    if paper.correlation_from == "means" and paper.correlation < 0 and not may_fall(higher_is_better, direction):
-        raise InputError(
-            "The changed group has the lower mean, yet improvement is a rise in this score. Check the order of the two "
-            "means, and which way is better."
-        )
+    if paper.means is not None:
+        _check_order_of_means(*paper.means, higher_is_better, direction)
     return adjust_published(
         mic,
         sd_change=paper.sd_change,
@@ -140,6 +137,24 @@ def adjust_paper(paper: Paper, mic: float, higher_is_better: bool, direction: st
         direction=direction,
         anchor_reliability=paper.anchor_reliability,
     )
+
+
+def _check_order_of_means(changed: float, others: float, higher_is_better: bool, direction: str) -> None:
+    """A paper may print a fall with either sign. By both conventions, the changed group has changed the more."""
+    if not may_fall(higher_is_better, direction):
+        if changed < others:
+            raise InputError(
+                "The changed group has the lower mean, yet improvement is a rise in this score. Check the order of the "
+                "two means, and which way is better."
+            )
+        return
+    # Beside those who deteriorated, the others include those who improved, and can have moved further the other way.
+    others_improved = direction == "deterioration" and changed * others <= 0
+    if abs(changed) < abs(others) and not others_improved:
+        raise InputError(
+            f"The changed group's mean change, {plain(changed)}, is smaller in size than that of the others, "
+            f"{plain(others)}. Check the order of the two means. If it is right, give the correlation or the AUC."
+        )
 
 
 def _signed(paper: Paper, higher_is_better: bool, direction: str) -> float:

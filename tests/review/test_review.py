@@ -150,3 +150,25 @@ def test_the_example_shows_the_bias_and_its_correction():
 def test_a_table_that_cannot_be_used_is_refused(table, message):
     with pytest.raises(mc.InputError, match=message):
         adjust_review(table, higher_is_better=True)
+
+
+@pytest.mark.parametrize(
+    ("changed", "others", "options"),
+    [
+        (-15, -3, {"higher_is_better": False}),
+        (15, 3, {"higher_is_better": False}),
+        (-15, 2, {"higher_is_better": False}),
+        (-15, -3, {"direction": "deterioration"}),
+        (15, 3, {"higher_is_better": False, "direction": "deterioration"}),
+    ],
+)
+def test_swapped_means_are_refused_whichever_way_is_better(changed, others, options):
+    right = {"correlation": "", "mean_changed": changed, "mean_others": others}
+    swapped = right | {"mean_changed": others, "mean_others": changed}
+    review = review_of(right, swapped, **options)
+    assert list(review.papers.index) == [1] and "order of the two means" in review.problems[2][1]
+
+
+def test_the_others_may_have_improved_by_more_than_the_deteriorated_fell():
+    means = {"correlation": "", "mean_changed": -5, "mean_others": 8}
+    assert not review_of(means, direction="deterioration").problems

@@ -76,7 +76,7 @@ def test_the_example_review_is_marked_and_gives_way(review, saved_charts):
 def test_rows_are_added_saved_and_never_lost(review):
     review.upload(TABLE_5).set("Which way is better", True)
     review.widget("Rows with their headings").set_value("Paper\tMIC\tSD\tProportion\tAUC\nOdd\t5\t10\t50%\t0.8")
-    assert "of 3 papers" in review.click("Add to the table").answer and "replace 1 row" in review.text
+    assert "of 3 papers" in review.click("Add to the table").answer and "replaces 1 earlier row" in review.text
     answer, saved = review.answer, review.download("Save table")
     assert "of 8 papers" in review.click("Clear the table").answer
     assert review.click("Bring back").answer == answer

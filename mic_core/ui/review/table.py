@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from mic_core.errors import listed, quoted
 from mic_core.reports.blocks import Text
+from mic_core.reports.glossary import ANCHOR_RELIABILITY
 from mic_core.reports.numbers import count_of
 from mic_core.review.papers import HEADINGS
 from mic_core.review.table import MOST_PAPERS, ROLES, as_texts
@@ -20,6 +21,7 @@ from mic_core.ui.forms.draft import Choice
 from mic_core.ui.forms.editor import Editor
 from mic_core.ui.result import show_blocks
 from mic_core.ui.review.one_paper import direction_choice
+from mic_core.ui.review.pasting import block_with_headings
 from mic_core.ui.review.sheet import ReviewSheet, Source
 
 _BLANK_ROWS, _MOST_IN_VIEW, _MOST_HEADINGS = 3, 11, 60
@@ -34,7 +36,7 @@ _HELP = {
     "mean_changed": "The mean change of those who improved (or deteriorated).",
     "mean_others": "The mean change of all the other patients.",
     "auc": "The area under the ROC curve. It is used if there is neither a correlation nor both means.",
-    "anchor_reliability": "From 0 to 1. Leave it empty if it is unknown.",
+    "anchor_reliability": f"{ANCHOR_RELIABILITY.definition} Leave it empty if it is unknown.",
 }
 
 
@@ -70,6 +72,24 @@ class Papers(Editor[ReviewSheet]):
         self.drawn = None
 
 
+def _numbered(cells: pd.DataFrame) -> pd.DataFrame:
+    numbers = pd.RangeIndex(1, MOST_PAPERS + 1, name="Row")
+    return cells.reindex(range(MOST_PAPERS), fill_value="").set_axis(numbers)
+
+
+def _offer_paste(text: str) -> None:
+    get_upload("review").offer(OpenFile(_PASTED, text.encode(), {"as_text": True}))
+
+
+def _take_block_with_headings(papers: Papers, edited: pd.DataFrame) -> None:
+    """Such a block is read by its own headings, as under Paste, and the cells that it covered are put back."""
+    before = _numbered(papers.texts).loc[edited.index]
+    if (block := block_with_headings(before, edited, papers.direction)) is not None:
+        _offer_paste(block.to_csv(sep="\t", header=False, index=False))
+        papers.drawn = None
+        st.rerun()
+
+
 def edit(papers: Papers) -> None:
     """The grid has every row that a review can hold, so that each has its number from the start."""
     config = {
@@ -80,10 +100,10 @@ def edit(papers: Papers) -> None:
     }
     start = papers.begin(papers.direction)
     cells = start.texts(papers.direction)
-    numbered = cells.reindex(range(MOST_PAPERS), fill_value="").set_axis(pd.RangeIndex(1, MOST_PAPERS + 1, name="Row"))
     height = 38 + 35 * min(len(cells) + _BLANK_ROWS, _MOST_IN_VIEW)
     look: dict[str, Any] = {"num_rows": "delete", "height": height, "hide_index": False, "disabled": ["Row"]}
-    edited = as_texts(papers.grid(numbered, column_config=config, **look))
+    edited = as_texts(papers.grid(_numbered(cells), column_config=config, **look))
+    _take_block_with_headings(papers, edited)
     grid = {number - 1: row for number, row in edited.to_dict("index").items()}
     sheet = start.edited(grid, papers.direction)
     if len(edited) < MOST_PAPERS or sheet.size < papers.sheet.size:
@@ -120,7 +140,7 @@ def _outcome(sheet: ReviewSheet, source: Source, direction: str) -> Text:
     added = sum(row.source is source for row in sheet.shown)
     said = [f"{count_of(added, 'row')} added from {name}.", *source.table.notes]
     if replaced := sum(row.is_older and row.is_hidden for row in sheet.rows):
-        said.append(f"They replace {count_of(replaced, 'row')} for the same papers: see Clear or undo.")
+        said.append(f"This replaces {count_of(replaced, 'earlier row')} of the same name: see Clear or undo.")
     if unused := listed(map(quoted, reading.unused), most=12):
         said.append(f"These columns were not used, in some rows or all: {unused}.")
     return Text(" ".join(said), "note")
@@ -131,7 +151,7 @@ def table_buttons(papers: Papers, notes: DeltaGenerator) -> None:
 
     def paste() -> None:
         if text := st.session_state[key].strip("\r\n "):
-            upload.offer(OpenFile(_PASTED, text.encode(), {"as_text": True}))
+            _offer_paste(text)
             st.session_state[f"{key} open"] = False
 
     help = "A file that Save table gave you, or one with the same headings. Its rows join those in the table."
