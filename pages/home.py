@@ -2,40 +2,92 @@
 
 import streamlit as st
 
+from mic_core.examples import BACK_PAIN
+from mic_core.reports.glossary import MIC
 from mic_core.ui import frame
+from mic_core.ui.files.opened import get_upload
+from mic_core.ui.home.cards import Card, show_card, style_cards
 from mic_core.ui.lessons.steps import LESSONS
 
 frame.guard()
 
-QUESTIONS = {
-    "Is the change important?": {
-        "analyse": "I have a study with scores and patients' own ratings. What is the minimal important change (MIC), "
-        "or the score that is acceptable?",
-        "responders": "I have a trial and a threshold. Who benefited in each arm? No anchor is needed.",
-        "adjust": "I have only the tables of one paper, or of a whole review. What are the MICs without the bias?",
-    },
-    "Is the change more than noise?": {
-        "reliable_change": "Has this person, or this squad, really declined since baseline?",
-        "base_rates": "How often do healthy people seem to decline on some test in a battery?",
-    },
-    "How does it work, and can I trust it?": {
-        "simulate": "Why is the MIC biased, and how many patients does a study need?",
-        "replicate": "Does the dashboard reproduce Terluin 2017 and Nelson 2015, and where does each method fail?",
-    },
-}
+IMPORTANT = (
+    Card(
+        "analyse",
+        "I have a study with scores and patients' own ratings. What is the MIC, or the score that is acceptable?",
+        "The change of improved and other patients, with a line at the MIC",
+    ),
+    Card(
+        "responders",
+        "I have a trial and a threshold. Who benefited in each arm?",
+        "The proportion of responders in each arm, at every threshold",
+    ),
+    Card(
+        "adjust",
+        "I have only the tables of one paper, or of a whole review. What are the MICs without the bias?",
+        "A forest plot of published and adjusted MICs",
+    ),
+)
+RELIABLE = (
+    Card(
+        "reliable_change",
+        "Has this person, or this squad, really declined since baseline?",
+        "One person's change on each test, against the band of measurement error",
+    ),
+    Card(
+        "base_rates",
+        "How often do healthy people seem to decline on some test of many?",
+        "A hundred healthy people, of whom 41 are flagged",
+    ),
+)
+LEARN = (
+    Card(
+        "simulate",
+        "Why is the MIC biased, and how many patients does a study need?",
+        "Each method's MIC, as more patients improve",
+    ),
+    Card(
+        "replicate",
+        "Do the figures match the papers? Where does each method fail?",
+        "Our base rates as curves, through the figures that Nelson printed",
+    ),
+)
 
-st.title("Does this change in score mean anything?", anchor=False)
-st.markdown("A change can matter to the patient, and it can be larger than measurement error. Those are two questions.")
-for heading, pages in QUESTIONS.items():
-    st.subheader(heading, anchor=False)
-    for column, (page, question) in zip(st.columns(3), pages.items(), strict=False):
-        with column.container(border=True, height="stretch", gap="xsmall"):
-            st.page_link(frame.path(page), label=f"**:primary[{frame.PAGES[page]} →]**")
-            st.markdown(question)
-st.subheader("Lessons, of about ten minutes each", anchor=False)
-for column, lesson in zip(st.columns(3), LESSONS, strict=False):
-    with column.container(border=True):
-        st.page_link(frame.path(lesson.page), label=f"**:primary[{lesson.title} →]**", query_params={"lesson": "1"})
+
+def show_group(heading: str, cards: tuple[Card, ...]) -> None:
+    """A question, and the pages that answer it."""
+    with st.container(gap="xsmall"):
+        st.header(heading, anchor=False)
+        for column, card in zip(st.columns(len(cards), gap="xsmall"), cards, strict=True):
+            with column:
+                show_card(card)
+
+
+style_cards()
+with st.container():
+    st.title("MIC Dashboard", anchor=False)
+    st.markdown(
+        "**Does this change in score mean anything?** A change can matter to the patient, and it can be larger than "
+        f"measurement error. Those are two questions.  \n**{MIC.name}:** {MIC.definition}"
+    )
+    help = "Opens the result of a synthetic study of back pain. You can then load a file of your own."
+    if st.button("Start with an example study", help=help, type="primary"):
+        get_upload("study").open_example(BACK_PAIN)
+        st.switch_page(frame.path("analyse"))
+
+show_group("Is the change important?", IMPORTANT)
+left, right = st.columns(2, gap="xsmall")
+with left:
+    show_group("Is the change more than noise?", RELIABLE)
+with right:
+    show_group("How does it work, and can I trust it?", LEARN)
+
+with st.container(gap="xsmall"):
+    st.header("Lessons, of about ten minutes each", anchor=False)
+    with st.container(horizontal=True):
+        for lesson in LESSONS:
+            label = f"**:primary[{lesson.title} →]**"
+            st.page_link(frame.path(lesson.page), label=label, query_params={"lesson": "1"})
 st.caption(
     "Files stay in the memory of the computer that runs this dashboard. They are not saved, logged or sent anywhere, "
     "and no other visitor can see them. Every example file is synthetic."

@@ -24,9 +24,7 @@ def test_every_page_opens_from_the_installed_command_in_an_empty_folder(browser,
         page = open_page(browser, url)
         for title in PAGES.values():
             go_to(page, title)
-            expect(page.locator("h1")).to_have_text(
-                "Does this change in score mean anything?" if title == "Home" else title
-            )
+            expect(page.locator("h1")).to_have_text("MIC Dashboard" if title == "Home" else title)
             expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
             expect(page.get_by_test_id("stException")).to_have_count(0)
         # Both come from the packaged configuration.

@@ -1,0 +1,1 @@
+"""Home: its cards, and the pictures on them."""

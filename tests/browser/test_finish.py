@@ -1,0 +1,114 @@
+"""Home, Help, the lessons and the sliders, on a laptop and under a finger."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from mic_core.ui.lessons.steps import LESSONS, MIC_LESSON
+from tests.browser.driver import answer, choose, open_page, settle
+
+LAPTOP = {"width": 1280, "height": 720}
+
+
+def on_a_phone(browser, url):
+    context = browser.new_context(viewport={"width": 390, "height": 760}, has_touch=True, is_mobile=True)
+    page = context.new_page()
+    page.goto(url)
+    expect(page.locator(".live-chart .trace").first).to_be_attached()
+    return page
+
+
+def swipe(page, slider, start, across, down):
+    """Put a finger at the share `start` of the track and move it. Returns a function that lifts it."""
+    box, session = slider.bounding_box(), page.context.new_cdp_session(page)
+    x, y = box["x"] + start * box["width"], box["y"] + box["height"] / 2
+    for step in range(11):
+        finger = {"x": x + across * step / 10, "y": y + down * step / 10}
+        session.send(
+            "Input.dispatchTouchEvent", {"type": "touchMove" if step else "touchStart", "touchPoints": [finger]}
+        )
+    return lambda: session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def test_a_swipe_scrolls_past_a_slider_and_a_tap_or_a_drag_moves_it(browser, server):
+    page = on_a_phone(browser, f"{server}/simulate")
+    slider = page.get_by_role("slider", name="Proportion improved")
+    typed = page.get_by_role("textbox", name="Proportion improved")
+    slider.scroll_into_view_if_needed()
+    swipe(page, slider, 0.9, 0, -90)()
+    page.wait_for_function("document.querySelector(':has(> .st-key-side-panel)').scrollTop > 20")
+    expect(typed).to_have_value("0.5")
+    slider.tap(position={"x": 2, "y": 18})
+    expect(answer(page)).to_contain_text("With 5% improved")
+    swipe(page, slider, 0.3, 240, 4)()
+    expect(answer(page)).to_contain_text("With 95% improved")
+
+
+def test_a_lesson_on_a_phone_shows_a_chart_during_a_drag(browser, server):
+    page = on_a_phone(browser, f"{server}/simulate?lesson=2")
+    slider = page.get_by_role("slider")
+    lift = swipe(page, slider, 0.5, -120, 0)
+    expect(page.locator(".live-chart").last).to_be_in_viewport(ratio=0.99)
+    expect(slider).to_be_in_viewport(ratio=0.99)
+    lift()
+
+
+def test_a_lesson_fits_a_laptop_and_its_answer_goes_with_a_further_move(browser, server):
+    page = open_page(browser, f"{server}/simulate?lesson=2")
+    page.set_viewport_size(LAPTOP)
+    page.get_by_role("button", name="Show the answer").click()
+    expect(page.get_by_text(MIC_LESSON.steps[1].answer)).to_be_visible()
+    expect(page.get_by_role("row", name="In this sample")).to_be_in_viewport(ratio=0.99)
+    page.get_by_role("slider").press("End")
+    expect(page.get_by_text(MIC_LESSON.steps[1].answer)).to_have_count(0)
+
+
+def test_home_fits_a_laptop_also_behind_help_and_starts_an_example(browser, server):
+    page = open_page(browser, server)
+    page.set_viewport_size(LAPTOP)
+    expect(page.locator("[class*=st-key-card-] img")).to_have_count(7)
+    page.get_by_role("button", name="Help", exact=True).click()
+    page.get_by_role("tab", name="Glossary").click()
+    expect(page.get_by_role("dialog").get_by_text("Present-state bias.", exact=True)).to_be_visible()
+    page.keyboard.press("Escape")
+    for lesson in LESSONS:
+        expect(page.get_by_role("link", name=lesson.title)).to_be_in_viewport(ratio=0.99)
+    page.get_by_role("button", name="Start with an example study").first.click()
+    expect(answer(page)).to_contain_text("a fall of")
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_a_caption_has_the_contrast_that_wcag_asks_for(browser, server, theme):
+    page = browser.new_context(color_scheme=theme).new_page()
+    page.goto(server)
+    caption = page.get_by_test_id("stCaptionContainer")
+    expect(caption).to_be_visible()
+    ink = caption.locator("p").evaluate("text => getComputedStyle(text).color")
+    paper = page.get_by_test_id("stApp").evaluate("app => getComputedStyle(app).backgroundColor")
+    opacity = float(caption.evaluate("box => getComputedStyle(box).opacity"))
+    ink, paper = ([float(part) for part in re.findall(r"[\d.]+", colour)] for colour in (ink, paper))
+    seen = [opacity * one + (1 - opacity) * other for one, other in zip(ink, paper, strict=True)]
+    darker, lighter = sorted((luminance(seen), luminance(paper)))
+    assert (lighter + 0.05) / (darker + 0.05) >= 4.5
+
+
+def luminance(colour):
+    shares = [part / 255 for part in colour]
+    red, green, blue = (s / 12.92 if s <= 0.04045 else ((s + 0.055) / 1.055) ** 2.4 for s in shares)
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+def test_a_block_with_headings_is_pasted_into_a_reviews_cells(browser, server):
+    page = open_page(browser, f"{server}/adjust")
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.get_by_role("tab", name="A whole review").click()
+    choose(page, "Higher is better", "Which way is better on the instrument?")
+    block = "Study\tMIC\tSD\t% improved\tr\nAcute\t15.6\t19.3\t82.5\t0.36\nChronic\t9\t16\t53.8\t0.36"
+    page.evaluate("text => navigator.clipboard.writeText(text)", block)
+    page.locator(".dvn-scroller").first.click(position={"x": 160, "y": 52})
+    settle(page)
+    page.keyboard.press("Control+V")
+    expect(page.get_by_text("2 rows added")).to_be_visible()
+    expect(page.get_by_text("(range 8.7 to 11.8)")).to_be_visible()
+    expect(page.get_by_text(re.compile("not used", re.I)).locator("visible=true")).to_have_count(0)
