@@ -39,7 +39,7 @@ def test_a_report(name, renew):
 def text_in_order(element):
     if element.type == "table":
         yield element.value.to_string(index=False)
-    elif element.type in ("title", "subheader", "markdown", "caption", "info", "warning", "success", "code"):
+    elif element.type in ("title", "header", "subheader", "markdown", "caption", "info", "warning", "success", "code"):
         yield element.value
     for child in getattr(element, "children", {}).values():
         yield from text_in_order(child)
