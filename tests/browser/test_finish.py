@@ -106,7 +106,10 @@ def test_a_block_with_headings_is_pasted_into_a_reviews_cells(browser, server):
     choose(page, "Higher is better", "Which way is better on the instrument?")
     block = "Study\tMIC\tSD\t% improved\tr\nAcute\t15.6\t19.3\t82.5\t0.36\nChronic\t9\t16\t53.8\t0.36"
     page.evaluate("text => navigator.clipboard.writeText(text)", block)
-    page.locator(".dvn-scroller").first.click(position={"x": 160, "y": 52})
+    grid = page.locator(".dvn-scroller").first
+    grid.hover(position={"x": 160, "y": 52})
+    grid.click(position={"x": 160, "y": 52})
+    expect(page.locator("td[aria-selected=true]")).to_be_focused()
     settle(page)
     page.keyboard.press("Control+V")
     expect(page.get_by_text("2 rows added")).to_be_visible()
