@@ -7,7 +7,8 @@ from mic_core.reports.guide import GUIDE
 
 # Streamlit's menu takes only pages. So the button is laid over the end of the bar, where room is made for it.
 _STYLE = """<style>
-:has(> .st-key-help) { position: fixed; top: 0.65rem; right: 3.5rem; z-index: 999990; width: auto !important; }
+[data-testid="stLayoutWrapper"]:has(> .st-key-help) { position: fixed; top: 0.65rem; right: 3.5rem; z-index: 999990;
+  width: auto !important; }
 [data-testid="stToolbar"] [data-testid="stMainMenu"] { margin-left: 4.5rem; }
 </style>"""
 
