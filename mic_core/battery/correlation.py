@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from mic_core.checks import check_between, check_count
-from mic_core.errors import InputError, plain
+from mic_core.errors import InputError, count_of, plain
 from mic_core.types import Array
 
 MAX_INDICES = 50
@@ -32,7 +32,8 @@ def check_correlation(correlation: Any, n_indices: int | None) -> tuple[int, flo
     _check_matrix(given)
     if n_indices is not None and n_indices != len(given):
         raise InputError(
-            f"The matrix is for {len(given)} indices, not {plain(n_indices)}. Change one to fit the other."
+            f"The matrix is for {count_of(len(given), 'index', 'indices')}, not {plain(n_indices)}. "
+            "Change one to fit the other."
         )
     off_diagonal = given[~np.eye(len(given), dtype=bool)]
     if len(given) == 1 or (np.ptp(off_diagonal) == 0 and off_diagonal[0] >= 0):

@@ -13,6 +13,7 @@ from mic_core.tables.typed import required_number
 from mic_core.types import Array
 
 _MOST_TESTS = 60
+_LEAST_RELIABILITY = 0.5
 _MOST_LINES = 5 * _MOST_TESTS
 _DASH = re.compile("[-–—−]+")
 _STARS = "*†‡"
@@ -137,8 +138,22 @@ def _is_diagonal(cell: str) -> bool:
     return bool(_DASH.fullmatch(cell) or re.fullmatch(r"1(?:[.,]0*)?|\(.*\)", cell))
 
 
+def _lacks_diagonal(edge: list[str], numbered: bool) -> bool:
+    """From the cells along a triangle's long edge. Some journals print reliabilities there, without brackets."""
+    if numbered:
+        return not _is_diagonal(edge[0])
+    if any(map(_is_diagonal, edge)):
+        return False
+    if min(_Line([], edge).values) >= _LEAST_RELIABILITY:
+        raise InputError(
+            f"The triangle's edge holds {listed(map(quoted, edge))}, which could be correlations or reliabilities. "
+            "Write the matrix with 1 on its diagonal."
+        )
+    return True
+
+
 def _square(lines: list[_Line], numbered: bool) -> Array:
-    """An empty triangle is the mirror image of the other. One without a diagonal must show it by its numbered rows."""
+    """An empty triangle is the mirror image of the other. `numbered`: the labels count a row that has no entries."""
     rows = [line.entries for line in lines]
     size, lengths = len(rows), [len(row) for row in rows]
     rising = list(range(1, size + 1))
@@ -146,9 +161,9 @@ def _square(lines: list[_Line], numbered: bool) -> Array:
         rows[-1] = [*rows[-1], "1"]
     elif size > 1 and lengths == [size - 1] * size:
         rows = [[*row[:i], "1", *row[i:]] for i, row in enumerate(rows)] if not _is_diagonal(rows[0][0]) else rows
-    elif numbered and lengths == rising and not _is_diagonal(rows[0][0]):
+    elif lengths == rising and _lacks_diagonal([row[-1] for row in rows], numbered):
         rows = [[*row, "1"] for row in [[], *rows]]
-    elif numbered and lengths == rising[::-1] and not _is_diagonal(rows[0][0]):
+    elif lengths == rising[::-1] and _lacks_diagonal([row[0] for row in rows], numbered):
         rows = [["1", *row] for row in [*rows, []]]
     size, lengths = len(rows), [len(row) for row in rows]
     rising = list(range(1, size + 1))

@@ -13,7 +13,7 @@ from mic_core.battery.correlation import MAX_INDICES
 from mic_core.battery.outliers import check_outliers
 from mic_core.battery.reliable_change import Norms, check_norms
 from mic_core.checks import check_count, check_direction
-from mic_core.errors import InputError, quoted
+from mic_core.errors import InputError, count_of, quoted
 from mic_core.patients.codes import check_no_codes
 from mic_core.patients.doubts import check_same_scale
 from mic_core.patients.numbers import number_columns
@@ -130,7 +130,8 @@ def paired_scores(
     baseline, retest = as_list(baseline), as_list(retest)
     if len(baseline) != len(retest) or not baseline:
         raise InputError(
-            f"There are {len(baseline)} baseline and {len(retest)} retest columns. Choose one of each per test."
+            f"Baseline has {count_of(len(baseline), 'column')} and retest has {len(retest)}. "
+            "Choose one of each per test."
         )
     for name in (columns := [*baseline, *retest]):
         get_column(frame, name)
@@ -256,8 +257,8 @@ def estimate_norms(
     used = np.flatnonzero(wanted & complete)
     if len(used) < LEAST_CONTROLS:
         raise InputError(
-            f"Only {len(used)} controls took every test{comparison.how_often}, and norms need {LEAST_CONTROLS}. "
-            "Leave out the tests with many gaps, or type in published norms."
+            f"Only {count_of(len(used), 'control')} took every test{comparison.how_often}, and norms need "
+            f"{LEAST_CONTROLS}. Leave out the tests with many gaps, or type in published norms."
         )
     tests = scores[used].transpose(2, 0, 1)
     for place, (name, pairs) in enumerate(zip(names, tests, strict=True)):

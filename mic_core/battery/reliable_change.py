@@ -9,7 +9,7 @@ from scipy.special import stdtrit
 
 from mic_core.battery.base_rates import check_z, one_sided_rate
 from mic_core.checks import check_between, check_choice, check_count, check_direction, check_number, check_positive
-from mic_core.errors import InputError, listed, quoted
+from mic_core.errors import InputError, count_of, listed, quoted
 from mic_core.measurement import change_error
 from mic_core.specs.comparisons import WITH_BASELINE, Ways
 from mic_core.types import Array
@@ -143,7 +143,7 @@ def reliable_change(
     first, second = as_scores(baseline, "baseline"), as_scores(retest, "retest")
     if len(first) != len(second):
         raise InputError(
-            f"There are {len(first)} baseline scores and {len(second)} retest scores. Give one of each per person."
+            f"Baseline has {count_of(len(first), 'score')} and retest has {len(second)}. Give one of each per person."
         )
     predicted, se = _prediction(model, first, norms)
     if model == "crawford" and norms.n is not None:

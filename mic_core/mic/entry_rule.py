@@ -113,7 +113,8 @@ def _question(rule: EntryRule) -> InputError:
 def _check_limit(rule: EntryRule, baselines: Array) -> None:
     if rule.past_limit > _MOST_PAST_LIMIT * len(baselines):
         raise InputError(
-            f"The entry limit is {plain(rule.limit)}, but {rule.past_limit:,} of {len(baselines):,} patients have a "
+            f"The entry limit is {plain(rule.limit)}, but {rule.past_limit:,} of {len(baselines):,} patients "
+            f"{'has' if rule.past_limit == 1 else 'have'} a "
             f"baseline {'above' if rule.side > 0 else 'below'} it, and the others do not. The baselines run from "
             f"{plain(baselines.min())} to {plain(baselines.max())}. Give the last score that was admitted, on the same "
             "scale. If the rule was applied at a separate screening visit, say that there was none."

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mic_core.errors import InputError, listed, plain, quoted, significant
+from mic_core.errors import InputError, count_of, listed, plain, quoted, significant
 from mic_core.intervals import correlation_interval
 from mic_core.mic.anchor.answers import Anchor, read_anchor
 from mic_core.patients.scoring import Scores
@@ -155,7 +155,10 @@ def _check_groups(study: Study, *, advise: bool) -> None:
             advice = f" That column holds {held}. Put at least one answer in each group." if advise else ""
             raise InputError(f"The {group} group is empty: {cause} {quoted(spec.anchor)}.{advice}")
     if study.n < 4:
-        raise InputError(f"Only {study.n} patients have both a score and {quoted(spec.anchor)}. At least 4 are needed.")
+        raise InputError(
+            f"Only {count_of(study.n, 'patient has', 'patients have')} both a score and {quoted(spec.anchor)}. "
+            "At least 4 are needed."
+        )
 
 
 def _check_order(study: Study) -> None:

@@ -59,6 +59,9 @@ def test_printed_matrices_pasted_or_uploaded(kind):
         "1\n0.3 1\n-0.2  0.4 1",
         "\tVerbal memory\tSpeed\tRT\nVerbal memory\t1\t.3\t-.2\nSpeed\t\t1\t.4\nRT\t\t\t1",
         "1 .3 -.2\n1 .4\n1",
+        ".3\n-.2 .4",
+        ".3 -.2\n.4",
+        "Memory\nSpeed .3\nErrors -.2 .4",
         "Verbal memory -\nMotor speed .3** -\nRT -.2* .4 -",
         "a b c\na 1 .3 -.2\nb .3 1 .4\nc -.2 .4 1",
     ],
@@ -80,6 +83,7 @@ def test_a_matrix_in_a_workbook():
         ("a 1\nb .3 1\nc -.2 ns 1", "“ns”"),
         ("a 1\nb .3 1\nc ns ns 1", "rows hold 1, 2 and 1"),
         ("1 (0.3)\n(0.3) 1", "Brackets can mean"),
+        (".85\n.3 .9\n-.2 .4 .75", "correlations or reliabilities"),
         ("Memory and speed", "no numbers"),
     ],
 )

@@ -80,7 +80,7 @@ def test_a_faulty_file_is_refused_with_its_cause(text, message):
         (lambda table: mc.estimate_mic(table, **BACK_PAIN, where="phase == 'Acute'"), "must be a dict"),
         (lambda table: mc.estimate_mic(table, **BACK_PAIN, n_resamples="many"), "must be a number"),
         (lambda table: mc.estimate_mic(table, **BACK_PAIN, progress=True), "must be a function"),
-        (lambda table: mc.run([SPEC], table), "Give one spec"),
+        (lambda table: mc.run("spec", table), "Give a spec"),
         (lambda table: mc.save_specs(SPEC), "list of specs"),
         (lambda table: mc.load_specs({}), "as text or bytes"),
         (lambda table: mc.compare_subgroups(table, table, by="phase"), "must be one that estimate_mic"),

@@ -43,7 +43,8 @@ def sheet_of(rows, *merges):
 
 
 def estimate(frame, **choices):
-    return mc.estimate_mic(frame, **{**CHOICES, "higher_is_better": True, "n_resamples": 0, **choices})
+    defaults = {"higher_is_better": True, "n_resamples": 0, "entry_rule": False}
+    return mc.estimate_mic(frame, **CHOICES | defaults | choices)
 
 
 def assert_everyone(frame, names=SCORES):

@@ -132,7 +132,7 @@ def test_the_long_files_of_trials():
     pain = {"baseline": "PAINTOT (Baseline)", "follow_up": "PAINTOT (Week 12)", "higher_is_better": False}
     assert counts(mc.count_responders(wide, **pain, arm="TRT01P (Week 12)", threshold=-10)) == [[16, 35], [24, 32]]
     anchor = {"anchor": "PGIS (Week 12)", "anchor_baseline": "PGIS (Baseline)"}
-    result = mc.estimate_mic(wide, **pain, **anchor, changed=[-3, -2, -1], unchanged=[0, 1, 2, 3])
+    result = mc.estimate_mic(wide, **pain, **anchor, changed=[-3, -2, -1], unchanged=[0, 1, 2, 3], entry_rule=False)
     assert (result.n, result.study.changed.sum()) == (67, 22)
     assert result.estimates["mean_change"].estimate == pytest.approx(-17.4545, abs=1e-4)
 

@@ -93,7 +93,7 @@ def test_the_visits_of_a_long_file_are_those_of_the_wide_one():
     pd.testing.assert_frame_equal(results[1].dropouts, alone.dropouts)
     assert "“late”, the last of 2 follow-up" in mc.report_text(results)
     with pytest.raises(mc.InputError, match="differ in more than"):
-        mc.report_text([results[0], mc.run(results[1].spec.replace(where={"arm (pre)": ["A", "B", "C"]}), long)])
+        mc.report_text([results[0], mc.run(results[1].spec.replace(where={"arm (pre)": ["placebo", "low"]}), long)])
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,7 @@ def test_the_example_gives_an_answer_in_one_click(example, saved_charts):
     assert example.answer.startswith("A fall of 10 points or more was reached by 62.8% in “Exercise” and 44.8%")
     assert counts("complete") in example.text and counts("everyone") in example.text
     assert f"cutoff of {FROM_R['cutoff']:.1f}" in example.tab("result tab", "Clinical significance").text
+    example.tab("result tab", "Responders and dropouts")
     assert len(saved_charts) == 4
 
 
@@ -155,7 +156,7 @@ def sent(visit):
 
 
 def test_a_study_s_threshold_arrives_with_its_interval(sent):
-    assert "Your threshold is ready: a fall of" in sent.text
+    assert "Your threshold is ready: a fall in Disability of" in sent.text
     sent.upload(TRIAL.data, "trial.csv")
     assert "threshold is not used" in sent.set("Which way is better", True).text and not sent.answer
     answer = sent.set("Which way is better", False).answer

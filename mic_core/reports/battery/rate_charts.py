@@ -29,8 +29,9 @@ def people_plot(rate: float, required: int) -> style.LiveFigure:
         )
     ]
     x, y = axis("", visible=False, range=[-0.7, 9.7]), axis("", visible=False, range=[9.7, -0.7])
+    verb = "is" if flagged.sum() == 1 else "are"
     return style.live_figure(
-        f"{flagged.sum()} of 100 healthy people are flagged", traces, x, y, margin={"l": 4, "r": 4, "t": 34, "b": 4}
+        f"{flagged.sum()} of 100 healthy people {verb} flagged", traces, x, y, margin={"l": 4, "r": 4, "t": 34, "b": 4}
     )
 
 

@@ -40,7 +40,7 @@ def _words(finding: Caution, result: TrialResult) -> tuple[str, str, str]:
             return "A very small percentage", text, f"For {100 * size:g}%, give {100 * size:g}."
         case Caution.UNDEFINED_PERCENTAGE:
             count = count_of(int(result.dropouts["undefined"].sum()), "patient")
-            text = f"Percentage change is undefined for {count} with a baseline of 0 or less, who have no result."
+            text = f"Percentage change is undefined for {count} with a baseline of 0 or less, which leaves no result."
             return "No percentage from a baseline of 0", text, "A threshold in points would include them."
         case Caution.DROPOUTS_MATTER:
             text = "Whether the arms differ depends on how the patients without a result are counted."

@@ -7,6 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from mic_core.errors import quoted
 from mic_core.patients.suggest import likely_anchor, split_visit
+from mic_core.reports import glossary
 from mic_core.ui import show
 from mic_core.ui.forms import fields
 from mic_core.ui.forms.draft import Draft
@@ -42,7 +43,7 @@ def _anchor(draft: Draft, scored: Scored, is_state: bool) -> str:
     rated = "present state" if is_state else "change, or their severity"
     help = f"The question on which patients rated their own {rated}, at follow-up."
     names = [name for name in likely.columns if name not in scoring.columns]
-    if (anchor := fields.column(shown, "Anchor", scored.table, names, help)) is None:
+    if (anchor := fields.column(shown, "Anchor", scored.table, names, glossary.ANCHOR.definition)) is None:
         raise Unfinished(f"Choose the anchor. {help}")
     require_columns(scored.table, [anchor])
     if suggested in names and likely_anchor([anchor, suggested], later) != anchor:

@@ -12,6 +12,7 @@ from mic_core.errors import InputError, Remedy, plain, quoted
 from mic_core.mic.anchor.answers import Anchor, rating_scale, read_anchor
 from mic_core.mic.details.answers import middle_beside_cut
 from mic_core.patients.suggest import MOST_ANCHOR_VALUES
+from mic_core.reports import glossary
 from mic_core.reports.mic.terms import answer_name, label_of
 from mic_core.reports.numbers import Scale
 from mic_core.tables.columns import category_keys
@@ -237,7 +238,9 @@ def _options(draft: Draft, anchored: Anchored) -> dict[str, Any]:
     left_out = Choice(anchored.groups["left out"].key, lambda: anchored.group("left out"), leave_out)
     help = "Such as don't know, or the worse answers if you compare with unchanged patients only. They are counted."
     fields.several(left_out, "Answers to leave out", values, help, name, empty="None")
-    help = "From 0 to 1: how much of the rating is signal. Real anchors have about 0.3 to 0.7. Empty if unknown."
+    help = (
+        f"{glossary.ANCHOR_RELIABILITY.definition} Real anchors have about 0.3 to 0.7. Leave it empty if it is unknown."
+    )
     reliability = draft.choice("anchor_reliability", anchored.question)
     own: dict[str, Any] = {
         "anchor_reliability": fields.number(reliability, "Anchor reliability", help, placeholder="Unknown")

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from mic_core.mic.items.categories import ITEM_RANGE, LEAST_PATIENTS
+from mic_core.reports import glossary
 from mic_core.reports.mic.presentation import lead_choices
 from mic_core.specs.study import StudySpec
 from mic_core.tables.table import Table
@@ -67,8 +68,7 @@ def _reliability(scored: Scored) -> dict[str, object]:
         own["score_reliability"] = fields.number(
             draft.choice("score_reliability", scored.measure),
             "Score reliability",
-            "From 0 to 1: a test-retest ICC or Cronbach's alpha, from the instrument's validation paper. It narrows "
-            "the interval, and gives the threshold for one patient.",
+            f"{glossary.SCORE_RELIABILITY.definition} It narrows the interval, and helps to judge one patient.",
             placeholder="Cronbach's alpha of the items" if scoring.has_items else "Unknown",
         )
     if scoring.has_items and not scoring.is_state and scoring.change_as == "points":
