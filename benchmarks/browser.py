@@ -14,7 +14,7 @@ import psutil
 
 from benchmarks.measure import ROOT, Figure
 from tests.browser.dragging import drag
-from tests.browser.driver import STREAMLIT, browsing, open_page, serving
+from tests.browser.driver import STREAMLIT, WINDOW, browsing, serving
 from tests.browser.proxy import delayed
 
 SLIDERS = {
@@ -28,7 +28,7 @@ SLIDERS = {
         "Present-state bias",
         "Sample size",
     ),
-    "/base_rates": ("Number of RCIs", "Correlation", "Cutoff z"),
+    "/base_rates": ("Number of scores", "Correlation", "Cutoff z"),
 }
 _SECONDS, _ROUNDS = 3, 3
 _WARM_UP, _REDRAWS = 300, 5000
@@ -44,8 +44,11 @@ def _server(script: str) -> Iterator[tuple[str, psutil.Process]]:
 
 
 def _open(browser: Any, url: str) -> Any:
-    page = open_page(browser, url)
+    """A plain window. The script with which the tests watch a page would slow its every timer and message."""
+    page = browser.new_context(viewport=WINDOW).new_page()
+    page.goto(url)
     page.locator(".js-plotly-plot .trace").last.wait_for(state="attached")
+    page.wait_for_timeout(1500)
     return page
 
 

@@ -6,11 +6,12 @@ patients, so the limits are weighted as the estimates are. That interval is neve
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from mic_core.intervals import Estimate
-from mic_core.mic.details.uses import steps_of
+from mic_core.mic.details.uses import USES, steps_of
 from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import MicResult
 from mic_core.several.places import Place
@@ -22,46 +23,46 @@ class Conclusion:
 
     results: dict[Place, MicResult]
 
-    @property
+    @cached_property
     def place(self) -> Place:
         """Its score, direction and label are those of every result."""
         return next(iter(self.results))
 
-    @property
+    @cached_property
     def adequate(self) -> list[MicResult]:
         """The results whose anchor is strong enough, and whose groups are large enough."""
         return [result for result in self.results.values() if not result.cannot_tell]
 
-    @property
+    @cached_property
     def used(self) -> list[MicResult]:
         """Those of them whose MIC is not in doubt."""
         return [result for result in self.adequate if result.doubt is None]
 
-    @property
+    @cached_property
     def strongest(self) -> MicResult:
         """The result whose anchor correlates best with the score, and which counts if any does."""
         return max(self.used or self.adequate or self.results.values(), key=lambda result: result.correlation)
 
-    @property
+    @cached_property
     def mic(self) -> Estimate:
         return _weighted_mean(self.used, [result.headline for result in self.used])
 
-    @property
+    @cached_property
     def span(self) -> tuple[float, float]:
         """The lowest and the highest of the MICs that were combined."""
         return _span([result.headline.estimate for result in self.used])
 
-    @property
+    @cached_property
     def adjusted(self) -> Estimate:
         """The 2017 estimates of the same results or, if every MIC is in doubt, of all with an adequate anchor."""
         results = self.used or self.adequate
         return _weighted_mean(results, [result.estimates[LITERATURE] for result in results])
 
-    @property
+    @cached_property
     def between_groups(self) -> Estimate:
         return _weighted_mean(self.adequate, [_use(result, "between_groups") for result in self.adequate])
 
-    @property
+    @cached_property
     def responders(self) -> float:
         """The first change that the scale can record at or beyond the weighted mean of the results' thresholds."""
         results = self.used or self.adequate
@@ -69,19 +70,19 @@ class Conclusion:
         study = self.strongest.study
         return float(steps_of(study).first_at_or_beyond(np.array([mean]), study.sign)[0])
 
-    @property
+    @cached_property
     def has_threshold(self) -> bool:
         """Whether there is one for counting responders."""
         return not np.isnan(self.responders)
 
-    @property
+    @cached_property
     def responders_span(self) -> tuple[float, float]:
         """The lowest and the highest of those thresholds."""
         return _span([_use(result, "responders").estimate for result in self.used or self.adequate])
 
 
 def _use(result: MicResult, name: str) -> Estimate:
-    return Estimate(*result.uses.loc[name, ["value", "low", "high"]])
+    return Estimate(*result.uses.to_numpy()[USES.index(name)].tolist())
 
 
 def _span(values: Sequence[float]) -> tuple[float, float]:

@@ -18,7 +18,7 @@ def z_box(page):
 
 def test_the_sentence_and_the_chart_follow_a_drag(browser, server):
     page = open_page(browser, f"{server}/base_rates")
-    slider = page.get_by_role("slider", name="Number of RCIs")
+    slider = page.get_by_role("slider", name="Number of scores")
     track = slider.bounding_box()
     page.mouse.move(track["x"] + 0.1 * track["width"], track["y"] + track["height"] / 2)
     page.mouse.down()
@@ -31,7 +31,7 @@ def test_the_sentence_and_the_chart_follow_a_drag(browser, server):
 
 def test_keys_the_link_and_another_page(browser, server):
     page = open_page(browser, f"{server}/base_rates")
-    slider = page.get_by_role("slider", name="Number of RCIs")
+    slider = page.get_by_role("slider", name="Number of scores")
     slider.press("ArrowRight")
     slider.press("ArrowRight")
     expect(answer(page)).to_contain_text("52% of healthy people show at least one decline on 7")

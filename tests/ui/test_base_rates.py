@@ -21,7 +21,7 @@ def test_links_keep_their_names_and_settings_survive_another_page(visit):
 
 
 def test_a_value_out_of_range_in_a_link_is_reported(visit):
-    assert "The link gave “70” for Number of RCIs" in visit("base_rates", indices="70").text
+    assert "The link gave “70” for Number of scores" in visit("base_rates", indices="70").text
 
 
 def test_more_declines_than_indices(visit):

@@ -151,6 +151,8 @@ def beside(result: MicResult, *, is_manuscript: bool = False) -> str:
         parts.append(f"The {name(default)} is {_in_words(result, default)}.")
     if lead != LITERATURE:
         parts.append(f"The {name(LITERATURE)} is {_in_words(result, LITERATURE)}.")
+        if not is_manuscript and not result.doubt:
+            parts.append("A paper should give both.")
     gap = result.estimates[default].estimate - result.estimates[LITERATURE].estimate
     is_explained_elsewhere = result.finding(FindingCode.DISAGREEMENT) and result.compared_method == default
     if abs(gap) > _SAME_WITHIN * result.sd_change and not is_explained_elsewhere:

@@ -51,6 +51,8 @@ def forest_plot(title: str, panels: Sequence[Panel]) -> Figure:
         down = style.rows_axis(list(panel.labels)) | {"anchor": f"x{suffix}", "domain": domain}
         axes |= {f"xaxis{suffix}": across, f"yaxis{suffix}": down}
         top -= panel.height
+    # The key stands at the top, where it is in view however many panels follow.
+    axes["legend"] = {"orientation": "h", "yref": "container", "y": 1, "yanchor": "top", "x": 1, "xanchor": "right"}
     return style.figure(title, traces, axes.pop("xaxis"), axes.pop("yaxis"), height=inside + _AXIS + _FRAME, **axes)
 
 

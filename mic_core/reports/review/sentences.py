@@ -40,14 +40,12 @@ def paper_answer(result: Estimates) -> tuple[str, str]:
         return mic_answer.rule(result), mic_answer.basis(result)
     terms, (low, high) = Terms.of(result), result.plausible_range
     lowest = fixed(result.summary.lowest_plausible_reliability)
-    unusable = (
-        " It holds 0, so the paper gives no usable threshold unless its anchor is good." if low <= 0 <= high else ""
-    )
+    unusable = "This paper gives no usable threshold unless its anchor is good. " if low <= 0 <= high else ""
     return (
-        f"Adjusted, the MIC is {_between(terms, low, high)}, depending on the anchor's reliability. The "
+        f"{unusable}Adjusted, the MIC is {_between(terms, low, high)}, depending on the anchor's reliability. The "
         f"2017 formula gives {terms.move(result.headline.estimate)}.",
         "That formula assumes that patients rate their change without error. The range allows for anchor reliabilities "
-        f"from {lowest} to 1.{unusable}",
+        f"from {lowest} to 1.",
     )
 
 

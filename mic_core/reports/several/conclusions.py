@@ -125,8 +125,8 @@ def _row(conclusion: Conclusion, results: Results) -> dict[str, str]:
         "MIC": scale.with_interval(conclusion.mic) if conclusion.used else "none",
         "Range": scale.span(*conclusion.span) if len(conclusion.used) > 1 else NOTHING,
         PRESENTATION[LITERATURE].name: scale.with_interval(conclusion.adjusted) if has_adjusted else NOTHING,
-        "Count responders": NOTHING if np.isnan(threshold) else in_full(threshold),
-        "Compare two means": NOTHING if np.isnan(between) else scale(abs(between)),
+        "Threshold for responders": NOTHING if np.isnan(threshold) else in_full(threshold),
+        "Difference between groups": NOTHING if np.isnan(between) else scale(abs(between)),
         "Not counted": "; ".join(left_out) or NOTHING,
     }
 

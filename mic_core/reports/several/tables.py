@@ -81,9 +81,9 @@ def results_block(results: Results) -> TableBlock:
             row["Method"] = PRESENTATION[result.headline_method].name
         adjusted = NOTHING if result.cannot_tell else scale.with_interval(result.estimates[LITERATURE])
         row[PRESENTATION[LITERATURE].name] = adjusted
-        row["Count responders"] = NOTHING if np.isnan(threshold) else in_full(threshold)
+        row["Threshold for responders"] = NOTHING if np.isnan(threshold) else in_full(threshold)
         between = result.uses.at["between_groups", "value"]
-        row["Compare two means"] = NOTHING if np.isnan(between) else scale(abs(between))
+        row["Difference between groups"] = NOTHING if np.isnan(between) else scale(abs(between))
         rows.append(row)
     caption = "Every result, with its interval. “Changed” is the proportion whose answer counted as changed"
     caption += ", or as acceptable." if any(result.spec.is_state for result in results) else "."

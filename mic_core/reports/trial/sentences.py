@@ -223,10 +223,11 @@ def significance(result: TrialResult) -> list[str]:
     if spec.healthy:
         source = f"between {patients} and the healthy mean of {in_full(spec.healthy[0])} (SD {plain(spec.healthy[1])})"
     return [
-        f"By Jacobson and Truax's criteria, {listed(shares, most=len(shares))} recovered.",
+        f"By Jacobson and Truax's criteria, {listed(shares, most=len(shares))} recovered: they improved reliably, and "
+        "into the healthy range.",
         f"A change is reliable if it exceeds {scale(classes.reliable_change)} {unit(spec)}, at a score reliability of "
         f"{plain(spec.score_reliability)}. The healthy range lies {'above' if spec.higher_is_better else 'below'} a "
-        f"cutoff of {scale(classes.cutoff)}, which is {source}. To recover is to improve reliably and cross the "
-        "cutoff, and to be harmed is to worsen reliably and cross it. Someone who began in the healthy range cannot "
+        f"cutoff of {scale(classes.cutoff)}, which is {source}. To be harmed is to worsen reliably and cross "
+        "that cutoff. Someone who began in the healthy range cannot "
         "recover.",
     ]

@@ -26,7 +26,7 @@ _EXAMPLE_MATRIX = "1\n0.3 1\n0.2 0.4 1\n0.1 0.2 0.3 1"
 _NOT_IN_LINK = "A matrix is not kept in the link, so it has to be given again after a reload."
 
 SLIDERS = {
-    "indices": Slider("Number of RCIs", 1, MAX_INDICES, 5, 1, "How many reliable change indices the battery has."),
+    "indices": Slider("Number of scores", 1, MAX_INDICES, 5, 1, "How many reliable change indices the battery has."),
     "correlation": Slider(
         "Correlation", 0.0, 0.95, 0.0, 0.01, "Between the changes on any two indices. It is mostly under 0.3."
     ),

@@ -184,7 +184,9 @@ def _example_notice(desk: Desk, scores: Sequence[str], comparison: Comparison) -
     if not (left := desk.sheet.from_example([*scores, *NORM_COLUMNS])):
         return
     if not desk.sheet.has_work:
-        show.caption(ATHLETE.about if desk.sheet == _example() else "These norms are from a synthetic example.")
+        about = ATHLETE.about if desk.sheet == _example() else "These norms are from a synthetic example."
+        whose = "The scores before Better are this person's, and the figures after it describe healthy people."
+        show.caption(f"{whose} {about}" if scores else about)
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         hidden = [name for name in NORM_COLUMNS if name not in comparison.norms]
