@@ -46,7 +46,7 @@ def _about_the_anchor(result: MicResult, method: str) -> list[str]:
         reliability, bias = model.anchor_reliability.estimate, model.present_state_bias.estimate
     causes = []
     if reliability is not None and reliability < _NOISY:
-        causes.append(f"the anchor is noisy (reliability about {fixed(reliability)})")
+        causes.append(f"the anchor has an estimated reliability of {fixed(reliability)}")
     if bias >= CLEAR_BIAS:
         causes.append(f"{'it' if causes else 'the anchor'} partly reflects how patients feel at follow-up")
     if result.entry and method == "model_based":

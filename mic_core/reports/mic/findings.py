@@ -185,8 +185,7 @@ def _words(finding: Finding, result: Estimates) -> tuple[str, str]:
         case Code.WEAK_ANCHOR:
             correlation = short_of(values["correlation"], WEAK_CORRELATION)
             return "Weak anchor", (
-                f"With a correlation of {correlation}, patients' answers to the anchor say little about this score, "
-                "and every estimate leans on its assumptions."
+                f"With a correlation of {correlation}, patients' answers to the anchor say little about this score."
             )
         case Code.RELIABILITY_TOO_LOW:
             return "The anchor reliability is lower than these data allow", (

@@ -3,6 +3,7 @@
 from mic_core.mic.findings import FindingCode
 from mic_core.mic.result import MicResult
 from mic_core.reports.mic.findings import Explanation, explain
+from mic_core.reports.mic.presentation import thresholds_of
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.numbers import percent
 
@@ -45,14 +46,12 @@ def finding_sentences(result: MicResult) -> list[str]:
 def design_limitations(result: MicResult) -> list[str]:
     """What limits the study, whatever its data show."""
     terms, sentences = Terms.of(result), []
-    if result.headline_method == "model_based" and not result.cannot_tell:
-        sentences.append("The primary estimate comes from a method that has not been peer reviewed.")
-        if result.score_reliability is None:
-            sentences.append("It also rests on an assumed reliability of the score, which widens its interval.")
+    if "model_based" in thresholds_of(result):
+        sentences.append(f"The {terms.method('model_based')} comes from a method that has not been peer reviewed.")
+        if result.score_reliability is None and not result.cannot_tell:
+            sentences.append("Its interval would be narrower if the score's reliability were known.")
     if (share := share_without_data(result)) >= MANY_MISSING:
         sentences.append(f"The {percent(share)} of patients who lacked a score or an answer may differ from the rest.")
-    elsewhere = (
-        "another anchor may do better" if result.cannot_tell else f"the {terms.mic} may differ in other patients"
-    )
+    elsewhere = "another anchor may do better" if result.cannot_tell else "they may differ in other patients"
     sentences.append(f"The results rest on one anchor in one sample, and {elsewhere}.")
     return sentences

@@ -20,8 +20,8 @@ from mic_core.reports.scoring import SOFTWARE, scoring_sentences, visits_sentenc
 
 THOSE_UNCHANGED = "those who reported no change"
 BETWEEN_GROUPS = (
-    "For comparing two groups, we took the mean change of the category next to no change, minus that of no change, "
-    "with Welch's interval."
+    "For comparing two groups, we took the size of the difference in mean change between no change and the category "
+    "next to it, with Welch's interval."
 )
 
 
@@ -114,7 +114,7 @@ def _model_sentences(result: MicResult) -> Iterator[str]:
         )
     elif not result.spec.is_state:
         yield "Neither true change nor the anchor's noise was required to be normally distributed."
-    yield "This adaptation to total scores is the software's own, and has not been peer reviewed."
+    yield "This adaptation to total scores is the software's own."
 
 
 def primary_sentence(result: MicResult) -> str:

@@ -12,6 +12,7 @@ from mic_core.reports.mic import by_answer
 from mic_core.reports.mic.disagreement import check_without_model
 from mic_core.reports.mic.findings import Explanation, explain
 from mic_core.reports.mic.limitations import MANY_MISSING, TECHNICAL, as_limitation, share_without_data
+from mic_core.reports.mic.presentation import thresholds_of
 from mic_core.reports.mic.sections import record_block
 from mic_core.reports.mic.sentences import patients_received
 from mic_core.reports.mic.subgroups import subgroup_sentences
@@ -147,7 +148,7 @@ def _design_limitations(results: Results) -> Iterator[str]:
     every = list(results.by_place)
     counted = {place: result for place, result in results.by_place.items() if not result.cannot_tell}
     modelled = {place: result for place, result in counted.items() if result.headline_method == "model_based"}
-    if modelled:
+    if any("model_based" in thresholds_of(result) for result in results):
         yield "The model-based estimates come from a method that has not been peer reviewed."
     if unknown := dict.fromkeys(
         name_of(place, ["score"]) for place, one in modelled.items() if not one.score_reliability

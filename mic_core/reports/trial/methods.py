@@ -80,7 +80,7 @@ def _categories(result: TrialResult, cite: Citations, *, is_alone: bool) -> str:
         cutoff = f"the weighted midpoint between the patients and a healthy mean of {mean}, SD {sd} (criterion c)"
     return (
         f"Clinical significance followed Jacobson and Truax {cite(JACOBSON_TRUAX)}. A change was "
-        f"reliable beyond {RELIABLE_INDEX} standard errors, from a score reliability of "
+        f"reliable beyond {RELIABLE_INDEX} standard errors of the difference, from a score reliability of "
         f"{plain(spec.score_reliability)} and the baseline SD of the {count}patients with "
         f"both scores. The cutoff was {cutoff}."
     )
