@@ -4,6 +4,8 @@ import pandas as pd
 import pyreadstat
 import pytest
 
+import mic_core as mc
+from mic_core.ui.files.opened import reading_for
 from tests.support import workbook
 from tests.tables.people import STUDY, rows_of, sheet_of, text_of
 from tests.tables.test_as_the_sheet_shows import with_hidden_sheet, xlsx
@@ -109,3 +111,9 @@ def test_another_sheet_can_be_chosen_after_a_refusal(page):
     page.upload(workbook(Scored=[HEADER, [1, 40, "=B2+5", 4]], Raw=[HEADER, *PEOPLE]), "study.xlsx")
     assert "never calculated" in page.set("Several sheets", "Scored").text
     assert "60 rows, 4 columns" in page.click("Choose another sheet").set("Several sheets", "Raw").text
+
+
+def test_an_answer_about_uncalculated_formulas_holds_for_its_own_file_alone():
+    reading = {"skip_uncalculated": True, "decimal": ","}
+    spec = mc.TrialSpec(change="delta", higher_is_better=True, threshold=1, reading=reading, digest="first")
+    assert (reading_for(spec, "first"), reading_for(spec, "corrected")) == (reading, {"decimal": ","})

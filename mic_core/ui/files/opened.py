@@ -339,8 +339,11 @@ def reading_for(spec: Spec, digest: str) -> dict[str, Any]:
 
 
 def _lasting(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The options without row numbers. In a corrected file, an old last row would cut off the new patients."""
-    return {name: value for name, value in options.items() if name not in ROW_OPTIONS}
+    """The options that hold for a corrected file.
+
+    An old last row would cut off its new patients, and it may have other formulas that were never calculated.
+    """
+    return {name: value for name, value in options.items() if name not in (*ROW_OPTIONS, "skip_uncalculated")}
 
 
 def _belongs_to(draft: Draft, table: Table) -> None:
@@ -377,7 +380,7 @@ def _loading_note(spec: Spec, table: Table) -> str:
     said = ["Your choices are loaded."]
     if spec.digest:
         said.append(f"This is {'the' if spec.digest == table.digest else 'not the'} file that they were saved with.")
-    if reading_for(spec, table.digest) != thaw(spec.reading):
+    if set(ROW_OPTIONS).intersection(spec.reading).difference(reading_for(spec, table.digest)):
         said.append("The rows that you had marked in that file are not marked in this one.")
     if absent := absent_columns(spec, table):
         said.append(f"It lacks {listed(map(quoted, absent), most=10)}.")

@@ -205,7 +205,7 @@ def _show_status(upload: Upload) -> None:
         if upload.pending is None:
             _reading_panel(upload, source, "open")
         if upload.replaced:
-            link("Back to my earlier choices", "Undo Reopen or Load choices.", upload.undo_replacing)
+            link("Back to my earlier choices", "Undo the opening of a result, or Load choices.", upload.undo_replacing)
         if upload.shelved:
             link(f"Back to {quoted(upload.shelved.name)}", "Your own file, with your choices.", upload.go_back)
         else:
