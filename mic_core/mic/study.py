@@ -65,6 +65,11 @@ class Study:
         return f"Study(n={self.n}, changed={self.changed.sum()})"
 
     @property
+    def analysed(self) -> Array:
+        """Marks the selected rows that are in the analysis."""
+        return np.isin(np.arange(len(self.among)), self.rows)
+
+    @property
     def n(self) -> int:
         return len(self.changed)
 

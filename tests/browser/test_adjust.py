@@ -24,6 +24,15 @@ def open_tab(page, name):
     settle(page)
 
 
+def loaded_review(browser, server, data):
+    page = open_page(browser, f"{server}/adjust")
+    open_tab(page, "A whole review")
+    choose(page, "Higher is better", "Which way is better on the instrument?")
+    page.get_by_role("button", name="Load a file").first.click()
+    upload(page, "review.csv", data)
+    return page
+
+
 def test_a_typed_review_is_never_lost_and_its_report_has_the_last_cell(browser, server):
     page = open_page(browser, f"{server}/adjust")
     open_tab(page, "A whole review")
@@ -55,11 +64,8 @@ def test_pasted_rows_join_the_table(browser, server):
 
 
 def test_a_deleted_row_comes_back(browser, server):
-    page = open_page(browser, f"{server}/adjust")
-    open_tab(page, "A whole review")
-    choose(page, "Higher is better", "Which way is better on the instrument?")
-    page.get_by_role("button", name="Load a file").first.click()
-    upload(page, "review.csv", b"Paper,MIC,SD,Proportion,r\nAcute,15.6,19.3,0.825,0.36\nChronic,9,16,0.538,0.36\n")
+    data = b"Paper,MIC,SD,Proportion,r\nAcute,15.6,19.3,0.825,0.36\nChronic,9,16,0.538,0.36\n"
+    page = loaded_review(browser, server, data)
     expect(page.get_by_text("(range 8.7 to 11.8)")).to_be_visible()
     settle(page)
     grid = page.locator(".dvn-scroller").first
@@ -73,11 +79,8 @@ def test_a_deleted_row_comes_back(browser, server):
 
 
 def test_a_correction_outlasts_a_click_on_deterioration_and_a_change_of_heading(browser, server):
-    page = open_page(browser, f"{server}/adjust")
-    open_tab(page, "A whole review")
-    choose(page, "Higher is better", "Which way is better on the instrument?")
-    page.get_by_role("button", name="Load a file").first.click()
-    upload(page, "review.csv", b"Author,Year,MIC,SD,% improved,% worse,r\nSmith,2011,51.6,19.3,82.5,50,0.36\n")
+    data = b"Author,Year,MIC,SD,% improved,% worse,r\nSmith,2011,51.6,19.3,82.5,50,0.36\n"
+    page = loaded_review(browser, server, data)
     expect(page.get_by_text("1 row added")).to_be_visible()
     settle(page)
     type_into_row(page, 0, ["Acute", "15.6"])

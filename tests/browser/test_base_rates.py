@@ -4,12 +4,8 @@ import re
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.driver import choose, download, open_page, settle
+from tests.browser.driver import answer, choose, download, open_page, settle
 from tests.browser.menu import go_to
-
-
-def answer(page):
-    return page.locator("h3").first
 
 
 def z_box(page):

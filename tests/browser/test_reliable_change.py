@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driver import (
     STREAMLIT,
+    answer,
     choose,
     click,
     download,
@@ -24,10 +25,6 @@ from tests.support import ROOT, word_text
 RETEST_BATTERY = ROOT.parent / "shared" / "data" / "retest_battery.csv"
 RETEST, RELIABILITY = 2, 6
 """Columns of the table, counted from the test's name."""
-
-
-def answer(page):
-    return page.locator("h3").first
 
 
 def press(page, *keys):

@@ -9,15 +9,22 @@ import mic_core as mc
 from mic_core.ui.frame import PAGES
 from mic_core.ui.lessons.steps import LESSONS
 from tests.browser.dragging import drag
-from tests.browser.driver import STREAMLIT, choose, download, open_page, press_button, serving, settle, tick, upload
+from tests.browser.driver import (
+    STREAMLIT,
+    answer,
+    choose,
+    download,
+    open_page,
+    press_button,
+    serving,
+    settle,
+    tick,
+    upload,
+)
 from tests.browser.menu import go_to
 from tests.browser.proxy import delayed
 from tests.simulation.test_pilot import PAIN
 from tests.support import ROOT
-
-
-def answer(page):
-    return page.locator("h3").first
 
 
 def slider(page, name):

@@ -124,8 +124,7 @@ def basis(result: Estimates) -> str:
 
 
 def _in_words(result: Estimates, method: str) -> str:
-    terms, estimate = Terms.of(result), result.estimates[method]
-    return terms.figure(estimate) if terms.is_state else terms.sized(estimate)
+    return Terms.of(result).in_words(result.estimates[method])
 
 
 def beside(result: MicResult, *, is_manuscript: bool = False) -> str:

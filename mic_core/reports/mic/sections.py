@@ -156,7 +156,7 @@ def estimates_block(result: MicResult) -> TableBlock:
 
 def patients_block(result: MicResult) -> TableBlock:
     study = result.study
-    analysed = np.isin(np.arange(len(study.among)), study.rows)
+    analysed = study.analysed
     groups = {"Analysed": analysed, "Left out": study.among & ~analysed & ~study.selection.repeats}
     table = patients_table(study.selection, result.spec, result.spec.characteristics, groups)
     return TableBlock(f"The patients.{withheld_note(groups)}", table, "Patients")

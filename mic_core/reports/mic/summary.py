@@ -41,8 +41,7 @@ def abstract_sentences(result: MicResult) -> list[str]:
         return [f"The study supports no threshold, because {why}."]
 
     def estimate(method: str) -> str:
-        one = result.estimates[method]
-        return f"the {terms.method(method)} was {terms.figure(one) if terms.is_state else terms.sized(one)}"
+        return f"the {terms.method(method)} was {terms.in_words(result.estimates[method])}"
 
     if result.doubt is None:
         methods = dict.fromkeys([result.headline_method, LITERATURE])

@@ -109,6 +109,15 @@ class Terms:
             "" if np.isnan(change.low) else f" ({self.interval} {self.between(*ends)})"
         )
 
+    def in_words(self, estimate: Estimate) -> str:
+        """An estimate with its interval: a score for a state, and otherwise a rise or a fall."""
+        return self.figure(estimate) if self.is_state else self.sized(estimate)
+
+    def difference(self, estimate: Estimate) -> str:
+        """The size of a difference between groups, with its interval."""
+        ends = sorted([abs(estimate.low), abs(estimate.high)])
+        return f"{self.amount(abs(estimate.estimate))} ({self.interval} {self.between(*ends)})"
+
     def figure(self, estimate: Estimate) -> str:
         """An estimate in running text, with its interval named."""
         interval = "" if np.isnan(estimate.low) else f" ({self.interval} {self.between(estimate.low, estimate.high)})"

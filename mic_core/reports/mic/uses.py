@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from mic_core.intervals import Estimate
 from mic_core.mic.details.answers import answers_to_compare, no_change_answer
 from mic_core.mic.details.uses import steps_of, unchanged_patients
 from mic_core.mic.result import MicResult
@@ -41,8 +42,7 @@ def recorded(result: MicResult, use: str) -> str:
     if np.isnan(value):
         return NOTHING
     if use == "between_groups":
-        ends = np.sort(np.abs(result.uses.loc[use, ["low", "high"]].to_numpy(float)))
-        return f"{terms.amount(abs(value))} ({terms.interval} {terms.between(*ends)})"
+        return terms.difference(Estimate(*result.uses.loc[use]))
     _, low, high = _sizes(result, use)
     if _spans_two_steps(result, use):
         both = f"{in_full(low)} or {in_full(high)}"

@@ -43,11 +43,6 @@ def _source(place: Place, results: Results) -> str:
     return name_of(place, {"anchor", "visit"}.intersection(aspects_that_vary(results.by_place)))
 
 
-def _figure(conclusion: Conclusion, *, is_adjusted: bool = False) -> str:
-    terms, estimate = Terms.of(conclusion.strongest), conclusion.adjusted if is_adjusted else conclusion.mic
-    return terms.figure(estimate) if terms.is_state else terms.sized(estimate)
-
-
 def printed_responders(conclusion: Conclusion) -> list[float]:
     """The threshold for responders and the ends of its range, as the page prints them and a trial receives them."""
     steps = steps_of(conclusion.strongest.study)
@@ -57,7 +52,7 @@ def printed_responders(conclusion: Conclusion) -> list[float]:
 
 def brief(conclusion: Conclusion, results: Results) -> str:
     """A clause for an abstract, which follows "the threshold was"."""
-    return f"{_figure(conclusion)} for {title_of(conclusion, results)}"
+    return f"{Terms.of(conclusion.strongest).in_words(conclusion.mic)} for {title_of(conclusion, results)}"
 
 
 def conclusion_sentences(conclusion: Conclusion, results: Results) -> Iterator[str]:
@@ -65,17 +60,17 @@ def conclusion_sentences(conclusion: Conclusion, results: Results) -> Iterator[s
     terms, used = Terms.of(conclusion.strongest), conclusion.used
     if len(used) > 1:
         sizes = conclusion.span if terms.is_state else sorted(map(abs, conclusion.span))
-        yield f"The combined {terms.mic} is {_figure(conclusion)}."
+        yield f"The combined {terms.mic} is {terms.in_words(conclusion.mic)}."
         yield f"The {len(used)} estimates behind it run from {terms.amount(*sizes)}."
     elif used:
         (place,) = (place for place, result in conclusion.results.items() if result is used[0])
-        yield f"By {_source(place, results)}, the {terms.mic} is {_figure(conclusion)}."
+        yield f"By {_source(place, results)}, the {terms.mic} is {terms.in_words(conclusion.mic)}."
     else:
         yield f"The study gives no single {terms.mic}."
     if any(result.headline_method != LITERATURE for result in used) or not (
         used or np.isnan(conclusion.adjusted.estimate)
     ):
-        yield f"The {terms.method(LITERATURE)} is {_figure(conclusion, is_adjusted=True)}."
+        yield f"The {terms.method(LITERATURE)} is {terms.in_words(conclusion.adjusted)}."
     for doubt, results_in_doubt in _left_out(conclusion).items():
         names = names_of_some(results_in_doubt, conclusion.results)
         which = f"We left out {listed(names, most=len(names))}" if names else "No result counts"
@@ -89,9 +84,7 @@ def conclusion_sentences(conclusion: Conclusion, results: Results) -> Iterator[s
     if not np.isnan(threshold):
         yield f"For counting responders, the threshold is {threshold_in_words(terms, threshold)}."
     if not np.isnan(between.estimate):
-        ends = terms.between(*sorted([abs(between.low), abs(between.high)]))
-        difference = f"{terms.amount(abs(between.estimate))} ({terms.interval} {ends})"
-        yield f"For comparing two groups' means, an important difference is {difference}."
+        yield f"For comparing two groups' means, an important difference is {terms.difference(between)}."
 
 
 def _left_out(conclusion: Conclusion) -> dict[Doubt, dict[Place, MicResult]]:

@@ -6,10 +6,8 @@ from functools import partial
 
 from mic_core.errors import listed
 from mic_core.mic.findings import FindingCode
-from mic_core.mic.result import MicResult
 from mic_core.reports.blocks import ANSWER, APPENDIX, Block, Report, Section, Text, sections
 from mic_core.reports.mic import by_answer
-from mic_core.reports.mic.disagreement import check_without_model
 from mic_core.reports.mic.findings import Explanation, explain
 from mic_core.reports.mic.limitations import MANY_MISSING, TECHNICAL, as_limitation, share_without_data
 from mic_core.reports.mic.presentation import thresholds_of
@@ -118,20 +116,20 @@ def _curves(results: Results) -> Iterator[Block]:
 
 def _findings(results: Results, *, with_advice: bool = False) -> Iterator[Text]:
     """Each kind of finding once, with the results that it applies to and the figures of the first."""
-    by_code: dict[FindingCode, dict[Place, tuple[MicResult, Explanation]]] = {}
+    by_code: dict[FindingCode, dict[Place, Explanation]] = {}
     for place, result in results.by_place.items():
         for finding, explanation in zip(result.findings, explain(result), strict=True):
             is_about_no_estimate = result.cannot_tell and finding.code in _ABOUT_AN_ESTIMATE
             if finding.code not in TECHNICAL and not is_about_no_estimate:
-                by_code.setdefault(finding.code, {})[place] = result, explanation
+                by_code.setdefault(finding.code, {})[place] = explanation
     every = list(results.by_place)
     for code, found in by_code.items():
-        first, (result, explanation) = next(iter(found.items()))
-        text = explanation.in_full if with_advice else as_limitation(code, explanation)
-        if code is FindingCode.DISAGREEMENT and not with_advice:
-            text = f"{text} {check_without_model(result)}".strip()
+        first, explanation = next(iter(found.items()))
+        # What follows a disagreement is the check with no model, which is evidence and no advice.
+        in_full = with_advice or code is FindingCode.DISAGREEMENT
+        text = explanation.in_full if in_full else as_limitation(code, explanation)
         applies = f"This applies to {_which(list(found), every)}."
-        if len({explanation.text for _, explanation in found.values()}) > 1:
+        if len({explanation.text for explanation in found.values()}) > 1:
             applies += f" What follows is for {name_of(first, aspects_that_vary(every))}."
         yield Text(f"{applies} {text}", lead=f"{explanation.title}.")
 

@@ -44,9 +44,7 @@ def patients_blocks(results: Results) -> Iterator[TableBlock]:
             largest[name] = place, result
     rows = []
     for place, result in largest.values():
-        study = result.study
-        analysed = np.isin(np.arange(len(study.among)), study.rows)
-        table = patients_table(study.selection, result.spec, (), {"Analysed": analysed})
+        table = patients_table(result.study.selection, result.spec, (), {"Analysed": result.study.analysed})
         rows.append(_names(place, aspects) | dict(table.to_numpy().tolist()))
     caption = "Each score, in the patients of the largest of its analyses."
     yield TableBlock(caption, pd.DataFrame(rows).fillna(NOTHING), "Scores in brief")

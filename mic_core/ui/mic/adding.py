@@ -44,8 +44,9 @@ def follow_the_form(draft: Draft, spec: StudySpec | None, table: Table) -> None:
     """While something is being added, the kept results are those from before with what the form describes now."""
     if draft.adding:
         before = draft.adding.before
-        is_new = spec is not None and spec not in before
-        draft.kept[:] = with_added(before, spec, list(table.frame.columns))[:MOST_SPECS] if spec and is_new else before
+        draft.kept[:] = before
+        if spec is not None and spec not in before:
+            draft.kept[:] = with_added(before, spec, list(table.frame.columns))[:MOST_SPECS]
         draft.choice("reopened").set(spec)
 
 

@@ -113,6 +113,8 @@ def threshold_form(
             "change_as": change_as,
             "direction": counted,
             "confidence_level": level.get(),
+            "threshold_interval": (),
+            "threshold_source": "",
         }
         main = {"threshold_interval": given if len(given) == 2 else (), "threshold_source": origin}
         sizes = [size, *(_size(fields.Typed(text, "Other thresholds"), change_as) for text in others)]

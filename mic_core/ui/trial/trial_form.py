@@ -58,8 +58,7 @@ def trial_form(upload: Upload, table: Table) -> list[TrialSpec]:
         raise Unfinished("Say whether higher or lower scores are better.")
     main, *others = thresholds()
     visits = at_each_visit(scored.spec(TrialSpec, **arms, **significance, **report, **main))
-    without_details = {"threshold_interval": (), "threshold_source": ""}
-    return [*visits, *(spec.replace(**other, **without_details) for other in others for spec in visits)]
+    return [*visits, *(spec.replace(**other) for other in others for spec in visits)]
 
 
 def _take_loaded_list(draft: Draft) -> list[TrialSpec]:
