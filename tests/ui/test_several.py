@@ -6,7 +6,7 @@ import pytest
 
 import mic_core as mc
 from mic_core import examples
-from mic_core.ui.mic import running
+from mic_core.ui.mic import adding, running
 from tests.ui.analysing import csv
 
 TABLE = mc.read_table(examples.PAPER.data).drop(columns="synthetic_id")
@@ -45,6 +45,14 @@ def test_a_change_of_mind_while_adding_leaves_nothing_behind(pain):
     pain.widget("Score reliability").set_value("0.8")  # Typed, and not yet sent when the view is switched.
     specs = listed(show_all(pain))
     assert [(*spec.follow_up, spec.score_reliability) for spec in specs] == [("pain_3m", None), ("function_3m", 0.8)]
+
+
+def test_an_addition_that_would_pass_the_limit_is_refused_whole(pain, monkeypatch):
+    monkeypatch.setattr(adding, "MOST_SPECS", 3)
+    pain.click("Add a score").set("Baseline score", "function_baseline").set("Follow-up score", "function_3m")
+    pain.set("Which way is better", True).click("Add an anchor").set("Anchor", "success_3m").tick("Yes")
+    assert "it would make 4 results, and one report holds at most 3" in pain.text and not pain.answer
+    assert [spec.anchor for spec in listed(show_all(pain))] == ["change_3m", "change_3m"]
 
 
 def test_the_other_direction(pain):

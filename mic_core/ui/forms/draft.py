@@ -49,6 +49,8 @@ class Adding:
     what: str
     before: tuple[Any, ...]
     """The specs that were kept when they began."""
+    refusal: str = ""
+    """Why what the form now describes cannot be added."""
 
 
 @dataclass(eq=False)

@@ -1,5 +1,8 @@
 """Analyse a study: add a score, an anchor, a follow-up or the other direction, and correct one."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import streamlit as st
 
 from mic_core.reports.numbers import count_of
@@ -42,12 +45,22 @@ def add_buttons(draft: Draft, spec: StudySpec | None) -> None:
 
 def follow_the_form(draft: Draft, spec: StudySpec | None, table: Table) -> None:
     """While something is being added, the kept results are those from before with what the form describes now."""
-    if draft.adding:
-        before = draft.adding.before
-        draft.kept[:] = before
-        if spec is not None and spec not in before:
-            draft.kept[:] = with_added(before, spec, list(table.frame.columns))[:MOST_SPECS]
-        draft.choice("reopened").set(spec)
+    if not draft.adding:
+        return
+    before = draft.adding.before
+    after: Sequence[StudySpec] = before
+    if spec is not None and spec not in before:
+        after = with_added(before, spec, list(table.frame.columns))
+    refusal = ""
+    if len(after) > MOST_SPECS:
+        refusal = (
+            f"This was not added. With every combination it would make {len(after):,} results, and one report holds at "
+            f"most {MOST_SPECS}. Drop some under All results, and add it again."
+        )
+        after = before
+    draft.adding = replace(draft.adding, refusal=refusal)
+    draft.kept[:] = after
+    draft.choice("reopened").set(spec)
 
 
 def what_to_do_next(draft: Draft) -> str:

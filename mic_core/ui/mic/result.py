@@ -26,6 +26,9 @@ from mic_core.ui.trial.handover import send_threshold
 def show_study(upload: Upload, table: Table, spec: StudySpec, top: DeltaGenerator) -> None:
     """`top` is the row above the answer, which has the buttons for several results once there are any."""
     draft = upload.draft
+    if draft.adding and draft.adding.refusal:
+        st.warning(draft.adding.refusal)
+        return
     if prompt := what_to_do_next(draft):
         st.info(prompt)
         return
