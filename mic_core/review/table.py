@@ -72,7 +72,11 @@ def likely_roles(headings: list[object], direction: str) -> dict[int, str]:
 
 def as_texts(frame: pd.DataFrame) -> pd.DataFrame:
     """Every cell as someone would type it."""
-    return frame.astype(object).map(lambda cell: "" if pd.isna(cell) else plain(cell).strip())
+    return frame.astype(object).map(_as_text)
+
+
+def _as_text(cell: object) -> str:
+    return "" if pd.isna(cell) else plain(cell).strip()
 
 
 def paper_table(
@@ -134,7 +138,8 @@ def column_roles(headings: list[object], direction: str, stated: Mapping[str, st
 
 
 def _texts(frame: pd.DataFrame, place: int) -> list[str]:
-    texts, signed = as_texts(frame.iloc[:, [place]]).iloc[:, 0], had_percent_sign(frame, place)
+    texts = map(_as_text, frame.iloc[:, place].tolist())
+    signed = had_percent_sign(frame, place)
     return [f"{text.rstrip('%')}%" if sign else unguard_text(text) for text, sign in zip(texts, signed, strict=True)]
 
 

@@ -11,6 +11,8 @@ from mic_core.simulation.population import Population
 from mic_core.types import Array
 
 _BASELINE_NODES, _CHANGE_NODES = normal_nodes(45), normal_nodes(141)
+_NEGLIGIBLE = 1e-10
+"""Follow-up scores at either end with a smaller share of the patients are left out."""
 
 
 def score_mixtures(p: Population, mean_changes: Sequence[float]) -> list[Mixture]:
@@ -26,23 +28,37 @@ def score_mixtures(p: Population, mean_changes: Sequence[float]) -> list[Mixture
 
     true_1 = p.baseline_mean + p.baseline_sd * standard
     true_2 = (true_1 + p.change_weights[0] * standard)[:, None] + p.change_weights[1] * own
-    # Share each true follow-up score, less the mean change, between the two nearest points of an even grid.
+    first, kernel_1 = p.score_chances(true_1, max(p.sd_error, 0.01))
+
+    # True follow-up scores are shared between the two nearest points of one even grid, which serves every mean change.
     step = max(np.hypot(p.sd_change, p.sd_error) / 10, 0.1)
-    place, part = np.divmod((true_2 - true_2.min()) / step, 1)
-    size = int(place.max()) + 2
-    cells = (place.astype(int) + size * np.arange(len(standard))[:, None]).ravel()
-
-    def on_grid(mass: Array) -> Array:
-        lower = np.bincount(cells, (mass * (1 - part)).ravel(), size * len(standard))
-        return (lower + np.bincount(cells + 1, (mass * part).ravel(), len(lower))).reshape(-1, size)
-
+    lowest = np.floor((true_2.min() + np.asarray(mean_changes)) / step).astype(int)
+    size = int(np.ptp(true_2) / step) + 3
+    grid = np.arange(lowest.min(), lowest.max() + size)
     # The sharing has already added step² / 6 to the variance.
     error_2 = np.sqrt(max(p.sd_error**2 - step**2 / 6, blur**2, (0.6 * step) ** 2))
-    first, kernel_1 = p.score_chances(true_1, max(p.sd_error, 0.01))
+    second, kernel_2 = p.score_chances(step * grid, error_2)
+
     mixtures = []
-    for mean_change in mean_changes:
+    for mean_change, start in zip(mean_changes, lowest, strict=True):
         improves = ndtr((mean_change + margin) / max(rest, blur))
-        second, kernel_2 = p.score_chances(true_2.min() + mean_change + step * np.arange(size), error_2)
-        groups = np.array([on_grid(weights * (1 - improves)), on_grid(weights * improves)])
-        mixtures.append(Mixture(first, second, kernel_1, groups @ kernel_2))
+        places = np.maximum((true_2 + mean_change) / step - start, 0)
+        groups = _on_grid(places, np.array([weights * (1 - improves), weights * improves]), size)
+        kernel = kernel_2[start - grid[0] :][:size]
+        reached = np.flatnonzero(groups.sum(axis=(0, 1)) @ kernel > _NEGLIGIBLE)
+        scores = slice(reached[0], reached[-1] + 1)
+        mixtures.append(Mixture(first, second[scores], kernel_1, groups @ kernel[:, scores]))
     return mixtures
+
+
+def _on_grid(places: Array, masses: Array, size: int) -> Array:
+    """(2, baselines, size): each group's (baselines, changes) masses, shared between the points around their places."""
+    below = places.astype(int)
+    upper_part = places - below
+    cells = (below + size * np.arange(len(places))[:, None]).ravel()
+    length = size * len(places)
+    shared = []
+    for mass in masses:
+        to_upper = (mass * upper_part).ravel()
+        shared.append(np.bincount(cells, mass.ravel() - to_upper, length) + np.bincount(cells + 1, to_upper, length))
+    return np.reshape(shared, (2, len(places), size))

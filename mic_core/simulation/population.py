@@ -35,7 +35,7 @@ class Population:
     ceiling: float | None = None
     items: int | None = None
 
-    @property
+    @cached_property
     def true_mic(self) -> float:
         """The gMIC in recorded points: the mean rise in score if every baseline patient improved by the gMIC."""
         if self.floor is None and self.ceiling is None and self.items is None:

@@ -3,6 +3,7 @@ import pytest
 from scipy.stats import skew
 
 import mic_core as mc
+from mic_core.mic.totals import batch
 from mic_core.simulation.model import SIMULATED_METHODS, estimate_sample
 from mic_core.simulation.theory import large_sample, large_sample_curves
 from tests.support import SIMULATED, simulated
@@ -46,6 +47,13 @@ def test_large_sample_values_match_a_big_sample(changes):
         assert on_curve == pytest.approx(large.estimates[key], abs=tolerance)
     observed = [np.mean(patients.improved & (patients.change == change)) for change in large.change[::4]]
     np.testing.assert_allclose(large.improved[::4], observed, atol=0.0015)
+
+
+def test_a_crowd_at_the_ceiling_does_not_hide_the_rare_scores(monkeypatch):
+    population = mc.Settings(ceiling=60, anchor_reliability=0.5).population
+    curve = large_sample_curves(population)["model_based"]
+    monkeypatch.setattr(batch, "_RAREST", 1e-9)
+    assert curve == pytest.approx(large_sample_curves(population)["model_based"], abs=0.05)
 
 
 @pytest.mark.parametrize(("items", "reliability"), [(4, 0.95), (10, 0.8), (40, 0.5)])

@@ -93,5 +93,9 @@ def count_cells(values: Array, cells: Array) -> Counts:
 
 
 def bincount_rows(cells: Array, size: int) -> Array:
-    offsets = size * np.arange(len(cells))[:, None]
-    return np.bincount((cells + offsets).ravel(), minlength=size * len(cells)).reshape(-1, size).astype(float)
+    """(rows, size): how often each row of `cells` holds each number under `size`."""
+    length = size * len(cells)
+    # Short cells stay short if they can, which is quicker.
+    offsets = np.arange(0, length, size, dtype=np.uint16 if length < 2**16 else np.intp)
+    counts = np.bincount((cells + offsets[:, None]).ravel(), minlength=length)
+    return counts.reshape(-1, size).astype(float)

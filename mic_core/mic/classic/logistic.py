@@ -7,7 +7,7 @@ from mic_core.types import Array
 
 # Newton's method squares its error, so a step this small leaves an error near 1e-10.
 _TOLERANCE = 1e-5
-_CLOSE = 3e-3
+_CLOSE = 1e-2
 _ROUGH_STEPS = 3
 _FREE_STEPS = 8
 _GUARDED_STEPS = 200
@@ -22,18 +22,24 @@ def overlaps(counts: Counts) -> Array:
     return any_1 & any_0 & (low_1 < high_0) & (low_0 < high_1)
 
 
-def fit_logistic(counts: Counts) -> Array:
-    """(samples, 2): the intercept and slope on the standardised change of `counts.powers`. NaN without overlap."""
+def fit_logistic(counts: Counts, *, roughly: bool = False) -> Array:
+    """(samples, 2): the intercept and slope on the standardised change of `counts.powers`. NaN without overlap.
+
+    They are right to about 1e-10, or `roughly` to 1e-4, which is plenty for the resamples behind an interval.
+    """
     ones, everyone = counts.sums
+    zeros = everyone - ones
     coefficients = np.full((len(ones), 2), np.nan)
     rows = np.flatnonzero(overlaps(counts))
     with np.errstate(all="ignore"):
-        coefficients[rows] = _newton(
-            counts, rows, _discriminant(ones[rows], everyone[rows] - ones[rows]), guarded=False
-        )
-        if len(rows := rows[np.isnan(coefficients[rows, 0])]):
-            flat = np.column_stack([np.log(ones[rows, 0] / (everyone - ones)[rows, 0]), np.zeros(len(rows))])
-            coefficients[rows] = _newton(counts, rows, flat, guarded=True)
+        coefficients[rows], is_close = _approach(counts, rows, _discriminant(ones[rows], zeros[rows]))
+        if roughly:
+            rows = rows[~is_close]
+        coefficients[rows] = _newton(counts, rows, coefficients[rows], guarded=False)
+
+        failed = rows[np.isnan(coefficients[rows, 0])]
+        flat = np.column_stack([np.log(ones[failed, 0] / zeros[failed, 0]), np.zeros(len(failed))])
+        coefficients[failed] = _newton(counts, failed, flat, guarded=True)
     return coefficients
 
 
@@ -48,10 +54,8 @@ def _discriminant(ones: Array, zeros: Array) -> Array:
 def _newton(counts: Counts, rows: Array, current: Array, *, guarded: bool) -> Array:
     result = np.full_like(current, np.nan)
     pending = np.arange(len(rows))
-    total = counts.total if len(rows) == len(counts.total) else counts.total[rows]
-    observed, powers = counts.sums[0][rows, :2], counts.powers
-    if not guarded:
-        current = _approach(current, total, observed, powers)
+    total, observed = _data_of(counts, rows)
+    powers = counts.powers
     for _ in range(_GUARDED_STEPS if guarded else _FREE_STEPS):
         if not len(pending):
             break
@@ -64,15 +68,24 @@ def _newton(counts: Counts, rows: Array, current: Array, *, guarded: bool) -> Ar
     return result
 
 
-def _approach(current: Array, total: Array, observed: Array, powers: Array) -> Array:
-    """The first steps only have to come close, and single precision takes a third of the time."""
-    total, powers = total.astype(np.float32), powers.astype(np.float32)
+def _approach(counts: Counts, rows: Array, current: Array) -> tuple[Array, Array]:
+    """The first steps, in single precision, which takes a third of the time. Also says which rows have come close."""
+    total, observed = _data_of(counts, rows)
+    total = total.astype(np.float32)
+    powers = counts.powers.astype(np.float32)
     for _ in range(_ROUGH_STEPS):
         step = _step(current.astype(np.float32), total, observed, powers)
         current = current + step
-        if not (np.abs(step) > _CLOSE).any():
+        is_close = np.abs(step).max(axis=1) < _CLOSE
+        if is_close.all():
             break
-    return current
+    return current, is_close
+
+
+def _data_of(counts: Counts, rows: Array) -> tuple[Array, Array]:
+    """All patients by change, and the changed group's size and sum of changes. The likelihood needs nothing else."""
+    total = counts.total if len(rows) == len(counts.total) else counts.total[rows]
+    return total, counts.sums[0][rows, :2]
 
 
 def _step(current: Array, total: Array, observed: Array, powers: Array) -> Array:

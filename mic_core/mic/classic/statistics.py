@@ -9,10 +9,10 @@ from mic_core.types import Array, Batch
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def batch_statistics(counts: Counts) -> Batch:
-    """All are of the oriented change, and NaN where a sample does not define them."""
+def batch_statistics(counts: Counts, *, roughly: bool = False) -> Batch:
+    """All are of the oriented change, and NaN where a sample does not define them. `roughly` goes to `fit_logistic`."""
     (n_changed, sum_changed, _), (n, total, squares) = (sums.T for sums in counts.sums)
-    intercept, slope = fit_logistic(counts).T
+    intercept, slope = fit_logistic(counts, roughly=roughly).T
     proportion, mean = n_changed / n, total / n
     variance = squares / n - mean**2
     return {

@@ -18,9 +18,12 @@ def resample_change(
 ) -> Batch:
     """The change-based estimators on each resample. The order of the rows makes no difference."""
     values, cells = narrow_cells(change, changed)
-    table, k = np.bincount(cells, minlength=2 * len(values)), len(values)
-    tables = (resample_table(table, size, rng) for size in chunk_sizes(n_resamples, k, progress))
-    return join_batches([estimate_batch(Counts(values, drawn[:, k:], drawn[:, :k])) for drawn in tables])
+    table = np.bincount(cells, minlength=2 * len(values))
+    batches = []
+    for size in chunk_sizes(n_resamples, len(values), progress):
+        in_unchanged, in_changed = np.hsplit(resample_table(table, size, rng), 2)
+        batches.append(estimate_batch(Counts(values, in_changed, in_unchanged), roughly=True))
+    return join_batches(batches)
 
 
 def resample_table(table: Array, size: int, rng: np.random.Generator) -> Array:
@@ -30,16 +33,19 @@ def resample_table(table: Array, size: int, rng: np.random.Generator) -> Array:
         drawn = np.zeros((size, len(table)))
         drawn[:, occupied] = rng.multinomial(n, table[occupied] / n, size)
         return drawn
-    cells = np.repeat(occupied, table[occupied])
+    cells = np.repeat(occupied, table[occupied]).astype(np.min_scalar_type(len(table)))
     # Short random numbers come faster, until so many are needed that they are often rejected.
     kind = np.uint16 if n < 2**13 else np.int64
     patients = (rng.integers(n, size=(part, n), dtype=kind) for part in chunk_sizes(size, n, None))
     return np.concatenate([bincount_rows(cells.take(part), len(table)) for part in patients])
 
 
-def estimate_batch(counts: Counts, anchor_reliability: float | Array | None = None) -> Batch:
-    """Estimates on the oriented change, and the statistics behind them. NaN where a sample does not define one."""
-    batch = batch_statistics(counts)
+def estimate_batch(counts: Counts, anchor_reliability: float | Array | None = None, *, roughly: bool = False) -> Batch:
+    """Estimates on the oriented change, and the statistics behind them. NaN where a sample does not define one.
+
+    `roughly` settles for four digits of the logistic regression.
+    """
+    batch = batch_statistics(counts, roughly=roughly)
     if anchor_reliability is not None:
         batch["anchor_reliability"] = np.broadcast_to(anchor_reliability, len(counts.total))
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -14,7 +14,8 @@ from mic_core.types import Array
 
 _VERY_LARGE = 1e6
 """Patients in a very large study. The penalty on the shape of change no longer matters at this size."""
-_RAREST = 1e-5
+_RAREST = 1e-3
+"""A combination of scores with less than this times the mean share of the patients is too rare to matter."""
 
 
 def count_tables(places: Array, changed: Array, width: int) -> tuple[Array, Array, Array]:
@@ -80,7 +81,7 @@ def mics_of_mixtures(mixtures: Sequence[Mixture], score_reliability: float | Non
 
 def _expected_combinations(sample: int, shares: Array, first: Array, second: Array) -> Combinations:
     """From one population's (2, first, second) shares. Those too rare to matter are left out."""
-    is_seen = shares > _RAREST * shares.max()
+    is_seen = shares > _RAREST * shares.mean()
     changed, rows, columns = np.nonzero(is_seen)
     return Combinations(
         np.full(len(rows), sample), first[rows], second[columns], changed, _VERY_LARGE * shares[is_seen]

@@ -22,13 +22,11 @@ from mic_core.ui.slider import FreeText, Link, Number, OneOf, Slider, Switch
 
 _EXAMPLE = asdict(Settings())
 _SIZES = (
-    20,
-    25,
-    *range(30, 100, 10),
-    *range(100, 200, 20),
-    *range(200, 500, 50),
-    *range(500, 1000, 100),
-    *range(1000, 2000, 200),
+    *range(20, 100, 5),
+    *range(100, 200, 10),
+    *range(200, 500, 25),
+    *range(500, 1000, 50),
+    *range(1000, 2000, 100),
     *range(2000, 5001, 500),
 )
 
