@@ -80,6 +80,11 @@
     return isQuiet();
   }
 
+  // Menus and dialogs open at once. Drawing their every frame would take a tenth of a test's time.
+  const still = new CSSStyleSheet();
+  still.replaceSync("*, ::before, ::after { animation-duration: 0s !important; transition-duration: 0s !important; }");
+  document.adoptedStyleSheets.push(still);
+
   window.stageOfRun = () => run;
 
   window.untilAtRest = async limit => {

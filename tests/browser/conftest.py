@@ -1,16 +1,26 @@
 import os
+import sys
 
 import pytest
 
-from tests.browser.driver import CHROMIUM, STREAMLIT, browsing, lending, new_tab, serving
+from tests.browser.driver import CHROMIUM, browsing, lending, new_tab, serving
 from tests.support import ROOT
+
+WATCHED_STREAMLIT = """
+import sys
+from streamlit.web.cli import main
+
+sys.addaudithook(lambda event, _: event.startswith("tempfile") and print("TEMPORARY FILE", flush=True))
+main()
+"""
 
 
 @pytest.fixture(scope="session")
 def chromium():
     if CHROMIUM is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no Chromium on PATH.")
-    with browsing() as browser:
+    # A page does not live long enough here to repay the optimising compiler.
+    with browsing("--js-flags=--no-turbofan") as browser:
         yield browser
 
 
@@ -26,6 +36,12 @@ def browser(chromium):
 
 
 @pytest.fixture(scope="session")
-def server(chromium, tmp_path_factory):
-    with serving([*STREAMLIT, "app.py"], ROOT, tmp_path_factory.mktemp("server") / "log") as (url, _):
+def server_log(tmp_path_factory):
+    """All that the shared server prints, and a line for each temporary file that it makes."""
+    return tmp_path_factory.mktemp("server") / "log"
+
+
+@pytest.fixture(scope="session")
+def server(server_log):
+    with serving([sys.executable, "-c", WATCHED_STREAMLIT, "run", "app.py"], ROOT, server_log) as (url, _):
         yield url

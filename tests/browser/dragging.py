@@ -40,7 +40,7 @@ def drag(page, label, seconds, *, between=(0.05, 0.95), crossing=1.5, redraws=No
     """Move the thumb to and fro, `crossing` seconds each way. Returns what was seen before the button was let go.
 
     `between` holds the ends of the move, as shares of the track. With `redraws`, it ends once that many are seen.
-    Looking for `faults` slows the page.
+    Looking for `faults` slows the page. Each move returns once the page has taken it, which is once a frame at most.
     """
     thumb = page.get_by_role("slider", name=label)
     thumb.scroll_into_view_if_needed()
@@ -57,7 +57,6 @@ def drag(page, label, seconds, *, between=(0.05, 0.95), crossing=1.5, redraws=No
         move(1 - abs(elapsed / crossing % 2 - 1))
         if redraws and page.evaluate("Math.max(...seen.redraws)") >= redraws:
             break
-        page.evaluate("new Promise(requestAnimationFrame)")
     seen = page.evaluate("Object.assign(seen, {stop: true})")
     page.mouse.up()
     if "error" in seen:

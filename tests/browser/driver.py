@@ -11,7 +11,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+# The headless shell is the same browser without its window, and starts new tabs sooner.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+CHROMIUM = next(filter(None, map(shutil.which, _NAMES)), None)
 STREAMLIT = (sys.executable, "-m", "streamlit", "run")
 ACTIVITY = Path(__file__).with_name("activity.js")
 TIME_LIMIT_MS = 60_000
@@ -70,9 +72,9 @@ def serving(command, folder, log, env=None):
 
 
 @contextmanager
-def browsing():
+def browsing(*more_flags):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=[*FLAGS, *more_flags])
         yield browser
         browser.close()
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from mic_core.ui.frame import MENU
+from mic_core.ui.frame import MENU, PAGES
 from tests.browser.driver import settle
 
 
@@ -21,3 +21,14 @@ def go_to(page, title):
         bar.get_by_role("link", name=title, exact=True).click()
     expect(page).to_have_title(title)
     settle(page)
+
+
+def open_every_page(page, width):
+    """At this width of the screen, each page can be reached, and shows no fault."""
+    page.set_viewport_size({"width": width, "height": 900})
+    expect(page.get_by_test_id("stTopNav")).to_have_count(1 if width > 700 else 0)
+    for title in PAGES.values():
+        go_to(page, title)
+        expect(page.locator("h1")).to_have_text("MIC Dashboard" if title == "Home" else title)
+        expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+        expect(page.get_by_test_id("stException")).to_have_count(0)

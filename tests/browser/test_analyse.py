@@ -23,7 +23,9 @@ from tests.browser.driver import (
     settle,
     tick,
     upload,
+    visit,
 )
+from tests.browser.menu import go_to
 from tests.support import ROOT, SIMULATED, simulated, word_text
 from tests.ui.analysing import STUDY, csv, first_sentence
 
@@ -76,7 +78,7 @@ def test_each_kind_of_file_holds_an_edit_that_was_not_finished(browser, server, 
 
     mic = typed(0.3)
     report = word_text(download(page, "Word report"))
-    assert on_page(mic) in report
+    assert on_page(mic) in report and answer(page).inner_text() in report
     mic = typed(0.4)
     sheet = openpyxl.load_workbook(io.BytesIO(download(page, "Workbook")))["Estimates"]
     assert pytest.approx(mic) in [cell for row in sheet.values for cell in row] and on_page(mic)
@@ -98,18 +100,24 @@ def test_each_kind_of_file_holds_an_edit_that_was_not_finished(browser, server, 
     assert b"furlongs" in download(page, "Save figure", "svg")
 
 
-def test_saved_choices_outlast_the_server(browser, knees, tmp_path):
+def test_a_cold_server_takes_a_deep_link_and_an_upload_and_its_saved_choices_outlast_it(
+    browser, server, knees, tmp_path
+):
     data, n, mic = knees
     with serving([*STREAMLIT, "app.py"], ROOT, tmp_path / "log") as (url, _):
         page = analysed(browser, url, data)
         tick(page, "1")
+        sentence = answer(page).inner_text()
+        for name in ("Home", "Analyse a study"):
+            go_to(page, name)
+        expect(answer(page)).to_have_text(sentence)
         saved = download(page, "Save choices")
-    with serving([*STREAMLIT, "app.py"], ROOT, tmp_path / "log") as (url, _):
-        page = open_page(browser, f"{url}/analyse")
-        load_choices(page, saved)
-        upload(page, "knees.csv", data)
-        for words in ("This is the file that they were saved with", n, mic):
-            expect(page.get_by_text(words).first).to_be_visible()
+    visit(page, f"{server}/analyse")
+    load_choices(page, saved)
+    upload(page, "knees.csv", data)
+    expect(answer(page)).to_have_text(sentence)
+    for words in ("This is the file that they were saved with", n, mic):
+        expect(page.get_by_text(words).first).to_be_visible()
 
 
 def test_two_scores_by_two_anchors_come_back_in_one_report(browser, server, knees):

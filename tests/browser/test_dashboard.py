@@ -1,48 +1,24 @@
-import sys
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 
 from playwright.sync_api import expect
 
 import mic_core as mc
-from mic_core import examples
-from mic_core.ui.frame import PAGES
 from tests.browser.driver import (
-    STREAMLIT,
-    answer,
     choose,
     click,
-    download,
-    new_tab,
     open_page,
-    serving,
     settle,
     tick,
     upload,
-    visit,
 )
-from tests.browser.menu import go_to
-from tests.support import BACK_PAIN, IMPROVED, ROOT, SIMULATED, simulated, word_text
-from tests.ui.analysing import first_sentence
+from tests.browser.menu import open_every_page
+from tests.browser.wire import visiting
+from tests.support import SIMULATED, simulated
+from tests.ui.analysing import csv, first_sentence, unstressed
 
 
-def test_a_cold_server_takes_a_deep_link_and_an_upload(browser, tmp_path):
-    with serving([*STREAMLIT, "app.py"], ROOT, tmp_path / "log") as (url, _):
-        page = open_page(browser, f"{url}/analyse")
-        upload(page, "study.csv", examples.BACK_PAIN.data)
-        choose(page, "Lower is better", "Which way is better?")
-        for rating in IMPROVED:
-            tick(page, rating)
-        sentence = first_sentence(mc.estimate_mic(mc.read_table(examples.BACK_PAIN.data), **BACK_PAIN))
-        expect(answer(page)).to_have_text(sentence)
-
-        assert sentence in word_text(download(page, "Word report"))
-        assert download(page, "Save figure", "png").startswith(b"\x89PNG")
-        assert b"<svg" in download(page, "Save figure", "svg")
-        for name in ("Home", "Analyse a study"):
-            go_to(page, name)
-        expect(answer(page)).to_have_text(sentence)
-
-
-def test_no_page_asks_another_host_even_for_a_column_named_like_an_image(browser, server):
+def test_no_page_on_a_phone_asks_another_host_even_for_a_column_named_like_an_image(browser, server):
     requests, image = [], "![x](http://127.0.0.1:1/x.png) <img src=//127.0.0.1:1/y> :red[z]"
     page = open_page(browser, f"{server}/analyse", requests)
     study = simulated(n=100, floor=0).assign(improved=lambda t: t["improved"].map({0: "*no*", 1: image}))
@@ -59,43 +35,39 @@ def test_no_page_asks_another_host_even_for_a_column_named_like_an_image(browser
     page.get_by_text("All results (1)").click()
     expect(page.get_by_role("button", name="Drop")).to_be_visible()
     settle(page)
-    for title in PAGES.values():
-        go_to(page, title)
+    open_every_page(page, width=390)
     assert requests == []
     page.evaluate("fetch('http://127.0.0.1:1/control').catch(() => {})")
     assert requests == ["http://127.0.0.1:1/control"]
 
 
-def test_an_upload_is_not_written_to_disk_logged_or_put_in_the_url(browser, tmp_path):
-    watch = "sys.addaudithook(lambda e, a: e.startswith('tempfile') and print('TEMPORARY FILE', flush=True))"
-    command = [
-        sys.executable,
-        "-c",
-        f"import sys; from streamlit.web.cli import main; {watch}; main()",
-        "run",
-        "app.py",
-    ]
+def test_an_upload_is_not_written_to_disk_logged_or_put_in_the_url(browser, server, server_log):
     data = simulated(n=40_000, floor=0).assign(secret_name="Secret").to_csv(index=False).encode()
     assert len(data) > 2_000_000
-    with serving(command, ROOT, tmp_path / "log") as (url, _):
-        page = open_page(browser, f"{url}/analyse")
-        before = (tmp_path / "log").read_text()
-        upload(page, "secret.csv", data)
-        choose(page, "Higher is better", "Which way is better?")
-        expect(page.get_by_text("n = 40,000")).to_be_visible()
-        assert page.url == f"{url}/analyse"
-    assert (tmp_path / "log").read_text() == before
+    page = open_page(browser, f"{server}/analyse")
+    before = server_log.read_text()
+    upload(page, "secret.csv", data)
+    choose(page, "Higher is better", "Which way is better?")
+    expect(page.get_by_text("n = 40,000")).to_be_visible()
+    assert page.url == f"{server}/analyse"
+    assert server_log.read_text() == before
 
 
-def test_ten_visitors_each_see_their_own_results(browser, server):
+def test_ten_visitors_at_once_each_see_their_own_results(server):
     studies = [simulated(seed, n=200 + seed, gmic=10 + 3 * seed, floor=0) for seed in range(10)]
-    # Each tab is a visitor to the server. In one window they share the compiled scripts.
-    window = new_tab(browser).context
-    pages = [visit(window.new_page(), f"{server}/analyse") for _ in studies]
-    for page, study in zip(pages, studies, strict=True):
-        expect(page.get_by_text("study.csv")).to_have_count(0)
-        upload(page, "study.csv", study.to_csv(index=False).encode())
-    for page in pages:
-        page.get_by_text("Higher is better", exact=True).click()
-    for page, study in zip(pages, studies, strict=True):
-        expect(answer(page)).to_have_text(first_sentence(mc.estimate_mic(study, **SIMULATED)))
+    together = Barrier(len(studies), timeout=120)
+
+    def answer_for(study):
+        with visiting(server, "analyse") as visitor:
+            together.wait()
+            visitor.upload("Upload your study", "study.csv", csv(study))
+            together.wait()
+            visitor.choose("Higher is better", "Which way is better?")
+            together.wait()
+            return unstressed(visitor.run().all_of("heading")[1].body)
+
+    with ThreadPoolExecutor(len(studies)) as pool:
+        answers = list(pool.map(answer_for, studies))
+    assert answers == [first_sentence(mc.estimate_mic(study, **SIMULATED)) for study in studies]
+    with visiting(server, "analyse") as newcomer:
+        assert "study.csv" not in str(newcomer.elements)

@@ -4,13 +4,12 @@ import sys
 
 from playwright.sync_api import expect
 
-from mic_core.ui.frame import PAGES
 from tests.browser.driver import open_page, serving
-from tests.browser.menu import go_to
+from tests.browser.menu import open_every_page
 from tests.support import ROOT
 
 
-def test_every_page_opens_from_the_installed_command_in_an_empty_folder(browser, tmp_path):
+def test_every_page_opens_on_a_tablet_from_the_installed_command_in_an_empty_folder(browser, tmp_path):
     site, empty = tmp_path / "site", tmp_path / "empty"
     empty.mkdir()
     subprocess.run(
@@ -22,11 +21,7 @@ def test_every_page_opens_from_the_installed_command_in_an_empty_folder(browser,
 
     with serving([command], empty, tmp_path / "log", os.environ | {"PYTHONPATH": str(site)}) as (url, _):
         page = open_page(browser, url)
-        for title in PAGES.values():
-            go_to(page, title)
-            expect(page.locator("h1")).to_have_text("MIC Dashboard" if title == "Home" else title)
-            expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
-            expect(page.get_by_test_id("stException")).to_have_count(0)
+        open_every_page(page, width=768)
         # Both come from the packaged configuration.
         expect(page.get_by_role("button", name="Deploy")).to_have_count(0)
         assert f"URL: {url}" in (tmp_path / "log").read_text()

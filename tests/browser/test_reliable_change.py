@@ -6,14 +6,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import (
-    STREAMLIT,
     answer,
     choose,
     click,
     download,
     new_tab,
     open_page,
-    serving,
     settle,
     tick,
     type_in_cell,
@@ -131,16 +129,15 @@ def test_a_table_comes_back_with_the_cell_that_was_being_typed(browser, server):
     expect(answer(page)).to_contain_text("1 of 5 declined")
 
 
-def test_a_name_reaches_the_report_and_neither_the_address_nor_the_log(browser, tmp_path):
-    with serving([*STREAMLIT, "app.py"], ROOT, tmp_path / "log") as (url, _):
-        page = open_page(browser, f"{url}/reliable_change")
-        requested = []
-        page.on("request", lambda request: requested.append(request.url))
-        click(page, "Name and dates")
-        page.get_by_role("textbox", name="Name or id").fill("Zq17")
-        assert "Zq17" in word_text(download(page, "Word report"))
-        assert not [address for address in (page.url, *requested) if "Zq17" in address]
-    assert "Zq17" not in (tmp_path / "log").read_text()
+def test_a_name_reaches_the_report_and_neither_the_address_nor_the_log(browser, server, server_log):
+    page = open_page(browser, f"{server}/reliable_change")
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    click(page, "Name and dates")
+    page.get_by_role("textbox", name="Name or id").fill("Zq17")
+    assert "Zq17" in word_text(download(page, "Word report"))
+    assert not [address for address in (page.url, *requested) if "Zq17" in address]
+    assert "Zq17" not in server_log.read_text()
 
 
 def test_the_keyboard_leads_out_of_the_table_to_the_report(browser, server):

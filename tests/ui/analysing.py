@@ -1,6 +1,7 @@
 """What the tests of Analyse a study share."""
 
 import io
+import re
 
 import pandas as pd
 
@@ -24,6 +25,10 @@ def chosen(page):
 
 def first_sentence(result):
     return mic_answer.rule(result)
+
+
+def unstressed(heading):
+    return re.sub(r":primary-background\[(.*?)\]", r"\1", heading)
 
 
 def shows(page, table, **changes):

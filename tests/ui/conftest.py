@@ -1,16 +1,19 @@
-import re
 from unittest.mock import patch
 
 import pytest
 import streamlit as st
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.runtime.pages_manager import PagesManager
-from streamlit.testing.v1 import AppTest
+from streamlit.runtime.scriptrunner.script_cache import ScriptCache
+from streamlit.testing.v1 import AppTest, local_script_runner
 
 from mic_core.reports.render.figures import to_image
 from mic_core.ui import faults, show
 from mic_core.ui.forms import fields
 from tests.support import ROOT
+from tests.ui.analysing import unstressed
+
+COMPILED_PAGES = ScriptCache()
 
 
 class Visit:
@@ -96,8 +99,7 @@ class Visit:
 
     @property
     def answer(self):
-        headings = " ".join(heading.value for heading in self.app.subheader)
-        return re.sub(r":primary-background\[(.*?)\]", r"\1", headings)
+        return unstressed(" ".join(heading.value for heading in self.app.subheader))
 
     @property
     def text(self):
@@ -112,7 +114,17 @@ def visit(monkeypatch):
     monkeypatch.setattr(PagesManager, "is_pages_directory_enabled", False)
     # Each new session would search every installed package for components, which takes longer than its runs.
     monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
+    # AppTest would compile the pages again for each run, and take the interpreter from the run to ask if it has ended.
+    monkeypatch.setattr(local_script_runner, "ScriptCache", lambda: COMPILED_PAGES)
+    monkeypatch.setattr(local_script_runner, "require_widgets_deltas", wait_for_run)
     return Visit
+
+
+def wait_for_run(runner, timeout):
+    runner._script_thread.join(timeout)
+    if not runner.script_stopped():
+        runner.request_stop()
+        raise TimeoutError(f"The page ran for over {timeout} s.")
 
 
 @pytest.fixture

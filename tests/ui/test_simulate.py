@@ -139,10 +139,11 @@ def test_axes_hold_still_while_the_proportion_moves():
 )
 def test_a_samples_dots_stay_on_the_chart(changes):
     settings, outside = Settings(**changes), 0
+    curves = large_sample_curves(settings.population)
     for seed in range(25):
         if 0 < (patients := simulate(settings, seed)).improved.mean() < 1:
             sample = estimate_sample(patients, settings)
-            chart = checked(charts.curve_plot(settings, large_sample_curves(settings.population), sample, "log_odds"))
+            chart = checked(charts.curve_plot(settings, curves, sample, "log_odds"))
             dots = chart.data[-1]
             for values, (low, high) in ((dots.x, chart.layout.xaxis.range), (dots.y, chart.layout.yaxis.range)):
                 assert not (values < low).any() and not (values > high).any()
