@@ -24,14 +24,14 @@ IMPORTANT = (
     ),
     Card(
         "adjust",
-        "I have only the tables of one paper, or of a whole review. What are the MICs without the bias?",
+        "I have MICs from published papers. What are they once corrected for how many patients improved?",
         "A forest plot of published and adjusted MICs",
     ),
 )
 RELIABLE = (
     Card(
         "reliable_change",
-        "Has this person, or this squad, really declined since baseline?",
+        "Has this person, or this team, really declined since baseline?",
         "One person's change on each test, against the band of measurement error",
     ),
     Card(
@@ -43,12 +43,12 @@ RELIABLE = (
 LEARN = (
     Card(
         "simulate",
-        "Why is the MIC biased, and how many patients does a study need?",
+        "Why do methods give different MICs? How many patients do I need?",
         "Each method's MIC, as more patients improve",
     ),
     Card(
         "replicate",
-        "Do the figures match the papers? Where does each method fail?",
+        "Does this software reproduce the two papers that it is built on?",
         "Our base rates as curves, through the figures that Nelson printed",
     ),
 )

@@ -11,6 +11,10 @@ LINK.follow()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Replicate the papers", anchor=False)
-    help = "Another seed runs every experiment again with new random numbers."
+    help = "The number that starts the random draws. Type another to run every simulation again with new patients."
     st.number_input(SEED.label, SEED.low, SEED.high, help=help, width=150, **LINK.widget("seed"))
+show.caption(
+    "This dashboard is built on two papers: Terluin 2017, on the MIC, and Nelson 2015, on test batteries. "
+    "This page runs their simulations again, so that you can check our results against theirs."
+)
 show.tabs(VIEWS, LINK["seed"], **LINK.widget("part"))

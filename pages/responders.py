@@ -22,7 +22,7 @@ with panel:
 if (table := upload.table) is None and upload.pending is None:
     with main:
         show_waiting(upload)
-        st.subheader("Who benefited from the treatment?", anchor=False)
+        st.header("Who benefited from the treatment?", anchor=False)
         st.markdown(
             "This page counts the patients whose change reaches a threshold, such as a published MIC, and compares the "
             "arms. It needs no anchor. The file needs column names and each patient's scores. Keep the dropouts in it, "

@@ -65,7 +65,7 @@ def base_rates(n_indices: int | None = None, *, z: float = 1.282, correlation: A
 
 
 def base_rate(n_indices: int | None = None, at_least: int = 1, z: float = 1.282, correlation: Any = 0.0) -> float:
-    """The share of healthy people who show reliable decline on some of a battery's indices.
+    """The proportion of healthy people who show reliable decline on some of a battery's indices.
 
     Parameters
     ----------
@@ -125,7 +125,7 @@ def decision_rules(
     n_indices : int, optional
         How many reliable change indices the battery has, up to 50. A matrix of correlations sets it by its size.
     target : float
-        The share of healthy people whom the whole battery may flag, from 0.001 to 0.5.
+        The proportion of healthy people whom the whole battery may flag, from 0.001 to 0.5.
     correlation : float or array_like, optional
         As in `base_rate`.
     decline : float, optional

@@ -258,7 +258,7 @@ def estimate_norms(
     if len(used) < LEAST_CONTROLS:
         raise InputError(
             f"Only {count_of(len(used), 'control')} took every test{comparison.how_often}, and norms need "
-            f"{LEAST_CONTROLS}. Leave out the tests with many gaps, or type in published norms."
+            f"{LEAST_CONTROLS}. Leave out the tests with many missing scores, or type in published norms."
         )
     tests = scores[used].transpose(2, 0, 1)
     for place, (name, pairs) in enumerate(zip(names, tests, strict=True)):

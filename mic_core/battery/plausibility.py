@@ -17,7 +17,7 @@ from mic_core.types import Array
 EXTREME_SDS = 5
 
 _ENDINGS = {
-    "norms": "A slip in the norms changes every verdict on that test. Correct them, or say that they are right.",
+    "norms": "A mistake in the norms changes every verdict on that test. Correct them, or say that they are right.",
     "dates": "If the two visits have changed places, every loss reads as a gain. Correct the dates or the scores.",
     "scores": "A typing error, a code for a missing score, or another unit can hide a real loss. Correct them, or say "
     "that they are real.",

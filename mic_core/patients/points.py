@@ -41,7 +41,9 @@ def words_error(
     if len(set(numbers.values())) == len(open_words):
         remedies.append(Remedy("Use the number in each answer", "It counts as the points.", {"points": numbers}))
     if known:
-        remedies.append(Remedy("Treat as missing", "The answers without points become gaps.", {"missing": columns}))
+        remedies.append(
+            Remedy("Treat as missing", "The answers without points count as missing.", {"missing": columns})
+        )
     message = (
         f"{where}, which is text and has no points. Answers in words that need them: "
         f"{listed(map(quoted, open_words), most=8)}. Give the points of each once, for all items, or choose another "

@@ -25,7 +25,7 @@ class WordsError(InputError):
 
 def code_remedies(codes: dict[str, list[float]]) -> list[Remedy]:
     return [
-        Remedy("Treat as missing", "These cells become gaps.", {"missing": codes}),
+        Remedy("Treat as missing", "These cells count as empty.", {"missing": codes}),
         Remedy("They are real values", "Analyse them as they stand.", {"real": codes}),
     ]
 
@@ -52,7 +52,7 @@ def decimal_error(where: str, text: str) -> InputError:
 
 def text_error(where: str, column: str, texts: list[str], cells: int) -> InputError:
     others = f" In all, {cells:,} cells hold text: {listed(map(quoted, texts), most=4)}." if cells > 1 else ""
-    gaps = Remedy("Treat this text as missing", "These cells become gaps.", {"missing": {column: texts}})
+    gaps = Remedy("Treat this text as missing", "These cells count as empty.", {"missing": {column: texts}})
     return InputError(
         f"{where}, which is text and not a number.{others} Correct the file, choose another column, or declare the "
         "text missing.",

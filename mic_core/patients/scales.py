@@ -61,7 +61,7 @@ def check_in_range(values: Array, scoring: Scoring) -> None:
         f"{'Treat these values as missing' if few else 'Check the columns'}, or correct the range"
         f"{', which is that of one item' if scoring.has_items else ''}.",
         hint="missing= or scale=",
-        remedies=[Remedy("Treat as missing", "These cells become gaps.", {"missing": outside})] if few else [],
+        remedies=[Remedy("Treat as missing", "These cells count as empty.", {"missing": outside})] if few else [],
     )
 
 

@@ -76,7 +76,9 @@ def compute_scores(frame: pd.DataFrame, scoring: Scoring, labels: scales.ValueLa
         check_names_agree(frame, scoring.baseline, scoring.follow_up, scoring.confirmed)
     scores = replace(_combine(frame, scoring, labels or {}), is_percent=scoring.change_as == "percent")
     if np.isnan(scores.value).all():
-        raise InputError(f"No row has all that is needed for {scoring.describe()}. Check the columns and their gaps.")
+        raise InputError(
+            f"No row has all that is needed for {scoring.describe()}. Check the columns for missing values."
+        )
     if scoring.baseline and scores.visits is not None:
         check_visits_agree(scores.visits, scoring.columns, scoring.confirmed)
     scored = ~np.isnan(scores.value)

@@ -49,6 +49,8 @@ class Chart:
     caption: str
     figure: "Figure"
     wide: bool = False
+    leads: bool = False
+    """Whether it is the chart of the page's answer, which stands beside the answer's texts."""
 
     @property
     def full_caption(self) -> str:

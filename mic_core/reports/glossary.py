@@ -1,5 +1,6 @@
 """The product's terms, each defined once for the pages, the Word reports and the manual."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -10,13 +11,17 @@ class Term:
     name: str
     definition: str
     pattern: str = ""
-    """How running text spells it. A report defines only the terms that have one."""
+    """How running text spells it. Only the terms that have one are explained where they first appear."""
+    is_in_methods: bool = False
+    """Whether a report's Methods already say what it is, so that it needs no note there."""
 
 
 ADJUSTED_MIC = Term(
     "Adjusted MIC",
     "The predictive MIC, corrected for the proportion of patients who changed. The 2017 formula assumes that patients "
     "rate their change without error. The 2022 formula allows for error, but needs the anchor's reliability.",
+    r"\b[Aa]djusted MIC|\b20(?:17|22) formula",
+    is_in_methods=True,
 )
 ANCHOR = Term(
     "Anchor",
@@ -37,12 +42,28 @@ BASE_RATE = Term(
 CONFIDENCE_INTERVAL = Term(
     "Confidence interval (CI)",
     "The range of values that fit the data. Of many such 95% intervals, 95 in 100 hold the true value.",
+    r"% CI\b",
+    is_in_methods=True,
+)
+ENTRY_RULE = Term(
+    "Entry rule",
+    "A study's rule to admit only patients with certain baseline scores, such as pain of 4 or more. Part of their "
+    "change is then regression to the mean.",
+    r"\b[Ee]ntry rule",
+    is_in_methods=True,
 )
 GENUINE_MIC = Term(
     "Genuine MIC",
     "The mean of the patients' own thresholds for an important change. Every method tries to estimate it, and only a "
     "simulation knows it.",
     r"\b[Gg]enuine MIC",
+)
+INDEX = Term(
+    "Index",
+    "One test's result in standard units. A reliable change index is the retest score less the predicted one, divided "
+    "by its standard error (SE). A healthy person's is usually near 0.",
+    r"\b[Ii]nd(?:ex|ices)\b",
+    is_in_methods=True,
 )
 LOG_ODDS = Term(
     "Log-odds",
@@ -53,16 +74,35 @@ MIC = Term(
     "Minimal important change (MIC)",
     "The smallest change in a score that patients, on average, find important. It is also called the minimal "
     "clinically important difference (MCID) or the minimal important difference (MID).",
+    r"\bMICs?\b",
+    is_in_methods=True,
 )
 MODEL_BASED_MIC = Term(
     "Model-based MIC",
     "An estimate from a model of both visits' scores and the anchor, which allows for error in each and for "
-    "present-state bias. It is this software's own adaptation, and is not peer reviewed.",
+    "present-state bias. The model was published for a questionnaire's items. This software adapts it to total "
+    "scores, and no journal has reviewed that adaptation, so report the adjusted MIC beside it.",
+    r"\b[Mm]odel-based (?:MIC|estimate)",
+    is_in_methods=True,
+)
+NELSON = Term(
+    "Nelson 2015",
+    "The paper that showed by simulation how often healthy people seem to decline on at least one test of a battery.",
+    r"\bNelson\b",
+    is_in_methods=True,
+)
+NUMBER_NEEDED_TO_TREAT = Term(
+    "Number needed to treat",
+    "How many patients must have the treatment, in place of the comparison, for one more of them to respond.",
+    r"\b[Nn]umber needed to treat",
+    is_in_methods=True,
 )
 PREDICTIVE_MIC = Term(
     "Predictive MIC",
     "The change that is as likely in the changed group as in the others, by logistic regression. It is biased unless "
     "about half of the patients changed.",
+    r"\b[Pp]redictive MIC",
+    is_in_methods=True,
 )
 PRESENT_STATE_BIAS = Term(
     "Present-state bias",
@@ -79,17 +119,34 @@ RELIABLE_CHANGE = Term(
 RESPONDER = Term(
     "Responder",
     "A patient whose change, or whose score at follow-up, reaches a chosen threshold.",
+    r"\b[Rr]esponders?\b",
+    is_in_methods=True,
 )
 ROC_MIC = Term(
     "ROC MIC",
     "The cutoff that best separates the changed group from the others on a receiver operating characteristic (ROC) "
     "curve. It has the predictive MIC's bias, and is less precise.",
+    r"\bROC\b",
+    is_in_methods=True,
 )
 SCORE_RELIABILITY = Term(
     "Score reliability",
     "How much of the variation between people's scores is not measurement error, from 0 to 1. A test-retest "
     "correlation in stable people estimates it.",
     r"\b[Ss]core(?:'s)? reliability",
+)
+SMALLEST_DETECTABLE_CHANGE = Term(
+    "Smallest detectable change",
+    "The smallest change in one patient's score that measurement error alone is unlikely to produce.",
+    r"\b[Dd]etectable change",
+    is_in_methods=True,
+)
+TERLUIN = Term(
+    "Terluin 2017",
+    "The paper that showed that the usual MICs are too large when most patients improve, and too small when few do. "
+    "It gave the formula for the adjusted MIC.",
+    r"\bTerluin\b",
+    is_in_methods=True,
 )
 
 GLOSSARY = (
@@ -98,19 +155,25 @@ GLOSSARY = (
     ANCHOR_RELIABILITY,
     BASE_RATE,
     CONFIDENCE_INTERVAL,
+    ENTRY_RULE,
     GENUINE_MIC,
+    INDEX,
     LOG_ODDS,
     MIC,
     MODEL_BASED_MIC,
+    NELSON,
+    NUMBER_NEEDED_TO_TREAT,
     PREDICTIVE_MIC,
     PRESENT_STATE_BIAS,
     RELIABLE_CHANGE,
     RESPONDER,
     ROC_MIC,
     SCORE_RELIABILITY,
+    SMALLEST_DETECTABLE_CHANGE,
+    TERLUIN,
 )
 
 
-def glossary_markdown() -> str:
+def glossary_markdown(terms: Sequence[Term] = GLOSSARY) -> str:
     """A paragraph for each term."""
-    return "\n\n".join(f"**{term.name}.** {term.definition}" for term in GLOSSARY)
+    return "\n\n".join(f"**{term.name}.** {term.definition}" for term in terms)

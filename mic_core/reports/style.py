@@ -117,21 +117,42 @@ def line(
     return _trace("scatter", x, y, name, mode="lines", line=style, **options)
 
 
-def label(x: float, y: float, text: str, colour: str) -> dict[str, Any]:
+def label(x: float, y: float, text: str, colour: str, **options: Any) -> dict[str, Any]:
     """A name that stands on its line, framed in the line's colour. It can be read in either theme."""
-    box = {"bgcolor": "#FFFFFF", "bordercolor": colour, "borderwidth": 1.5, "borderpad": 1}
-    return {
-        "x": float(x),
-        "y": float(y),
-        "text": text,
-        "showarrow": False,
-        "font": {"size": 11, "color": "#222222"},
-    } | box
+    box = {"bgcolor": translucent("#FFFFFF", 0.85), "bordercolor": colour, "borderwidth": 1.5, "borderpad": 1}
+    font = {"size": 11, "color": "#111111"}
+    return {"x": float(x), "y": float(y), "text": text, "showarrow": False, "font": font, **box, **options}
 
 
-def labelled(labels: list[dict[str, Any]]) -> dict[str, Any]:
-    """The layout of a page's first chart. It is low enough for a laptop's screen, and has no legend."""
-    return {"height": 310, "annotations": labels, "showlegend": False}
+def line_label(trace: dict[str, Any], point: int, **options: Any) -> dict[str, Any]:
+    """The name of a line, at one of its points."""
+    return label(trace["x"][point], trace["y"][point], trace["name"], trace["line"]["color"], **options)
+
+
+def cumulative_labels(curves: list[dict[str, Any]], sign: int) -> list[dict[str, Any]]:
+    """A name for each curve of proportions, which begins at the far end of the change whose `sign` is given.
+
+    The furthest curve has its name at the top, and the nearest at the foot. Those two stand clear of all the curves.
+    """
+
+    def crossing(curve: dict[str, Any], height: float) -> float:
+        return float(curve["x"][np.argmax(curve["y"] >= height)])
+
+    in_order = sorted(curves, key=lambda curve: -sign * crossing(curve, 0.5))
+    heights = np.linspace(0.88, 0.1, len(curves))
+    names = [
+        label(crossing(curve, height), height, curve["name"], curve["line"]["color"])
+        for curve, height in zip(in_order, heights, strict=True)
+    ]
+    if len(names) > 1:
+        names[0] |= {"xanchor": "left" if sign > 0 else "right", "xshift": 4 * sign}
+        names[-1] |= {"xanchor": "right" if sign > 0 else "left", "xshift": -4 * sign}
+    return names
+
+
+def labelled(labels: list[dict[str, Any]], height: int = 310) -> dict[str, Any]:
+    """The layout of a page's first chart. It is low enough for a laptop's screen, and only its files have a legend."""
+    return {"height": height, "annotations": labels, "showlegend": False}
 
 
 def area(x: Any, y: Any, name: str, colour: str, **options: Any) -> dict[str, Any]:

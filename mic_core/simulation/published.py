@@ -77,8 +77,8 @@ def figure_3(balanced: pd.DataFrame) -> list[Check]:
         _simulated("Mean proportion improved", 0.50, 2, proportion.mean()),
         _simulated("Lowest proportion improved", 0.48, 2, proportion.min()),
         _simulated("Highest proportion improved", 0.52, 2, proportion.max()),
-        _simulated("Lowest gMIC", 2.9, 1, gmic.min()),
-        _simulated("Highest gMIC", 23.4, 1, gmic.max()),
+        _simulated("Lowest genuine MIC", 2.9, 1, gmic.min()),
+        _simulated("Highest genuine MIC", 23.4, 1, gmic.max()),
     ]
 
 
@@ -103,8 +103,8 @@ def _table_3(samples: pd.DataFrame, name: str) -> list[Check]:
 def figure_5(exploration: pd.DataFrame) -> list[Check]:
     with_gmic = exploration.corr()["gmic"]
     return [
-        _simulated("Correlation with the gMIC, predictive MIC", 0.847, 3, with_gmic["predictive"]),
-        _simulated("Correlation with the gMIC, adjusted MIC", 0.994, 3, with_gmic["adjusted"]),
+        _simulated("Correlation with the genuine MIC, predictive MIC", 0.847, 3, with_gmic["predictive"]),
+        _simulated("Correlation with the genuine MIC, adjusted MIC", 0.994, 3, with_gmic["adjusted"]),
         *_table_3(exploration, "exploration"),
     ]
 
@@ -129,7 +129,7 @@ def equation_3(exploration: pd.DataFrame) -> list[Check]:
         _simulated("Coefficient of SD", EQUATION_3[0], 3, coefficients[0]),
         _simulated("Coefficient of SD × correlation", EQUATION_3[1], 3, coefficients[1]),
         _simulated("% of the slope's variance explained", 69, 0, 100 * explained),
-        _simulated("Share explained by the SD alone", 0.66, 2, np.corrcoef(slope, terms[:, 0])[0, 1] ** 2),
+        _simulated("Proportion explained by the SD alone", 0.66, 2, np.corrcoef(slope, terms[:, 0])[0, 1] ** 2),
     ]
 
 

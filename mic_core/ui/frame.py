@@ -11,10 +11,9 @@ from threadpoolctl import threadpool_limits
 
 from mic_core.errors import InputError
 from mic_core.tables.limits import MAX_BYTES
-from mic_core.ui import downloads, faults
+from mic_core.ui import downloads, faults, show
 from mic_core.ui.help import help_button
 from mic_core.ui.launcher import APP_FOLDER
-from mic_core.ui.show import problem
 from mic_core.version import __version__
 
 MENU = {
@@ -34,13 +33,13 @@ PAGES = {name: title for group in MENU.values() for name, title in group.items()
 # Streamlit's own captions are too faint for a contrast of 4.5:1, and so is white on the dark theme's blue.
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { max-width: 1500px; padding-left: 2.2rem; padding-right: 2.2rem; }
-:is(p, li, h1, h2, h3, h4, td, th) code { font: inherit !important; color: inherit !important; padding: 0 !important;
+:is(p, li, h1, h2, h3, td, th) code { font: inherit !important; color: inherit !important; padding: 0 !important;
   background: none !important; white-space: pre-wrap !important; overflow-wrap: anywhere; }
 [data-testid="stColumn"]:has(.stPlotlyChart) { min-width: min(360px, 100%); }
 [data-testid="stCaptionContainer"] { opacity: 0.8 !important; }
 [data-testid^="stBaseButton-primary"]:enabled:not(:hover) { background: #0B6BB0; border-color: #0B6BB0; }
 h1 { padding: 0.4rem 0 0.5rem !important; }
-h3, h4 { padding-top: 0.2rem !important; }
+h2, h3 { padding: 0.2rem 0 1rem !important; }
 </style>"""
 
 
@@ -84,12 +83,13 @@ def guard() -> None:
 def show_page() -> None:
     st.set_page_config(page_icon="📏", layout="wide", menu_items={"About": f"MIC Dashboard {__version__}"})
     st.html(_STYLE)
+    show.begin_page()
     try:
         page = _navigation()
         help_button()
         page.run()
     except InputError as error:
-        problem(error)
+        show.problem(error)
     except Exception as error:
         faults.log(error)
         st.error(faults.UNEXPECTED)

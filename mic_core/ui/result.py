@@ -33,8 +33,7 @@ def show_report(
     """Draw a report. `specs` are the choices to save, and `script` holds the script and any data that go with it.
 
     `more_files` and `next_steps` draw the page's own buttons in the two menus, and `tabs` are its own views.
-    `owner` is a key
-    for the file behind the report: what is typed in a search box belongs to that.
+    `owner` is a key for the file behind the report: what is typed in a search box belongs to that.
     """
     answer, *details = report.sections
     name, document = partial(downloads.file_name, report.name), report.document or (lambda _: report.sections)
@@ -67,19 +66,25 @@ def show_report(
 
 
 def _show_answer(blocks: Sequence[Block]) -> None:
-    """A chart that follows the first sentence stands beside the texts that follow it, so that both are in view."""
-    if len(blocks) < 2 or not isinstance(blocks[1], Chart):
+    """The chart that leads stands beside the answer's texts, so that both are in view.
+
+    If it follows the first sentence, that sentence has the whole width, and the next texts stand beside the chart.
+    """
+    place = next((place for place, block in enumerate(blocks) if isinstance(block, Chart) and block.leads), None)
+    if place is None:
         show_blocks(blocks)
         return
-    sentence, chart, *others = blocks
-    beside = list(takewhile(lambda block: isinstance(block, Text) and block.role in ("point", "body"), others))
-    show_blocks([sentence])
+    beside, below = blocks[:place], blocks[place + 1 :]
+    if len(beside) == 1:
+        show_blocks(beside)
+        beside = list(takewhile(lambda block: isinstance(block, Text) and block.role in ("point", "body"), below))
+        below = below[len(beside) :]
     left, right = st.columns(2)
     with left:
         show_blocks(beside)
     with right:
-        _show(chart, "")
-    show_blocks(others[len(beside) :])
+        _show(blocks[place], "")
+    show_blocks(below)
 
 
 def _show_section(section: Section, owner: str) -> None:
@@ -104,7 +109,7 @@ def show_blocks(blocks: Iterable[Block], owner: str = "") -> None:
                     with column:
                         _show(chart, owner)
         elif kind == "point":
-            st.markdown("\n".join(f"- {_markdown(block)}" for block in group if isinstance(block, Text)))
+            show.text("\n".join(f"- {_with_lead(block)}" for block in group if isinstance(block, Text)))
         else:
             for block in group:
                 _show(block, owner)
@@ -114,8 +119,8 @@ def _kind(block: Block) -> str:
     return block.role if isinstance(block, Text) else "pair" if isinstance(block, Chart) and not block.wide else ""
 
 
-def _markdown(block: Text) -> str:
-    return show.markdown(f"**{block.lead}** {block.text}" if block.lead else block.text)
+def _with_lead(block: Text) -> str:
+    return f"**{block.lead}** {block.text}" if block.lead else block.text
 
 
 def _show(block: Block, owner: str) -> None:
@@ -123,9 +128,13 @@ def _show(block: Block, owner: str) -> None:
         case Text(role="answer"):
             show.answer(block.text)
         case Text(role="heading"):
-            st.markdown(f"#### {_markdown(block)}")
+            show.heading(_with_lead(block))
+        case Text(role="warning"):
+            st.warning(show.markdown(_with_lead(block)))
+        case Text(role="note"):
+            show.caption(_with_lead(block))
         case Text():
-            {"warning": st.warning, "note": st.caption}.get(block.role, st.markdown)(_markdown(block))  # type: ignore[operator]
+            show.text(_with_lead(block))
         case TableBlock() if block.shown is not None and block.searchable:
             _search(block.caption, block.shown, owner)
         case TableBlock() if block.shown is not None:

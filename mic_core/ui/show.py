@@ -12,13 +12,29 @@ from plotly.graph_objects import Figure
 from streamlit.delta_generator import DeltaGenerator
 
 from mic_core.errors import InputError
+from mic_core.reports.definitions import take_terms
+from mic_core.reports.glossary import GLOSSARY, glossary_markdown
 from mic_core.reports.mic.findings import Explanation
 from mic_core.reports.numbers import PLAIN_WORDS
 from mic_core.reports.render.figures import to_image
 from mic_core.reports.style import LiveFigure
 from mic_core.ui import downloads
 
-_OWN_WORDS_OR_FIGURE = re.compile(r"“[^”]*”|(−?\d[\d.,]*(?:%|(?: percentage)? points?)?)(?= \(\d[\d.]*% CI)")
+_USERS_WORDS = "“[^”]*”"
+_FIGURE_WITH_INTERVAL = r"−?\d[\d.,]*(?:%|(?: percentage)? points?)?(?= \(\d[\d.]*% CI)"
+_OPENING_COUNT = r"^\d[\d,]* of \d[\d,]*\b"
+_OWN_WORDS_OR_FIGURE = re.compile(f"{_USERS_WORDS}|({_FIGURE_WITH_INTERVAL}|{_OPENING_COUNT})")
+_UNEXPLAINED = "unexplained terms"
+
+
+def begin_page() -> None:
+    """No term has been explained yet. Call it once in a run, before the page."""
+    st.session_state[_UNEXPLAINED] = list(GLOSSARY)
+
+
+def _new_terms(sentence: str) -> str | None:
+    """The help beside a text: the definitions of the terms that it is the first on the page to use."""
+    return glossary_markdown(take_terms(sentence, st.session_state.get(_UNEXPLAINED, []))) or None
 
 
 def markdown(text: str, *, quotes: bool = True) -> str:
@@ -51,10 +67,14 @@ def problems() -> Iterator[None]:
 
 
 def answer(sentence: str, *details: str) -> None:
-    """A page's first sentence. Each figure that has an interval after it stands out."""
-    st.subheader(markdown(_OWN_WORDS_OR_FIGURE.sub(_stressed, sentence)), anchor=False)
-    if text := " ".join(filter(None, details)):
-        st.markdown(markdown(text))
+    """A page's first sentence. A count that opens it stands out, and so does each figure that has an interval."""
+    st.header(markdown(_OWN_WORDS_OR_FIGURE.sub(_stressed, sentence)), anchor=False, help=_new_terms(sentence))
+    text(" ".join(filter(None, details)))
+
+
+def heading(words: str) -> None:
+    """Of a part of the page, below its answer."""
+    st.subheader(markdown(words), anchor=False)
 
 
 def _stressed(match: re.Match[str]) -> str:
@@ -63,12 +83,12 @@ def _stressed(match: re.Match[str]) -> str:
 
 def text(sentence: str) -> None:
     if sentence:
-        st.markdown(markdown(sentence))
+        st.markdown(markdown(sentence), help=_new_terms(sentence))
 
 
 def caption(sentence: str) -> None:
     if sentence:
-        st.caption(markdown(sentence))
+        st.caption(markdown(sentence), help=_new_terms(sentence))
 
 
 def findings(explanations: Iterable[Explanation]) -> None:

@@ -16,11 +16,11 @@ _WATCH = """faults => {
   const seen = window.seen = {redraws: columns.map(() => 0), faults: {}, sentences: 0, stop: false};
   const note = fault => { seen.faults[fault] = (seen.faults[fault] ?? 0) + 1; };
   const last = columns.map(column => shown(plotIn(column)));
-  let place = places(), sentence = document.querySelector('h3')?.textContent;
+  let place = places(), sentence = document.querySelector('h2')?.textContent;
   addEventListener('error', event => { seen.error = event.message; });
   (function look() {
     if (faults && place !== (place = places())) note('jump');
-    if (sentence !== (sentence = document.querySelector('h3')?.textContent)) seen.sentences++;
+    if (sentence !== (sentence = document.querySelector('h2')?.textContent)) seen.sentences++;
     for (const stale of faults ? document.querySelectorAll('[data-stale=true]') : []) {
       if (getComputedStyle(stale).opacity < 1) note('fade');
     }

@@ -133,7 +133,7 @@ def settle(page):
 
 
 def answer(page):
-    return page.locator("h3").first
+    return page.locator("h2").first
 
 
 def press_button(page, name):

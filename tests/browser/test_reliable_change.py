@@ -56,6 +56,7 @@ def begin_typing(page, row, column, text):
 def test_typing_changes_the_answer_and_survives_a_change_of_page(browser, server):
     page = open_page(browser, f"{server}/reliable_change")
     expect(answer(page)).to_contain_text("2 of 5 declined")
+    expect(page.get_by_test_id("stPlotlyChart")).to_be_in_viewport(ratio=0.99)
     begin_typing(page, 0, RETEST, "88")
     for option, group in (
         ("From controls", "Norms"),

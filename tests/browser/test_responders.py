@@ -19,18 +19,18 @@ def test_from_an_uploaded_trial_to_a_report_straight_from_an_unfinished_edit(bro
     threshold = page.get_by_role("textbox", name="Threshold")
     threshold.fill("5")
     threshold.press("Enter")
-    expect(page.locator("h3")).to_contain_text("A fall of 5 points or more")
+    expect(answer(page)).to_contain_text("A fall of 5 points or more")
     settle(page)
 
     threshold.fill("10")
     report = word_text(download(page, "Word report"))
     low, high = FROM_R["complete"]["difference"]
     assert f"(95% CI {100 * low:.1f} to {100 * high:.1f})" in report
-    assert page.locator("h3").inner_text().strip() in report
+    assert answer(page).inner_text().strip() in report
 
     go_to(page, "Home")
     go_to(page, "Count responders")
-    expect(page.locator("h3")).to_contain_text("A fall of 10 points or more")
+    expect(answer(page)).to_contain_text("A fall of 10 points or more")
 
 
 def test_a_threshold_is_sent_from_a_study(browser, server):

@@ -63,3 +63,15 @@ def test_a_png_is_print_size_and_shows_the_methods_colour(result):
     pixels = imread(io.BytesIO(to_image(charts.interval_plot(result), "png")))
     assert pixels.shape[1] == 2100
     assert (np.round(pixels[..., :3] * 255) == [0x00, 0x9E, 0x73]).all(axis=2).sum() > 500
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_each_curves_name_stands_on_it_and_the_outer_ones_point_away(sign):
+    shares = np.linspace(0, 1, 101)
+    starts = {"middle": 20, "furthest": 30, "nearest": 10}
+    curves = [style.line(sign * (start - 10 * shares), shares, name, "#000000") for name, start in starts.items()]
+    names = style.cumulative_labels(curves, sign)
+    assert [name["text"] for name in names] == ["furthest", "middle", "nearest"]
+    for name in names:
+        assert name["x"] == pytest.approx(sign * (starts[name["text"]] - 10 * name["y"]), abs=0.11)
+    assert [names[0]["xanchor"], names[-1]["xanchor"]] == ["left", "right"][::sign]

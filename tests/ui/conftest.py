@@ -99,11 +99,11 @@ class Visit:
 
     @property
     def answer(self):
-        return unstressed(" ".join(heading.value for heading in self.app.subheader))
+        return unstressed(" ".join(heading.value for heading in self.app.header))
 
     @property
     def text(self):
-        kinds = ("subheader", "markdown", "caption", "text", "info", "warning", "error")
+        kinds = ("header", "subheader", "markdown", "caption", "text", "info", "warning", "error")
         tables = [table.value.to_csv() for table in self.app.table]
         return " ".join([element.value for kind in kinds for element in getattr(self.app, kind)] + tables)
 

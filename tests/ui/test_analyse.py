@@ -6,6 +6,7 @@ import pytest
 
 import mic_core as mc
 from mic_core import examples
+from mic_core.reports import glossary
 from mic_core.ui import faults
 from mic_core.ui.mic import running
 from mic_core.ui.show import markdown
@@ -221,3 +222,11 @@ def test_one_click_leads_with_the_published_method_and_back(analysed):
     assert "not peer reviewed" in analysed.text
     assert shows(analysed.click("Lead with the published"), STUDY, lead="adjusted")
     assert shows(analysed.click("Lead with the default"), STUDY)
+
+
+def test_each_term_is_explained_once_beside_its_first_use(visit):
+    page = visit("analyse").click("Back pain example")
+    texts = [*page.app.header, *page.app.markdown, *page.app.caption]
+    for term, first_use in ((glossary.ANCHOR, "The anchor, "), (glossary.MODEL_BASED_MIC, "This is the model-based")):
+        (explained,) = [text.value for text in texts if term.definition in text.proto.help]
+        assert explained.startswith(first_use)

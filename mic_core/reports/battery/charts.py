@@ -15,6 +15,7 @@ from mic_core.types import Array
 _QUIET = style.translucent(NEUTRAL, 0.45)
 _MOST_DOTS = 1500
 _EXTREME_DOTS = 20
+_ROOM_FOR_VERDICTS = 1.4
 
 
 def _on_scale(assessment: Assessment) -> tuple[Array, Array, float, list[str]]:
@@ -39,13 +40,26 @@ def index_plot(assessment: Assessment) -> Figure:
         style.band([-cutoff, cutoff], [row - 0.32] * 2, [row + 0.32] * 2, "" if row else comparison.ordinary_band)
         for row, cutoff in enumerate(cutoffs)
     ]
+    names = []
     looks = (DECLINED, "triangle-left"), (NEUTRAL, "circle"), (IMPROVED, "triangle-right")
     for verdict, name, (colour, symbol) in zip(comparison.verdicts, comparison.labels, looks, strict=True):
         if len(rows := np.flatnonzero(assessment.with_verdict(verdict)[0])):
             look: dict[str, Any] = {"size": 15, "symbol": symbol, "hovertemplate": "%{x:.2f}<extra></extra>"}
             traces.append(points(oriented[rows], rows, name, colour, **look))
+            if colour != NEUTRAL:
+                first_word = name.split()[0]
+                names += [_beside_mark(oriented[row], row, first_word, colour) for row in rows.tolist()]
+    reach *= _ROOM_FOR_VERDICTS
     x = axis(f"← worse    {comparison.index_unit}    better →", range=[-reach, reach], showgrid=True)
-    return figure("Each index against its band", traces, x, style.rows_axis(labels), height=150 + 34 * len(labels))
+    title = f"Each test, against a grey band of {comparison.ordinary_band.lower()}"
+    return figure(title, traces, x, style.rows_axis(labels), **style.labelled(names, height=95 + 27 * len(labels)))
+
+
+def _beside_mark(index: float, row: int, verdict: str, colour: str) -> dict[str, Any]:
+    """On the side away from the band."""
+    if index < 0:
+        return style.label(index, row, verdict, colour, xanchor="right", xshift=-10)
+    return style.label(index, row, verdict, colour, xanchor="left", xshift=10)
 
 
 def retests_plot(assessment: Assessment, visits: Sequence[str]) -> Figure:
@@ -87,7 +101,7 @@ def group_plot(assessment: Assessment) -> Figure:
     ]
     x = axis("On at least this many tests", tickvals=list(rates.index))
     y = axis("People", tickformat=".0%", range=[0, min(1.15 * max(trace["y"].max() for trace in traces), 1)])
-    return figure("This group beside healthy people", traces, x, y, height=300, barmode="overlay")
+    return figure("This group beside healthy people", traces, x, y, height=280, barmode="overlay")
 
 
 def controls_plot(name: str, pairs: Array, marked: Sequence[int] | Array = ()) -> Figure:

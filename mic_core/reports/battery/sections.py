@@ -97,7 +97,7 @@ def _person(assessment: Assessment, person: Person) -> Iterator[Block]:
         caption = "Worse is always left, however a test is scored."
         table = words.person_table(assessment)
         about = "Each test."
-    yield Chart(assessment.comparison.chart_name, caption, chart, wide=True)
+    yield Chart(assessment.comparison.chart_name, caption, chart, wide=True, leads=True)
     yield TableBlock(f"{about} {words.INDEX_SIGN}", table, "Tests", tables.person_values(assessment, visits))
     yield TableBlock("The counts at each visit.", None, "Counts", tables.counts_values(assessment, "visit", titles))
 
@@ -106,7 +106,7 @@ def _group(assessment: Assessment) -> Iterator[Block]:
     comparison = assessment.comparison
     if complete := assessment.rates.loc[0, "people"]:
         caption = f"{comparison.unusual_results} among the {complete:,} who took every test{comparison.how_often}."
-        yield Chart("group-changes", caption, charts.group_plot(assessment), wide=True)
+        yield Chart("group-changes", caption, charts.group_plot(assessment), wide=True, leads=True)
     values = tables.tests_values(assessment)
     caption = f"Each test, among those who took it{comparison.how_often}."
     yield TableBlock(caption, tables.tests_table(values, comparison), "Tests", values)

@@ -88,7 +88,10 @@ def person_details(assessment: Assessment, person: Person) -> str:
         parts.append(f"Earlier declines: {listed(counts, most=50)}.")
     if changed and assessment.controls is None and row["taken"] > 1:
         low, high = assessment.comparison.unknown_correlation
-        parts.append(f"The rate allows the tests' changes to correlate by anything from {low:g} to {high:g}.")
+        parts.append(
+            "The rate is a range because the correlation between the tests' changes is unknown: we allow for "
+            f"{low:g} to {high:g}."
+        )
     return " ".join(parts)
 
 
@@ -187,7 +190,8 @@ def norms_and_rate_methods(assessment: Assessment, cite: Citations) -> str:
     controls = assessment.controls
     parts = [
         controls_sentence(controls, comparison) if controls else "The norms were entered by the user.",
-        f"The share of healthy people with at least as many {comparison.results.worse} or {comparison.results.better} "
+        f"The proportion of healthy people with at least as many {comparison.results.worse} or "
+        f"{comparison.results.better} "
         f"{cite(NELSON)} was calculated from the multivariate normal distribution, over the tests that each person "
         f"took{comparison.how_often}.",
     ]
@@ -197,7 +201,7 @@ def norms_and_rate_methods(assessment: Assessment, cite: Citations) -> str:
     elif len(assessment.battery) > 1:
         low, high = comparison.unknown_correlation
         parts.append(
-            f"{correlations} were unknown, so the share is a range over correlations from {low:g} to {high:g}."
+            f"{correlations} were unknown, so the proportion is a range over correlations from {low:g} to {high:g}."
         )
     return " ".join(parts)
 

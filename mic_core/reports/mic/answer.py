@@ -16,7 +16,7 @@ from mic_core.reports.numbers import Scale, count_of, fixed, percent, short_of
 
 _SAME_WITHIN = 0.05
 """Estimates that lie within this many SDs of change agree."""
-_UNREVIEWED = "which adapts a published model to total scores and is not peer reviewed"
+_UNREVIEWED = "which this software adapted from a published model, without peer review"
 
 
 def rule(result: Estimates) -> str:

@@ -106,29 +106,27 @@ def cumulative_plot(result: MicResult, *, is_labelled: bool = False) -> Figure:
 
     The page's first chart `is_labelled`: it has each name on its line, in the place of a legend.
     """
-    terms, sign, traces, labels = Terms.of(result), result.spec.sign, [], []
-    answers = list(_each_answer(result, SMALLEST_DESCRIBED))
-    # The most changed patients have the furthest curve, so staggered labels run down and back across the chart.
-    heights = np.linspace(0.82, 0.14, len(answers))
-    for (values, look), height in zip(answers, heights, strict=True):
+    terms = Terms.of(result)
+    sign = result.spec.sign
+    by_answer = []
+    for values, look in _each_answer(result, SMALLEST_DESCRIBED):
         steps, shares = curves.cumulative(-sign * values)
-        traces.append(style.line(-sign * steps, shares, **look, shape="hv"))
-        labels.append(style.label(-sign * np.quantile(-sign * values, height), height, look["name"], look["colour"]))
-    for line in _threshold_line(result, 1):
-        traces.append(line)
-        labels.append(style.label(line["x"][0], 1, line["name"], style.NEUTRAL) | {"yanchor": "bottom"})
+        by_answer.append(style.line(-sign * steps, shares, **look, shape="hv"))
+    threshold = _threshold_line(result, 1)
+    traces = by_answer + threshold
     beyond = "better" if terms.direction == "improvement" else "worse"
     y = style.axis(f"Patients with this {terms.change} or {beyond}", **PROPORTION_AXIS)
     layout: dict[str, Any] = {"height": 400}
     if is_labelled:
-        layout = style.labelled(labels)
+        labels = [style.line_label(line, -1, yanchor="bottom") for line in threshold]
+        layout = style.labelled(labels + style.cumulative_labels(by_answer, sign))
         y["range"] = style.ROOM_FOR_LABELS
     return style.figure(f"Cumulative distribution of {terms.change}", traces, change_axis(terms), y, **layout)
 
 
 def cumulative_block(result: MicResult, *, is_labelled: bool = False) -> Chart:
-    caption = f"A curve for each {_heading(Terms.of(result)).lower()}."
-    return Chart("cumulative", caption, cumulative_plot(result, is_labelled=is_labelled))
+    caption = f"Each curve shows the patients with one {_heading(Terms.of(result)).lower()}."
+    return Chart("cumulative", caption, cumulative_plot(result, is_labelled=is_labelled), leads=is_labelled)
 
 
 def density_blocks(result: MicResult) -> Iterator[Chart]:

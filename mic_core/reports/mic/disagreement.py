@@ -34,7 +34,7 @@ def why_different(result: MicResult, method: str) -> str:
         assumes += ", and that scores are normally distributed" if METHODS[method].is_model else ""
         return f"{assumes}. Here {listed(causes)}."
     if METHODS[method].is_model:
-        return "The anchor seems to be good, so the gap may come from chance or from uneven steps in the scale."
+        return "The anchor seems to be good, so the difference may come from chance or from uneven steps in the scale."
     return "The two formulas were fitted to different simulations."
 
 

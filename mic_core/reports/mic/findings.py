@@ -200,7 +200,7 @@ def _words(finding: Finding, result: Estimates) -> tuple[str, str]:
             return "Very unequal groups", (
                 f"The proportion who counted as {terms.groups[0].lower()}, {percent(values['proportion'])}, lies "
                 f"outside the {listed(map(percent, FITTED_PROPORTIONS), last='to')} that the 2017 formula was fitted "
-                "on, and every method has to reach far from the typical patient."
+                "on, and every method is less certain there."
             )
         case Code.PRESENT_STATE_BIAS:
             return "Present-state bias", (

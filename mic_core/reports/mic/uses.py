@@ -110,7 +110,7 @@ def _responders_note(result: MicResult) -> str:
     if _spans_two_steps(result, "responders"):
         text = f"The study cannot choose between these two steps, so count both. They are reached by {reached}."
     else:
-        text = f"For counting patients in a group, not for judging one person: it is also reached by {reached}."
+        text = f"Use this to count patients in a group, not to judge one person: {reached} also reach it."
     return f"{text} {_rests_on_median(result)}".strip()
 
 
@@ -120,7 +120,7 @@ def _patient_note(result: MicResult) -> str:
     if result.detectability is None:
         has_scores = result.spec.baseline and result.spec.change_as == "points"
         return "Needs the score's reliability." if has_scores else "Needs both scores, with change in points."
-    return f"This also exceeds measurement error. It is reached by {_reached_by_unchanged(result, 'one_patient')}."
+    return f"This is also larger than measurement error, and {_reached_by_unchanged(result, 'one_patient')} reach it."
 
 
 def _groups_note(result: MicResult) -> str:
@@ -130,7 +130,7 @@ def _groups_note(result: MicResult) -> str:
     following, no_change = (terms.answer(result.study.answers.values[code]) for code in (pair.next, pair.no_change))
     if np.isnan(result.uses.at["between_groups", "value"]):
         return f"The answers {following} and {no_change} have too few patients, or do not clearly differ."
-    return f"The mean change for {following}, minus that for {no_change}."
+    return f"This is how far the mean change for {following} lies from that for {no_change}."
 
 
 def uses_sentences(result: MicResult) -> list[str]:

@@ -54,7 +54,7 @@ def forest_plot(review: Review, start: int = 0) -> Figure:
         ]
         traces.append(line([median] * 2, [-0.6, row], "", _COLOURS[name], width=1, dash="dot", hoverinfo="skip"))
         labels.append(f"Median, {name}")
-    height = max(380, 150 + 24 * len(labels))
+    height = max(280, 115 + 19 * len(labels))
     return figure("Published and adjusted", traces, mic_axis(terms_of(review)), style.rows_axis(labels), height=height)
 
 

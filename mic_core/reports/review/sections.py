@@ -61,7 +61,8 @@ def _answer(review: Review, about: str) -> Iterator[Block]:
     starts = range(0, len(review.papers), charts.MOST_ROWS)
     for place, start in enumerate(starts, 1):
         caption = "Each paper's MIC" + (", and the median and range of all." if len(review.papers) > 1 else ".")
-        yield Chart("forest" + (f"-{place}" if len(starts) > 1 else ""), caption, charts.forest_plot(review, start))
+        name = f"forest-{place}" if len(starts) > 1 else "forest"
+        yield Chart(name, caption, charts.forest_plot(review, start), leads=len(starts) == 1)
     yield Chart("mic-by-log-odds", words.trend(review), charts.log_odds_plot(review))
 
 

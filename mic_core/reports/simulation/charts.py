@@ -25,6 +25,11 @@ _CHANGE_RANGE = (-30, 60)
 _BIN = 3
 _FURTHEST = 40
 """The MIC axis follows a curve this far from the truth. A useless anchor can send one to infinity."""
+_MARKED_PROPORTIONS = (0.05, 0.2, 0.5, 0.8, 0.95)
+_LOG_ODDS_TICKS = {
+    "tickvals": logit(_MARKED_PROPORTIONS).tolist(),
+    "ticktext": [f"{proportion:.0%}" for proportion in _MARKED_PROPORTIONS],
+}
 
 
 def _held(values: Any, low: float, high: float, step: float, unit: float = 1) -> list[float]:
@@ -102,7 +107,8 @@ def curve_plot(
         now, x = settings.proportion, axis(f"Proportion {scale.changed}", range=[0, 1], tickformat=".0%")
     else:
         now = logit(settings.proportion)
-        x = axis(f"Log-odds of {scale.direction}", range=_held([sample.get(against, 0)], -3.5, 3.5, 0.5))
+        x = axis(f"Proportion {scale.changed}, on a log-odds scale", **_LOG_ODDS_TICKS)
+        x["range"] = _held([sample.get(against, 0)], -3.5, 3.5, 0.5)
     furthest = _FURTHEST * scale.unit
     reach = np.clip([curves[key] for key in methods], truth - furthest, truth + furthest)
     low, high = _held(np.append(reach, truth), 0, 35, 5, scale.unit)
@@ -124,7 +130,7 @@ def curve_plot(
         traces.append(
             dots | {"customdata": estimates, "hovertemplate": "This sample: %{customdata:.3g}<extra></extra>"}
         )
-    title = "Each MIC against " + ("the proportion" if against == "proportion" else "log-odds")
+    title = f"Each method's MIC, by the proportion {scale.changed}"
     return style.live_figure(title, traces, x, axis("MIC", range=[low, high]))
 
 

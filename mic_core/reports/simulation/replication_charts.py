@@ -70,7 +70,7 @@ def against_gmic(samples: pd.DataFrame, methods: tuple[str, ...], number: int) -
         look = PRESENTATION[method]
         traces = [
             _cloud(samples, "gmic", method),
-            line(span, span, "Equal to the gMIC", NEUTRAL, dash="dash", width=1.5),
+            line(span, span, "Equal to the genuine MIC", NEUTRAL, dash="dash", width=1.5),
             line(*trend(samples, "gmic", method, 1), "Fitted line", look.colour),
         ]
         x, y = axis("Genuine MIC", range=span), axis(f"MIC: {look.name}", range=span)

@@ -12,12 +12,12 @@ from mic_core.reports.simulation.sentences import method_name
 from mic_core.simulation.published import SPREAD_SEEDS, TABLE_5
 
 TERLUIN_GAP = (
-    "The Paper column holds the figures as printed. The allowed gap is the paper's rounding, plus chance: "
+    "The Paper column holds the figures as printed. The allowed difference is the paper's rounding, plus chance: "
     f"{SPREADS_ALLOWED} standard deviations of the difference between two runs, as measured over "
-    f"{len(SPREAD_SEEDS)} seeds."
+    f"{len(SPREAD_SEEDS)} runs."
 )
 NELSON_GAP = (
-    "The Paper column holds the figures as printed. The allowed gap is the paper's rounding, plus chance: "
+    "The Paper column holds the figures as printed. The allowed difference is the paper's rounding, plus chance: "
     f"{SPREADS_ALLOWED} standard errors of its simulation."
 )
 CLAIMS = {
@@ -42,7 +42,7 @@ def checks_table(checks: Iterable[Check]) -> pd.DataFrame:
         ours, gap = fixed(check.ours, decimals), fixed(check.allowed_gap, decimals)
         verdict = "agrees" if check.agrees else "DIFFERS"
         rows.append((check.name, fixed(check.published, check.decimals), ours, verdict, gap))
-    return pd.DataFrame(rows, columns=["Quantity", "Paper", "Ours", "Verdict", "Allowed gap"])
+    return pd.DataFrame(rows, columns=["Quantity", "Paper", "Ours", "Verdict", "Allowed difference"])
 
 
 def table_5_inputs() -> pd.DataFrame:

@@ -71,19 +71,20 @@ def cumulative_plot(result: TrialResult, *, is_labelled: bool = False) -> Figure
 
     The page's first chart `is_labelled`: it has each name on its line, in the place of a legend.
     """
-    spec, traces, curves = result.spec, _threshold_marks(result, 0, 1), _arm_curves(result)
-    labels = [style.label(spec.threshold, 1, traces[0]["name"], NEUTRAL) | {"yanchor": "bottom"}]
-    for (place, curve), height in zip(curves, np.linspace(0.85, 0.15, len(curves)), strict=True):
+    spec = result.spec
+    traces = _threshold_marks(result, 0, 1)
+    by_arm = []
+    for place, curve in _arm_curves(result):
         x, y = curve["threshold"].to_numpy(), curve["share"].to_numpy()
-        drawn = arm_line(result, place, np.append(x[0], x), np.append(0, y))
-        traces += [drawn, points([spec.threshold], [result.arms["share"].iloc[place]], "", drawn["line"]["color"])]
-        labels.append(style.label(x[np.argmax(y >= height)], height, drawn["name"], drawn["line"]["color"]))
+        by_arm.append(arm_line(result, place, np.append(x[0], x), np.append(0, y)))
+        traces += [by_arm[-1], points([spec.threshold], [result.arms["share"].iloc[place]], "", arm_colour(place))]
     what = "score" if spec.is_state else "change"
     beyond = "better" if spec.direction == "improvement" else "worse"
     y_axis = axis(f"Patients with this {what} or {beyond}", tickformat=".0%", range=[-0.02, 1.02])
     layout: dict[str, Any] = {}
     if is_labelled:
-        layout = style.labelled(labels)
+        threshold = style.line_label(traces[0], -1, yanchor="bottom")
+        layout = style.labelled([threshold, *style.cumulative_labels(by_arm, spec.sign)])
         y_axis["range"] = style.ROOM_FOR_LABELS
     return figure(f"Cumulative distribution of {what}", traces, _threshold_axis(result), y_axis, **layout)
 

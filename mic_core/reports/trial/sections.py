@@ -85,7 +85,9 @@ def answer_blocks(result: TrialResult, others: Sequence[TrialResult] = ()) -> It
 
 def cumulative_block(result: TrialResult, *, is_labelled: bool = False) -> Chart:
     caption = "The proportion of patients at or beyond each value. A dot marks the threshold."
-    return Chart("cumulative-distribution", caption, charts.cumulative_plot(result, is_labelled=is_labelled))
+    return Chart(
+        "cumulative-distribution", caption, charts.cumulative_plot(result, is_labelled=is_labelled), leads=is_labelled
+    )
 
 
 def share_charts(result: TrialResult) -> list[Chart]:

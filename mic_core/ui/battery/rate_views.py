@@ -75,7 +75,7 @@ def _grid(name: str, *arguments: object) -> pd.DataFrame:
 def rules(battery: Battery) -> None:
     left, middle, right = st.columns(3)
     with left:
-        help = "The share of healthy people whom the whole battery may flag."
+        help = "The proportion of healthy people whom the whole battery may flag."
         number_field("Target false-positive rate, %", None, help, **LINK.widget("target"))
     with middle:
         help = "How far an injury truly lowers an affected index. The standard error is that of the change."
@@ -100,7 +100,8 @@ def rules(battery: Battery) -> None:
     with st.spinner("Calculating…"):
         table, unreached = state.remember("rules", (battery.shape, options), compute)
     show.text(
-        f"Each cutoff makes its rule flag {target:g}% of healthy people. Sensitivity is the share of injured people "
+        f"Each cutoff makes its rule flag {target:g}% of healthy people. Sensitivity is the proportion of injured "
+        "people "
         "that the rule flags."
     )
     show.table(table)

@@ -37,7 +37,7 @@ _PERSON_FILE = "person.csv"
 def method_controls(comparison: Comparison) -> dict[str, Any]:
     """The model, the cutoff as it was chosen or typed, and Load choices, for a horizontal row."""
     help = "\n\n".join(f"**{MODEL_NAMES[key]}.** {note}" for key, note in MODEL_NOTES.items())
-    names = {_AUTOMATIC: "The most complete that the norms allow", **MODEL_NAMES}
+    names = {_AUTOMATIC: "The best that the norms allow", **MODEL_NAMES}
     look = {"help": help, "width": 300, **state.kept("change model")}
     model = _AUTOMATIC
     if comparison.has_baseline:
@@ -45,7 +45,9 @@ def method_controls(comparison: Comparison) -> dict[str, Any]:
     levels = {z: f"{level}% (z = {z:.3f})" for level, z in USUAL_CUTOFFS.items()} | {_OTHER_Z: "Another z"}
     help = "An 80% interval flags 10% of healthy people on each test, 90% flags 5%, and 95% flags 2.5%."
     z = st.selectbox("Interval", levels, 1, levels.__getitem__, help=help, width=170, **state.kept("change interval"))
-    cutoff = z or fields.number_field("z", 1.5, "Without its minus sign.", width=130, **state.kept("change z"))
+    cutoff = z or fields.number_field(
+        "z", 1.5, "The cutoff, in standard errors. Type it without a minus sign.", width=130, **state.kept("change z")
+    )
     load_choices("battery", BatterySpec, _load)
     return {"model": None if model == _AUTOMATIC else model, "z": cutoff}
 
@@ -84,7 +86,7 @@ def show_result(
             return
     save_choices([spec], "reliable change")
     if controls:
-        st.markdown("#### The controls themselves")
+        st.header("The controls themselves", anchor=False)
         own = state.remember(
             "controls", spec, lambda _: controls_sections(assess_as_chosen(spec, controls.scores, controls))
         )

@@ -185,7 +185,7 @@ def _example_notice(desk: Desk, scores: Sequence[str], comparison: Comparison) -
         return
     if not desk.sheet.has_work:
         about = ATHLETE.about if desk.sheet == _example() else "These norms are from a synthetic example."
-        whose = "The scores before Better are this person's, and the figures after it describe healthy people."
+        whose = "This person's scores are on the left of the table, and healthy people's norms on the right."
         show.caption(f"{whose} {about}" if scores else about)
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

@@ -69,7 +69,7 @@ def item_options(draft: Draft, layout: PatientTable, chosen: dict[str, Any], mea
         draft.choice("prorate", measure),
         "With missing items",
         _SHARES,
-        "Prorating fills a gap with the mean of the person's other items. A gap never counts as zero.",
+        "Prorating gives a missing item the mean of the person's other items. It never counts as zero.",
         lambda share: f"Prorate if {share:.0%} are answered",
         empty="No score",
     )
@@ -99,4 +99,6 @@ def points_form(held: Choice, asked: WordsError | None) -> None:
             choice, label = held.part(word, known.get(word, "")), show.markdown(quoted(word), quotes=False)
             if choice.get() is None:
                 choice.set("NA")
-            fields.text(choice, label, "The points of this answer, on every item. NA makes it a gap.", width=105)
+            fields.text(
+                choice, label, "The points of this answer, on every item. Type NA if it means missing.", width=105
+            )

@@ -192,7 +192,8 @@ def _tick_answers(anchored: Anchored, scored: Scored) -> None:
         )
 
     help = (
-        "This is your judgement. Each answer shows its patients and their mean. The answers that you do not tick are "
+        "This is your judgement. Each answer shows its number of patients and their mean. The answers that you "
+        "do not tick are "
         "the comparison group. More about the anchor can leave some out."
     )
     what = "changes in the rating" if anchored.anchor.rated_twice else "answers"
@@ -249,7 +250,7 @@ def _options(draft: Draft, anchored: Anchored) -> dict[str, Any]:
         changed, help = anchored.group("changed"), "Such as a little better. Its mean change is reported."
         minimal = fields.among(draft.choice("minimal", (anchored.question, anchored.goal)), changed)
         own["minimal"] = fields.select(
-            minimal, "The minimal answer", changed, help, name, empty="The one beside the cut"
+            minimal, "The minimal answer", changed, help, name, empty="The smallest answer that counts"
         )
     return own
 

@@ -49,7 +49,12 @@ def interval_options(draft: Draft, *, item_level: object) -> dict[str, Any]:
     own["confidence_level"] = pick(
         "confidence_level", "Confidence level", (0.9, 0.95, 0.99), help, lambda level: f"{100 * level:g}%"
     )
-    seed = fields.number(draft.choice("seed"), "Seed", "The same seed gives the same intervals.", placeholder="0")
+    seed = fields.number(
+        draft.choice("seed"),
+        "Seed",
+        "The number that starts the random resampling. The same seed gives the same intervals.",
+        placeholder="0",
+    )
     return own | ({"seed": seed} if seed.text else {})
 
 
@@ -67,7 +72,7 @@ def entry_options(draft: Draft, scored: Scored, in_view: DeltaGenerator) -> dict
     with in_view if rule.get() else st.container():
         if not fields.select(rule, "Entry rule", list(answers), help, answers.__getitem__, empty="Not stated"):
             return {"entry_rule": rule.get()}
-        help = "Such as 4, for pain of 4 or more. If you do not know it, the edge of the baselines stands in."
+        help = "Such as 4, for pain of 4 or more. If you do not know it, the last baseline score seen is used."
         typed = fields.number(limit, "Entry limit: the last score admitted", help, placeholder="Unknown")
     return {"entry_rule": True, "entry_limit": typed}
 

@@ -45,7 +45,7 @@ def _number(label: str, start: float, help: str) -> fields.Typed:
 
 
 def _dropout() -> fields.Typed:
-    return _number("Dropout, %", 15, "The share of those recruited who will not give complete data.")
+    return _number("Dropout, %", 15, "The proportion of those recruited who will not give complete data.")
 
 
 def _share(field: fields.Typed, low: float, high: float) -> float:
@@ -57,7 +57,7 @@ def _share(field: fields.Typed, low: float, high: float) -> float:
 
 def _paragraph(text: str) -> None:
     if text:
-        st.markdown("#### For a grant")
+        show.heading("For a grant")
         st.text(unquoted(text))
         _COPY(key="copy the paragraph", data={"text": unquoted(text), "label": "Copy the paragraph"})
 

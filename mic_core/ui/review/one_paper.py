@@ -27,7 +27,7 @@ _WHOSE = "the (sub)acute back pain patients of Terluin 2017"
 _FIELDS = {
     "mic": ("Published MIC", "As follow-up minus baseline, so negative for a fall."),
     "sd_change": ("SD of change", "In all patients together, not in one group."),
-    "proportion": ("Proportion changed", "The share who improved (or deteriorated): 0.68 or 68%."),
+    "proportion": ("Proportion changed", "The proportion who improved (or deteriorated): 0.68 or 68%."),
     "correlation": (
         "Correlation with anchor",
         f"Point-biserial, of change with the two-group anchor. {ANCHOR.name}: {ANCHOR.definition}",
@@ -71,7 +71,7 @@ def _form(draft: Draft) -> tuple[dict[str, str], Any, str]:
 
     pair("mic")
     methods = {"predictive": "Predictive", "roc": "ROC"}
-    help = "Predictive comes from logistic regression. An ROC MIC is a rough stand-in."
+    help = "How the paper found its MIC: by logistic regression, or from an ROC curve, which is less precise."
     texts["method"] = fields.radio(draft.choice("method", start="predictive"), "Its method", methods, help)
     pair("sd_change", "proportion")
     help = "Without a correlation, one is derived from the two groups' mean changes or from the AUC."
@@ -138,6 +138,9 @@ def direction_radios(draft: Draft, start: bool | None, whose: str = "") -> tuple
     ways = {True: "Higher is better", False: "Lower is better"}
     help = "Higher is better for function or quality of life, and lower for pain or symptoms."
     better = fields.radio(draft.choice("better", start=start), f"Which way is better{whose}?", ways, help)
-    choice, help = direction_choice(draft), "Which group the proportion counts."
+    choice, help = (
+        direction_choice(draft),
+        "Whether the paper's proportion is of those who improved, or of those who got worse.",
+    )
     label = "The MICs are for" if whose else "The MIC is for"
     return better, fields.radio(choice, label, {name: name for name in DIRECTIONS}, help)

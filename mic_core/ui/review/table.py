@@ -31,7 +31,7 @@ _HELP = {
     "mic": "As the paper prints it, with or without its sign. Required.",
     "method": "Type predictive or ROC.",
     "sd_change": "In all patients together, not in one group. Required.",
-    "proportion": "The share who improved (or deteriorated): 0.68, 68% or 68/100. Required.",
+    "proportion": "The proportion who improved (or deteriorated): 0.68, 68% or 68/100. Required.",
     "correlation": "Point-biserial, of change with the two-group anchor. Or give both means, or the AUC.",
     "mean_changed": "The mean change of those who improved (or deteriorated).",
     "mean_others": "The mean change of all the other patients.",

@@ -49,7 +49,8 @@ def estimators(seed: int) -> None:
     rows = table[table["shape"] == shape]
     show.table(words.comparison_table(rows))
     show.caption(
-        "“None” is the share of samples without an estimate. Coverage is among the samples that are given an interval, "
+        "“None” is the proportion of samples without an estimate. Coverage is among the samples that are given "
+        "an interval, "
         f"and a dash means that none is. {MODEL_BASED_CAUTION}"
     )
     help = "Every kind of score, unrounded."
@@ -62,7 +63,7 @@ def _name(shape: str) -> str:
 
 
 def _check_a_row(shape: str, seed: int) -> None:
-    st.markdown("#### Check a row")
+    show.heading("Check a row")
     cells = {words.condition_name(asdict(one)): one for one in CONDITIONS if one.shape == shape}
     help = f"It uses {_CHECK_SAMPLES} fresh samples, so the figures differ a little from the stored ones."
     label = "The table is stored, because it takes long to make. Run any row again now"

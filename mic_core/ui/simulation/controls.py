@@ -41,8 +41,10 @@ def _limit(name: str, end: str, track: tuple[int, int], empty_at: int) -> dict[s
 
 
 MAIN = {
-    **_slider("proportion", "Proportion improved", 0.05, 0.95, 0.01, "The share who say so. It sets the mean change."),
-    **_slider("gmic", "Genuine MIC (gMIC)", 1.0, 30.0, 0.5, glossary.GENUINE_MIC.definition),
+    **_slider(
+        "proportion", "Proportion improved", 0.05, 0.95, 0.01, "The proportion who say so. It sets the mean change."
+    ),
+    **_slider("gmic", "Genuine MIC", 1.0, 30.0, 0.5, glossary.GENUINE_MIC.definition),
     **_slider("anchor_reliability", "Anchor reliability", 0.2, 1.0, 0.01, glossary.ANCHOR_RELIABILITY.definition),
     **_slider("present_state_bias", "Present-state bias", 0.0, 1.0, 0.01, glossary.PRESENT_STATE_BIAS.definition),
     **_limit("ceiling", "highest", (45, 100), 100),

@@ -55,7 +55,7 @@ def numbers(seed: int) -> None:
         f"Ours come from {count:,} samples of {PATIENTS:,} patients, simulated just now. {words.TERLUIN_GAP}",
     )
     for title, checks in groups.items():
-        st.markdown(f"#### {title}")
+        show.heading(title)
         if title.startswith("Equation"):
             show.caption(words.slopes_sentence(*published.mean_slopes(samples["exploration"])))
         if title.startswith("Table 5"):
@@ -94,7 +94,7 @@ def figures(seed: int) -> None:
     )
     show.answer(_LESSONS[number])
     checks = _draw_figure(number, seed)
-    st.markdown(f"#### The paper's values for Figure {number}")
+    show.heading(f"The paper's values for Figure {number}")
     show.caption(words.TERLUIN_GAP)
     offer_checks(checks, f"terluin figure {number}")
 
@@ -140,7 +140,7 @@ def base_rates(seed: int) -> None:
             f"At a correlation of 0.4, 13 indices give {percent(base_rate(13, 1, USUAL_CUTOFFS[80], 0.4), 3)}: a hair "
             "under half, and closer than a simulation of that size can tell. So 13 and 14 both fit."
         )
-    st.markdown("#### Nelson's simulation")
+    show.heading("Nelson's simulation")
     setting = (5, 1, USUAL_CUTOFFS[80], 0.0)
     simulated = state.remember("nelson's simulation", seed, lambda _: nelson.monte_carlo(*setting, seed=seed))
     show.text(

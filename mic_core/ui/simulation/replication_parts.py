@@ -19,7 +19,7 @@ FIGURES = {
     5: "exploration set",
     6: "validation set",
 }
-SEED = Number("Seed", 0, 10**6, 0)
+SEED = Number("Random seed", 0, 10**6, 0)
 LINK = Link(
     "replicate",
     {

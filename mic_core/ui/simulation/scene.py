@@ -19,8 +19,8 @@ from mic_core.ui.slider import Frame
 T = TypeVar("T")
 
 GUIDE = (
-    "Curves and lines are what a very large study gives, so their distance from the grey line is bias. Steps and dots "
-    "are this one sample, which adds chance. A triangle is a dot that lies off the scale."
+    "Smooth lines show a very large study, so a line's distance from the grey one is bias. Histograms and dots "
+    "show this one sample, which adds chance. A triangle is a dot that lies off the scale."
 )
 _LESSON_METHODS = ("model_based", "adjusted", "predictive")
 

@@ -12,7 +12,7 @@ function showTexts({ detail: frame }) {
       place.prepend(place.firstElementChild.cloneNode(true));
       place.firstElementChild.classList.add("text-ahead");
     }
-    place.firstElementChild.querySelectorAll("h3, p, td").forEach((element, i) => {
+    place.firstElementChild.querySelectorAll("h2, p, td").forEach((element, i) => {
       if (element.textContent !== texts[i]) element.textContent = texts[i];
     });
   }

@@ -52,7 +52,7 @@ def live_charts(figures: Mapping[str, Figure | LiveFigure], widths: Sequence[flo
 
 def steady(name: str, longest: str) -> DeltaGenerator:
     """A place for one heading or paragraph, as tall as `longest`, so that nothing below it moves during a drag."""
-    text = f".st-key-{name} :is(h3, p)"
+    text = f".st-key-{name} :is(h2, p)"
     st.html(
         f"<style>{text} {{ display: flow-root; }} {text}::before {{ content: {json.dumps(longest, ensure_ascii=False)};"
         " float: left; width: 100%; margin-right: -100%; visibility: hidden; }</style>"

@@ -81,7 +81,7 @@ def threshold_form(
                 interval.append(fields.number(ends.part(name), name, help, max_chars=30))
         origin = fields.text(source, "Its source", "Such as a paper. The report names it.", max_chars=80)
         level = draft.choice("confidence_level", start=0.95)
-        help = "Of the intervals of the shares, the differences and the number needed to treat."
+        help = "It applies to every confidence interval on this page."
         fields.select(level, "Confidence level", (0.9, 0.95, 0.99), help, lambda share: f"{100 * share:g}%")
     between = None
     if not is_state:
