@@ -82,7 +82,9 @@ def mics_of_mixtures(mixtures: Sequence[Mixture], score_reliability: float | Non
 def _expected_combinations(sample: int, shares: Array, first: Array, second: Array) -> Combinations:
     """From one population's (2, first, second) shares. Those too rare to matter are left out."""
     is_seen = shares > _RAREST * shares.mean()
-    changed, rows, columns = np.nonzero(is_seen)
-    return Combinations(
-        np.full(len(rows), sample), first[rows], second[columns], changed, _VERY_LARGE * shares[is_seen]
+    changed, baseline, follow_up = (
+        np.broadcast_to(places, shares.shape)[is_seen] for places in np.ix_(np.arange(2), first, second)
     )
+    # There are many thousands of them, and single precision halves the work.
+    patients = (_VERY_LARGE * shares[is_seen]).astype(np.float32)
+    return Combinations(np.full(len(patients), sample), baseline, follow_up, changed, patients)

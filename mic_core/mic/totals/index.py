@@ -79,13 +79,13 @@ def regress_answers(scores: LatentScores) -> AnswerRegression:
         coefficients += step * _LONGEST_STEP / np.maximum(size, _LONGEST_STEP)
         if size.max() < _TOLERANCE:
             break
-    return AnswerRegression(scores, means, covariance, coefficients[:, 1:])
+    return AnswerRegression(scores, means.astype(float), covariance.astype(float), coefficients[:, 1:])
 
 
 @np.errstate(over="ignore")
 def _logistic(coefficients: Array, design: Array) -> Array:
     """(samples, 1, points) fitted chances. Working in place takes a third of the time of scipy's `expit`."""
-    chance = -coefficients[:, None] @ design
+    chance = -coefficients[:, None].astype(design.dtype) @ design
     np.exp(chance, out=chance)
     chance += 1
     return np.reciprocal(chance, out=chance)

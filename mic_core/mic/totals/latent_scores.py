@@ -29,6 +29,7 @@ class Combinations(NamedTuple):
     """The place of each score among the batch's ascending values."""
     changed: Array
     patients: Array
+    """The points that are made from these have the same precision."""
 
     @classmethod
     def of(cls, places: Array, changed: Array, width: int) -> "Combinations":
@@ -85,28 +86,32 @@ def latent_scores(combinations: Combinations, pooled: Array, limits: Array, mome
     is_spread = is_end | (pooled > _COMMON_SHARE * pooled.sum(axis=1, keepdims=True))
     first = _Scores(standard_limits[0], is_spread, combinations.sample, combinations.baseline)
     second = _Scores(standard_limits[1], is_spread, combinations.sample, combinations.follow_up)
-    between_visits = np.tanh(moments[3])[combinations.sample]
 
-    plain = np.flatnonzero(~first.is_spread & ~second.is_spread)
-    sample, _, _, changed, count = (part[plain] for part in combinations)
-    parts = [_Points(sample, first.median[plain], second.median[plain], changed, count)]
+    def between_visits(rows: Array) -> Array:
+        return np.tanh(moments[3])[combinations.sample[rows]]
+
+    is_plain = ~first.is_spread & ~second.is_spread
+    at_medians = _Points(combinations.sample, first.median, second.median, combinations.changed, combinations.patients)
+    parts = [_Points(*(part[is_plain] for part in at_medians))]
 
     rows = np.flatnonzero(first.is_spread & ~second.is_spread)
-    spread = first.given_other_visit(rows, second.median[rows], between_visits[rows])
+    spread = first.given_other_visit(rows, second.median[rows], between_visits(rows))
     parts.append(_weighted(combinations, rows, spread, second.median[rows, None], 0, moments))
 
     rows = np.flatnonzero(~first.is_spread & second.is_spread)
-    spread = second.given_other_visit(rows, first.median[rows], between_visits[rows])
+    spread = second.given_other_visit(rows, first.median[rows], between_visits(rows))
     parts.append(_weighted(combinations, rows, first.median[rows, None], spread, 0, moments))
 
     rows = np.flatnonzero(first.is_spread & second.is_spread)
     baseline = np.repeat(first.quantiles(rows), len(_SPREAD), axis=1)
     follow_up = np.tile(second.quantiles(rows), len(_SPREAD))
-    dependence = _log_dependence(baseline, follow_up, between_visits[rows, None])
+    dependence = _log_dependence(baseline, follow_up, between_visits(rows)[:, None])
     parts.append(_weighted(combinations, rows, baseline, follow_up, dependence, moments))
 
-    baseline, follow_up, changed, weight = _by_sample(parts, len(pooled))
-    return LatentScores(baseline, mean[:, None] + sd[:, None] * follow_up, changed, weight)
+    baseline, follow_up, changed, weight = _by_sample(parts, len(pooled), combinations.patients.dtype)
+    follow_up *= sd[:, None]
+    follow_up += mean[:, None]
+    return LatentScores(baseline, follow_up, changed, weight)
 
 
 class _Scores:
@@ -166,15 +171,15 @@ def _weighted(
     return _Points(*(part.ravel() for part in np.broadcast_arrays(sample, first, second, changed, weight)))
 
 
-def _by_sample(parts: list[_Points], samples: int) -> Array:
+def _by_sample(parts: list[_Points], samples: int, precision: np.dtype) -> Array:
     """(4, samples, points): all fields but `sample`, with a row for each sample. Each part is in order of sample."""
-    sizes = np.array([np.bincount(part.sample, minlength=samples) for part in parts])
-    width = sizes.sum(axis=0).max()
-    starts_in_row = np.cumsum(sizes, axis=0) - sizes + width * np.arange(samples)
-    starts_in_part = np.cumsum(sizes, axis=1) - sizes
-    padded = np.zeros((4, samples * width))
-    for part, offsets in zip(parts, starts_in_row - starts_in_part, strict=True):
-        places = offsets[part.sample] + np.arange(len(part.sample))
-        for row, values in zip(padded, part[1:], strict=True):
-            row[places] = values
-    return padded.reshape(4, samples, width)
+    sizes = np.array([np.diff(part.sample.searchsorted(np.arange(samples + 1))) for part in parts])
+    ends = np.cumsum(sizes, axis=0)
+    places = np.arange(ends[-1].max())
+    padded = np.zeros((4, samples, len(places)), precision)
+    for part, start, end in zip(parts, ends - sizes, ends, strict=True):
+        if len(part.sample):
+            is_its_place = (places >= start[:, None]) & (places < end[:, None])
+            for field, values in zip(padded, part[1:], strict=True):
+                field[is_its_place] = values
+    return padded

@@ -130,7 +130,7 @@ def curve_plot(
         traces.append(
             dots | {"customdata": estimates, "hovertemplate": "This sample: %{customdata:.3g}<extra></extra>"}
         )
-    title = f"Each method's MIC, by the proportion {scale.changed}"
+    title = f"Each MIC, by the proportion {scale.changed}"
     return style.live_figure(title, traces, x, axis("MIC", range=[low, high]))
 
 

@@ -48,7 +48,7 @@ MAIN = {
     **_slider("anchor_reliability", "Anchor reliability", 0.2, 1.0, 0.01, glossary.ANCHOR_RELIABILITY.definition),
     **_slider("present_state_bias", "Present-state bias", 0.0, 1.0, 0.01, glossary.PRESENT_STATE_BIAS.definition),
     **_limit("ceiling", "highest", (45, 100), 100),
-    **_slider("sd_change", "SD of change", 2.0, 25.0, 0.5, "How much true change differs between patients."),
+    **_slider("sd_change", "SD of change", 2.0, 25.0, 0.25, "How much true change differs between patients."),
     **_slider("reliability", "Score reliability", 0.3, 1.0, 0.01, glossary.SCORE_RELIABILITY.definition),
     **_slider(
         "n",
