@@ -14,7 +14,8 @@ frame.guard()
 IMPORTANT = (
     Card(
         "analyse",
-        "I have a study with scores and patients' own ratings. What is the MIC, or the score that is acceptable?",
+        "I have a study with scores and patients' own ratings. What is the MIC, or the score that they find "
+        "acceptable?",
         "The change of improved and other patients, with a line at the MIC",
     ),
     Card(
@@ -24,19 +25,19 @@ IMPORTANT = (
     ),
     Card(
         "adjust",
-        "I have MICs from published papers. What are they once corrected for how many patients improved?",
+        "A published MIC is too large if most of its patients improved. Correct one, or a whole review.",
         "A forest plot of published and adjusted MICs",
     ),
 )
 RELIABLE = (
     Card(
         "reliable_change",
-        "Has this person, or this team, really declined since baseline?",
+        "Has this person, or this group, really changed since baseline?",
         "One person's change on each test, against the band of measurement error",
     ),
     Card(
         "base_rates",
-        "How often do healthy people seem to decline on some test of many?",
+        "How often do healthy people seem to decline when they take many tests?",
         "A hundred healthy people, of whom 41 are flagged",
     ),
 )
@@ -67,8 +68,8 @@ style_cards()
 with st.container():
     st.title("MIC Dashboard", anchor=False)
     st.markdown(
-        "**Does this change in score mean anything?** A change can matter to the patient, and it can be larger than "
-        f"measurement error. Those are two questions.  \n**{MIC.name}:** {MIC.definition}"
+        "**Does this change in score mean anything?** Ask two things: whether it matters to the patient, and whether "
+        f"it is larger than measurement error.  \n**{MIC.name}:** {MIC.definition}"
     )
     help = "Opens the result of a synthetic study of back pain. You can then load a file of your own."
     if st.button("Start with an example study", help=help, type="primary"):
@@ -89,6 +90,7 @@ with st.container(gap="xsmall"):
             label = f"**:primary[{lesson.title} →]**"
             st.page_link(frame.path(lesson.page), label=label, query_params={"lesson": "1"})
 st.caption(
-    "Files stay in the memory of the computer that runs this dashboard. They are not saved, logged or sent anywhere, "
+    "Files stay in the memory of the computer that runs this dashboard, which is your own if you started it. "
+    "They are not saved, logged or sent anywhere, "
     "and no other visitor can see them. Every example file is synthetic."
 )

@@ -103,7 +103,8 @@ _PAPER_SPECS = _paper_specs()
 PAPER = Example(
     "Whole-paper example",
     "synthetic_subscales.csv",
-    "Synthetic data: three invented subscales by two anchors, at two follow-ups. Sleep says little about the anchors.",
+    "Synthetic data: three invented subscales by two anchors, at two follow-ups. Sleep is barely related to the "
+    "anchors.",
     spec=_PAPER_SPECS[0],
     several=_PAPER_SPECS,
 )

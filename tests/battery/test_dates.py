@@ -51,8 +51,8 @@ def test_retests_are_questioned_if_any_reading_of_their_dates_changes_their_orde
 def test_the_answer_is_about_the_retest_that_was_taken_last():
     table = person("", "03/04/2026", "04/03/2026")
     typed, swapped = (mc.report_text(mc.run(spec, table)) for spec in offered(table).values())
-    assert "Retest 2: 0 of 1 declined" in typed and "1 of 1 at retest 1" in typed
-    assert "Retest 1: 1 of 1 declined" in swapped and "0 of 1 at retest 2" in swapped
+    assert "Retest 2: 0 of 1 score declined" in typed and "1 of 1 at retest 1" in typed
+    assert "Retest 1: 1 of 1 score declined" in swapped and "0 of 1 at retest 2" in swapped
 
 
 def test_an_order_holds_only_for_the_dates_that_it_was_given_for():

@@ -19,7 +19,7 @@ def test_the_sentence_and_the_chart_follow_a_drag(browser, server):
     page.mouse.move(track["x"] + 0.1 * track["width"], track["y"] + track["height"] / 2)
     page.mouse.down()
     page.mouse.move(track["x"] + track["width"], track["y"] + track["height"] / 2, steps=8)
-    expect(answer(page)).to_have_text("99.5% of healthy people show at least one decline on 50 indices.")
+    expect(answer(page)).to_have_text("99.5% of healthy people show at least one decline among 50 scores.")
     expect(page.get_by_text("99 of 100 healthy people are flagged")).to_be_visible()
     page.mouse.up()
     expect(page).to_have_url(re.compile("indices=50$"))
@@ -30,7 +30,7 @@ def test_keys_the_link_and_another_page(browser, server):
     slider = page.get_by_role("slider", name="Number of scores")
     slider.press("ArrowRight")
     slider.press("ArrowRight")
-    expect(answer(page)).to_contain_text("52% of healthy people show at least one decline on 7")
+    expect(answer(page)).to_contain_text("52% of healthy people show at least one decline among 7")
     for title in ("Home", "Battery base rates"):
         go_to(page, title)
     expect(answer(page)).to_contain_text("52%")
@@ -57,7 +57,7 @@ def test_a_download_holds_a_cutoff_that_was_being_typed(browser, server):
 def test_a_matrix_replaces_its_sliders_and_a_reload_asks_for_it_again(browser, server):
     page = open_page(browser, f"{server}/base_rates?target=5&show=Choose a cutoff")
     choose(page, "Typed matrix", "Correlations")
-    expect(answer(page)).to_contain_text("on 4 indices")
+    expect(answer(page)).to_contain_text("among 4 scores")
     expect(page.get_by_role("slider")).to_have_count(2)
     page.reload()
     expect(page.get_by_text("A matrix is not kept in the link")).to_be_visible()

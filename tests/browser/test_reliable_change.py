@@ -55,7 +55,7 @@ def begin_typing(page, row, column, text):
 
 def test_typing_changes_the_answer_and_survives_a_change_of_page(browser, server):
     page = open_page(browser, f"{server}/reliable_change")
-    expect(answer(page)).to_contain_text("2 of 5 declined")
+    expect(answer(page)).to_contain_text("2 of 5 scores declined")
     expect(page.get_by_test_id("stPlotlyChart")).to_be_in_viewport(ratio=0.99)
     begin_typing(page, 0, RETEST, "88")
     for option, group in (
@@ -65,13 +65,13 @@ def test_typing_changes_the_answer_and_survives_a_change_of_page(browser, server
         ("One person", "Assess"),
     ):
         choose(page, option, group)
-    expect(answer(page)).to_contain_text("1 of 5 declined")
+    expect(answer(page)).to_contain_text("1 of 5 scores declined")
     select(page, 0, RETEST)
     press(page, "Delete")
-    expect(answer(page)).to_contain_text("1 of 4 declined")
+    expect(answer(page)).to_contain_text("1 of 4 scores declined")
     for title in ("Home", "Assess reliable change"):
         go_to(page, title)
-    expect(answer(page)).to_contain_text("1 of 4 declined")
+    expect(answer(page)).to_contain_text("1 of 4 scores declined")
 
 
 @pytest.mark.parametrize("typed", [".55", "0,55"])
@@ -79,7 +79,7 @@ def test_a_score_is_read_as_it_was_typed(browser, server, typed):
     page = open_page(browser, f"{server}/reliable_change")
     begin_typing(page, 3, RETEST, typed)
     press(page, "Enter")
-    expect(answer(page)).to_contain_text("1 of 5 declined")
+    expect(answer(page)).to_contain_text("1 of 5 scores declined")
     expect(page.get_by_test_id("stTable").first).to_contain_text(
         re.compile(r"Reaction time\s*lower\s*unchanged\s*0\.56\s*0\.55")
     )
@@ -105,7 +105,7 @@ def test_every_download_holds_the_cell_that_was_being_typed(browser, server):
     assert pd.read_csv(io.BytesIO(download(page, "Download these norms")))["reliability"][0] == 0.915
     begin_typing(page, 0, RETEST, "88")
     report = word_text(download(page, "Word report"))
-    assert "1 of 5 declined" in report and "0.915" in report
+    assert "1 of 5 scores declined" in report and "0.915" in report
     begin_typing(page, 0, RETEST, "71")
     assert pd.read_excel(io.BytesIO(download(page, "Workbook")), "Tests", engine="openpyxl")["retest"][0] == 71
     begin_typing(page, 0, 0, "Recall")
@@ -127,7 +127,7 @@ def test_a_table_comes_back_with_the_cell_that_was_being_typed(browser, server):
     click(page, "Start empty")
     expect(page.get_by_text("Each test needs a name")).to_be_visible()
     click(page, "Bring back my table")
-    expect(answer(page)).to_contain_text("1 of 5 declined")
+    expect(answer(page)).to_contain_text("1 of 5 scores declined")
 
 
 def test_a_name_reaches_the_report_and_neither_the_address_nor_the_log(browser, server, server_log):
@@ -183,7 +183,7 @@ def test_a_block_is_pasted_over_the_example_with_its_headings(browser, server):
     page.evaluate("text => navigator.clipboard.writeText(text)", block)
     select(page, 0, 0)
     press(page, "Control+v")
-    expect(answer(page)).to_contain_text("1 of 2 declined")
+    expect(answer(page)).to_contain_text("1 of 2 scores declined")
     expect(page.get_by_text("From a synthetic example")).to_have_count(0)
 
 
@@ -216,7 +216,7 @@ def test_a_name_and_dates_stay_with_their_own_person(browser, server):
 
     name_the_person(page, "Second-Xw42", "2004-05-06")
     click(page, "Bring back my table")
-    expect(answer(page)).to_contain_text("2 of 5 declined")
+    expect(answer(page)).to_contain_text("2 of 5 scores declined")
     report = word_text(download(page, "Word report"))
     assert "First-Zq17" in report and "2001-02-03" in report
     assert "Second-Xw42" not in report and "2004-05-06" not in report

@@ -37,8 +37,11 @@ def test_one_persons_word_report_and_workbook():
 @pytest.mark.parametrize(
     ("retest", "sentence"),
     [
-        ([50, 50], "0 of 2 declined and none improved"),
-        ([70, 70], "1 of 2 declined and 1 improved; 9% to 10% of healthy people show at least that many declines."),
+        ([50, 50], "0 of 2 scores declined and none improved"),
+        (
+            [70, 70],
+            "1 of 2 scores declined and 1 improved; 9% to 10% of healthy people show at least that many declines.",
+        ),
     ],
 )
 def test_a_persons_improvement_is_reported(retest, sentence):

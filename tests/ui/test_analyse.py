@@ -227,6 +227,6 @@ def test_one_click_leads_with_the_published_method_and_back(analysed):
 def test_each_term_is_explained_once_beside_its_first_use(visit):
     page = visit("analyse").click("Back pain example")
     texts = [*page.app.header, *page.app.markdown, *page.app.caption]
-    for term, first_use in ((glossary.ANCHOR, "The anchor, "), (glossary.MODEL_BASED_MIC, "This is the model-based")):
+    for term, first_use in ((glossary.ANCHOR, "The anchor, "), (glossary.MODEL_BASED_MIC, "The first sentence")):
         (explained,) = [text.value for text in texts if term.definition in text.proto.help]
         assert explained.startswith(first_use)

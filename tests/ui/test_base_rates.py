@@ -26,14 +26,14 @@ def test_a_value_out_of_range_in_a_link_is_reported(visit):
 
 def test_more_declines_than_indices(visit):
     for name in TABS:
-        assert visit("base_rates", at_least="6", show=name).answer == "Nobody can show 6 declines on 5 indices."
+        assert visit("base_rates", at_least="6", show=name).answer == "Nobody can show 6 declines among 5 scores."
 
 
 def test_a_matrix_is_used_or_refused(visit):
     page = visit("base_rates").set("Correlations", "typed")
     assert "is 24.6" in page.set("Matrix", "1\n.61 1\n.64 .62 1\n.45 .52 .51 1").text
     assert "not symmetric" in page.set("Matrix", "1 .2\n.3 1").errors
-    assert "on 2 indices" in page.set("Correlations", "file").upload(b"1,0.2\n0.2,1\n").answer
+    assert "among 2 scores" in page.set("Correlations", "file").upload(b"1,0.2\n0.2,1\n").answer
 
 
 @pytest.mark.parametrize("source", ["typed", "file"])

@@ -55,7 +55,7 @@ def with_controls(page, data):
 
 def test_one_athlete(page, saved_charts):
     page.set("Interval", 1.282)
-    assert page.answer == "2 of 5 declined; 8% to 11% of healthy people show at least that many."
+    assert page.answer == "2 of 5 scores declined; 8% to 11% of healthy people show at least that many."
     assert "not medical clearance" in page.text and SYNTHETIC in page.text
     assert list(saved_charts) == ["reliable-change"]
     assert "z = 1.645" in page.set("Interval", 0.0).set("z", "1,645").tab("result tab", "Base rates").text
@@ -77,7 +77,7 @@ def test_a_replaced_table_comes_back(page, button):
     page.click("Start empty").click("Show the example").click("Bring back my table")
     if button == "Next person":
         page.click("Bring back my table")
-    assert page.answer.startswith("1 of 1 declined") and "A-17" in page.text
+    assert page.answer.startswith("1 of 1 score declined") and "A-17" in page.text
 
 
 def test_going_back_keeps_what_was_typed_since(page):
@@ -89,7 +89,7 @@ def test_going_back_keeps_what_was_typed_since(page):
 
 def test_a_cleared_or_unfinished_row_does_not_block_the_others(page):
     own_table(page, {}, RECALL | {"test": ""}, {"test": "Naming", "baseline": 4, "retest 1": 1}, {"baseline": 3})
-    assert page.answer.startswith("1 of 1 declined") and not page.errors
+    assert page.answer.startswith("1 of 1 score declined") and not page.errors
     assert "Not assessed: “Naming” lacks “Better”, “Baseline SD” and “Reliability”" in page.text
     assert "“Naming” lacks" in word_text(page.download("Word report"))
 
@@ -108,8 +108,8 @@ def test_loaded_norms_keep_every_typed_score(page):
         ("Ravens", ""),
         ("Recall", "30"),
     ]
-    assert page.answer.startswith("1 of 1 declined") and "Not assessed: “Recall”" in page.text
-    assert page.click("Bring back my table").answer.startswith("2 of 2 declined")
+    assert page.answer.startswith("1 of 1 score declined") and "Not assessed: “Recall”" in page.text
+    assert page.click("Bring back my table").answer.startswith("2 of 2 scores declined")
 
 
 def test_an_examples_baseline_never_passes_as_the_patients(page):
@@ -140,9 +140,9 @@ def test_saved_synthetic_norms_come_back_with_their_warning(page):
 
 def test_several_retests_with_a_name_and_dates(page, saved_charts):
     own_table(page, RECALL | {"reliability": "0,500"}).click("Add a retest")
-    assert page.answer.startswith("1 of 1 declined")
+    assert page.answer.startswith("1 of 1 score declined")
     type_in(page, 0, {"retest 2": 49}).set("Name or id", "A-17").set("Retest 2", "9 May")
-    assert page.answer.startswith("Retest 2: 0 of 1 declined") and "per occasion" in page.text
+    assert page.answer.startswith("Retest 2: 0 of 1 score declined") and "per occasion" in page.text
     report = word_text(page.download("Word report"))
     assert all(text in report for text in ("A-17", "9 May", "0,500", "30 (−2.00) declined"))
     assert not page.app.query_params and b"A-17" not in page.download("Download these norms")
@@ -153,8 +153,8 @@ def test_removing_a_control_test_keeps_the_other_scores(page):
     for row, cells in enumerate([{"baseline": 88, "retest 1": 60}, {"baseline": 70, "retest 1": 71}]):
         type_in(page, row, cells, "scores")
     columns = page.widget("Baseline columns").value
-    assert page.set("Baseline columns", columns[1:]).answer.startswith("0 of 1 declined")
-    assert page.set("Baseline columns", columns).answer.startswith("1 of 2 declined")
+    assert page.set("Baseline columns", columns[1:]).answer.startswith("0 of 1 score declined")
+    assert page.set("Baseline columns", columns).answer.startswith("1 of 2 scores declined")
 
 
 def test_control_columns_never_pair_by_their_order(page):
@@ -438,14 +438,14 @@ def test_norms_from_one_visit_of_the_controls_have_a_file_name_of_their_own(page
 def test_the_next_persons_score_is_their_own_even_if_the_example_had_it(page):
     type_in(page.click("Next person"), 0, {"baseline": 88, "retest 1": 74})
     page.upload(b"test,better,sd_1,reliability\nWord memory,higher,5,0.8\n")
-    assert page.answer.startswith("1 of 1 declined") and SYNTHETIC not in page.text
+    assert page.answer.startswith("1 of 1 score declined") and SYNTHETIC not in page.text
 
 
 @pytest.mark.parametrize("dates", [("2026-05-09", "2026-05-02"), ("9.5.26", "2.5.26"), ("20260509", "20260502")])
 def test_the_page_and_its_script_judge_the_retest_that_was_taken_last(page, tmp_path, dates):
     own_table(page, RECALL | {"retest 2": 49}).click("Add a retest").set("Retest 1", dates[0]).set("Retest 2", dates[1])
     assert not page.answer
-    assert page.click("Retest 2, then retest 1").answer.startswith("Retest 1: 1 of 1 declined")
+    assert page.click("Retest 2, then retest 1").answer.startswith("Retest 1: 1 of 1 score declined")
     assert page.answer in run_script(page.files("Python script"), tmp_path)
 
 
@@ -465,7 +465,7 @@ def test_controls_can_have_a_row_per_visit_and_ids_that_start_again_at_each_site
         "Recall": {"mean_1": 49.5, "mean_2": 50.5, "n": 20}
     }
     type_in(page, 0, {"baseline": 50, "retest 1": 35}, "scores")
-    assert page.answer.startswith("1 of 1 declined")
+    assert page.answer.startswith("1 of 1 score declined")
     assert page.answer in run_script(page.files("Python script") | {"study.csv": data}, tmp_path)
     saved = page.download("Save choices")
     later = visit("reliable_change").load(saved).upload(data)

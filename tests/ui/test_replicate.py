@@ -19,7 +19,7 @@ def test_every_tab_and_figure_draws_and_every_table_can_be_downloaded(visit, sav
 
     monkeypatch.setattr(downloads, "offer", note)
     page = visit("replicate")
-    assert "18,588 samples of 2,000" in page.text and page.answer == "All 32 published figures agree with ours."
+    assert "18,588 samples of 2,000" in page.text and page.answer == "All 32 published numbers agree with ours."
     for name in TABS:
         files.clear()
         assert page.tab("replicate part", name).answer

@@ -17,25 +17,25 @@ def at_least(count: int) -> str:
 
 
 def base_rate_sentence(rates: Array, required: int) -> str:
-    indices = count_of(len(rates) - 1, "index", "indices")
+    scores = count_of(len(rates) - 1, "score")
     if required >= len(rates):
-        return f"Nobody can show {required} declines on {indices}."
-    text = f"{percent(rates[required])} of healthy people show {at_least(required)} on {indices}."
+        return f"Nobody can show {required} declines among {scores}."
+    text = f"{percent(rates[required])} of healthy people show {at_least(required)} among {scores}."
     return text[0].upper() + text[1:]
 
 
 def cutoff_sentence(z: float) -> str:
     rate = one_sided_rate(z)
     return (
-        f"The cutoff z = {fixed(z, 3)} is the edge of a two-sided interval of {percent(1 - 2 * rate)}, so each index "
-        f"alone flags {percent(rate, 1)} of healthy people as declined, and as many as improved."
+        f"On each score, chance alone flags {percent(rate, 1)} of healthy people as declined, and as many as improved. "
+        f"That follows from the cutoff of z = {fixed(z, 3)}, which gives the {percent(1 - 2 * rate)} interval."
     )
 
 
 def precision_sentence(rates: Array, required: int, z: float, *, exact: bool) -> str:
     """For a common correlation, this also says what to expect when the correlation is not known."""
     if required >= len(rates):
-        return "Require fewer declines, or add indices."
+        return "Require fewer declines, or add scores."
     if not exact:
         return f"The battery's rate is {percent(rates[required], 2)}, to within {100 * TOLERANCE:g} percentage points."
     low, high = (ends[required] for ends in base_rate_range(len(rates) - 1, z))
@@ -59,7 +59,7 @@ def rules_table(rules: pd.DataFrame) -> pd.DataFrame:
         else ("out of reach", NOTHING, NOTHING, NOTHING)
         for _, z, rate, sensitivity in rules.itertuples()
     ]
-    table = pd.DataFrame(rows, columns=["Cutoff z", "Interval", "Flagged per index", "Sensitivity"])
+    table = pd.DataFrame(rows, columns=["Cutoff z", "Interval", "Flagged per score", "Sensitivity"])
     table.insert(0, "Rule", [at_least(required).capitalize() for required in rules.index])
     return table
 

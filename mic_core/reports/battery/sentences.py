@@ -50,7 +50,8 @@ def person_sentence(assessment: Assessment, person: Person) -> str:
     """About the latest retest."""
     row = assessment.people.iloc[-1]
     taken, declined, improved = (int(row[name]) for name in ("taken", "declined", "improved"))
-    start = (f"{person.visits[-1][0]}: " if person.is_followed else "") + f"{declined} of {taken} declined"
+    visit = f"{person.visits[-1][0]}: " if person.is_followed else ""
+    start = f"{visit}{declined} of {count_of(taken, 'score')} declined"
     if not declined and not improved:
         return f"{start} and none improved: no score moved by more than retesting alone explains."
     rate = percent_range(*row[["low", "high"] if declined else ["improved_low", "improved_high"]])

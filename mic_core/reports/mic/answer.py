@@ -143,7 +143,9 @@ def beside(result: MicResult, *, is_manuscript: bool = False) -> str:
     elif result.doubt:
         parts.append(f"The {name(lead)} is {_in_words(result, lead)}.")
     elif not _is_chosen(result):
-        parts.append(f"This is the {name(lead).removesuffix(',')}.")
+        # On the page, the thresholds stand between this and the first sentence.
+        opening = "This is" if is_manuscript else "The first sentence gives"
+        parts.append(f"{opening} the {name(lead).removesuffix(',')}.")
     if not result.doubt and Input.ANCHOR_RELIABILITY in METHODS[lead].needs and result.anchor_reliability:
         parts.append(f"It takes the anchor's reliability to be {fixed(result.anchor_reliability)}.")
     if default not in (lead, LITERATURE):

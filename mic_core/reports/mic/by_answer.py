@@ -125,7 +125,7 @@ def cumulative_plot(result: MicResult, *, is_labelled: bool = False) -> Figure:
 
 
 def cumulative_block(result: MicResult, *, is_labelled: bool = False) -> Chart:
-    caption = f"Each curve shows the patients with one {_heading(Terms.of(result)).lower()}."
+    caption = f"There is one curve for each {_heading(Terms.of(result)).lower()} on the anchor."
     return Chart("cumulative", caption, cumulative_plot(result, is_labelled=is_labelled), leads=is_labelled)
 
 

@@ -49,8 +49,8 @@ def groups(result: MicResult) -> str:
     size = int(result.study.changed.sum())
     others = "others" if len(unchanged) > 4 else terms.who_answered(unchanged)
     return (
-        f"The anchor, {anchor_name(result)}, sets {count_of(size, 'patient')} {terms.who_answered(changed)} against "
-        f"{result.n - size:,} {others}."
+        f"The anchor, {anchor_name(result)}, separates {count_of(size, 'patient')} {terms.who_answered(changed)} "
+        f"from {result.n - size:,} {others}."
     )
 
 

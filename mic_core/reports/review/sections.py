@@ -52,7 +52,7 @@ def problem_blocks(review: Review) -> Iterator[Block]:
 
 
 def _answer(review: Review, about: str) -> Iterator[Block]:
-    yield Text(about, "note")
+    yield Text(about, "warning")
     yield Text(words.answer(review), "answer")
     yield Text(words.basis(review))
     yield from problem_blocks(review)

@@ -41,11 +41,12 @@ def paper_answer(result: Estimates) -> tuple[str, str]:
     terms, (low, high) = Terms.of(result), result.plausible_range
     lowest = fixed(result.summary.lowest_plausible_reliability)
     unusable = "This paper gives no usable threshold unless its anchor is good. " if low <= 0 <= high else ""
+    past_zero = " Where it passes 0, the correction has broken down and gives no threshold." if unusable else ""
     return (
         f"{unusable}Adjusted, the MIC is {_between(terms, low, high)}, depending on the anchor's reliability. The "
         f"2017 formula gives {terms.move(result.headline.estimate)}.",
         "That formula assumes that patients rate their change without error. The range allows for anchor reliabilities "
-        f"from {lowest} to 1.",
+        f"from {lowest} to 1, and is not a confidence interval.{past_zero}",
     )
 
 

@@ -116,11 +116,11 @@ def _row(conclusion: Conclusion, results: Results) -> dict[str, str]:
     return {
         "Score": title_of(conclusion, results),
         "MIC": scale.with_interval(conclusion.mic) if conclusion.used else "none",
-        "Range": scale.span(*conclusion.span) if len(conclusion.used) > 1 else NOTHING,
+        "Range of results": scale.span(*conclusion.span) if len(conclusion.used) > 1 else NOTHING,
         PRESENTATION[LITERATURE].name: scale.with_interval(conclusion.adjusted) if has_adjusted else NOTHING,
         "Threshold for responders": NOTHING if np.isnan(threshold) else in_full(threshold),
         "Difference between groups": NOTHING if np.isnan(between) else scale(abs(between)),
-        "Not counted": "; ".join(left_out) or NOTHING,
+        "Results left out": "; ".join(left_out) or NOTHING,
     }
 
 

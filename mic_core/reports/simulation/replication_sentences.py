@@ -65,10 +65,10 @@ def checks_file(checks: Iterable[Check]) -> pd.DataFrame:
 def checks_sentence(checks: Iterable[Check]) -> str:
     verdicts = [check.agrees for check in checks]
     if verdicts == [True]:
-        return "The published figure agrees with ours."
+        return "The published number agrees with ours."
     if all(verdicts):
-        return f"All {len(verdicts)} published figures agree with ours."
-    return f"Of {count_of(len(verdicts), 'published figure')}, {count_of(sum(verdicts), 'agrees', 'agree')} with ours."
+        return f"All {len(verdicts)} published numbers agree with ours."
+    return f"Of {count_of(len(verdicts), 'published number')}, {count_of(sum(verdicts), 'agrees', 'agree')} with ours."
 
 
 def slopes_sentence(papers: float, ours: float) -> str:

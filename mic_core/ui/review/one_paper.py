@@ -89,7 +89,7 @@ def _check_not_mixed(draft: Draft, texts: Mapping[str, str]) -> None:
     if len(left) in (0, len(_EXAMPLE)):
         kept.set(None)
         draft.answered.clear()
-        show.caption(f"These are {_WHOSE}. Type your paper's figures over them." if left else "")
+        show.caption(f"These figures are for {_WHOSE}. Replace them with your paper's." if left else "")
     elif set(left) <= set(kept.get() or ()):
         st.caption(f"As you chose, these are the same as for {_WHOSE}: {named}.")
     else:

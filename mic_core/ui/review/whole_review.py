@@ -20,13 +20,13 @@ from mic_core.ui.review.table import Papers, edit, filled, headings_form, table_
 def whole_review() -> None:
     papers = st.session_state.setdefault("review", Papers())
     st.caption(
-        "A row for each paper on one instrument. Each needs its MIC, the SD of change, the proportion changed, and a "
-        "correlation, both group means or an AUC."
+        "A row for each paper on one instrument. Each needs its MIC, the SD of change, the proportion changed, and "
+        "one of these three: a correlation, both group means, or an AUC."
     )
     edit(papers)
     own = papers.has_work
     (ways, buttons), notes = st.columns(2, vertical_alignment="bottom"), st.container()
-    with ways.container(horizontal=True):
+    with ways.container(horizontal=True, gap="large"):
         better, direction = direction_radios(papers.sheet.draft, None, " on the instrument")
     with buttons.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
         table_buttons(papers, notes)
