@@ -17,8 +17,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-# A worker may start its own browser and servers, so there are at most four. Stealing keeps neighbouring tests together.
-IN_PARALLEL = ["--numprocesses", "logical", "--maxprocesses", "4", "--dist", "worksteal"]
+# One worker more than there are cores fills the time that a browser test waits. Each may start its own browser and
+# servers, so there are at most four. Stealing keeps neighbouring tests together.
+WORKERS = min((os.cpu_count() or 1) + 1, 4)
+IN_PARALLEL = ["--numprocesses", str(WORKERS), "--dist", "worksteal"]
 
 
 def packages_folder() -> Path | None:

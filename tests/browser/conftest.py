@@ -43,5 +43,7 @@ def server_log(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def server(server_log):
-    with serving([sys.executable, "-c", WATCHED_STREAMLIT, "run", "app.py"], ROOT, server_log) as (url, _):
+    # Collecting all garbage after each run would take a fifth of this server's time.
+    command = [sys.executable, "-c", WATCHED_STREAMLIT, "run", "app.py", "--runner.postScriptGC", "false"]
+    with serving(command, ROOT, server_log) as (url, _):
         yield url

@@ -19,7 +19,7 @@ def test_a_study_gives_the_independent_result_on_both_pages(visit, seed):
     page = opened(visit, "analyse", study)
     for answer in study.improved:
         page.widget(f"**{answer}**").set_value(True)
-        page.run()
+    page.run()
     assert f"n = {study.n} of" in page.text
     assert estimates(page)["adjusted"] == pytest.approx(study.adjusted, rel=1e-6)
 

@@ -7,7 +7,7 @@ from mic_core.ui import downloads
 from mic_core.ui.simulation import comparison as estimators
 from mic_core.ui.simulation.replication_parts import FIGURES, TABS
 
-PRINTED = {2: 'SD",10,', 3: "Highest gMIC,23.4,", 4: "log-odds 0,15,", 5: ",0.994,0.99", 6: '"8,215"'}
+PRINTED = {2: 'SD",10,', 3: "Highest genuine MIC,23.4,", 4: "log-odds 0,15,", 5: ",0.994,0.99", 6: '"8,215"'}
 
 
 def test_every_tab_and_figure_draws_and_every_table_can_be_downloaded(visit, saved_charts, monkeypatch):
@@ -34,7 +34,7 @@ def test_every_tab_and_figure_draws_and_every_table_can_be_downloaded(visit, sav
 
 def test_a_link_opens_a_figure(visit):
     page = visit("replicate", part="Terluin's figures", figure="2", seed="3")
-    assert "The paper's values for Figure 2" in page.text and page.widget("Seed").value == 3
+    assert "The paper's values for Figure 2" in page.text and page.widget("Random seed").value == 3
 
 
 def test_nelsons_figures_are_shown_as_they_are_printed(visit):
