@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from tests.browser.driver import CHROMIUM, browsing, lending, new_tab, serving
+from tests.browser.proxy import delayed
 from tests.support import ROOT
 
 WATCHED_STREAMLIT = """
@@ -47,3 +48,22 @@ def server(server_log):
     command = [sys.executable, "-c", WATCHED_STREAMLIT, "run", "app.py", "--runner.postScriptGC", "false"]
     with serving(command, ROOT, server_log) as (url, _):
         yield url
+
+
+@pytest.fixture(scope="session")
+def proxy(server):
+    """It keeps its address from test to test, so the browser fetches and compiles the page's scripts only once."""
+    with delayed(server, 0) as address:
+        yield address
+
+
+@pytest.fixture
+def slow_network(proxy, server):
+    """Gives an address of the shared server, or of another local one, where a round trip takes so much longer."""
+
+    def address(seconds, target=server):
+        proxy.seconds = seconds
+        proxy.target = target
+        return proxy
+
+    return address

@@ -101,6 +101,7 @@ def lending(tab):
     tab.mouse.up()
     tab.mouse.move(0, 0)
     tab.set_viewport_size(WINDOW)
+    tab.emulate_media(color_scheme="light")
     tab.context.clear_cookies()
     tab.context.clear_permissions()
     tools = tab.context.new_cdp_session(tab)

@@ -29,7 +29,7 @@ async def _carry(reader, writer, delay):
 
 
 class Address(str):
-    """The proxy's address. `target` is the local server that it leads to."""
+    """The proxy's address. `target` is the local server that it leads to, and `seconds` the next connection's delay."""
 
     is_cut = False
 
@@ -54,9 +54,8 @@ def delayed(url, seconds):
         address.writers.append(to_browser)
         with suppress(asyncio.CancelledError):
             from_server, to_server = await asyncio.open_connection("127.0.0.1", urlsplit(address.target).port)
-            await asyncio.gather(
-                _carry(from_browser, to_server, seconds / 2), _carry(from_server, to_browser, seconds / 2)
-            )
+            each_way = address.seconds / 2
+            await asyncio.gather(_carry(from_browser, to_server, each_way), _carry(from_server, to_browser, each_way))
 
     async def serve():
         server, stop = await asyncio.start_server(connect, "127.0.0.1", 0), asyncio.Event()
@@ -69,7 +68,7 @@ def delayed(url, seconds):
     thread.start()
     ready.wait()
     address = Address(f"http://127.0.0.1:{running['port']}")
-    vars(address).update(target=url, writers=[], loop=running["loop"])
+    vars(address).update(target=url, seconds=seconds, writers=[], loop=running["loop"])
     try:
         yield address
     finally:

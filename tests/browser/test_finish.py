@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mic_core.ui.lessons.steps import LESSONS, MIC_LESSON
-from tests.browser.driver import answer, choose, open_page, settle
+from tests.browser.driver import answer, choose, open_page, settle, visit
 
 LAPTOP = {"width": 1280, "height": 720}
 
@@ -80,14 +80,16 @@ def test_home_fits_a_laptop_also_behind_help_and_starts_an_example(browser, serv
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_a_caption_has_the_contrast_that_wcag_asks_for(browser, server, theme):
-    page = browser.new_context(color_scheme=theme).new_page()
-    page.goto(server)
+    page = open_page(browser, server)
+    page.emulate_media(color_scheme=theme)
+    visit(page, server)
     caption = page.get_by_test_id("stCaptionContainer")
     expect(caption).to_be_visible()
     ink = caption.locator("p").evaluate("text => getComputedStyle(text).color")
     paper = page.get_by_test_id("stApp").evaluate("app => getComputedStyle(app).backgroundColor")
     opacity = float(caption.evaluate("box => getComputedStyle(box).opacity"))
     ink, paper = ([float(part) for part in re.findall(r"[\d.]+", colour)] for colour in (ink, paper))
+    assert (luminance(paper) < 0.5) == (theme == "dark")
     seen = [opacity * one + (1 - opacity) * other for one, other in zip(ink, paper, strict=True)]
     darker, lighter = sorted((luminance(seen), luminance(paper)))
     assert (lighter + 0.05) / (darker + 0.05) >= 4.5

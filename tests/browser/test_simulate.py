@@ -22,7 +22,6 @@ from tests.browser.driver import (
     upload,
 )
 from tests.browser.menu import go_to
-from tests.browser.proxy import delayed
 from tests.simulation.test_pilot import PAIN
 from tests.support import ROOT
 
@@ -89,26 +88,25 @@ def test_marks_moved_during_a_drag_lie_where_plotly_then_draws_them(browser, ser
     assert moved == pytest.approx(page.evaluate(outlines), abs=1) != before
 
 
-def test_slider_charts_and_link_agree_after_quick_taps_on_a_slow_network(browser, server):
-    with delayed(server, 0.2) as slow:
-        page = open_page(browser, f"{slow}/simulate")
-        choose_preset(page, "Most patients improve")
-        # Each tap follows the last at once, or when the server has begun to answer, or when it has just finished.
-        stages = ["asked for", "started", "finished"]
-        for awaited, value in ((stages, 17.5), (stages[1:], 20), (stages[2:], 22.5)):
-            for _ in range(5):
-                slider(page, "Genuine MIC").press("ArrowRight")
-                page.wait_for_function("stages => stages.includes(stageOfRun())", arg=awaited)
-            agree_on_gmic(page, value)
-        choose_preset(page, "Few improve")
-        expect(page).to_have_url(f"{slow}/simulate?proportion=0.15")
-        expect(slider(page, "Genuine MIC")).to_have_value("15")
-        slider(page, "Genuine MIC").press("End")
-        slider(page, "Ceiling").press("ArrowLeft")
-        slider(page, "Ceiling").press("End")
-        agree_on_gmic(page, 30)
-        expect(page).to_have_url(f"{slow}/simulate?proportion=0.15&gmic=30")
-        page.goto("about:blank")
+def test_slider_charts_and_link_agree_after_quick_taps_on_a_slow_network(browser, slow_network):
+    slow = slow_network(0.2)
+    page = open_page(browser, f"{slow}/simulate")
+    choose_preset(page, "Most patients improve")
+    # Each tap follows the last at once, or when the server has begun to answer, or when it has just finished.
+    stages = ["asked for", "started", "finished"]
+    for awaited, value in ((stages, 17.5), (stages[1:], 20), (stages[2:], 22.5)):
+        for _ in range(5):
+            slider(page, "Genuine MIC").press("ArrowRight")
+            page.wait_for_function("stages => stages.includes(stageOfRun())", arg=awaited)
+        agree_on_gmic(page, value)
+    choose_preset(page, "Few improve")
+    expect(page).to_have_url(f"{slow}/simulate?proportion=0.15")
+    expect(slider(page, "Genuine MIC")).to_have_value("15")
+    slider(page, "Genuine MIC").press("End")
+    slider(page, "Ceiling").press("ArrowLeft")
+    slider(page, "Ceiling").press("End")
+    agree_on_gmic(page, 30)
+    expect(page).to_have_url(f"{slow}/simulate?proportion=0.15&gmic=30")
 
 
 def test_a_presets_link_holds_the_controls_that_are_hidden(browser, server):
@@ -164,22 +162,22 @@ def test_the_chosen_figure_of_the_replication_is_in_the_link(browser, server):
     expect(page).to_have_url(re.compile("figure=4"))
 
 
-def test_a_drag_outlives_a_cut_connection(browser, server):
-    with delayed(server, 0.1) as slow:
-        page = open_page(browser, f"{slow}/simulate?gmic=10")
-        box = slider(page, "Genuine MIC").bounding_box()
-        page.mouse.move(box["x"] + 0.5 * box["width"], box["y"] + box["height"] / 2)
-        page.mouse.down()
-        with slow.cut():
-            page.mouse.move(box["x"] + box["width"] + 20, box["y"] + box["height"] / 2, steps=5)
-            page.mouse.up()
-            expect(page.get_by_test_id("stApp")).not_to_have_attribute("data-test-connection-state", "CONNECTED")
-        agree_on_gmic(page, 30)
-        page.goto("about:blank")
+def test_a_drag_outlives_a_cut_connection(browser, slow_network):
+    slow = slow_network(0.1)
+    page = open_page(browser, f"{slow}/simulate?gmic=10")
+    box = slider(page, "Genuine MIC").bounding_box()
+    page.mouse.move(box["x"] + 0.5 * box["width"], box["y"] + box["height"] / 2)
+    page.mouse.down()
+    with slow.cut():
+        page.mouse.move(box["x"] + box["width"] + 20, box["y"] + box["height"] / 2, steps=5)
+        page.mouse.up()
+        expect(page.get_by_test_id("stApp")).not_to_have_attribute("data-test-connection-state", "CONNECTED")
+    agree_on_gmic(page, 30)
 
 
-def test_the_first_preset_after_a_restart_counts(browser, server, tmp_path):
-    with serving([*STREAMLIT, "app.py"], ROOT, tmp_path / "log") as (first, _), delayed(first, 0) as address:
+def test_the_first_preset_after_a_restart_counts(browser, server, slow_network, tmp_path):
+    with serving([*STREAMLIT, "app.py"], ROOT, tmp_path / "log") as (first, _):
+        address = slow_network(0, target=first)
         page = open_page(browser, f"{address}/simulate")
         slider(page, "Genuine MIC").press("End")
         agree_on_gmic(page, 30)
@@ -192,18 +190,17 @@ def test_the_first_preset_after_a_restart_counts(browser, server, tmp_path):
         page.goto("about:blank")
 
 
-def test_leaving_at_once_keeps_the_end_of_a_drag(browser, server):
-    with delayed(server, 0.6) as slow:
-        page = open_page(browser, f"{slow}/simulate")
-        box = slider(page, "Genuine MIC").bounding_box()
-        page.mouse.move(box["x"] + 0.6 * box["width"], box["y"] + box["height"] / 2)
-        page.mouse.down()
-        page.mouse.move(box["x"] + box["width"] + 20, box["y"] + box["height"] / 2, steps=4)
-        page.mouse.up()
-        go_to(page, "Home")
-        go_to(page, "Simulate a study")
-        agree_on_gmic(page, 30)
-        page.goto("about:blank")
+def test_leaving_at_once_keeps_the_end_of_a_drag(browser, slow_network):
+    slow = slow_network(0.6)
+    page = open_page(browser, f"{slow}/simulate")
+    box = slider(page, "Genuine MIC").bounding_box()
+    page.mouse.move(box["x"] + 0.6 * box["width"], box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] + 20, box["y"] + box["height"] / 2, steps=4)
+    page.mouse.up()
+    go_to(page, "Home")
+    go_to(page, "Simulate a study")
+    agree_on_gmic(page, 30)
 
 
 def test_back_after_send_and_a_reload_opens_the_settings(browser, server):
@@ -292,23 +289,22 @@ def test_from_an_upload_to_the_grant_paragraph_and_what_if(browser, server):
     expect(answer(open_page(browser, page.url))).to_have_text(answer(page).inner_text())
 
 
-def test_a_frame_that_was_sent_ahead_is_what_the_page_draws_on_release(browser, server):
-    with delayed(server, 0.3) as slow:
-        page = open_page(browser, f"{slow}/simulate?proportion=0.8")
-        charted(page, 15)
-        box, table = slider(page, "Genuine MIC").bounding_box(), page.locator(".st-key-estimates table").first
-        middle = box["y"] + box["height"] / 2
-        page.mouse.move(box["x"] + 0.3 * box["width"], middle)
-        page.mouse.down()
-        page.mouse.move(box["x"] + 0.4 * box["width"], middle, steps=4)
-        expect(page.locator(".text-ahead").first).to_be_attached()
-        settle(page)
-        with slow.cut():
-            page.mouse.move(box["x"] + box["width"] + 20, middle, steps=4)
-            expect(answer(page)).to_contain_text("The genuine MIC is 30.")
-            ahead = answer(page).inner_text(), table.inner_text()
-        page.mouse.up()
-        agree_on_gmic(page, 30)
-        expect(page.locator(".text-ahead")).to_have_count(0)
-        assert (answer(page).inner_text(), table.inner_text()) == ahead
-        page.goto("about:blank")
+def test_a_frame_that_was_sent_ahead_is_what_the_page_draws_on_release(browser, slow_network):
+    slow = slow_network(0.3)
+    page = open_page(browser, f"{slow}/simulate?proportion=0.8")
+    charted(page, 15)
+    box, table = slider(page, "Genuine MIC").bounding_box(), page.locator(".st-key-estimates table").first
+    middle = box["y"] + box["height"] / 2
+    page.mouse.move(box["x"] + 0.3 * box["width"], middle)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 0.4 * box["width"], middle, steps=4)
+    expect(page.locator(".text-ahead").first).to_be_attached()
+    settle(page)
+    with slow.cut():
+        page.mouse.move(box["x"] + box["width"] + 20, middle, steps=4)
+        expect(answer(page)).to_contain_text("The genuine MIC is 30.")
+        ahead = answer(page).inner_text(), table.inner_text()
+    page.mouse.up()
+    agree_on_gmic(page, 30)
+    expect(page.locator(".text-ahead")).to_have_count(0)
+    assert (answer(page).inner_text(), table.inner_text()) == ahead

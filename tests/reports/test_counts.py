@@ -14,4 +14,4 @@ def test_one_item_at_baseline():
 
 def test_one_figure_agrees():
     checks = [Check("near", 5.0, 1, 5.01), Check("far", 5.0, 1, 9.0)]
-    assert replication_sentences.checks_sentence(checks) == "Of 2 published figures, 1 agrees with ours."
+    assert replication_sentences.checks_sentence(checks) == "Of 2 published numbers, 1 agrees with ours."

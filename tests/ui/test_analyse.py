@@ -219,7 +219,7 @@ def test_the_threshold_goes_on_to_count_responders(analysed):
 
 
 def test_one_click_leads_with_the_published_method_and_back(analysed):
-    assert "not peer reviewed" in analysed.text
+    assert "without peer review" in analysed.text
     assert shows(analysed.click("Lead with the published"), STUDY, lead="adjusted")
     assert shows(analysed.click("Lead with the default"), STUDY)
 
@@ -227,6 +227,6 @@ def test_one_click_leads_with_the_published_method_and_back(analysed):
 def test_each_term_is_explained_once_beside_its_first_use(visit):
     page = visit("analyse").click("Back pain example")
     texts = [*page.app.header, *page.app.markdown, *page.app.caption]
-    for term, first_use in ((glossary.ANCHOR, "The anchor, "), (glossary.MODEL_BASED_MIC, "The first sentence")):
+    for term, first_use in ((glossary.ANCHOR, "There is one curve"), (glossary.MODEL_BASED_MIC, "The first sentence")):
         (explained,) = [text.value for text in texts if term.definition in text.proto.help]
         assert explained.startswith(first_use)
