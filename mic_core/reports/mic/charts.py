@@ -85,10 +85,10 @@ def reliability_plot(result: Estimates) -> Figure:
         method_line(grid, values, key),
         method_line([min(grid[0], 0.95), 1], [result.summary.adjusted] * 2, LITERATURE),
     ]
-    labels = [style.line_label(traces[0], len(grid) // 3), style.line_label(traces[1], 0, xanchor="left")]
+    labels = [style.line_label(trace, 0, xanchor="left", xshift=14) for trace in traces]
     if known is not None:
         at = result.estimates[key].estimate
-        labels.append(style.label(known, at, "This anchor", PRESENTATION[key].colour, yanchor="top", yshift=-10))
+        labels.append(style.label(known, at, "This anchor", PRESENTATION[key].colour, yanchor="bottom", yshift=10))
         traces.append(points([known], [at], "This anchor", PRESENTATION[key].colour, size=14, symbol="diamond"))
     title = f"How the {terms.mic} depends on the anchor"
     return figure(title, traces, axis("Anchor reliability"), mic_axis(terms), **style.labelled(labels, 300))

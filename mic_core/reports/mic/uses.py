@@ -99,7 +99,9 @@ def uses_table(result: MicResult) -> pd.DataFrame:
     rows = []
     for use in list(USES)[: 1 if result.spec.is_state else None]:
         interval = "" if use == "between_groups" else threshold_interval(result, use)
-        rows.append((USES[use], capital(recorded(result, use)) + interval, notes[use](result)))
+        threshold = recorded(result, use)
+        shown = "No threshold" if threshold == NOTHING else capital(threshold) + interval
+        rows.append((USES[use], shown, notes[use](result)))
     return pd.DataFrame(rows, columns=["To", "Use", "Note"])
 
 
@@ -116,16 +118,16 @@ def _responders_note(result: MicResult) -> str:
 
 def _patient_note(result: MicResult) -> str:
     if np.isnan(result.uses.at["responders", "value"]):
-        return "Needs a threshold for counting responders."
+        return "It needs a threshold for counting responders."
     if result.detectability is None:
         has_scores = result.spec.baseline and result.spec.change_as == "points"
-        return "Needs the score's reliability." if has_scores else "Needs both scores, with change in points."
+        return "It needs the score's reliability." if has_scores else "It needs both scores, with change in points."
     return f"This is also larger than measurement error, and {_reached_by_unchanged(result, 'one_patient')} reach it."
 
 
 def _groups_note(result: MicResult) -> str:
     if (pair := answers_to_compare(result.study)) is None:
-        return "Needs an answer that means no change, and the order of three or more answers."
+        return "It needs an answer that means no change, and the order of three or more answers."
     terms = Terms.of(result)
     following, no_change = (terms.answer(result.study.answers.values[code]) for code in (pair.next, pair.no_change))
     if np.isnan(result.uses.at["between_groups", "value"]):

@@ -35,8 +35,8 @@ def draw_canvas(figure: Figure) -> Canvas:
     longest = max((inches(without_markup(label)) for axis in y_axes for label in axis.ticktext or ()), default=0)
     width = _WIDTH + max(longest - _LABEL_ROOM, 0)
     rows = _add_legend(canvas, [trace for trace in figure.data if trace.showlegend], width)
-    # A chart's height allows for two rows of legend, unless the page shows it with labels instead.
-    further_rows = rows + 1 if figure.layout.annotations else max(rows - 2, 0)
+    # A chart's height allows for two rows of legend, unless the page shows it without one.
+    further_rows = rows + 1 if figure.layout.showlegend is False else max(rows - 2, 0)
     canvas.set_size_inches(width, figure.layout.height / _PIXELS_PER_INCH + 0.17 * further_rows)
     texts = canvas.findobj(Text)
     families = families_for("".join(text.get_text() for text in texts))
