@@ -5,6 +5,8 @@ from hypothesis import strategies as st
 from scipy.stats import binom
 
 from mic_core.intervals import Estimate, with_interval
+from mic_core.mic.classic.counts import tabulate
+from mic_core.mic.classic.logistic import fit_logistic
 from mic_core.mic.fitting.batch import resample_change, resample_table
 from tests.support import from_changes
 
@@ -58,3 +60,15 @@ def test_a_new_estimator_gets_random_numbers_of_its_own():
     evidence = from_changes([1, 3, 5], [2, 4, 6]).evidence
     first, again, other = (evidence.generator(use).random() for use in ("newcomer", "newcomer", "change"))
     assert first == again != other
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_resamples_rough_fit_is_close_to_the_exact_one(seed):
+    """Also with few patients, wild changes, a tiny group, or groups that hardly overlap."""
+    rng = np.random.default_rng(seed)
+    n = rng.choice([25, 200, 3000])
+    change = rng.standard_t(rng.choice([1.5, 30]), n)
+    changed = change + rng.choice([0.1, 1, 5]) * rng.normal(size=n) > rng.choice([0, 1.3])
+    patients = rng.integers(n, size=(100, n))
+    counts = tabulate(change[patients], changed[patients])
+    np.testing.assert_allclose(fit_logistic(counts, roughly=True), fit_logistic(counts), rtol=1e-3, atol=1e-3)

@@ -74,7 +74,7 @@ def _approach(counts: Counts, rows: Array, current: Array) -> tuple[Array, Array
     total = total.astype(np.float32)
     powers = counts.powers.astype(np.float32)
     for _ in range(_ROUGH_STEPS):
-        step = _step(current.astype(np.float32), total, observed, powers)
+        step = _step(current, total, observed, powers)
         current = current + step
         is_close = np.abs(step).max(axis=1) < _CLOSE
         if is_close.all():
@@ -88,11 +88,17 @@ def _data_of(counts: Counts, rows: Array) -> tuple[Array, Array]:
     return total, counts.sums[0][rows, :2]
 
 
-def _step(current: Array, total: Array, observed: Array, powers: Array) -> Array:
-    chance = -current @ powers[:2]
+@np.errstate(over="ignore")
+def fitted_chances(coefficients: Array, design: Array) -> Array:
+    """The logistic function of `coefficients @ design`, in the design's precision. In place, it is far quicker."""
+    chance = -coefficients.astype(design.dtype) @ design
     np.exp(chance, out=chance)
     chance += 1
-    np.reciprocal(chance, out=chance)
+    return np.reciprocal(chance, out=chance)
+
+
+def _step(current: Array, total: Array, observed: Array, powers: Array) -> Array:
+    chance = fitted_chances(current, powers[:2])
     expected = total * chance
     first = expected @ powers.T
     expected *= chance

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mic_core.mic.classic.logistic import fitted_chances
 from mic_core.mic.totals.latent_scores import LatentScores
 from mic_core.mic.totals.model import baseline_weight
 from mic_core.types import Array
@@ -71,7 +72,7 @@ def regress_answers(scores: LatentScores) -> AnswerRegression:
     ridge = 2 * _RIDGE * np.array([0, 1, 1])
     coefficients = _discriminant(among_changed, n, covariance)
     for _ in range(_MOST_STEPS):
-        chance = _logistic(coefficients, design)
+        chance = fitted_chances(coefficients[:, None], design)
         gradient = among_changed - (weighted @ chance.transpose(0, 2, 1))[:, :, 0] - ridge * coefficients
         information = (weighted * (chance - chance * chance)) @ design.transpose(0, 2, 1) + np.diag(ridge + 1e-9)
         step = np.linalg.solve(information, gradient[:, :, None])[:, :, 0]
@@ -80,15 +81,6 @@ def regress_answers(scores: LatentScores) -> AnswerRegression:
         if size.max() < _TOLERANCE:
             break
     return AnswerRegression(scores, means.astype(float), covariance.astype(float), coefficients[:, 1:])
-
-
-@np.errstate(over="ignore")
-def _logistic(coefficients: Array, design: Array) -> Array:
-    """(samples, 1, points) fitted chances. Working in place takes a third of the time of scipy's `expit`."""
-    chance = -coefficients[:, None].astype(design.dtype) @ design
-    np.exp(chance, out=chance)
-    chance += 1
-    return np.reciprocal(chance, out=chance)
 
 
 def _discriminant(among_changed: Array, n: Array, covariance: Array) -> Array:
