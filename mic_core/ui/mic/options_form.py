@@ -72,7 +72,7 @@ def entry_options(draft: Draft, scored: Scored, in_view: DeltaGenerator) -> dict
     with in_view if rule.get() else st.container():
         if not fields.select(rule, "Entry rule", list(answers), help, answers.__getitem__, empty="Not stated"):
             return {"entry_rule": rule.get()}
-        help = "Such as 4, for pain of 4 or more. If you do not know it, the last baseline score seen is used."
+        help = "Such as 4, for pain of 4 or more. If you do not know it, it is estimated from the baseline scores."
         typed = fields.number(limit, "Entry limit: the last score admitted", help, placeholder="Unknown")
     return {"entry_rule": True, "entry_limit": typed}
 
