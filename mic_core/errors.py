@@ -69,6 +69,10 @@ def contained(text: str) -> str:
     return text + _LEFT_TO_RIGHT_MARK
 
 
+QUOTED = re.compile("“([^”]*)”")
+"""Finds what `quoted` has marked. Its one group is the user's text."""
+
+
 def quoted(value: object, longest: int | None = 80) -> str:
     """Mark text that came from the user. Pages show whatever stands between these quotes literally."""
     text = " ".join(plain(value).replace("“", '"').replace("”", '"').split())

@@ -91,6 +91,6 @@ with st.container(gap="xsmall"):
             st.page_link(frame.path(lesson.page), label=label, query_params={"lesson": "1"})
 st.caption(
     "Files stay in the memory of the computer that runs this dashboard, which is your own if you started it. "
-    "They are not saved, logged or sent anywhere, "
-    "and no other visitor can see them. Every example file is synthetic."
+    "They are not saved, logged or sent anywhere, and no other visitor can see them. "
+    "Every example file is synthetic."
 )

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from mic_core.errors import QUOTED
 from mic_core.reports.blocks import Block, Section, Text
 from mic_core.reports.glossary import GLOSSARY, Term
-
-_USERS_WORDS = re.compile("“[^”]*”")
 
 
 def take_terms(text: str, undefined: list[Term]) -> list[Term]:
     """Those of `undefined` that our own words in this text use. They are taken out of that list."""
-    our_words = _USERS_WORDS.sub("", text)
+    our_words = QUOTED.sub("", text)
     used = [term for term in undefined if term.pattern and re.search(term.pattern, our_words)]
     for term in used:
         undefined.remove(term)

@@ -11,7 +11,7 @@ import streamlit as st
 from plotly.graph_objects import Figure
 from streamlit.delta_generator import DeltaGenerator
 
-from mic_core.errors import InputError
+from mic_core.errors import QUOTED, InputError
 from mic_core.reports.definitions import take_terms
 from mic_core.reports.glossary import GLOSSARY, glossary_markdown
 from mic_core.reports.mic.findings import Explanation
@@ -20,10 +20,9 @@ from mic_core.reports.render.figures import to_image
 from mic_core.reports.style import LiveFigure
 from mic_core.ui import downloads
 
-_USERS_WORDS = "“[^”]*”"
 _FIGURE_WITH_INTERVAL = r"−?\d[\d.,]*(?:%|(?: percentage)? points?)?(?= \(\d[\d.]*% CI)"
 _OPENING_COUNT = r"^\d[\d,]* of \d[\d,]*\b"
-_OWN_WORDS_OR_FIGURE = re.compile(f"{_USERS_WORDS}|({_FIGURE_WITH_INTERVAL}|{_OPENING_COUNT})")
+_OWN_WORDS_OR_FIGURE = re.compile(f"{QUOTED.pattern}|(?P<figure>{_FIGURE_WITH_INTERVAL}|{_OPENING_COUNT})")
 _UNEXPLAINED = "unexplained terms"
 
 
@@ -45,7 +44,7 @@ def markdown(text: str, *, quotes: bool = True) -> str:
         literal = match[1] if PLAIN_WORDS.fullmatch(match[1]) else f"{fence} {match[1]} {fence}"
         return f"“{literal}”" if quotes else literal
 
-    return re.sub("“([^”]*)”", span, text)
+    return QUOTED.sub(span, text)
 
 
 def message(error: InputError | str) -> str:
@@ -78,7 +77,7 @@ def heading(words: str) -> None:
 
 
 def _stressed(match: re.Match[str]) -> str:
-    return f":primary-background[{match[1]}]" if match[1] else match[0]
+    return f":primary-background[{match['figure']}]" if match["figure"] else match[0]
 
 
 def text(sentence: str) -> None:

@@ -36,25 +36,32 @@ _WATCH = """faults => {
 }"""
 
 
+def along_track(page, label):
+    """A function that moves the mouse to a share of this slider's track. A share over 1 lies past its end."""
+    box = page.get_by_role("slider", name=label).bounding_box()
+
+    def move(share, steps=1):
+        page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2, steps=steps)
+
+    return move
+
+
 def drag(page, label, seconds, *, between=(0.05, 0.95), crossing=1.5, redraws=None, faults=False):
     """Move the thumb to and fro, `crossing` seconds each way. Returns what was seen before the button was let go.
 
     `between` holds the ends of the move, as shares of the track. With `redraws`, it ends once that many are seen.
     Looking for `faults` slows the page. Each move returns once the page has taken it, which is once a frame at most.
     """
-    thumb = page.get_by_role("slider", name=label)
-    thumb.scroll_into_view_if_needed()
-    box, (low, high) = thumb.bounding_box(), between
-
-    def move(share):
-        page.mouse.move(box["x"] + box["width"] * (low + share * (high - low)), box["y"] + box["height"] / 2)
-
+    page.get_by_role("slider", name=label).scroll_into_view_if_needed()
+    move = along_track(page, label)
+    low, high = between
     page.evaluate(_WATCH, faults)
-    move(0)
+    move(low)
     page.mouse.down()
     start = time.perf_counter()
     while (elapsed := time.perf_counter() - start) < seconds:
-        move(1 - abs(elapsed / crossing % 2 - 1))
+        across = 1 - abs(elapsed / crossing % 2 - 1)
+        move(low + across * (high - low))
         if redraws and page.evaluate("Math.max(...seen.redraws)") >= redraws:
             break
     seen = page.evaluate("Object.assign(seen, {stop: true})")

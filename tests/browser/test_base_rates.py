@@ -4,6 +4,7 @@ import re
 import pandas as pd
 from playwright.sync_api import expect
 
+from tests.browser.dragging import along_track
 from tests.browser.driver import answer, choose, download, open_page, settle
 from tests.browser.menu import go_to
 
@@ -14,11 +15,10 @@ def z_box(page):
 
 def test_the_sentence_and_the_chart_follow_a_drag(browser, server):
     page = open_page(browser, f"{server}/base_rates")
-    slider = page.get_by_role("slider", name="Number of scores")
-    track = slider.bounding_box()
-    page.mouse.move(track["x"] + 0.1 * track["width"], track["y"] + track["height"] / 2)
+    move = along_track(page, "Number of scores")
+    move(0.1)
     page.mouse.down()
-    page.mouse.move(track["x"] + track["width"], track["y"] + track["height"] / 2, steps=8)
+    move(1, steps=8)
     expect(answer(page)).to_have_text("99.5% of healthy people show at least one decline among 50 scores.")
     expect(page.get_by_text("99 of 100 healthy people are flagged")).to_be_visible()
     page.mouse.up()

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 import mic_core as mc
 from mic_core.ui.frame import PAGES
 from mic_core.ui.lessons.steps import LESSONS
-from tests.browser.dragging import drag
+from tests.browser.dragging import along_track, drag
 from tests.browser.driver import (
     STREAMLIT,
     answer,
@@ -76,8 +76,9 @@ def test_marks_moved_during_a_drag_lie_where_plotly_then_draws_them(browser, ser
     })"""
     page = open_page(browser, f"{server}/simulate")
     charted(page, 15)
-    before, box = page.evaluate(outlines), slider(page, "Genuine MIC").bounding_box()
-    page.mouse.move(box["x"] + 0.65 * box["width"], box["y"] + box["height"] / 2)
+    before = page.evaluate(outlines)
+    move = along_track(page, "Genuine MIC")
+    move(0.65)
     page.mouse.down()
     expect(answer(page)).to_contain_text("The genuine MIC is 20.")
     settle(page)
@@ -165,11 +166,11 @@ def test_the_chosen_figure_of_the_replication_is_in_the_link(browser, server):
 def test_a_drag_outlives_a_cut_connection(browser, slow_network):
     slow = slow_network(0.1)
     page = open_page(browser, f"{slow}/simulate?gmic=10")
-    box = slider(page, "Genuine MIC").bounding_box()
-    page.mouse.move(box["x"] + 0.5 * box["width"], box["y"] + box["height"] / 2)
+    move = along_track(page, "Genuine MIC")
+    move(0.5)
     page.mouse.down()
     with slow.cut():
-        page.mouse.move(box["x"] + box["width"] + 20, box["y"] + box["height"] / 2, steps=5)
+        move(1.1, steps=5)
         page.mouse.up()
         expect(page.get_by_test_id("stApp")).not_to_have_attribute("data-test-connection-state", "CONNECTED")
     agree_on_gmic(page, 30)
@@ -193,10 +194,10 @@ def test_the_first_preset_after_a_restart_counts(browser, server, slow_network, 
 def test_leaving_at_once_keeps_the_end_of_a_drag(browser, slow_network):
     slow = slow_network(0.6)
     page = open_page(browser, f"{slow}/simulate")
-    box = slider(page, "Genuine MIC").bounding_box()
-    page.mouse.move(box["x"] + 0.6 * box["width"], box["y"] + box["height"] / 2)
+    move = along_track(page, "Genuine MIC")
+    move(0.6)
     page.mouse.down()
-    page.mouse.move(box["x"] + box["width"] + 20, box["y"] + box["height"] / 2, steps=4)
+    move(1.1, steps=4)
     page.mouse.up()
     go_to(page, "Home")
     go_to(page, "Simulate a study")
@@ -293,15 +294,15 @@ def test_a_frame_that_was_sent_ahead_is_what_the_page_draws_on_release(browser, 
     slow = slow_network(0.3)
     page = open_page(browser, f"{slow}/simulate?proportion=0.8")
     charted(page, 15)
-    box, table = slider(page, "Genuine MIC").bounding_box(), page.locator(".st-key-estimates table").first
-    middle = box["y"] + box["height"] / 2
-    page.mouse.move(box["x"] + 0.3 * box["width"], middle)
+    move = along_track(page, "Genuine MIC")
+    table = page.locator(".st-key-estimates table").first
+    move(0.3)
     page.mouse.down()
-    page.mouse.move(box["x"] + 0.4 * box["width"], middle, steps=4)
+    move(0.4, steps=4)
     expect(page.locator(".text-ahead").first).to_be_attached()
     settle(page)
     with slow.cut():
-        page.mouse.move(box["x"] + box["width"] + 20, middle, steps=4)
+        move(1.1, steps=4)
         expect(answer(page)).to_contain_text("The genuine MIC is 30.")
         ahead = answer(page).inner_text(), table.inner_text()
     page.mouse.up()

@@ -192,9 +192,8 @@ def norms_and_rate_methods(assessment: Assessment, cite: Citations) -> str:
     parts = [
         controls_sentence(controls, comparison) if controls else "The norms were entered by the user.",
         f"The proportion of healthy people with at least as many {comparison.results.worse} or "
-        f"{comparison.results.better} "
-        f"{cite(NELSON)} was calculated from the multivariate normal distribution, over the tests that each person "
-        f"took{comparison.how_often}.",
+        f"{comparison.results.better} {cite(NELSON)} was calculated from the multivariate normal distribution, "
+        f"over the tests that each person took{comparison.how_often}.",
     ]
     correlations = f"The correlations between the tests' {comparison.measured}"
     if len(assessment.battery) > 1 and controls:

@@ -101,8 +101,7 @@ def rules(battery: Battery) -> None:
         table, unreached = state.remember("rules", (battery.shape, options), compute)
     show.text(
         f"Each cutoff makes its rule flag {target:g}% of healthy people. Sensitivity is the proportion of injured "
-        "people "
-        "that the rule flags."
+        "people that the rule flags."
     )
     show.table(table)
     show.text(unreached)

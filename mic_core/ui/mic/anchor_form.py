@@ -193,8 +193,7 @@ def _tick_answers(anchored: Anchored, scored: Scored) -> None:
 
     help = (
         "This is your judgement. Each answer shows its number of patients and their mean. The answers that you "
-        "do not tick are "
-        "the comparison group. More about the anchor can leave some out."
+        "do not tick are the comparison group. More about the anchor can leave some out."
     )
     what = "changes in the rating" if anchored.anchor.rated_twice else "answers"
     st.markdown(f":small[Which {what} count as {_COUNTS_AS[anchored.goal]}?]", help=help)

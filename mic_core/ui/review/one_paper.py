@@ -138,9 +138,7 @@ def direction_radios(draft: Draft, start: bool | None, whose: str = "") -> tuple
     ways = {True: "Higher is better", False: "Lower is better"}
     help = "Higher is better for function or quality of life, and lower for pain or symptoms."
     better = fields.radio(draft.choice("better", start=start), f"Which way is better{whose}?", ways, help)
-    choice, help = (
-        direction_choice(draft),
-        "Whether the paper's proportion is of those who improved, or of those who got worse.",
-    )
+    choice = direction_choice(draft)
+    help = "Whether the paper's proportion is of those who improved, or of those who got worse."
     label = "The MICs are for" if whose else "The MIC is for"
     return better, fields.radio(choice, label, {name: name for name in DIRECTIONS}, help)

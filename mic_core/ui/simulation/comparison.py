@@ -50,8 +50,7 @@ def estimators(seed: int) -> None:
     show.table(words.comparison_table(rows))
     show.caption(
         "“None” is the proportion of samples without an estimate. Coverage is among the samples that are given "
-        "an interval, "
-        f"and a dash means that none is. {MODEL_BASED_CAUTION}"
+        f"an interval, and a dash means that none is. {MODEL_BASED_CAUTION}"
     )
     help = "Every kind of score, unrounded."
     show.download("Download the whole table", lambda: to_csv(table), "estimator-comparison.csv", help=help)
