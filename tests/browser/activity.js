@@ -81,8 +81,9 @@
   }
 
   // Menus and dialogs open at once. Drawing their every frame would take a tenth of a test's time.
+  // A transition is removed, not shortened: one of no length has Chromium compare every property of every element.
   const still = new CSSStyleSheet();
-  still.replaceSync("*, ::before, ::after { animation-duration: 0s !important; transition-duration: 0s !important; }");
+  still.replaceSync("* { animation-duration: 0s !important; transition: none !important; }");
   document.adoptedStyleSheets.push(still);
 
   window.stageOfRun = () => run;

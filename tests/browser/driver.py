@@ -123,7 +123,7 @@ def open_page(browser, url, requests=None):
 
 def visit(page, url):
     page.goto(url)
-    expect(page.locator("h1")).to_be_visible()
+    page.locator("h1").wait_for()
     settle(page)
     return page
 
@@ -196,7 +196,7 @@ def download(page, button, kind=""):
     """Click a button without finishing any edit first, and save the file that its dialog offers."""
     press_button(page, button)
     save = page.get_by_role("dialog").get_by_role("button", name=f"Save the .{kind}").first
-    expect(save).to_be_visible()
+    save.wait_for()
     settle(page)
     with page.expect_download() as started:
         save.click()
