@@ -22,6 +22,9 @@ def pytest_configure():
     threadpool_limits(1)
     os.environ["OMP_NUM_THREADS"] = "1"
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # Loading libraries and tests makes millions of lasting objects, which the collector would walk again and again.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_itemcollected(item):

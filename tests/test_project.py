@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tomllib
 import typing
+from functools import cache
 
 import pandas as pd
 import pytest
@@ -37,20 +38,26 @@ def test_only_the_ui_package_imports_streamlit():
 
 FEATURES = ("mic", "review", "trial", "simulation", "battery")
 LAYERS = ("", "tables", "specs", "patients", *FEATURES, "several", "examples", "runner", "reports", "ui")
-SOURCES = {
-    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(path.read_text("utf-8"))
-    for path in (ROOT / "mic_core").rglob("*.py")
-}
+
+
+@cache
+def sources():
+    """Each module's syntax tree, by its name."""
+    trees = {}
+    for path in (ROOT / "mic_core").rglob("*.py"):
+        name = ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+        trees[name] = ast.parse(path.read_text("utf-8"))
+    return trees
 
 
 def imports_of(module):
     """The package's own modules that it imports anywhere, also inside a function or only for type checking."""
-    for node in ast.walk(SOURCES[module]):
+    for node in ast.walk(sources()[module]):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names if alias.name in SOURCES)
-        elif isinstance(node, ast.ImportFrom) and node.module in SOURCES:
+            yield from (alias.name for alias in node.names if alias.name in sources())
+        elif isinstance(node, ast.ImportFrom) and node.module in sources():
             names = (f"{node.module}.{alias.name}" for alias in node.names)
-            yield from (name if name in SOURCES else node.module for name in names)
+            yield from (name if name in sources() else node.module for name in names)
 
 
 def layer_of(module):
@@ -60,19 +67,19 @@ def layer_of(module):
 
 def test_imports_run_one_way():
     assert {path.parent.name for path in (ROOT / "mic_core").glob("*/__init__.py")} <= set(LAYERS)
-    pairs = [(module, other) for module in set(SOURCES) - {"mic_core"} for other in imports_of(module)]
+    pairs = [(module, other) for module in set(sources()) - {"mic_core"} for other in imports_of(module)]
     assert [pair for pair in pairs if pair[1] == "mic_core" or layer_of(pair[1]) > layer_of(pair[0])] == []
 
 
 def test_no_files_import_each_other_in_a_circle():
-    imports = {module: set(imports_of(module)) for module in SOURCES}
+    imports = {module: set(imports_of(module)) for module in sources()}
     # The list of methods finds its files without naming them.
-    imports["mic_core.mic.methods"] |= {module for module in SOURCES if module.startswith("mic_core.mic.methods.")}
-    assert len(list(graphlib.TopologicalSorter(imports).static_order())) == len(SOURCES)
+    imports["mic_core.mic.methods"] |= {module for module in sources() if module.startswith("mic_core.mic.methods.")}
+    assert len(list(graphlib.TopologicalSorter(imports).static_order())) == len(sources())
 
 
 def test_no_two_public_classes_share_a_name():
-    names = [node.name for tree in SOURCES.values() for node in tree.body if isinstance(node, ast.ClassDef)]
+    names = [node.name for tree in sources().values() for node in tree.body if isinstance(node, ast.ClassDef)]
     assert [name for name in names if names.count(name) > 1 and not name.startswith("_")] == []
 
 

@@ -18,7 +18,8 @@ _STYLE = """<style>
   [data-testid="stCaptionContainer"] { margin-bottom: 0; p { margin-bottom: 0; } }
   [data-testid="stExpanderDetails"] [data-testid="stVerticalBlock"] { gap: 0.5rem; }
 }
-[class*="st-key-file-status"] { row-gap: 0; > :first-child { flex: 1 1 24rem; } button { min-height: 0; } }
+[class*="st-key-file-status"] { row-gap: 0; button { min-height: 0; } }
+[class*="st-key-file-status"] > .stElementContainer:first-child { flex: 1 1 24rem; }
 [class*="st-key-file-status"] button p { text-decoration: underline; text-underline-offset: 3px; }
 @media (max-width: 759px) {
   .st-key-with-panel > :has(.st-key-report) { order: -1; }

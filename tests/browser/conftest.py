@@ -1,5 +1,6 @@
 import os
 import sys
+from contextlib import contextmanager
 
 import pytest
 
@@ -20,19 +21,24 @@ main()
 def chromium():
     if CHROMIUM is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no Chromium on PATH.")
-    # A page does not live long enough here to repay the optimising compiler.
-    with browsing("--js-flags=--no-turbofan") as browser:
+    # A page does not live long enough here to repay the optimising compilers, except in its busiest functions.
+    with browsing("--js-flags=--no-turbofan --invocation-count-for-maglev=5000") as browser:
         yield browser
 
 
+@pytest.fixture(scope="session")
+def lasting_tab(chromium):
+    return new_tab(chromium)
+
+
 @pytest.fixture
-def browser(chromium):
-    """One tab lasts from test to test. Any other window ends with its test."""
-    tab = chromium.contexts[0].pages[0] if chromium.contexts else new_tab(chromium)
-    with lending(tab):
+def browser(chromium, lasting_tab):
+    """One tab lasts from test to test. Any window that a test opens ends with it."""
+    before = list(chromium.contexts)
+    with lending(lasting_tab):
         yield chromium
     for context in chromium.contexts:
-        if context is not tab.context:
+        if context not in before:
             context.close()
 
 
@@ -67,3 +73,17 @@ def slow_network(proxy, server):
         return proxy
 
     return address
+
+
+@pytest.fixture
+def own_server(proxy, tmp_path):
+    """Starts a server for this test alone. Behind the proxy's address, the browser already has Streamlit's scripts."""
+
+    @contextmanager
+    def start(command, folder, env=None):
+        with serving(command, folder, tmp_path / "log", env) as (url, _):
+            proxy.seconds = 0
+            proxy.target = url
+            yield proxy
+
+    return start

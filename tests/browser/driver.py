@@ -1,4 +1,7 @@
-"""Start a dashboard on this computer, and use it in Chromium. The benchmarks share this."""
+"""Start a dashboard on this computer, and use it in Chromium. The benchmarks share this.
+
+These helpers use `wait_for` where they can. Each time that `expect` looks in vain, it describes the whole page.
+"""
 
 import re
 import shutil
@@ -178,7 +181,7 @@ def load_choices(page, data):
     page.get_by_role("button", name="Load choices").first.click()
     file = {"name": "choices.json", "mimeType": "application/json", "buffer": data}
     page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(file)
-    expect(page.get_by_text("Your choices are loaded")).to_be_visible()
+    page.get_by_text("Your choices are loaded").wait_for()
     settle(page)
 
 

@@ -19,7 +19,7 @@ def go_to(page, title):
         page.get_by_role("menuitem", name=title, exact=True).click()
     else:
         bar.get_by_role("link", name=title, exact=True).click()
-    expect(page).to_have_title(title)
+    page.wait_for_function("title => document.title === title", arg=title)
     settle(page)
 
 

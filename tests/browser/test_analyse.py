@@ -1,7 +1,4 @@
 import io
-import os
-import subprocess
-import sys
 
 import openpyxl
 import pandas as pd
@@ -19,13 +16,13 @@ from tests.browser.driver import (
     load_choices,
     open_page,
     pick,
-    serving,
     settle,
     tick,
     upload,
     visit,
 )
 from tests.browser.menu import go_to
+from tests.downloaded_scripts import run_script
 from tests.support import ROOT, SIMULATED, simulated, word_text
 from tests.ui.analysing import STUDY, csv, first_sentence
 
@@ -89,10 +86,7 @@ def test_each_kind_of_file_holds_an_edit_that_was_not_finished(browser, server, 
 
     settle(page)
     mic = typed(0.35)
-    (tmp_path / "mic_analysis.py").write_bytes(download(page, "Python script"))
-    (tmp_path / "study.csv").write_bytes(csv(STUDY))
-    environment = os.environ | {"PYTHONPATH": str(ROOT)}
-    printed = subprocess.check_output([sys.executable, "mic_analysis.py"], cwd=tmp_path, env=environment).decode()
+    printed = run_script({"mic_analysis.py": download(page, "Python script"), "study.csv": csv(STUDY)}, tmp_path)
     assert answer(page).inner_text() in printed and on_page(mic) in printed
 
     page.get_by_text("Names in the report").click()
@@ -101,10 +95,10 @@ def test_each_kind_of_file_holds_an_edit_that_was_not_finished(browser, server, 
 
 
 def test_a_cold_server_takes_a_deep_link_and_an_upload_and_its_saved_choices_outlast_it(
-    browser, server, knees, tmp_path
+    browser, server, own_server, knees
 ):
     data, n, mic = knees
-    with serving([*STREAMLIT, "app.py"], ROOT, tmp_path / "log") as (url, _):
+    with own_server([*STREAMLIT, "app.py"], ROOT) as url:
         page = analysed(browser, url, data)
         tick(page, "1")
         sentence = answer(page).inner_text()

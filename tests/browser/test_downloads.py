@@ -41,8 +41,8 @@ def served(tmp_path_factory):
 
 
 @pytest.mark.parametrize("wait", [0, 1])
-def test_a_field_and_a_cell_arrive_without_enter(browser, served, wait):
-    page = open_page(browser, f"{served[0]}/?wait={wait}")
+def test_a_field_and_a_cell_arrive_without_enter(browser, served, slow_network, wait):
+    page = open_page(browser, f"{slow_network(0, served[0])}/?wait={wait}")
     page.get_by_role("textbox", name="Typed").fill("first")
     assert download(page, "Both") == b"first old"
     for text in ("new", "newer"):
@@ -55,8 +55,8 @@ def test_a_field_and_a_cell_arrive_without_enter(browser, served, wait):
         assert download(page, "Both") == f"first {text}".encode()
 
 
-def test_a_failure_is_explained_and_its_message_is_not_logged(browser, served):
-    page = open_page(browser, served[0])
+def test_a_failure_is_explained_and_its_message_is_not_logged(browser, served, slow_network):
+    page = open_page(browser, slow_network(0, served[0]))
     page.get_by_role("textbox", name="Typed").fill("Secret name")
     for button, words in (("Broken", faults.NO_FILE), ("Refused", "It has too many rows.")):
         page.get_by_role("button", name=button).first.click()

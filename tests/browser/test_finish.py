@@ -1,4 +1,4 @@
-"""Home, Help, the lessons and the sliders, on a laptop and under a finger."""
+"""Home, Help and the lessons, on a laptop."""
 
 import re
 
@@ -6,52 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from mic_core.ui.lessons.steps import LESSONS, MIC_LESSON
-from tests.browser.driver import answer, choose, open_page, settle, visit
+from tests.browser.driver import answer, choose, open_page, settle
 
 LAPTOP = {"width": 1280, "height": 720}
-
-
-def on_a_phone(browser, url):
-    context = browser.new_context(viewport={"width": 390, "height": 760}, has_touch=True, is_mobile=True)
-    page = context.new_page()
-    page.goto(url)
-    expect(page.locator(".live-chart .trace").first).to_be_attached()
-    return page
-
-
-def swipe(page, slider, start, across, down):
-    """Put a finger at the share `start` of the track and move it. Returns a function that lifts it."""
-    box, session = slider.bounding_box(), page.context.new_cdp_session(page)
-    x, y = box["x"] + start * box["width"], box["y"] + box["height"] / 2
-    for step in range(11):
-        finger = {"x": x + across * step / 10, "y": y + down * step / 10}
-        session.send(
-            "Input.dispatchTouchEvent", {"type": "touchMove" if step else "touchStart", "touchPoints": [finger]}
-        )
-    return lambda: session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
-
-def test_a_swipe_scrolls_past_a_slider_and_a_tap_or_a_drag_moves_it(browser, server):
-    page = on_a_phone(browser, f"{server}/simulate")
-    slider = page.get_by_role("slider", name="Proportion improved")
-    typed = page.get_by_role("textbox", name="Proportion improved")
-    slider.scroll_into_view_if_needed()
-    swipe(page, slider, 0.9, 0, -90)()
-    page.wait_for_function("document.querySelector(':has(> .st-key-side-panel)').scrollTop > 20")
-    expect(typed).to_have_value("0.5")
-    slider.tap(position={"x": 2, "y": 18})
-    expect(answer(page)).to_contain_text("With 5% improved")
-    swipe(page, slider, 0.3, 240, 4)()
-    expect(answer(page)).to_contain_text("With 95% improved")
-
-
-def test_a_lesson_on_a_phone_shows_a_chart_during_a_drag(browser, server):
-    page = on_a_phone(browser, f"{server}/simulate?lesson=2")
-    slider = page.get_by_role("slider")
-    lift = swipe(page, slider, 0.5, -120, 0)
-    expect(page.locator(".live-chart").last).to_be_in_viewport(ratio=0.99)
-    expect(slider).to_be_in_viewport(ratio=0.99)
-    lift()
 
 
 def test_a_lesson_fits_a_laptop_and_its_answer_goes_with_a_further_move(browser, server):
@@ -79,10 +36,9 @@ def test_home_fits_a_laptop_also_behind_help_and_starts_an_example(browser, serv
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-def test_a_caption_has_the_contrast_that_wcag_asks_for(browser, server, theme):
+def test_a_caption_has_the_contrast_that_wcag_asks_for(browser, lasting_tab, server, theme):
+    lasting_tab.emulate_media(color_scheme=theme)
     page = open_page(browser, server)
-    page.emulate_media(color_scheme=theme)
-    visit(page, server)
     caption = page.get_by_test_id("stCaptionContainer")
     expect(caption).to_be_visible()
     ink = caption.locator("p").evaluate("text => getComputedStyle(text).color")

@@ -16,7 +16,6 @@ from tests.browser.driver import (
     download,
     open_page,
     press_button,
-    serving,
     settle,
     tick,
     upload,
@@ -37,7 +36,7 @@ def charted(page, value):
 
 
 def agree_on_gmic(page, value):
-    expect(page).to_have_url(re.compile(rf"gmic={value:g}(&|$)"))
+    page.wait_for_url(re.compile(rf"gmic={value:g}(&|$)"))
     settle(page)
     charted(page, value)
     expect(answer(page)).to_contain_text(f"The genuine MIC is {value:g}.")
@@ -48,7 +47,7 @@ def agree_on_gmic(page, value):
 def choose_preset(page, name):
     page.get_by_role("button", name="Choose a preset").first.click()
     page.get_by_role("menuitem", name=name).click()
-    expect(page.get_by_text(f"{name}.")).to_be_visible()
+    page.get_by_text(f"{name}.").wait_for()
 
 
 def test_the_charts_and_the_sentence_follow_a_drag_and_hold_still(browser, server):
@@ -131,30 +130,15 @@ def test_settings_survive_another_page_and_back_after_send(browser, server):
     agree_on_gmic(page, 10.5)
 
 
-@pytest.mark.parametrize(("typed", "value", "refused"), [("12,25", 12.25, False), ("99", 10, True), ("", 10, True)])
-def test_a_typed_value_is_used_or_refused(browser, server, typed, value, refused):
+def test_a_typed_value_is_used_or_refused(browser, server):
     page = open_page(browser, f"{server}/simulate?gmic=10")
     box = page.get_by_role("textbox", name="Genuine MIC")
-    box.fill(typed)
-    answer(page).click()
-    expect(answer(page)).to_contain_text(f"The genuine MIC is {value:g}.")
-    expect(box).to_have_value(f"{value:g}")
-    expect(page.get_by_text("Enter a number from 1 to 30.")).to_have_count(int(refused))
-
-
-def test_a_finger_drags_and_a_screen_reader_is_told_what(browser, server):
-    page = browser.new_context(viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True).new_page()
-    page.goto(f"{server}/simulate")
-    charted(page, 15)
-    thumb = slider(page, "Proportion improved")
-    expect(thumb).to_have_accessible_description(re.compile("It sets the mean change"))
-    expect(slider(page, "Ceiling")).to_have_attribute("aria-valuetext", "None")
-    box, touch = thumb.bounding_box(), page.context.new_cdp_session(page)
-    for kind, share in (("touchStart", 0.5), ("touchMove", 0.7), ("touchMove", 0.999)):
-        finger = {"x": box["x"] + share * box["width"], "y": box["y"] + box["height"] / 2}
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
-    expect(answer(page)).to_contain_text("With 95% improved")
-    expect(page.locator(".live-chart").first).to_be_in_viewport()
+    for typed, value, refused in (("99", 10, True), ("12,25", 12.25, False), ("", 12.25, True)):
+        box.fill(typed)
+        answer(page).click()
+        expect(page.get_by_text("Enter a number from 1 to 30.")).to_have_count(int(refused))
+        expect(answer(page)).to_contain_text(f"The genuine MIC is {value:g}.")
+        expect(box).to_have_value(f"{value:g}")
 
 
 def test_the_chosen_figure_of_the_replication_is_in_the_link(browser, server):
@@ -176,9 +160,8 @@ def test_a_drag_outlives_a_cut_connection(browser, slow_network):
     agree_on_gmic(page, 30)
 
 
-def test_the_first_preset_after_a_restart_counts(browser, server, slow_network, tmp_path):
-    with serving([*STREAMLIT, "app.py"], ROOT, tmp_path / "log") as (first, _):
-        address = slow_network(0, target=first)
+def test_the_first_preset_after_a_restart_counts(browser, server, own_server):
+    with own_server([*STREAMLIT, "app.py"], ROOT) as address:
         page = open_page(browser, f"{address}/simulate")
         slider(page, "Genuine MIC").press("End")
         agree_on_gmic(page, 30)

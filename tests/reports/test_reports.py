@@ -1,7 +1,4 @@
 import io
-import os
-import subprocess
-import sys
 
 import numpy as np
 import pandas as pd
@@ -20,7 +17,8 @@ from mic_core.reports.render.script import script
 from mic_core.reports.render.word import word_report
 from mic_core.reports.render.workbook import workbook
 from mic_core.reports.text import report_of
-from tests.support import BACK_PAIN, BINARY, FIRST, ITEMS, ROOT, SECOND, SIMULATED, from_changes, simulated, word_text
+from tests.downloaded_scripts import run_script, run_script_in_new_python
+from tests.support import BACK_PAIN, BINARY, FIRST, ITEMS, SECOND, SIMULATED, from_changes, simulated, word_text
 from tests.tables.people import question
 
 
@@ -131,10 +129,8 @@ def test_several_results_make_one_report_with_the_methods_said_once():
     assert len({block.name for block in blocks_of(sections, Chart)}) == len(blocks_of(sections, Chart))
 
 
-def assert_script_prints_the_page(spec, path):
-    (path.parent / "mic_analysis.py").write_text(script(spec, path.name), encoding="utf-8")
-    environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "ascii"}
-    printed = subprocess.check_output([sys.executable, "mic_analysis.py"], cwd=path.parent, env=environment).decode()
+def assert_script_prints_the_page(spec, path, run=run_script):
+    printed = run({"mic_analysis.py": script(spec, path.name)}, path.parent)
     assert printed == mc.report_text(mc.run(spec, mc.read_file(path, **spec.reading))) + "\n"
     return printed
 
@@ -148,7 +144,8 @@ def test_the_script_gives_the_same_numbers_with_awkward_names(items, tmp_path):
     arguments = ITEMS | {"baseline": [names.get(name, name) for name in FIRST], "anchor": "=besser?", "seed": 4}
     arguments |= {"missing": {SECOND[0]: [np.float64(99)]}, "prorate": 0.75, "combine": "mean", "confidence_level": 0.9}
     spec = mc.StudySpec(**arguments, item_level=True, item_resamples=8, n_resamples=100, subgroup="site #")
-    assert "Anchor reliability" in assert_script_prints_the_page(spec, tmp_path / "my 'study'.csv")
+    printed = assert_script_prints_the_page(spec, tmp_path / "my 'study'.csv", run_script_in_new_python)
+    assert "Anchor reliability" in printed
 
 
 def test_the_script_repeats_the_choice_of_sheet_and_the_reshaping(tmp_path):

@@ -5,9 +5,9 @@ import streamlit as st
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.runtime.scriptrunner.script_cache import ScriptCache
-from streamlit.testing.v1 import AppTest, local_script_runner
+from streamlit.testing.v1 import AppTest, app_test, local_script_runner
 
-from mic_core.reports.render.figures import to_image
+from mic_core.reports.render import figures
 from mic_core.ui import faults, show
 from mic_core.ui.forms import fields
 from tests.support import ROOT
@@ -20,7 +20,7 @@ class Visit:
     """One visitor's session. Every run checks that nothing unexpected went wrong."""
 
     def __init__(self, page, **query):
-        self.app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=180).run()
+        self.app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=180)
         self.app.query_params.update(query)
         self.go(page)
 
@@ -74,8 +74,8 @@ class Visit:
         files = {}
         with patch.object(st, "download_button", lambda _, data, name, *more, **options: files.update({name: data})):
             self.click(label)
+        # The next run finds the dialog closed.
         del self.app.session_state["open download"]
-        self.run()
         return files
 
     def load(self, choices):
@@ -115,8 +115,11 @@ def visit(monkeypatch):
     # Each new session would search every installed package for components, which takes longer than its runs.
     monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
     # AppTest would compile the pages again for each run, and take the interpreter from the run to ask if it has ended.
-    monkeypatch.setattr(local_script_runner, "ScriptCache", lambda: COMPILED_PAGES)
+    for module in (app_test, local_script_runner):
+        monkeypatch.setattr(module, "ScriptCache", lambda: COMPILED_PAGES)
     monkeypatch.setattr(local_script_runner, "require_widgets_deltas", wait_for_run)
+    # A report's figures are drawn, but these tests never look at their pixels.
+    monkeypatch.setattr(figures, "_DOTS_PER_INCH", 30)
     return Visit
 
 
@@ -134,7 +137,7 @@ def saved_charts(monkeypatch):
 
     def save_too(figure, name, note=""):
         if name not in saved:
-            saved[name] = to_image(figure, "svg")
+            saved[name] = figures.to_image(figure, "svg")
         save_figure(figure, name, note)
 
     monkeypatch.setattr(show, "save_figure", save_too)

@@ -1,8 +1,6 @@
 """Choices are saved and loaded, last through a corrected file, and end with their reason."""
 
 import json
-import subprocess
-import sys
 from dataclasses import fields
 
 import numpy as np
@@ -13,7 +11,8 @@ import mic_core as mc
 from mic_core import examples
 from mic_core.specs.study import StudySpec
 from mic_core.ui import faults
-from tests.support import BACK_PAIN, FIRST, IMPROVED, ITEMS, MIDDLE, ROOT, SECOND, SIMULATED, WORSE, word_text, workbook
+from tests.downloaded_scripts import run_script
+from tests.support import BACK_PAIN, FIRST, IMPROVED, ITEMS, MIDDLE, SECOND, SIMULATED, WORSE, word_text, workbook
 from tests.ui.analysing import STUDY, chosen, csv, shows
 
 RATED = STUDY.assign(improved=STUDY["improved"].map({0: "Same", 1: "Better"}), remark="none", site=["A", "B"] * 100)
@@ -339,8 +338,4 @@ def test_an_edited_choices_file_gets_our_own_message(rated, odd):
 
 def test_an_examples_script_runs_without_its_file(page, tmp_path):
     page.click("Back pain example")
-    (tmp_path / "mic_analysis.py").write_text(page.download("Python script"), "utf-8")
-    ran = subprocess.run(
-        [sys.executable, "mic_analysis.py"], cwd=tmp_path, env={"PYTHONPATH": str(ROOT)}, capture_output=True
-    )
-    assert page.answer in ran.stdout.decode()
+    assert page.answer in run_script(page.files("Python script"), tmp_path)

@@ -1,8 +1,6 @@
 """AppTest cannot type in a table, so these put the text where the editor would. The browser tests type it."""
 
 import io
-import subprocess
-import sys
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +11,8 @@ import mic_core as mc
 from mic_core import examples
 from mic_core.ui.battery.sheet import Sheet, as_row, under_pasted_headings
 from tests.battery.test_score_files import two_sites
-from tests.support import FIXTURES, ROOT, word_text
+from tests.downloaded_scripts import run_script, run_script_in_new_python
+from tests.support import FIXTURES, word_text
 
 SYNTHETIC = "Do not use this result for a real person"
 NORMS = b"test,better,mean_1,sd_1,reliability\nmemory,higher,50,10,0.5\nRavens,higher,50,10,0.5\n"
@@ -230,19 +229,12 @@ def test_nothing_is_computed_again_on_a_rerun(page, monkeypatch):
     assert "of 24 people" in page.set("Search", "1").answer
 
 
-def run_script(files, folder):
-    for name, content in files.items():
-        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    command = [sys.executable, "mic_analysis.py"]
-    return subprocess.check_output(command, cwd=folder, env={"PYTHONPATH": str(ROOT)}).decode()
-
-
 def test_one_persons_choices_and_script_hold_no_name_or_score(page, visit, tmp_path):
     own_table(page, RECALL | {"test": "=Recall", "baseline": 5731, "retest 1": 4219, "sd_1": 300})
     page.set("Name or id", "Zq-88").set("Interval", 1.96).click("These scores are real")
     saved, files = page.download("Save choices"), page.files("Python script")
     assert not [secret for secret in ("Zq-88", "5731", "4219") if secret in saved + files["mic_analysis.py"]]
-    printed = run_script(files, tmp_path)
+    printed = run_script_in_new_python(files, tmp_path)
     assert page.answer in printed and "Zq-88" in printed and "z = 1.960" in printed
     later = visit("reliable_change").load(saved)
     assert mc.load_specs(later.download("Save choices"))[0] == mc.load_specs(saved)[0].replace(implausible={})

@@ -1,7 +1,5 @@
 import dataclasses
 import io
-import subprocess
-import sys
 
 import pandas as pd
 import pytest
@@ -9,7 +7,8 @@ import pytest
 import mic_core as mc
 from mic_core import examples
 from mic_core.examples import TRIAL
-from tests.support import FIRST, ROOT, SECOND, word_text
+from tests.downloaded_scripts import run_script_in_new_python
+from tests.support import FIRST, SECOND, word_text
 from tests.trial.support import FROM_R
 from tests.trial.test_means import THREE_ARMS
 from tests.ui.analysing import chosen, csv
@@ -135,9 +134,7 @@ def test_the_downloads_and_the_script_give_the_page_s_answer(own, tmp_path):
     listed = pd.read_csv(io.BytesIO(own.download("List of patients")))
     assert (listed["responder"] == "yes").sum() == sum(FROM_R["complete"]["responders"])
     assert "holds patient data" in own.widget("List of patients").help
-    (tmp_path / "trial.csv").write_bytes(TRIAL.data)
-    code = f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{own.download('Python script')}"
-    assert own.answer in subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, encoding="utf-8")
+    assert own.answer in run_script_in_new_python(own.files("Python script") | {"trial.csv": TRIAL.data}, tmp_path)
 
 
 def test_a_file_with_a_row_per_visit_keeps_its_dropouts(visit):

@@ -7,6 +7,7 @@ import pytest
 import mic_core as mc
 from mic_core import examples
 from mic_core.ui.mic import adding, running
+from tests.downloaded_scripts import run_script
 from tests.ui.analysing import csv
 
 TABLE = mc.read_table(examples.PAPER.data).drop(columns="synthetic_id")
@@ -70,10 +71,10 @@ def test_a_correction_is_computed_only_for_the_results_that_it_reaches(visit):
     assert run.call_count == 4
 
 
-def test_the_script_of_several_results_prints_their_report(visit, capsys):
+def test_the_script_of_several_results_prints_their_report(visit, tmp_path):
     page = visit("analyse").click("Whole-paper example")
-    exec(page.download("Python script"), {})
-    assert capsys.readouterr().out == mc.report_text(mc.run(listed(page), examples.PAPER.data)) + "\n"
+    printed = run_script(page.files("Python script"), tmp_path)
+    assert printed == mc.report_text(mc.run(listed(page), examples.PAPER.data)) + "\n"
 
 
 def test_a_scores_threshold_goes_to_a_trial_with_the_ends_of_its_range(visit):

@@ -14,6 +14,7 @@ from mic_core.reports.style import LiveFigure
 
 # Matplotlib's settings and font cache are shared, and each visitor has a thread.
 _DRAWING = threading.Lock()
+_DOTS_PER_INCH = 300
 _SETTINGS = {"text.parse_math": False, "axes.formatter.useoffset": False, "axes.axisbelow": True, "font.size": 8.5}
 
 
@@ -28,7 +29,7 @@ def to_image(figure: Figure | LiveFigure, kind: str) -> bytes:
     with _DRAWING, warnings.catch_warnings(), style.context(_SETTINGS, after_reset=True):
         # Such a warning would put the user's text in the log.
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        draw_canvas(Figure(figure.data, figure.layout)).savefig(buffer, format=kind, dpi=300)
+        draw_canvas(Figure(figure.data, figure.layout)).savefig(buffer, format=kind, dpi=_DOTS_PER_INCH)
     # A canvas refers to itself, so its pixels would otherwise pile up while a long report is drawn.
     gc.collect()
     return buffer.getvalue()
