@@ -17,10 +17,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-# One worker more than there are cores fills the time that a browser test waits. Each may start its own browser and
-# servers, so there are at most four. Stealing keeps neighbouring tests together.
+# One worker more than there are cores fills the time that a browser test waits. More than four would only wait for
+# the browser tests. tests/conftest.py lists the groups.
 WORKERS = min((os.cpu_count() or 1) + 1, 4)
-IN_PARALLEL = ["--numprocesses", str(WORKERS), "--dist", "worksteal"]
+IN_PARALLEL = ["--numprocesses", str(WORKERS), "--dist", "loadgroup"]
 
 
 def packages_folder() -> Path | None:

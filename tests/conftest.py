@@ -12,6 +12,25 @@ from mic_core.examples import BACK_PAIN, ITEMS
 TESTS = Path(__file__).parent
 SLOW = ("browser", "ui", "reports", "simulation", "review/test_table.py", "test_run.py")
 """The folders and files whose tests are marked `slow`."""
+TOGETHER = {
+    "sliders": (
+        "browser/test_simulate.py",
+        "browser/test_base_rates.py",
+        "browser/test_touch.py",
+        "browser/test_finish.py",
+        "browser/test_dashboard.py",
+        "browser/test_installed.py",
+        "browser/test_downloads.py",
+        "browser/test_reading.py",
+    ),
+    "forms": ("browser",),
+    "replication": ("simulation/test_experiments.py", "samples", "ui/test_replicate.py"),
+    "environment": ("test_run.py",),
+}
+"""Tests that share something slow to prepare, such as a browser and its server, go to one worker.
+
+A test belongs to the first group that lists its file or its folder. The browser's two groups take equally long.
+"""
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -27,9 +46,17 @@ def pytest_configure():
     gc.set_threshold(50_000)
 
 
+def is_in(item, names):
+    return any(item.path.is_relative_to(TESTS / name) for name in names)
+
+
 def pytest_itemcollected(item):
-    if any(item.path.is_relative_to(TESTS / name) for name in SLOW):
+    if is_in(item, SLOW):
         item.add_marker("slow")
+    for group, names in TOGETHER.items():
+        if is_in(item, names):
+            item.add_marker(pytest.mark.xdist_group(group))
+            break
 
 
 @pytest.fixture(scope="module", autouse=True)

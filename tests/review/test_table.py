@@ -35,10 +35,11 @@ def test_typed_pasted_loaded_and_saved_give_one_result(seed):
     typed = pd.DataFrame({name: rng.choice(cells, size).tolist() for name, cells in CELLS.items()})
     headed = typed.rename(columns=HEADINGS)
     files = [headed.to_csv(index=False, sep=mark).encode() for mark in "\t,;"] + [table_file(typed)]
+    expected = outcome(typed)
     for data in files:
         in_the_grid = paper_table(mc.read_table(data, as_text=True))[0]
-        assert outcome(in_the_grid) == outcome(typed)
-        assert outcome(mc.read_table(table_file(in_the_grid), as_text=True)) == outcome(typed)
+        assert outcome(in_the_grid) == expected
+        assert outcome(mc.read_table(table_file(in_the_grid), as_text=True)) == expected
 
 
 def review_of(text, **options):

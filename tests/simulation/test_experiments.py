@@ -3,17 +3,17 @@
 import numpy as np
 import pytest
 
-import mic_core as mc
 from mic_core.battery import nelson
 from mic_core.reports.simulation import replication_charts as charts
 from mic_core.simulation import published
 from mic_core.simulation.experiments import DESIGNS, present_state_experiment
 from mic_core.simulation.model import Settings, simulate
+from tests.simulation.replicated import replicate
 
 
 @pytest.fixture(scope="module", params=[0, 2017])
 def samples(request):
-    return {name: mc.replicate(name, seed=request.param) for name in DESIGNS}
+    return {name: replicate(name, seed=request.param) for name in DESIGNS}
 
 
 def test_the_designs_have_the_papers_sizes():

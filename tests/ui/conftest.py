@@ -8,8 +8,10 @@ from streamlit.runtime.scriptrunner.script_cache import ScriptCache
 from streamlit.testing.v1 import AppTest, app_test, local_script_runner
 
 from mic_core.reports.render import figures
+from mic_core.simulation import experiments
 from mic_core.ui import faults, show
 from mic_core.ui.forms import fields
+from tests.simulation.replicated import replicate
 from tests.support import ROOT
 from tests.ui.analysing import unstressed
 
@@ -120,6 +122,7 @@ def visit(monkeypatch):
     monkeypatch.setattr(local_script_runner, "require_widgets_deltas", wait_for_run)
     # A report's figures are drawn, but these tests never look at their pixels.
     monkeypatch.setattr(figures, "_DOTS_PER_INCH", 30)
+    monkeypatch.setattr(experiments, "replicate", replicate)
     return Visit
 
 

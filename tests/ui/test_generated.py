@@ -7,10 +7,13 @@ from tests.ui.analysing import estimates
 
 
 def opened(visit, page_name, study):
+    """The direction is chosen, and goes with the next run."""
     page = visit(page_name).upload(study.data)
     if study.is_long:
-        page.set("Baseline visit", ["Baseline"]).set("Follow-up visit", ["Month 3"])
-    return page.set("Which way is better", study.higher_is_better)
+        page.widget("Baseline visit").set_value(["Baseline"])
+        page.set("Follow-up visit", ["Month 3"])
+    page.widget("Which way is better").set_value(study.higher_is_better)
+    return page
 
 
 @pytest.mark.parametrize("seed", range(42))
