@@ -66,6 +66,8 @@ def main(arguments: list[str]) -> int:
             sys.exit(f"There is no {job} in {Path.cwd()}. Put the script beside its data, and run this in that folder.")
     elif job == "test":
         arguments = ["-m", "pytest", *IN_PARALLEL, *arguments[1:]]
+        # Where this is set, as in many containers, every worker and server would compile the same files again.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.chdir(ROOT)
     else:
         arguments = ["-m", "streamlit", "run", "app.py", *arguments]

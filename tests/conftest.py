@@ -18,7 +18,6 @@ TOGETHER = {
         "browser/test_base_rates.py",
         "browser/test_touch.py",
         "browser/test_finish.py",
-        "browser/test_dashboard.py",
         "browser/test_installed.py",
         "browser/test_downloads.py",
         "browser/test_reading.py",

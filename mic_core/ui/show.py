@@ -97,7 +97,9 @@ def findings(explanations: Iterable[Explanation]) -> None:
 
 def table(frame: pd.DataFrame) -> None:
     shown = partial(markdown, quotes=False)
-    st.table(frame.map(lambda cell: shown(str(cell))).rename(columns=shown), hide_index=True, border="horizontal")
+    rows = [[shown(str(cell)) for cell in row] for row in frame.astype(object).to_numpy()]
+    texts = pd.DataFrame(rows, frame.index, frame.columns.map(shown), dtype=object)
+    st.table(texts, hide_index=True, border="horizontal")
 
 
 def download(label: str, build: downloads.Build, file_name: str, *, help: str, primary: bool = False) -> None:

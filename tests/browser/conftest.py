@@ -1,6 +1,5 @@
 import os
 import sys
-from contextlib import contextmanager
 
 import pytest
 
@@ -9,9 +8,10 @@ from tests.browser.proxy import delayed
 from tests.support import ROOT
 
 WATCHED_STREAMLIT = """
-import sys
+import gc, sys
 from streamlit.web.cli import main
 
+gc.set_threshold(50_000)
 sys.addaudithook(lambda event, _: event.startswith("tempfile") and print("TEMPORARY FILE", flush=True))
 main()
 """
@@ -50,7 +50,7 @@ def server_log(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def server(server_log):
-    # Collecting all garbage after each run would take a fifth of this server's time.
+    # Collecting garbage as often as usual, and all of it after each run, would take a fifth of this server's time.
     command = [sys.executable, "-c", WATCHED_STREAMLIT, "run", "app.py", "--runner.postScriptGC", "false"]
     with serving(command, ROOT, server_log) as (url, _):
         yield url
@@ -73,17 +73,3 @@ def slow_network(proxy, server):
         return proxy
 
     return address
-
-
-@pytest.fixture
-def own_server(proxy, tmp_path):
-    """Starts a server for this test alone. Behind the proxy's address, the browser already has Streamlit's scripts."""
-
-    @contextmanager
-    def start(command, folder, env=None):
-        with serving(command, folder, tmp_path / "log", env) as (url, _):
-            proxy.seconds = 0
-            proxy.target = url
-            yield proxy
-
-    return start

@@ -112,15 +112,17 @@ def lending(tab):
     tools.detach()
 
 
-def open_page(browser, url, requests=None):
+def open_page(browser, url, requests=None, window=None):
     """A new visitor. A request to any other address is noted in `requests`, and stopped before it leaves."""
     page = _spare_tabs.pop() if _spare_tabs and requests is None else new_tab(browser)
     if requests is not None:
         home = "/".join(url.split("/")[:3]) + "/"
         page.context.route(
-            lambda address: not address.startswith(home),
+            re.compile(f"^(?!{re.escape(home)})"),
             lambda route: (requests.append(route.request.url), route.abort()),
         )
+    if window:
+        page.set_viewport_size(window)
     return visit(page, url)
 
 

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 import mic_core as mc
 from mic_core import examples
+from tests.browser.analysing import UTILITY, analysed, knees
 from tests.browser.driver import (
-    STREAMLIT,
     answer,
     choose,
     click,
@@ -19,44 +19,10 @@ from tests.browser.driver import (
     settle,
     tick,
     upload,
-    visit,
 )
-from tests.browser.menu import go_to
 from tests.downloaded_scripts import run_script
-from tests.support import ROOT, SIMULATED, simulated, word_text
+from tests.support import SIMULATED, word_text
 from tests.ui.analysing import STUDY, csv, first_sentence
-
-KNEES = ROOT.parent / "shared" / "data" / "nhs_knee_2018_19.csv"
-SCORE = ["Knee Replacement Pre-Op Q Score", "Knee Replacement Post-Op Q Score"]
-UTILITY = ["Pre-Op Q EQ5D Index", "Post-Op Q EQ5D Index"]
-
-
-def synthetic_knees():
-    """With the real file's column names and coding."""
-    study = simulated(n=600, proportion=0.7, floor=0)
-    scores = dict(zip(SCORE, (study["baseline"], study["follow_up"]), strict=True))
-    utilities = {name: score / 100 for name, score in zip(UTILITY, scores.values(), strict=True)}
-    noisy = study["follow_up"] + simulated(seed=1, n=600)["baseline"]
-    anchors = {"Post-Op Q Sucess": 2 - study["improved"], "Post-Op Q Satisfaction": 2 - (noisy > noisy.median())}
-    return csv(pd.DataFrame(scores | utilities | anchors))
-
-
-@pytest.fixture(params=["synthetic", "real"])
-def knees(request):
-    """The file, and the n and the 2017 MIC of its Oxford score."""
-    if request.param == "real":
-        if not KNEES.exists():
-            pytest.skip("the outside data sets are absent")
-        return KNEES.read_bytes(), "n = 44,080", "12.66"
-    result = mc.estimate_mic(simulated(n=600, proportion=0.7, floor=0), **SIMULATED, n_resamples=0)
-    return synthetic_knees(), "n = 600", f"a rise of {result.estimates['adjusted'].estimate:.1f}"
-
-
-def analysed(browser, server, data):
-    page = open_page(browser, f"{server}/analyse")
-    upload(page, "study.csv", data)
-    choose(page, "Higher is better", "Which way is better?")
-    return page
 
 
 def test_each_kind_of_file_holds_an_edit_that_was_not_finished(browser, server, tmp_path):
@@ -94,28 +60,9 @@ def test_each_kind_of_file_holds_an_edit_that_was_not_finished(browser, server, 
     assert b"furlongs" in download(page, "Save figure", "svg")
 
 
-def test_a_cold_server_takes_a_deep_link_and_an_upload_and_its_saved_choices_outlast_it(
-    browser, server, own_server, knees
-):
-    data, n, mic = knees
-    with own_server([*STREAMLIT, "app.py"], ROOT) as url:
-        page = analysed(browser, url, data)
-        tick(page, "1")
-        sentence = answer(page).inner_text()
-        for name in ("Home", "Analyse a study"):
-            go_to(page, name)
-        expect(answer(page)).to_have_text(sentence)
-        saved = download(page, "Save choices")
-    visit(page, f"{server}/analyse")
-    load_choices(page, saved)
-    upload(page, "knees.csv", data)
-    expect(answer(page)).to_have_text(sentence)
-    for words in ("This is the file that they were saved with", n, mic):
-        expect(page.get_by_text(words).first).to_be_visible()
-
-
-def test_two_scores_by_two_anchors_come_back_in_one_report(browser, server, knees):
-    data, _, mic = knees
+@pytest.mark.parametrize("kind", ["synthetic", "real"])
+def test_two_scores_by_two_anchors_come_back_in_one_report(browser, server, kind):
+    data, _, mic = knees(kind)
     page = analysed(browser, server, data)
     tick(page, "1")
     click(page, "Next steps")

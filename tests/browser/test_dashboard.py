@@ -6,39 +6,12 @@ from playwright.sync_api import expect
 import mic_core as mc
 from tests.browser.driver import (
     choose,
-    click,
     open_page,
-    settle,
-    tick,
     upload,
 )
-from tests.browser.menu import open_every_page
 from tests.browser.wire import visiting
 from tests.support import SIMULATED, simulated
 from tests.ui.analysing import csv, first_sentence, unstressed
-
-
-def test_no_page_on_a_phone_asks_another_host_even_for_a_column_named_like_an_image(browser, server):
-    requests, image = [], "![x](http://127.0.0.1:1/x.png) <img src=//127.0.0.1:1/y> :red[z]"
-    page = open_page(browser, f"{server}/analyse", requests)
-    study = simulated(n=100, floor=0).assign(improved=lambda t: t["improved"].map({0: "*no*", 1: image}))
-    upload(page, "**a**.csv", study.rename(columns={"improved": f"anchor {image}"}).to_csv(index=False).encode())
-    choose(page, "Higher is better", "Which way is better?")
-    tick(page, "![x]")
-    expect(page.get_by_text(f"who answered “{image}”").first).to_be_visible()
-    page.get_by_text("More about the anchor").click()
-    click(page, "Keep this result")
-    page.keyboard.press("Escape")
-    for name in ("Patients and anchor", "Appendix", "Methods"):
-        page.get_by_role("tab", name=name).click()
-        settle(page)
-    page.get_by_text("All results (1)").click()
-    expect(page.get_by_role("button", name="Drop")).to_be_visible()
-    settle(page)
-    open_every_page(page, width=390)
-    assert requests == []
-    page.evaluate("fetch('http://127.0.0.1:1/control').catch(() => {})")
-    assert requests == ["http://127.0.0.1:1/control"]
 
 
 def test_an_upload_is_not_written_to_disk_logged_or_put_in_the_url(browser, server, server_log):

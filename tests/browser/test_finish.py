@@ -12,8 +12,7 @@ LAPTOP = {"width": 1280, "height": 720}
 
 
 def test_a_lesson_fits_a_laptop_and_its_answer_goes_with_a_further_move(browser, server):
-    page = open_page(browser, f"{server}/simulate?lesson=2")
-    page.set_viewport_size(LAPTOP)
+    page = open_page(browser, f"{server}/simulate?lesson=2", window=LAPTOP)
     page.get_by_role("button", name="Show the answer").click()
     expect(page.get_by_text(MIC_LESSON.steps[1].answer)).to_be_visible()
     expect(page.get_by_role("row", name="In this sample")).to_be_in_viewport(ratio=0.99)
@@ -22,8 +21,7 @@ def test_a_lesson_fits_a_laptop_and_its_answer_goes_with_a_further_move(browser,
 
 
 def test_home_fits_a_laptop_also_behind_help_and_starts_an_example(browser, server):
-    page = open_page(browser, server)
-    page.set_viewport_size(LAPTOP)
+    page = open_page(browser, server, window=LAPTOP)
     expect(page.locator("[class*=st-key-card-] img")).to_have_count(7)
     page.get_by_role("button", name="Help", exact=True).click()
     page.get_by_role("tab", name="Glossary").click()

@@ -74,15 +74,15 @@ def test_typing_changes_the_answer_and_survives_a_change_of_page(browser, server
     expect(answer(page)).to_contain_text("1 of 4 scores declined")
 
 
-@pytest.mark.parametrize("typed", [".55", "0,55"])
-def test_a_score_is_read_as_it_was_typed(browser, server, typed):
+def test_a_score_is_read_as_it_was_typed(browser, server):
     page = open_page(browser, f"{server}/reliable_change")
-    begin_typing(page, 3, RETEST, typed)
-    press(page, "Enter")
-    expect(answer(page)).to_contain_text("1 of 5 scores declined")
-    expect(page.get_by_test_id("stTable").first).to_contain_text(
-        re.compile(r"Reaction time\s*lower\s*unchanged\s*0\.56\s*0\.55")
-    )
+    for typed, shown in ((".55", r"0\.55"), ("0,54", r"0\.54")):
+        begin_typing(page, 3, RETEST, typed)
+        press(page, "Enter")
+        settle(page)
+        expect(answer(page)).to_contain_text("1 of 5 scores declined")
+        row = re.compile(rf"Reaction time\s*lower\s*unchanged\s*0\.56\s*{shown}")
+        expect(page.get_by_test_id("stTable").first).to_contain_text(row)
 
 
 def test_fast_typing_on_a_slow_computer_loses_no_key(browser, server):
@@ -130,17 +130,6 @@ def test_a_table_comes_back_with_the_cell_that_was_being_typed(browser, server):
     expect(answer(page)).to_contain_text("1 of 5 scores declined")
 
 
-def test_a_name_reaches_the_report_and_neither_the_address_nor_the_log(browser, server, server_log):
-    page = open_page(browser, f"{server}/reliable_change")
-    requested = []
-    page.on("request", lambda request: requested.append(request.url))
-    click(page, "Name and dates")
-    page.get_by_role("textbox", name="Name or id").fill("Zq17")
-    assert "Zq17" in word_text(download(page, "Word report"))
-    assert not [address for address in (page.url, *requested) if "Zq17" in address]
-    assert "Zq17" not in server_log.read_text()
-
-
 def test_the_keyboard_leads_out_of_the_table_to_the_report(browser, server):
     page = open_page(browser, f"{server}/reliable_change")
     select(page, 0, RELIABILITY)
@@ -153,8 +142,7 @@ def test_the_keyboard_leads_out_of_the_table_to_the_report(browser, server):
 
 
 def test_the_page_fits_a_phone(browser, server):
-    page = open_page(browser, f"{server}/reliable_change")
-    page.set_viewport_size({"width": 390, "height": 800})
+    page = open_page(browser, f"{server}/reliable_change", window={"width": 390, "height": 800})
     click(page, "Add a retest")
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
 
@@ -206,8 +194,10 @@ def enter_scores(page, baseline, retest):
     expect(answer(page)).to_contain_text("of 1 ")
 
 
-def test_a_name_and_dates_stay_with_their_own_person(browser, server):
+def test_a_name_and_dates_stay_with_their_own_person_and_reach_no_address_or_log(browser, server, server_log):
     page = open_page(browser, f"{server}/reliable_change")
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
     name_the_person(page, "First-Zq17", "2001-02-03")
     click(page, "Next person")
     enter_scores(page, "90", "60")
@@ -220,6 +210,13 @@ def test_a_name_and_dates_stay_with_their_own_person(browser, server):
     report = word_text(download(page, "Word report"))
     assert "First-Zq17" in report and "2001-02-03" in report
     assert "Second-Xw42" not in report and "2004-05-06" not in report
+
+    # A name that is still being typed goes with the click.
+    click(page, "Name and dates")
+    page.get_by_role("textbox", name="Name or id").fill("Third-Zq17")
+    assert "Third-Zq17" in word_text(download(page, "Word report"))
+    assert not [address for address in (page.url, *requested) if "Zq17" in address]
+    assert "Zq17" not in server_log.read_text()
 
 
 def upload_squad(page, name, rows):

@@ -16,6 +16,7 @@ from tests.browser.driver import (
     download,
     open_page,
     press_button,
+    serving,
     settle,
     tick,
     upload,
@@ -116,7 +117,12 @@ def test_a_presets_link_holds_the_controls_that_are_hidden(browser, server):
     expect(answer(open_page(browser, page.url))).to_have_text(answer(page).inner_text())
 
 
-def test_settings_survive_another_page_and_back_after_send(browser, server):
+def send_to_analyse(page, gmic):
+    page.get_by_role("button", name="Send to Analyse a study").first.click()
+    page.get_by_text(f"Synthetic data. The genuine MIC is {gmic:g}.").wait_for()
+
+
+def test_settings_survive_another_page_and_back_after_send_even_past_a_reload(browser, server):
     page = open_page(browser, f"{server}/simulate?gmic=10&n=200&all_methods=true")
     slider(page, "Genuine MIC").press("ArrowRight")
     agree_on_gmic(page, 10.5)
@@ -124,10 +130,18 @@ def test_settings_survive_another_page_and_back_after_send(browser, server):
     go_to(page, "Simulate a study")
     agree_on_gmic(page, 10.5)
     expect(page.get_by_role("switch", name="Show every method")).to_be_checked()
-    page.get_by_role("button", name="Send to Analyse a study").first.click()
-    expect(page.get_by_text("Synthetic data. The genuine MIC is 10.5.")).to_be_visible()
+    send_to_analyse(page, 10.5)
     page.go_back()
     agree_on_gmic(page, 10.5)
+
+    slider(page, "Genuine MIC").press("End")
+    agree_on_gmic(page, 30)
+    send_to_analyse(page, 30)
+    page.reload()
+    page.get_by_role("heading", name="Analyse a study").wait_for()
+    settle(page)
+    page.go_back()
+    agree_on_gmic(page, 30)
 
 
 def test_a_typed_value_is_used_or_refused(browser, server):
@@ -160,8 +174,9 @@ def test_a_drag_outlives_a_cut_connection(browser, slow_network):
     agree_on_gmic(page, 30)
 
 
-def test_the_first_preset_after_a_restart_counts(browser, server, own_server):
-    with own_server([*STREAMLIT, "app.py"], ROOT) as address:
+def test_the_first_preset_after_a_restart_counts(browser, server, slow_network, tmp_path):
+    with serving([*STREAMLIT, "app.py"], ROOT, tmp_path / "log") as (first, _):
+        address = slow_network(0, target=first)
         page = open_page(browser, f"{address}/simulate")
         slider(page, "Genuine MIC").press("End")
         agree_on_gmic(page, 30)
@@ -187,19 +202,6 @@ def test_leaving_at_once_keeps_the_end_of_a_drag(browser, slow_network):
     agree_on_gmic(page, 30)
 
 
-def test_back_after_send_and_a_reload_opens_the_settings(browser, server):
-    page = open_page(browser, f"{server}/simulate?n=200")
-    slider(page, "Genuine MIC").press("End")
-    agree_on_gmic(page, 30)
-    page.get_by_role("button", name="Send to Analyse a study").first.click()
-    expect(page.get_by_text("Synthetic data. The genuine MIC is 30.")).to_be_visible()
-    page.reload()
-    expect(page.get_by_role("heading", name="Analyse a study")).to_be_visible()
-    settle(page)
-    page.go_back()
-    agree_on_gmic(page, 30)
-
-
 def test_the_sample_size_can_be_dragged_to_100_and_typed_with_a_comma(browser, server):
     page = open_page(browser, f"{server}/simulate")
     box, typed = slider(page, "Sample size").bounding_box(), page.get_by_role("textbox", name="Sample size")
@@ -217,8 +219,7 @@ def test_the_sample_size_can_be_dragged_to_100_and_typed_with_a_comma(browser, s
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.page)
 def test_a_lesson_runs_from_home_and_fits_a_projector(browser, server, lesson):
-    page = open_page(browser, server)
-    page.set_viewport_size({"width": 1280, "height": 720})
+    page = open_page(browser, server, window={"width": 1280, "height": 720})
     page.get_by_role("link", name=lesson.title).click()
     for number, step in enumerate(lesson.steps, 1):
         expect(page.get_by_text(step.question)).to_be_visible()

@@ -23,6 +23,8 @@ class Visit:
 
     def __init__(self, page, **query):
         self.app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=180)
+        # The guard against a cold server would start each visit's first run over. The browser tests cover it.
+        self.app.session_state["navigation_ready"] = True
         self.app.query_params.update(query)
         self.go(page)
 

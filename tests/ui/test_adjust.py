@@ -5,6 +5,7 @@ import pytest
 
 from mic_core.examples import REVIEW
 from tests.support import word_text
+from tests.tables.test_as_the_sheet_shows import review_with_a_mic_in_percent
 from tests.ui.walks import Typist
 
 TABLE_5 = b"""Study;MIC;SD;% improved;r;Country
@@ -71,6 +72,11 @@ def test_the_example_review_is_marked_and_gives_way(review, saved_charts):
     review.set("Which way is better", True)
     assert "of 2 papers" in review.answer and "(range 8.7 to 11.8)" in review.text and "synthetic" not in review.text
     assert "Not used: row 3, “Odd”" in review.text and "some rows or all: “Country”" in review.text
+
+
+def test_a_mic_that_excel_shows_in_percent_is_refused(review):
+    assert "3 rows added" in review.upload(review_with_a_mic_in_percent(), "review.xlsx").text
+    assert "a percentage. Only figures in the score's points" in review.set("Which way is better", True).text
 
 
 def test_rows_are_added_saved_and_never_lost(review):
