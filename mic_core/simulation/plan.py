@@ -119,7 +119,7 @@ def plan_study(
 
     Examples
     --------
-    >>> plan = plan_study(Settings(proportion=0.7))
+    >>> plan = plan_study(Settings(proportion=0.7), n_samples=400)
     >>> bool(300 < plan.size_for(2.5)["adjusted"] < 400)
     True
     """

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.driver import choose, download, open_page, pick, settle, type_in_cell, upload
+from tests.browser.driver import choose, click, download, open_page, pick, settle, type_in_cell, upload
 from tests.browser.menu import go_to
 from tests.support import word_text
 
@@ -24,19 +24,15 @@ def open_tab(page, name):
     settle(page)
 
 
-def loaded_review(browser, server, data):
+def open_review(browser, server, better="Higher is better"):
     page = open_page(browser, f"{server}/adjust")
     open_tab(page, "A whole review")
-    choose(page, "Higher is better", "Which way is better on the instrument?")
-    page.get_by_role("button", name="Load a file").first.click()
-    upload(page, "review.csv", data)
+    choose(page, better, "Which way is better on the instrument?")
     return page
 
 
 def test_a_typed_review_is_never_lost_and_its_report_has_the_last_cell(browser, server):
-    page = open_page(browser, f"{server}/adjust")
-    open_tab(page, "A whole review")
-    choose(page, "Higher is better", "Which way is better on the instrument?")
+    page = open_review(browser, server)
     type_into_row(page, 0, ["Acute", "15.6", "predictive", "19.3", "82.5%", "0.36"])
     open_tab(page, "One paper")
     open_tab(page, "A whole review")
@@ -50,37 +46,37 @@ def test_a_typed_review_is_never_lost_and_its_report_has_the_last_cell(browser, 
     assert b'"Chronic","9","ROC","16","0.538","0.36"' in download(page, "Save table")
 
 
-def test_pasted_rows_join_the_table(browser, server):
-    page = open_page(browser, f"{server}/adjust")
-    open_tab(page, "A whole review")
-    choose(page, "Lower is better", "Which way is better on the instrument?")
+def test_pasted_rows_join_the_table_and_a_deleted_one_comes_back(browser, server):
+    page = open_review(browser, server, "Lower is better")
     page.get_by_role("button", name="Paste").first.click()
-    page.get_by_role("textbox", name="Rows with their headings").fill(
-        "Paper\tMIC\tSD\tImproved\tr\nAcute\t15.6\t19.3\t82.5%\t-0.36\nOdd\t3\t\t50%\t0.4"
-    )
-    page.get_by_role("button", name="Add to the table").first.click()
-    expect(page.get_by_text("gives a fall of 11.8 points, but")).to_be_visible()
-    expect(page.get_by_text("Not used: row 2")).to_be_visible()
-
-
-def test_a_deleted_row_comes_back(browser, server):
-    data = b"Paper,MIC,SD,Proportion,r\nAcute,15.6,19.3,0.825,0.36\nChronic,9,16,0.538,0.36\n"
-    page = loaded_review(browser, server, data)
+    rows = [
+        "Paper\tMIC\tSD\tImproved\tr",
+        "Acute\t15.6\t19.3\t82.5%\t-0.36",
+        "Chronic\t9\t16\t0.538\t-0.36",
+        "Odd\t3\t\t50%\t0.4",
+    ]
+    page.get_by_role("textbox", name="Rows with their headings").fill("\n".join(rows))
+    click(page, "Add to the table")
     expect(page.get_by_text("(range 8.7 to 11.8)")).to_be_visible()
+    expect(page.get_by_text("Not used: row 3")).to_be_visible()
+
+    page.keyboard.press("Escape")
     settle(page)
     grid = page.locator(".dvn-scroller").first
     grid.hover(position={"x": 15, "y": 52})
     grid.click(position={"x": 15, "y": 52})
-    page.get_by_role("button", name="Delete row").click()
-    expect(page.get_by_text("gives a rise of 8.7 points, but")).to_be_visible()
+    click(page, "Delete row")
+    expect(page.get_by_text("gives a fall of 8.7 points, but")).to_be_visible()
     page.get_by_role("button", name="Clear or undo").first.click()
-    page.get_by_role("button", name="Bring back the earlier table").first.click()
+    click(page, "Bring back the earlier table")
     expect(page.get_by_text("(range 8.7 to 11.8)")).to_be_visible()
 
 
 def test_a_correction_outlasts_a_click_on_deterioration_and_a_change_of_heading(browser, server):
     data = b"Author,Year,MIC,SD,% improved,% worse,r\nSmith,2011,51.6,19.3,82.5,50,0.36\n"
-    page = loaded_review(browser, server, data)
+    page = open_review(browser, server)
+    page.get_by_role("button", name="Load a file").first.click()
+    upload(page, "review.csv", data)
     expect(page.get_by_text("1 row added")).to_be_visible()
     settle(page)
     type_into_row(page, 0, ["Acute", "15.6"])

@@ -38,18 +38,14 @@ def test_keys_the_link_and_another_page(browser, server):
     expect(page).to_have_url(re.compile("indices=7$"))
 
 
-def test_a_typed_cutoff(browser, server):
-    page = open_page(browser, f"{server}/base_rates")
+def test_a_typed_cutoff_is_used_and_a_download_holds_one_that_was_being_typed(browser, server):
+    page = open_page(browser, f"{server}/base_rates?show=Nelson's figures")
     for typed in ("1,645", ""):
         z_box(page).fill(typed)
         z_box(page).press("Enter")
         settle(page)
         expect(answer(page)).to_contain_text("23%")
-        expect(page).to_have_url(re.compile(r"z=1\.645$"))
-
-
-def test_a_download_holds_a_cutoff_that_was_being_typed(browser, server):
-    page = open_page(browser, f"{server}/base_rates?show=Nelson's figures")
+        expect(page).to_have_url(re.compile(r"z=1\.645(&|$)"))
     z_box(page).fill("2.5")
     assert 2.5 in set(pd.read_csv(io.BytesIO(download(page, "Download the whole table")))["z"])
 

@@ -1,8 +1,10 @@
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
 import streamlit as st
 from streamlit.components.v2.component_manager import BidiComponentManager
+from streamlit.elements.widgets import radio, selectbox, text_widgets
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.runtime.scriptrunner.script_cache import ScriptCache
 from streamlit.testing.v1 import AppTest, app_test, local_script_runner
@@ -59,6 +61,11 @@ class Visit:
         widget = self.widget(label)
         widget.set_value(fields._NO_VALUE if value is None and widget.type == "selectbox" else value)
         return self.run()
+
+    def enter(self, label, value):
+        """Like `set`, but it goes with the next run, as when a quick visitor does not wait for the page."""
+        self.widget(label).set_value(value)
+        return self
 
     def click(self, label):
         self.widget(label).click()
@@ -122,6 +129,9 @@ def visit(monkeypatch):
     for module in (app_test, local_script_runner):
         monkeypatch.setattr(module, "ScriptCache", lambda: COMPILED_PAGES)
     monkeypatch.setattr(local_script_runner, "require_widgets_deltas", wait_for_run)
+    # Each of these widgets would copy the whole session to look up its own key.
+    for module in (radio, selectbox, text_widgets):
+        monkeypatch.setattr(module, "get_session_state", lambda: SimpleNamespace(filtered_state=st.session_state))
     # A report's figures are drawn, but these tests never look at their pixels.
     monkeypatch.setattr(figures, "_DOTS_PER_INCH", 30)
     monkeypatch.setattr(experiments, "replicate", replicate)

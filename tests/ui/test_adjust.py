@@ -50,16 +50,7 @@ def test_one_paper_may_give_group_means_and_outlives_a_change_of_view(visit):
 
 @pytest.fixture
 def review(visit):
-    page = visit("adjust")
-    run = page.run
-
-    def run_on_the_tab():
-        # AppTest forgets the open tab between runs.
-        page.app.session_state["papers"] = "A whole review"
-        return run()
-
-    page.run = run_on_the_tab
-    return page.run()
+    return Typist("adjust", papers="A whole review")
 
 
 def test_the_example_review_is_marked_and_gives_way(review, saved_charts):

@@ -37,7 +37,7 @@ def page(visit):
 
 @pytest.fixture
 def rated(page):
-    return page.upload(csv(RATED)).set("Which way is better", True).tick("Better")
+    return page.upload(csv(RATED)).enter("Which way is better", True).tick("Better")
 
 
 def test_a_corrected_file_keeps_the_choices(rated):

@@ -7,13 +7,10 @@ from tests.ui.analysing import estimates
 
 
 def opened(visit, page_name, study):
-    """The direction is chosen, and goes with the next run."""
     page = visit(page_name).upload(study.data)
     if study.is_long:
-        page.widget("Baseline visit").set_value(["Baseline"])
-        page.set("Follow-up visit", ["Month 3"])
-    page.widget("Which way is better").set_value(study.higher_is_better)
-    return page
+        page.enter("Baseline visit", ["Baseline"]).set("Follow-up visit", ["Month 3"])
+    return page.enter("Which way is better", study.higher_is_better)
 
 
 @pytest.mark.parametrize("seed", range(42))
@@ -21,7 +18,7 @@ def test_a_study_gives_the_independent_result_on_both_pages(visit, seed):
     study = make_study(seed)
     page = opened(visit, "analyse", study)
     for answer in study.improved:
-        page.widget(f"**{answer}**").set_value(True)
+        page.enter(f"**{answer}**", True)
     page.run()
     assert f"n = {study.n} of" in page.text
     assert estimates(page)["adjusted"] == pytest.approx(study.adjusted, rel=1e-6)

@@ -81,7 +81,7 @@ class Walk:
 
     def start(self, page):
         if self.is_long:
-            page.widget("Baseline visit").set_value(["Baseline"])
+            page.enter("Baseline visit", ["Baseline"])
         return self.show_columns(page)
 
     def show_columns(self, page):
@@ -179,7 +179,7 @@ class Walk:
         final = {label: value for (label, _), value in self.choices.in_force(self.page_name).items()}
         page.set("Which way is better", final.pop("Which way is better"))
         for label, value in final.items():
-            page.widget(label).set_value(value)
+            page.enter(label, value)
         return page.run()
 
 

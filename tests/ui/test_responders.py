@@ -27,7 +27,7 @@ def example(visit):
 @pytest.fixture
 def own(visit):
     page = visit("responders").upload(TRIAL.data, "trial.csv")
-    return page.set("Which way is better", False).set("Threshold", "10")
+    return page.enter("Which way is better", False).set("Threshold", "10")
 
 
 def test_the_example_gives_an_answer_in_one_click(example, saved_charts):
