@@ -4,10 +4,6 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from threadpoolctl import threadpool_limits
-
-import mic_core as mc
-from mic_core.examples import BACK_PAIN, ITEMS
 
 TESTS = Path(__file__).parent
 SLOW = ("browser", "ui", "reports", "simulation", "review/test_table.py", "test_run.py")
@@ -36,12 +32,10 @@ settings.load_profile("seeded")
 
 
 def pytest_configure():
-    # Each worker has one core. The variables reach the servers and scripts that it starts.
-    threadpool_limits(1)
+    # Each worker has one core. The variables are set before it loads numpy, and reach the servers that it starts.
     os.environ["OMP_NUM_THREADS"] = "1"
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # Loading libraries and tests makes millions of lasting objects, which the collector would walk again and again.
-    gc.freeze()
     gc.set_threshold(50_000)
 
 
@@ -65,14 +59,21 @@ def quick_collection():
     gc.freeze()
 
 
+def example_table(name):
+    # Loaded late, since the process that only deals out the tests reads this file too, while the workers wait for it.
+    from mic_core import examples, read_table
+
+    return read_table(getattr(examples, name).data)
+
+
 @pytest.fixture
 def back_pain():
-    return mc.read_table(BACK_PAIN.data)
+    return example_table("BACK_PAIN")
 
 
 @pytest.fixture
 def items():
-    return mc.read_table(ITEMS.data)
+    return example_table("ITEMS")
 
 
 def pytest_addoption(parser):

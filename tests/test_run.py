@@ -62,15 +62,23 @@ def test_a_script_that_is_not_there_is_named(project, data):
     assert done.returncode == 1 and f"no other.py in {data}" in done.stderr
 
 
-@pytest.mark.parametrize("fate", ["removed", "upgraded"])
-def test_the_environment_is_made_again_when_its_python_has_gone(project, data, fate):
-    if fate == "removed":
-        for link in (project / ".venv/bin").glob("python*"):
-            link.unlink()
-            link.symlink_to(project / "gone")
-    else:
-        (packages,) = (project / ".venv/lib").iterdir()
-        packages.rename(packages.with_name("python3.0"))
+def test_an_environment_counts_as_broken_once_its_python_is_upgraded(project):
+    def packages_folder():
+        return python("-c", "import run; print(run.packages_folder())", folder=project).stdout.strip()
+
+    (packages,) = (project / ".venv/lib").iterdir()
+    assert packages_folder() == str(packages / "site-packages")
+    renamed = packages.rename(packages.with_name("python3.0"))
+    try:
+        assert packages_folder() == "None"
+    finally:
+        renamed.rename(packages)
+
+
+def test_the_environment_is_made_again_when_its_python_has_gone(project, data):
+    for link in (project / ".venv/bin").glob("python*"):
+        link.unlink()
+        link.symlink_to(project / "gone")
     done = python(project / "run.py", "mic_analysis.py", folder=data)
     assert done.stdout == PRINTED and "Installing" in done.stderr
 

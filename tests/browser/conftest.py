@@ -10,12 +10,12 @@ from tests.support import ROOT
 # It reports each temporary file, and draws small figures, since no test here looks at their pixels.
 WATCHED_STREAMLIT = """
 import gc, sys
-from streamlit.web.cli import main
 
+gc.set_threshold(50_000)
+from streamlit.web.cli import main
 from mic_core.reports.render import figures
 
 figures._DOTS_PER_INCH = 30
-gc.set_threshold(50_000)
 sys.addaudithook(lambda event, _: event.startswith("tempfile") and print("TEMPORARY FILE", flush=True))
 main()
 """

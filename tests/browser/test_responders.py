@@ -5,7 +5,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from mic_core.examples import TRIAL
-from tests.browser.driver import answer, choose, download, load_choices, open_page, pick, press_button, settle, upload
+from tests.browser.driver import answer, choose, download, open_page, pick, press_button, settle, upload
 from tests.browser.menu import go_to
 from tests.support import word_text
 from tests.trial.support import FROM_R
@@ -68,10 +68,3 @@ def test_from_a_long_file_with_three_follow_ups_to_one_report(browser, server):
     expect(answer(page)).to_contain_text("At “week 12”, a fall of 25% or more")
     text = word_text(download(page, "Word report"))
     assert re.search("Each was analysed alone.*At “week 4”.*At “week 8”.*At “week 12”", text, re.S)
-    sentence, saved = answer(page).inner_text(), download(page, "Save the list")
-
-    page = open_page(browser, f"{server}/responders")
-    load_choices(page, saved)
-    upload(page, "trial.csv", data)
-    expect(answer(page)).to_have_text(sentence)
-    expect(page.get_by_role("tab", name="At “week 12”")).to_be_visible()

@@ -19,7 +19,7 @@ def csv(table):
 
 def chosen(page):
     """The spec behind what the page shows, as Save choices gives it."""
-    (spec,) = mc.load_specs(page.download("Save choices"))
+    (spec,) = mc.load_specs(page.offered_file("Save choices"))
     return spec
 
 
@@ -39,5 +39,5 @@ def shows(page, table, **changes):
 
 def estimates(page):
     """The whole study's estimates by method, from the page's CSV."""
-    table = pd.read_csv(io.BytesIO(page.download("Results as CSV")))
+    table = pd.read_csv(io.BytesIO(page.offered_file("Results as CSV")))
     return table[table["patients"] == "All patients"].set_index("method")["estimate"].to_dict()

@@ -11,7 +11,7 @@ from streamlit.testing.v1 import AppTest, app_test, local_script_runner
 
 from mic_core.reports.render import figures
 from mic_core.simulation import experiments
-from mic_core.ui import faults, show
+from mic_core.ui import downloads, faults, show
 from mic_core.ui.forms import fields
 from tests.simulation.replicated import replicate
 from tests.support import ROOT
@@ -31,7 +31,15 @@ class Visit:
         self.go(page)
 
     def run(self):
-        self.app.run()
+        self.offered = {}
+        offer = downloads.offer
+
+        def note(label, builds, *, key, **options):
+            self.offered[f"download {key}"] = builds
+            offer(label, builds, key=key, **options)
+
+        with patch.object(downloads, "offer", note):
+            self.app.run()
         assert not self.app.exception
         assert faults.UNEXPECTED not in self.errors
         return self
@@ -80,6 +88,11 @@ class Visit:
     def download(self, label):
         """The content of the first file that a button leads to."""
         return next(iter(self.files(label).values()))
+
+    def offered_file(self, label):
+        """What `download` would give, built without a further run of the page."""
+        (build,) = self.offered[self.widget(label).key].values()
+        return build()
 
     def files(self, label):
         files = {}

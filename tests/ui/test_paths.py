@@ -240,6 +240,7 @@ def test_visits_keep_their_names_and_the_users_order(visit):
     assert page.set("Their order", ["Mois 12"]).answer.startswith("At “Après”")
     later = visit("responders").load(page.download("Save the list"))
     assert later.upload(csv(make_table(0, is_long=True).replace({"visit": names}))).answer == page.answer
+    assert [tab.label for tab in later.app.tabs] == [tab.label for tab in page.app.tabs]
 
 
 def test_any_numeric_column_can_be_a_further_visit(visit):

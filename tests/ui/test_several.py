@@ -19,7 +19,7 @@ def show_all(page):
 
 
 def listed(page):
-    return mc.load_specs(page.download("Save the list"))
+    return mc.load_specs(page.offered_file("Save the list"))
 
 
 @pytest.fixture
