@@ -67,9 +67,10 @@
   const isMoving = animation => animation.playState === "running" && animation.effect.getTiming().iterations < Infinity;
 
   function isQuiet() {
+    if (run !== "finished" || timers.size) return false;
     const drawn = document.querySelector("[data-testid=stApp][data-test-script-state=notRunning]");
     const loading = document.querySelector("[data-testid=stSkeleton]");
-    return run === "finished" && !timers.size && drawn && !loading && !document.getAnimations().some(isMoving);
+    return drawn && !loading && !document.getAnimations().some(isMoving);
   }
 
   // What has just arrived may not be drawn yet, so it looks again once the browser has nothing left to do.

@@ -142,6 +142,16 @@ def answer(page):
     return page.locator("h2").first
 
 
+def see(page, text):
+    """Fails unless this text comes to be shown, in one place."""
+    page.get_by_text(text).wait_for()
+
+
+def see_address(page, address):
+    """Fails unless the address bar comes to hold this address, or one in which this pattern is found."""
+    page.wait_for_url(address if isinstance(address, re.Pattern) else lambda url: url == address)
+
+
 def press_button(page, name):
     """Through its menu, if it has one. This waits for nothing, so an edit may still be on its way."""
     button = page.get_by_role("button", name=name).first
@@ -183,7 +193,7 @@ def load_choices(page, data):
     page.get_by_role("button", name="Load choices").first.click()
     file = {"name": "choices.json", "mimeType": "application/json", "buffer": data}
     page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(file)
-    page.get_by_text("Your choices are loaded").wait_for()
+    see(page, "Your choices are loaded")
     settle(page)
 
 

@@ -1,6 +1,16 @@
 from playwright.sync_api import expect
 
-from tests.browser.driver import choose, click, download, open_page, pick, settle, type_in_cell, upload
+from tests.browser.driver import (
+    choose,
+    click,
+    download,
+    open_page,
+    pick,
+    see,
+    settle,
+    type_in_cell,
+    upload,
+)
 from tests.browser.menu import go_to
 from tests.support import word_text
 
@@ -36,7 +46,7 @@ def test_a_typed_review_is_never_lost_and_its_report_has_the_last_cell(browser, 
     type_into_row(page, 0, ["Acute", "15.6", "predictive", "19.3", "82.5%", "0.36"])
     open_tab(page, "One paper")
     open_tab(page, "A whole review")
-    expect(page.get_by_text("gives a rise of 11.8 points, but")).to_be_visible()
+    see(page, "gives a rise of 11.8 points, but")
 
     type_into_row(page, 1, ["Chronic", "9", "ROC", "16", "0.538", "0.36"])
     assert "(range 8.7 to 11.8)" in word_text(download(page, "Word report"))
@@ -57,8 +67,8 @@ def test_pasted_rows_join_the_table_and_a_deleted_one_comes_back(browser, server
     ]
     page.get_by_role("textbox", name="Rows with their headings").fill("\n".join(rows))
     click(page, "Add to the table")
-    expect(page.get_by_text("(range 8.7 to 11.8)")).to_be_visible()
-    expect(page.get_by_text("Not used: row 3")).to_be_visible()
+    see(page, "(range 8.7 to 11.8)")
+    see(page, "Not used: row 3")
 
     page.keyboard.press("Escape")
     settle(page)
@@ -66,10 +76,10 @@ def test_pasted_rows_join_the_table_and_a_deleted_one_comes_back(browser, server
     grid.hover(position={"x": 15, "y": 52})
     grid.click(position={"x": 15, "y": 52})
     click(page, "Delete row")
-    expect(page.get_by_text("gives a fall of 8.7 points, but")).to_be_visible()
+    see(page, "gives a fall of 8.7 points, but")
     page.get_by_role("button", name="Clear or undo").first.click()
     click(page, "Bring back the earlier table")
-    expect(page.get_by_text("(range 8.7 to 11.8)")).to_be_visible()
+    see(page, "(range 8.7 to 11.8)")
 
 
 def test_a_correction_outlasts_a_click_on_deterioration_and_a_change_of_heading(browser, server):
@@ -77,14 +87,14 @@ def test_a_correction_outlasts_a_click_on_deterioration_and_a_change_of_heading(
     page = open_review(browser, server)
     page.get_by_role("button", name="Load a file").first.click()
     upload(page, "review.csv", data)
-    expect(page.get_by_text("1 row added")).to_be_visible()
+    see(page, "1 row added")
     settle(page)
     type_into_row(page, 0, ["Acute", "15.6"])
     choose(page, "deterioration", "The MICs are for")
-    expect(page.get_by_text("gives a fall of 15.6 points")).to_be_visible()
+    see(page, "gives a fall of 15.6 points")
     page.get_by_text("Headings", exact=True).click()
     pick(page, "Year", "Not used")
-    expect(page.get_by_text("in some rows or all: “Year”")).to_be_visible()
+    see(page, "in some rows or all: “Year”")
     choose(page, "improvement", "The MICs are for")
-    expect(page.get_by_text("gives a rise of 11.8 points, but")).to_be_visible()
+    see(page, "gives a rise of 11.8 points, but")
     assert download(page, "Save table").splitlines()[1:] == [b'"Acute","15.6","","19.3","82.5%","0.36","","","",""']

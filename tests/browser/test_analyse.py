@@ -16,6 +16,7 @@ from tests.browser.driver import (
     load_choices,
     open_page,
     pick,
+    see,
     settle,
     tick,
     upload,
@@ -80,7 +81,7 @@ def test_two_scores_by_two_anchors_come_back_in_one_report(browser, server, kind
 
     page.reload()
     upload(page, "knees.csv", data)
-    expect(page.get_by_text("Say whether higher or lower")).to_be_visible()
+    see(page, "Say whether higher or lower")
     load_choices(page, saved)
     expect(answer(page)).to_have_text(sentence)
     report = word_text(download(page, "Word report"))
@@ -90,13 +91,13 @@ def test_two_scores_by_two_anchors_come_back_in_one_report(browser, server, kind
 def test_the_chip_closes_the_file_and_a_corrected_one_keeps_the_choices(browser, server):
     page, sentence = analysed(browser, server, csv(STUDY)), first_sentence(mc.estimate_mic(STUDY, **SIMULATED))
     upload(page, "empty.csv", b"\n")
-    expect(page.get_by_text("was not opened")).to_be_visible()
+    see(page, "was not opened")
     upload(page, "long.csv", csv(STUDY.assign(remark="x" * 20_000)))
-    expect(page.get_by_text("4 columns")).to_be_visible()
+    see(page, "4 columns")
     expect(answer(page)).to_have_text(sentence)
     settle(page)
     page.get_by_test_id("stFileChipDeleteBtn").locator("button").click()
-    expect(page.get_by_text("Your choices wait")).to_be_visible()
+    see(page, "Your choices wait")
     expect(answer(page)).to_have_count(0)
     upload(page, "corrected.csv", csv(STUDY[50:]))
     page.get_by_role("button", name="It is the same study").click()
@@ -119,7 +120,7 @@ def test_a_choice_and_its_effect_are_seen_together(browser, server):
         expect(element).to_be_in_viewport(ratio=1)
 
     page.set_viewport_size({"width": 390, "height": 844})
-    expect(page.get_by_text("Completely recovered (n=59, change")).to_be_visible()
+    see(page, "Completely recovered (n=59, change")
     page.wait_for_function("(main => main.scrollWidth <= 390)(document.querySelector('[data-testid=stMain]'))")
 
 
@@ -146,4 +147,4 @@ def test_escape_keeps_a_choice_and_a_double_click_removes_one_result(browser, se
     for _ in range(2):
         page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         settle(page)
-    expect(page.get_by_text("All results (2)")).to_be_visible()
+    see(page, "All results (2)")

@@ -5,7 +5,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from tests.browser.dragging import along_track
-from tests.browser.driver import answer, choose, download, open_page, settle
+from tests.browser.driver import answer, choose, download, open_page, see, see_address, settle
 from tests.browser.menu import go_to
 
 
@@ -20,9 +20,9 @@ def test_the_sentence_and_the_chart_follow_a_drag(browser, server):
     page.mouse.down()
     move(1, steps=8)
     expect(answer(page)).to_have_text("99.5% of healthy people show at least one decline among 50 scores.")
-    expect(page.get_by_text("99 of 100 healthy people are flagged")).to_be_visible()
+    see(page, "99 of 100 healthy people are flagged")
     page.mouse.up()
-    expect(page).to_have_url(re.compile("indices=50$"))
+    see_address(page, re.compile("indices=50$"))
 
 
 def test_keys_the_link_and_another_page(browser, server):
@@ -35,7 +35,7 @@ def test_keys_the_link_and_another_page(browser, server):
         go_to(page, title)
     expect(answer(page)).to_contain_text("52%")
     expect(slider).to_have_value("7")
-    expect(page).to_have_url(re.compile("indices=7$"))
+    see_address(page, re.compile("indices=7$"))
 
 
 def test_a_typed_cutoff_is_used_and_a_download_holds_one_that_was_being_typed(browser, server):
@@ -45,7 +45,7 @@ def test_a_typed_cutoff_is_used_and_a_download_holds_one_that_was_being_typed(br
         z_box(page).press("Enter")
         settle(page)
         expect(answer(page)).to_contain_text("23%")
-        expect(page).to_have_url(re.compile(r"z=1\.645(&|$)"))
+        see_address(page, re.compile(r"z=1\.645(&|$)"))
     z_box(page).fill("2.5")
     assert 2.5 in set(pd.read_csv(io.BytesIO(download(page, "Download the whole table")))["z"])
 
@@ -56,5 +56,5 @@ def test_a_matrix_replaces_its_sliders_and_a_reload_asks_for_it_again(browser, s
     expect(answer(page)).to_contain_text("among 4 scores")
     expect(page.get_by_role("slider")).to_have_count(2)
     page.reload()
-    expect(page.get_by_text("A matrix is not kept in the link")).to_be_visible()
+    see(page, "A matrix is not kept in the link")
     expect(page.get_by_test_id("stTable")).to_have_count(0)

@@ -1,12 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
-from playwright.sync_api import expect
-
 import mic_core as mc
 from tests.browser.driver import (
     choose,
     open_page,
+    see,
     upload,
 )
 from tests.browser.wire import visiting
@@ -21,7 +20,7 @@ def test_an_upload_is_not_written_to_disk_logged_or_put_in_the_url(browser, serv
     before = server_log.read_text()
     upload(page, "secret.csv", data)
     choose(page, "Higher is better", "Which way is better?")
-    expect(page.get_by_text("n = 40,000")).to_be_visible()
+    see(page, "n = 40,000")
     assert page.url == f"{server}/analyse"
     assert server_log.read_text() == before
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mic_core.ui.lessons.steps import LESSONS, MIC_LESSON
-from tests.browser.driver import answer, choose, open_page, settle
+from tests.browser.driver import answer, choose, open_page, see, settle
 
 LAPTOP = {"width": 1280, "height": 720}
 
@@ -14,7 +14,7 @@ LAPTOP = {"width": 1280, "height": 720}
 def test_a_lesson_fits_a_laptop_and_its_answer_goes_with_a_further_move(browser, server):
     page = open_page(browser, f"{server}/simulate?lesson=2", window=LAPTOP)
     page.get_by_role("button", name="Show the answer").click()
-    expect(page.get_by_text(MIC_LESSON.steps[1].answer)).to_be_visible()
+    see(page, MIC_LESSON.steps[1].answer)
     expect(page.get_by_role("row", name="In this sample")).to_be_in_viewport(ratio=0.99)
     page.get_by_role("slider").press("End")
     expect(page.get_by_text(MIC_LESSON.steps[1].answer)).to_have_count(0)
@@ -68,6 +68,6 @@ def test_a_block_with_headings_is_pasted_into_a_reviews_cells(browser, server):
     expect(page.locator("td[aria-selected=true]")).to_be_focused()
     settle(page)
     page.keyboard.press("Control+V")
-    expect(page.get_by_text("2 rows added")).to_be_visible()
-    expect(page.get_by_text("(range 8.7 to 11.8)")).to_be_visible()
+    see(page, "2 rows added")
+    see(page, "(range 8.7 to 11.8)")
     expect(page.get_by_text(re.compile("not used", re.I)).locator("visible=true")).to_have_count(0)

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.driver import open_page, upload
+from tests.browser.driver import open_page, see, upload
 from tests.tables.people import STUDY, rows_of, text_of
 
 
@@ -11,4 +11,4 @@ def test_a_row_number_counts_without_enter(browser, server):
     page.get_by_role("textbox", name="Last row of data").fill("50")
     page.get_by_role("button", name="Read it this way").first.click()
     expect(page.get_by_role("dialog")).to_have_count(0)
-    expect(page.get_by_text("49 rows, 4 columns")).to_be_visible()
+    see(page, "49 rows, 4 columns")

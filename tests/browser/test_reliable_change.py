@@ -12,6 +12,7 @@ from tests.browser.driver import (
     download,
     new_tab,
     open_page,
+    see,
     settle,
     tick,
     type_in_cell,
@@ -125,7 +126,7 @@ def test_a_table_comes_back_with_the_cell_that_was_being_typed(browser, server):
     page = open_page(browser, f"{server}/reliable_change")
     begin_typing(page, 0, RETEST, "88")
     click(page, "Start empty")
-    expect(page.get_by_text("Each test needs a name")).to_be_visible()
+    see(page, "Each test needs a name")
     click(page, "Bring back my table")
     expect(answer(page)).to_contain_text("1 of 5 scores declined")
 
@@ -155,7 +156,7 @@ def test_the_retest_battery_file(browser, server):
         page.get_by_role("option", name=option).click()
         settle(page)
     choose(page, "From controls", "Norms")
-    expect(page.get_by_text("Upload the controls")).to_be_visible()
+    see(page, "Upload the controls")
     page.locator("input[type=file]").first.set_input_files(RETEST_BATTERY)
     for name in ("simple_reaction_time", "choice_reaction_time", "stroop"):
         choose(page, "Lower is better", name)
@@ -233,11 +234,11 @@ def test_a_search_and_a_skipped_test_end_with_their_squad(browser, server):
     click(page, "Skip the tests without columns")
     page.get_by_role("textbox", name="Search").fill("Ada")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("Showing 1 of 2")).to_be_visible()
+    see(page, "Showing 1 of 2")
 
     upload_squad(page, "second.csv", headings + b"Cy,80,82,76,55\nDi,86,85,61,68\nEd,90,89,85,84\n")
     click(page, "It is another study")
     click(page, "Skip the tests without columns")
     expect(answer(page)).to_contain_text("1 of 3 people")
-    expect(page.get_by_text("Showing 3 of 3")).to_be_visible()
+    see(page, "Showing 3 of 3")
     expect(page.get_by_role("textbox", name="Search")).to_have_value("")

@@ -5,7 +5,17 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from mic_core.examples import TRIAL
-from tests.browser.driver import answer, choose, download, open_page, pick, press_button, settle, upload
+from tests.browser.driver import (
+    answer,
+    choose,
+    download,
+    open_page,
+    pick,
+    press_button,
+    see,
+    settle,
+    upload,
+)
 from tests.browser.menu import go_to
 from tests.support import word_text
 from tests.trial.support import FROM_R
@@ -37,9 +47,9 @@ def test_a_threshold_is_sent_from_a_study(browser, server):
     page = open_page(browser, f"{server}/analyse")
     page.get_by_role("button", name="Back pain example").first.click()
     press_button(page, "Count responders")
-    expect(page.get_by_text("Your threshold is ready")).to_be_visible()
+    see(page, "Your threshold is ready")
     page.get_by_role("button", name="Example trial").first.click()
-    expect(page.get_by_text("Across the threshold's own interval")).to_be_visible()
+    see(page, "Across the threshold's own interval")
 
 
 def test_from_a_long_file_with_three_follow_ups_to_one_report(browser, server):

@@ -16,6 +16,8 @@ from tests.browser.driver import (
     download,
     open_page,
     press_button,
+    see,
+    see_address,
     serving,
     settle,
     tick,
@@ -37,7 +39,7 @@ def charted(page, value):
 
 
 def agree_on_gmic(page, value):
-    page.wait_for_url(re.compile(rf"gmic={value:g}(&|$)"))
+    see_address(page, re.compile(rf"gmic={value:g}(&|$)"))
     settle(page)
     charted(page, value)
     expect(answer(page)).to_contain_text(f"The genuine MIC is {value:g}.")
@@ -48,7 +50,7 @@ def agree_on_gmic(page, value):
 def choose_preset(page, name):
     page.get_by_role("button", name="Choose a preset").first.click()
     page.get_by_role("menuitem", name=name).click()
-    page.get_by_text(f"{name}.").wait_for()
+    see(page, f"{name}.")
 
 
 def test_the_charts_and_the_sentence_follow_a_drag_and_hold_still(browser, server):
@@ -101,25 +103,25 @@ def test_slider_charts_and_link_agree_after_quick_taps_on_a_slow_network(browser
             page.wait_for_function("stages => stages.includes(stageOfRun())", arg=awaited)
         agree_on_gmic(page, value)
     choose_preset(page, "Few improve")
-    expect(page).to_have_url(f"{slow}/simulate?proportion=0.15")
+    see_address(page, f"{slow}/simulate?proportion=0.15")
     expect(slider(page, "Genuine MIC")).to_have_value("15")
     slider(page, "Genuine MIC").press("End")
     slider(page, "Ceiling").press("ArrowLeft")
     slider(page, "Ceiling").press("End")
     agree_on_gmic(page, 30)
-    expect(page).to_have_url(f"{slow}/simulate?proportion=0.15&gmic=30")
+    see_address(page, f"{slow}/simulate?proportion=0.15&gmic=30")
 
 
 def test_a_presets_link_holds_the_controls_that_are_hidden(browser, server):
     page = open_page(browser, f"{server}/simulate?floor=20")
     choose_preset(page, "Skewed change")
-    expect(page).to_have_url(f"{server}/simulate?proportion=0.85&skew=1.5")
+    see_address(page, f"{server}/simulate?proportion=0.85&skew=1.5")
     expect(answer(open_page(browser, page.url))).to_have_text(answer(page).inner_text())
 
 
 def send_to_analyse(page, gmic):
     page.get_by_role("button", name="Send to Analyse a study").first.click()
-    page.get_by_text(f"Synthetic data. The genuine MIC is {gmic:g}.").wait_for()
+    see(page, f"Synthetic data. The genuine MIC is {gmic:g}.")
 
 
 def test_settings_survive_another_page_and_back_after_send_even_past_a_reload(browser, server):
@@ -158,7 +160,7 @@ def test_a_typed_value_is_used_or_refused(browser, server):
 def test_the_chosen_figure_of_the_replication_is_in_the_link(browser, server):
     page = open_page(browser, f"{server}/replicate?part=Terluin's+figures")
     page.get_by_text("4: by proportion improved").click()
-    expect(page).to_have_url(re.compile("figure=4"))
+    see_address(page, re.compile("figure=4"))
 
 
 def test_a_drag_outlives_a_cut_connection(browser, slow_network):
@@ -185,7 +187,7 @@ def test_the_first_preset_after_a_restart_counts(browser, server, slow_network, 
             slider(page, "Genuine MIC").press("ArrowLeft")
         agree_on_gmic(page, 29.5)
         choose_preset(page, "Few improve")
-        expect(page).to_have_url(f"{address}/simulate?proportion=0.15")
+        see_address(page, f"{address}/simulate?proportion=0.15")
         page.goto("about:blank")
 
 
@@ -206,13 +208,13 @@ def test_the_sample_size_can_be_dragged_to_100_and_typed_with_a_comma(browser, s
     page = open_page(browser, f"{server}/simulate")
     box, typed = slider(page, "Sample size").bounding_box(), page.get_by_role("textbox", name="Sample size")
     page.mouse.click(box["x"] + 8 + (box["width"] - 16) / 4, box["y"] + box["height"] / 2)
-    expect(page).to_have_url(f"{server}/simulate?n=100")
+    see_address(page, f"{server}/simulate?n=100")
     typed.fill("1,000")
     answer(page).click()
-    expect(page).to_have_url(f"{server}/simulate?n=1000")
+    see_address(page, f"{server}/simulate?n=1000")
     typed.fill("many")
     answer(page).click()
-    expect(page.get_by_text("Enter a whole number")).to_be_visible()
+    see(page, "Enter a whole number")
     choose_preset(page, "Few improve")
     expect(page.get_by_text("Enter a whole number")).to_have_count(0)
 
@@ -222,8 +224,8 @@ def test_a_lesson_runs_from_home_and_fits_a_projector(browser, server, lesson):
     page = open_page(browser, server, window={"width": 1280, "height": 720})
     page.get_by_role("link", name=lesson.title).click()
     for number, step in enumerate(lesson.steps, 1):
-        expect(page.get_by_text(step.question)).to_be_visible()
-        expect(page).to_have_url(f"{server}/{lesson.page}?lesson={number}")
+        see(page, step.question)
+        see_address(page, f"{server}/{lesson.page}?lesson={number}")
         page.get_by_role("button", name="Show the answer").first.click()
         expect(page.get_by_text(step.answer)).to_be_in_viewport(ratio=0.99)
         expect(page.get_by_role("textbox")).to_have_value(f"{step.to:g}")
@@ -239,7 +241,7 @@ def test_an_unfinished_lesson_does_not_take_over_its_page(browser, server, lesso
     go_to(page, "Home")
     page.get_by_role("link", name=f"{PAGES[lesson.page]} →").click()
     expect(page.locator("h1")).to_have_text(PAGES[lesson.page])
-    expect(page).to_have_url(f"{server}/{lesson.page}")
+    see_address(page, f"{server}/{lesson.page}")
 
 
 def test_from_an_upload_to_the_grant_paragraph_and_what_if(browser, server):
@@ -253,7 +255,7 @@ def test_from_an_upload_to_the_grant_paragraph_and_what_if(browser, server):
     press_button(page, "Plan a larger study")
     page.get_by_role("textbox", name="Dropout").fill("20%")
     answer(page).click()
-    expect(page.get_by_text(re.compile("pilot study with 112 patients.*20% dropout"))).to_be_visible()
+    see(page, re.compile("pilot study with 112 patients.*20% dropout"))
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.get_by_role("button", name="Copy the paragraph").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
@@ -270,7 +272,7 @@ def test_from_an_upload_to_the_grant_paragraph_and_what_if(browser, server):
     settle(page)
     assert page.url == f"{server}/simulate"
     page.get_by_role("button", name="Make a link").first.click()
-    expect(page).to_have_url(re.compile("n=112"))
+    see_address(page, re.compile("n=112"))
     expect(answer(open_page(browser, page.url))).to_have_text(answer(page).inner_text())
 
 
