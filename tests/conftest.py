@@ -35,6 +35,9 @@ def pytest_configure():
     # Each worker has one core. The variables are set before it loads numpy, and reach the servers that it starts.
     os.environ["OMP_NUM_THREADS"] = "1"
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # On Linux, the memory of each large array would go back to the system, and be fetched again for the next.
+    os.environ["MALLOC_MMAP_THRESHOLD_"] = str(32 * 2**20)
+    os.environ["MALLOC_TRIM_THRESHOLD_"] = str(256 * 2**20)
     # Loading libraries and tests makes millions of lasting objects, which the collector would walk again and again.
     gc.set_threshold(50_000)
 

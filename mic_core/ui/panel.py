@@ -4,6 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 # On a narrow screen there is one column, and a report comes before the choices.
+# Below `[class*=…]`, name a tag or a class. With `:first-child` alone, each run would restyle the whole page twice.
 _STYLE = """<style>
 .st-key-with-panel { display: grid !important; grid-template-columns: minmax(0, 1fr); gap: 1rem; align-items: start; }
 .st-key-with-panel > * { width: 100% !important; min-width: 0; }

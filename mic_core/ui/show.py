@@ -98,7 +98,7 @@ def findings(explanations: Iterable[Explanation]) -> None:
 def table(frame: pd.DataFrame) -> None:
     shown = partial(markdown, quotes=False)
     rows = [[shown(str(cell)) for cell in row] for row in frame.astype(object).to_numpy()]
-    texts = pd.DataFrame(rows, frame.index, frame.columns.map(shown), dtype=object)
+    texts = pd.DataFrame(rows, frame.index, frame.columns, dtype=object).rename(columns=shown)
     st.table(texts, hide_index=True, border="horizontal")
 
 

@@ -198,7 +198,11 @@ def enter_scores(page, baseline, retest):
 def test_a_name_and_dates_stay_with_their_own_person_and_reach_no_address_or_log(browser, server, server_log):
     page = open_page(browser, f"{server}/reliable_change")
     requested = []
-    page.on("request", lambda request: requested.append(request.url))
+
+    def note(request):
+        requested.append(request.url)
+
+    page.on("request", note)
     name_the_person(page, "First-Zq17", "2001-02-03")
     click(page, "Next person")
     enter_scores(page, "90", "60")
@@ -216,7 +220,8 @@ def test_a_name_and_dates_stay_with_their_own_person_and_reach_no_address_or_log
     click(page, "Name and dates")
     page.get_by_role("textbox", name="Name or id").fill("Third-Zq17")
     assert "Third-Zq17" in word_text(download(page, "Word report"))
-    assert not [address for address in (page.url, *requested) if "Zq17" in address]
+    page.remove_listener("request", note)
+    assert requested and not [address for address in (page.url, *requested) if "Zq17" in address]
     assert "Zq17" not in server_log.read_text()
 
 
