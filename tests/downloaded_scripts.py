@@ -10,9 +10,8 @@ import subprocess
 import sys
 from contextlib import chdir, redirect_stdout
 
+from mic_core.reports.render.script import SCRIPT_NAME
 from tests.support import ROOT
-
-SCRIPT = "mic_analysis.py"
 
 
 def _write(files, folder):
@@ -25,11 +24,11 @@ def run_script(files, folder):
     _write(files, folder)
     terminal = io.TextIOWrapper(io.BytesIO(), encoding="ascii", write_through=True)
     with chdir(folder), redirect_stdout(terminal):
-        runpy.run_path(SCRIPT, run_name="__main__")
+        runpy.run_path(SCRIPT_NAME, run_name="__main__")
     return terminal.buffer.getvalue().decode()
 
 
 def run_script_in_new_python(files, folder):
     _write(files, folder)
     environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "ascii"}
-    return subprocess.check_output([sys.executable, SCRIPT], cwd=folder, env=environment).decode()
+    return subprocess.check_output([sys.executable, SCRIPT_NAME], cwd=folder, env=environment).decode()

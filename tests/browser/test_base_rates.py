@@ -45,7 +45,7 @@ def test_a_typed_cutoff_is_used_and_a_download_holds_one_that_was_being_typed(br
         z_box(page).press("Enter")
         settle(page)
         expect(answer(page)).to_contain_text("23%")
-        see_address(page, re.compile(r"z=1\.645(&|$)"))
+        see_address(page, re.compile(r"z=1\.645$"))
     z_box(page).fill("2.5")
     assert 2.5 in set(pd.read_csv(io.BytesIO(download(page, "Download the whole table")))["z"])
 

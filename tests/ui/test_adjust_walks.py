@@ -196,8 +196,8 @@ class ReviewWalk:
     def new_visitor(self):
         review, page = self.table.now, open_review()
         if review:
-            page.widget("Which way is better").set_value(review.ways["better"])
-            page.widget("The MICs are for").set_value(review.ways["direction"])
+            page.enter("Which way is better", review.ways["better"])
+            page.enter("The MICs are for", review.ways["direction"])
             page.upload(csv([entry.cells(review.ways["direction"]) for entry in review.shown]))
         return page
 

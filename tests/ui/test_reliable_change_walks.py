@@ -62,9 +62,9 @@ class BatteryWalk:
 
     def arrive(self, reliability, who):
         page = Typist("reliable_change")
-        page.widget("Interval").set_value(self.z)
-        page.widget("They have").set_value("No baseline" if self.no_baseline else "A baseline")
-        page.widget("Assess").set_value(who)
+        page.enter("Interval", self.z)
+        page.enter("They have", "No baseline" if self.no_baseline else "A baseline")
+        page.enter("Assess", who)
         return page.upload(norms_file(reliability))
 
 
@@ -204,7 +204,7 @@ class PersonWalk(BatteryWalk):
         if "retest 2" in self.visits:
             page.click("Add a retest")
         for name in patient.labels.keys() & {"name", *self.visits}:
-            page.widget(self.label(name)).set_value(patient.labels[name])
+            page.enter(self.label(name), patient.labels[name])
         rows = {}
         for (test, visit), text in patient.scores.items():
             if visit in self.visits:

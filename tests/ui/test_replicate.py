@@ -3,26 +3,20 @@ import io
 import pandas as pd
 
 from mic_core.simulation import comparison
-from mic_core.ui import downloads
 from mic_core.ui.simulation import comparison as estimators
 from mic_core.ui.simulation.replication_parts import FIGURES, TABS
 
 PRINTED = {2: 'SD",10,', 3: "Highest genuine MIC,23.4,", 4: "log-odds 0,15,", 5: ",0.994,0.99", 6: '"8,215"'}
 
 
-def test_every_tab_and_figure_draws_and_every_table_can_be_downloaded(visit, saved_charts, monkeypatch):
-    files, offer = {}, downloads.offer
-
-    def note(label, builds, **options):
-        files.update({name: build for name, build in builds.items() if name.endswith(".csv")})
-        offer(label, builds, **options)
-
-    monkeypatch.setattr(downloads, "offer", note)
+def test_every_tab_and_figure_draws_and_every_table_can_be_downloaded(visit, saved_charts):
     page = visit("replicate")
     assert "18,588 samples of 2,000" in page.text and page.answer == "All 32 published numbers agree with ours."
     for name in TABS:
-        files.clear()
         assert page.tab("replicate part", name).answer
+        files = {
+            file: build for builds in page.offered.values() for file, build in builds.items() if file.endswith(".csv")
+        }
         saved = [pd.read_csv(io.BytesIO(build())) for build in files.values()]
         assert len(saved) == len(page.app.table)
         assert all(len(file) >= len(table.value) for file, table in zip(saved, page.app.table, strict=True))
