@@ -11,6 +11,8 @@ from mic_core.errors import count_of as count_of
 from mic_core.intervals import Estimate
 
 NOTHING = "–"
+OF_BASELINE = "% of baseline"
+"""The unit of a change in percent. A bare "%" could be taken for points of a score that is itself in percent."""
 PLAIN_WORDS = re.compile(r"(?:[^\W_]+(?:[ -][^\W_]+)*)?")
 
 

@@ -7,26 +7,10 @@ from mic_core.patients.filters import describe_wanted
 from mic_core.reports.numbers import count_of, in_full, percent
 from mic_core.specs.base import Spec
 from mic_core.tables.columns import as_list
-from mic_core.trial.visits import visit_name
 from mic_core.version import __version__
 
 SOFTWARE = f"We used MIC Dashboard {__version__}."
 _MOST_NAMED = 200
-
-
-def visits_sentence(spec: Spec) -> str:
-    """Which visits were used, if the file or the user names them."""
-    if not (spec.reshaping or spec.visit_names):
-        return ""
-    names = {
-        role: quoted(visit_name(spec, visit))
-        for role, visit in zip(("follow-up", "baseline"), reversed(spec.visits), strict=False)
-        if spec.reshaping or plain(visit) in spec.visit_names
-    }
-    if spec.is_state:
-        return f"The score was taken at {names['follow-up']}." if names else ""
-    parts = [f"the {role} visit was {name}" for role, name in reversed(names.items())]
-    return f"T{', and '.join(parts)[1:]}." if parts else ""
 
 
 def scoring_sentences(spec: Spec) -> Iterator[str]:
@@ -64,8 +48,7 @@ def scoring_record(spec: Spec) -> list[tuple[str, str]]:
     """Rows for the table of what a result was made from, with the file's own names."""
     rows = []
     if long := spec.reshaping:
-        first, second = (listed(map(quoted, as_list(long[key])), last="or") for key in ("baseline", "follow_up"))
-        rows.append(("Visits", f"{first} and {second} in {quoted(long['visit'])}"))
+        rows += [("Visit column", quoted(long["visit"])), ("Visits", _named(spec.visits))]
         if long.get("measure") is not None:
             rows.append(("Measures", f"Named in {quoted(long['measure'])}, with values in {quoted(long['value'])}"))
     columns = {

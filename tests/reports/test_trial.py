@@ -54,7 +54,7 @@ def test_the_number_needed_says_benefit_or_harm_and_is_no_plain_range_across_zer
     ("changes", "rule"),
     [
         ({}, "a fall of 10 points or more"),
-        ({"threshold": -30, "change_as": "percent", "instrument": "ODI"}, "a fall in ODI of 30% or more"),
+        ({"threshold": -30, "change_as": "percent", "instrument": "ODI"}, "a fall in ODI of 30% of baseline or more"),
         ({"threshold": 0.074, "higher_is_better": True, "unit": "units"}, "a rise of 0.074 units or more"),
         ({"threshold": 1, "direction": "deterioration"}, "a rise of 1 point or more"),
         ({"threshold": 0}, "no change or a fall"),

@@ -92,7 +92,7 @@ def test_saved_choices_restore_the_whole_result(own, visit):
     saved = own.set("Reference arm", "Exercise").download("Save choices")
     page = visit("responders").load(saved).upload(TRIAL.data, "trial.csv")
     assert (page.answer, page.download("Save choices")) == (own.answer, saved)
-    assert "90% CI" in page.answer and "−40 to −25" in page.text
+    assert "90% CI" in page.answer and "−40% to −25% of baseline" in page.text
 
 
 def test_every_field_of_a_spec_survives_the_form(visit):

@@ -16,7 +16,8 @@ from mic_core.reports.mic.terms import Terms
 from mic_core.reports.names import column_name
 from mic_core.reports.numbers import fixed, own_words
 from mic_core.reports.references import GRIFFITHS, TERLUIN_2022, TERWEE, TRIGG, WYRWICH, Citations
-from mic_core.reports.scoring import SOFTWARE, scoring_sentences, visits_sentence
+from mic_core.reports.scoring import SOFTWARE, scoring_sentences
+from mic_core.reports.visits import visits_sentences
 
 THOSE_UNCHANGED = "those who reported no change"
 BETWEEN_GROUPS = (
@@ -48,11 +49,9 @@ def score_sentences(result: MicResult) -> Iterator[str]:
     yield from scoring_sentences(spec)
 
 
-def visit_sentences(result: MicResult, *, is_named: bool = False) -> Iterator[str]:
-    """Among several results, the first sentence has already named the visits."""
+def time_sentences(result: MicResult) -> Iterator[str]:
+    """The time between the visits, if the user gave it."""
     spec = result.spec
-    if not is_named and (sentence := visits_sentence(spec)):
-        yield sentence
     if spec.time_between and not spec.is_state:
         yield f"The time between the visits was {own_words(spec.time_between)}."
 
@@ -223,7 +222,8 @@ def method_paragraphs(result: MicResult, cite: Citations) -> list[str]:
         [
             f"We estimated {aim(result)} by anchor-based methods.",
             *score_sentences(result),
-            *visit_sentences(result),
+            *visits_sentences([result.spec]),
+            *time_sentences(result),
             *anchor_sentences(result),
             *description_sentences(result, cite),
         ],

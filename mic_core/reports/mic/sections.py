@@ -28,6 +28,7 @@ from mic_core.reports.numbers import unquoted
 from mic_core.reports.patients import patients_table, withheld_note
 from mic_core.reports.references import DEVJI, Citations, provenance
 from mic_core.reports.scoring import scoring_record
+from mic_core.reports.visits import visits_sentences
 
 MOST_BOXES = 2
 _FEWEST_BANDS = 8
@@ -99,9 +100,10 @@ def results_frame(result: MicResult) -> pd.DataFrame:
 
 
 def answer_blocks(result: MicResult) -> Iterator[Block]:
-    """The first sentence, the three uses, what the answer rests on, and the gravest findings as boxes."""
+    """The first sentence, its visits, the three uses, what the answer rests on, and the gravest findings as boxes."""
     yield Text(mic_answer.rule(result), "answer")
     yield by_answer.cumulative_block(result, is_labelled=True)
+    yield Text(" ".join(visits_sentences([result.spec])))
     if result.uses["value"].notna().any():
         yield from (
             Text(note, "point", f"{use}: {threshold}.") for use, threshold, note in uses_table(result).to_numpy()

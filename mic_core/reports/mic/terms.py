@@ -9,7 +9,7 @@ from mic_core.errors import listed, plain, quoted, significant
 from mic_core.intervals import Estimate
 from mic_core.mic.result import Estimates, MicResult
 from mic_core.reports.mic.presentation import in_sentence
-from mic_core.reports.numbers import Scale, own_words
+from mic_core.reports.numbers import OF_BASELINE, Scale, own_words
 from mic_core.tables.columns import category_keys
 
 Labels = dict[Any, str]
@@ -80,14 +80,19 @@ class Terms:
     @property
     def measure(self) -> str:
         """What a MIC is counted in."""
-        return "% of baseline" if self.is_percent else self.unit
+        return OF_BASELINE if self.is_percent else self.unit
+
+    @property
+    def after_number(self) -> str:
+        """The same, as it follows a number."""
+        return OF_BASELINE if self.is_percent else f" {self.unit}"
 
     def method(self, key: str) -> str:
         return in_sentence(key, self.mic)
 
     def amount(self, *values: float) -> str:
         """One size, or a range of two, with the unit."""
-        return self.between(*values) + ("" if self.is_percent else f" {self.unit}")
+        return self.between(*values).removesuffix("%") + self.after_number
 
     def between(self, *values: float) -> str:
         """One value, or a range of two. A percentage keeps its sign, which no reader would assume."""
@@ -128,7 +133,7 @@ class Terms:
         low, high = min(values), max(values)
         if self.is_state:
             return f"a score of {self._observed_sizes(low, high)}"
-        unit = "%" if self.is_percent else f" {self.unit}"
+        unit = self.after_number
         if unit == " points" and abs(low) == abs(high) == 1:
             unit = " point"
         if low == high == 0:

@@ -48,7 +48,7 @@ def recorded(result: MicResult, use: str) -> str:
         both = f"{in_full(low)} or {in_full(high)}"
         if terms.is_state:
             return f"a score of at {'least' if terms.sign > 0 else 'most'} {both}"
-        return f"a {'rise' if terms.sign > 0 else 'fall'} of at least {both} {terms.unit}"
+        return f"a {'rise' if terms.sign > 0 else 'fall'} of at least {both}{terms.after_number}"
     return threshold_in_words(terms, printed_threshold(result, use)[0])
 
 
@@ -57,7 +57,7 @@ def threshold_in_words(terms: Terms, threshold: float) -> str:
     if terms.is_state:
         return f"a score of {in_full(threshold)} or {'more' if terms.sign > 0 else 'less'}"
     size = terms.sign * threshold + 0.0
-    unit = "%" if terms.is_percent else " point" if size == 1 and terms.unit == "points" else f" {terms.unit}"
+    unit = " point" if size == 1 and terms.measure == "points" else terms.after_number
     return f"a {'rise' if terms.sign > 0 else 'fall'} of {in_full(size)}{unit} or more"
 
 

@@ -100,6 +100,8 @@ def conclusions_block(results: Results) -> TableBlock:
     rows = [_row(conclusion, results) for conclusion in results.conclusions]
     intervals = " or ".join(dict.fromkeys(f"{Terms.of(result).interval}s" for result in results))
     caption = f"The conclusion for each score, with {intervals}. A change is follow-up minus baseline."
+    if any(Terms.of(result).is_percent for result in results):
+        caption += " A change in percent is a percentage of baseline."
     table = pd.DataFrame(rows)
     has_content = (table != NOTHING).any()
     return TableBlock(caption, table.loc[:, has_content], "Conclusions", results.combined)

@@ -12,8 +12,10 @@ from mic_core.reports.numbers import capital, count_of
 from mic_core.reports.references import TRIGG, Citations
 from mic_core.reports.scoring import SOFTWARE
 from mic_core.reports.several.naming import aspects_that_vary, names_of_some
+from mic_core.reports.visits import visits_sentences
 from mic_core.several.places import STATE, Place
 from mic_core.several.results import Results
+from mic_core.specs.study import StudySpec
 
 Writer = Callable[[MicResult], Iterable[str]]
 
@@ -38,12 +40,33 @@ def aim(results: Results, *, with_names: bool) -> str:
     return f"We estimated {listed(goals)} in {named('score', 'score')}, by {named('anchor', 'anchor')}{visits}."
 
 
+def _visits_by_score(results: Results) -> dict[str, list[str]]:
+    specs: dict[str, list[StudySpec]] = {}
+    for place, result in results.by_place.items():
+        specs.setdefault(place.score, []).append(result.spec)
+    return {score: visits_sentences(of_score) for score, of_score in specs.items()}
+
+
+def visits_in_brief(results: Results) -> str:
+    """For the answer. The scores are named only if their visits differ, as the columns of a wide file do."""
+    scores_by_text: dict[str, list[str]] = {}
+    for score, sentences in _visits_by_score(results).items():
+        scores_by_text.setdefault(" ".join(sentences), []).append(quoted(score))
+    if len(scores_by_text) == 1:
+        return next(iter(scores_by_text))
+    return " ".join(
+        f"For {listed(scores, most=len(scores))}, {text[0].lower()}{text[1:]}"
+        for text, scores in scores_by_text.items()
+    )
+
+
 def methods_blocks(results: Results, cite: Citations) -> Iterator[Text]:
     analyses = count_of(len(results), "analysis", "analyses")
     yield Text(f"{aim(results, with_names=True)} That made {analyses}.")
-    has_named_visits = "visit" in aspects_that_vary(results.by_place)
+    visits = _visits_by_score(results)
+    score_of = {result: place.score for place, result in results.by_place.items()}
     writers: list[Writer] = [
-        lambda result: [*one.score_sentences(result), *one.visit_sentences(result, is_named=has_named_visits)],
+        lambda result: [*one.score_sentences(result), *visits[score_of[result]], *one.time_sentences(result)],
         lambda result: one.anchor_sentences(result, is_named=True),
         lambda result: [
             one.correlation_rule(result),

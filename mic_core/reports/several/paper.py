@@ -17,7 +17,7 @@ from mic_core.reports.mic.subgroups import subgroup_sentences
 from mic_core.reports.numbers import capital, count_of, percent
 from mic_core.reports.references import Citations
 from mic_core.reports.several import conclusions, tables
-from mic_core.reports.several.methods import aim, methods_blocks
+from mic_core.reports.several.methods import aim, methods_blocks, visits_in_brief
 from mic_core.reports.several.naming import aspects_that_vary, name_of, names_of_some
 from mic_core.several.places import Place
 from mic_core.several.results import Results
@@ -32,13 +32,19 @@ MOST_CURVES = 12
 
 def several_report(results: Results) -> Report:
     shown = sections(
-        (ANSWER, [Text(conclusions.overview(results), "answer"), conclusions.conclusions_block(results)]),
+        (ANSWER, _answer(results)),
         ("Forest plot", lambda: conclusions.forest_blocks(results)),
         ("Every result", lambda: [tables.results_block(results), tables.correlations_block(results)]),
         ("Findings", lambda: list(_findings(results, with_advice=True)) or [Text("There are none.")]),
         ("Methods", lambda: _methods_tab(results)),
     )
     return Report("Thresholds for interpreting the scores", "all results", shown, partial(_manuscript, results))
+
+
+def _answer(results: Results) -> Iterator[Block]:
+    yield Text(conclusions.overview(results), "answer")
+    yield Text(visits_in_brief(results))
+    yield conclusions.conclusions_block(results)
 
 
 def _methods_tab(results: Results) -> Iterator[Block]:

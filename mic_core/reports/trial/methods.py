@@ -2,33 +2,31 @@
 
 from collections.abc import Sequence
 
-from mic_core.errors import listed, plain, quoted
+from mic_core.errors import listed, plain
 from mic_core.reports.numbers import capital, in_full
 from mic_core.reports.references import JACOBSON_TRUAX, NEWCOMBE, Citations
-from mic_core.reports.scoring import SOFTWARE, scoring_sentences, visits_sentence
+from mic_core.reports.scoring import SOFTWARE, scoring_sentences
 from mic_core.reports.trial import sentences as words
+from mic_core.reports.visits import visits_sentences
 from mic_core.trial.jacobson import RELIABLE_INDEX
 from mic_core.trial.result import TrialResult
-from mic_core.trial.visits import visit_name
 
 
 def methods(results: Sequence[TrialResult], others: Sequence[TrialResult], cite: Citations) -> list[str]:
     """Paragraphs for a paper, on one follow-up visit or several. `others` are the results at further thresholds."""
     result, spec = results[0], results[0].spec
-    scoring = [*scoring_sentences(spec), words.rule_in_full(spec), words.steps_note(result)]
-    if ends := spec.threshold_interval:
+    visits = visits_sentences([one.spec for one in results])
+    scoring = [*visits, *scoring_sentences(spec), words.rule_in_full(spec), words.steps_note(result)]
+    if spec.threshold_interval:
         scoring.append(
-            f"The threshold is itself uncertain, so we repeated the count from {' to '.join(map(in_full, ends))}."
+            f"The threshold is itself uncertain, so we repeated the count from {words.threshold_span(spec)}."
         )
     if rules := dict.fromkeys(words.rule(other.spec) for other in others):
         scoring.append(f"We also counted those with {listed(rules, most=len(rules))}, with no adjustment for doing so.")
-    if len(results) == 1:
-        scoring.insert(0, visits_sentence(spec))
-    else:
-        visits = listed((quoted(visit_name(one.spec)) for one in results), most=len(results))
+    if len(results) > 1:
         scoring.append(
-            f"The follow-up visits were {visits}. Each was analysed alone, with no model of repeated measures and no "
-            "adjustment for the number of visits."
+            "Each follow-up visit was analysed alone, with no model of repeated measures and no adjustment for the "
+            "number of visits."
         )
     paragraphs = [" ".join(filter(None, scoring)), _analysis(results, cite), _means(result)]
     return [*paragraphs, f"{_categories(result, cite, is_alone=len(results) == 1)} {SOFTWARE}".strip()]

@@ -14,6 +14,7 @@ from mic_core.reports.trial import sentences as words
 from mic_core.reports.trial.cautions import caution
 from mic_core.reports.trial.methods import methods
 from mic_core.reports.trial.visits import thresholds_blocks
+from mic_core.reports.visits import visits_sentences
 from mic_core.tables.columns import as_list
 from mic_core.tables.export import to_csv
 from mic_core.tables.row_labels import is_id_name
@@ -70,6 +71,7 @@ def answer_blocks(result: TrialResult, others: Sequence[TrialResult] = ()) -> It
     spec = result.spec
     yield Text(words.answer(result), "answer")
     yield cumulative_block(result, is_labelled=True)
+    yield Text(" ".join(visits_sentences([spec])))
     yield from (Text(line, "point") for line in words.comparisons(result))
     yield Text(f"{words.basis(result)} {words.across_interval(result)}".strip())
     lines = means.sentences(result)

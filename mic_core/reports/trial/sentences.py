@@ -6,7 +6,7 @@ import numpy as np
 
 from mic_core.errors import listed, plain, quoted
 from mic_core.reports.names import describe_filter
-from mic_core.reports.numbers import NOTHING, Scale, capital, count_of, fixed, in_full, own_words, percent
+from mic_core.reports.numbers import NOTHING, OF_BASELINE, Scale, capital, count_of, fixed, in_full, own_words, percent
 from mic_core.specs.trial import TrialSpec
 from mic_core.trial.result import TrialResult
 from mic_core.trial.shares import Tally
@@ -25,7 +25,7 @@ def rule(spec: TrialSpec) -> str:
     way = "rise" if spec.sign > 0 else "fall"
     if size == 0:
         return f"no change or a {way}{of}"
-    amount = f"{in_full(size)}%" if spec.change_as == "percent" else f"{in_full(size)} {unit(spec, size)}"
+    amount = f"{in_full(size)}{OF_BASELINE}" if spec.change_as == "percent" else f"{in_full(size)} {unit(spec, size)}"
     return f"a {way}{of} of {amount} or more"
 
 
@@ -34,6 +34,12 @@ def rule_in_full(spec: TrialSpec) -> str:
     meaning = "an acceptable state" if spec.is_state else "a response" if _improving(spec) else "deterioration"
     text = f"{capital(rule(spec))} counts as {meaning}."
     return text + (f" The threshold's source is {quoted(spec.threshold_source)}." if spec.threshold_source else "")
+
+
+def threshold_span(spec: TrialSpec) -> str:
+    """The threshold's own interval."""
+    low, high = map(in_full, spec.threshold_interval)
+    return f"{low}% to {high}{OF_BASELINE}" if spec.change_as == "percent" else f"{low} to {high}"
 
 
 def steps_note(result: TrialResult) -> str:
@@ -200,7 +206,7 @@ def across_interval(result: TrialResult) -> str:
         + (f" for {arm_name(result, row.Index)}" if len(result.differences) > 1 else "")
         for row in result.across_interval.itertuples()
     ]
-    start = f"Across the threshold's own interval, {in_full(ends[0])} to {in_full(ends[1])},"
+    start = f"Across the threshold's own interval, {threshold_span(result.spec)},"
     if parts:
         return f"{start} the difference runs from {listed(parts, most=len(parts))}."
     shares = result.curve.loc[[_rows(result.complete)[0].Index]].set_index("threshold")["share"][list(ends)]

@@ -15,6 +15,7 @@ from mic_core.reports.trial import means, tables
 from mic_core.reports.trial import sentences as words
 from mic_core.reports.trial.cautions import caution
 from mic_core.reports.trial.charts import arm_colour, arm_line
+from mic_core.reports.visits import visits_sentences
 from mic_core.trial.result import TrialResult
 from mic_core.trial.visits import visit_name
 
@@ -25,7 +26,8 @@ def answer_blocks(results: Visits, others: Visits) -> Iterator[Block]:
     last = results[-1]
     sentence = words.answer(last)
     yield Text(f"At {quoted(visit_name(last.spec))}, {sentence[0].lower()}{sentence[1:]}", "answer")
-    yield Text(f"Each of the {len(results)} visits is analysed alone, in the patients who have a result at it.")
+    alone = f"Each of the {len(results)} visits is analysed alone, in the patients who have a result at it."
+    yield Text(" ".join([*visits_sentences([result.spec for result in results]), alone]))
     yield from overview_blocks(results)
     yield from thresholds_blocks(results, others)
     for explanation, visits in cautions(results).items():
