@@ -11,14 +11,12 @@ from mic_core.patients.selection import Selection
 from mic_core.patients.wording import labels_by_key
 from mic_core.reports.names import column_name
 from mic_core.reports.numbers import NOTHING, Scale, percent
+from mic_core.reports.small_groups import is_described
 from mic_core.specs.base import Spec
 from mic_core.tables.columns import natural_order
 from mic_core.tables.table import Table
 from mic_core.trial.patients import TrialPatients
 from mic_core.types import Array
-
-SMALLEST_DESCRIBED = 3
-"""The mean or the categories of fewer patients would give away their own values."""
 
 
 def patients_table(
@@ -35,13 +33,6 @@ def patients_table(
     return pd.DataFrame(rows, columns=["Characteristic", *groups])
 
 
-def withheld_note(groups: Mapping[str, Array]) -> str:
-    """For the table's caption, if it has a group that is too small to describe."""
-    if any(0 < rows.sum() < SMALLEST_DESCRIBED for rows in groups.values()):
-        return f" Groups of fewer than {SMALLEST_DESCRIBED} patients are not described, to protect their privacy."
-    return ""
-
-
 def _describe(table: Table, name: str, spec: Spec, groups: Mapping[str, Array]) -> Iterator[list[str]]:
     column = characteristic(table, name, spec)
     title = column_name(table, name)
@@ -53,7 +44,7 @@ def _describe(table: Table, name: str, spec: Spec, groups: Mapping[str, Array]) 
         categories = {
             code: quoted(labels.get(column.keys[code], column.values[code])) for code in natural_order(column)
         }
-    described = [rows for rows in groups.values() if rows.sum() >= SMALLEST_DESCRIBED]
+    described = [rows for rows in groups.values() if is_described(rows.sum())]
     for code, category in (categories | {-1: "missing"}).items():
         has_it = column.codes == code
         # A row of zeros would show that the category belongs to a patient who is not described.
@@ -62,7 +53,7 @@ def _describe(table: Table, name: str, spec: Spec, groups: Mapping[str, Array]) 
 
 
 def _count(marked: Array) -> str:
-    return f"{marked.sum():,} ({percent(marked.mean())})" if len(marked) >= SMALLEST_DESCRIBED else NOTHING
+    return f"{marked.sum():,} ({percent(marked.mean())})" if is_described(len(marked)) else NOTHING
 
 
 def _means(title: str, values: Array, groups: Mapping[str, Array]) -> list[str]:
@@ -70,6 +61,5 @@ def _means(title: str, values: Array, groups: Mapping[str, Array]) -> list[str]:
     cells = []
     for rows in groups.values():
         known = values[rows & ~np.isnan(values)]
-        is_described = len(known) >= SMALLEST_DESCRIBED
-        cells.append(f"{scale(known.mean())} ({scale(known.std(ddof=1))})" if is_described else NOTHING)
+        cells.append(f"{scale(known.mean())} ({scale(known.std(ddof=1))})" if is_described(len(known)) else NOTHING)
     return [f"{title}, mean (SD)", *cells]

@@ -77,4 +77,4 @@ def test_from_a_long_file_with_three_follow_ups_to_one_report(browser, server):
     page.get_by_role("heading", name="Count responders").click()
     expect(answer(page)).to_contain_text("At “week 12”, a fall of 25% of baseline or more")
     text = word_text(download(page, "Word report"))
-    assert re.search("Each was analysed alone.*At “week 4”.*At “week 8”.*At “week 12”", text, re.S)
+    assert re.search("Each follow-up visit was analysed alone.*At “week 4”.*At “week 8”.*At “week 12”", text, re.S)

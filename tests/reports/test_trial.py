@@ -14,6 +14,7 @@ from mic_core.reports.render.workbook import workbook
 from mic_core.reports.text import plain_text
 from mic_core.reports.trial import sentences as words
 from mic_core.reports.trial.cautions import caution
+from mic_core.reports.trial.manuscript import trial_report
 from mic_core.reports.trial.sections import patient_list, trial_sections
 from mic_core.trial.pipeline import run_trial
 from mic_core.trial.result import Caution
@@ -68,8 +69,8 @@ def test_the_rule_is_stated(changes, rule):
 CAUTIONS = {
     Caution.ONE_ARM: ({"a": [1, 9]}, {}, "Every patient is in arm “a”"),
     Caution.EMPTY_ARM: ({"a": [np.nan], "b": [1, 9], "c": [1]}, {}, "No patient in arm “a”.*Choose another reference"),
-    Caution.NOBODY: ({"a": [-2, 3], "b": [1]}, {}, "Changes run from −2 to 3"),
-    Caution.EVERYBODY: ({"a": [5, 6], "b": [9]}, {}, "Changes run from 5 to 9"),
+    Caution.NOBODY: ({"a": [-2, 3, 0], "b": [1, 1, 2]}, {}, "Changes run from −2 to 3"),
+    Caution.EVERYBODY: ({"a": [5, 6, 6], "b": [9, 7, 8]}, {}, "Changes run from 5 to 9"),
     Caution.TINY_PERCENTAGE: ({"a": [0, 9], "b": [1]}, {"threshold": 0.3, "change_as": "percent"}, "give 30"),
     Caution.UNDEFINED_PERCENTAGE: ({"a": [0, 9], "b": [1, 3]}, {"change_as": "percent"}, "for 1 patient with"),
     Caution.DROPOUTS_MATTER: ({"a": [9, 1] * 20, "b": [9] * 20 + [np.nan] * 20}, {}, "Report both"),
@@ -96,7 +97,8 @@ def test_every_finding_arises_and_has_words(found):
 def test_any_small_trial_is_told_without_a_gap_in_its_words(arms, ranged):
     frame = from_changes(**{f"arm {place}": changes for place, changes in enumerate([*arms, [1, 2]])})
     frame["pre"] += np.arange(len(frame)) % 2
-    text = plain_text(trial_sections(count(frame, score_reliability=0.8, threshold_interval=(2, 7) * ranged)))
+    report = trial_report(count(frame, score_reliability=0.8, threshold_interval=(2, 7) * ranged))
+    text = plain_text(report.sections)
     assert not {"nan", "inf", "None", "nan%"} & set(text.replace("None needed", "").replace("(", " ").split())
 
 

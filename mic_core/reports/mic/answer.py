@@ -13,6 +13,7 @@ from mic_core.mic.result import Estimates, MicResult
 from mic_core.reports.mic.disagreement import why_different
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.numbers import Scale, count_of, fixed, percent, short_of
+from mic_core.reports.small_groups import NOT_DESCRIBED, withheld_methods
 
 _SAME_WITHIN = 0.05
 """Estimates that lie within this many SDs of change agree."""
@@ -138,7 +139,9 @@ def beside(result: MicResult, *, is_manuscript: bool = False) -> str:
         return f"{terms.method(method)}, {_UNREVIEWED}," if is_flagged else terms.method(method)
 
     parts = []
-    if result.doubt and result.doubt.allows_range:
+    if lead in withheld_methods(result):
+        parts.append(f"The {name(lead)} is not given. {NOT_DESCRIBED}")
+    elif result.doubt and result.doubt.allows_range:
         parts.append(basis(result))
     elif result.doubt:
         parts.append(f"The {name(lead)} is {_in_words(result, lead)}.")

@@ -18,15 +18,15 @@ from mic_core.reports.blocks import Chart, TableBlock
 from mic_core.reports.mic.charts import PROPORTION_AXIS, change_axis
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.mic.uses import printed_threshold
-from mic_core.reports.numbers import NOTHING, in_full, percent, unquoted
-from mic_core.reports.patients import SMALLEST_DESCRIBED
+from mic_core.reports.numbers import in_full, percent, unquoted
+from mic_core.reports.small_groups import is_described, with_note, without_small_rows
 
 _FEWEST_FOR_A_DENSITY = 10
 
 
 def answers_block(result: MicResult) -> TableBlock:
-    """A row per answer. One or two patients' figures would be their own changes, and are withheld."""
-    terms, answers = Terms.of(result), result.by_answer
+    """A row per answer."""
+    terms, answers = Terms.of(result), without_small_rows(result.by_answer, keep=["group"])
     groups = {"changed": terms.groups[0], "unchanged": terms.groups[1], "left out": "Left out"}
     threshold, rows = printed_threshold(result, "responders")[0], []
     for answer, row in answers.iterrows():
@@ -36,18 +36,13 @@ def answers_block(result: MicResult) -> TableBlock:
         figures |= {_centile_name(centile): terms.scale(row[f"p{centile}"]) for centile in CENTILES}
         if not np.isnan(threshold):
             figures[f"Reach {in_full(threshold)}"] = percent(row["reach"])
-        if row["n"] < SMALLEST_DESCRIBED:
-            figures = dict.fromkeys(figures, NOTHING)
         rows.append(
             {_heading(terms): terms.answer(answer), "Group": groups[row["group"]], "n": f"{row['n']:,}"} | figures
         )
     caption = f"The {terms.change} for each {_heading(terms).lower()}, in {terms.measure}: mean and centiles"
     caption += "." if np.isnan(threshold) else ", and the proportion who reach the threshold for responders."
     values = answers.reset_index().assign(label=[unquoted(terms.answer(answer)) for answer in answers.index])
-    values.loc[
-        values["n"] < SMALLEST_DESCRIBED, values.select_dtypes(float).columns.drop("answer", errors="ignore")
-    ] = np.nan
-    return TableBlock(caption, pd.DataFrame(rows), "Anchor answers", values)
+    return TableBlock(with_note(caption, answers["n"]), pd.DataFrame(rows), "Anchor answers", values)
 
 
 def _heading(terms: Terms) -> str:
@@ -69,8 +64,7 @@ def ratings_blocks(result: MicResult) -> Iterator[TableBlock]:
         caption, counts.rename_axis("Baseline rating").reset_index(), "Ratings", ratings.counts.reset_index()
     )
 
-    changes = ratings.changes.copy()
-    changes.loc[changes["n"] < SMALLEST_DESCRIBED, ["median", "mean"]] = np.nan
+    changes = without_small_rows(ratings.changes, keep=["baseline rating", "answer"])
     cells: dict[str, dict[str, str]] = {terms.answer(answer): {} for answer in result.by_answer.index}
     for rating, answer, n, median, _ in changes.itertuples(index=False):
         cells[terms.answer(answer)][quoted(rating)] = f"{terms.scale(median)} (n = {n:,})"
@@ -79,14 +73,15 @@ def ratings_blocks(result: MicResult) -> Iterator[TableBlock]:
     caption = (
         f"The median change, in {terms.measure}, by the change in rating (rows) and the baseline rating (columns)."
     )
+    caption = with_note(caption, changes["n"])
     yield TableBlock(caption, shown.rename_axis(_heading(terms)).reset_index(), "By baseline rating", changes)
 
 
-def _each_answer(result: MicResult, fewest: int) -> Iterator[tuple[np.ndarray, dict[str, Any]]]:
-    """The values of each answer that has this many patients, with the name and the look of its line."""
+def _each_answer(result: MicResult) -> Iterator[tuple[np.ndarray, dict[str, Any]]]:
+    """The values of each answer that is described, with the name and the look of its line."""
     terms, study = Terms.of(result), result.study
     for place, code in enumerate(answers_given(study)):
-        if len(values := values_of_answer(study, code)) >= fewest:
+        if is_described(len(values := values_of_answer(study, code))):
             lap, colour = divmod(place, len(style.SEQUENCE))
             name = style.literal(unquoted(terms.answer(study.answers.values[code])))
             name = f"{_heading(terms)} {name}" if name.lstrip("-−").isdigit() else name
@@ -109,7 +104,7 @@ def cumulative_plot(result: MicResult, *, is_labelled: bool = False) -> Figure:
     terms = Terms.of(result)
     sign = result.spec.sign
     by_answer = []
-    for values, look in _each_answer(result, SMALLEST_DESCRIBED):
+    for values, look in _each_answer(result):
         steps, shares = curves.cumulative(-sign * values)
         by_answer.append(style.line(-sign * steps, shares, **look, shape="hv"))
     threshold = _threshold_line(result, 1)
@@ -126,12 +121,14 @@ def cumulative_plot(result: MicResult, *, is_labelled: bool = False) -> Figure:
 
 def cumulative_block(result: MicResult, *, is_labelled: bool = False) -> Chart:
     caption = f"There is one curve for each {_heading(Terms.of(result)).lower()} on the anchor."
+    caption = with_note(caption, result.by_answer["n"])
     return Chart("cumulative", caption, cumulative_plot(result, is_labelled=is_labelled), leads=is_labelled)
 
 
 def density_blocks(result: MicResult) -> Iterator[Chart]:
     """Nothing, unless two answers have enough patients for a density."""
-    terms, answers = Terms.of(result), list(_each_answer(result, _FEWEST_FOR_A_DENSITY))
+    terms = Terms.of(result)
+    answers = [(values, look) for values, look in _each_answer(result) if len(values) >= _FEWEST_FOR_A_DENSITY]
     if len(answers) < 2 or not np.ptp(np.concatenate([values for values, _ in answers])):
         return
     grid, heights = curves.densities([values for values, _ in answers])

@@ -19,9 +19,11 @@ from mic_core.reports.mic.terms import Terms
 from mic_core.reports.mic.uses import uses_sentences
 from mic_core.reports.numbers import Scale, count_of, fixed, percent
 from mic_core.reports.references import Citations
+from mic_core.reports.small_groups import reported_study
 
 
 def study_report(result: MicResult) -> Report:
+    result = reported_study(result)
     spec = result.spec
     title = "Threshold for an acceptable state" if spec.is_state else "Minimal important change"
     if spec.instrument:

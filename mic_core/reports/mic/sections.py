@@ -25,9 +25,10 @@ from mic_core.reports.mic.subgroups import subgroup_blocks, subgroup_names, subg
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.mic.uses import uses_table
 from mic_core.reports.numbers import unquoted
-from mic_core.reports.patients import patients_table, withheld_note
+from mic_core.reports.patients import patients_table
 from mic_core.reports.references import DEVJI, Citations, provenance
 from mic_core.reports.scoring import scoring_record
+from mic_core.reports.small_groups import NOT_DESCRIBED, has_small_group, reported_study, with_note, withheld_methods
 from mic_core.reports.visits import visits_sentences
 
 MOST_BOXES = 2
@@ -75,14 +76,17 @@ def _methods_tab(result: MicResult) -> Iterator[Block]:
 
 def _appendix_tab(result: MicResult) -> Iterator[Block]:
     """Every estimate with its note, the findings that need no action, and the statistics and curves behind them."""
-    yield TableBlock("Every estimate, with what it is.", tables.estimates_table(result))
+    caption = "Every estimate, with what it is." + (f" {NOT_DESCRIBED}" if withheld_methods(result) else "")
+    yield TableBlock(caption, tables.estimates_table(result))
     yield from (Text(note.in_full, "point", f"{note.title}.") for note in explain(result) if not note.serious)
-    yield Chart("estimates", "The diamond is the primary estimate.", charts.interval_plot(result))
+    if thresholds_of(result):
+        yield Chart("estimates", "The diamond is the primary estimate.", charts.interval_plot(result))
     yield from chain(statistics_blocks(result), model_blocks(result))
 
 
 def results_frame(result: MicResult) -> pd.DataFrame:
     """Every estimate of the whole study and of each subgroup, unrounded."""
+    result = reported_study(result)
     parts = [("All patients", result)]
     if subgroups := result.subgroups:
         names = subgroup_names(result, subgroups)
@@ -140,6 +144,8 @@ def _boxes_and_rest(result: MicResult) -> tuple[list[Explanation], list[Explanat
 
 def figure_blocks(result: MicResult) -> Iterator[Block]:
     """Both groups' densities with the estimates, and the patients' own answers if there are enough for a curve."""
+    if has_small_group(result.study):
+        return
     shares = curves.observed_shares(result.study, typical=True)
     enough = len(shares.bands) >= _FEWEST_BANDS
     yield Chart(
@@ -161,7 +167,7 @@ def patients_block(result: MicResult) -> TableBlock:
     analysed = study.analysed
     groups = {"Analysed": analysed, "Left out": study.among & ~analysed & ~study.selection.repeats}
     table = patients_table(study.selection, result.spec, result.spec.characteristics, groups)
-    return TableBlock(f"The patients.{withheld_note(groups)}", table, "Patients")
+    return TableBlock(with_note("The patients.", map(np.sum, groups.values())), table, "Patients")
 
 
 def credibility_block(result: MicResult, cite: Citations | None = None) -> TableBlock:
@@ -176,7 +182,7 @@ def credibility_block(result: MicResult, cite: Citations | None = None) -> Table
 def cuts_blocks(result: MicResult) -> Iterator[Block]:
     """The result at every cut between the answers."""
     terms = Terms.of(result)
-    if cuts := every_cut(result):
+    if cuts := [replace(cut, result=cut.result and reported_study(cut.result)) for cut in every_cut(result)]:
         parts = ((cut, cut.result) for cut in cuts if cut.result)
         values = [
             results_frame(part)
@@ -251,6 +257,8 @@ def _reliability(result: MicResult, is_manuscript: bool) -> Iterator[Block]:
 
 def _curves(result: MicResult) -> Iterator[Block]:
     terms = Terms.of(result)
+    if has_small_group(result.study):
+        return
     yield Chart("roc-curve", f"The dot is the ROC {terms.mic}.", charts.roc_plot(result))
     if not result.summary.separated and not result.cannot_tell:
         caption = f"The predictive {terms.mic} lies where the curve reaches the proportion in the whole sample."

@@ -18,6 +18,7 @@ from mic_core.reports.mic.sentences import group_answers, patients_left_out, pat
 from mic_core.reports.mic.summary import short_answer
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.numbers import NOTHING, Scale, capital, fixed, percent
+from mic_core.reports.small_groups import withheld_methods
 from mic_core.specs.study import StudySpec
 from mic_core.tables.cells import is_number
 
@@ -39,9 +40,11 @@ def estimates_table(result: Estimates, *, in_full: bool = True) -> pd.DataFrame:
     terms, frame = Terms.of(result), result.to_frame()
     if not in_full:
         frame = frame.loc[[key for key in frame.index if key in thresholds_of(result) or key == LITERATURE]]
+    withheld = withheld_methods(result) if isinstance(result, MicResult) else []
+    cells = frame["estimate"].map(terms.scale).mask(frame["estimate"].isna(), "none")
     table = {
         "Method": [PRESENTATION[key].name for key in frame.index],
-        "Estimate": ["none" if np.isnan(value) else terms.scale(value) for value in frame["estimate"]],
+        "Estimate": [NOTHING if key in withheld else cell for key, cell in cells.items()],
     }
     if frame["low"].notna().any():
         table[terms.interval] = [terms.scale.span(row.low, row.high) for row in frame.itertuples()]

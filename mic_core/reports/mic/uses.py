@@ -9,6 +9,7 @@ from mic_core.mic.details.uses import steps_of, unchanged_patients
 from mic_core.mic.result import MicResult
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.numbers import NOTHING, capital, in_full, percent
+from mic_core.reports.small_groups import is_described
 
 USES = {"responders": "Count responders", "one_patient": "Judge one patient", "between_groups": "Compare two means"}
 
@@ -75,7 +76,9 @@ def _reached_by_unchanged(result: MicResult, use: str) -> str:
     """Such as "46% of those who answered “No change”". With two steps it gives both proportions."""
     study, terms = result.study, Terms.of(result)
     code = None if terms.is_state else no_change_answer(study)
-    rows = study.rows[~study.changed] if terms.is_state else np.flatnonzero(unchanged_patients(study))
+    rows = np.flatnonzero(unchanged_patients(study))
+    if terms.is_state or not is_described(len(rows)):
+        rows = study.rows[~study.changed]
     who = f"who counted as {terms.groups[1].lower()}"
     if code is not None and (study.anchor.answers.codes[rows] == code).all():
         who = terms.who_answered([study.answers.values[code]])

@@ -19,6 +19,7 @@ from mic_core.reports.references import Citations
 from mic_core.reports.several import conclusions, tables
 from mic_core.reports.several.methods import aim, methods_blocks, visits_in_brief
 from mic_core.reports.several.naming import aspects_that_vary, name_of, names_of_some
+from mic_core.reports.small_groups import reported_study
 from mic_core.several.places import Place
 from mic_core.several.results import Results
 from mic_core.types import Progress
@@ -31,6 +32,7 @@ MOST_CURVES = 12
 
 
 def several_report(results: Results) -> Report:
+    results = Results(map(reported_study, results))
     shown = sections(
         (ANSWER, _answer(results)),
         ("Forest plot", lambda: conclusions.forest_blocks(results)),

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from mic_core.errors import listed, significant
 from mic_core.reports.mic.findings import Explanation
-from mic_core.reports.numbers import count_of, in_full, percent
+from mic_core.reports.numbers import OF_BASELINE, count_of, in_full, percent
+from mic_core.reports.small_groups import described_values
 from mic_core.reports.trial.sentences import arm_name
 from mic_core.trial.result import Caution, TrialResult
 
@@ -29,10 +28,7 @@ def _words(finding: Caution, result: TrialResult) -> tuple[str, str, str]:
             text = f"No patient in {empty} has a result, so no proportion or difference can be given for it."
             return "An empty arm", text, "Choose another reference to compare the rest." if can_compare_others else ""
         case Caution.NOBODY | Caution.EVERYBODY:
-            seen = result.patients.scores.value[result.patients.arm >= 0]
-            sign = "%" if spec.change_as == "percent" else ""
-            ends = " to ".join(f"{significant(end)}{sign}" for end in (np.nanmin(seen), np.nanmax(seen)))
-            text = f"{'Scores' if spec.is_state else 'Changes'} run from {ends}, so {finding} reaches the threshold."
+            text = _all_on_one_side(finding, result)
             return f"{finding.capitalize()} reaches the threshold", text, "Check its unit, and which way is better."
         case Caution.TINY_PERCENTAGE:
             size = abs(spec.threshold)
@@ -56,6 +52,16 @@ def _words(finding: Caution, result: TrialResult) -> tuple[str, str, str]:
             arms = listed(arm_name(result, arm) for arm in result.disagreeing_arms)
             text = f"For {arms}, the proportion of responders and the mean score lead to different conclusions."
             return "The two analyses disagree", text, "Report both, and lead with the one that the trial planned."
+
+
+def _all_on_one_side(finding: Caution, result: TrialResult) -> str:
+    """With the range of the changes, unless a patient of a small arm could be at one of its ends."""
+    spec, seen = result.spec, described_values(result)
+    if len(seen) < result.n:
+        return f"{finding.capitalize()} with a result reaches the threshold."
+    low, high = significant(seen.min()), significant(seen.max())
+    ends = f"{low}% to {high}{OF_BASELINE}" if spec.change_as == "percent" else f"{low} to {high}"
+    return f"{'Scores' if spec.is_state else 'Changes'} run from {ends}, so {finding} reaches the threshold."
 
 
 def design_limitations(results: Sequence[TrialResult]) -> list[str]:

@@ -8,6 +8,7 @@ from plotly.graph_objects import Figure
 
 from mic_core.reports import style
 from mic_core.reports.numbers import OF_BASELINE, in_full, unquoted
+from mic_core.reports.small_groups import described_values
 from mic_core.reports.style import NEUTRAL, axis, band, figure, line, points
 from mic_core.reports.trial import sentences as words
 from mic_core.trial.jacobson import CATEGORIES, Classification
@@ -54,8 +55,9 @@ def _threshold_marks(result: TrialResult, low: float, high: float) -> list[dict[
 
 def _threshold_axis(result: TrialResult) -> dict[str, Any]:
     """A few wild values, as percentages of a small baseline are, do not squeeze the rest."""
-    spec, values = result.spec, result.patients.scores.value[result.patients.arm >= 0]
-    ends = [*np.nanquantile(values, [0.005, 0.995]), spec.threshold, *spec.threshold_interval]
+    spec, values = result.spec, described_values(result)
+    usual = np.quantile(values, [0.005, 0.995]) if len(values) else values
+    ends = [*usual, spec.threshold, *spec.threshold_interval]
     unit = OF_BASELINE if spec.change_as == "percent" else style.literal(unquoted(words.unit(spec)))
     title = f"Score, in {unit}" if spec.is_state else f"Change (follow-up − baseline), in {unit}"
     return axis(title, range=_padded(np.array(ends)))

@@ -7,8 +7,9 @@ from functools import partial
 from mic_core.errors import listed, quoted
 from mic_core.reports.blocks import ANSWER, APPENDIX, Block, Chart, Report, Section, TableBlock, Text, sections
 from mic_core.reports.numbers import capital, count_of, percent
-from mic_core.reports.patients import patients_table, withheld_note
+from mic_core.reports.patients import patients_table
 from mic_core.reports.references import Citations
+from mic_core.reports.small_groups import reported_trial, with_note
 from mic_core.reports.trial import means, visits
 from mic_core.reports.trial import sections as page
 from mic_core.reports.trial import sentences as words
@@ -20,6 +21,7 @@ from mic_core.trial.visits import visit_name
 
 def trial_report(*every: TrialResult) -> Report:
     """Several results are one trial's visits, in their order, at each threshold. The first threshold leads."""
+    every = tuple(map(reported_trial, every))
     results = [result for result in every if result.spec.threshold == every[0].spec.threshold]
     others = [result for result in every if result not in results]
     if len(results) == 1:
@@ -123,7 +125,8 @@ def _patients(result: TrialResult, *, is_alone: bool) -> Iterator[Block]:
     arms = {capital(words.arm_name(result, arm)): patients.arm == place for place, arm in enumerate(patients.arms)}
     table = patients_table(patients, spec, spec.characteristics, arms)
     later = table["Characteristic"].str.startswith(("Follow-up score", "Score,"))
-    yield TableBlock(f"The patients at baseline.{withheld_note(arms)}", table[~later], "Patients")
+    caption = with_note("The patients at baseline.", (rows.sum() for rows in arms.values()))
+    yield TableBlock(caption, table[~later], "Patients")
 
 
 def _one_visit(result: TrialResult, distribution: Chart) -> Iterator[Block]:

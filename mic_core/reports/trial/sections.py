@@ -9,6 +9,7 @@ from mic_core.errors import quoted
 from mic_core.reports.blocks import ANSWER, Block, Chart, Section, TableBlock, Text, sections
 from mic_core.reports.references import Citations, provenance
 from mic_core.reports.scoring import scoring_record
+from mic_core.reports.small_groups import is_described, with_note
 from mic_core.reports.trial import charts, means, tables
 from mic_core.reports.trial import sentences as words
 from mic_core.reports.trial.cautions import caution
@@ -87,6 +88,7 @@ def answer_blocks(result: TrialResult, others: Sequence[TrialResult] = ()) -> It
 
 def cumulative_block(result: TrialResult, *, is_labelled: bool = False) -> Chart:
     caption = "The proportion of patients at or beyond each value. A dot marks the threshold."
+    caption = with_note(caption, result.arms["n"])
     return Chart(
         "cumulative-distribution", caption, charts.cumulative_plot(result, is_labelled=is_labelled), leads=is_labelled
     )
@@ -98,12 +100,12 @@ def share_charts(result: TrialResult) -> list[Chart]:
 
 
 def difference_blocks(result: TrialResult) -> Iterator[Chart]:
-    if result.differences["difference"].notna().any():
+    if result.curve["difference"].notna().any():
         caption = (
             f"Each proportion minus that in {words.arm_name(result, result.patients.arms[0])}, at every threshold."
         )
         caption += " A band holds for one threshold at a time."
-        yield Chart("difference-by-threshold", caption, charts.difference_plot(result))
+        yield Chart("difference-by-threshold", with_note(caption, result.arms["n"]), charts.difference_plot(result))
 
 
 def count_blocks(result: TrialResult) -> Iterator[Block]:
@@ -125,6 +127,7 @@ def dropouts_block(result: TrialResult) -> TableBlock:
 def mean_blocks(result: TrialResult) -> Iterator[Block]:
     interval = words.interval_name(result.spec)
     caption = "Mean (SD) scores" + (f", and their difference with its {interval}." if len(result.arms) > 1 else ".")
+    caption = with_note(caption, result.means["n"])
     yield TableBlock(caption, means.table(result), "Means", tables.by_name(result, result.means))
     if means.compared(result):
         yield TableBlock("", None, "Mean differences", tables.by_name(result, result.mean_differences))
@@ -144,12 +147,16 @@ def significance_blocks(result: TrialResult, *, with_lead: bool = True) -> Itera
     yield TableBlock(caption, tables.categories_table(result, classes.counts), "Categories", counts)
     yield TableBlock("", None, "Cutoff", tables.cutoff_values(classes))
     sizes = classes.counts.sum(axis=1).to_numpy()
-    places: list[int | None] = [place for place, size in enumerate(sizes) if size]
+    places: list[int | None] = [place for place, size in enumerate(sizes) if is_described(size)]
     for place in places if len(places) <= _MOST_SCATTERS else [None]:
         many = (sizes.sum() if place is None else sizes[place]) > charts.MOST_POINTS
         caption = f"Baseline against follow-up{f', for a random {charts.MOST_POINTS:,}' if many else ''}."
         name = f"clinical-significance-{1 + (place or 0)}"
-        yield Chart(name, caption, charts.significance_plot(result, classes, place))
+        yield Chart(
+            name,
+            with_note(caption, sizes) if place is None else caption,
+            charts.significance_plot(result, classes, place),
+        )
 
 
 def methods_blocks(results: Sequence[TrialResult], others: Sequence[TrialResult]) -> Iterator[Block]:

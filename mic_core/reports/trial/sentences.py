@@ -210,6 +210,8 @@ def across_interval(result: TrialResult) -> str:
     if parts:
         return f"{start} the difference runs from {listed(parts, most=len(parts))}."
     shares = result.curve.loc[[_rows(result.complete)[0].Index]].set_index("threshold")["share"][list(ends)]
+    if shares.isna().any():
+        return ""
     return f"{start} the proportion runs from {percent(shares.min(), 1)} to {percent(shares.max(), 1)}."
 
 
