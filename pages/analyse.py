@@ -5,8 +5,9 @@ import streamlit as st
 from mic_core.examples import BACK_PAIN, ITEMS, PAPER
 from mic_core.specs.study import StudySpec
 from mic_core.ui import frame
-from mic_core.ui.files.upload import first_rows, pick_file
+from mic_core.ui.files.upload import pick_file
 from mic_core.ui.forms import questions
+from mic_core.ui.forms.preview import SoFar, show_so_far
 from mic_core.ui.mic.adding import follow_the_form
 from mic_core.ui.mic.overview import show_overview, shows_overview, view_switch
 from mic_core.ui.mic.result import show_study
@@ -37,16 +38,18 @@ elif shows_overview(upload.draft):
     show_overview(upload, table, panel, main)
 else:
     spec, top = None, main.container(horizontal=True, gap="xsmall")
+    so_far = SoFar(table)
     with questions.asking(upload, main):
         try:
             with panel:
-                spec = study_form(upload, table)
+                spec = study_form(upload, so_far)
         finally:
             follow_the_form(upload.draft, spec, table)
             with top:
                 view_switch(upload.draft)
         with main:
-            show_study(upload, table, spec, top)
-    if spec is None:
+            show_study(upload, table, spec, top, so_far)
+        so_far.is_complete = True
+    if not so_far.is_complete:
         with main:
-            first_rows(table)
+            show_so_far(upload, so_far)

@@ -7,6 +7,7 @@ from mic_core.specs.trial import TrialSpec
 from mic_core.ui import frame
 from mic_core.ui.files.upload import pick_file
 from mic_core.ui.forms import questions
+from mic_core.ui.forms.preview import SoFar, show_so_far
 from mic_core.ui.panel import side_by_side
 from mic_core.ui.trial.handover import show_waiting
 from mic_core.ui.trial.result import show_trial
@@ -35,8 +36,13 @@ if (table := upload.table) is None and upload.pending is None:
         }
         st.table(rows, hide_index=True, width="content")
 elif table is not None:
+    so_far = SoFar(table)
     with questions.asking(upload, main):
         with panel:
-            specs = trial_form(upload, table)
+            specs = trial_form(upload, so_far)
         with main:
-            show_trial(upload, table, specs)
+            show_trial(upload, table, specs, so_far.passed_over)
+        so_far.is_complete = True
+    if not so_far.is_complete:
+        with main:
+            show_so_far(upload, so_far)

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from mic_core.patients.suggest import split_visit, visit_pairs
+from mic_core.patients.series import find_series
+from mic_core.patients.visit_names import split_visit
 from mic_core.tables.headings import name_key
 
 
@@ -24,15 +25,33 @@ def names_of_tests(columns: Sequence[str]) -> list[str]:
     return [name if short.count(name) == 1 else column for name, column in zip(short, columns, strict=True)]
 
 
-def retests_among(columns: Sequence[str]) -> dict[str, list[str]]:
-    """The columns of each visit after the first, in order of time, by the part of their names that tells the visit."""
-    baselines = {_stem(first): first for first, _ in visit_pairs(columns)}
-    later = [name for name in columns if baselines.get(_stem(name), name) != name and split_visit(name)[1] is not None]
+def visit_pairs(columns: Sequence[str]) -> list[tuple[str, str]]:
+    """The baseline and the last column of each test that has one likely baseline."""
+    return [(test.baselines[0], test.follow_ups[-1]) for test in find_series(columns) if len(test.baselines) == 1]
+
+
+def retests_among(columns: Sequence[str], *, has_baseline: bool = True) -> dict[str, list[str]]:
+    """The columns of each visit that can be assessed, by the part of their names that tells the visit.
+
+    Empty unless a test has several. With no baseline, "recall" can be assessed as well as "recall_2".
+    """
     retests: dict[str, list[str]] = {}
-    for name in sorted(later, key=lambda name: split_visit(name)[1] or 0):
-        retests.setdefault(name_key(name).replace(_stem(name), "", 1), []).append(name)
-    has_choice = len(later) > len({_stem(name) for name in later})
+    has_choice = False
+    for test in find_series(columns):
+        unnumbered = [name for name in test.baselines if name_key(name) == name_key(test.name)]
+        visits = test.follow_ups if has_baseline else [*unnumbered, *test.follow_ups]
+        has_choice = has_choice or len(visits) > 1
+        for name in visits:
+            retests.setdefault(name_key(name).replace(name_key(test.name), "", 1) or "first", []).append(name)
     return retests if has_choice else {}
+
+
+def column_of_test(test: str, columns: Sequence[str], usable: Sequence[str]) -> str | None:
+    """The `usable` retest of the test that has this name, or this column. `columns` are all those of the file."""
+    for series in find_series(list(dict.fromkeys([*columns, test]))):
+        if name_key(test) == name_key(series.name) or test in series.follow_ups:
+            return next((name for name in reversed(series.follow_ups) if name in usable), None)
+    return None
 
 
 def columns_for_tests(tests: Sequence[str], columns: Sequence[str]) -> list[tuple[str, str] | None]:

@@ -43,7 +43,7 @@ def file_scores(table: Table, file: ScoreFile) -> FileScores:
     else:
         scores = paired_scores(frame, *visits, missing=file.missing, real=file.real, confirmed=file.confirmed)
     in_use = [name for visit in visits for name in visit]
-    repeated = repeated_rows(frame, file.repeated_ids, id=file.id_columns, in_use=in_use)
+    repeated = repeated_rows(frame, file.repeated_ids, id=file.id_columns, in_use=in_use, id_field="id")
     labels = list(compress(_labels(frame, file.id_columns), ~repeated))
     return FileScores(scores[~repeated], frame[~repeated], labels, int(repeated.sum()), note)
 

@@ -17,7 +17,7 @@ from mic_core.mic.methods import METHODS
 from mic_core.mic.study import Study
 from mic_core.mic.totals import TotalsFit
 from mic_core.patients.scoring import Scores
-from mic_core.patients.suggest import from_another_visit, pair_by_name
+from mic_core.patients.visit_names import from_another_visit, pair_by_name
 from mic_core.tables.columns import category_keys
 from mic_core.types import Array
 

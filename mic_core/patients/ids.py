@@ -8,11 +8,13 @@ import pandas as pd
 
 from mic_core.checks import check_choice
 from mic_core.errors import InputError, Remedy, listed, plain, quoted
+from mic_core.patients.filters import rows_with, varies_within
+from mic_core.patients.visit_names import words_of
 from mic_core.tables.columns import get_column
 from mic_core.tables.headings import name_key
 from mic_core.tables.row_labels import is_id_name
 from mic_core.tables.table import locate
-from mic_core.types import Array
+from mic_core.types import Array, Codes
 
 RESHAPED_IDS = "reshaped_ids"
 """The entry of a reshaped frame's `attrs` that lists the columns that name a patient."""
@@ -24,6 +26,24 @@ _SITE_NAME = re.compile(
     r"(study|trial)?(site|cent(er|re|ro|rum)|zentrum|clinic|klinik|hospital|institution|practice|cohort|study)"
     r"(id|no|nr|num|number|code|name)?"
 )
+_VISIT_WORDS = r"\b(a?visit|event|time|timepoint|week|month|wave|session)\b"
+_MEASURE_WORDS = r"param|measure|\b(test|item|question|variable)\b"
+_FEWEST_REPEATS = 3
+_REPEATS_TO_LOOK_AT = 2_000
+
+
+class RepeatedIdsError(InputError):
+    """Ids repeat in a table that should have a row per patient. A page also offers to reshape it."""
+
+
+def names_a_visit(name: object) -> bool:
+    """Whether a column with this name says of which visit a row is."""
+    return re.search(_VISIT_WORDS, words_of(name)) is not None
+
+
+def names_a_measure(name: object) -> bool:
+    """Whether a column with this name says which score a row holds, as PARAMCD does."""
+    return re.search(_MEASURE_WORDS, words_of(name)) is not None
 
 
 def is_site_name(name: object) -> bool:
@@ -59,43 +79,65 @@ def patient_name(ids: pd.DataFrame, position: int) -> str:
     return ", ".join(f"{name} {plain(ids.iat[position, place])}" for place, name in enumerate(ids.columns))
 
 
-def site_that_shares_ids(frame: pd.DataFrame, keys: Sequence[str]) -> str | None:
-    """The column of sites, if two sites have rows that agree in all the `keys`, such as the id and the visit."""
-    unique_names = frame.columns.drop_duplicates(keep=False)
-    if not set(keys) <= set(unique_names):
-        return None
-    for name in unique_names:
-        if name not in keys and is_site_name(name):
-            at_each_site = frame[[*keys, name]].dropna().drop_duplicates()
-            if at_each_site.duplicated(list(keys)).any():
-                return name
-    return None
+def columns_that_part_rows(frame: pd.DataFrame, groups: Array, but_not: Collection[str]) -> list[str]:
+    """The columns that best tell apart the rows of one group, as a site does whose ids start again at 1.
 
-
-def shared_ids_message(id: str, site: str) -> str:
-    """The start of the question whether each site numbers its own patients."""
-    return (
-        f"The same values of {quoted(id)} occur under different values of {quoted(site)}. The ids may start again at "
-        "each, so that one id stands for several patients."
-    )
+    Such a column has no gaps, and one group has most of its values. That is not so for an age or a score.
+    """
+    repeated_groups = np.flatnonzero(np.bincount(groups[groups >= 0]) > 1)[:_REPEATS_TO_LOOK_AT]
+    if not len(repeated_groups):
+        return []
+    repeated = np.isin(groups, repeated_groups)
+    rows_told_apart = {}
+    for name in frame.columns.drop_duplicates(keep=False):
+        if name in but_not or frame[name][repeated].isna().mean() > 0.01:
+            continue
+        values_each = frame[name][repeated].groupby(groups[repeated]).nunique()
+        is_systematic = len(repeated_groups) >= _FEWEST_REPEATS and 2 * values_each.max() >= frame[name].nunique()
+        if (values_each > 1).mean() >= 0.5 and (is_systematic or is_site_name(name)):
+            rows_told_apart[name] = values_each.sum()
+    return [name for name, count in rows_told_apart.items() if count == max(rows_told_apart.values())]
 
 
 def sites_remedy(site: str, changes: dict[str, object]) -> Remedy:
     """The answer that each site numbers its own patients."""
-    return Remedy(f"Each {quoted(site)} has its own patients", "The two columns together name a patient.", changes)
+    help = "The two columns together name a patient."
+    return Remedy(f"The ids start again at each {quoted(site)}", help, changes)
 
 
-def check_ids_across_sites(frame: pd.DataFrame, in_use: Collection[str]) -> None:
-    """Ask whether an id that occurs at two sites is one patient, in a table that is not reshaped."""
-    if not any(map(is_site_name, frame.columns)):
-        return
-    ids = id_columns(frame, in_use=in_use)
+def filtered_sites(frame: pd.DataFrame, where: Codes, people: Array, id: Collection[str]) -> list[str]:
+    """The columns of a filter that may be sites whose ids start again. `people` numbers the ids.
+
+    An id that such a filter leaves without a row is a patient of another site. By any other filter it is a dropout.
+    """
+    sites = []
+    for name, values in where.items():
+        kept_people = people[rows_with(frame, name, values)]
+        loses_an_id = not np.isin(people[people >= 0], kept_people).all()
+        is_shared = varies_within(pd.factorize(get_column(frame, name))[0], people)
+        if not (loses_an_id and is_shared) or names_a_visit(name) or names_a_measure(name):
+            continue
+        if is_site_name(name) or _all_vary(frame, people, id):
+            sites.append(name)
+    return sites
+
+
+def _all_vary(frame: pd.DataFrame, people: Array, id: Collection[str]) -> bool:
+    """Whether nothing, such as the arm or the sex, shows that the rows of one id belong to one patient."""
+    columns = (pd.factorize(column)[0] for name, column in frame.items() if name not in id)
+    return all(varies_within(codes[codes >= 0], people[codes >= 0]) for codes in columns if codes.max() > 0)
+
+
+def check_ids_across_sites(frame: pd.DataFrame, where: Codes, in_use: Collection[str]) -> None:
+    """Ask whether an id that occurs at two sites is one patient, if a filter would hide that it does."""
+    ids = id_columns(frame, in_use=[*in_use, *where])
     if ids is None or ids.shape[1] > 1:
         return
     (id,) = ids.columns
-    if (site := site_that_shares_ids(frame, [id])) is not None:
+    for site in filtered_sites(frame, where, number_patients(ids), [id]):
         raise InputError(
-            f"{shared_ids_message(id, site)} Say what names a patient.",
+            f"The same values of {quoted(id)} occur under different values of {quoted(site)}. The ids may start again "
+            "at each, so that one id stands for several patients. Say what names a patient.",
             hint=f"patient_id={[site, id]} or patient_id={[id]}",
             remedies=[
                 sites_remedy(site, {"patient_id": [site, id]}),
@@ -111,11 +153,12 @@ def repeated_rows(
     among: Array | None = None,
     id: Sequence[str] = (),
     in_use: Collection[str] = (),
+    id_field: str = "patient_id",
 ) -> Array:
     """Mark the rows to leave out because an earlier row has their id.
 
     `choice` is "first", "all", or None to ask if any id is repeated. Only the rows that `among` marks are compared.
-    `id` and `in_use` are as for `id_columns`.
+    `id` and `in_use` are as for `id_columns`, and `id_field` is the field of the spec that holds `id`.
     """
     repeats = np.zeros(len(frame), bool)
     if choice is not None and check_choice(choice, "choice for repeated ids", ("first", "all")) == "all":
@@ -129,13 +172,15 @@ def repeated_rows(
         first_repeated = patients[repeats[rows]][0]
         own_rows = rows[patients == first_repeated]
         where = listed((locate(frame, int(row)) for row in own_rows), most=3)
-        raise InputError(
+        parting = columns_that_part_rows(frame.iloc[rows], patients, but_not=[*ids.columns, *in_use])
+        sites = [name for name in parting if not names_a_visit(name) and not names_a_measure(name)][:2]
+        raise RepeatedIdsError(
             f"The id {quoted(patient_name(ids, own_rows[0]))} of {listed(map(quoted, ids.columns))} is in {where}. "
             f"Rows that repeat an earlier id: {repeats.sum():,} of {len(rows):,}. Someone who is counted twice makes "
-            "the result look more certain than it is. If the file has a row per visit or per measure, say so. "
-            "Otherwise choose which rows count.",
-            hint="repeated_ids='first' or 'all'",
+            "the result look more certain than it is. Say what these rows are, or which of them count.",
+            hint=f"repeated_ids='first' or 'all', to_wide, or {id_field}= if the ids start again at each site",
             remedies=[
+                *(sites_remedy(site, {id_field: [site, *ids.columns]}) for site in sites),
                 Remedy("Keep the first row of each id", "The others are left out.", {"repeated_ids": "first"}),
                 Remedy("Keep all rows", "Each row is a case of its own, such as a knee.", {"repeated_ids": "all"}),
             ],

@@ -54,6 +54,13 @@ def readable_numbers(frame: pd.DataFrame, names: Sequence[str], missing: Codes |
     return values
 
 
+def mostly_numbers(column: pd.Series) -> bool:
+    """Whether a column may be a score. A few cells of text do not rule that out: the user is asked about them."""
+    if pd.api.types.is_numeric_dtype(column):
+        return True
+    return bool(column.dropna().head(100).astype(str).str.fullmatch(r"[-+−]?[\d.,]+").mean() > 0.5)
+
+
 def by_column(frame: pd.DataFrame, codes: Codes | None, argument: str) -> dict[str, list[Any]]:
     if codes is None:
         return {}

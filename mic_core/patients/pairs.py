@@ -8,12 +8,10 @@ import pandas as pd
 from mic_core.errors import InputError, Remedy, quoted
 from mic_core.intervals import correlation_interval
 from mic_core.patients.doubts import doubt_name
-from mic_core.patients.suggest import split_visit
+from mic_core.patients.visit_names import AFTERWARDS, split_visit
+from mic_core.patients.wide_names import visits_of, wide_name
 from mic_core.tables.headings import name_key
 from mic_core.types import Array
-
-RESHAPED_VISITS = "reshaped_visits"
-"""The entry of a reshaped frame's `attrs` that names its baseline and its follow-up visit."""
 
 _CLEARLY_NEGATIVE = 0.99
 """The confidence level at which a correlation's interval has to lie below 0."""
@@ -53,9 +51,9 @@ def check_names_agree(
 
 def _measure_and_time(frame: pd.DataFrame, column: object) -> tuple[str, float | None]:
     """What a column's name says. In a reshaped table the visits have the order that the user gave them."""
-    for place, visit in enumerate(frame.attrs.get(RESHAPED_VISITS, ())):
-        if str(column).endswith(suffix := f" ({visit})"):
-            return name_key(str(column).removesuffix(suffix)), place
+    for place, visit in enumerate(visits_of(frame)):
+        if str(column).endswith(suffix := wide_name("", visit)):
+            return name_key(str(column).removesuffix(suffix)), AFTERWARDS + place
     measure, time = split_visit(str(column))
     return name_key(measure), time
 

@@ -9,25 +9,15 @@ import numpy as np
 import pandas as pd
 
 from mic_core.errors import InputError, Remedy, count_of, listed, plain, quoted
-from mic_core.patients.filters import matching_rows, rows_of_chosen_patients, value_per_patient, varies_within
-from mic_core.patients.ids import (
-    RESHAPED_IDS,
-    number_patients,
-    patient_name,
-    shared_ids_message,
-    site_that_shares_ids,
-    sites_remedy,
-)
-from mic_core.patients.pairs import RESHAPED_VISITS
-from mic_core.patients.suggest import likely_measure_columns
+from mic_core.patients.filters import matching_rows, rows_of_chosen_patients, varies_within
+from mic_core.patients.ids import RESHAPED_IDS, filtered_sites, number_patients, patient_name
+from mic_core.patients.long_rows import LongRows
+from mic_core.patients.repeated_visits import check_one_row_per_visit
+from mic_core.patients.wide_names import RESHAPED_VISITS, wide_name
 from mic_core.specs.reshaping import Reshaping
-from mic_core.tables.columns import Categories, as_list, category_column, get_column
-from mic_core.tables.limits import MAX_COLUMNS
-from mic_core.tables.questions import Clash
-from mic_core.tables.table import Table, as_table, locate
+from mic_core.tables.columns import Categories, category_column, get_column
+from mic_core.tables.table import Table, as_table
 from mic_core.types import Array, Codes
-
-_MOST_ARM_CODES = 4
 
 
 def to_wide(
@@ -59,7 +49,8 @@ def to_wide(
         The column that says of which visit a row is.
     baseline, follow_up : value or list of values
         What the column `visit` calls the two visits. List several names for one visit only if each person has one or
-        the other, as when each arm has its own event name.
+        the other, as when each arm has its own event name. Give ``baseline=None`` if the file has a row per follow-up,
+        with the baseline score in a column.
     measure, value : str, optional
         If a visit has a row for each measure, as in CDISC's ADaM: the column that names the measure, and the column
         that holds its value.
@@ -75,7 +66,8 @@ def to_wide(
     -------
     DataFrame
         The id's columns, and every other column or measure twice, as "column (visit)" with the first name that was
-        given for the visit. People who lack a visit keep their row.
+        given for the visit. People who lack a visit keep their row. Without a baseline visit, a column that never
+        varies within a person keeps its own name, and a measure's baseline is named as in "TOTAL (BASE)".
 
     Examples
     --------
@@ -91,32 +83,32 @@ def widen(table: Table, choices: Reshaping) -> Table:
     """As `to_wide`, carrying the labels over and counting the rows that are not used."""
     received, where = len(table.frame), choices.where or {}
     all_ids = pd.concat([get_column(table.frame, name) for name in choices.id_columns], axis=1)
-    _check_ids_across_sites(table.frame, choices)
+    for name in choices.key_columns:
+        get_column(table.frame, name)
+    _check_rows_of_a_visit(table.frame, choices, number_patients(all_ids))
     of_chosen_patients = rows_of_chosen_patients(table.frame, where, number_patients(all_ids))
     frame = table.frame[of_chosen_patients]
     people = number_patients(all_ids[of_chosen_patients])
     ids = all_ids[of_chosen_patients].dropna().drop_duplicates().reset_index(drop=True)
     kept, visits = matching_rows(frame, where), category_column(frame, choices.visit)
-    events = [as_list(choices.baseline), as_list(choices.follow_up)]
-    chosen = [_rows_of_visit(visits, names, kept, people, ids, choices.visit) for names in events]
-    if (chosen[0] & chosen[1]).any():
+    chosen = [_rows_of_visit(visits, names, kept, people, ids, choices.visit) for names in choices.visits]
+    if len(chosen) == 2 and (chosen[0] & chosen[1]).any():
         raise InputError("Baseline and follow-up are the same visit. Choose two different visits.")
-    if choices.similar_ids != "different":
+    if len(chosen) == 2 and choices.similar_ids != "different":
         people, ids = _join_spellings(people, ids, chosen, ask=choices.similar_ids is None)
-    long = _LongRows(frame, people, ids, choices)
-    if choices.measure is None:
-        long.check_one_measure(chosen[0] | chosen[1], visits)
-    facts = long.patient_facts(visits, events[0])
+    long = LongRows(frame, people, ids, visits, choices)
     parts, joined = [ids], 0
-    origin = {name: name for name in choices.id_columns}
-    for (event, *_), rows in zip(events, chosen, strict=True):
+    if choices.baseline is None:
+        parts.append(long.unvarying_columns(np.flatnonzero(kept & (people >= 0))))
+    origin = {name: name for part in parts for name in part.columns}
+    for (event, *_), rows in zip(choices.visits, chosen, strict=True):
         positions = np.flatnonzero(rows & (people >= 0))
-        part = long.at_visit(positions, event, facts)
+        part = long.at_visit(positions, event)
         joined += long.count_repeats(positions)
-        names = [f"{column} ({plain(event)})" for column in part.columns]
+        names = [wide_name(column, event) for column in part.columns]
         origin |= dict(zip(names, part.columns, strict=True))
         parts.append(part.set_axis(names, axis=1))
-    used = chosen[0] | chosen[1]
+    used = chosen[0] | chosen[-1]
     note = f"Reshaped {count_of(received, 'row')} to {count_of(len(ids), 'person', 'people')}. "
     note += f"Rows outside the filter: {received - kept.sum():,}. " if where else ""
     note += f"Rows of other visits, or of none: {(kept & ~used).sum():,}. "
@@ -132,7 +124,7 @@ def widen(table: Table, choices: Reshaping) -> Table:
 
     wide = pd.concat(parts, axis=1)
     wide.attrs[RESHAPED_IDS] = choices.id_columns
-    wide.attrs[RESHAPED_VISITS] = [plain(names[0]) for names in events]
+    wide.attrs[RESHAPED_VISITS] = [plain(names[0]) for names in choices.visits]
     return replace(
         table,
         frame=wide,
@@ -142,19 +134,13 @@ def widen(table: Table, choices: Reshaping) -> Table:
     )
 
 
-def _check_ids_across_sites(frame: pd.DataFrame, choices: Reshaping) -> None:
-    """Ask if one id has the same visit at two sites. A filter on the site would hide that, so all rows count."""
-    if choices.repeated_visits is not None or len(choices.id_columns) > 1:
-        return
-    (id,) = choices.id_columns
-    site = site_that_shares_ids(frame, [id, choices.visit])
-    if site is not None and site != choices.measure:
-        clash = Clash(shared_ids_message(id, site)).question()
-        raise InputError(
-            f"{shared_ids_message(id, site)} If they do not, say which of a patient's rows for one visit counts.",
-            hint=f"id={[site, id]}, or {clash.hint}",
-            remedies=[sites_remedy(site, {"reshaping": {"id": [site, id]}}), *clash.remedies],
-        )
+def _check_rows_of_a_visit(frame: pd.DataFrame, choices: Reshaping, people: Array) -> None:
+    """A filter on the site would hide that its ids start again, so the other sites' rows are looked at too."""
+    where = choices.where or {}
+    sites = filtered_sites(frame, where, people, choices.id_columns)
+    kept = matching_rows(frame, {name: values for name, values in where.items() if name not in sites})
+    at_visits = category_column(frame, choices.visit).rows_with(name for names in choices.visits for name in names)
+    check_one_row_per_visit(frame[kept & at_visits], choices)
 
 
 def _rows_of_visit(
@@ -181,117 +167,6 @@ def _rows_of_visit(
             "one or the other."
         )
     return rows
-
-
-class _LongRows:
-    """A long table's rows, with the number of the patient that each belongs to."""
-
-    def __init__(self, frame: pd.DataFrame, people: Array, ids: pd.DataFrame, choices: Reshaping) -> None:
-        self.frame, self.people, self.ids, self.choices = frame, people, ids, choices
-        self.others = frame.loc[:, ~frame.columns.isin(choices.key_columns)]
-        if choices.measure is None:
-            self.measures = Categories(np.zeros(len(frame), int), [], [])
-        else:
-            self.measures = category_column(frame, choices.measure)
-        if len(self.measures.values) > MAX_COLUMNS // 2:
-            raise InputError(
-                f"The column {quoted(choices.measure)} names {len(self.measures.values):,} measures, and the limit is "
-                f"{MAX_COLUMNS // 2:,}. Choose the column that says which score or question a row holds."
-            )
-
-    def check_one_measure(self, rows: Array, visits: Categories) -> None:
-        """Refuse to join the rows of a visit if they hold different measures in one column."""
-        rows = rows & (self.people >= 0)
-        occasions = pd.factorize(self.people[rows] * len(visits.values) + visits.codes[rows])[0]
-        measure, value = likely_measure_columns(self.others[rows], occasions)
-        if measure is not None:
-            names = listed(map(quoted, category_column(self.frame, measure).values), most=4)
-            answer = {"reshaping": {"measure": measure, "value": value}}
-            raise InputError(
-                f"Each visit has a row for each value of {quoted(measure)}: {names}. Say which column names the "
-                "measure and which holds its value, or use only the rows of one of them.",
-                hint="measure= and value=, or where=, in to_wide",
-                remedies=[Remedy(f"{quoted(measure)} names the measure", f"{quoted(value)} holds its value.", answer)],
-            )
-
-    def patient_facts(self, visits: Categories, baseline: list[Any]) -> dict[int, pd.Series]:
-        """The columns that describe the patient, such as the arm, by position. Each has a value per patient.
-
-        Such a column never varies within a patient. That is also true of a score or an anchor that was recorded at one
-        visit only, which must not be copied to another. So a column that patients have once counts only if it holds
-        categories, and was recorded no later than baseline.
-        """
-        visit_order = pd.factorize(visits.codes)[0]
-        by_baseline = (visit_order <= visit_order[visits.rows_with(baseline)].max()) | (visits.codes < 0)
-        facts = {}
-        for position, (_, column) in enumerate(self.others.items()):
-            if (values := value_per_patient(column, self.people)) is None:
-                continue
-            filled = column.notna().to_numpy()
-            is_category = not pd.api.types.is_numeric_dtype(column) or values.nunique() <= _MOST_ARM_CODES
-            visits_each = pd.Series(visits.codes[filled]).groupby(self.people[filled]).nunique()
-            if (visits_each > 1).mean() >= 0.25 or (is_category and by_baseline[filled].all()):
-                facts[position] = values
-        return facts
-
-    def at_visit(self, positions: Array, event: Any, facts: dict[int, pd.Series]) -> pd.DataFrame:
-        """A row for every patient, from the rows at these positions. Columns have their names in the long table."""
-        everyone, by_measure = range(len(self.ids)), self.choices.measure is not None
-        part = self.others.iloc[positions].set_axis(range(self.others.shape[1]), axis=1)
-        if by_measure:
-            # A column that differs between the measures of a visit belongs to none of them alone.
-            part = part[[j for j in part if value_per_patient(part[j], self.people[positions]) is not None]]
-            part = part.groupby(self.people[positions]).first()
-        else:
-            part = self._one_row_each(part, positions, event, may_be_unused=False)
-        part = part.reindex(everyone)
-        for position, values in facts.items():
-            part[position] = values.reindex(everyone)
-        parts = [part.set_axis(self.others.columns[part.columns.to_numpy(int)], axis=1)]
-        if self.choices.value is not None:
-            values = get_column(self.frame, self.choices.value)
-            for code, name in enumerate(self.measures.values):
-                rows = positions[self.measures.codes[positions] == code]
-                one = self._one_row_each(values.iloc[rows].to_frame(plain(name)), rows, event, may_be_unused=True)
-                parts.append(one.reindex(everyone).infer_objects())
-        return pd.concat(parts, axis=1)
-
-    def count_repeats(self, positions: Array) -> int:
-        """How many of these rows have the patient and the measure of an earlier one."""
-        return int(
-            pd.MultiIndex.from_arrays([self.people[positions], self.measures.codes[positions]]).duplicated().sum()
-        )
-
-    def _one_row_each(self, part: pd.DataFrame, positions: Array, event: Any, *, may_be_unused: bool) -> pd.DataFrame:
-        """Each column's value from whichever of a patient's rows has one. `part` holds the rows at `positions`."""
-        part, keep = part.set_axis(self.people[positions]), self.choices.repeated_visits
-        if not part.index.has_duplicates:
-            return part
-
-        def clash(rows: Array) -> Clash:
-            person = part.index[rows.argmax()]
-            where = listed(locate(self.frame, int(row)) for row in positions[rows & (part.index == person)])
-            return Clash(
-                f"The id {quoted(patient_name(self.ids, person))} has the visit {quoted(event)} more than once, in "
-                f"{where}. If these are different patients, as when ids start again at each site, choose the column "
-                "that tells them apart as part of the id."
-            )
-
-        groups = part.groupby(level=0)
-        merged = groups.last() if keep == "last" else groups.first()
-        if keep is not None:
-            return merged
-        filled = groups.count()
-        common = filled.loc[:, (filled > 0).mean() >= 0.5]
-        # With none of the usual columns to tell them apart, the rows are the same visit twice.
-        if not may_be_unused and common.size and (common > 1).any().all():
-            raise clash(part.index == (common > 1).sum(axis=1).idxmax()).question()
-        for name in filled.columns[(filled > 1).any()]:
-            if (differ := groups[name].nunique() > 1).any():
-                cells = merged[name].to_numpy(object, copy=True)
-                cells[differ.to_numpy()] = clash(part.index.isin(differ.index[differ]) & part[name].notna().to_numpy())
-                merged[name] = pd.Series(cells, merged.index, dtype=object)
-        return merged
 
 
 def _spelling(name: Any) -> str:

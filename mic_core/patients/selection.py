@@ -7,7 +7,7 @@ import pandas as pd
 
 from mic_core.errors import plain
 from mic_core.patients.filters import matching_rows, rows_of_chosen_patients
-from mic_core.patients.ids import check_ids_across_sites, id_columns, is_site_name, number_patients
+from mic_core.patients.ids import check_ids_across_sites, id_columns, number_patients
 from mic_core.patients.reshape import widen
 from mic_core.patients.scoring import Scores, compute_scores
 from mic_core.patients.wording import labels_by_key
@@ -58,8 +58,8 @@ def select_rows(data: Table | pd.DataFrame, spec: Spec) -> Selection:
     frame = table.frame
     kept = matching_rows(frame, spec.where)
     # An answer about repeated rows does not say whom a filter on the site leaves out.
-    if not spec.patient_id and (spec.repeated_ids is None or any(map(is_site_name, spec.where))):
-        check_ids_across_sites(frame, spec.columns)
+    if spec.where and not spec.patient_id:
+        check_ids_across_sites(frame, spec.where, spec.columns)
     people = None if kept.all() else _patients_of_long_file(frame, spec)
     if people is not None:
         frame, kept = _with_dropouts(frame, spec, kept, people)

@@ -1,266 +1,205 @@
-"""Likely columns, from their names and their number of distinct values. A page shows these, and the user decides."""
+"""The columns that may hold the score and the anchor. A page fills in a sole candidate, and offers several."""
 
-import math
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
-from mic_core.patients.ids import is_site_name
-from mic_core.tables.table import Table
-from mic_core.types import Array
-
-_FIRST, _LAST = -1.0, 1e6
-_DAYS = {"d": 1.0, "w": 7.0, "m": 365.25 / 12, "y": 365.25}
-_UNIT = r"(?P<unit>d|days?|w|wks?|weeks?|m|mo|mths?|months?|y|yrs?|years?)"
-_STAGE = r"(?: ?(?:op|treatment|intervention))?"
-_LATER = rf"(?:post{_STAGE}|posttest|follow ?up|fu|after|retest|end|discharge)"
-_VISIT_MARKS = (
-    (rf"\b(?:pre{_STAGE}|pretest|baseline|base|bl|before|start|admission|intake)\b", _FIRST),
-    (rf"\b{_LATER} (?P<count>\d+) {_UNIT}\b", None),
-    (rf"\b(?P<count>\d+) {_UNIT} {_LATER}\b", None),
-    (rf"\b{_LATER}\b", _LAST),
-    (r"\b(?:t|v|visit|time|wave) (?P<count>\d+)\b", None),
-    (rf"\b{_UNIT} (?P<count>\d+)$", None),
-    (rf"\b(?P<count>\d+) {_UNIT}\b", None),
-    (rf"\b{_UNIT} (?P<count>\d+)\b", None),
-    (r"\b(?P<count>[012])$", None),
+from mic_core.patients.numbers import mostly_numbers
+from mic_core.patients.series import Series, find_series
+from mic_core.patients.visit_names import (
+    from_another_visit,
+    measure_name,
+    names_the_baseline,
+    split_visit,
+    stated_time,
+    words_of,
 )
+from mic_core.patients.wide_names import follow_up_columns, paired_columns, visits_of
+from mic_core.tables.table import Table
+
+MOST_ANCHOR_VALUES = 25
+
 _ANCHOR_WORDS = (
     r"anchor|global|gpc|gpe|groc?\b|pgic|transition|trat|suc+ess|improv|recover|rating|change|better|pgis|severity"
 )
 _STATE_WORDS = r"\bpass\b|accept|satisf"
-_MEASURE_WORDS = r"param|measure|\b(test|item|question|variable)\b"
-_VALUE_WORDS = r"\b(aval|value|score|result)\b|stresn"
+_CHANGE_WORDS = r"change|delta|diff"
 _MOST_ITEM_VALUES = 12
-MOST_ANCHOR_VALUES = 25
+_FEWEST_ITEMS = 3
+_ROWS_TO_LOOK_AT = 20_000
 
 
-def _words(name: str) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d])(?=\d)|(?<=\d)(?=[^\W\d])", " ", name)
-    return " ".join(re.sub(r"[\W_]+", " ", spaced).casefold().split())
+@dataclass(frozen=True)
+class Candidates:
+    """What a field may hold. Each option is a list of columns: one total, or the items of a questionnaire."""
+
+    options: list[list[str]]
+    is_certain: bool = True
+    """False if even a sole option is only offered."""
+
+    @property
+    def sole(self) -> list[str] | None:
+        """What the field may be filled in with."""
+        return self.options[0] if self.is_certain and len(self.options) == 1 else None
 
 
-def split_visit(name: str, marks: Sequence[tuple[str, float | None]] = _VISIT_MARKS) -> tuple[str, float | None]:
-    """A column's name without the part that names its visit, and that visit's place in time, in days if known."""
-    words = _words(re.sub(r"\((\d+)\)$", r"visit \1", name))
-    for pattern, time in marks:
-        if match := re.search(pattern, words):
-            stem = " ".join((words[: match.start()] + words[match.end() :]).split())
-            days = _DAYS[unit[0]] if (unit := match.groupdict().get("unit")) else 1
-            return stem, float(match["count"]) * days if time is None else time
-    return words, None
+@dataclass(frozen=True)
+class Suggestions:
+    """The candidates for each field of a form, in a table with a row per patient."""
+
+    columns: list[str]
+    totals: Candidates
+    items: Candidates
+    """Both are at baseline."""
+    changes: Candidates
+    anchors: list[str]
+    state_anchors: list[str]
+    groupings: list[str]
+    """Columns with few enough values to be an anchor or to split by."""
+    descriptive: list[str]
+    """Columns of numbers, or of a few categories, which can describe the patients."""
+    numeric: list[str]
+    follow_ups: dict[str, list[str]]
+    """By a baseline column: the same measure at its later visits."""
+    measures: dict[str, str]
+    """What each column of a series measures, whichever the visit."""
+
+    def follow_ups_of(self, baseline: Sequence[str]) -> Candidates:
+        """The same total, or all the same items, at each later visit."""
+        later = [self.follow_ups.get(name, []) for name in baseline]
+        if len(set(map(len, later))) != 1:
+            return Candidates([])
+        return Candidates([list(visit) for visit in zip(*later, strict=True)])
+
+    def at_follow_up(self, baselines: Candidates) -> Candidates:
+        """Each of these scores at each later visit, for a state."""
+        options = [tuple(later) for option in baselines.options for later in self.follow_ups_of(option).options]
+        return Candidates([list(option) for option in dict.fromkeys(options)], baselines.is_certain)
 
 
-def visit_pairs(names: Sequence[str]) -> list[tuple[str, str]]:
-    """Pairs of columns that hold one measure at its first and last visit."""
-    by_stem = defaultdict(list)
-    for name in names:
-        stem, time = split_visit(name)
-        if time is not None:
-            by_stem[stem].append((time, name))
-    return [(min(visits)[1], max(visits)[1]) for visits in by_stem.values() if min(visits)[0] < max(visits)[0]]
+def suggest_columns(table: Table) -> Suggestions:
+    """The names pair the columns of a wide file. A reshaped table has the visits that the user chose."""
+    frame = table.frame.loc[:, ~table.frame.columns.duplicated()].head(_ROWS_TO_LOOK_AT)
+    names, distinct = list(frame.columns), frame.nunique().to_dict()
+    numeric = [name for name in names if mostly_numbers(frame[name])]
+    described = {name: f"{words_of(name)} {table.variable_labels.get(name, '').casefold()}" for name in names}
+    ratings = {name for name in names if re.search(f"{_ANCHOR_WORDS}|{_CHANGE_WORDS}", described[name])}
+    may_be_scores = [
+        name for name in names if distinct[name] > 1 and (name in numeric or distinct[name] <= _MOST_ITEM_VALUES)
+    ]
+    if visits_of(frame):
+        series = _reshaped_series(frame, may_be_scores, numeric)
+    else:
+        series = _wide_series(may_be_scores, ratings)
+
+    questionnaires = _questionnaires(series, distinct)
+    in_questionnaires = [item for items in questionnaires for item in items]
+    totals = [one for one in series if one not in in_questionnaires and set(one.baselines) <= set(numeric)]
+    # A score with many values is offered before a single question.
+    totals.sort(key=lambda one: distinct[one.baselines[0]] <= _MOST_ITEM_VALUES)
+    follow_ups: dict[str, list[str]] = defaultdict(list)
+    for one in series:
+        for baseline in one.baselines:
+            follow_ups[baseline] += [name for name in one.follow_ups if name != baseline]
+
+    groupings = [name for name in names if 2 <= distinct[name] <= 2 * MOST_ANCHOR_VALUES]
+    items = {name for item in in_questionnaires for name in (*item.baselines, *item.follow_ups)}
+    later = follow_up_columns(frame) if visits_of(frame) else names
+    questions = [name for name in groupings if name in later and name not in items]
+    changes = [name for name in numeric if name in later and re.search(_CHANGE_WORDS, described[name])]
+    return Suggestions(
+        columns=names,
+        totals=Candidates(
+            [[name] for name in dict.fromkeys(name for one in totals for name in one.baselines)],
+            all(one.has_certain_baseline for one in totals),
+        ),
+        items=Candidates(
+            [[item.baselines[0] for item in items] for items in questionnaires],
+            all(map(_are_numbered, questionnaires)),
+        ),
+        changes=Candidates([[name] for name in changes if distinct[name] > _MOST_ITEM_VALUES or len(changes) == 1]),
+        anchors=[name for name in questions if re.search(_ANCHOR_WORDS, described[name])],
+        state_anchors=[name for name in questions if re.search(_STATE_WORDS, described[name])],
+        groupings=groupings,
+        descriptive=[name for name in names if name in numeric or distinct[name] <= _MOST_ITEM_VALUES],
+        numeric=numeric,
+        follow_ups=dict(follow_ups),
+        measures={name: one.name for one in series for name in (*one.baselines, *one.follow_ups)},
+    )
 
 
-def pair_by_name(baseline: Sequence[str], follow_up: Sequence[str]) -> list[str]:
-    """`follow_up` in the order of `baseline` if every name has a partner, and otherwise as it is."""
-    by_stem = {split_visit(name)[0]: name for name in follow_up}
-    partners = [by_stem.get(split_visit(name)[0], "") for name in baseline]
-    return partners if sorted(partners) == sorted(follow_up) else list(follow_up)
+def _wide_series(names: Sequence[str], ratings: Collection[str]) -> list[Series]:
+    """A rating or a change is no score's visit, unless it has a baseline of its own name."""
+    rated_at_baseline = {split_visit(name)[0] for name in ratings if _is_early(name)}
+    return find_series([name for name in names if name not in ratings or split_visit(name)[0] in rated_at_baseline])
 
 
-def measure_name(column: str) -> str:
-    """What a column measures, whichever the visit. A bare last digit says too little: it may number an item."""
-    return split_visit(column, _VISIT_MARKS[:-1])[0]
+def _is_early(name: str) -> bool:
+    time = split_visit(name)[1]
+    return time is not None and time <= 1
 
 
-def _times(*names: str) -> list[float]:
-    """Of the names that tell them."""
-    return [time for name in names if (time := split_visit(name, _VISIT_MARKS[:-1])[1]) is not None]
+def _reshaped_series(frame: pd.DataFrame, names: Sequence[str], numeric: Collection[str]) -> list[Series]:
+    pairs = {name: pair for name, pair in paired_columns(frame).items() if set(pair) <= set(names)}
+    series = [
+        Series(name, [first], [second], has_certain_baseline=True)
+        for name, (first, second) in pairs.items()
+        if _may_be_a_score(frame[first], frame[second])
+    ]
+    if len(visits_of(frame)) == 1:
+        # The baseline is in a column. One that is called just "baseline" may be that of any score.
+        paired = {name for pair in pairs.values() for name in pair}
+        unpaired = [name for name in names if name in numeric and name not in paired]
+        later = [name for name in unpaired if name in follow_up_columns(frame)]
+        baselines = [name for name in unpaired if name not in later and names_the_baseline(name)]
+        if later and baselines:
+            series.append(Series(baselines[0], baselines, later, has_certain_baseline=len(baselines) == 1))
+    return series
 
 
-def from_another_visit(anchor: str, follow_up: str) -> bool:
-    """Whether the two names say that the anchor was not asked at follow-up. Week 52 is month 12."""
-    times = _times(anchor, follow_up)
-    return len(times) == 2 and _LAST not in times and not math.isclose(*times, rel_tol=0.1)
+def _may_be_a_score(baseline: pd.Series, follow_up: pd.Series) -> bool:
+    """A column such as the age is the same at both visits. One that numbers the file's rows never repeats a value."""
+    if baseline.equals(follow_up):
+        return False
+    values = pd.concat([baseline, follow_up]).dropna()
+    if not pd.api.types.is_numeric_dtype(values) or (values % 1).any():
+        return True
+    # Among so few possible values, scores would repeat.
+    is_crowded = values.max() - values.min() < len(values) ** 2 / 20
+    return not (values.is_unique and is_crowded)
 
 
-def visit_key(column: str) -> float | str:
-    """What two columns of one visit share: its time. If the name tells none, the column itself stands for it."""
-    return next(iter(_times(column)), column)
+def _questionnaires(series: Sequence[Series], distinct: Mapping[str, int]) -> list[list[Series]]:
+    """The sets of measures that have few values and whose names start alike, with the largest first."""
+    by_start = defaultdict(list)
+    for one in series:
+        if one.has_certain_baseline and all(distinct[name] <= _MOST_ITEM_VALUES for name in one.follow_ups):
+            by_start[re.sub(r"\d", "", words_of(one.name)).strip()[:2]].append(one)
+    return sorted((items for items in by_start.values() if len(items) >= _FEWEST_ITEMS), key=len, reverse=True)
 
 
-def time_in_days(visit: str) -> float | None:
-    """The time that a visit's name gives in days, weeks, months or years. "Post-treatment" gives none."""
-    marks = [mark for mark in _VISIT_MARKS if _UNIT in mark[0]]
-    return split_visit(visit, marks)[1]
+def _are_numbered(items: Sequence[Series]) -> bool:
+    """Names that differ only in a number are one questionnaire's. "pain" and "pain at night" need not be."""
+    return len({re.sub(r"\d+", "", item.name) for item in items}) == 1
 
 
-def names_a_measure(column: str) -> bool:
-    """Whether a column with this name says which score a row holds, as PARAMCD does."""
-    return re.search(_MEASURE_WORDS, _words(str(column))) is not None
-
-
-def likely_anchor(anchors: Sequence[str], follow_up: Sequence[str]) -> str | None:
-    """The first of that visit. One that names the score goes before it, as "globalNA" does for "NAupset"."""
+def likely_anchors(anchors: Sequence[str], follow_up: Sequence[str]) -> list[str]:
+    """Those of the follow-up's visit. Any that name the score go alone, as "globalNA" does for "NAupset"."""
     stems = [measure_name(name).split() for name in follow_up]
 
     def shared_words(anchor: str) -> int:
         words = [word for word in measure_name(anchor).split() if len(word) > 1]
         return sum(all(any(part.startswith(word) for part in stem) for stem in stems) for word in words)
 
-    return max((name for name in anchors if not from_another_visit(name, follow_up[0])), key=shared_words, default=None)
+    later = [name for name in anchors if (stated_time(name) or 0) >= 0]
+    at_visit = [name for name in later if not from_another_visit(name, follow_up[0])]
+    most = max(map(shared_words, at_visit), default=0)
+    return [name for name in at_visit if shared_words(name) == most]
 
 
-def likely_long_columns(names: Sequence[str]) -> list[str | None]:
-    """The id and the visit of a file with a row per visit."""
-    patterns = (
-        r"\b(id|record|subject|patient|participant|athlete|player|u?subjid)\b",
-        r"\b(a?visit|event|time|timepoint|week|month|wave|session)\b",
-    )
-    sites_last = sorted(names, key=is_site_name)
-    return [next((name for name in sites_last if re.search(pattern, _words(name))), None) for pattern in patterns]
-
-
-def likely_measure_columns(frame: pd.DataFrame, occasions: Array) -> tuple[str | None, str | None]:
-    """If most occasions have a row per measure: the column that names the measure, and the one that holds its value.
-
-    `occasions` numbers each row's patient and visit. The frame holds the other columns.
-    """
-    sizes = np.bincount(occasions)
-    if np.median(sizes) < 2:
-        return None, None
-    frame = frame.loc[:, ~frame.columns.duplicated()]
-    # Rows that fill different columns, as REDCap's forms do, can be joined. Only a column that they share is in doubt.
-    full = frame.loc[:, frame.notna().mean() > 0.6]
-    distinct = full.groupby(occasions).nunique()
-    varying = [name for name in full if (distinct[name] > 1).mean() > 0.25]
-    measures = [
-        name
-        for name in varying
-        if full[name].nunique() <= 2 * sizes.max() and (names_a_measure(name) or not _mostly_numbers(full[name]))
-    ]
-    values = [name for name in varying if name not in measures and _mostly_numbers(full[name])]
-    if not measures or not values:
-        return None, None
-    return (
-        max(measures, key=lambda name: (distinct[name].sum(), str(name).casefold().endswith("cd"))),
-        max(values, key=lambda name: (bool(re.search(_VALUE_WORDS, _words(str(name)))), full[name].nunique())),
-    )
-
-
-def looks_long(table: Table) -> bool:
-    """Whether ids repeat beside a column of visits, and no names pair up."""
-    frame = table.frame.loc[:, ~table.frame.columns.duplicated()]
-    person, visit = likely_long_columns(names := list(frame.columns))
-    if person is None or visit is None or visit_pairs(names):
-        return False
-    return bool(frame[person].nunique() < 0.75 * frame[person].count() and frame[visit].nunique() > 1)
-
-
-@dataclass(frozen=True)
-class Suggestions:
-    columns: list[str]
-    totals: tuple[str, str] | None
-    items: list[tuple[str, str]]
-    change: str | None
-    anchors: list[str]
-    state_anchors: list[str]
-    """The most likely first."""
-    groupings: list[str]
-    """Columns with few enough values to be an anchor or to split by."""
-    descriptive: list[str]
-    """Columns of numbers, or of a few categories, which can describe the patients."""
-    numeric: list[str]
-    follow_ups: dict[str, str]
-    """By a baseline column: the same measure at its last visit."""
-
-    def follow_ups_of(self, baseline: Sequence[str]) -> list[str]:
-        """The follow-up columns that go with these, or none unless each has one."""
-        return [self.follow_ups[name] for name in baseline] if set(baseline) <= set(self.follow_ups) else []
-
-
-def suggest_columns(table: Table, pairs: Sequence[tuple[str, str]] = ()) -> Suggestions:
-    """`pairs` are the columns of a reshaped file, in the order of the user's visits. Else their names pair them."""
-    frame = table.frame.loc[:, ~table.frame.columns.duplicated()].head(20_000)
-    names, distinct = list(frame.columns), frame.nunique()
-    numeric = {name for name in names if _mostly_numbers(frame[name])}
-    described = {name: f"{_words(name)} {table.variable_labels.get(name, '').casefold()}" for name in names}
-    earlier = {first for first, _ in pairs}
-    pairs = pairs or _pairs_by_name(names, numeric)
-    follow_ups = dict(reversed(pairs))
-    pairs = [pair for pair in pairs if min(distinct[pair[0]], distinct[pair[1]]) > 1]
-    # A column such as the age is the same at both visits of a reshaped file, and is no score.
-    pairs = [(first, second) for first, second in pairs if not frame[first].equals(frame[second])]
-
-    families = defaultdict(list)
-    for pair in pairs:
-        if max(distinct[pair[0]], distinct[pair[1]]) <= _MOST_ITEM_VALUES:
-            families[re.sub(r"[\d ]", "", split_visit(pair[0])[0])[:2]].append(pair)
-    items = max(families.values(), key=len, default=[])
-    items = items if len(items) > 2 else []
-    in_items = {pair for family in families.values() for pair in family} if items else set()
-    totals = max(
-        (pair for pair in pairs if pair not in in_items and numeric.issuperset(pair)),
-        key=lambda pair: (
-            bool(re.search("score|total|sum", pair[0], re.IGNORECASE)),
-            not re.search(_ANCHOR_WORDS, described[pair[0]]),
-        ),
-        default=None,
-    )
-
-    used = {name for pair in [*items, totals or ()] for name in pair}
-    groupings = [name for name in names if 2 <= distinct[name] <= 2 * MOST_ANCHOR_VALUES]
-    candidates = [name for name in groupings if name not in used | earlier]
-    anchors, state_anchors = (
-        list(
-            dict.fromkeys(name for word in words.split("|") for name in candidates if re.search(word, described[name]))
-        )
-        for words in (_ANCHOR_WORDS, _STATE_WORDS)
-    )
-    changes = (name for name in names if name in numeric and re.search("change|delta|diff", described[name]))
-    change = next((name for name in changes if name not in anchors[:1]), None)
-    return Suggestions(
-        names,
-        totals,
-        items,
-        change,
-        anchors,
-        state_anchors,
-        groupings,
-        [name for name in names if name in numeric or distinct[name] <= _MOST_ITEM_VALUES],
-        [name for name in names if name in numeric],
-        follow_ups,
-    )
-
-
-def _pairs_by_name(names: Sequence[str], numeric: Collection[str]) -> list[tuple[str, str]]:
-    """Each measure's baseline and last visit. A column that is called just "baseline" serves those that lack one.
-
-    A visit that its name puts over a week into the study is never taken for the baseline.
-    """
-    by_measure = defaultdict(list)
-    for name in names:
-        measure, time = split_visit(name)
-        if time is not None:
-            by_measure[measure].append((time, name))
-    bare_baselines = [name for time, name in by_measure.get("", ()) if time == _FIRST and name in numeric]
-    pairs = []
-    for visits in by_measure.values():
-        (start, first), (end, last) = min(visits), max(visits)
-        starts_late = start == _LAST or (time_in_days(first) or 0) > _DAYS["w"]
-        if starts_late and bare_baselines:
-            pairs.append((bare_baselines[0], last))
-        elif not starts_late and start < end:
-            pairs.append((first, last))
-    return pairs
-
-
-def _mostly_numbers(column: pd.Series) -> bool:
-    """A few cells of text do not disqualify a score: the user is asked about them."""
-    if pd.api.types.is_numeric_dtype(column):
-        return True
-    return column.dropna().head(100).astype(str).str.fullmatch(r"[-+−]?[\d.,]+").mean() > 0.5
+def likely_anchor(anchors: Sequence[str], follow_up: Sequence[str]) -> str | None:
+    """The first of `likely_anchors`."""
+    return next(iter(likely_anchors(anchors, follow_up)), None)

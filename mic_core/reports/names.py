@@ -3,7 +3,7 @@
 from typing import Any
 
 from mic_core.errors import listed, plain, quoted
-from mic_core.patients.pairs import RESHAPED_VISITS
+from mic_core.patients.wide_names import visits_of
 from mic_core.patients.wording import labels_by_key
 from mic_core.tables.columns import as_list, category_keys
 from mic_core.tables.table import Table
@@ -15,7 +15,7 @@ def column_name(table: Table, column: str) -> str:
     name = table.variable_labels.get(column)
     if name is None:
         name = column
-        for visit in table.frame.attrs.get(RESHAPED_VISITS, ()):
+        for visit in visits_of(table.frame):
             name = str(name).removesuffix(f" ({visit})")
     return quoted(name)
 

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any
 
 from mic_core.errors import InputError, plain
-from mic_core.patients.suggest import split_visit
+from mic_core.patients.visit_names import split_visit
 from mic_core.several.differences import (
     BY_COLUMN,
     OF_A_CUT,

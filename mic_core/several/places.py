@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from mic_core.errors import listed, plain
-from mic_core.patients.suggest import measure_name
+from mic_core.patients.visit_names import measure_name
 from mic_core.several.differences import (
     LATER_COLUMNS,
     OF_A_SCORE,

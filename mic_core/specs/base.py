@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 from mic_core.checks import check_between, check_choice, check_direction, check_number
 from mic_core.errors import InputError, count_of, plain, quoted
 from mic_core.specs.frozen import EMPTY, FrozenMap, freeze, thaw
+from mic_core.specs.reshaping import Reshaping
 from mic_core.tables.columns import as_list, check_chosen_once
 from mic_core.types import Codes
 
@@ -203,8 +204,10 @@ class Spec(Scoring):
     def visits(self) -> list[Any]:
         """What stands for each visit in the file, with the latest last: its value, or else its first column."""
         if self.reshaping:
-            visits = [as_list(self.reshaping[name])[0] for name in ("baseline", "follow_up")]
-            return visits[1:] if self.is_state else visits
+            visits = [names[0] for names in Reshaping(**self.reshaping).visits]
+            if self.is_state:
+                return visits[-1:]
+            return visits if len(visits) == 2 else [*self.baseline[:1], *visits]
         return [columns[0] for columns in (self.baseline, self.follow_up) if columns] or self.columns[:1]
 
     def missing_columns(self, columns: Iterable[str]) -> list[str]:

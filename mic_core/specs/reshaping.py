@@ -17,6 +17,7 @@ class Reshaping:
     id: str | Sequence[str]
     visit: str
     baseline: Any
+    """None if the baseline is no visit, but a column of each row."""
     follow_up: Any
     measure: str | None = None
     value: str | None = None
@@ -45,6 +46,12 @@ class Reshaping:
     def id_columns(self) -> list[str]:
         """The columns that together name a patient."""
         return as_list(self.id)
+
+    @property
+    def visits(self) -> list[list[Any]]:
+        """The names of each visit that has rows, with the follow-up last."""
+        later = [as_list(self.follow_up)]
+        return later if self.baseline is None else [as_list(self.baseline), *later]
 
     @property
     def key_columns(self) -> list[str]:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from mic_core.errors import plain
 from mic_core.patients.ids import number_patients
-from mic_core.patients.suggest import split_visit, time_in_days
+from mic_core.patients.visit_names import split_visit, time_in_days
 from mic_core.specs.base import Spec
 from mic_core.specs.reshaping import Reshaping
 from mic_core.tables.columns import as_list, category_column, natural_order
@@ -33,21 +33,21 @@ def visit_name(spec: Spec, visit: Any = None) -> str:
     return spec.visit_names.get(plain(visit), in_file)
 
 
-def in_order_of_time(visits: Sequence[Any]) -> list[Any]:
-    """By their times, if every visit has a definite one. Otherwise as they are given, which is the file's own order.
+def in_order_of_time(visits: Sequence[Any]) -> list[Any] | None:
+    """By their times, if every visit has a definite one. Otherwise None: only the user knows their order.
 
     A number is definite, and so is a name such as "Week 6". So are names that differ only in one number, in any
     language. "Post-treatment" is not.
     """
     names = [plain(visit) for visit in visits]
     days = [time_in_days(name) for name in names]
-    if None not in days:
+    if None not in days and len(set(days)) == len(days):
         return [visit for _, visit in sorted(zip(days, visits, strict=True), key=lambda pair: pair[0] or 0)]
     wordings = {re.sub(r"-?\d+(\.\d+)?", "#", name, count=1) for name in names}
     has_one_number = all(len(re.findall(r"\d+(?:\.\d+)?", name)) == 1 for name in names)
     if len(wordings) == 1 and has_one_number:
         return [visits[place] for place in natural_order(list(visits))]
-    return list(visits)
+    return None
 
 
 def visits_in_file_order(frame: pd.DataFrame, reshaping: Reshaping) -> list[Any]:

@@ -20,7 +20,7 @@ from mic_core.reports.render.figures import to_image
 from mic_core.reports.style import LiveFigure
 from mic_core.ui import downloads
 
-_FIGURE_WITH_INTERVAL = r"−?\d[\d.,]*(?:%|(?: percentage)? points?)?(?= \(\d[\d.]*% CI)"
+_FIGURE_WITH_INTERVAL = r"−?\d[\d.,]*(?:%(?: of baseline)?|(?: percentage)? points?)?(?= \(\d[\d.]*% CI)"
 _OPENING_COUNT = r"^\d[\d,]* of \d[\d,]*\b"
 _OWN_WORDS_OR_FIGURE = re.compile(f"{QUOTED.pattern}|(?P<figure>{_FIGURE_WITH_INTERVAL}|{_OPENING_COUNT})")
 _UNEXPLAINED = "unexplained terms"

@@ -48,10 +48,9 @@ def test_a_row_per_measure_with_carried_forward_rows(arm):
 
 @pytest.mark.parametrize("repeated_visits", [None, "last"])
 def test_measures_are_never_taken_for_a_repeated_visit(repeated_visits):
-    (answer,) = question(
-        "each value of “scale”", mc.to_wide, per_measure(), **VISITS, repeated_visits=repeated_visits
-    ).values()
-    assert answer == {"reshaping": {"measure": "scale", "value": "result"}}
+    answers = question("differ in “scale”", mc.to_wide, per_measure(), **VISITS, repeated_visits=repeated_visits)
+    assert answers["“scale” names the measure in “result”"] == {"reshaping": {"measure": "scale", "value": "result"}}
+    assert "Use the first" not in answers
     assert_counts(
         mc.count_responders(
             mc.to_wide(per_measure(), **VISITS, where={"scale": "itch", "derived": None}),
@@ -106,29 +105,82 @@ def test_ids_are_checked_however_many_rows_each_has(measures):
     assert_counts(mc.count_responders(many, **choices, where={"day": [9], "test": ["t0"]}))
 
 
-def numbered_by_site(rows):
+def numbered_by_site(rows, site):
     """The first 25 patients are one site's, and the other 35 are numbered from 0 again."""
     number = rows["subject"].str[1:].astype(int)
-    return rows.assign(centre=np.where(number < 25, "North", "South"), subject=number.where(number < 25, number - 25))
+    places = np.where(number < 25, "North", "South")
+    return rows.assign(**{site: places}, subject=number.where(number < 25, number - 25))
 
 
-def test_several_columns_name_a_patient_in_a_long_file():
-    long = numbered_by_site(per_visit())
-    for where in (None, {"centre": ["North"]}):
+@pytest.mark.parametrize("site", ["centre", "Ort"])
+def test_several_columns_name_a_patient_in_a_long_file(site):
+    long = numbered_by_site(per_visit(), site)
+    for where in (None, {site: ["North"]}):
         answers = question("may start again", mc.to_wide, long, **VISITS, where=where)
-        assert answers["Each “centre” has its own patients"] == {"reshaping": {"id": ["centre", "subject"]}}
-    both = VISITS | {"id": ["centre", "subject"]}
+        assert answers[f"The ids start again at each “{site}”"] == {"reshaping": {"id": [site, "subject"]}}
+    both = VISITS | {"id": [site, "subject"]}
     assert_counts(mc.count_responders(mc.to_wide(long, **both), **ITCH, arm="group (1)"))
     assert_counts(
         mc.run(mc.load_specs(mc.save_specs([mc.TrialSpec(**ITCH, arm="group (1)", reshaping=both)]))[0], long)
     )
-    assert len(mc.to_wide(long, **both, where={"centre": ["North"]})) == 25
+    assert len(mc.to_wide(long, **both, where={site: ["North"]})) == 25
 
 
-def test_a_filter_on_the_site_invents_no_dropouts_where_ids_start_again():
-    wide = numbered_by_site(WIDE)
-    choices = ITCH | {"baseline": "itch 1", "follow_up": "itch 9", "where": {"centre": ["North"]}}
+@pytest.mark.parametrize("site", ["centre", "Ort"])
+def test_a_filter_on_the_site_invents_no_dropouts_where_ids_start_again(site):
+    wide, answer = numbered_by_site(WIDE, site), f"The ids start again at each “{site}”"
+    choices = ITCH | {"baseline": "itch 1", "follow_up": "itch 9"}
+    unfiltered = question("repeat an earlier id", mc.count_responders, wide, **choices)
+    assert mc.count_responders(wide, **choices, **unfiltered[answer]).n == 60
+    choices["where"] = {site: ["North"]}
     for repeated_ids in (None, "all"):
         answers = question("may start again", mc.count_responders, wide, **choices, repeated_ids=repeated_ids)
-    result = mc.count_responders(wide, **choices, **answers["Each “centre” has its own patients"])
-    assert result.dropouts["patients"].tolist() == [25]
+    assert mc.count_responders(wide, **choices, **answers[answer]).dropouts["patients"].tolist() == [25]
+
+
+def test_sites_are_asked_about_after_the_measures():
+    long = numbered_by_site(per_measure().query("derived != 'LOCF'"), "Ort")
+    measures = VISITS | {"measure": "scale", "value": "result"}
+    (sites, *_) = question("differ in “Ort”", mc.to_wide, long, **measures).values()
+    assert_counts(mc.count_responders(mc.to_wide(long, **measures | sites["reshaping"]), **ITCH, arm="group (1)"))
+
+
+FOLLOW_UPS = VISITS | {"baseline": None}
+
+
+def per_follow_up():
+    """Everyone has day 4, and the dropouts lack day 9."""
+    early = WIDE[["subject", "group"]].assign(day=4, itch=WIDE["itch 1"] - 3)
+    later = per_visit().query("day == 9").drop(columns="sleep")
+    rows = pd.concat([early, later], ignore_index=True)
+    return rows.assign(itch_base=rows["subject"].map(WIDE.set_index("subject")["itch 1"]))
+
+
+@pytest.mark.parametrize("recorded", ["in every row", "in the first row"])
+def test_a_baseline_in_a_column_keeps_the_dropouts(recorded):
+    long = per_follow_up()
+    if recorded == "in the first row":
+        long[["itch_base", "group"]] = long[["itch_base", "group"]].where(long["day"] == 4)
+    spec = mc.TrialSpec(**ITCH | {"baseline": "itch_base"}, arm="group", reshaping=FOLLOW_UPS)
+    result = mc.run(mc.load_specs(mc.save_specs([spec]))[0], long.sample(frac=1, random_state=1))
+    assert_counts(result)
+    assert result.dropouts[["no_follow_up", "no_baseline"]].sum().tolist() == [(~STAYED).sum(), 0]
+
+
+def test_each_measure_has_its_own_baseline_in_a_column():
+    itch = per_follow_up().rename(columns={"itch": "AVAL", "itch_base": "BASE"})
+    long = pd.concat([itch.assign(PARAMCD="ITCH"), itch.assign(PARAMCD="SLEEP", AVAL=1, BASE=2)], ignore_index=True)
+    by_measure = mc.to_wide(long, **FOLLOW_UPS, measure="PARAMCD", value="AVAL")
+    filtered = mc.to_wide(long, **FOLLOW_UPS, where={"PARAMCD": ["ITCH"]})
+    for wide, first, second in ((by_measure, "ITCH (BASE)", "ITCH (9)"), (filtered, "BASE", "AVAL (9)")):
+        assert_counts(mc.count_responders(wide, **ITCH | {"baseline": first, "follow_up": second}, arm="group"))
+
+
+def test_a_baseline_that_differs_between_a_patients_rows_is_asked_about():
+    long = per_follow_up()
+    long.loc[long.index[-1], "itch_base"] += 30
+    choices = ITCH | {"baseline": "itch_base", "arm": "group"}
+    question(
+        "“X59” has more than one value of “itch_base”", mc.count_responders, mc.to_wide(long, **FOLLOW_UPS), **choices
+    )
+    assert_counts(mc.count_responders(mc.to_wide(long, **FOLLOW_UPS, repeated_visits="first"), **choices))

@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 import mic_core as mc
-from mic_core.patients.suggest import suggest_columns
 from tests.tables.people import question
 
 RNG = np.random.default_rng(3)
@@ -59,17 +58,3 @@ def test_items_of_two_questionnaires_are_asked_about_once():
     assert trial(names["a", "pre"], names["a", "post"][::-1], items).n == 120
     (answer,) = question("two different", trial, names["a", "pre"], names["b", "post"], items).values()
     assert trial(names["a", "pre"], names["b", "post"], items, **answer).n == 120
-
-
-@pytest.mark.parametrize(
-    ("names", "expected"),
-    [
-        (["Baseline", "fits3m", "fits12m"], ("Baseline", "fits12m")),
-        (["pre", "fits_week12"], ("pre", "fits_week12")),
-        (["baseline", "fits_0m", "fits12m"], ("fits_0m", "fits12m")),
-        (["fits", "fits3m", "fits12m"], None),
-    ],
-)
-def test_a_later_visit_is_never_suggested_as_the_baseline(names, expected):
-    table = mc.Table(TABLE.iloc[:, : len(names)].set_axis(names, axis=1))
-    assert suggest_columns(table).totals == expected

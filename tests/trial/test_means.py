@@ -108,8 +108,8 @@ def test_the_visits_of_a_long_file_are_those_of_the_wide_one():
         (["pain_post", "pain_6m"], None),
     ],
 )
-def test_visits_follow_their_times_or_else_the_file(in_file, expected):
-    assert in_order_of_time(in_file) == (expected or in_file)
+def test_visits_have_an_order_only_if_their_names_give_times(in_file, expected):
+    assert in_order_of_time(in_file) == expected
 
 
 def test_a_missed_visit_does_not_upset_the_files_order():

@@ -71,28 +71,40 @@ def test_a_far_cell_is_refused(visit):
 
 FALL = [("Which way is better", False), ("Threshold", "10")]
 WEEK_12 = [("Baseline visit", ["Baseline"]), ("Follow-up visit", ["Week 12"])]
+SITES = "The ids start again"
 TRIALS = {
     "transport.xpt": (FALL, ["29 of 40", "17 of 40"]),
     "add_on_arms.csv": (FALL, ["in favour of “ Exercise + usual care ”"]),
     "five_missing_codes.csv": (["Treat as missing", *FALL], ["29 of 37", "17 of 33"]),
     "zero_totals.csv": (["Treat as missing", FALL[0], ("Threshold", "4")], ["8 of 32", "18 of 35"]),
-    "row_per_measure.csv": ([*WEEK_12, *FALL], ["24 of 32", "16 of 35"]),
+    "row_per_measure.csv": ([*WEEK_12, "“PARAMCD” names", "“` PAINTOT", *FALL], ["24 of 32", "16 of 35"]),
     "dropouts_long.csv": ([("Baseline visit", [0]), ("Follow-up visit", [6]), *FALL], ["24 of 40", "16 of 40"]),
     "single_precision.dta": ([("Which way is better", True), ("Threshold", "25")], ["25 of 80"]),
     "many_measures.csv": (
         [
             ("Baseline visit", ["Baseline"]),
             ("Follow-up visit", ["Week 24"]),
+            "“PARAMCD” names",
             FALL[0],
             ("Threshold", "4"),
         ],
         ["Another 10 patients have no result", "7 of 20, 35.0%", "the difference is 0.0 percentage points"],
     ),
-    "ids_per_site.csv": ([("Baseline visit", [0]), ("Follow-up visit", [4]), *FALL], ["13 of 20", "10 of 24"]),
+    "ids_per_site.csv": ([("Baseline visit", [0]), ("Follow-up visit", [4]), SITES, *FALL], ["13 of 20", "10 of 24"]),
     "sixths.csv": ([("Arm", None), ("Which way is better", True), ("Threshold", "16.67")], ["215 of 400"]),
     "sixths_rounded.csv": ([("Arm", None), ("Which way is better", True), ("Threshold", "16.7")], ["215 of 400"]),
-    "plain_baseline.csv": ([FALL[0], ("Threshold", "30%")], ["14 of 20 in “drug”", "2 of 20 in “placebo”"]),
+    "plain_baseline.csv": (
+        ["“count12m”", FALL[0], ("Threshold", "30%")],
+        ["14 of 20 in “drug”", "2 of 20 in “placebo”"],
+    ),
     "two_instruments.csv": ([("Baseline score", "BL.depth"), FALL[0], ("Threshold", "0.5")], ["9 of 30", "2 of 30"]),
+    "baseline_in_a_column.csv": (["In a column", ("Follow-up visit", [12]), *FALL], ["65 of 80", "9 of 80"]),
+    "numbered_visits.csv": (["“` pain_6", *FALL], ["70 of 80", "13 of 80"]),
+    "row_numbers_long.csv": ([("Baseline visit", [0]), ("Follow-up visit", [12]), *FALL], ["53 of 80", "6 of 80"]),
+    "sites_as_location.csv": (
+        [*WEEK_12, SITES, FALL[0], ("Threshold", "30%"), "“Dummy pill”"],
+        ["160 people", "49 of 66", "24 of 72"],
+    ),
     "inverted_baseline.csv": ([], ["scored the other way round"]),
     "visit_names.csv": (
         [
@@ -100,6 +112,8 @@ TRIALS = {
             ("Follow-up visit", ["3-month follow-up"]),
             *FALL,
             ("Other follow-up visits", ["12-month follow-up", "Post-treatment"]),
+            "“Post-treatment”",
+            "“3-month",
         ],
         ["At “12-month follow-up”, a fall", "26 of 30", "1 of 30", "0,Post-treatment,"],
     ),
@@ -116,7 +130,8 @@ def test_a_trial(visit, name):
 
 def test_an_anchor_rated_twice_in_a_row_per_measure(visit):
     page = visit("analyse").upload((CASES / "row_per_measure.csv").read_bytes())
-    for step in (*WEEK_12, FALL[0]):
+    for step in WEEK_12:
         page.set(*step)
+    page.click("“PARAMCD” names").click("“` PAINTOT").set(*FALL[0])
     page.tick(*(box.label[2:].partition("**")[0] for box in page.app.checkbox if "-" in box.label[:8]))
     assert estimates(without_entry_rule(page))["mean_change"] == pytest.approx(-17.4545, abs=1e-4)

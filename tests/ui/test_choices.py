@@ -107,7 +107,7 @@ def test_the_users_visits_set_the_order_and_another_visit_keeps_the_choices(page
 def test_another_visit_of_a_wide_file_keeps_the_choices_and_takes_its_own_anchor(page):
     columns = {"pain_0w": STUDY["baseline"], "pain_12w": STUDY["follow_up"], "pain_6m": LATER["follow_up"]}
     page.upload(csv(pd.DataFrame(columns | {"gpe_12w": RATED["improved"], "gpe_6m": RATED["improved"]})))
-    assert shows(page.set("Which way is better", True).tick("Better"), LATER)
+    assert shows(page.set("Follow-up score", "pain_6m").set("Which way is better", True).tick("Better"), LATER)
     assert shows(page.set("Follow-up score", "pain_12w"), STUDY) and chosen(page).anchor == "gpe_12w"
 
 

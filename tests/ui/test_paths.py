@@ -100,6 +100,8 @@ class Walk:
             anchor = "acceptable" if choices.is_state else "rating"
             wanted["Anchor"] = self.column(choices.visit).replace(choices.score, anchor)
         for label, value in wanted.items():
+            if "only in its number" in page.text:
+                page.click("Keep “")
             if page.widget(label).value != value:
                 page.set(label, value)
         return page
@@ -203,7 +205,8 @@ def test_a_result_depends_on_the_final_choices_alone(visit, page_name, is_long, 
 
 def test_the_time_between_visits_belongs_to_the_visits(visit):
     page = visit("analyse").upload(csv(make_table(0, is_long=True)))
-    page.set("Baseline visit", ["Baseline"]).set("Follow-up visit", ["Week 24"]).set("Time between", "24 weeks")
+    page.set("Baseline visit", ["Baseline"]).set("Follow-up visit", ["Week 24"]).click("“` pain")
+    page.set("Time between", "24 weeks")
     assert page.set("Baseline score", "mood (Baseline)").widget("Time between").value == "24 weeks"
     assert page.set("Follow-up visit", ["Week 6"]).widget("Time between").value == ""
     assert page.set("Follow-up visit", ["Week 24"]).widget("Time between").value == "24 weeks"
@@ -223,7 +226,7 @@ def test_ticks_and_directions_stay_with_their_value_column(visit):
     long = wide.melt(["id", "visit"], ["pain", "rating"], "param", "aval").dropna()
     long["turned"] = np.where(long["param"] == "rating", 4, 100) - long["aval"]
     page = visit("analyse").upload(csv(long)).set("Baseline visit", ["Baseline"]).set("Follow-up visit", ["Week 6"])
-    answer = page.set("Which way is better", False).tick("3").answer
+    answer = page.click("“param” names the measure").set("Which way is better", False).tick("3").answer
     page.set("Value column", "turned")
     assert answer and page.widget("Which way is better").value is None
     assert not any(box.value for box in page.app.checkbox)
@@ -233,10 +236,12 @@ def test_ticks_and_directions_stay_with_their_value_column(visit):
 def test_visits_keep_their_names_and_the_users_order(visit):
     names = {"Week 6": "Après", "Week 24": "Mois 12"}
     page = visit("responders").upload(csv(make_table(0, is_long=True).replace({"visit": names})))
-    page.set("Baseline visit", ["Baseline"]).set("Follow-up visit", ["Mois 12"]).set("Which way is better", False)
-    page.set("Threshold", "5").set("Other follow-up visits", ["Après"])
+    page.set("Baseline visit", ["Baseline"]).set("Follow-up visit", ["Mois 12"]).click("“` pain")
+    page.set("Which way is better", False).set("Threshold", "5").set("Other follow-up visits", ["Après"])
+    assert not page.answer and "Which came first?" in page.text
+    page.click("“Après”")
     assert page.widget("Their order").value == ["Après", "Mois 12"] and page.answer.startswith("At “Mois 12”")
-    assert [tab.label for tab in page.app.tabs] == ["At “Après”", "At “Mois 12”", "Methods"]
+    assert [tab.label for tab in page.app.tabs] == ["At “Après”", "At “Mois 12”", "Methods", "Who is analysed"]
     assert page.set("Their order", ["Mois 12"]).answer.startswith("At “Après”")
     later = visit("responders").load(page.download("Save the list"))
     assert later.upload(csv(make_table(0, is_long=True).replace({"visit": names}))).answer == page.answer
@@ -245,5 +250,6 @@ def test_visits_keep_their_names_and_the_users_order(visit):
 
 def test_any_numeric_column_can_be_a_further_visit(visit):
     table = make_table(0, is_long=False).assign(einde=lambda rows: rows["pain Week 24"] - 2)
-    page = visit("responders").upload(csv(table)).set("Which way is better", False).set("Threshold", "5")
-    assert page.set("Other follow-up visits", ["einde"]).answer.startswith("At “einde”")
+    page = visit("responders").upload(csv(table)).click("“pain Baseline”").click("“pain Week 24”")
+    page.set("Which way is better", False).set("Threshold", "5").set("Other follow-up visits", ["einde"])
+    assert page.click("“pain Week 24”").answer.startswith("At “einde”")

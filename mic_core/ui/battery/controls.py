@@ -8,16 +8,14 @@ import streamlit as st
 
 from mic_core.battery.norms import Controls
 from mic_core.battery.outliers import OutlierError
-from mic_core.battery.pairing import names_of_tests
+from mic_core.battery.pairing import names_of_tests, visit_pairs
 from mic_core.battery.pipeline import battery_norms
 from mic_core.battery.score_files import file_scores
 from mic_core.errors import listed, quoted
 from mic_core.examples import CONTROLS, CONTROLS_BETTER
-from mic_core.patients.suggest import visit_pairs
 from mic_core.reports.battery.charts import controls_plot
 from mic_core.specs.battery import BatterySpec, ScoreFile
 from mic_core.specs.comparisons import Comparison
-from mic_core.tables.row_labels import is_id_name
 from mic_core.tables.table import Table, locate
 from mic_core.ui import show, state
 from mic_core.ui.battery.files import (
@@ -28,8 +26,8 @@ from mic_core.ui.battery.files import (
     choose_retest,
     choose_rows,
     file_choices,
+    has_settled_retest,
     save_norms,
-    with_site,
 )
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.files.upload import pick_file
@@ -68,8 +66,10 @@ def control_norms(comparison: Comparison) -> tuple[BatterySpec, Controls] | None
         return None
     if (rows := choose_rows(upload, table, comparison)) is None:
         return None
-    if (tests := _tests(upload, rows, comparison)) is None:
+    visit = choose_retest(upload, rows, comparison) if comparison.has_baseline else Retest("", rows.names, {})
+    if visit is None:
         return None
+    tests = _tests(upload, rows, visit, comparison)
     ready = bool(tests) and all(test.is_ready for test in tests)
     with st.container():
         if not ready:
@@ -78,6 +78,8 @@ def control_norms(comparison: Comparison) -> tuple[BatterySpec, Controls] | None
         _choose_tests(upload, rows, tests, comparison)
         ids = _choose_ids(upload, rows)
     if not ready:
+        return None
+    if not has_settled_retest(upload, rows, visit, [[test.retest] for test in tests if test.retest]):
         return None
     by_name = dict(zip(_test_names(rows, tests), tests, strict=True))
     columns = {name: test.columns for name, test in by_name.items()}
@@ -112,11 +114,8 @@ def _choose_ids(upload: Upload, rows: Rows) -> list[str]:
     """The controls are never listed, so their ids only show whether anyone is in the file twice."""
     if rows.layout.reshaping:
         return []
-    # One column of ids is found without being chosen. Ids that start again at each site are not.
-    found = with_site(rows, next(filter(is_id_name, rows.names), None))
-    likely = found if len(found) > 1 else []
     help = "It shows whether anyone is in the file twice."
-    return choose_ids(upload, rows, "The controls' id", help, likely, "Found by its heading")
+    return choose_ids(upload, rows, "The controls' id", help, [], "Found by its heading")
 
 
 def _show_outlier(outlier: OutlierError, spec: BatterySpec, table: Table) -> None:
@@ -142,12 +141,9 @@ def _first_columns(upload: Upload, rows: Rows, start: list[str] | None = None) -
     return upload.draft.choice("baseline columns", bool(rows.layout.reshaping), start)
 
 
-def _tests(upload: Upload, rows: Rows, comparison: Comparison) -> list[_Test] | None:
-    """The choices about each test. None until the retest is chosen, if the file has several."""
+def _tests(upload: Upload, rows: Rows, visit: Retest, comparison: Comparison) -> list[_Test]:
+    """The choices about each test."""
     draft = upload.draft
-    visit = choose_retest(upload, rows.names) if comparison.has_baseline else Retest("", rows.names, {})
-    if visit is None:
-        return None
     partners = _reshaped_scores(rows) if rows.layout.reshaping else dict(visit_pairs(visit.names))
     if upload.saved and bool(upload.saved.get("reshaping")) == bool(rows.layout.reshaping):
         directions = upload.saved["better"]

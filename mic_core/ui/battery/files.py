@@ -8,19 +8,21 @@ import streamlit as st
 
 from mic_core.battery.norms import Measure
 from mic_core.battery.norms_file import battery_to_frame
-from mic_core.battery.pairing import columns_for_tests, retests_among
+from mic_core.battery.pairing import column_of_test, retests_among
 from mic_core.errors import InputError, quoted
-from mic_core.patients.ids import site_that_shares_ids
 from mic_core.specs.battery import ScoreFile
 from mic_core.specs.comparisons import WITH_BASELINE, Comparison
 from mic_core.tables.columns import as_list
 from mic_core.tables.export import to_csv
+from mic_core.tables.headings import name_key
 from mic_core.tables.table import Table
 from mic_core.types import Codes
 from mic_core.ui import show
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.forms import fields, questions
+from mic_core.ui.forms.draft import Choice
 from mic_core.ui.forms.layout_form import PatientTable, layout_form, one_visit_form
+from mic_core.ui.forms.newer_columns import check_no_newer_columns
 from mic_core.ui.state import key_for
 
 PICKER_WIDTH = 280
@@ -85,14 +87,6 @@ def _forget_visit_of_another_file(upload: Upload) -> None:
         draft.current("one visit").set(None)
 
 
-def with_site(rows: Rows, id: str | None) -> list[str]:
-    """This column of ids, after the column of sites if the ids start again at each."""
-    if id is None:
-        return []
-    site = site_that_shares_ids(rows.layout.table.frame, [id, *rows.where])
-    return [id] if site is None else [site, id]
-
-
 def choose_ids(upload: Upload, rows: Rows, label: str, help: str, likely: list[str], empty: str) -> list[str]:
     """The columns that together name a person. In a reshaped file they start as those that it was reshaped by."""
     reshaped_by = _reshaped_by(rows.layout.reshaping)
@@ -147,9 +141,15 @@ def file_choices(upload: Upload, table: Table, rows: Rows, pairs: Columns, ids: 
     return file.replace(**answers).arguments()
 
 
-def choose_retest(upload: Upload, names: list[str]) -> Retest | None:
-    """Ask which retest to use, if there are several. The answer holds for one file: the next may have a newer one."""
-    retests = retests_among(names)
+def choose_retest(upload: Upload, rows: Rows, comparison: Comparison, tests: Sequence[str] = ()) -> Retest | None:
+    """Ask which retest to use, if there are several. The answer holds for one file: the next may have a newer one.
+
+    Columns such as "Trial 2" and "Trial 3" are no retests, if they have the names of `tests`.
+    """
+    names = rows.names
+    tests_of_their_own = {name_key(test) for test in tests if test[-1:].isdecimal()}
+    candidates = [name for name in names if name_key(name) not in tests_of_their_own]
+    retests = retests_among(candidates, has_baseline=comparison.has_baseline)
     saved = upload.saved.get("columns", {})
     if not retests:
         return Retest("", names, _at_retest(saved, names, names, is_chosen=False))
@@ -167,6 +167,22 @@ def choose_retest(upload: Upload, names: list[str]) -> Retest | None:
     return Retest(chosen, usable, _at_retest(saved, names, usable, is_chosen=True))
 
 
+def has_settled_retest(upload: Upload, rows: Rows, retest: Retest, tests: Sequence[Sequence[Choice]]) -> bool:
+    """Ask about newer columns whose names gave no retest to choose. `tests` holds the choice of each test's columns."""
+    if rows.layout.reshaping:
+        return True
+    in_use = [choice.get() for test in tests for choice in test]
+    names = [name for name in retest.names if name not in in_use]
+    is_another_file = bool(upload.saved) and not upload.saved_for_rows
+    try:
+        check_no_newer_columns(upload.draft, [test[-1] for test in tests], names, is_another_file=is_another_file)
+    except InputError:
+        with questions.asking(upload):
+            raise
+        return False
+    return True
+
+
 def _retest_in(tests: Columns, retests: Mapping[str, list[str]]) -> str | None:
     """The retest that most of these tests use. None if there are no tests."""
     used = {columns[-1] for columns in tests.values()}
@@ -180,8 +196,8 @@ def _at_retest(saved: Columns, names: list[str], usable: list[str], *, is_chosen
     """
     tests = {}
     for test, (*baseline, retest) in saved.items():
-        (pair,) = columns_for_tests([retest], usable)
-        column = pair[1] if pair and (is_chosen or retest not in usable) else retest
+        moves = is_chosen or retest not in usable
+        column = (moves and column_of_test(retest, names, usable)) or retest
         if column in usable and set(baseline) <= set(names):
             tests[test] = [*baseline, column]
     return tests

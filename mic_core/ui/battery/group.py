@@ -6,10 +6,10 @@ from typing import Any
 import streamlit as st
 
 from mic_core.battery.norms import Measure
-from mic_core.battery.pairing import columns_for_tests
+from mic_core.battery.pairing import column_of_test, columns_for_tests
 from mic_core.errors import listed, quoted
 from mic_core.examples import SQUAD
-from mic_core.patients.suggest import split_visit
+from mic_core.patients.visit_names import split_visit
 from mic_core.specs.comparisons import Comparison
 from mic_core.tables.headings import name_key
 from mic_core.tables.row_labels import is_id_name
@@ -23,7 +23,7 @@ from mic_core.ui.battery.files import (
     choose_retest,
     choose_rows,
     file_choices,
-    with_site,
+    has_settled_retest,
 )
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.files.upload import pick_file
@@ -44,9 +44,9 @@ def group_choices(battery: Sequence[Measure], comparison: Comparison) -> dict[st
         return None
     if (rows := choose_rows(upload, file, comparison)) is None:
         return None
-    if (retest := choose_retest(upload, rows.names)) is None:
-        return None
     wanted = [measure.name for measure in battery]
+    if (retest := choose_retest(upload, rows, comparison, wanted)) is None:
+        return None
     tests = _tests(upload, rows.layout, wanted, retest, comparison)
     unpaired = [name for name, (skip, *visits) in tests.items() if not (skip.get() or all(v.get() for v in visits))]
     with st.container(gap="xsmall"):
@@ -56,12 +56,12 @@ def group_choices(battery: Sequence[Measure], comparison: Comparison) -> dict[st
             help = "The group is assessed on the other tests, and the report says so."
             st.button("Skip the tests without columns", help=help, on_click=_skip, args=([tests[n] for n in unpaired],))
     with st.expander("The group's columns", bool(unpaired)):
-        likely = state.remember(
-            "group id", (upload.identity, list(rows.where)), lambda _: with_site(rows, _likely_id(file))
-        )
+        likely = state.remember("group id", upload.identity, lambda _: list(filter(None, [_likely_id(file)])))
         ids = choose_ids(upload, rows, "Name or id", "It labels each person's results.", likely, "Row numbers")
         _choose_columns(rows, tests, comparison)
     if unpaired:
+        return None
+    if not has_settled_retest(upload, rows, retest, [visits for skip, *visits in tests.values() if not skip.get()]):
         return None
     pairs = {name: [visit.get() for visit in visits] for name, (skip, *visits) in tests.items() if not skip.get()}
     show.caption(listed((" against ".join(map(quoted, columns)) for columns in pairs.values()), most=2))
@@ -100,6 +100,9 @@ def _likely_columns(
     named: Mapping[str, tuple[str, ...]] = layout.pairs if comparison.has_baseline else single_columns
     own = {name_key(name): columns for name, columns in named.items()}
     saved = {name: tuple(columns) for name, columns in retest.saved.items() if len(columns) == size}
+    if retest.key and not comparison.has_baseline:
+        at_retest = {name_key(name): column_of_test(name, list(layout.table.frame.columns), names) for name in wanted}
+        own = {name: (column,) for name, column in at_retest.items() if column} | own
     return {
         name: saved.get(name) or own.get(name_key(name)) or (pair or ())[-size:]
         for name, pair in zip(wanted, pairs, strict=True)

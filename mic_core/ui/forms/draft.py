@@ -148,11 +148,15 @@ class Draft:
         for name, (scope, value) in answered.before.items():
             self._values[name, scope] = value
 
-    def family(self, names: Iterable[Hashable]) -> frozenset[Hashable]:
-        """Identify a questionnaire by its item columns, so that adding or removing one item keeps its settings."""
-        given, known = frozenset(names), self._values.setdefault(("families", None), [])
+    def family(self, names: Iterable[Hashable], *, are_items: bool) -> frozenset[Hashable]:
+        """Identify a score by what its columns measure, so that correcting one of them keeps its settings.
+
+        A questionnaire stays the same while it keeps most of its items, and a total while it keeps one of its columns.
+        """
+        given, known = frozenset(names), self._values.setdefault(("families", are_items), [])
         for other in known:
-            if 2 * len(other & given) > max(len(other), len(given)):
+            shared = len(other & given)
+            if 2 * shared > max(len(other), len(given)) or (shared and not are_items):
                 return other
         known.append(given)
         return given
@@ -178,5 +182,5 @@ def merged(held: Any, change: Any) -> Any:
     if isinstance(change, dict) and isinstance(held, dict):
         return held | {key: merged(held.get(key), value) for key, value in change.items()}
     if isinstance(change, list) and isinstance(held, list):
-        return held + [value for value in change if value not in held]
+        return [value for value in held if value not in change] + change
     return change

@@ -7,7 +7,8 @@ import streamlit as st
 
 from mic_core.errors import quoted
 from mic_core.patients.questions import WordsError
-from mic_core.patients.suggest import Suggestions, pair_by_name
+from mic_core.patients.suggest import Suggestions
+from mic_core.patients.visit_names import pair_by_name
 from mic_core.tables.table import Table
 from mic_core.tables.typed import typed_number
 from mic_core.ui import show
@@ -19,14 +20,8 @@ _COMBINE = {"sum": "Their sum", "mean": "Their mean"}
 _SHARES = (0.9, 0.8, 0.75, 2 / 3, 0.5)
 
 
-def item_pickers(draft: Draft, table: Table, likely: Suggestions, long: bool) -> dict[str, Choice]:
-    """The follow-up items are the baseline items' partners by name, until the user picks them.
-
-    After that they still take the order of their partners, whenever the user changes either list.
-    """
-    baseline = draft.choice("baseline", ("items", long), [first for first, _ in likely.items] or None)
-    follow_up = draft.suggested("follow_up", ("items", long), likely.follow_ups_of(baseline.get() or []))
-    held = {"baseline": baseline, "follow_up": follow_up}
+def item_pickers(draft: Draft, table: Table, likely: Suggestions, baseline: Choice, follow_up: Choice) -> None:
+    """Follow-up items that the user has picked take the order of their partners, whenever either list changes."""
 
     def pairing(choice: Choice) -> Choice:
         def put(names: list[str]) -> None:
@@ -37,20 +32,20 @@ def item_pickers(draft: Draft, table: Table, likely: Suggestions, long: bool) ->
         return Choice(choice.key, choice.get, put)
 
     help = "Type part of a name to find the items, and select all matches at once."
-    for choice, label in zip(held.values(), ("Baseline items", "Follow-up items"), strict=True):
+    for choice, label in ((baseline, "Baseline items"), (follow_up, "Follow-up items")):
         fields.columns(pairing(choice), f"{label} ({len(choice.get() or [])})", table, likely.columns, help)
-    return held
 
 
-def paired(draft: Draft, held: dict[str, Choice]) -> dict[str, Any]:
-    baseline, follow_up = (choice.get() or [] for choice in held.values())
+def paired(draft: Draft, earlier: Choice, later: Choice) -> None:
+    """The fields that say which follow-up item goes with each baseline item."""
+    baseline, follow_up = earlier.get() or [], later.get() or []
 
     def partner(place: int) -> Choice:
         def swap(name: str) -> None:
-            order = held["follow_up"].get()
-            held["follow_up"].set([{name: order[place], order[place]: name}.get(item, item) for item in order])
+            order = later.get()
+            later.set([{name: order[place], order[place]: name}.get(item, item) for item in order])
 
-        return Choice(f"{held['follow_up'].key} {place}", lambda: follow_up[place], swap)
+        return Choice(f"{later.key} {place}", lambda: follow_up[place], swap)
 
     if len(baseline) == len(follow_up) > 1:
         box = st.expander("Check how the items pair up", key=draft.key("pairs"), on_change="rerun")
@@ -59,7 +54,6 @@ def paired(draft: Draft, held: dict[str, Choice]) -> dict[str, Any]:
                 for place, name in enumerate(baseline):
                     label = show.markdown(f"{quoted(name)} goes with")
                     fields.select(partner(place), label, sorted(follow_up), "The same item at follow-up.")
-    return {"baseline": baseline, "follow_up": follow_up}
 
 
 def item_options(draft: Draft, layout: PatientTable, chosen: dict[str, Any], measure: Hashable) -> dict[str, Any]:

@@ -7,10 +7,11 @@ from typing import Any
 
 import streamlit as st
 
-from mic_core.errors import InputError, listed, plain, quoted
-from mic_core.patients.ids import site_that_shares_ids
+from mic_core.errors import InputError, listed, quoted
+from mic_core.patients.long_files import LikelyLayout, columns_with_baseline, likely_layout
 from mic_core.patients.reshape import widen
-from mic_core.patients.suggest import likely_long_columns, likely_measure_columns, looks_long, measure_name, visit_key
+from mic_core.patients.visit_names import measure_name, visit_key
+from mic_core.patients.wide_names import follow_up_columns, paired_columns, visits_of, wide_name
 from mic_core.reports.mic.terms import answer_name
 from mic_core.specs.base import Scoring
 from mic_core.specs.frozen import freeze
@@ -22,16 +23,11 @@ from mic_core.ui import show, state
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.forms import fields
 from mic_core.ui.forms.draft import Choice, Draft
-from mic_core.ui.forms.questions import Unfinished
+from mic_core.ui.forms.offers import Offer, Unfinished
 
 _MOST_VALUES = 500
-_VISITS = {
-    "baseline": (
-        "Baseline visit",
-        "The visit that change is counted from. Choose several names only if each patient has one of them.",
-    ),
-    "follow_up": ("Follow-up visit", "The later visit. Choose several names only if each patient has one of them."),
-}
+_BASELINE_PLACES = {False: "A visit", True: "A column"}
+_SEVERAL_NAMES = "Choose several names only if each patient has one of them."
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +40,11 @@ class PatientTable:
     """If the file was reshaped: each of its columns at baseline and at follow-up."""
 
     @property
+    def kind(self) -> int:
+        """How many visits the file was reshaped to. Each kind has columns of its own, and so choices of its own."""
+        return len(visits_of(self.table.frame))
+
+    @property
     def value_column(self) -> str | None:
         """The column that the measures' values come from, if the file has a row per measure."""
         return self.reshaping.get("value")
@@ -51,6 +52,8 @@ class PatientTable:
     def measure(self, column: str) -> Hashable:
         """What a column measures, whichever the visit. Values from another column are another measure."""
         name = next((name for name, pair in self.pairs.items() if column in pair), None)
+        if name is None and self.reshaping:
+            name = follow_up_columns(self.table.frame).get(column)
         return measure_name(column) if name is None else (name, self.value_column)
 
     def visits(self, scoring: Scoring) -> Hashable:
@@ -88,9 +91,13 @@ def values_of(table: Table, column: str) -> list[Any]:
     return values
 
 
+def _likely_layout(upload: Upload, table: Table) -> LikelyLayout:
+    return state.remember(f"{upload.slot} layout", upload.identity, lambda _: likely_layout(table.frame))
+
+
 def _is_long(upload: Upload, table: Table) -> bool:
     loaded = upload.draft.loaded("reshaping")
-    start = state.remember(f"{upload.slot} long", upload.identity, lambda _: looks_long(table))
+    start = _likely_layout(upload, table).is_long
     long = upload.draft.choice("long", start=start if loaded is None else bool(loaded))
     return fields.toggle(long, "The file has a row per visit", "Switch this on if a patient has several rows.")
 
@@ -100,7 +107,7 @@ def one_visit_form(upload: Upload, table: Table, saved: Codes) -> dict[str, list
     if not _is_long(upload, table):
         return {}
     names = list(dict.fromkeys(table.frame.columns))
-    column = upload.draft.choice("visit column", start=next(iter(saved), likely_long_columns(names)[1]))
+    column = upload.draft.choice("visit column", start=next(iter(saved), _likely_layout(upload, table).visit))
     if (visit := fields.column(column, "Visit column", table, names, "Says which visit a row is.")) is None:
         raise Unfinished("Choose the column that holds the visit.")
     values, chosen = values_of(table, visit), upload.draft.choice("one visit", visit, list(saved.get(visit, ())))
@@ -116,73 +123,85 @@ def layout_form(upload: Upload, table: Table) -> PatientTable:
     if not is_long:
         return PatientTable(table, {}, {})
     names = list(dict.fromkeys(table.frame.columns))
-    likely_id, likely_visit = likely_long_columns(names)
+    likely = _likely_layout(upload, table)
     left, right = st.columns(2, gap="xsmall")
     with left:
-        start = None if "id" in (held.get() or {}) else _with_site(table, likely_id, likely_visit)
         help = "The same in all of a patient's rows. If ids start again at each site, choose the site's column too."
-        person = fields.columns(_as_list(held.part("id", start)), "Patient id", table, names, help)
+        person = fields.columns(_as_list(held.part("id", likely.id)), "Patient id", table, names, help)
     with right:
-        column = _visit_column(held, likely_visit)
+        column = _visit_column(held, likely.visit)
         visit = fields.column(column, "Visit column", table, names, "Says which visit a row is.")
     if not person or visit is None:
         raise Unfinished("Choose the columns that hold the patient's id and the visit.")
     require_columns(table, [*person, visit])
-    values, visits = values_of(table, visit), {}
-    for name, (label, help) in _VISITS.items():
-        visits[name] = fields.several(_as_list(held.part(name)), label, values, help, value_name(table, visit))
-    measures = _measures_form(upload, held, table, person, visit)
-    if not all(visits.values()):
-        raise Unfinished("Choose the baseline visit and the follow-up visit.")
-    lists = {"id": person, **visits}
-    stated = held.get() | {name: chosen[0] if len(chosen) == 1 else chosen for name, chosen in lists.items()}
-    reshaping = {name: value for name, value in stated.items() if value is not None and value != {}}
+    try:
+        visits = _visits_form(upload, held, table, person, visit)
+    finally:
+        _measures_form(draft, held, table, [name for name in names if name not in (*person, visit)])
+    stated = {name: value for name, value in held.get().items() if value is not None and value != {}}
+    reshaping = stated | {"id": _one_or_list(person)} | visits
     choices = Reshaping(**reshaping)
     require_columns(table, [*choices.key_columns, *(choices.where or ())])
     check_values_chosen(choices.where or {}, "Only rows where")
     wide = state.remember(f"{upload.slot} wide", (upload.identity, reshaping), lambda _: widen(table, choices))
     show.caption(wide.notes[-1])
-    first, second = (plain(chosen[0]) for chosen in visits.values())
-    pairs = {name: (f"{name} ({first})", f"{name} ({second})") for name in (*measures, *names)}
-    _follow_visits(draft, (first, second), pairs)
-    present = set(wide.frame.columns)
-    return PatientTable(wide, reshaping, {name: pair for name, pair in pairs.items() if present.issuperset(pair)})
+    _follow_visits(draft, wide)
+    return PatientTable(wide, reshaping, paired_columns(wide.frame))
 
 
-def _with_site(table: Table, id: str | None, visit: str | None) -> list[str] | None:
-    """The likely id, after the column of sites if one id has the same visit at two sites."""
-    if id is None:
-        return None
-    site = None if visit in (None, id) else site_that_shares_ids(table.frame, [id, str(visit)])
-    return [id] if site is None else [site, id]
-
-
-def _measures_form(upload: Upload, held: Choice, table: Table, person: list[str], visit: str) -> list[str]:
-    """The fields for a file with a row per measure, and the filter on its rows. Returns the names of the measures."""
-    frame, draft = table.frame, upload.draft
-    others = [name for name in dict.fromkeys(frame.columns) if name not in (*person, visit)]
-    if visit not in person and "baseline" not in held.get():
-        occasions = frame.groupby([*person, visit], dropna=False).ngroup().to_numpy
-        likely = state.remember(
-            f"{upload.slot} measures",
-            (upload.identity, person, visit),
-            lambda _: likely_measure_columns(frame[others], occasions()),
+def _visits_form(upload: Upload, held: Choice, table: Table, person: list[str], visit: str) -> dict[str, Any]:
+    """The reshaping's `baseline` and `follow_up`. The first is None if the baseline is in a column."""
+    values, name = values_of(table, visit), value_name(table, visit)
+    likely = state.remember(
+        f"{upload.slot} baseline columns",
+        (upload.identity, person, visit),
+        lambda _: columns_with_baseline(table.frame, person, visit),
+    )
+    start = None if likely else False
+    if "baseline" in held.get():
+        start = held.get()["baseline"] is None
+    in_column = upload.draft.choice("baseline in a column", visit, start)
+    help = "Some files have a row for each follow-up only, and repeat the baseline score in a column of each row."
+    if fields.radio(in_column, "The baseline is", _BASELINE_PLACES, help) is None:
+        raise Offer(
+            f"The column {quoted(likely[0])} stays the same in a patient's rows, and no visit is named as the "
+            "baseline. Where is the baseline score?",
+            {
+                "In a column, so every row is a follow-up": partial(in_column.set, True),
+                f"In the rows of one value of {quoted(visit)}": partial(in_column.set, False),
+            },
         )
+    baseline = None
+    if not in_column.get():
+        help = f"The visit that change is counted from. {_SEVERAL_NAMES}"
+        baseline = fields.several(_as_list(held.part("baseline")), "Baseline visit", values, help, name)
+    help = f"The later visit. {_SEVERAL_NAMES}"
+    follow_up = fields.several(_as_list(held.part("follow_up")), "Follow-up visit", values, help, name)
+    if baseline == [] or not follow_up:
+        raise Unfinished(f"Choose the {'' if baseline is None else 'baseline visit and the '}follow-up visit.")
+    return {"baseline": baseline and _one_or_list(baseline), "follow_up": _one_or_list(follow_up)}
+
+
+def _one_or_list(values: list[Any]) -> Any:
+    return values[0] if len(values) == 1 else values
+
+
+def _measures_form(draft: Draft, held: Choice, table: Table, others: list[str]) -> None:
+    """The fields for a file with a row per measure, and the filter on its rows."""
+    if "DTYPE" in others and "follow_up" not in held.get():
         # In CDISC's ADaM, DTYPE marks the rows that were carried forward or otherwise derived, and not observed.
-        starts = {"measure": likely[0], "value": likely[1], "where": {"DTYPE": [None]} if "DTYPE" in others else None}
-        held.set({name: start for name, start in starts.items() if start} | held.get())
+        held.set({"where": {"DTYPE": [None]}} | held.get())
     in_use = any(held.get().get(name) for name in ("measure", "value", "where"))
     with st.expander("Several measures, or rows to leave out", in_use, key=draft.key("measures")):
         left, right = st.columns(2, gap="xsmall")
         with left:
             help = "If a visit has a row for each score or question: the column that names it, such as PARAMCD."
-            measure = fields.column(held.part("measure"), "Measure column", table, others, help, empty="None")
+            fields.column(held.part("measure"), "Measure column", table, others, help, empty="None")
         with right:
             help = "The column that holds each measure's value, such as AVAL."
             fields.column(held.part("value"), "Value column", table, others, help, empty="None")
         help = "Such as the observed rows, without those that were carried forward. Patients left without a row stay."
         where_form(held.part("where"), table, others, "Only rows where", help, "All rows")
-    return [plain(name) for name in category_column(frame, measure).values] if measure in others else []
 
 
 def _visit_column(held: Choice, start: str | None) -> Choice:
@@ -195,17 +214,19 @@ def _as_list(choice: Choice) -> Choice:
     return Choice(choice.key, lambda: [] if choice.get() is None else as_list(choice.get()), choice.set)
 
 
-def _follow_visits(draft: Draft, visits: tuple[str, str], names: Iterable[str]) -> None:
+def _follow_visits(draft: Draft, wide: Table) -> None:
     """With another visit the columns have other names, and the choices move to them.
 
     That a doubtful value or pair is right was said of one visit's values, and stays behind.
     """
-    before = draft.choice("visits", start=visits).get()
+    visits = tuple(visits_of(wide.frame))
+    before = draft.choice("visits", len(visits), visits).get()
     if before != visits:
-        moves = zip(before, visits, strict=True)
-        new_names = {f"{name} ({old})": f"{name} ({new})" for old, new in moves for name in names}
+        moves = list(zip(before, visits, strict=True))
+        names = follow_up_columns(wide.frame).values()
+        new_names = {wide_name(name, old): wide_name(name, new) for old, new in moves for name in names}
         draft.rename(new_names, but_not=("real", "confirmed"))
-        draft.choice("visits").set(visits)
+        draft.choice("visits", len(visits)).set(visits)
 
 
 def where_form(held: Choice, table: Table, names: list[str], label: str, help: str, empty: str) -> dict[str, list[Any]]:

@@ -7,13 +7,15 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mic_core.errors import InputError, Remedy, listed, plain, quoted
+from mic_core.patients.ids import RepeatedIdsError
 from mic_core.patients.questions import SuspectCodesError, TotalError, WordsError, code_remedies
 from mic_core.specs.frozen import thaw
 from mic_core.ui import show
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.files.upload import remedy_buttons
 from mic_core.ui.forms.draft import Answered, merged
-from mic_core.ui.forms.histograms import show_histograms
+from mic_core.ui.forms.offers import Offer, Unfinished
+from mic_core.ui.state import key_for
 
 _BY_COLUMN = {"missing": "Missing", "real": "Real"}
 _REPEATS = {"first": "Only the first row of a repeated id is used.", "all": "Every row of a repeated id is used."}
@@ -23,10 +25,6 @@ _RESHAPING = {
     "repeated_visits": "Of several values at one visit, the {} counts.",
     "similar_ids": "Ids that are written almost alike count as: {}.",
 }
-
-
-class Unfinished(InputError):
-    """Nothing is wrong, but the form still needs something. The message says what."""
 
 
 @contextmanager
@@ -39,11 +37,9 @@ def asking(upload: Upload, place: DeltaGenerator | None = None) -> Iterator[None
         with box:
             _show_answers(upload)
             _ask(upload, error)
-            show_histograms(upload, wanted=True)
     else:
         with box:
             _show_answers(upload)
-            show_histograms(upload, wanted=False)
 
 
 def _ask(upload: Upload, error: InputError) -> None:
@@ -52,6 +48,13 @@ def _ask(upload: Upload, error: InputError) -> None:
     if isinstance(error, TotalError):
         help = "Score the other items without it."
         st.button("Take it out of the items", help=help, on_click=_take_out, args=(upload, error), type="primary")
+    if isinstance(error, RepeatedIdsError) and not upload.draft.current("long").get():
+        help = "Or a row per visit and measure. You then choose the visits."
+        st.button("Each row is a visit", help=help, on_click=upload.draft.current("long").set, args=(True,))
+    if isinstance(error, Offer):
+        with st.container(horizontal=True, gap="xsmall"):
+            for label, fill in error.answers.items():
+                st.button(show.markdown(label), key=upload.key(key_for(error.message, label)), on_click=fill, wrap=True)
     remedies = _narrowed(error) if isinstance(error, SuspectCodesError) else error.remedies
     remedy_buttons(remedies, lambda remedy: _answer(upload, remedy), upload.key("remedy"))
 

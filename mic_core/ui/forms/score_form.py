@@ -7,9 +7,11 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from mic_core.patients.ids import names_a_measure
+from mic_core.patients.pairs import check_names_agree
 from mic_core.patients.questions import WordsError
 from mic_core.patients.selection import Selection, select_rows
-from mic_core.patients.suggest import Suggestions, names_a_measure, suggest_columns
+from mic_core.patients.suggest import Suggestions, suggest_columns
 from mic_core.specs.base import Scoring, Spec
 from mic_core.specs.frozen import freeze
 from mic_core.tables.table import Table
@@ -17,17 +19,16 @@ from mic_core.types import Codes
 from mic_core.ui import state
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.forms import fields
-from mic_core.ui.forms.draft import Choice, Draft, merged
-from mic_core.ui.forms.histograms import note_columns
-from mic_core.ui.forms.items_form import item_options, item_pickers, paired, points_form, typed_points
+from mic_core.ui.forms.draft import Draft, merged
+from mic_core.ui.forms.items_form import item_options, points_form, typed_points
 from mic_core.ui.forms.layout_form import PatientTable, check_values_chosen, layout_form, require_columns, where_form
+from mic_core.ui.forms.preview import SoFar
 from mic_core.ui.forms.questions import Unfinished
 from mic_core.ui.forms.scale_form import scale_form
+from mic_core.ui.forms.score_columns import score_columns
 
 S = TypeVar("S", bound=Spec)
 
-_MODES = {"totals": "Two scores", "items": "Items", "change": "A change score"}
-_STATE_MODES = {"total": "One score", "items": "Items"}
 _BETTER = {True: "Higher is better", False: "Lower is better"}
 _SUBTRACTION = {False: "Follow-up minus baseline", True: "Baseline minus follow-up"}
 _UNITS = {"points": "Points", "percent": "Percent of baseline"}
@@ -45,6 +46,7 @@ class Scored:
     measure: Hashable
     """The scope of choices about the instrument, such as its reliability. It is the same at every visit."""
     shared: dict[str, Any]
+    so_far: SoFar
 
     @property
     def table(self) -> Table:
@@ -83,29 +85,38 @@ class Scored:
 
 
 def score_form(
-    upload: Upload, table: Table, *, state_only: bool = False, ask_unit: bool = True, more: DeltaGenerator | None = None
+    upload: Upload,
+    so_far: SoFar,
+    *,
+    state_only: bool = False,
+    ask_unit: bool = True,
+    more: DeltaGenerator | None = None,
 ) -> Scored:
     """Draw the shared part of the form. Call it inside `questions.asking`, which shows what it still needs.
 
     With `state_only`, the score is that of one visit. Without `ask_unit`, the page asks for `change_as` itself.
-    The rarer choices go to `more`, or else follow the others.
+    `so_far` starts with the file's table. The rarer choices go to `more`, or else follow the others.
     """
-    draft = upload.draft
+    draft, table = upload.draft, so_far.table
     draft.in_use = ()
     layout = layout_form(upload, table)
     wide, source = layout.table, (upload.identity, layout.reshaping)
     for answer in ("missing", "real"):
         draft.choice(answer, layout.value_column)
-    filters = draft.choice("where", bool(layout.reshaping))
-    pairs = list(layout.pairs.values())
-    likely = state.remember(f"{upload.slot} suggestions", source, lambda _: suggest_columns(wide, pairs))
-    chosen = _columns(draft, layout, likely, state_only)
-    columns = Scoring(**chosen).columns
+    filters = draft.choice("where", layout.kind)
+    likely = state.remember(f"{upload.slot} suggestions", source, lambda _: suggest_columns(wide))
+    so_far.table = wide
+    chosen = score_columns(draft, layout, likely, state_only=state_only)
+    bare = Scoring(**chosen)
+    columns, has_items = bare.columns, bare.has_items
     require_columns(wide, columns)
     draft.in_use = tuple(columns)
-    note_columns(upload, wide, Scoring(**chosen))
-    has_items = Scoring(**chosen).has_items
-    measure = _score_identity(draft, layout, chosen.get("follow_up") or columns, filters.get() or {})
+    so_far.scoring, so_far.passed_over = bare, _other_visits(likely, bare)
+    if bare.baseline:
+        # Columns of two measures are asked about first, so that nothing is said of one that then holds for the other.
+        confirmed = draft.choice("confirmed", tuple(columns)).get() or ()
+        check_names_agree(wide.frame, bare.baseline, bare.follow_up, confirmed)
+    measure = _score_identity(draft, layout, likely, bare, filters.get() or {})
 
     if "change" in chosen:
         help = "Check one patient if you are unsure. This is never guessed."
@@ -150,16 +161,29 @@ def score_form(
             points_form(points, asked)
     file = {"reading": upload.reading, "reshaping": layout.reshaping, "digest": table.digest}
     shared = {"higher_is_better": better, "where": where, **file}
-    return Scored(upload, layout, likely, scoring, selection, measure, shared)
+    so_far.scoring, so_far.selection = scoring, selection
+    return Scored(upload, layout, likely, scoring, selection, measure, shared, so_far)
 
 
-def _score_identity(draft: Draft, layout: PatientTable, later: list[str], where: Codes) -> Hashable:
+def _other_visits(likely: Suggestions, scoring: Scoring) -> list[str]:
+    """The first column of the score at each later visit that is not used."""
+    return [later[0] for later in likely.follow_ups_of(scoring.baseline).options if later[0] not in scoring.columns]
+
+
+def _score_identity(
+    draft: Draft, layout: PatientTable, likely: Suggestions, scoring: Scoring, where: Codes
+) -> Hashable:
     """What the choices about a score belong to. It is the same at every visit, and for a change as for a state.
 
-    `later` are the score's columns at follow-up. Where one column holds many measures, a filter says which it is.
+    Where one column holds many measures, a filter says which it is.
     """
+    if scoring.has_items:
+        measures = [layout.measure(name) for name in scoring.follow_up or scoring.columns]
+    else:
+        in_series = {} if layout.reshaping else likely.measures
+        measures = [in_series[name] if name in in_series else layout.measure(name) for name in scoring.columns]
     measures_kept = {name: values for name, values in where.items() if values and names_a_measure(name)}
-    return draft.family(map(layout.measure, later)), len(later) > 1, freeze(measures_kept)
+    return draft.family(measures, are_items=scoring.has_items), scoring.has_items, freeze(measures_kept)
 
 
 def _patients(draft: Draft, layout: PatientTable, likely: Suggestions, where: Codes) -> dict[str, Any]:
@@ -174,67 +198,6 @@ def _patients(draft: Draft, layout: PatientTable, likely: Suggestions, where: Co
         patient_id = fields.columns(choice, "What names a patient", layout.table, likely.columns, help, empty=empty)
     rows = freeze([bool(layout.reshaping), patient_id, where])
     return {"patient_id": patient_id, "repeated_ids": draft.choice("repeated_ids", rows).get()}
-
-
-def _columns(draft: Draft, layout: PatientTable, likely: Suggestions, state_only: bool) -> dict[str, Any]:
-    table, names, long = layout.table, likely.columns, bool(layout.reshaping)
-    draft.ignore("baseline", "follow_up", "change", "score")
-    if not draft.loaded("change"):
-        draft.ignore("change_reversed")
-    chosen: dict[str, Any]
-    if state_only:
-        chosen = _state_columns(draft, layout, likely)
-    else:
-        help = "With items, the dashboard also estimates the reliability of the score."
-        mode = fields.radio(draft.choice("mode", long, _first_mode(draft, likely)), "The file holds", _MODES, help)
-        if mode == "change":
-            change = draft.choice("change", long, likely.change)
-            chosen = {"change": fields.column(change, "Change score", table, names, "One column with each change.")}
-        elif mode == "items":
-            chosen = paired(draft, item_pickers(draft, table, likely, long))
-        else:
-            chosen = _totals(draft, layout, likely)
-    if not all(chosen.values()):
-        raise Unfinished("Choose the columns that hold the score.")
-    return chosen
-
-
-def _state_columns(draft: Draft, layout: PatientTable, likely: Suggestions) -> dict[str, Any]:
-    """A total and a set of items are separate choices, so that picking another total never adds it to the first."""
-    table, long = layout.table, bool(layout.reshaping)
-    total, items = likely.totals and [likely.totals[1]], [second for _, second in likely.items]
-    earlier = draft.loaded("score") or draft.current("follow_up").get() or total or items
-    total, items = (total, earlier) if len(earlier) > 1 else (earlier, items)
-    help = "With items, the dashboard adds them up, and estimates the reliability of the score."
-    held = draft.choice("state mode", long, "items" if len(earlier) > 1 else "total")
-    if fields.radio(held, "The file holds", _STATE_MODES, help) == "items":
-        help = "The items of one score, at the visit at which patients judged their state."
-        score = draft.suggested("score", ("items", long), items or None)
-        return {"score": fields.columns(score, f"Items ({len(score.get() or [])})", table, likely.columns, help)}
-    score = draft.suggested("score", ("total", long), total or None)
-    help = "At the visit at which patients judged their state."
-    column = fields.column(fields.single(score), "Score", table, likely.columns, help)
-    return {"score": [] if column is None else [column]}
-
-
-def _first_mode(draft: Draft, likely: Suggestions) -> str:
-    if draft.loaded("change") or draft.loaded("baseline"):
-        return "change" if draft.loaded("change") else "items" if len(draft.loaded("baseline")) > 1 else "totals"
-    return "totals" if likely.totals else "items" if likely.items else "change" if likely.change else "totals"
-
-
-def _totals(draft: Draft, layout: PatientTable, likely: Suggestions) -> dict[str, Any]:
-    """The suggested follow-up is that of the baseline, whichever the user chooses."""
-    scope = ("totals", bool(layout.reshaping))
-
-    def pick(choice: Choice, label: str, when: str) -> list[str]:
-        help = f"The score at the {when} visit."
-        column = fields.column(fields.single(choice), label, layout.table, likely.columns, help)
-        return [] if column is None else [column]
-
-    baseline = pick(draft.choice("baseline", scope, likely.totals and [likely.totals[0]]), "Baseline score", "first")
-    follow_up = pick(draft.suggested("follow_up", scope, likely.follow_ups_of(baseline)), "Follow-up score", "later")
-    return {"baseline": baseline, "follow_up": follow_up}
 
 
 def _answers(upload: Upload, columns: list[str], measure: Hashable) -> dict[str, Any]:

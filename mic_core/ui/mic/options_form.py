@@ -18,7 +18,7 @@ from mic_core.ui.forms.score_form import Scored
 def subgroup_options(draft: Draft, scored: Scored, anchor: str) -> dict[str, Any]:
     table = scored.table
     names = [name for name in scored.likely.groupings if name not in (anchor, *scored.scoring.columns)]
-    choice = draft.choice("subgroup", bool(scored.layout.reshaping))
+    choice = draft.choice("subgroup", scored.layout.kind)
     help = "Repeats the analysis within each subgroup, and compares them."
     subgroup = fields.column(choice, "Split by subgroup", table, names, help, empty="No split")
     if subgroup not in table.frame.columns:
@@ -79,7 +79,7 @@ def entry_options(draft: Draft, scored: Scored, in_view: DeltaGenerator) -> dict
 
 def report_options(draft: Draft, scored: Scored, question: Hashable) -> dict[str, Any]:
     names = [name for name in scored.likely.descriptive if name not in scored.scoring.columns]
-    held, help = draft.choice("characteristics", bool(scored.layout.reshaping)), "Such as age and sex, for Table 1."
+    held, help = draft.choice("characteristics", scored.layout.kind), "Such as age and sex, for Table 1."
     own: dict[str, Any] = {
         "characteristics": fields.columns(
             held, "Describe the patients by", scored.table, names, help, empty="The scores"

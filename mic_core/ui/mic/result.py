@@ -14,6 +14,7 @@ from mic_core.tables.table import Table
 from mic_core.ui import downloads, show, state
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.files.upload import script_files
+from mic_core.ui.forms import preview
 from mic_core.ui.forms.draft import Draft
 from mic_core.ui.mic.adding import add_buttons, correction_button, keep_button, what_to_do_next
 from mic_core.ui.mic.planning import is_planning, plan_button, show_plan
@@ -23,7 +24,7 @@ from mic_core.ui.simulation.handover import simulate_study
 from mic_core.ui.trial.handover import send_threshold
 
 
-def show_study(upload: Upload, table: Table, spec: StudySpec, top: DeltaGenerator) -> None:
+def show_study(upload: Upload, table: Table, spec: StudySpec, top: DeltaGenerator, so_far: preview.SoFar) -> None:
     """`top` is the row above the answer, which has the buttons for several results once there are any."""
     draft = upload.draft
     if draft.adding and draft.adding.refusal:
@@ -52,6 +53,7 @@ def show_study(upload: Upload, table: Table, spec: StudySpec, top: DeltaGenerato
         script=script_files(spec, upload),
         more_files=estimates_file,
         next_steps=lambda: _next_steps(upload, result),
+        tabs={preview.TAB: lambda: preview.show_who_is_analysed(so_far)},
     )
 
 

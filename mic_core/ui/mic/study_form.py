@@ -6,10 +6,10 @@ from mic_core.mic.items.categories import ITEM_RANGE, LEAST_PATIENTS
 from mic_core.reports import glossary
 from mic_core.reports.mic.presentation import lead_choices
 from mic_core.specs.study import StudySpec
-from mic_core.tables.table import Table
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.forms import fields
 from mic_core.ui.forms.names_form import names_form
+from mic_core.ui.forms.preview import SoFar, named_codes
 from mic_core.ui.forms.score_form import Scored, score_form
 from mic_core.ui.mic.anchor_form import anchor_form, answer_names_form
 from mic_core.ui.mic.options_form import entry_options, interval_options, report_options, subgroup_options
@@ -17,7 +17,7 @@ from mic_core.ui.mic.options_form import entry_options, interval_options, report
 _GOALS = {"improvement": "Improvement", "deterioration": "Deterioration", "state": "A state at follow-up"}
 
 
-def study_form(upload: Upload, table: Table) -> StudySpec:
+def study_form(upload: Upload, so_far: SoFar) -> StudySpec:
     """Draw the form. Raises Unfinished while it needs more, and InputError for what is wrong or in question."""
     draft = upload.draft
     help = (
@@ -28,9 +28,13 @@ def study_form(upload: Upload, table: Table) -> StudySpec:
     goal = fields.radio(draft.choice("goal", start=start), "Find the threshold for", _GOALS, help)
     first, more = st.container(gap="xsmall"), st.container(gap="xsmall")
     with first:
-        scored = score_form(upload, table, state_only=goal == "state", more=more)
+        scored = score_form(upload, so_far, state_only=goal == "state", more=more)
         about_anchor = more.expander("More about the anchor", key=draft.key("more about the anchor"))
         anchored, own = anchor_form(draft, scored, goal, about_anchor)
+        answers = anchored.anchor.answers
+        answer_names = [anchored.name(value) for value in answers.values]
+        heading = f"Change in {own['anchor']}" if own["anchor_baseline"] else own["anchor"]
+        so_far.answer = {heading: named_codes(answers.codes[scored.selection.rows], answer_names)}
         own |= _reliability(scored)
 
     with st.expander("Subgroups", key=draft.key("subgroups")):

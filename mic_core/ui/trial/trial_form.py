@@ -1,36 +1,28 @@
 """The side panel of Count responders: widgets in, a spec out."""
 
-import re
 from typing import Any
 
 import streamlit as st
 
 from mic_core.several.results import check_together
 from mic_core.specs.trial import TrialSpec
-from mic_core.tables.columns import natural_order
-from mic_core.tables.table import Table
 from mic_core.tables.typed import typed_share
-from mic_core.trial.patients import MOST_ARMS, arm_names, evident_control
 from mic_core.ui import show
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.forms import fields
 from mic_core.ui.forms.draft import Draft
-from mic_core.ui.forms.layout_form import value_name, values_of
 from mic_core.ui.forms.names_form import names_form
-from mic_core.ui.forms.questions import Unfinished
+from mic_core.ui.forms.preview import SoFar
 from mic_core.ui.forms.score_form import Scored, score_form
+from mic_core.ui.trial.arm_form import arm_form
 from mic_core.ui.trial.handover import sent_threshold
 from mic_core.ui.trial.threshold_form import threshold_form
 from mic_core.ui.trial.visits_form import visits_form
 
 _JUDGED = {False: "A change", True: "An acceptable state"}
-_ARM_NAME = re.compile(
-    r"(study|trial|treatment|randomi[sz]ed|rand|allocated|intervention)?"
-    r"(arm|group|treat(ment)?|trt(01)?[pa]?|tx|allocation|condition|intervention)(\(.*\))?"
-)
 
 
-def trial_form(upload: Upload, table: Table) -> list[TrialSpec]:
+def trial_form(upload: Upload, so_far: SoFar) -> list[TrialSpec]:
     """A spec for each threshold at each visit. Call it inside `questions.asking`, which shows what it lacks."""
     draft, sent = upload.draft, sent_threshold()
     if sent and upload.example_draft is None and draft.loaded("threshold") is not None:
@@ -41,21 +33,21 @@ def trial_form(upload: Upload, table: Table) -> list[TrialSpec]:
         sent.announced = True
     help = "A change between two visits, or a score at one visit that is good enough, such as remission."
     is_state = fields.radio(judged, "A response is", _JUDGED, help)
-    scored = score_form(upload, table, state_only=is_state, ask_unit=False)
+    scored = score_form(upload, so_far, state_only=is_state, ask_unit=False)
     loaded = _take_loaded_list(draft)
     first, second, later = (st.container(gap="xsmall") for _ in range(3))
     with first:
         thresholds = threshold_form(scored, sent, loaded, later)
     with second:
-        arms = _arms(scored)
+        arms, check_arm = arm_form(scored)
         other_visits, at_each_visit = visits_form(scored, loaded)
     significance = _significance(scored) if scored.scoring.baseline else {}
     report = _report(scored)
     with st.expander("Names in the report", key=draft.key("names")):
         described = [*report["characteristics"], *scored.shared["where"]]
         report |= names_form(scored, described, [*filter(None, [arms.get("arm")]), *described], other_visits)
-    if scored.shared["higher_is_better"] is None:
-        raise Unfinished("Say whether higher or lower scores are better.")
+    check_arm()
+    scored.check()
     main, *others = thresholds()
     visits = at_each_visit(scored.spec(TrialSpec, **arms, **significance, **report, **main))
     return [*visits, *(spec.replace(**other) for other in others for spec in visits)]
@@ -72,43 +64,18 @@ def _take_loaded_list(draft: Draft) -> list[TrialSpec]:
 
 
 def _report(scored: Scored) -> dict[str, Any]:
-    draft, table, is_long = scored.upload.draft, scored.table, bool(scored.layout.reshaping)
+    draft, table, layout = scored.upload.draft, scored.table, scored.layout.kind
     names = [name for name in dict.fromkeys(table.frame.columns) if name not in scored.scoring.columns]
     with st.expander("The report and the list of patients", key=draft.key("report")):
         help = "Table 1 of the report describes each arm by these, such as age and sex."
-        choice = draft.choice("characteristics", is_long)
+        choice = draft.choice("characteristics", layout)
         characteristics = fields.columns(choice, "Describe the patients by", table, names, help, empty="Scores alone")
         help = "The list of patients holds this column, to find them by. No report does."
-        choice = draft.choice("id_column", is_long)
+        choice = draft.choice("id_column", layout)
         id_column = fields.column(
             choice, "Id in the list of patients", table, names, help, empty="Any named like an id"
         )
     return {"characteristics": characteristics, "id_column": id_column}
-
-
-def _arms(scored: Scored) -> dict[str, Any]:
-    draft, table = scored.upload.draft, scored.table
-    names = [name for name in scored.likely.columns if name not in scored.scoring.columns]
-    likely = (name for name in scored.likely.groupings if _ARM_NAME.fullmatch(re.sub(r"[\s_.]", "", name.casefold())))
-    choice = draft.choice("arm", bool(scored.layout.reshaping), next(likely, None))
-    help = "The column that says which treatment each patient had. Clear it to count everyone together."
-    left, right = st.columns(2, gap="xsmall")
-    with left:
-        arm = fields.column(choice, "Arm", table, names, help, empty="No arms")
-    if arm is None:
-        draft.ignore("reference")
-        return {}
-    values = values_of(table, arm)
-    if not 0 < len(values) <= MOST_ARMS:
-        return {"arm": arm}
-    values = [values[place] for place in natural_order(values)]
-    if draft.loaded("reference") is None:
-        draft.ignore("reference")
-    control = evident_control(arm_names(table, arm, values))
-    choice = draft.choice("reference", arm, None if control is None else values[control])
-    help = "The arm that the others are compared with, such as placebo or usual care."
-    with right:
-        return {"arm": arm, "reference": fields.select(choice, "Reference arm", values, help, value_name(table, arm))}
 
 
 def _significance(scored: Scored) -> dict[str, Any]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from mic_core.errors import plain
-from mic_core.patients.suggest import measure_name
+from mic_core.errors import plain, quoted
+from mic_core.patients.visit_names import measure_name
 from mic_core.specs.reshaping import Reshaping
 from mic_core.specs.trial import TrialSpec
-from mic_core.tables.columns import as_list
 from mic_core.trial.visits import (
     at_visit,
     in_order_of_time,
@@ -20,6 +20,7 @@ from mic_core.ui import state
 from mic_core.ui.forms import fields
 from mic_core.ui.forms.draft import Choice, merged
 from mic_core.ui.forms.layout_form import require_columns, value_name
+from mic_core.ui.forms.offers import Offer
 from mic_core.ui.forms.score_form import Scored
 
 MOST_VISITS = 12
@@ -43,7 +44,7 @@ def visits_form(
     stated_order = draft.choice("order of the visits", (visits.scope, frozenset([visits.own, *chosen])))
     if loaded_order:
         stated_order.set(loaded_order)
-    order = _order_form(stated_order, visits, chosen)
+    order, unplaced = _order_form(stated_order, visits, chosen)
     if not scored.layout.reshaping:
         draft.in_use += tuple(chosen)
 
@@ -57,6 +58,12 @@ def visits_form(
     def specs(spec: TrialSpec) -> list[TrialSpec]:
         if not spec.reshaping:
             require_columns(scored.table, chosen)
+        if unplaced:
+            raise Offer(
+                f"The names of the follow-up visits do not give their order in time. Which came "
+                f"{'next' if order else 'first'}?",
+                {quoted(visits.name(visit)): partial(stated_order.set, [*order, visit]) for visit in unplaced},
+            )
         return [at(spec, visit) for visit in order]
 
     return chosen, specs
@@ -84,9 +91,9 @@ def _visits(scored: Scored) -> _Visits:
         column = reshaping["visit"]
         inputs = (scored.upload.identity, reshaping["id"], column)
         values = state.remember("visits", inputs, lambda _: visits_in_file_order(table.frame, Reshaping(**reshaping)))
-        later = as_list(reshaping["follow_up"])
-        taken = [*as_list(reshaping["baseline"]), *later]
-        return _Visits(later[0], taken, values, values, value_name(table, column), column)
+        names = Reshaping(**reshaping).visits
+        taken = [name for visit in names for name in visit]
+        return _Visits(names[-1][0], taken, values, values, value_name(table, column), column)
     own = scoring.follow_up or scoring.columns
     if len(own) > 1:
         firsts = list(item_visits(own, scored.likely.columns))
@@ -95,17 +102,22 @@ def _visits(scored: Scored) -> _Visits:
     return _Visits(own[0], scoring.columns, scored.likely.columns, alike_first, plain, scored.measure)
 
 
-def _order_form(stated: Choice, visits: _Visits, chosen: list[Any]) -> list[Any]:
-    """The visits from the first to the last. The field always holds them all, so one that is taken out goes last."""
+def _order_form(stated: Choice, visits: _Visits, chosen: list[Any]) -> tuple[list[Any], list[Any]]:
+    """The visits from the first to the last, and those that still lack a place.
+
+    The order is the user's, or else the one that the names give. The order of the file's rows may be the alphabet's.
+    """
     if not chosen:
-        return [visits.own]
+        return [visits.own], []
     places = {visit: place for place, visit in enumerate(visits.in_file)}
-    as_in_file = sorted([visits.own, *chosen], key=lambda visit: places.get(visit, len(places)))
-    order = stated.get() or in_order_of_time(as_in_file)
-
-    def move_to_the_end(kept: list[Any]) -> None:
-        stated.set([*kept, *(visit for visit in order if visit not in kept)])
-
-    help = "The chart follows this order, and the first sentence is about the last visit."
-    label = "Their order in time. Click × to move one to the end"
-    return fields.several(Choice(stated.key, lambda: order, move_to_the_end), label, order, help, visits.name)
+    used = sorted([visits.own, *chosen], key=lambda visit: places.get(visit, len(places)))
+    order = stated.get()
+    if order is None:
+        order = in_order_of_time(used) or []
+    unplaced = [visit for visit in used if visit not in order]
+    if len(unplaced) == 1:
+        order, unplaced = [*order, *unplaced], []
+    help = "The chart follows this order, and the first sentence is about the last visit. Click × to move one later."
+    shown = Choice(stated.key, lambda: order, stated.set)
+    fields.several(shown, "Their order in time, earliest first", used, help, visits.name, empty="Click them in turn")
+    return order, unplaced
