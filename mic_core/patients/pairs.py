@@ -8,6 +8,7 @@ import pandas as pd
 from mic_core.errors import InputError, Remedy, quoted
 from mic_core.intervals import correlation_interval
 from mic_core.patients.doubts import doubt_name
+from mic_core.patients.series import find_series
 from mic_core.patients.visit_names import AFTERWARDS, split_visit
 from mic_core.patients.wide_names import visits_of, wide_name
 from mic_core.tables.headings import name_key
@@ -37,7 +38,7 @@ def check_names_agree(
             continue
         if measure == other_measure and start > end:
             doubt = "the follow-up came first, which would turn every rise into a fall"
-        elif _are_two_measures(frame, measure, other_measure):
+        elif _are_two_measures(frame, measure, other_measure) and not _are_one_series(frame, first, second):
             doubt = "they are two different measures"
         else:
             continue
@@ -65,6 +66,12 @@ def _are_two_measures(frame: pd.DataFrame, one: str, other: str) -> bool:
     visits = {_measure_and_time(frame, column) for column in frame.columns}
     measures = [measure for measure, time in visits if time is not None]
     return max(measures.count(one), measures.count(other)) > 1
+
+
+def _are_one_series(frame: pd.DataFrame, baseline: str, follow_up: str) -> bool:
+    """As "recall_baseline" and "recall_retest2" are, although the number makes their names differ."""
+    series = find_series([str(name) for name in frame.columns])
+    return any(baseline in one.baselines and follow_up in one.follow_ups and one.has_certain_baseline for one in series)
 
 
 def check_visits_agree(visits: Array, columns: Sequence[str], confirmed: Collection[str]) -> None:

@@ -52,7 +52,8 @@ def check_one_row_per_visit(rows: pd.DataFrame, choices: Reshaping) -> None:
     if measures:
         causes += " Or each may be another measure of one patient."
     raise InputError(
-        f"One id has several rows at one visit, which differ in {quoted(column)}: {held}. {causes} Say what the rows are.",
+        f"One id has several rows at one visit, which differ in {quoted(column)}: {held}. {causes} Say what the "
+        "rows are.",
         hint=f"id={[column, *choices.id_columns]}, or measure= and value=, or where=, in to_wide",
         remedies=remedies,
     )

@@ -47,7 +47,7 @@ def per_follow_up():
 def test_a_baseline_in_a_column_is_asked_about_and_serves_several_visits(visit):
     page = visit("responders").upload(csv(per_follow_up()))
     assert "Where is the baseline score?" in page.text
-    count(page.click("In a column").set("Follow-up visit", [2]))
+    count(page.click("In a column").set("Follow-up visit", [2]).click("“` itch"))
     assert responders(2) in page.text
     page.set("Follow-up visit", [4])
     assert responders(4, STAYED) in page.text and "Another 10 patients have no result" in page.text
@@ -59,7 +59,7 @@ def test_a_baseline_in_a_column_is_asked_about_and_serves_several_visits(visit):
 def test_a_study_with_its_baseline_in_a_column(visit):
     table = per_follow_up()
     table["better"] = np.where(RNG.random(len(table)) < 0.15, 1 - table["better"], table["better"])
-    page = visit("analyse").upload(csv(table)).click("In a column").set("Follow-up visit", [4])
+    page = visit("analyse").upload(csv(table)).click("In a column").set("Follow-up visit", [4]).click("“` itch")
     spec = chosen(page.set("Which way is better", False).set("Entry rule", False))
     assert (spec.baseline, spec.follow_up, spec.anchor) == (("baseline",), ("itch (4)",), "better (4)")
     assert (spec.anchor_baseline, mc.run(spec, table).study.flow.no_score) == (None, 10)
@@ -111,7 +111,7 @@ def test_next_weeks_battery_file_asks_which_retest(visit, names):
         page.run()
     else:
         page.click("Use “")
-    assert page.answer.startswith("12 of 12")
+    assert page.answer.startswith("12 of 12"), page.text
 
 
 def test_an_arm_that_is_not_named_as_one_is_asked_for(visit):
@@ -127,7 +127,13 @@ def test_repeated_ids_lead_to_the_form_for_visits(visit):
 
 
 def test_the_first_and_last_patients_are_shown_and_stay_out_of_the_report(visit):
-    page = visit("responders").upload(csv(per_follow_up())).click("In a column").set("Follow-up visit", [4])
+    page = (
+        visit("responders")
+        .upload(csv(per_follow_up()))
+        .click("In a column")
+        .set("Follow-up visit", [4])
+        .click("“` itch")
+    )
     patients = shown_patients(page)
     assert list(patients) == ["id", "arm", "baseline", "itch (4)", "Change"]
     assert patients.iloc[0].tolist() == ["K0x", "Placebo", str(START[0]), "", ""]

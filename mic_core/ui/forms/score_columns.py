@@ -41,7 +41,7 @@ def score_columns(draft: Draft, layout: PatientTable, likely: Suggestions, *, st
         for choice, label, when in ((baseline, "Baseline score", "first"), (follow_up, "Follow-up score", "later")):
             fields.column(fields.single(choice), label, layout.table, likely.columns, f"The score at the {when} visit.")
     _require(baseline, candidates, "Which is the score at baseline?")
-    _require(follow_up, later, f"{quoted(baseline.get()[0])} has several later columns. Which is the follow-up?")
+    _require(follow_up, later, f"Which is the follow-up of {quoted(baseline.get()[0])}?")
     _check_no_newer_visit(draft, layout, follow_up, baseline.get())
     return {"baseline": baseline.get(), "follow_up": follow_up.get()}
 
