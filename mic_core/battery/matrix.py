@@ -3,6 +3,7 @@
 import csv
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,8 @@ _OTHER_ROW = re.compile(
 )
 """A label that names a statistic and nothing else. "Stroop CI" is a test."""
 _DESCRIPTIVE = re.compile(r"(?i)m|mean|sd|\(sd\)|n|α|alpha")
+_TEST_NAME = "<test>"
+"""Stands for a test's name among the words of a header."""
 
 
 @dataclass
@@ -103,17 +106,11 @@ def _split(cells: list[str]) -> _Line:
 
 def _correlations(lines: list[_Line]) -> list[_Line]:
     """Leave out titles, headers, notes, means, p-values and counts, and join the parts of a matrix that R wrapped."""
-    for i, line in enumerate(lines):
-        tokens = [token.strip("().") for token in (*line.label, *line.entries)]
-        numbers = [token for token in tokens if token.isdigit()]
-        described = [bool(_DESCRIPTIVE.fullmatch(token)) for token in tokens]
-        counted = len(numbers) > 1 and numbers == [str(n + 1) for n in range(len(numbers))]
-        if (counted and not any(abs(value) < 1 for value in line.values)) or "SD" in tokens[1:]:
-            start = tokens.index("1") if counted else len(tokens) if not described[-1] or all(described[1:]) else 1
-            before, after = sum(described[:start]), sum(described[start:])
-            lines = [_Line(row.label, row.entries[before : len(row.entries) - after]) for row in lines[i + 1 :]]
-            break
-    lines = [line for line in lines if line.entries and not _is_other(line)]
+    if _is_whole(rows := [line for line in lines if line.entries]):
+        return rows
+    lines = [line for line in _below_header(lines) if line.entries]
+    if not _is_whole(lines):
+        lines = [line for line in lines if not _is_other(line)]
     if len(lines) > 1 and [line.entries[0].strip("().") for line in lines] == [str(n + 1) for n in range(len(lines))]:
         lines = [_Line(line.label + line.entries[:1], line.entries[1:]) for line in lines if line.entries[1:]]
     first = next((i for i, line in enumerate(lines) if any(abs(value) < 1 for value in line.values)), 0)
@@ -124,6 +121,63 @@ def _correlations(lines: list[_Line]) -> list[_Line]:
     for i, line in enumerate(lines):
         joined.setdefault(tuple(line.label) or i, _Line(line.label, [])).entries.extend(line.entries)
     return list(joined.values()) if all(len(line.entries) == len(joined) for line in joined.values()) else lines
+
+
+def _below_header(lines: list[_Line]) -> list[_Line]:
+    """The lines under the header, without the columns of means and SDs that it names.
+
+    The header is the last line above the correlations that numbers the tests or has an SD. One before it is a title.
+    """
+    top = next((i for i, line in enumerate(lines) if _is_row(line)), len(lines))
+    for i in reversed(range(top)):
+        rows = lines[i + 1 :]
+        words = _header_words(lines[i], rows)
+        described = [bool(_DESCRIPTIVE.fullmatch(word)) for word in words]
+        if _counts_tests(words):
+            start = words.index("1")
+        elif _heads_sds(words):
+            start = len(words) if not described[-1] or all(described[1:]) else 1
+        else:
+            continue
+        before, after = sum(described[:start]), sum(described[start:])
+        return [_Line(row.label, row.entries[before : len(row.entries) - after]) for row in rows]
+    return lines
+
+
+def _is_row(line: _Line) -> bool:
+    """Whether it holds a correlation, or a dash or 1.00 for the diagonal, which no header does."""
+    has_diagonal = any(_DASH.fullmatch(cell) or re.fullmatch("1[.,]0+", cell) for cell in line.entries)
+    return has_diagonal or any(abs(value) < 1 for value in line.values)
+
+
+def _header_words(line: _Line, rows: list[_Line]) -> list[str]:
+    """A line's words, with one placeholder for each test's name, so that "RT SD" is not taken for a column of SDs."""
+    text = " ".join([*line.label, *line.entries])
+    names = [" ".join(row.label) for row in rows if row.label and row.entries]
+    for name in sorted(names, key=len, reverse=True):
+        text = re.sub(rf"(?<!\S){re.escape(name)}(?!\S)", _TEST_NAME, text, count=1)
+    return [word.strip("().") for word in text.split()]
+
+
+def _counts_tests(words: list[str]) -> bool:
+    numbers = [word for word in words if word.isdigit()]
+    return len(numbers) > 1 and numbers == [str(n + 1) for n in range(len(numbers))]
+
+
+def _heads_sds(words: list[str]) -> bool:
+    """In a header, "SD" stands among the tests' names or after the means. In a name or a title, it does neither."""
+    if _TEST_NAME in words:
+        return "SD" in words[1:]
+    return any(word == "SD" and _DESCRIPTIVE.fullmatch(before) for before, word in pairwise(words))
+
+
+def _is_whole(lines: list[_Line]) -> bool:
+    """Whether every line has its cell of the diagonal, so that each is a test, even one that is called "SD"."""
+    size, lengths = len(lines), [len(line.entries) for line in lines]
+    rising = list(range(1, size + 1))
+    if lengths == rising[::-1]:
+        return all(_is_diagonal(line.entries[0]) for line in lines)
+    return lengths in (rising, [size] * size) and all(_is_diagonal(line.entries[i]) for i, line in enumerate(lines))
 
 
 def _is_other(line: _Line) -> bool:
