@@ -7,7 +7,7 @@ from typing import Any
 
 from mic_core.errors import InputError, quoted
 from mic_core.review.adjust import correlation_from_auc, correlation_from_means
-from mic_core.tables.typed import typed_number, typed_share
+from mic_core.tables.typed import small_number, typed_number, typed_share
 
 HEADINGS = {
     "paper": "Paper",
@@ -24,6 +24,11 @@ HEADINGS = {
 
 _SHARES = ("proportion", "auc", "anchor_reliability")
 _NOT_REPORTED = re.compile(r"[-–—−.?]*|n[./]? ?[ra]\.?|not (reported|available|given|stated)|unknown|missing", re.I)
+_TOTAL = r"\s*(?:/|of|out of)\s*(?P<total>[1-9]\d*)"
+_FRACTION = rf"(?P<count>\d+){_TOTAL}"
+_COUNT = rf"(?:[nN]\s*=\s*)?(?P<count>\d+)(?:{_TOTAL})?"
+_PERCENT = r"(?P<percent>\d+(?:[.,]\d+)?)\s*[%\uff05]"
+_COUNT_WITH_PERCENT = (rf"{_COUNT}\s*[(\[]\s*{_PERCENT}\s*[)\]]", rf"{_PERCENT}\s*[(\[]\s*{_COUNT}\s*[)\]]")
 UNCLEAR = " (count or %?)"
 """Marks a figure whose heading does not say whether it counts patients or is a percentage."""
 
@@ -78,11 +83,29 @@ def _number(name: str, text: str) -> float | None:
             f"{heading} is {quoted(figure)}, which could be a number of patients or a percentage. Say which under "
             "Headings, or write it like 68% or 68/240."
         )
-    if name == "proportion" and (counts := re.fullmatch(r"(\d+) *(?:/|of) *([1-9]\d*)", text.strip())):
-        return int(counts[1]) / int(counts[2])
+    if name == "proportion":
+        return _proportion(text.strip())
     if name not in _SHARES and text.endswith("%"):
         raise InputError(f"{heading} is {quoted(text)}, a percentage. Only figures in the score's points can be used.")
     return (typed_share if name in _SHARES else typed_number)(text, heading)
+
+
+def _proportion(text: str) -> float | None:
+    """From 0.45, 45% or 68/150, or from a count and its percentage as papers print them: 68 (45%) or 45% (68/150)."""
+    heading = HEADINGS["proportion"]
+    if fraction := re.fullmatch(_FRACTION, text):
+        return int(fraction["count"]) / int(fraction["total"])
+    both = next(filter(None, (re.fullmatch(pattern, text) for pattern in _COUNT_WITH_PERCENT)), None)
+    if both is None:
+        return typed_share(text, heading)
+    percent = small_number(both["percent"], heading)
+    if not both["total"]:
+        return typed_share(f"{both['percent']}%", heading)
+    counted = int(both["count"]) / int(both["total"])
+    # A whole point allows for a percentage that was cut off instead of rounded.
+    if abs(100 * counted - percent) >= 1:
+        raise InputError(f"{heading} is {quoted(text)}, whose count and percentage disagree. Keep the right one.")
+    return counted
 
 
 def _method(text: str) -> str:

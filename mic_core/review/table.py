@@ -42,7 +42,7 @@ def _spellings(direction: str) -> dict[str, str]:
         "sd_change": "sd|sd(of)?change(score)?|changesd",
         "proportion": f"proportion|(proportion|prop|p|share){changed}",
         "percent": f"(percent(age)?|pct){changed}|{changed}percent",
-        "count": f"(n|number){changed}|{changed}n",
+        "count": f"(nn?|number){changed}|{changed}nn?",
         "changed": changed,
         "n": "n|samplesize|patients",
         "correlation": "r|rpb|(anchor)?correlation(withanchor)?",
@@ -138,9 +138,14 @@ def column_roles(headings: list[object], direction: str, stated: Mapping[str, st
 
 
 def _texts(frame: pd.DataFrame, place: int) -> list[str]:
-    texts = map(_as_text, frame.iloc[:, place].tolist())
+    texts = [_with_sign_of_heading(_as_text(cell), frame.columns[place]) for cell in frame.iloc[:, place].tolist()]
     signed = had_percent_sign(frame, place)
     return [f"{text.rstrip('%')}%" if sign else unguard_text(text) for text, sign in zip(texts, signed, strict=True)]
+
+
+def _with_sign_of_heading(text: str, heading: object) -> str:
+    """Under "n (%)", papers print 68 (45.3) for 68 (45.3%)."""
+    return re.sub(r"(?<=\d)\)$", "%)", text) if re.search(r"(?i)\bn[o.]*\s*\(%\)", str(heading)) else text
 
 
 def _first_given(texts: dict[str, str]) -> str:

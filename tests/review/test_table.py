@@ -74,3 +74,26 @@ def test_counts_need_a_heading_that_says_so():
 def test_a_row_of_medians_is_asked_about():
     with pytest.raises(mc.InputError, match=r"Median.*may be a summary"):
         mc.read_table(b"Paper,MIC,SD\nA,9,16\nB,11,18\nMedian,10,17\n", as_text=True)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "proportion"),
+    [
+        ("Improved", "68 (45%)", 0.45),
+        ("n improved", "68 (45,3 %)", 0.453),
+        ("% improved", "45% (n = 68)", 0.45),
+        ("Proportion", "68/150 (45%)", 68 / 150),
+        ("Improved", "45.3% [68 of 150]", 68 / 150),
+        ("Improved, n (%)", "68 (45.3)", 0.453),
+        ("Improved, n/N (%)", "68/150 (45)", 68 / 150),
+        ("Improved", "1 (1%)", 0.01),
+    ],
+)
+def test_a_count_with_its_percentage(heading, cell, proportion):
+    review = review_of(f"Paper\tMIC\tSD\t{heading}\tr\nA\t9\t16\t{cell}\t0.2\n")
+    assert review.papers.at[1, "proportion"] == pytest.approx(proportion)
+
+
+@pytest.mark.parametrize(("cell", "message"), [("68/150 (54%)", "disagree"), ("68 (45)", "not a number")])
+def test_a_count_with_a_doubtful_percentage_is_refused(cell, message):
+    assert message in review_of(f"Paper\tMIC\tSD\tImproved\tr\nA\t9\t16\t{cell}\t0.4\n").problems[1][1]

@@ -2,7 +2,7 @@
 
 import copy
 import random
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 import pytest
@@ -73,13 +73,14 @@ class Review:
 
     @property
     def shown(self):
-        rows = FILES[self.latest.name] if self.latest else []
-        names = {self.latest.cells(row, "improvement")["paper"] for row in rows}
-        return [
-            entry
-            for entry in self.entries
-            if not (entry.is_older and entry.as_read("improvement").get("paper") in names)
-        ]
+        return [entry for entry in self.entries if not (entry.is_older and self.is_replaced(entry))]
+
+    def is_replaced(self, entry):
+        """By a row with the same author and, if either file is said to have years, the same year."""
+        if entry.load is None:
+            return False
+        naming = 2 if entry.load.has_year or self.latest.has_year else 1
+        return any(row[:naming] == entry.row[:naming] for row in FILES[self.latest.name])
 
     def next_version(self):
         new = copy.deepcopy(self)
@@ -125,7 +126,7 @@ class ReviewWalk:
         review.entries = review.shown
         for entry in review.entries:
             entry.is_older = True
-        review.latest = Load(name)
+        review.latest = replace(review.latest, name=name) if review.latest else Load(name)
         review.entries += [Entry(review.latest, row) for row in FILES[name]]
         self.table.replace(review)
 

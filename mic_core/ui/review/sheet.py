@@ -7,13 +7,14 @@ headings or for the other direction, and no correction is lost.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 from typing import Self
 
 import pandas as pd
 
 from mic_core.errors import InputError
 from mic_core.review.papers import HEADINGS
-from mic_core.review.table import MOST_PAPERS, check_size, column_roles, likely_roles, paper_table
+from mic_core.review.table import MOST_PAPERS, as_texts, check_size, column_roles, likely_roles, paper_table
 from mic_core.specs.study import DIRECTIONS
 from mic_core.tables.table import Table
 from mic_core.ui.forms.draft import Draft
@@ -65,6 +66,26 @@ class Source:
     def cells(self, place: int, direction: str) -> Cells:
         rows = self.readings[direction].rows
         return rows[place] if rows else BLANK
+
+    @cached_property
+    def naming_headings(self) -> set[str]:
+        """Those that tell one paper from another. A year still does so when the user leaves it out of the names."""
+        roles = [*likely_roles(self.headings, DIRECTIONS[0]).items(), *self.roles(DIRECTIONS[0]).items()]
+        return {str(self.headings[place]) for place, role in roles if role in ("paper", "year")}
+
+    @cached_property
+    def as_given(self) -> list[Cells]:
+        """The rows under their own headings, whatever the user has said that these hold."""
+        return as_texts(self.table.frame.head(MOST_PAPERS)).rename(columns=str).to_dict("records")
+
+    @cached_property
+    def names(self) -> list[set[str]]:
+        """Each row's name as it is read, and as it would be if the user had said nothing about the headings."""
+        versions = list(product((self, Source(self.table)), DIRECTIONS))
+        return [
+            {source.cells(place, direction)["paper"] for source, direction in versions} - {""}
+            for place in range(len(self.as_given))
+        ]
 
     def depends_on_direction(self, column: str) -> bool:
         """Whether this column of the table does, as the proportion does in a file that counts the improved."""
@@ -120,13 +141,25 @@ class PaperRow:
         return replace(self, typed=typed)
 
     def is_in(self, source: Source) -> bool:
-        """Whether the source has this paper: by either of its names or, without a name, by all of its figures."""
-        for direction, reading in source.readings.items():
-            versions = [self.as_read(direction), self.cells(direction)]
-            names = {version["paper"] for version in versions} - {""}
-            if any(row["paper"] in names or (row in versions and row != BLANK) for row in reading.rows):
+        """Whether the source has this paper: by any of its names or, without a name, by all of its figures."""
+        if not any(reading.rows for reading in source.readings.values()):
+            return False
+        typed_names = {typed.get("paper", "") for typed in self.typed.values()}
+        if any(typed_names & names for names in source.names):
+            return True
+        if self.source is not None:
+            own = self.source.as_given[self.place]
+            naming = self.source.naming_headings | source.naming_headings
+            shared = set(own) & set(map(str, source.headings))
+            if naming <= shared and any(own[heading] for heading in naming):
+                return any(all(row[heading] == own[heading] for heading in naming) for row in source.as_given)
+            if any(self.source.names[self.place] & names for names in source.names):
                 return True
-        return False
+        return any(
+            cells != BLANK and cells in reading.rows
+            for direction, reading in source.readings.items()
+            for cells in (self.as_read(direction), self.cells(direction))
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,8 +199,13 @@ class ReviewSheet:
         return replace(self, rows=rows)
 
     def adding(self, table: Table) -> Self:
-        """A new row takes the place of one for the same paper, so that a corrected file counts no paper twice."""
+        """A new row takes the place of one for the same paper, so that a corrected file counts no paper twice.
+
+        What the user said about the last source's headings holds for one with the same headings.
+        """
         source = Source(table)
+        if self.source is not None and self.source.headings == source.headings:
+            source = replace(source, stated=self.source.stated)
         older = [replace(row, is_older=True) for row in self.shown if not row.is_blank]
         new = [PaperRow(source, place) for place in range(min(len(table.frame), MOST_PAPERS))]
         return replace(self, rows=[*older, *new], source=source).read_as(source)
