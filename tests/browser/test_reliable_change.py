@@ -165,23 +165,35 @@ def test_the_retest_battery_file(browser, server):
         expect(page.get_by_text(re.compile(f"^{count} of 131")).first).to_be_visible()
 
 
-def test_a_block_is_pasted_over_the_example_with_its_headings(browser, server):
-    page = open_page(browser, f"{server}/reliable_change")
+def paste(page, row, column, text, *keys_before):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    select(page, row, column)
+    for key in (*keys_before, "Control+v"):
+        press(page, key)
+        settle(page)
+
+
+def test_a_paste_goes_by_its_names_and_headings_and_otherwise_by_the_selected_cell(browser, server):
+    page = open_page(browser, f"{server}/reliable_change")
     block = "Test\tBetter\tSD\tr\tBaseline\tRetest\nSymptoms\tlower\t6\t62%\t2\t20\nRecall\thigher\t10\t0,7\t50\t49"
-    page.evaluate("text => navigator.clipboard.writeText(text)", block)
-    select(page, 0, 0)
-    press(page, "Control+v")
+    paste(page, 0, 0, block)
     expect(answer(page)).to_contain_text("1 of 2 scores declined")
     expect(page.get_by_text("From a synthetic example")).to_have_count(0)
+    paste(page, 0, RETEST, "Recall\t20\nSymptoms\t20\n")
+    expect(answer(page)).to_contain_text("2 of 2 scores declined")
+    paste(page, 1, RETEST - 1, "50\t50", "Enter")
+    expect(answer(page)).to_contain_text("1 of 2 scores declined")
+    paste(page, 0, RETEST, "2\n")
+    expect(answer(page)).to_contain_text("of 2 scores declined")
+    expect(answer(page)).not_to_contain_text("1 of 2")
 
 
 def name_the_person(page, name, date):
-    """The popover is closed again, which takes its fields off the page."""
+    """Escape closes the popover, which takes its fields off the page, while the last is still being typed in."""
     click(page, "Name and dates")
     for label, text in (("Name or id", name), ("Baseline: date", date)):
         page.get_by_role("textbox", name=label).fill(text)
-        page.keyboard.press("Enter")
         settle(page)
     page.keyboard.press("Escape")
     expect(page.get_by_role("textbox", name="Name or id")).to_have_count(0)

@@ -9,7 +9,7 @@ import pytest
 
 import mic_core as mc
 from mic_core import examples
-from mic_core.ui.battery.sheet import Sheet, as_row, under_pasted_headings
+from mic_core.ui.battery.sheet import Sheet, as_row
 from tests.battery.test_score_files import two_sites
 from tests.downloaded_scripts import run_script, run_script_in_new_python
 from tests.support import FIXTURES, word_text
@@ -308,14 +308,6 @@ def test_a_group_with_no_baseline_is_assessed_at_one_visit_of_a_long_file(page, 
     assert page.answer in " ".join(run_script(page.files("Python script"), tmp_path).split())
     later = visit("reliable_change").load(page.download("Save choices")).upload(data, "squad.csv", 1)
     assert later.answer == page.answer
-
-
-def test_a_block_pasted_with_its_headings():
-    grid = ["test", "baseline", "retest 1", "better", "mean_1", "sd_1"]
-    block = [["Test", "SD", "r", "Baseline", "Retest", "Form"], ["Recall", "10", "50%", "50", "30", "B"]]
-    (row,), unused = under_pasted_headings([dict(zip(grid, line, strict=True)) for line in block], grid)
-    assert row == as_row(RECALL | {"better": "", "reliability": "50%"}) and unused == ["Form"]
-    assert under_pasted_headings([as_row(RECALL)], grid) is None
 
 
 def test_no_baseline_is_chosen_and_never_assumed(page, visit, tmp_path, saved_charts):

@@ -1,19 +1,20 @@
 """Assess reliable change: the editable table of tests, norms and scores."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 from streamlit.column_config import TextColumn
 
-from mic_core.errors import listed, quoted
+from mic_core.errors import InputError
 from mic_core.reports.blocks import Text
 from mic_core.specs.comparisons import Comparison
-from mic_core.ui.battery.sheet import SCORES, Sheet, as_row, under_pasted_headings
+from mic_core.ui.battery.pasting import ShownTable, with_paste
+from mic_core.ui.battery.sheet import Sheet, as_row
 from mic_core.ui.files.opened import get_upload
-from mic_core.ui.forms.editor import Editor
+from mic_core.ui.forms.editor import Editor, Paste
 
 Change = Callable[[Sheet], Sheet]
 
@@ -56,20 +57,16 @@ class Desk(Editor[Sheet]):
             rows = [{**row, **edits["edited_rows"].get(place, {})} for place, row in enumerate(self.drawn[0].rows)]
             rows = [row for place, row in enumerate(rows) if place not in edits["deleted_rows"]] + edits["added_rows"]
             self.sheet = replace(self.sheet, rows=[as_row(row) for row in rows])
-            self._take_headings(edits, *self.drawn[1])
 
-    def _take_headings(self, edits: Mapping[str, Any], columns: Sequence[str], tests: Sequence[str] | None) -> None:
-        """A block that was pasted with its headings is put under those, in the place of the rows that it covered."""
-        assert self.drawn is not None
-        before, edited = self.drawn[0], dict(sorted(edits["edited_rows"].items()))
-        block = [*edited.values(), *edits["added_rows"]]
-        if tests is None and block and (pasted := under_pasted_headings(block, columns)):
-            rows, unused = pasted
-            rest = [row for place, row in enumerate(before.rows) if place not in edited]
-            used = [number for number, visit in enumerate(SCORES) if any(row[visit] for row in rows)]
-            self.sheet, warning = before, f"These pasted columns were not used: {listed(map(quoted, unused), most=12)}."
-            new = replace(before, rows=[*rows, *rest], retests=max(before.retests, *used, 1)).without_example()
-            self.put_aside(new, Text(warning, "warning") if unused else None)
+    def take_paste(self, paste: Paste, shown: ShownTable) -> None:
+        """A block that cannot be placed changes nothing, and the note says why."""
+        self.take_edits()
+        try:
+            sheet, note = with_paste(self.sheet, paste, shown)
+        except InputError as error:
+            self.note = Text(f"Nothing was pasted. {error.message}", "warning")
+        else:
+            self.put_aside(sheet, note)
 
     def edit(self, columns: Sequence[str], comparison: Comparison, tests: Sequence[str] | None = None) -> None:
         """Draw the editor. With `tests`, those are its rows, and the user can neither rename nor add any."""
@@ -80,6 +77,7 @@ class Desk(Editor[Sheet]):
         config["test"] = TextColumn(titles["test"], help=_HELP["test"], pinned=True, width=None if tests else 124)
         self.grid(
             pd.DataFrame(rows, columns=list(columns)),
+            on_paste=partial(self.take_paste, shown=ShownTable(columns, tests)),
             column_config=config,
             num_rows="fixed" if tests else "dynamic",
             disabled=["test"] if tests else False,

@@ -13,11 +13,11 @@ import numpy as np
 import pandas as pd
 
 from mic_core.battery.norms import check_names
-from mic_core.battery.norms_file import HEADINGS, NORM_COLUMNS, norm_columns, typed_cell
+from mic_core.battery.norms_file import HEADINGS, NORM_COLUMNS, typed_cell
 from mic_core.battery.person import Person
-from mic_core.errors import InputError, plain, quoted
+from mic_core.errors import plain, quoted
 from mic_core.specs.comparisons import Comparison
-from mic_core.tables.headings import match_headings, name_key, unused_headings
+from mic_core.tables.headings import name_key
 from mic_core.types import Array
 
 MOST_RETESTS = 8
@@ -48,7 +48,7 @@ def _own(row: Row, columns: Sequence[str]) -> dict[str, str]:
     return {name: row[name] for name in columns if row[name] and name not in _from_example(row, columns)}
 
 
-def _with_own(row: Row, cells: Mapping[str, str]) -> Row:
+def with_own(row: Row, cells: Mapping[str, str]) -> Row:
     """These cells are the user's from now on, even if they come to hold the example's text again."""
     if not row[_EXAMPLE]:
         return {**row, **cells}
@@ -118,11 +118,11 @@ class Sheet:
         return [row["test"] for row in self.rows if row["better"] != _direction(row)]
 
     def with_direction(self, test: str, better: str) -> Self:
-        rows = [_with_own(row, {"better": better}) if row["test"] == test else row for row in self.rows]
+        rows = [with_own(row, {"better": better}) if row["test"] == test else row for row in self.rows]
         return replace(self, rows=rows)
 
     def for_next_person(self) -> Self:
-        return type(self)([_with_own(row, dict.fromkeys(SCORES, "")) for row in self.rows])
+        return type(self)([with_own(row, dict.fromkeys(SCORES, "")) for row in self.rows])
 
     def with_norms(self, tests: Mapping[str, Mapping[str, Any]]) -> Self:
         """Typed scores stay with their tests, and keep a row of their own if these norms lack the test."""
@@ -189,21 +189,3 @@ def typed_tests(rows: Sequence[Row]) -> dict[str, dict[str, Any]]:
         | ({"synthetic": True} if _from_example(row, NORM_COLUMNS) else {})
         for row in rows
     }
-
-
-def under_pasted_headings(pasted: Sequence[Row], columns: Sequence[str]) -> tuple[list[Row], list[str]] | None:
-    """If the first of these rows holds headings: the others, each cell under its own, and the headings not understood.
-
-    `columns` are those of the grid, from left to right.
-    """
-    headings = [pasted[0].get(name) or "" for name in columns]
-    visits = {"baseline": "baseline(score)?|pre", ONLY_SCORE: "retest(score|1)?|post|score"}
-    visits |= {name: name_key(name) for name in SCORES[2:]}
-    try:
-        places = match_headings(headings, visits) | norm_columns(headings)
-    except InputError:
-        return None
-    if len(places) < 3:
-        return None
-    rows = [as_row({name: row.get(columns[place]) for name, place in places.items()}) for row in pasted[1:]]
-    return rows, list(filter(None, unused_headings(headings, places)))

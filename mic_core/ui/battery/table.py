@@ -108,6 +108,7 @@ def person_scores(battery: Sequence[Measure], comparison: Comparison) -> pd.Data
         _person_buttons(desk, comparison)
         _back_button(desk)
     with show.problems():
+        show_blocks([desk.note] if desk.note else [])
         return _person(desk, desk.sheet.rows[: len(battery)], comparison)
     return None
 

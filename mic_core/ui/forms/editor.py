@@ -1,6 +1,7 @@
 """A table that the user types in. It outlives a change of page, and whatever replaces it can be undone."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -14,6 +15,16 @@ from mic_core.ui.component import component
 T = TypeVar("T")
 
 _FINISH_EDITS = component(Path(__file__).with_suffix(".js"), isolated=False)
+
+
+@dataclass(frozen=True)
+class Paste:
+    """A block of cells as the clipboard holds it, and the cell that was selected."""
+
+    text: str
+    row: int | None
+    """None if the user has sorted the table, since only the browser knows that order."""
+    column: str
 
 
 @dataclass(eq=False)
@@ -71,7 +82,16 @@ class Editor(ABC, Generic[T]):
             self.drawn, self.grids = (self.sheet, look), self.grids + 1
         return self.drawn[0]
 
-    def grid(self, cells: pd.DataFrame, **options: Any) -> pd.DataFrame:
-        """Draw the cells as text, and return them as edited."""
-        _FINISH_EDITS(key=f"{self.name} edits")
+    def grid(
+        self, cells: pd.DataFrame, on_paste: Callable[[Paste], None] | None = None, **options: Any
+    ) -> pd.DataFrame:
+        """Draw the cells as text, and return them as edited. `on_paste` places a block with names or headings."""
+        key = f"{self.name} edits"
+
+        def pasted() -> None:
+            if on_paste and (sent := st.session_state[key].get("pasted")):
+                columns = {config["label"]: name for name, config in options["column_config"].items()}
+                on_paste(Paste(sent["text"], sent["row"], columns.get(sent["heading"], cells.columns[0])))
+
+        _FINISH_EDITS(key=key, data={"name": self.name, "takesBlocks": bool(on_paste)}, on_pasted_change=pasted)
         return st.data_editor(cells.astype("str"), key=self.key, placeholder="", **{"hide_index": True, **options})
