@@ -444,7 +444,7 @@ def saved_norms(page):
 def test_controls_can_have_a_row_per_visit_and_ids_that_start_again_at_each_site(page, visit, tmp_path):
     data = as_csv(two_sites().assign(age=np.tile(np.arange(20, 40), 2)))
     page.set("Norms", "From controls").upload(data).set("Baseline visit", [1]).set("Follow-up visit", [2])
-    page.set("Better on", "higher")
+    page.click("The ids start again").set("Better on", "higher")
     assert saved_norms(page)[["mean_1", "mean_2", "n"]].to_dict("index") == {
         "Recall": {"mean_1": 49.5, "mean_2": 50.5, "n": 20}
     }
@@ -460,7 +460,7 @@ def test_a_slip_in_controls_with_a_row_per_visit_is_named_by_its_id(page):
     frame = two_sites().astype({"Recall": float})
     frame.loc[frame.eval("site == 'West' and id == 3 and visit == 2"), "Recall"] = 140.5
     page.set("Norms", "From controls").upload(as_csv(frame)).set("Baseline visit", [1]).set("Follow-up visit", [2])
-    assert "site West, id 3" in page.set("Better on", "higher").text
+    assert "site West, id 3" in page.click("The ids start again").set("Better on", "higher").text
     assert saved_norms(page.click("Leave this control")).at["Recall", "n"] == 19
 
 
@@ -469,7 +469,7 @@ def test_with_no_baseline_a_control_is_left_out_only_for_the_visit_with_the_slip
     frame.loc[0, "Recall"] = 140.5
     page.set("They have", "No baseline").set("Norms", "From controls").upload(as_csv(frame))
     page.set("Visit to assess", [1]).set("Score columns", ["Recall"]).set("Better on", "higher")
-    assert saved_norms(page.click("Leave this control")).at["Recall", "n"] == 19
+    assert saved_norms(page.click("The ids start again").click("Leave this control")).at["Recall", "n"] == 19
     later = visit("reliable_change").load(page.download("Save choices")).upload(as_csv(frame))
     assert saved_norms(later).at["Recall", "n"] == 19
     for either in (page, later):
@@ -485,7 +485,7 @@ def test_a_group_whose_ids_start_again_at_each_site(page, visit, have, visits):
     own_table(page, RECALL | {"mean_1": 50}).set("They have", have).set("Assess", "A group").upload(data, place=1)
     for label, chosen in visits.items():
         page.set(label, chosen)
-    results = page.download("Results as CSV")
+    results = page.click("The ids start again").download("Results as CSV")
     people = pd.read_csv(io.BytesIO(results))["person"]
     assert list(people) == [f"site {site}, id {number}" for site in ("East", "West") for number in range(1, 11)]
     later = visit("reliable_change").load(page.download("Save choices")).upload(data, place=1)

@@ -19,7 +19,7 @@ from mic_core.ui.state import key_for
 
 _BY_COLUMN = {"missing": "Missing", "real": "Real"}
 _REPEATS = {"first": "Only the first row of a repeated id is used.", "all": "Every row of a repeated id is used."}
-_IN_THE_FORM = {"scale", "reference"}
+_IN_THE_FORM = {"scale", "reference", "patient_id", "id"}
 """An answer about these fills a field in plain view, and is changed there."""
 _RESHAPING = {
     "repeated_visits": "Of several values at one visit, the {} counts.",

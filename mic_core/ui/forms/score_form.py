@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -22,8 +23,8 @@ from mic_core.ui.forms import fields
 from mic_core.ui.forms.draft import Draft, merged
 from mic_core.ui.forms.items_form import item_options, points_form, typed_points
 from mic_core.ui.forms.layout_form import PatientTable, check_values_chosen, layout_form, require_columns, where_form
+from mic_core.ui.forms.offers import Offer, Unfinished
 from mic_core.ui.forms.preview import SoFar
-from mic_core.ui.forms.questions import Unfinished
 from mic_core.ui.forms.scale_form import scale_form
 from mic_core.ui.forms.score_columns import score_columns
 
@@ -70,7 +71,9 @@ class Scored:
 
     def check(self) -> None:
         if self.shared["higher_is_better"] is None:
-            raise Unfinished("Say whether higher or lower scores are better.")
+            better = self.upload.draft.current("higher_is_better")
+            answers = {words: partial(better.set, way) for way, words in _BETTER.items()}
+            raise Offer("Say whether higher or lower scores are better.", answers)
 
     def spec(self, kind: type[S], **own: Any) -> S:
         """The whole spec, from the page's `own` fields. What `fields.number` returned may stand for a number."""
