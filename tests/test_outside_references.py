@@ -65,8 +65,8 @@ def test_a_reliability_that_the_data_rule_out():
 
 
 def test_the_minimal_answer():
-    result = run("knee_any")
-    found = result.estimates["minimal_change"].estimate, result.evidence.neighbours.difference.value
+    result = run("knee_any", no_change=3)
+    found = result.estimates["minimal_change"].estimate, result.uses.at["between_groups", "value"]
     assert found == pytest.approx((11.0697, 4.9867), abs=1e-4)
 
 

@@ -89,7 +89,8 @@ def estimate_mic(
         If patients rated their severity at both visits: the baseline column. The answers are then `anchor` minus this,
         such as -1. Ratings in words count as steps along their `order`, so that 1 is one step better.
     changed, unchanged : list
-        The answers of each group. Patients with any other answer are left out, and counted.
+        The answers of each group. Patients with any other answer are left out, and counted. They count as having no
+        answer if theirs is one such as "don't know", a number far off the scale or among words, or is in `missing`.
     higher_is_better : bool
         Which way the score runs. It is never guessed.
     direction : {"improvement", "deterioration"}
@@ -117,10 +118,11 @@ def estimate_mic(
     order : list, optional
         The anchor's answers from the worst to the best. Numbers order themselves, and so do usual English answers such
         as "A little better". Without an order, there is no result at the other cuts of the anchor.
-    minimal, no_change : optional
-        The answers behind ``minimal_change`` and its difference. By default the first is the changed answer beside the
-        cut. The second is the answer whose wording means no change, the 0 of a signed scale, or else the other answer
-        beside the cut.
+    minimal : optional
+        The answer behind ``minimal_change``. By default it is the changed answer beside the cut.
+    no_change : optional
+        The answer that means no change. By default it is the one whose wording says so, or the 0 of a signed scale.
+        Without one there is no threshold between groups, and that for responders uses the comparison group.
     change_as : {"points", "percent"}
         A percentage of baseline leaves out the model-based and latent MICs, and patients with a baseline of 0 or less.
     where : dict, optional

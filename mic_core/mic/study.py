@@ -32,6 +32,7 @@ class Flow:
     no_percentage: int
     """Rows with a baseline of 0 or less, when change is a percentage."""
     no_anchor: int
+    """Rows whose anchor is empty, or holds a code for a missing answer."""
     left_out: dict[Any, int] = field(default_factory=dict)
     """Rows by anchor answer that is in neither group."""
     prorated: int = 0
@@ -118,7 +119,9 @@ def select_study(selection: Selection, spec: StudySpec, among: Array | None = No
     filtered, among = (selection.filtered, np.ones(len(changed), bool)) if among is None else (0, among)
     scored, repeats, undefined = among & selection.scored, among & selection.repeats, among & selection.undefined
     rows = np.flatnonzero(scored & (changed | unchanged))
-    others = np.bincount(answers.codes[scored & ~changed & ~unchanged & (answers.codes >= 0)])
+    in_no_group = scored & ~changed & ~unchanged
+    unanswered = in_no_group & np.isin(answers.codes, [-1, *anchor.missing_codes])
+    others = np.bincount(answers.codes[in_no_group & ~unanswered])
     kept = selection.scores.take(rows)
     flow = Flow(
         received=int(among.sum()) + filtered,
@@ -126,7 +129,7 @@ def select_study(selection: Selection, spec: StudySpec, among: Array | None = No
         repeats=int(repeats.sum()),
         no_score=int((among & ~scored & ~repeats & ~undefined).sum()),
         no_percentage=int(undefined.sum()),
-        no_anchor=int((scored & (answers.codes < 0)).sum()),
+        no_anchor=int(unanswered.sum()),
         left_out={answers.values[code]: int(others[code]) for code in np.flatnonzero(others)},
         prorated=0 if kept.items is None else int(np.isnan(kept.items).any(axis=(1, 2)).sum()),
     )

@@ -1,7 +1,8 @@
 """What the English wording of an answer says: that it is no answer, that nothing changed, or where it ranks."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from mic_core.tables.columns import category_keys
@@ -42,26 +43,51 @@ def says_no_answer(wording: str) -> bool:
     return _NO_ANSWER.search(wording.casefold()) is not None
 
 
-def says_no_change(wording: str) -> bool:
-    """Whether it is a wording such as "About the same"."""
-    return _NO_CHANGE.fullmatch(_bare(wording)) is not None
+def say_no_change(wordings: Sequence[str]) -> list[bool]:
+    """For each answer to one question, whether it is a wording such as "About the same"."""
+    return [any(map(_NO_CHANGE.fullmatch, forms)) for forms in zip(*_bare_forms(wordings), strict=True)]
 
 
-def ranks_by_meaning(wordings: Sequence[str]) -> list[int] | None:
-    """A rank for each answer, higher for the better ones. None unless every answer is understood, and no two tie."""
-    bare = [_bare(wording) for wording in wordings]
-    readings = [[_rank_of_change(words) for words in bare]]
-    readings += [[_rung(words, ladder) for words in bare] for ladder in _LADDERS]
-    for reading in readings:
-        ranks = [rank for rank in reading if rank is not None]
-        if len(set(ranks)) == len(bare):
-            return ranks
-    return None
+def ranks_by_meaning(wordings: Sequence[str]) -> list[int | None]:
+    """A rank for each answer to one question, higher for the better ones. None for an answer that is not understood.
+
+    The ranks are those of the one scale that has a place for the most answers.
+    """
+    readings = []
+    for bare in _bare_forms(wordings):
+        readings.append([_rank_of_change(words) for words in bare])
+        readings += [[_rung(words, ladder) for words in bare] for ladder in _LADDERS]
+    return min(readings, key=lambda ranks: ranks.count(None))
 
 
-def _bare(wording: str) -> str:
-    """In lower case, without numbers, punctuation and words such as "I feel"."""
-    return " ".join(_FILLER.sub(" ", re.sub(r"[\W\d_]+", " ", wording.casefold())).split())
+def _bare_forms(wordings: Sequence[str]) -> Iterator[list[str]]:
+    """The answers as a whole, and then with more and more of the words that they share taken away.
+
+    An opening must be in every answer, since a "not" that only most of them have would turn their meaning round.
+    """
+    answers = [re.sub(r"[\W\d_]+", " ", wording.casefold()).split() for wording in wordings]
+    while True:
+        yield from _without_shared_endings(answers)
+        if not all(answers) or len({words[0] for words in answers}) != 1:
+            return
+        answers = [words[1:] for words in answers]
+
+
+def _without_shared_endings(answers: list[list[str]]) -> Iterator[list[str]]:
+    """An ending need only be in most answers, since "No change" or a stray answer often goes without it."""
+    yield [_bare(words) for words in answers]
+    for length in range(1, max(map(len, answers), default=0)):
+        endings = Counter(tuple(words[-length:]) for words in answers)
+        ((ending, count),) = endings.most_common(1)
+        if count < 2 or 2 * count <= len(answers):
+            return
+        yield [_bare(words[:-length] if tuple(words[-length:]) == ending else words) for words in answers]
+
+
+def _bare(words: Sequence[str]) -> str:
+    """Without words such as "I feel", and without the "than" or "as" that led to a shared ending."""
+    text = re.sub(r" (than|as)$", "", " ".join(words))
+    return " ".join(_FILLER.sub(" ", text).split())
 
 
 def _rung(words: str, ladder: Sequence[str]) -> int | None:

@@ -55,8 +55,9 @@ class StudySpec(Spec):
     order: Sequence[Any] = ()
     """The anchor's answers from the worst to the best. Empty leaves their order to their wording or their numbers."""
     minimal: Any = None
+    """The answer behind `minimal_change`. None takes the changed group's least."""
     no_change: Any = None
-    """The answers behind `minimal_change` and its difference. None takes them from the answers' order."""
+    """The answer that means no change. None leaves it to the wording, or to the 0 of a signed scale."""
     score_reliability: float | None = None
     anchor_reliability: float | None = None
     """If it is given, it replaces the estimate of the item-level analysis."""

@@ -6,11 +6,13 @@ import pytest
 
 import mic_core as mc
 from mic_core.mic.anchor.answers import read_anchor
+from mic_core.mic.details.answers import answers_to_compare
 from mic_core.mic.details.cuts import every_cut
 from tests.support import codes
 
 ENGLISH = ["Much worse", "A little worse", "No change", "A little better", "Much better"]
 GERMAN = ["Viel schlechter", "Etwas schlechter", "Gleich", "Etwas besser", "Viel besser"]
+WITH_A_TAIL = [f"{answer} since my operation" for answer in ENGLISH]
 # By chance, those who felt a little worse gained more than those who felt the same.
 MEANS = [-10, 4, 1, 8, 6]
 
@@ -25,6 +27,12 @@ def estimate(table, answers, **choices):
     return mc.estimate_mic(table, change="change", anchor="rating", higher_is_better=True, n_resamples=0, **groups)
 
 
+def compared(result):
+    """The answer that means no change and the next one, or None."""
+    pair, values = answers_to_compare(result.study), result.study.answers.values
+    return pair and (values[pair.no_change], values[pair.next])
+
+
 @pytest.mark.parametrize(
     ("answers", "order"),
     [
@@ -37,16 +45,15 @@ def estimate(table, answers, **choices):
     ],
 )
 def test_the_order_never_comes_from_the_means(answers, order):
-    result = estimate(rated(answers), answers, order=order)
-    pair = result.evidence.neighbours
-    assert (pair.minimal, pair.no_change, pair.difference.value) == (answers[3], answers[2], 8 - 1)
+    result = estimate(rated(answers), answers, order=order, no_change=answers[2])
+    assert compared(result) == (answers[2], answers[3]) and result.estimates["minimal_change"].estimate == 8
     assert [cut.changed for cut in every_cut(result)] == [answers[place:] for place in range(1, 5)]
 
 
 def test_labels_go_before_codes_that_are_out_of_order():
     answers = [2, 4, 1, 3, 5]
     result = estimate(rated(answers), answers, labels=dict(zip(answers, ENGLISH, strict=True)))
-    assert result.evidence.neighbours.difference.value == 8 - 1
+    assert compared(result) == (1, 3)
 
 
 def test_an_unknown_order_gives_no_figure_that_depends_on_it():
@@ -54,10 +61,7 @@ def test_an_unknown_order_gives_no_figure_that_depends_on_it():
     assert "unknown_order" in codes(result) and every_cut(result) == []
     assert np.isnan(result.estimates["minimal_change"].estimate) and "Spearman" not in mc.report_text(result)
     assert result.estimates["adjusted"].estimate == estimate(rated(ENGLISH), ENGLISH).estimates["adjusted"].estimate
-    assert (
-        estimate(rated(GERMAN), GERMAN, minimal=GERMAN[3], no_change=GERMAN[2]).evidence.neighbours.difference.value
-        == 7
-    )
+    assert estimate(rated(GERMAN), GERMAN, minimal=GERMAN[3]).estimates["minimal_change"].estimate == 8
     with pytest.raises(mc.InputError, match="lacks “Gleich”"):
         estimate(rated(GERMAN), GERMAN, order=[word for word in GERMAN if word != "Gleich"])
 
@@ -82,12 +86,71 @@ def test_an_unknown_order_gives_no_figure_that_depends_on_it():
         ([-1, 0, 1], [], []),
         ([1, 3, 4, 5], [], []),
         (range(11), [], []),
+        ([*ENGLISH, 999], [], [999]),
+        ([*GERMAN, 999, -1], [], [-1, 999]),
+        ([*ENGLISH, "Don´t know"], [], ["Don´t know"]),
+        ([*WITH_A_TAIL, "Forgot"], [], ["Forgot"]),
+        (["Yes", "No", "Maybe"], [], ["Maybe"]),
+        ([1, 2, 3, 4, 5, "k. A."], [], ["k. A."]),
+        (["1 - Worse", "2 - Same", "3 - Better", "4 - Forgot"], [], ["4 - Forgot"]),
+        (["1 - Worse", 2, "3 - Same", 4, "5 - Better"], [], []),
+        (["1 - Much worse", 2, 3, 4, "5 - Much better"], [], []),
+        (GERMAN, [], []),
     ],
 )
 def test_an_end_answer_is_asked_about_and_never_starts_left_out(values, left_out, asked):
     anchor = read_anchor(mc.Table(pd.DataFrame({"a": list(values) * 8})), "a")
     named = [[anchor.answers.values[code] for code in sorted(kind)] for kind in (anchor.non_answers, anchor.doubtful)]
     assert named == [left_out, asked]
+
+
+@pytest.mark.parametrize(("named", "asked"), [(5, [6]), (4, []), (2, [])])
+def test_one_code_without_a_label_beyond_labelled_ones_is_asked_about(named, asked):
+    table = mc.Table(
+        pd.DataFrame({"a": [1, 2, 3, 4, 5, 6] * 8}), value_labels={"a": dict(enumerate(GERMAN[:named], 1))}
+    )
+    anchor = read_anchor(table, "a")
+    assert [anchor.answers.values[code] for code in anchor.doubtful] == asked
+
+
+def test_words_that_the_answers_share_do_not_hide_their_meaning():
+    assert compared(estimate(rated(WITH_A_TAIL), WITH_A_TAIL)) == (WITH_A_TAIL[2], WITH_A_TAIL[3])
+
+
+def test_no_answer_is_taken_for_no_change_by_its_place_in_a_study_or_its_subgroups():
+    answers = [1, 2, 3, 4, 5]
+    result = estimate(rated(answers).assign(site=["A", "B", "B"] * 25), answers, subgroup="site")
+    assert [compared(part) for part in (result, *result.subgroups.results.values())] == [None] * 3
+
+
+@pytest.mark.parametrize(
+    ("answers", "code", "said"),
+    [
+        (ENGLISH, 999, {}),
+        (ENGLISH, 999, {"order": [*ENGLISH, 999]}),
+        (ENGLISH, "Don't know", {}),
+        (ENGLISH, "Forgot", {"missing": {"rating": ["Forgot"]}}),
+        ([1, 2, 3, 4, 5], 9, {"no_change": 3}),
+        ([1, 2, 3, 4, 5], 6, {"no_change": 3, "missing": {"rating": [6]}}),
+        ([1, 2, 3, 4, 5], 6, {"no_change": 3, "labels": {6: "Missing"}}),
+    ],
+)
+def test_a_missing_code_gives_the_result_of_an_empty_cell(answers, code, said):
+    def with_ten_more(answer):
+        more = pd.DataFrame({"change": range(10), "rating": pd.Series([answer] * 10, dtype=object)})
+        return estimate(pd.concat([rated(answers), more]), answers, **said)
+
+    coded, empty = with_ten_more(code), with_ten_more(None)
+    assert (coded.study.flow.no_anchor, coded.study.flow.left_out) == (10, {})
+    assert coded.by_answer.index.tolist() == answers[::-1] and compared(coded) == (answers[2], answers[3])
+    assert mc.report_text(coded) == mc.report_text(empty)
+
+
+@pytest.mark.parametrize(("answers", "said"), [(ENGLISH, {}), ([1, 2, 3, 4, 7], {"real": {"rating": [7]}})])
+def test_a_real_answer_that_is_left_out_keeps_its_place(answers, said):
+    result = estimate(rated(answers), answers, changed=[answers[3]], unchanged=answers[1:3], **said)
+    assert (result.study.flow.no_anchor, result.study.flow.left_out) == (0, {answers[0]: 15, answers[4]: 15})
+    assert result.by_answer.index.tolist() == answers[::-1]
 
 
 def severity():
@@ -126,6 +189,21 @@ def test_a_code_in_either_rating_is_a_question_and_then_a_gap():
     with pytest.raises(mc.InputError, match="“sev_pre” holds 9"):
         mc.estimate_mic(table, **TWICE, **FALL)
     assert mc.estimate_mic(table, **TWICE, **FALL, missing={"sev_pre": [9]}).study.flow.no_anchor == 5
+
+
+def test_a_code_among_worded_ratings_is_a_question_and_then_no_step():
+    table, words = severity(), np.array(["None", "Mild", "Moderate", "Severe", "Very severe"], object)
+    worded = table.assign(**{name: words[table[name]] for name in ("sev_pre", "sev_post")}).astype(object)
+    worded.loc[:4, "sev_pre"] = 999
+    groups = {"changed": [1, 2], "unchanged": [0, -1]}
+    with pytest.raises(mc.InputError, match="needs the order") as asked:
+        mc.estimate_mic(worded, **TWICE, **groups)
+    (remedy,) = asked.value.remedies
+    order = ["Very severe", "Severe", 999, "Moderate", "Mild", "None"]
+    result = mc.estimate_mic(worded, **TWICE, **groups, **remedy.changes, order=order)
+    assert result.study.flow.no_anchor == 5
+    assert result.study.changed.tolist() == (table["steps"][5:] < 0).tolist()
+    assert result.by_answer["n"].to_dict() == (-table["steps"][5:]).value_counts().to_dict()
 
 
 def test_an_unticked_answer_beyond_the_ticked_ones_is_pointed_out():

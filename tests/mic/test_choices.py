@@ -45,14 +45,12 @@ def test_a_change_of_baseline_minus_follow_up_is_turned_round():
     assert turned.to_frame().equals(mc.estimate_mic(table, **CHANGE).to_frame())
 
 
-def test_the_minimal_answer_and_its_difference_match_scipy(changes):
-    result = mc.estimate_mic(changes, **BACK_PAIN, no_change="No change")
-    much, none = (changes["delta"][changes["global_rating"] == name] for name in ("Much improved", "No change"))
+def test_the_minimal_answer_matches_scipy(changes):
+    result = mc.estimate_mic(changes, **BACK_PAIN)
+    much = changes["delta"][changes["global_rating"] == "Much improved"]
     assert list(result.to_frame().loc["minimal_change"]) == pytest.approx(
         [much.mean(), *stats.ttest_1samp(much, 0).confidence_interval()]
     )
-    welch = stats.ttest_ind(none, much, equal_var=False).confidence_interval()
-    assert result.evidence.neighbours.difference.limits(0.95) == pytest.approx(tuple(welch))
     with pytest.raises(mc.InputError, match="minimal answer must be one of its own group"):
         mc.estimate_mic(changes, **BACK_PAIN, minimal="No change")
 

@@ -47,13 +47,16 @@ def test_the_difference_between_groups_does_not_depend_on_the_ticks(first):
     assert np.isnan(rated(first=first).uses.at["one_patient", "value"])
 
 
-def test_codes_without_labels_name_no_change_only_if_the_cut_is_beside_the_middle():
-    coded = STUDY.assign(rating=STUDY["rating"].map(WORDS.index))
-    expected = rated().uses.at["between_groups", "value"]
-    assert rated(coded, changed=[3, 4], unchanged=[0, 1, 2]).uses.at["between_groups", "value"] == expected
-    strict = {"changed": [4], "unchanged": [0, 1, 2, 3]}
-    assert np.isnan(rated(coded, **strict).uses.at["between_groups", "value"])
-    assert rated(coded, **strict, no_change=2).uses.at["between_groups", "value"] == expected
+@pytest.mark.parametrize("first", [3, 4])
+def test_codes_without_labels_name_no_change_only_by_the_zero_of_a_signed_scale(first):
+    def between_groups(codes, **stated):
+        coded = STUDY.assign(rating=STUDY["rating"].map(dict(zip(WORDS, codes, strict=True))))
+        return rated(coded, changed=codes[first:], unchanged=codes[:first], **stated).uses.at["between_groups", "value"]
+
+    expected = CHANGE[STUDY["rating"] == "A little better"].mean() - CHANGE[STUDY["rating"] == "No change"].mean()
+    assert np.isnan(between_groups([0, 1, 2, 3, 4]))
+    assert between_groups([0, 1, 2, 3, 4], no_change=2) == pytest.approx(expected)
+    assert between_groups([-2, -1, 0, 1, 2]) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("kind", ["change", "state"])

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from mic_core.patients.wording import ranks_by_meaning, says_no_change
+from mic_core.patients.wording import ranks_by_meaning, say_no_change
 
 WORST_FIRST = [
     "Very much worse, Much worse, Minimally worse, No change, Minimally improved, Much improved, Very much improved",
@@ -12,6 +12,10 @@ WORST_FIRST = [
     "Very dissatisfied, Dissatisfied, Neither satisfied nor dissatisfied, Satisfied, Very satisfied",
     "Very severe, Severe, Moderate, Mild, None",
     "Poor, Fair, Good, Very good, Excellent",
+    "Much worse than before my operation, The same as before my operation, Much better than before my operation",
+    "Worse than at the start, No change, A little better than at the start, Much better than at the start",
+    "The knee is worse since surgery, The knee is unchanged since surgery, The knee is better since surgery",
+    "Severe difficulty, Moderate difficulty, Mild difficulty, No difficulty",
 ]
 
 
@@ -23,19 +27,20 @@ def test_usual_answers_are_ranked_by_their_meaning(scale):
 
 
 @pytest.mark.parametrize(
-    "answers",
+    ("answers", "understood"),
     [
-        ["Schlechter", "Gleich", "Besser"],
-        ["Worse", "Not better", "Better"],
-        ["Worse", "No better", "Better"],
-        ["Same", "A little better", "Slightly better"],
-        ["Worse", "Same", "Better but not enough"],
+        (["Schlechter", "Gleich", "Besser"], []),
+        (["Worse", "Not better", "Better"], ["Worse", "Better"]),
+        (["Worse", "No better", "Better"], ["Worse", "Better"]),
+        (["Not worse", "Not better", "Same"], ["Same"]),
+        (["Worse", "Same", "Better but not enough"], ["Worse", "Same"]),
     ],
 )
-def test_one_doubtful_answer_leaves_the_order_unknown(answers):
-    assert ranks_by_meaning(answers) is None
+def test_a_doubtful_answer_has_no_rank(answers, understood):
+    ranks = zip(answers, ranks_by_meaning(answers), strict=True)
+    assert [answer for answer, rank in ranks if rank is not None] == understood
 
 
 def test_no_change_has_to_be_the_whole_answer():
-    assert says_no_change("4 - No change") and says_no_change("About the same")
-    assert not says_no_change("Almost the same, hardly any better") and not says_no_change("No change or worse")
+    assert say_no_change(["4 - No change", "About the same"]) == [True, True]
+    assert say_no_change(["Almost the same, hardly any better", "No change or worse"]) == [False, False]

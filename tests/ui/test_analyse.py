@@ -136,7 +136,7 @@ def test_value_labels_are_shown_and_a_code_starts_left_out(page, tmp_path):
     pyreadstat.write_sav(coded, tmp_path / "a.sav", variable_value_labels={"improved": {1: "Better", 2: "Same"}})
     page.upload((tmp_path / "a.sav").read_bytes(), "a.sav").set("Which way is better", True)
     assert shows(page.tick("1 Better"), STUDY[1:])
-    assert "n=1, left out" in page.widget("**9").label
+    assert "n=1, missing" in page.widget("**9").label
 
 
 def test_the_users_names_reach_the_sentences(analysed):

@@ -19,7 +19,8 @@ def test_a_study_gives_the_independent_result_on_both_pages(visit, seed):
     page = opened(visit, "analyse", study)
     for answer in study.improved:
         page.enter(f"**{answer}**", True)
-    page.run()
+    if "Are these all ratings" in page.run().text:
+        page.click("They are all ratings")
     assert f"n = {study.n} of" in page.text
     assert estimates(page)["adjusted"] == pytest.approx(study.adjusted, rel=1e-6)
 

@@ -1,4 +1,4 @@
-"""The two answers on either side of the anchor's cut, such as "a little better" and "no change"."""
+"""The answer that counts as changed and lies next to the anchor's cut, such as "a little better"."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -40,29 +40,18 @@ class Mean:
 
 @dataclass(frozen=True)
 class Neighbours:
-    """Means are of the oriented change. An answer is None, and its mean NaN, if it is not known which one it is."""
+    """The patients just past the cut. Their answer is None, and their mean NaN, if it is not known which one it is."""
 
     minimal: Any
-    no_change: Any
-    sizes: tuple[int, int]
+    size: int
     minimal_mean: Mean
-    difference: Mean
+    """Of the oriented change."""
 
 
 def find_neighbours(study: Study) -> Neighbours:
-    """An answer that the user does not name is the one beside the cut, unless another evidently means no change.
-
-    If the order of the answers is unknown, only a group with a single answer has one beside the cut.
-    """
-    (changed, others), order, values = study.group_answers, study.ordered_answers, study.answers.values
-    if order is not None:
-        changed, others = [min(changed, key=order.index)], [max(others, key=order.index)]
-    if study.anchor.no_change in study.group_answers[1]:
-        others = [study.anchor.no_change]
-    answers = [
-        values[codes[0]] if named is None and len(codes) == 1 else named
-        for named, codes in ((study.spec.minimal, changed), (study.spec.no_change, others))
-    ]
-    groups = [study.oriented[study.answers.rows_with([answer])] for answer in answers]
-    minimal, no_change = map(Mean.of, groups)
-    return Neighbours(answers[0], answers[1], (len(groups[0]), len(groups[1])), minimal, minimal.minus(no_change))
+    """Unless the user names it, the minimal answer is the least of the changed group's, or its only one."""
+    minimal, changed = study.spec.minimal, study.group_answers[0]
+    if minimal is None and (study.ordered_answers or len(changed) == 1):
+        minimal = study.answers.values[min(changed, key=study.answer_order.index)]
+    changes = study.oriented[study.answers.rows_with([minimal])]
+    return Neighbours(minimal, len(changes), Mean.of(changes))

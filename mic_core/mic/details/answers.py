@@ -79,21 +79,10 @@ class AnswerPair:
 
 
 def no_change_answer(study: Study) -> int | None:
-    """The user's choice, or what the wording says. Failing those, the middle answer if it also lies beside the cut."""
-    anchor = study.anchor
-    if study.spec.no_change is not None:
-        stated = anchor.answers.codes[anchor.answers.rows_with([study.spec.no_change])]
-        return int(stated[0]) if len(stated) else None
-    if anchor.no_change is not None or not (order := whole_scale(study)):
-        return anchor.no_change
-    return middle_beside_cut(order, study.group_answers[0])
-
-
-def middle_beside_cut(order: list[int], changed: list[int]) -> int | None:
-    """The middle one of an odd number of answers, if all on one side of it count as changed, and no others."""
-    middle = len(order) // 2
-    is_beside = len(order) % 2 == 1 and set(changed) in (set(order[:middle]), set(order[middle + 1 :]))
-    return order[middle] if is_beside else None
+    """The user's choice, or what the wording or a signed scale says. An answer's place on the scale says nothing."""
+    if study.spec.no_change is None:
+        return study.anchor.no_change
+    return min(study.anchor.codes_of([study.spec.no_change]), default=None)
 
 
 def answers_to_compare(study: Study) -> AnswerPair | None:

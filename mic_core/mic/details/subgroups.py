@@ -38,8 +38,7 @@ def split_study(whole: Study, anchor_reliability: float | None, progress: Progre
     _check_split(whole, by, groups)
     part = spec.replace(anchor_reliability=anchor_reliability, item_level=False, subgroup=None)
     if not spec.is_state:
-        pair = find_neighbours(whole)
-        part = part.replace(minimal=pair.minimal, no_change=pair.no_change)
+        part = part.replace(minimal=find_neighbours(whole).minimal)
     if rule := entry_rule_of(whole):
         # If the user knows no limit, the edge of the whole study's baselines serves every subgroup.
         part = part.replace(entry_limit=rule.limit)

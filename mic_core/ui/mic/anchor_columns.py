@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from mic_core.errors import quoted
 from mic_core.patients.suggest import likely_anchor, split_visit
 from mic_core.reports import glossary
+from mic_core.tables.columns import category_keys
 from mic_core.ui import show
 from mic_core.ui.forms import fields
 from mic_core.ui.forms.draft import Draft
@@ -15,20 +16,49 @@ from mic_core.ui.forms.layout_form import require_columns
 from mic_core.ui.forms.questions import Unfinished
 from mic_core.ui.forms.score_form import Scored
 
+_RATES = {"change": "Change since baseline", "severity": "Severity at each visit"}
+
 
 def anchor_columns(draft: Draft, scored: Scored, is_state: bool, more: DeltaGenerator) -> dict[str, Any]:
     """The spec's `anchor` and `anchor_baseline`. The second field is in `more`, unless it is likely to be needed."""
+    saved_rating = _saved_rating(draft)
+    draft.ignore("anchor_baseline")
     anchor = _anchor(draft, scored, is_state)
     if is_state:
         return {"anchor": anchor, "anchor_baseline": None}
     partner = _rated_at_baseline(scored, anchor)
-    earlier = draft.choice("anchor_baseline", anchor, partner)
+    if partner and _ask_what_it_rates(draft, scored, anchor, saved_rating) == "change":
+        return {"anchor": anchor, "anchor_baseline": None}
+    earlier = draft.suggested("anchor_baseline", (anchor, partner is None), partner)
     names = [name for name in scored.likely.columns if name not in (anchor, *scored.scoring.columns)]
     help = "If patients rated their severity at both visits, the anchor is the change in that rating."
-    with st.container() if partner or earlier.get() else more:
-        baseline = fields.column(earlier, "The same rating at baseline", scored.table, names, help, empty="Rated once")
+    with st.container() if earlier.get() else more:
+        empty = "" if partner else "Rated once"
+        baseline = fields.column(earlier, "The same rating at baseline", scored.table, names, help, empty=empty)
     require_columns(scored.table, [baseline])
     return {"anchor": anchor, "anchor_baseline": baseline}
+
+
+def _saved_rating(draft: Draft) -> str | None:
+    """What the anchor rates, according to choices that were just loaded."""
+    if draft.loaded("anchor") is None:
+        return None
+    return "change" if draft.loaded("anchor_baseline") is None else "severity"
+
+
+def _ask_what_it_rates(draft: Draft, scored: Scored, anchor: str, saved: str | None) -> str:
+    """No file tells: a rating of change may be asked at every visit, just as one of severity is."""
+    help = (
+        "A rating of change, such as much better, is used as it stands. For a rating of severity, such as mild or "
+        "severe, the anchor is the rating at follow-up minus that at baseline. This is never guessed."
+    )
+    rates = draft.choice("anchor rates", scored.layout.measure(anchor), saved)
+    if (answer := fields.radio(rates, "What does the anchor rate?", _RATES, help)) is None:
+        raise Unfinished(
+            f"Patients answered the question of {quoted(anchor)} at baseline too. Say whether it rates their change "
+            "since baseline, or their severity at each visit."
+        )
+    return answer
 
 
 def _anchor(draft: Draft, scored: Scored, is_state: bool) -> str:
@@ -52,18 +82,25 @@ def _anchor(draft: Draft, scored: Scored, is_state: bool) -> str:
 
 
 def _rated_at_baseline(scored: Scored, anchor: str) -> str | None:
-    """The column that holds the same question at the visit of the baseline score, if most patients answered it."""
-    frame, baseline = scored.table.frame, scored.scoring.baseline
-    if scored.layout.pairs:
-        partners = [first for first, second in scored.layout.pairs.values() if second == anchor]
-    else:
-        wanted = (split_visit(anchor)[0], split_visit(baseline[0])[1] if baseline else None)
-        partners = [name for name in scored.likely.columns if wanted[1] is not None and split_visit(name) == wanted]
-    for name in partners:
-        if name != anchor and name in scored.likely.groupings and anchor in scored.likely.groupings:
-            both = frame[[name, anchor]].dropna()
-            if len(both) > frame[anchor].count() / 2 and not both[name].astype(object).equals(
-                both[anchor].astype(object)
-            ):
-                return name
+    """The column that holds the same question at baseline, if any patient answered it there.
+
+    A file with a row per visit may repeat a patient's one rating in each of their rows. That is no second rating.
+    """
+    frame = scored.table.frame
+    for name in _same_question_at_baseline(scored, anchor):
+        both = frame[[name, anchor]].dropna().drop_duplicates()
+        if category_keys(both[name]) != category_keys(both[anchor]):
+            return name
     return None
+
+
+def _same_question_at_baseline(scored: Scored, anchor: str) -> list[str]:
+    """In a wide file: at the visit of the baseline score, and then at any visit that is named as the start."""
+    if scored.layout.pairs:
+        return [first for first, second in scored.layout.pairs.values() if second == anchor and first != anchor]
+    question = split_visit(anchor)[0]
+    visits = {name: split_visit(name) for name in scored.likely.columns if name != anchor}
+    times = {name: time for name, (stem, time) in visits.items() if stem == question and time is not None}
+    baseline_times = [split_visit(name)[1] for name in scored.scoring.baseline[:1]]
+    with_the_score = [name for name, time in times.items() if time in baseline_times]
+    return with_the_score or [name for name, time in times.items() if time <= 0]

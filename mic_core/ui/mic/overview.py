@@ -2,7 +2,6 @@
 
 from functools import partial
 from itertools import groupby
-from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -81,7 +80,7 @@ def _run_each(upload: Upload, table: Table) -> list[MicResult]:
             except InputError as error:
                 notices.warning(show.markdown(f"{named} {error.message} Open it to settle this."))
                 continue
-            if spec.digest not in ("", table.digest) and (new := _unplaced(result)):
+            if spec.digest not in ("", table.digest) and (new := list(result.study.flow.left_out)):
                 said = f"{named} This is another file, and neither group has {listed(map(quoted, new), last='or')}."
                 notices.warning(show.markdown(f"{said} Open it to choose a group, or leave those patients out."))
                 waiting.append(number)
@@ -97,13 +96,6 @@ def _run_each(upload: Upload, table: Table) -> list[MicResult]:
     if waiting:
         notices.button("Leave those patients out", help="They are counted, and not analysed.", on_click=leave_out)
     return results
-
-
-def _unplaced(result: MicResult) -> list[Any]:
-    """The real answers that are in neither group."""
-    study = result.study
-    answers = enumerate(study.answers.values)
-    return [value for code, value in answers if value in study.flow.left_out and code not in study.anchor.non_answers]
 
 
 def _show_entries(upload: Upload, table: Table) -> None:
