@@ -113,6 +113,15 @@ def test_one_code_without_a_label_beyond_labelled_ones_is_asked_about(named, ask
     assert [anchor.answers.values[code] for code in anchor.doubtful] == asked
 
 
+@pytest.mark.parametrize(
+    ("labels", "asked"),
+    [({9: "Keine Angabe"}, [9]), (dict(zip([1, 2, 3, 4, 9], GERMAN, strict=True)), [9]), ({9: "Much better"}, [])],
+)
+def test_a_labelled_number_beyond_a_gap_is_asked_about_unless_its_label_is_a_rating(labels, asked):
+    anchor = read_anchor(mc.Table(pd.DataFrame({"a": [1, 2, 3, 4, 9] * 8}), value_labels={"a": labels}), "a")
+    assert [anchor.answers.values[code] for code in anchor.doubtful] == asked and not anchor.non_answers
+
+
 def test_words_that_the_answers_share_do_not_hide_their_meaning():
     assert compared(estimate(rated(WITH_A_TAIL), WITH_A_TAIL)) == (WITH_A_TAIL[2], WITH_A_TAIL[3])
 
@@ -131,6 +140,7 @@ def test_no_answer_is_taken_for_no_change_by_its_place_in_a_study_or_its_subgrou
         (ENGLISH, "Don't know", {}),
         (ENGLISH, "Forgot", {"missing": {"rating": ["Forgot"]}}),
         ([1, 2, 3, 4, 5], 9, {"no_change": 3}),
+        ([1, 2, 3, 4, 5], 99, {"no_change": 3, "labels": {99: "Keine Angabe"}}),
         ([1, 2, 3, 4, 5], 6, {"no_change": 3, "missing": {"rating": [6]}}),
         ([1, 2, 3, 4, 5], 6, {"no_change": 3, "labels": {6: "Missing"}}),
     ],

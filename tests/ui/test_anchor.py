@@ -90,9 +90,18 @@ def test_answers_in_no_known_order_are_confirmed_as_ratings(visit):
     assert "n = 130 of 150" in page.set("Order of the answers", GERMAN).text
 
 
-def test_a_code_that_is_named_as_no_answer_leaves_the_comparison_group(visit):
-    page = opened(visit, rated([1, 2, 3, 4, 5], 0)).tick("4", "5").set("Name for the answer “0”", "Not asked")
+@pytest.mark.parametrize(
+    ("field", "said"), [("Name for the answer “0”", "Not asked"), ("Answers that mean missing", [0])]
+)
+def test_a_code_that_adjoins_the_scale_is_missing_once_the_user_says_so(visit, field, said):
+    page = opened(visit, rated([1, 2, 3, 4, 5], 0)).tick("4", "5").set(field, said)
     assert "n = 130 of 150. Left out: 20 with no answer to the anchor" in page.text
+
+
+def test_an_answer_that_was_called_missing_can_be_taken_back(visit):
+    page = opened(visit, rated([1, 2, 3, 4, 5], 0)).tick("4", "5")
+    before = chosen(page)
+    assert chosen(page.set("Answers that mean missing", [0]).set("Answers that mean missing", [])) == before
 
 
 def test_the_question_about_no_change_holds_up_only_the_threshold_between_groups(visit):

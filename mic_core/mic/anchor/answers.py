@@ -47,10 +47,10 @@ class Anchor:
 
     @cached_property
     def non_answers(self) -> set[int]:
-        """The codes of answers such as "don't know", and of numbers that lie too far off to be on the scale."""
+        """The codes of answers such as "don't know", and of unlabelled numbers that lie far off the scale."""
         worded = {code for code, wording in enumerate(self.wordings) if says_no_answer(wording)}
-        far_off = {code for code, is_far in self._cut_off.items() if is_far}
-        return (worded | far_off) - self.codes_of(self.real)
+        unlabelled = {code for code in self._far_off if self.answers.keys[code] not in self.labels}
+        return (worded | unlabelled) - self.codes_of(self.real)
 
     @cached_property
     def doubtful(self) -> set[int]:
@@ -58,13 +58,14 @@ class Anchor:
 
         They are numbers that a gap sets apart, such as 7 or -1, and answers that have no place among the others.
         """
+        set_apart = set(self._cut_off).difference(self._ranks)
         placed_by_user = self.codes_of(self.stated_order) - self._numbers_among_words
-        return (set(self._cut_off) | self._strays) - self.non_answers - self.codes_of(self.real) - placed_by_user
+        return (set_apart | self._strays) - self.non_answers - self.codes_of(self.real) - placed_by_user
 
     @cached_property
     def missing_codes(self) -> set[int]:
         """The codes of the answers that count as missing, unless the user puts them in a group."""
-        return self.non_answers | (self._numbers_among_words & self.doubtful)
+        return self.non_answers | (self.doubtful & (self._numbers_among_words | self._far_off))
 
     @cached_property
     def on_scale(self) -> set[int]:
@@ -132,12 +133,16 @@ class Anchor:
 
     @cached_property
     def _cut_off(self) -> dict[int, bool]:
-        """The unlabelled numbers that do not seem to be on the scale, by code, and whether each lies far off."""
+        """The numbers that do not seem to be on the scale, by code, and whether each lies far off."""
         if self.rated_twice or len(self._numbers) < 3:
             return {}
         counts = self.answers.counts[list(self._numbers.values())]
         cut_off = _cut_off_numbers(np.array(list(self._numbers)), counts)
-        return {self._numbers[number]: is_far for number, is_far in cut_off.items() if number not in self.labels}
+        return {self._numbers[number]: is_far for number, is_far in cut_off.items()}
+
+    @property
+    def _far_off(self) -> set[int]:
+        return {code for code, is_far in self._cut_off.items() if is_far}
 
     def in_order(self, codes: Sequence[int]) -> list[int] | None:
         """These answers from one end of the scale to the other, or None if their order is unknown.

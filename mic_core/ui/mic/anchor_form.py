@@ -46,9 +46,11 @@ def anchor_form(draft: Draft, scored: Scored, goal: str, more: DeltaGenerator) -
         groups = group_choices(draft, scored, anchor, (question, goal))
         return Anchored(columns, question, goal, anchor, groups, ratings)
 
+    with more:
+        _missing_form(draft.current("missing"), names, scale)
     if columns["anchor_baseline"] is None:
         unordered = with_order([])
-        scale, needed = unordered.anchor, unordered.analysed
+        scale, needed = unordered.anchor, unordered.anchor.on_scale | unordered.analysed
     else:
         needed = scale.on_scale | scale.doubtful
     order = _order_form(draft.choice("order", question), scale, needed, more)
@@ -63,11 +65,31 @@ def anchor_form(draft: Draft, scored: Scored, goal: str, more: DeltaGenerator) -
     return anchored, own
 
 
+def _missing_form(missing: Choice, columns: list[str], scale: Anchor) -> None:
+    """For a code that nothing in the file gives away, such as a 6 beside the answers 1 to 5."""
+
+    def held() -> list[Any]:
+        return list(dict.fromkeys(value for column in columns for value in missing.part(column).get() or []))
+
+    def declare(values: list[Any]) -> None:
+        others = {column: codes for column, codes in (missing.get() or {}).items() if column not in columns}
+        missing.set(others | dict.fromkeys(columns, values) if values else others)
+
+    fields.several(
+        Choice(f"{missing.key} {key_for(columns)}", held, declare),
+        "Answers that mean missing",
+        scale.answers.values,
+        "Such as don't know, or a code. These patients count as having given no answer.",
+        lambda value: answer_name(value, dict(scale.labels)),
+        empty="Choose any that are no rating",
+    )
+
+
 def _order_form(held: Choice, scale: Anchor, needed: set[int], more: DeltaGenerator) -> list[Any]:
     """The user's order, once it has every `needed` answer. The field is in plain view if nothing else gives it."""
-    codes = sorted(scale.on_scale | scale.doubtful | needed)
+    codes = sorted(needed | scale.doubtful)
     values = [scale.answers.values[code] for code in codes]
-    unknown = scale.in_order(sorted(scale.on_scale | needed)) is None
+    unknown = scale.in_order(sorted(needed)) is None
     if len(codes) <= 2 and not held.get():
         return []
     with st.container(gap="xsmall") if unknown else more:
@@ -82,7 +104,10 @@ def _order_form(held: Choice, scale: Anchor, needed: set[int], more: DeltaGenera
         )
         lacking = needed - scale.codes_of(order)
         if order and lacking:
-            st.warning(f"The order is used once it has every answer. It lacks {len(lacking)}.")
+            st.warning(
+                f"The order is used once it has every answer. It lacks {len(lacking)}. "
+                "If one is no rating, say under More about the anchor that it means missing."
+            )
     return [] if lacking else order
 
 
@@ -150,7 +175,7 @@ def _options(draft: Draft, anchored: Anchored) -> dict[str, Any]:
         anchored.move(chosen, "left out")
 
     left_out = Choice(anchored.groups["left out"].key, lambda: anchored.group("left out"), leave_out)
-    help = "Such as don't know, or the worse answers if you compare with unchanged patients only. They are counted."
+    help = "Such as the worse answers, if you compare with unchanged patients only. They are counted."
     fields.several(left_out, "Answers to leave out", values, help, name, empty="None")
     help = (
         f"{glossary.ANCHOR_RELIABILITY.definition} Real anchors have about 0.3 to 0.7. Leave it empty if it is unknown."
