@@ -156,3 +156,22 @@ def test_the_cases_of_answers_in_words(visit, name, higher_is_better, between):
 def test_the_case_of_an_acute_accent(visit):
     page = case(visit, "acute_accent.csv").set("Which way is better", False).tick(*WORDS[3:]).click("Treat")
     assert case_result(page, "acute_accent.csv").n == 270
+
+
+@outside
+def test_the_case_of_a_code_among_words():
+    result = mc.run(
+        mc.StudySpec(
+            reshaping={"id": "PatNr", "visit": "Termin", "baseline": "T0", "follow_up": "M3"},
+            baseline="Funktion (T0)",
+            follow_up="Funktion (M3)",
+            higher_is_better=True,
+            anchor="Urteil (M3)",
+            changed=WORDS[3:],
+            unchanged=WORDS[:3],
+            n_resamples=0,
+        ),
+        mc.read_table(CASES / "code_in_worded_anchor.csv"),
+    )
+    assert result.n == 231 and result.by_answer.index.tolist() == WORDS[::-1]
+    assert f"The {(260 - 231) / 260:.0%} of patients who lacked a score or an answer" in mc.report_text(result)

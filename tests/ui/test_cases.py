@@ -132,6 +132,6 @@ def test_an_anchor_rated_twice_in_a_row_per_measure(visit):
     page = visit("analyse").upload((CASES / "row_per_measure.csv").read_bytes())
     for step in WEEK_12:
         page.set(*step)
-    page.click("“PARAMCD” names").click("“` PAINTOT").set(*FALL[0])
+    page.click("“PARAMCD” names").click("“` PAINTOT").set(*FALL[0]).set("What does the anchor rate", "severity")
     page.tick(*(box.label[2:].partition("**")[0] for box in page.app.checkbox if "-" in box.label[:8]))
     assert estimates(without_entry_rule(page))["mean_change"] == pytest.approx(-17.4545, abs=1e-4)
