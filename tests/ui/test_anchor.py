@@ -37,7 +37,8 @@ def result_of(page, table):
 
 def test_a_wide_file_is_asked_what_its_anchor_rates_and_saved_choices_are_not(visit):
     table = SCORES.assign(rating_baseline=FIRST_RATING, rating_follow_up=LEVEL + 1)
-    page = opened(visit, table).set("Anchor", "rating_follow_up")
+    page = visit("analyse").upload(csv(table)).set("Baseline score", "score_baseline")
+    page.set("Follow-up score", "score_follow_up").set("Which way is better", True).set("Anchor", "rating_follow_up")
     assert page.widget(RATES).value is None and "at baseline too" in page.text and not page.answer
     of_change = chosen(page.set(RATES, "change").tick("4", "5"))
     assert (of_change.anchor_baseline, result_of(page, table).study.changed.sum()) == (None, 60)
@@ -57,6 +58,7 @@ def test_a_long_file_is_asked_if_anybody_gave_a_rating_of_their_own_at_baseline(
     second = pd.DataFrame({"id": range(150), "visit": "Week 12", "score": BASELINE + CHANGE, "rating": LEVEL + 1})
     page = visit("analyse").upload(csv(pd.concat([first, second])))
     page.set("Baseline visit", ["Baseline"]).set("Follow-up visit", ["Week 12"])
+    page.set("Baseline score", "score (Baseline)").set("Follow-up score", "score (Week 12)")
     page.set("Anchor", "rating (Week 12)")
     assert ("at baseline too" in page.text) == is_asked
 

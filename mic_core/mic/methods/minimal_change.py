@@ -19,5 +19,5 @@ METHOD = Method(
     rank=20,
     needs=frozenset({Input.CHANGE}),
     fit=_fit,
-    interval_holds=lambda evidence: mean_interval_holds(evidence.neighbours.size),
+    interval_holds=lambda evidence: mean_interval_holds(evidence.neighbours.sizes[0]),
 )

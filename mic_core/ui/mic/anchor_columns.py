@@ -6,7 +6,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mic_core.errors import quoted
-from mic_core.patients.suggest import likely_anchor, split_visit
+from mic_core.patients.suggest import likely_anchor
+from mic_core.patients.visit_names import split_visit
 from mic_core.reports import glossary
 from mic_core.tables.columns import category_keys
 from mic_core.ui import show
