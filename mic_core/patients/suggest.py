@@ -198,8 +198,3 @@ def likely_anchors(anchors: Sequence[str], follow_up: Sequence[str]) -> list[str
     at_visit = [name for name in later if not from_another_visit(name, follow_up[0])]
     most = max(map(shared_words, at_visit), default=0)
     return [name for name in at_visit if shared_words(name) == most]
-
-
-def likely_anchor(anchors: Sequence[str], follow_up: Sequence[str]) -> str | None:
-    """The first of `likely_anchors`."""
-    return next(iter(likely_anchors(anchors, follow_up)), None)

@@ -39,7 +39,7 @@ STEPS = {
     "totals_unlabelled.xlsx": [],
     "two_row_header.xlsx": [("Baseline score", "Baseline Function"), ("Follow-up score", "Follow-up Function")],
     "week_row.csv": ["Leave it out"],
-    "yes_no_first.csv": [],
+    "yes_no_first.csv": ["“rating”"],
 }
 
 

@@ -9,7 +9,7 @@ from mic_core.patients.scales import labelled_range
 from mic_core.tables.table import Table
 from mic_core.ui.forms import fields
 from mic_core.ui.forms.draft import Choice
-from mic_core.ui.forms.questions import Unfinished
+from mic_core.ui.forms.offers import Unfinished
 
 
 def scale_form(held: Choice, table: Table, columns: list[str], *, has_items: bool) -> Callable[[], list[float]]:

@@ -1,12 +1,13 @@
 """Analyse a study: the anchor's column, and its baseline column if patients rated it twice."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mic_core.errors import quoted
-from mic_core.patients.suggest import likely_anchor
+from mic_core.patients.suggest import likely_anchors
 from mic_core.patients.visit_names import split_visit
 from mic_core.reports import glossary
 from mic_core.tables.columns import category_keys
@@ -14,7 +15,7 @@ from mic_core.ui import show
 from mic_core.ui.forms import fields
 from mic_core.ui.forms.draft import Draft
 from mic_core.ui.forms.layout_form import require_columns
-from mic_core.ui.forms.questions import Unfinished
+from mic_core.ui.forms.offers import Offer
 from mic_core.ui.forms.score_form import Scored
 
 _RATES = {"change": "Change since baseline", "severity": "Severity at each visit"}
@@ -55,30 +56,30 @@ def _ask_what_it_rates(draft: Draft, scored: Scored, anchor: str, saved: str | N
     )
     rates = draft.choice("anchor rates", scored.layout.measure(anchor), saved)
     if (answer := fields.radio(rates, "What does the anchor rate?", _RATES, help)) is None:
-        raise Unfinished(
+        raise Offer(
             f"Patients answered the question of {quoted(anchor)} at baseline too. Say whether it rates their change "
-            "since baseline, or their severity at each visit."
+            "since baseline, or their severity at each visit.",
+            {words: partial(rates.set, rated) for rated, words in _RATES.items()},
         )
     return answer
 
 
 def _anchor(draft: Draft, scored: Scored, is_state: bool) -> str:
-    """The suggestion follows the score until the user picks an anchor."""
+    """A sole candidate follows the score until the user picks an anchor."""
     scoring, likely = scored.scoring, scored.likely
     later = list(scoring.follow_up or scoring.columns)
-    candidates = [
-        name for name in (likely.state_anchors if is_state else likely.anchors) if name not in scoring.columns
-    ]
-    suggested = draft.choice("suggested anchor", (is_state, *later), likely_anchor(candidates, later)).get()
-    shown = draft.suggested("anchor", (is_state, bool(scored.layout.reshaping)), suggested)
+    named = [name for name in (likely.state_anchors if is_state else likely.anchors) if name not in scoring.columns]
+    candidates = likely_anchors(named, later)
+    suggested = draft.choice("suggested anchor", (is_state, *later), candidates[0] if len(candidates) == 1 else None)
+    shown = draft.suggested("anchor", (is_state, scored.layout.kind), suggested.get())
     rated = "present state" if is_state else "change, or their severity"
     help = f"The question on which patients rated their own {rated}, at follow-up."
     names = [name for name in likely.columns if name not in scoring.columns]
     if (anchor := fields.column(shown, "Anchor", scored.table, names, glossary.ANCHOR.definition)) is None:
-        raise Unfinished(f"Choose the anchor. {help}")
+        raise Offer(f"Choose the anchor. {help}", {quoted(name): partial(shown.set, name) for name in candidates})
     require_columns(scored.table, [anchor])
-    if suggested in names and likely_anchor([anchor, suggested], later) != anchor:
-        st.warning(show.markdown(f"By its name, {quoted(suggested)} is the anchor for this score."))
+    if len(candidates) == 1 and anchor not in likely_anchors([anchor, *candidates], later):
+        st.warning(show.markdown(f"By its name, {quoted(candidates[0])} is the anchor for this score."))
     return anchor
 
 

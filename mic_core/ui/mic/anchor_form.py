@@ -13,6 +13,7 @@ from mic_core.patients.wording import says_no_answer
 from mic_core.reports import glossary
 from mic_core.reports.mic.terms import answer_name, label_of
 from mic_core.reports.numbers import Scale
+from mic_core.reports.small_groups import is_small
 from mic_core.tables.columns import category_keys
 from mic_core.ui import show
 from mic_core.ui.forms import fields
@@ -139,6 +140,8 @@ def _tick_answers(anchored: Anchored, scored: Scored) -> None:
             elif value in left_out:
                 is_missing = anchored.code(value) in anchored.anchor.missing_codes
                 detail, colour = "missing" if is_missing else "left out", "orange"
+            elif is_small(len(own)):
+                detail = "too few to describe"
             elif len(own):
                 detail = f"{'score' if anchored.goal == 'state' else 'change'} {scale(own.mean())}{unit}"
             else:

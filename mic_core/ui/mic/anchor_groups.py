@@ -10,7 +10,7 @@ from mic_core.patients.suggest import MOST_ANCHOR_VALUES
 from mic_core.reports.mic.terms import answer_name
 from mic_core.tables.columns import category_keys
 from mic_core.ui.forms.draft import Choice, Draft
-from mic_core.ui.forms.questions import Unfinished
+from mic_core.ui.forms.offers import Unfinished
 from mic_core.ui.forms.score_form import Scored
 
 _GROUPS = ("changed", "unchanged", "left out")

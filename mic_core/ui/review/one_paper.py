@@ -19,7 +19,8 @@ from mic_core.ui import show
 from mic_core.ui.files.opened import get_upload
 from mic_core.ui.forms import fields
 from mic_core.ui.forms.draft import Choice, Draft
-from mic_core.ui.forms.questions import Unfinished, asking
+from mic_core.ui.forms.offers import Unfinished
+from mic_core.ui.forms.questions import asking
 
 _EXAMPLE = {"mic" if name == "predictive" else name: plain(value) for name, value in ACUTE_PATIENTS.items()}
 _WHOSE = "the (sub)acute back pain patients of Terluin 2017"
