@@ -14,8 +14,8 @@ from mic_core.intervals import Estimate
 from mic_core.mic.api import compare_subgroups, estimate_latent_mic, estimate_mic, estimate_threshold
 from mic_core.mic.details.reliability import Detectability
 from mic_core.mic.findings import Finding, FindingCode
-from mic_core.mic.headline import Doubt
 from mic_core.mic.items.latent import LatentResult
+from mic_core.mic.primary import Doubt
 from mic_core.mic.result import Difference, Estimates, MicResult, ModelBased, Subgroups
 from mic_core.patients.reshape import to_wide
 from mic_core.reports import notebook as _notebook  # noqa: F401 (it gives the results their look in a notebook)

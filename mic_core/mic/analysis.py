@@ -1,13 +1,17 @@
-"""From a study's patients to its estimates, its headline and its findings."""
+"""From a study's patients to its estimates, its primary method and its findings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+
+import numpy as np
 
 from mic_core.intervals import Estimate
 from mic_core.mic import findings as checks
-from mic_core.mic import headline as rule
+from mic_core.mic import primary
+from mic_core.mic.details.uses import share_of_unchanged
 from mic_core.mic.evidence import Evidence
 from mic_core.mic.findings import Finding, FindingCode
+from mic_core.mic.methods import METHODS
 from mic_core.mic.result import MicResult
 
 
@@ -15,41 +19,50 @@ def analyse(evidence: Evidence, notes: Iterable[Finding] = (), *, headline_only:
     """`notes` are findings from earlier steps. With `headline_only`, the other methods get no interval."""
     spec, summary = evidence.spec, evidence.summary
     values = {key: fit.value for key, fit in evidence.fits.items()}
-    lead = rule.headline_of(evidence, spec.lead)
+    lead = primary.primary_method(values, spec.lead)
     estimates = {
         key: Estimate(spec.sign * fit.value) if headline_only and key != lead else evidence.estimate(key)
         for key, fit in evidence.fits.items()
     }
-    unknown_anchor = lead == rule.LITERATURE and evidence.anchor_reliability is None
-    span = rule.plausible_range(summary, evidence.resampled, spec.confidence_level) if unknown_anchor else None
+    unsuited = [key for key in values if not METHODS[key].suits_design(evidence)]
+    sensitivity = primary.sensitivity_methods(values, lead, unsuited)
+    needs_range = not (sensitivity or METHODS[lead].allows_for_error or summary.separated)
 
     findings = [
         *notes,
-        *checks.summary_findings(summary, evidence.anchor_reliability),
+        *checks.summary_findings(summary, evidence.anchor_reliability, evidence.anchor_correlation.estimate),
         *checks.study_findings(evidence),
     ]
     if not headline_only:
         findings += checks.interval_findings(evidence, estimates)
-    if not spec.is_state:
-        findings += checks.sign_findings(estimates, lead, spec.sign)
-    if spec.lead not in (None, lead):
+    if spec.lead != lead:
         findings.append(Finding(FindingCode.NO_LEAD, {"wanted": spec.lead, "instead": lead}))
-
     result = MicResult(
         summary=summary,
         direction=spec.direction,
         estimates=estimates,
         headline_method=lead,
-        plausible_range=span,
+        sensitivity_methods=tuple(sensitivity),
+        plausible_range=evidence.range_over_reliabilities if needs_range else None,
         anchor_reliability=evidence.anchor_reliability,
         findings=checks.by_urgency(findings),
         evidence=evidence,
     )
-    if result.doubt is None and result.detectability and values[lead] < result.detectability.smallest:
-        findings.append(Finding(FindingCode.BELOW_DETECTABLE, {"smallest": result.detectability.smallest}))
-    if not result.cannot_tell:
-        findings += checks.disagreement_findings(estimates, result.compared_method)
-    if result.doubt is rule.Doubt.UNRELATED:
-        # An estimate that rests on noise can have either sign.
-        findings = [finding for finding in findings if finding.code != FindingCode.WRONG_SIGN]
-    return replace(result, findings=checks.by_urgency(findings))
+    return replace(result, findings=checks.by_urgency([*findings, *_findings_about_the_answer(result)]))
+
+
+def _findings_about_the_answer(result: MicResult) -> Iterator[Finding]:
+    """An estimate from an inadequate anchor rests on noise, so nothing is said about it."""
+    if result.cannot_tell:
+        return
+    if not result.spec.is_state:
+        yield from checks.sign_findings(
+            result.estimates, result.headline_method, result.sensitivity_methods, result.spec.sign
+        )
+    if not result.has_mic:
+        return
+    yield from checks.disagreement_findings(result.headline, result.sensitivity)
+    if result.detectability and abs(result.headline.estimate) < result.detectability.smallest:
+        yield Finding(FindingCode.BELOW_DETECTABLE, {"smallest": result.detectability.smallest})
+    if not np.isnan(threshold := result.threshold) and (share := share_of_unchanged(result.study, threshold)) >= 0.5:
+        yield Finding(FindingCode.REACHED_BY_UNCHANGED, {"threshold": threshold, "share": share})

@@ -62,6 +62,8 @@ def estimate_mic(
     order: Sequence[Any] = (),
     score_reliability: float | None = None,
     lead: str | None = None,
+    model_based: bool = True,
+    threshold: float | None = None,
     characteristics: Sequence[str] = (),
     anchor_wording: str = "",
     anchor_respondent: str = "",
@@ -107,14 +109,18 @@ def estimate_mic(
         Run that item-level analysis here, with `item_resamples` (2000) draws. If it fails, a finding says why.
     entry_limit : float, optional
         If only patients on one side of a baseline score were admitted: the last score that was. The model-based MIC
-        then allows for that and leads, and `score_reliability` should be that of unselected patients.
+        then allows for that, and `score_reliability` should be that of unselected patients.
     entry_rule : bool, optional
-        True for such a rule whose limit is unknown, and False for none. By default, baselines that look cut off raise
-        the question.
+        True for such a rule whose limit is unknown, and False for none. By default, baselines that look cut off give a
+        finding, and the model-based MIC is then left out of the sensitivity analysis.
     lead : str, optional
-        The key of the method to lead with, such as ``"adjusted"``. By default it is the first that has an estimate of
-        ``latent`` (if its interval holds the next), ``model_based`` (from 50 patients), ``reliability_adjusted`` and
-        ``adjusted``.
+        The key of the primary method, such as ``"roc"`` or ``"model_based"``. By default it is ``"adjusted"``, the
+        formula of 2017. If that method has no value, the ROC cutoff takes its place.
+    model_based : bool
+        False leaves out the model-based MIC, which has not been peer reviewed. It is then not fitted or mentioned.
+    threshold : float, optional
+        Your own threshold for responders, as follow-up minus baseline. By default it is the first change that the scale
+        can record at or beyond the primary estimate.
     order : list, optional
         The anchor's answers from the worst to the best. Numbers order themselves, and so do usual English answers such
         as "A little better". Without an order, there is no result at the other cuts of the anchor.
@@ -158,8 +164,8 @@ def estimate_mic(
     Returns
     -------
     MicResult
-        Every MIC is on your own scale, so an improvement in pain is negative. See ``headline``, ``uses`` and
-        ``to_frame()``.
+        Every MIC is on your own scale, so an improvement in pain is negative. See ``headline`` with its
+        ``sensitivity`` analysis, ``triangulation`` and ``uses``.
 
     Raises
     ------
@@ -176,8 +182,8 @@ def estimate_mic(
     >>> patients = mc.simulate(mc.Settings(gmic=15, proportion=0.7, n=20_000)).to_frame()
     >>> groups = dict(anchor="improved", changed=[1], unchanged=[0], higher_is_better=True)
     >>> result = mc.estimate_mic(patients, baseline="baseline", follow_up="follow_up", score_reliability=0.8, **groups)
-    >>> result.headline_method, round(result.headline.estimate)
-    ('model_based', 15)
+    >>> result.headline_method, round(result.headline.estimate), result.sensitivity_methods
+    ('adjusted', 15, ('model_based',))
     """
     choices = spec_fields(locals())
     latent = anchor_reliability if isinstance(anchor_reliability, LatentResult) else None
@@ -216,6 +222,8 @@ def estimate_threshold(
     order: Sequence[Any] = (),
     score_reliability: float | None = None,
     lead: str | None = None,
+    model_based: bool = True,
+    threshold: float | None = None,
     characteristics: Sequence[str] = (),
     anchor_wording: str = "",
     anchor_respondent: str = "",
@@ -243,8 +251,10 @@ def estimate_threshold(
         Which way the score runs.
     scale, combine, reverse, prorate, points, missing, real, where, reshaping, patient_id, repeated_ids, confirmed
         How the patients and their scores are taken from the table, as in `estimate_mic`.
-    score_reliability, anchor_reliability, order, lead, subgroup, leave_out, reference
+    score_reliability, anchor_reliability, order, lead, model_based, subgroup, leave_out, reference
         As in `estimate_mic`.
+    threshold : float, optional
+        Your own threshold for responders: the worst score that still counts.
     instrument, unit, labels, characteristics, anchor_wording, anchor_respondent, n_resamples, confidence_level, seed
         As in `estimate_mic`.
     column_names, value_names, visit_names, progress

@@ -1,18 +1,17 @@
 """An entry rule: only patients on one side of a baseline score were admitted.
 
-The rule is the user's statement. The data cannot prove one, and only prompt the question.
+The rule is the user's statement. The data cannot prove one, and only lead to a finding that points to the field.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from mic_core.errors import InputError, Remedy, plain, significant
+from mic_core.errors import InputError, plain, significant
 from mic_core.mic.study import Study
 from mic_core.types import Array
 
-FEWEST_TO_ASK = 50
-
+_FEWEST_TO_JUDGE = 50
 _EDGE = 0.98
 """The quantile of the baselines that counts as their edge. Real trials admit a few patients past their limit."""
 _SHARE_NEAR_EDGE = 0.12
@@ -58,14 +57,17 @@ def entry_rule_of(study: Study) -> EntryRule | None:
 
 
 def check_entry_rule(study: Study) -> None:
-    """Ask if the baselines look cut off and the user has not said. Refuse a limit that the baselines contradict."""
+    """Refuse a limit that the baselines contradict."""
+    if (rule := entry_rule_of(study)) and study.scores.visits is not None:
+        _check_limit(rule, study.scores.visits[:, 0])
+
+
+def looks_cut_off(study: Study) -> bool:
+    """Whether the baselines end sharply at either edge, while the user has not said if there was a rule."""
     spec, visits = study.spec, study.scores.visits
-    if visits is None or spec.is_state or spec.entry_rule is False:
-        return
-    if rule := entry_rule_of(study):
-        _check_limit(rule, visits[:, 0])
-    elif study.n >= FEWEST_TO_ASK and (likely := [rule for rule in _edges(visits) if _looks_cut_off(rule, visits)]):
-        raise _question(max(likely, key=lambda rule: _excess_beyond(rule, visits)))
+    if visits is None or spec.is_state or spec.entry_rule is not None or study.n < _FEWEST_TO_JUDGE:
+        return False
+    return any(_is_sharp_edge(rule, visits) for rule in _edges(visits))
 
 
 def _rule(limit: float, side: int, visits: Array) -> EntryRule:
@@ -87,27 +89,10 @@ def _excess_beyond(rule: EntryRule, visits: Array) -> float:
     return float(follow_up - baseline)
 
 
-def _looks_cut_off(rule: EntryRule, visits: Array) -> bool:
+def _is_sharp_edge(rule: EntryRule, visits: Array) -> bool:
     baselines = visits[:, 0]
     is_near_edge = rule.within & (np.abs(baselines - rule.limit) <= baselines.std(ddof=1) / 2)
     return bool(is_near_edge.mean() >= _SHARE_NEAR_EDGE) and _excess_beyond(rule, visits) >= _EXCESS_BEYOND
-
-
-def _question(rule: EntryRule) -> InputError:
-    admitted = rule.admitted_scores
-    how_many = "Nearly all" if rule.past_limit else "All"
-    return InputError(
-        f"Did the study admit only patients with a certain baseline score? {how_many} "
-        f"baselines are {admitted}, many lie close to that, and follow-up scores go beyond it. An entry rule gives "
-        "that pattern, but so can the scale itself. With such a rule, part of the change is regression to the mean, "
-        "which the MIC must allow for.",
-        hint=f"entry_limit={plain(rule.limit)}, entry_rule=True if the limit is unknown, or entry_rule=False",
-        remedies=[
-            Remedy(f"Yes, {admitted}", "The protocol has this limit.", {"entry_rule": True, "entry_limit": rule.limit}),
-            Remedy("Yes, with another limit", "Type it under Entry rule, if you know it.", {"entry_rule": True}),
-            Remedy("No, there was no such rule", "Patients were admitted whatever their score.", {"entry_rule": False}),
-        ],
-    )
 
 
 def _check_limit(rule: EntryRule, baselines: Array) -> None:

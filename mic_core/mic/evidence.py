@@ -5,6 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from mic_core.intervals import Estimate, with_interval
+from mic_core.mic import primary
+from mic_core.mic.anchor.adequacy import rank_correlation
 from mic_core.mic.classic.adjustments import Summary
 from mic_core.mic.fitting.batch import estimate_batch, resample_change
 from mic_core.mic.fitting.data import StudyData
@@ -34,6 +36,15 @@ class Evidence(StudyData):
         study, count, rng = self.study, self.spec.n_resamples, self.generator("change")
         progress, self.progress = self.progress, None
         return resample_change(study.oriented, study.changed, count, rng, progress) if count else {}
+
+    @cached_property
+    def anchor_correlation(self) -> Estimate:
+        return rank_correlation(self.study)
+
+    @cached_property
+    def range_over_reliabilities(self) -> tuple[float, float]:
+        """On the user's scale. It needs a logistic fit."""
+        return primary.range_over_reliabilities(self.summary, self.resampled, self.spec.confidence_level)
 
     @cached_property
     def fits(self) -> dict[str, Fit]:

@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 
 from mic_core.intervals import Estimate, with_interval
+from mic_core.mic.anchor.adequacy import correlation, is_weak
 from mic_core.mic.classic.adjustments import Summary
 from mic_core.mic.classic.roc import best_cutoffs
 from mic_core.mic.details.reliability import items_against_rest
 from mic_core.mic.evidence import Evidence
-from mic_core.mic.headline import LEAST_FOR_MODEL, LITERATURE
-from mic_core.mic.methods import METHODS
 from mic_core.mic.study import Study
 from mic_core.mic.totals import TotalsFit
 from mic_core.patients.scoring import Scores
@@ -21,7 +20,6 @@ from mic_core.patients.visit_names import from_another_visit, pair_by_name
 from mic_core.tables.columns import category_keys
 from mic_core.types import Array
 
-WEAK_CORRELATION = 0.3
 FITTED_PROPORTIONS = (0.2, 0.8)
 """The range of the simulations on which Terluin 2017 fitted its formula."""
 SHARE_AT_LIMIT = 0.15
@@ -49,9 +47,11 @@ class FindingCode(StrEnum):
     SEPARATION = auto()
     ENTRY_RULE = auto()
     DISAGREEMENT = auto()
+    REACHED_BY_UNCHANGED = auto()
     WRONG_SIGN = auto()
     WEAK_ANCHOR = auto()
     RELIABILITY_TOO_LOW = auto()
+    BASELINES_CUT_OFF = auto()
     SMALL_GROUP = auto()
     EXTREME_PROPORTION = auto()
     PRESENT_STATE_BIAS = auto()
@@ -90,30 +90,36 @@ def by_urgency(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     return tuple(sorted(findings, key=lambda finding: list(FindingCode).index(finding.code)))
 
 
-def summary_findings(summary: Summary, anchor_reliability: float | None) -> Iterator[Finding]:
+def summary_findings(
+    summary: Summary, anchor_reliability: float | None, anchor_correlation: float
+) -> Iterator[Finding]:
     """The findings that need only summary statistics, and so also apply to a published MIC."""
     if summary.separated:
         yield Finding(FindingCode.SEPARATION)
-    if summary.correlation < WEAK_CORRELATION:
-        yield Finding(FindingCode.WEAK_ANCHOR, {"correlation": summary.correlation})
+    if is_weak(anchor_correlation):
+        yield Finding(FindingCode.WEAK_ANCHOR, {"correlation": anchor_correlation})
     if not FITTED_PROPORTIONS[0] <= summary.proportion <= FITTED_PROPORTIONS[1]:
         yield Finding(FindingCode.EXTREME_PROPORTION, {"proportion": summary.proportion})
     if anchor_reliability is not None and anchor_reliability < (least := summary.least_reliability):
         yield Finding(FindingCode.RELIABILITY_TOO_LOW, {"stated": anchor_reliability, "least": least})
 
 
-def sign_findings(estimates: Mapping[str, Estimate], headline: str, sign: int) -> Iterator[Finding]:
-    """Looks at the headline, the 2017 estimate and the models."""
-    watched = (key for key in estimates if key in (headline, LITERATURE) or METHODS[key].is_model)
-    if wrong := [key for key in watched if sign * estimates[key].estimate < 0]:
-        yield Finding(FindingCode.WRONG_SIGN, {"sign": sign, "methods": wrong, "headline": headline in wrong})
+def sign_findings(
+    estimates: Mapping[str, Estimate], primary: str, sensitivity: Iterable[str], sign: int
+) -> Iterator[Finding]:
+    """Looks at the `primary` method and those of the `sensitivity` analysis."""
+    if wrong := [key for key in (primary, *sensitivity) if sign * estimates[key].estimate < 0]:
+        yield Finding(FindingCode.WRONG_SIGN, {"sign": sign, "methods": wrong, "headline": primary in wrong})
 
 
-def disagreement_findings(estimates: Mapping[str, Estimate], method: str) -> Iterator[Finding]:
-    """If the interval of this method and that of the 2017 estimate do not overlap."""
-    one, published = estimates[method], estimates[LITERATURE]
-    if one.high < published.low or published.high < one.low:
-        yield Finding(FindingCode.DISAGREEMENT, {"method": method})
+def disagreement_findings(primary: Estimate, sensitivity: Mapping[str, Estimate]) -> Iterator[Finding]:
+    """If an estimate of the sensitivity analysis lies outside the primary's interval. The furthest is named."""
+    outside = [
+        key for key, other in sensitivity.items() if other.estimate < primary.low or other.estimate > primary.high
+    ]
+    if outside:
+        furthest = max(outside, key=lambda key: abs(sensitivity[key].estimate - primary.estimate))
+        yield Finding(FindingCode.DISAGREEMENT, {"method": furthest})
 
 
 def study_findings(evidence: Evidence) -> Iterator[Finding]:
@@ -129,9 +135,10 @@ def study_findings(evidence: Evidence) -> Iterator[Finding]:
         yield Finding(FindingCode.ROC_TIES, {"cutoffs": ties})
     if evidence.model and evidence.model.problem:
         yield Finding(FindingCode.NO_MODEL_BASED, {"problem": evidence.model.problem})
-    is_allowed_for = isinstance(evidence.model, TotalsFit) and evidence.model.entry and study.n >= LEAST_FOR_MODEL
-    if spec.has_entry_rule and not is_allowed_for:
+    if spec.has_entry_rule:
         yield Finding(FindingCode.ENTRY_RULE)
+    if evidence.baselines_look_cut_off:
+        yield Finding(FindingCode.BASELINES_CUT_OFF)
     yield from _item_findings(evidence)
     yield from _anchor_findings(study)
     if (visits := study.scores.visits) is not None:
@@ -212,8 +219,3 @@ def _anchor_findings(study: Study) -> Iterator[Finding]:
         error[[code for code in order[cut:] if code in study.group_answers[1]]] = 0
     if len(ahead := np.flatnonzero((sizes > 0) & (means > change[study.changed].mean() + 2 * error))):
         yield Finding(FindingCode.GROUPS_OUT_OF_ORDER, {"answers": [answers.values[code] for code in ahead]})
-
-
-def correlation(x: Array, y: Array) -> float:
-    """Pearson's, and 0 if `x` does not vary."""
-    return float(np.corrcoef(x, y)[0, 1]) if np.ptp(x) else 0.0

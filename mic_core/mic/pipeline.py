@@ -11,10 +11,11 @@ from mic_core.mic.details.subgroups import split_study
 from mic_core.mic.entry_rule import check_entry_rule
 from mic_core.mic.evidence import Evidence
 from mic_core.mic.findings import Finding, FindingCode, by_urgency
-from mic_core.mic.headline import check_lead
 from mic_core.mic.items.latent import LatentResult, analyse_items
+from mic_core.mic.primary import check_lead
 from mic_core.mic.result import MicResult
 from mic_core.mic.study import same_patients, select_study
+from mic_core.mic.version_1 import with_settled_lead
 from mic_core.patients.characteristics import check_characteristics
 from mic_core.patients.selection import select_rows
 from mic_core.progress import part_of
@@ -44,6 +45,8 @@ def run_study(
             latent = analyse_items(study, part_of(progress, 0, steps))
         except InputError as error:
             notes.append(Finding(FindingCode.NO_ITEM_LEVEL, {"why": error.message}))
+    if spec.lead_is_unsettled:
+        study = replace(study, spec=with_settled_lead(Evidence(study, latent)))
     result = analyse(Evidence(study, latent, progress=part_of(progress, fit_items, steps)), notes)
     if spec.subgroup is None:
         return result

@@ -7,21 +7,29 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mic_core.checks import check_number
 from mic_core.display import Displayed
-from mic_core.intervals import Estimate, correlation_interval, with_interval
-from mic_core.mic import headline as rule
+from mic_core.intervals import Estimate, with_interval
+from mic_core.mic import primary
 from mic_core.mic.classic.adjustments import Summary
 from mic_core.mic.classic.coverage import SMALLEST_GROUP
 from mic_core.mic.details.answers import describe_answers
 from mic_core.mic.details.regression import Regression
 from mic_core.mic.details.reliability import Detectability, detectability
-from mic_core.mic.details.uses import no_uses, uses_frame
+from mic_core.mic.details.triangulation import triangulation_frame
+from mic_core.mic.details.uses import (
+    accuracy_frame,
+    difference_between_answers,
+    threshold_from,
+    thresholds_from,
+    uses_frame,
+)
 from mic_core.mic.evidence import Evidence
 from mic_core.mic.findings import Finding, FindingCode
 from mic_core.mic.fitting.data import Input
-from mic_core.mic.headline import Doubt
 from mic_core.mic.items.latent import LatentResult
 from mic_core.mic.methods import METHODS
+from mic_core.mic.primary import Doubt
 from mic_core.mic.study import Study
 from mic_core.mic.totals import TotalsFit
 from mic_core.mic.totals.entry import EntryModel
@@ -38,9 +46,13 @@ class Estimates(Displayed):
     estimates : dict of Estimate
         By the key of each method whose inputs were given. `to_frame` gives them as a table.
     headline_method : str
-        The key of the one that leads. `headline` is that estimate.
+        The key of the primary method. `headline` is its estimate.
+    sensitivity_methods : tuple of str
+        The keys of the methods that allow for error in the anchor, and have a value. If one of those is the primary
+        method, the 2017 formula joins the others. `sensitivity` holds their estimates. Report them with the headline.
     plausible_range : tuple of float or None
-        While the 2017 formula leads and the anchor's reliability is unknown: where the MIC could lie. Report it.
+        The sensitivity analysis if there is no such method: where the MIC lies over the anchor's possible
+        reliabilities.
     anchor_reliability : float or None
         The one that the 2022 formula used.
     findings : tuple of Finding
@@ -51,6 +63,7 @@ class Estimates(Displayed):
     direction: str
     estimates: dict[str, Estimate]
     headline_method: str
+    sensitivity_methods: tuple[str, ...]
     plausible_range: tuple[float, float] | None
     anchor_reliability: float | None
     findings: tuple[Finding, ...]
@@ -61,8 +74,13 @@ class Estimates(Displayed):
 
     @property
     def headline(self) -> Estimate:
-        """The estimate that leads."""
+        """The primary estimate."""
         return self.estimates[self.headline_method]
+
+    @property
+    def sensitivity(self) -> dict[str, Estimate]:
+        """The estimates of the sensitivity analysis, by method."""
+        return {key: self.estimates[key] for key in self.sensitivity_methods}
 
     @property
     def proportion(self) -> float:
@@ -76,27 +94,28 @@ class Estimates(Displayed):
 
     @property
     def correlation(self) -> float:
-        """Point-biserial, of the anchor with change signed so that the changed group lies higher."""
+        """Point-biserial, of the two groups with change signed so that agreement is positive. The formulas use it."""
         return self.summary.correlation
 
     @property
-    def span(self) -> tuple[float, float] | None:
-        """The range that the first sentence gives when it is in doubt. It holds the headline."""
-        return self.plausible_range or (None if np.isnan(self.headline.low) else rule.span([self.headline]))
+    def span(self) -> tuple[float, float]:
+        """From the lowest to the highest limit of the primary estimate and its sensitivity analysis."""
+        return primary.span([self.headline, *self.sensitivity.values(), *map(Estimate, self.plausible_range or ())])
+
+    @property
+    def cannot_tell(self) -> Doubt | None:
+        """Why the anchor is not adequate, if it is not."""
+        return Doubt.WEAK_ANCHOR if self.finding(FindingCode.WEAK_ANCHOR) else None
 
     @property
     def doubt(self) -> Doubt | None:
-        """The gravest reason not to give the headline as one number, if there is any."""
-        applies = self._doubts()
-        return next((doubt for doubt in Doubt if applies.get(doubt)), None)
+        """Why there is no MIC, if there is none."""
+        return self.cannot_tell or (Doubt.WRONG_SIGN if self.summary.sign * self.headline.estimate < 0 else None)
 
-    def _doubts(self) -> dict[Doubt, bool]:
-        return {
-            Doubt.WRONG_SIGN: self.summary.sign * self.headline.estimate < 0,
-            Doubt.HOLDS_ZERO: self.span is not None and self.span[0] <= 0 <= self.span[1],
-            Doubt.WEAK_ANCHOR: self.finding(FindingCode.WEAK_ANCHOR) is not None,
-            Doubt.UNKNOWN_ANCHOR: self.plausible_range is not None,
-        }
+    @property
+    def has_mic(self) -> bool:
+        """Whether the primary estimate may be stated as the MIC: its anchor is adequate, and its sign is right."""
+        return self.doubt is None or self.doubt.leaves_a_mic
 
     def finding(self, code: FindingCode | str) -> Finding | None:
         """The finding with this code, such as ``"weak_anchor"``, if it applies."""
@@ -130,17 +149,18 @@ class Difference:
     subgroup: Any
     reference: Any
     method: str
-    """The best method that has an estimate in both."""
+    """The primary method."""
     headline: Estimate
     """By that method."""
+    sensitivity: dict[str, Estimate]
+    """By each method of the sensitivity analysis that both subgroups have."""
     adjusted: Estimate
-    """By the 2022 formula if the anchor's reliability is known, and otherwise by the 2017 one."""
     predictive: Estimate
     at_lowest_reliability: Estimate | None
-    """If `method` assumes a perfect anchor: the same by the 2022 formula, at `lowest_reliability`."""
+    """If there is no such method: the same by the 2022 formula, at `lowest_reliability`."""
     lowest_reliability: float
     in_doubt: bool = False
-    """Whether either subgroup cannot tell its MIC. Then `headline` is NaN."""
+    """Whether either subgroup gives no MIC. Then `headline` is NaN."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -184,6 +204,10 @@ class MicResult(Estimates):
         The patients analysed. ``study.flow`` counts the other rows.
     draws : dict of ndarray
         Each method's estimate in every resample.
+    triangulation : DataFrame
+        Every estimate side by side.
+    threshold : float
+        The one for counting responders. `accuracy_at` judges it, or any other.
     uses : DataFrame
         The thresholds for counting responders, judging one patient and comparing two groups.
     by_answer : DataFrame
@@ -258,19 +282,9 @@ class MicResult(Estimates):
         return self.evidence.model.entry if isinstance(self.evidence.model, TotalsFit) else None
 
     @property
-    def default_method(self) -> str:
-        """The method that leads unless the user chooses another."""
-        return rule.headline_of(self.evidence, None)
-
-    @property
-    def compared_method(self) -> str:
-        """The method that the 2017 estimate is set against: the leading one, or the default if the 2017 one leads."""
-        return self.default_method if self.headline_method == rule.LITERATURE else self.headline_method
-
-    @property
     def anchor_correlation(self) -> Estimate:
-        """`correlation`, with Fisher's interval."""
-        return correlation_interval(self.correlation, self.n, self.spec.confidence_level)
+        """Spearman's, of all the anchor's ordered answers with the change. It says whether the anchor is adequate."""
+        return self.evidence.anchor_correlation
 
     @cached_property
     def detectability(self) -> Detectability | None:
@@ -279,22 +293,63 @@ class MicResult(Estimates):
         if not reliability or visits is None or not {Input.CHANGE, Input.SCORES} <= self.evidence.inputs:
             return None
         sd = self.entry.unselected_sd if self.entry else visits[:, 0].std(ddof=1)
-        mic = np.nan if self.doubt else self.spec.sign * self.headline.estimate
+        mic = self.spec.sign * self.headline.estimate if self.has_mic else np.nan
         return detectability(sd, self.study.oriented, mic, reliability)
+
+    @cached_property
+    def triangulation(self) -> pd.DataFrame:
+        """Every estimate that the inputs allow, side by side: its kind, estimate, low and high.
+
+        The rows are the methods of `estimates`, the ``minimal_median``, the difference ``between_groups``, and the
+        figures that use no anchor: ``sd_0.2``, ``sd_0.3``, ``sd_0.5``, ``sem`` and ``sdc``. Those last are sizes.
+        """
+        return triangulation_frame(self.evidence, self.estimates, self.detectability)
 
     @cached_property
     def uses(self) -> pd.DataFrame:
         """Which number serves which use, with its interval. A row is NaN if what it needs is missing.
 
-        ``responders`` is the first change that the scale can record, at or beyond the MIC, that fewer than half of
-        those who report no change reach. If the MIC is in doubt, the median change of the answer next to "no change"
-        takes its place. ``one_patient`` is the first at or beyond both that and the smallest detectable change.
+        ``responders`` is the user's own threshold, or else the first change that the scale can record at or beyond the
+        primary estimate. ``one_patient`` is the first at or beyond both that and the smallest detectable change.
         ``between_groups`` is the mean change of the answer next to "no change" minus that of "no change".
         """
-        if self.cannot_tell:
-            return no_uses()
+        responders = between = Estimate(np.nan)
+        if self.doubt is None:
+            typed = self.spec.threshold
+            responders = threshold_from(self.headline, self.study) if typed is None else Estimate(typed)
+        difference = difference_between_answers(self.study)
+        if not self.cannot_tell and self.spec.sign * difference.estimate > 0:
+            between = difference
         smallest = self.detectability.smallest if self.detectability else np.nan
-        return uses_frame(self.study, None if self.doubt else self.headline, smallest)
+        return uses_frame(self.study, responders, smallest, between)
+
+    @property
+    def threshold(self) -> float:
+        """The threshold for counting responders, as follow-up minus baseline. NaN if `doubt` says why there is none."""
+        return float(self.uses.at["responders", "value"])
+
+    @cached_property
+    def sensitivity_thresholds(self) -> list[float]:
+        """The thresholds that the sensitivity analysis would give, from the smallest. None has the wrong sign."""
+        if not self.has_mic:
+            return []
+        values = self.plausible_range or [estimate.estimate for estimate in self.sensitivity.values()]
+        return thresholds_from(values, self.study)
+
+    def accuracy_at(self, threshold: float) -> pd.DataFrame:
+        """How well a threshold tells the anchor's two groups apart.
+
+        Parameters
+        ----------
+        threshold : float
+            Follow-up minus baseline, so that a fall is negative. For a state it is a score.
+
+        Returns
+        -------
+        DataFrame
+            The rows ``sensitivity`` and ``specificity``, each with its estimate and Wilson's limits, low and high.
+        """
+        return accuracy_frame(self.study, check_number(threshold, "threshold"))
 
     @cached_property
     def by_answer(self) -> pd.DataFrame:
@@ -303,37 +358,20 @@ class MicResult(Estimates):
         The columns are n, mean, the centiles p10, p25, p50, p75 and p90, sd, the mean's limits mean_low and mean_high,
         the proportion who `reach` the threshold for responders, and the answer's `group`.
         """
-        return describe_answers(self.study, self.uses.at["responders", "value"])
+        return describe_answers(self.study, self.threshold)
 
     @property
     def cannot_tell(self) -> Doubt | None:
-        """Why the study supports no threshold for any use: its anchor is unrelated or weak, or a group is too small."""
-        if self._doubts()[Doubt.UNRELATED]:
-            return Doubt.UNRELATED
+        """Why the anchor is not adequate, if it is not: one of its groups is too small, or it is weak."""
         if min(self.study.changed.sum(), (~self.study.changed).sum()) < SMALLEST_GROUP:
             return Doubt.TOO_FEW
-        return Doubt.WEAK_ANCHOR if self.finding(FindingCode.WEAK_ANCHOR) else None
+        return super().cannot_tell
 
-    @property
-    def span(self) -> tuple[float, float] | None:
-        """As in `Estimates`. A method that the user chose stands on its own interval, if there are both scores."""
-        if self.spec.lead == self.headline_method and self.spec.change is None:
-            return None if np.isnan(self.headline.low) else rule.span([self.headline])
-        return super().span
-
-    def _doubts(self) -> dict[Doubt, bool]:
-        doubts, spec, value = super()._doubts(), self.spec, self.study.scores.value
-        estimate = self.headline.estimate
-        if spec.is_state:
-            doubts |= {Doubt.WRONG_SIGN: False, Doubt.HOLDS_ZERO: False}
-            off_scale = not value.min() <= estimate <= value.max()
-        else:
-            off_scale = spec.sign * estimate > self.study.oriented.max()
-        return doubts | {
-            Doubt.UNRELATED: self.anchor_correlation.low <= 0 and not (self.summary.separated and self.correlation > 0),
-            Doubt.OFF_SCALE: off_scale,
-            Doubt.SEPARATED: self.summary.separated,
-            Doubt.TOO_FEW: not METHODS[self.headline_method].interval_holds(self.evidence),
-            Doubt.ONLY_CHANGE: spec.change is not None,
-            Doubt.UNKNOWN_ANCHOR: doubts[Doubt.UNKNOWN_ANCHOR] and spec.lead != self.headline_method,
-        }
+    @cached_property
+    def doubt(self) -> Doubt | None:
+        """Why there is no MIC, or no threshold for responders. None otherwise."""
+        if self.spec.is_state:
+            return self.cannot_tell
+        if no_mic := super().doubt:
+            return no_mic
+        return primary.why_no_threshold(self.headline) if self.spec.threshold is None else None

@@ -127,7 +127,8 @@ def _distance_from_step(values: Array, size: float, origin: float) -> Array:
 def recordable_steps(values: Array, found: ScoreSteps | None, *, is_percent: bool = False) -> ScoreSteps:
     """What a threshold is rounded up to: the score's own steps, or else its decimals.
 
-    No step is finer than the third significant digit of the values' SD.
+    No step is finer than the third significant digit of the values' SD. A score without steps gets that digit, which
+    is the last that a report prints, and a `share` of 0.
     """
     finest = float(10.0 ** (np.floor(np.log10(values.std())) - 2))
     if found and found.share >= NEARLY_ALL and found.size >= finest:
@@ -135,4 +136,4 @@ def recordable_steps(values: Array, found: ScoreSteps | None, *, is_percent: boo
     for size in () if is_percent else (1, 0.5, 0.1, 0.01):
         if size >= finest and np.mean(_distance_from_step(values, size, 0) < 1e-3 * size) >= NEARLY_ALL:
             return ScoreSteps(size)
-    return ScoreSteps(finest)
+    return ScoreSteps(finest, share=0)

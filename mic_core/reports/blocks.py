@@ -92,6 +92,8 @@ class Report:
     document: Callable[..., Sequence[Section]] | None = None
     """Builds the sections of the Word report and the workbook, if those are not the page's. It may be given a progress.
     """
+    further_tables: Callable[[], Iterable[Block]] = tuple
+    """Builds what the workbook holds besides. Only the tables are used."""
 
 
 def sections(*parts: tuple[str, Blocks]) -> list[Section]:

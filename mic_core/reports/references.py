@@ -61,6 +61,19 @@ WYRWICH = (
     "Wyrwich KW, Norquist JM, Lenderking WR, Acaster S. Methods for interpreting change over time in patient-reported "
     "outcome measures. Qual Life Res 2013;22(3):475–483. doi:10.1007/s11136-012-0175-x"
 )
+REVICKI = (
+    "Revicki D, Hays RD, Cella D, Sloan J. Recommended methods for determining responsiveness and minimally important "
+    "differences for patient-reported outcomes. J Clin Epidemiol 2008;61(2):102–109. "
+    "doi:10.1016/j.jclinepi.2007.03.012"
+)
+NORMAN = (
+    "Norman GR, Sloan JA, Wyrwich KW. Interpretation of changes in health-related quality of life: the remarkable "
+    "universality of half a standard deviation. Med Care 2003;41(5):582–592. doi:10.1097/01.MLR.0000062554.74615.4C"
+)
+WYRWICH_1999 = (
+    "Wyrwich KW, Tierney WM, Wolinsky FD. Further evidence supporting an SEM-based criterion for identifying "
+    "meaningful intra-individual changes in health-related quality of life. J Clin Epidemiol 1999;52(9):861–873."
+)
 DEVJI = (
     "Devji T, Carrasco-Labra A, Qasim A, et al. Evaluating the credibility of anchor based estimates of minimal "
     "important differences for patient reported outcomes: instrument development and reliability study. BMJ "

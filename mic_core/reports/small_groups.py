@@ -68,7 +68,7 @@ def withheld_methods(result: MicResult) -> list[str]:
     study = result.study
     answer_sizes = np.bincount(study.answers.codes[study.changed])
     gives_away = {
-        "minimal_change": is_small(result.evidence.neighbours.sizes[0]),
+        "minimal_change": is_small(result.evidence.neighbours.size),
         # The whole group's mean, less the means of its other answers, is that of its small ones.
         "mean_change": is_small(answer_sizes[is_small(answer_sizes)].sum()),
     }

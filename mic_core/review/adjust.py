@@ -9,9 +9,9 @@ from mic_core.errors import InputError, plain
 from mic_core.intervals import Estimate
 from mic_core.mic.classic.adjustments import Summary
 from mic_core.mic.findings import by_urgency, sign_findings, summary_findings
-from mic_core.mic.headline import choose_headline, plausible_range
+from mic_core.mic.primary import range_over_reliabilities, sensitivity_methods
 from mic_core.mic.result import Estimates
-from mic_core.specs.study import orientation
+from mic_core.specs.study import DEFAULT_METHOD, orientation
 
 
 def adjust_published(
@@ -42,12 +42,13 @@ def adjust_published(
     direction : {"improvement", "deterioration"}
         What the changed group did.
     anchor_reliability : float, optional
-        With it the 2022 formula leads. Without it the 2017 formula does, and `plausible_range` should be reported.
+        With it the 2022 formula is the sensitivity analysis. Without it, `plausible_range` is.
 
     Returns
     -------
     Estimates
-        With `headline`, `plausible_range` and `findings`. Summary statistics give no confidence interval.
+        Its `headline` is by the 2017 formula. Report its `sensitivity` or `plausible_range` too. Summary statistics
+        give no confidence interval.
 
     See Also
     --------
@@ -77,12 +78,22 @@ def adjust_published(
         values["reliability_adjusted"] = summary.reliability_adjusted(
             check_reliability(anchor_reliability, "anchor reliability")
         )
-    estimates, lead = {key: Estimate(value) for key, value in values.items()}, choose_headline(values, 0)
-    findings = by_urgency(
-        [*summary_findings(summary, anchor_reliability), *sign_findings(estimates, lead, summary.sign)]
+    estimates = {key: Estimate(value) for key, value in values.items()}
+    sensitivity = sensitivity_methods(values, DEFAULT_METHOD)
+    findings = [
+        *summary_findings(summary, anchor_reliability, summary.correlation),
+        *sign_findings(estimates, DEFAULT_METHOD, sensitivity, summary.sign),
+    ]
+    return Estimates(
+        summary=summary,
+        direction=direction,
+        estimates=estimates,
+        headline_method=DEFAULT_METHOD,
+        sensitivity_methods=tuple(sensitivity),
+        plausible_range=None if sensitivity else range_over_reliabilities(summary),
+        anchor_reliability=anchor_reliability,
+        findings=by_urgency(findings),
     )
-    span = plausible_range(summary) if anchor_reliability is None else None
-    return Estimates(summary, direction, estimates, lead, span, anchor_reliability, findings)
 
 
 def may_fall(higher_is_better: bool, direction: str) -> bool:

@@ -8,12 +8,11 @@ import pandas as pd
 
 from mic_core.display import Displayed
 from mic_core.errors import InputError, plain
-from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import Estimates
 from mic_core.review.adjust import adjust_published, may_fall
 from mic_core.review.papers import Paper, read_paper
 from mic_core.review.table import paper_table
-from mic_core.specs.study import orientation
+from mic_core.specs.study import DEFAULT_METHOD, orientation
 
 _COLUMNS = (
     *("paper", "method", "published", "adjusted", "low", "high", "sd_change", "proportion", "log_odds"),
@@ -169,7 +168,7 @@ def _signed(paper: Paper, higher_is_better: bool, direction: str) -> float:
 def _row(name: str, paper: Paper, result: Estimates) -> tuple[object, ...]:
     summary, span = result.summary, result.plausible_range or (result.headline.estimate,) * 2
     return (
-        *(name, paper.method, summary.predictive, result.estimates[LITERATURE].estimate, *span),
+        *(name, paper.method, summary.predictive, result.estimates[DEFAULT_METHOD].estimate, *span),
         *(paper.sd_change, paper.proportion, summary.log_odds, summary.correlation, paper.correlation_from),
         *(paper.anchor_reliability or np.nan, summary.predictive != paper.mic),
     )

@@ -12,9 +12,9 @@ import numpy as np
 
 from mic_core.intervals import Estimate
 from mic_core.mic.details.uses import USES, steps_of
-from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import MicResult
 from mic_core.several.places import Place
+from mic_core.specs.study import DEFAULT_METHOD
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,7 @@ class Conclusion:
     def adjusted(self) -> Estimate:
         """The 2017 estimates of the same results or, if every MIC is in doubt, of all with an adequate anchor."""
         results = self.used or self.adequate
-        return _weighted_mean(results, [result.estimates[LITERATURE] for result in results])
+        return _weighted_mean(results, [result.estimates[DEFAULT_METHOD] for result in results])
 
     @cached_property
     def between_groups(self) -> Estimate:

@@ -9,13 +9,12 @@ import pandas as pd
 
 from mic_core.display import Displayed
 from mic_core.errors import InputError
-from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import MicResult
 from mic_core.several.combined import Conclusion
 from mic_core.several.differences import check_one_trial
 from mic_core.several.places import Place, places_of
 from mic_core.specs.saving import MOST_SPECS
-from mic_core.specs.study import StudySpec
+from mic_core.specs.study import DEFAULT_METHOD, StudySpec
 from mic_core.specs.trial import TrialSpec
 from mic_core.trial.result import TrialResult
 from mic_core.trial.visits import visit_name
@@ -128,7 +127,7 @@ def _study_row(result: MicResult) -> dict[str, Any]:
     doubt = result.cannot_tell or result.doubt
     row: dict[str, Any] = {"n": result.n, "correlation": result.correlation, "method": result.headline_method}
     row |= asdict(result.headline) | {"doubt": doubt and doubt.name.lower()}
-    row |= _prefixed(LITERATURE, asdict(result.estimates[LITERATURE]))
+    row |= _prefixed(DEFAULT_METHOD, asdict(result.estimates[DEFAULT_METHOD]))
     return row | result.uses["value"].to_dict()
 
 
@@ -146,5 +145,5 @@ def _combined_row(conclusion: Conclusion) -> dict[str, Any]:
     row: dict[str, Any] = {"score": place.score, "direction": place.direction, "label": place.label}
     row |= asdict(conclusion.mic) | {"least": least, "most": most, "used": len(conclusion.used)}
     row |= {"left_out": len(conclusion.results) - len(conclusion.used)}
-    row |= _prefixed(LITERATURE, asdict(conclusion.adjusted)) | {"responders": conclusion.responders}
+    row |= _prefixed(DEFAULT_METHOD, asdict(conclusion.adjusted)) | {"responders": conclusion.responders}
     return row | _prefixed("between_groups", asdict(conclusion.between_groups))

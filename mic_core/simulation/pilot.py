@@ -9,11 +9,12 @@ import pandas as pd
 
 from mic_core.checks import check_between, check_count, check_positive
 from mic_core.errors import InputError
-from mic_core.mic.headline import LEAST_FOR_MODEL, LITERATURE, Doubt
 from mic_core.mic.result import MicResult
 from mic_core.simulation.settings import MAX_PATIENTS
+from mic_core.specs.study import DEFAULT_METHOD
 
 SIGNIFICANCE = 0.05
+FEWEST_PLANNED = 50
 
 
 class PilotPlan:
@@ -32,9 +33,9 @@ class PilotPlan:
     """
 
     def __init__(self, result: MicResult) -> None:
-        if result.doubt is Doubt.UNRELATED:
+        if result.anchor_correlation.low <= 0:
             raise InputError("The anchor is unrelated to the score in this study, so it cannot guide a larger one.")
-        wanted = dict.fromkeys((result.headline_method, LITERATURE))
+        wanted = dict.fromkeys((result.headline_method, DEFAULT_METHOD))
         self.result, self.methods = result, [key for key in wanted if np.isfinite(result.estimates[key].low)]
         if not self.methods:
             raise InputError("A plan starts from the study's confidence interval, and this study has none.")
@@ -57,7 +58,7 @@ class PilotPlan:
 
         Those analysed are a multiple of 10, and at least 50. The size is infinite if a million would not do.
         """
-        width, sizes = check_positive(width, "width"), range(LEAST_FOR_MODEL, MAX_PATIENTS + 1, 10)
+        width, sizes = check_positive(width, "width"), range(FEWEST_PLANNED, MAX_PATIENTS + 1, 10)
 
         def needed(method: str) -> float:
             place = bisect_left(sizes, True, key=lambda n: self._width(method, n) <= width)

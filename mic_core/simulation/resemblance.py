@@ -7,7 +7,6 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from mic_core.errors import InputError
-from mic_core.mic.headline import Doubt
 from mic_core.mic.result import MicResult
 from mic_core.mic.totals import ASSUMED_RELIABILITY
 from mic_core.patients.steps import find_steps, recordable_steps
@@ -25,7 +24,7 @@ def why_not_simulated(result: MicResult) -> str:
     spec = result.spec
     if spec.is_state or spec.change_as != "points" or result.study.scores.visits is None:
         return "The simulator needs a change in points, with the scores of both visits."
-    if result.doubt is Doubt.UNRELATED:
+    if result.anchor_correlation.low <= 0:
         return "The anchor is unrelated to the score, so the study says nothing about a MIC to simulate."
     return ""
 

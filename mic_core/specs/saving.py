@@ -9,13 +9,14 @@ from mic_core.errors import InputError, quoted
 from mic_core.specs.base import Spec
 from mic_core.specs.battery import BatterySpec
 from mic_core.specs.frozen import FrozenMap, thaw
+from mic_core.specs.migration import from_version_1
 from mic_core.specs.reshaping import Reshaping
 from mic_core.specs.study import StudySpec
 from mic_core.specs.trial import TrialSpec
 from mic_core.tables.options import Options
 
 FORMAT = "mic-dashboard choices"
-VERSION = 1
+VERSION = 2
 MOST_SPECS = 100
 MOST_BYTES = 2_000_000
 
@@ -84,14 +85,14 @@ def load_specs(text: str | bytes) -> list[Any]:
         raise InputError(_NOT_CHOICES) from error
     if not isinstance(saved, dict) or saved.get("format") != FORMAT or not isinstance(saved.get("specs"), list):
         raise InputError(_NOT_CHOICES)
-    if saved.get("version") != VERSION:
+    if (version := saved.get("version")) not in (1, VERSION):
         raise InputError(
-            f"These choices are in format version {quoted(saved.get('version'))}, and this release reads version "
+            f"These choices are in format version {quoted(version)}, and this release reads versions 1 to "
             f"{VERSION}. Update the dashboard."
         )
     _check_count(len(saved["specs"]))
     try:
-        return [_decode(**entry) for entry in saved["specs"]]
+        return [_decode(version, **entry) for entry in saved["specs"]]
     except InputError:
         raise
     except (TypeError, ValueError, KeyError, RecursionError) as error:
@@ -112,7 +113,7 @@ def _encode(value: Any) -> Any:
     return list(plain.items()) if isinstance(value, Mapping) and not all(isinstance(k, str) for k in value) else plain
 
 
-def _decode(kind: str, **values: Any) -> AnySpec:
+def _decode(version: int, /, kind: str, **values: Any) -> AnySpec:
     mappings = {declared.name for declared in fields(_KINDS[kind]) if isinstance(declared.default, FrozenMap)}
     values |= {name: dict(values[name]) for name in mappings & set(values)}
     spec = _KINDS[kind](**values)
@@ -125,4 +126,6 @@ def _decode(kind: str, **values: Any) -> AnySpec:
         names += [*reshaping.key_columns, *(reshaping.where or ())]
     if not all(isinstance(name, str | int) for name in names) or "header" in spec.reading:
         raise TypeError("A column is not given by its name.")
+    if version == 1 and isinstance(spec, StudySpec):
+        return from_version_1(spec, names_its_lead=values.get("lead") is not None)
     return spec

@@ -13,12 +13,14 @@ from mic_core.checks import (
     check_reliability,
     check_seed,
 )
-from mic_core.errors import InputError, quoted
+from mic_core.errors import InputError, plain, quoted
 from mic_core.specs.base import Spec, mapping
 from mic_core.tables.columns import category_keys
 
 DIRECTIONS = ("improvement", "deterioration")
 MAX_RESAMPLES = 100_000
+DEFAULT_METHOD = "adjusted"
+"""The primary method unless the user chooses another: the adjusted MIC of Terluin 2017."""
 
 
 def orientation(higher_is_better: bool, direction: str) -> int:
@@ -62,13 +64,19 @@ class StudySpec(Spec):
     anchor_reliability: float | None = None
     """If it is given, it replaces the estimate of the item-level analysis."""
     entry_rule: bool | None = None
-    """Whether only patients past a baseline score were admitted. None asks, if the baselines look cut off."""
+    """Whether only patients past a baseline score were admitted. None means that the user has not said."""
     entry_limit: float | None = None
     """The last baseline score that was admitted, if it is known. Giving it also states that there was a rule."""
     item_level: bool = False
     item_resamples: int = 2000
-    lead: str | None = None
-    """The key of the method that leads. None follows the rule for the headline."""
+    lead: str = DEFAULT_METHOD
+    """The key of the primary method. None stands for the default."""
+    lead_is_unsettled: bool = False
+    """True for choices of format version 1 that named no method. `run` then finds the one that led these data."""
+    model_based: bool = True
+    """Whether the model-based MIC is fitted, as a sensitivity analysis."""
+    threshold: float | None = None
+    """The user's own threshold for responders, as follow-up minus baseline. None takes it from the primary estimate."""
     subgroup: str | None = None
     leave_out: Sequence[Any] = ()
     reference: Any = None
@@ -88,6 +96,10 @@ class StudySpec(Spec):
     def __post_init__(self) -> None:
         super().__post_init__()
         orientation(self.higher_is_better, self.direction)
+        if self.lead is None:
+            object.__setattr__(self, "lead", DEFAULT_METHOD)
+        if self.threshold is not None:
+            self._check_threshold(check_number(self.threshold, "threshold"))
         others = set(category_keys(self.unchanged))
         for value, key in zip(self.changed, category_keys(self.changed), strict=True):
             if key in others:
@@ -125,6 +137,14 @@ class StudySpec(Spec):
             object.__setattr__(self, name, check_count(getattr(self, name), "number of resamples", 0, MAX_RESAMPLES))
         object.__setattr__(self, "seed", check_seed(self.seed))
         check_between(self.confidence_level, "confidence level", 0, 1, ends="()")
+
+    def _check_threshold(self, threshold: float) -> None:
+        if not self.is_state and self.sign * threshold <= 0:
+            raise InputError(
+                f"The threshold for responders must be a {'rise' if self.sign > 0 else 'fall'}, as {self.direction} is "
+                f"on this score, but it is {plain(threshold)}. Patients who did not change at all would reach it.",
+                hint="threshold= as follow-up minus baseline, so that a fall is negative",
+            )
 
     @property
     def sign(self) -> int:

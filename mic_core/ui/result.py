@@ -9,6 +9,7 @@ import streamlit as st
 
 from mic_core.progress import part_of
 from mic_core.reports.blocks import Block, Chart, Report, Section, TableBlock, Text
+from mic_core.reports.definitions import with_definitions
 from mic_core.reports.render.script import HOW_TO_RUN
 from mic_core.reports.render.word import word_report
 from mic_core.reports.render.workbook import workbook
@@ -39,10 +40,13 @@ def show_report(
     name, document = partial(downloads.file_name, report.name), report.document or (lambda _: report.sections)
 
     def word_file(progress: Progress) -> bytes:
-        return word_report(report.title, document(part_of(progress, 0, 2)), part_of(progress, 1, 2))
+        # A manuscript's readers know the field's terms, and those of a clinical report may not.
+        parts = document(part_of(progress, 0, 2)) if report.document else with_definitions(report.sections)
+        return word_report(report.title, parts, part_of(progress, 1, 2))
 
     def workbook_file(progress: Progress) -> bytes:
-        return workbook(document(part_of(progress, 0, 2)), part_of(progress, 1, 2))
+        tables = Section("", (block for block in report.further_tables() if isinstance(block, TableBlock)))
+        return workbook([*document(part_of(progress, 0, 2)), tables], part_of(progress, 1, 2))
 
     with st.container(key="report"):
         _show_answer(answer.blocks)

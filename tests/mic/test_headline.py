@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import mic_core as mc
 from mic_core.mic.details.nearby import near_both
-from mic_core.mic.headline import Doubt
+from mic_core.mic.primary import Doubt
 from mic_core.reports.mic.answer import beside, rule
 from tests.support import BINARY, ITEMS, SIMULATED, codes, from_changes, simulated
 

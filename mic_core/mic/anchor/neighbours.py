@@ -43,7 +43,7 @@ class Neighbours:
     """The patients just past the cut. Their answer is None, and their mean NaN, if it is not known which one it is."""
 
     minimal: Any
-    sizes: tuple[int]
+    size: int
     minimal_mean: Mean
     """Of the oriented change."""
 
@@ -54,4 +54,4 @@ def find_neighbours(study: Study) -> Neighbours:
     if minimal is None and (study.ordered_answers or len(changed) == 1):
         minimal = study.answers.values[min(changed, key=study.answer_order.index)]
     changes = study.oriented[study.answers.rows_with([minimal])]
-    return Neighbours(minimal, (len(changes),), Mean.of(changes))
+    return Neighbours(minimal, len(changes), Mean.of(changes))

@@ -12,10 +12,8 @@ from mic_core.intervals import Estimate, wilson_interval
 from mic_core.mic.details.nearby import typical_baselines
 from mic_core.mic.result import MicResult
 from mic_core.mic.study import Study
-from mic_core.mic.totals import ASSUMED_RELIABILITY, RELIABILITY_RANGE, TotalsFit
+from mic_core.mic.totals import ASSUMED_RELIABILITY, RELIABILITY_RANGE
 from mic_core.types import Array
-
-BASELINE_CENTILES = (10, 25, 50, 75, 90)
 
 _POINTS = 300
 _MOST_BANDS = 24
@@ -82,16 +80,6 @@ def model_based_at(result: MicResult, reliability: float | None) -> Estimate:
     assert model is not None
     estimate = model.at_reliability(reliability).estimate(result.spec.confidence_level).signed(result.spec.sign)
     return Estimate(estimate.estimate) if np.isnan(result.estimates["model_based"].low) else estimate
-
-
-def needed_by_baseline(result: MicResult) -> pd.DataFrame | None:
-    """From the fitted model: the true change at which half of the patients with each baseline say "changed"."""
-    model, visits, sign = result.evidence.model, result.study.scores.visits, result.spec.sign
-    if not isinstance(model, TotalsFit) or model.problem or model.entry or visits is None:
-        return None
-    baselines = np.percentile(visits[:, 0], BASELINE_CENTILES)
-    needed = sign * model.needed_change(sign * baselines)
-    return pd.DataFrame({"centile": BASELINE_CENTILES, "baseline": baselines, "needed_change": needed})
 
 
 def densities(groups: Sequence[Array]) -> tuple[Array, list[Array]]:

@@ -6,6 +6,7 @@ from typing import Any
 from mic_core.errors import InputError
 from mic_core.mic.analysis import analyse
 from mic_core.mic.evidence import Evidence
+from mic_core.mic.primary import with_fewer_inputs
 from mic_core.mic.result import MicResult
 from mic_core.mic.study import select_study
 
@@ -27,7 +28,7 @@ def every_cut(result: MicResult) -> list[Cut]:
     """
     study = result.study
     answers = [study.answers.values[code] for code in study.ordered_answers or ()]
-    plain = study.spec.replace(anchor_reliability=None, item_level=False, minimal=None, no_change=None)
+    plain = with_fewer_inputs(study.spec, anchor_reliability=None, item_level=False, minimal=None, no_change=None)
     cuts = []
     for place in range(1, len(answers)) if len(answers) > 2 else ():
         changed = answers[place:]

@@ -1,12 +1,11 @@
 """The statistics that reviewers ask for, beside the MIC."""
 
 import numpy as np
-from scipy.stats import rankdata
 
 from mic_core.intervals import Estimate, correlation_interval, with_interval
-from mic_core.mic.classic.coverage import auc_interval_holds, mean_interval_holds
-from mic_core.mic.classic.roc import accuracy_at
-from mic_core.mic.findings import at_limit, correlation
+from mic_core.mic.anchor.adequacy import rank_correlation
+from mic_core.mic.classic.coverage import auc_interval_holds
+from mic_core.mic.findings import at_limit
 from mic_core.mic.result import MicResult
 from mic_core.mic.study import Study
 
@@ -17,7 +16,7 @@ def visit_names(study: Study) -> list[str]:
 
 
 def score_statistics(result: MicResult) -> dict[str, float]:
-    """Each visit, the change, and the distribution-based figures, which are in points whatever the change is in.
+    """Each visit, the change, and the effect sizes, which are in points whatever the change is in.
 
     Missing scores are counted among all the selected rows, and the rest among the patients who were analysed.
     """
@@ -38,9 +37,6 @@ def score_statistics(result: MicResult) -> dict[str, float]:
     statistics |= {"mean_change": study.scores.value.mean(), "sd_change": result.sd_change}
     change = study.scores.value if visits is None else visits[:, 1] - visits[:, 0]
     if (sd := statistics.get("sd_baseline", 0)) > 0:
-        statistics["half_sd"] = sd / 2
-        if result.detectability:
-            statistics |= {"sem": result.detectability.sem, "sdc": result.detectability.smallest}
         statistics["effect_size"] = change.mean() / sd
     return statistics | ({"srm": change.mean() / change.std(ddof=1)} if np.ptp(change) else {})
 
@@ -48,27 +44,15 @@ def score_statistics(result: MicResult) -> dict[str, float]:
 def anchor_statistics(result: MicResult) -> dict[str, Estimate]:
     """How well the anchor and the score agree. Correlations are signed so that agreement is positive."""
     study, evidence, level = result.study, result.evidence, result.spec.confidence_level
-    statistics = {"proportion": Estimate(result.proportion), "log_odds": Estimate(result.summary.log_odds)}
+    statistics = {"spearman": result.anchor_correlation}
+    visits = study.selection.scores.visits
+    if visits is not None and not study.spec.is_state:
+        statistics["spearman_baseline"] = rank_correlation(study, visits[:, 0])
+        statistics["spearman_follow_up"] = rank_correlation(study, visits[:, 1])
     draws = evidence.resampled.get("auc") if auc_interval_holds(evidence.counts) else None
-    statistics |= {"correlation": result.anchor_correlation, "auc": with_interval(result.auc, draws, level)}
-    if result.doubt is None:
-        sensitivity, specificity = accuracy_at(evidence.counts, study.sign * result.headline.estimate)
-        statistics |= {"sensitivity": Estimate(sensitivity), "specificity": Estimate(specificity)}
-    if study.ordered_answers is None:
-        return statistics
-    places = np.zeros(len(study.answers.values))
-    places[study.answer_order] = range(len(study.answer_order))
-    ranks = rankdata(places[study.answers.codes])
-    scores = {} if study.spec.is_state else {"change": study.scores.value}
-    if study.scores.visits is not None:
-        scores |= dict(zip(visit_names(study), study.scores.visits.T, strict=True))
-    for name, values in scores.items():
-        statistics[f"spearman_{name}"] = _fisher(correlation(rankdata(study.sign * values), ranks), study.n, level)
-    return statistics
-
-
-def _fisher(r: float, n: int, level: float) -> Estimate:
-    """A rank correlation, with Fisher's interval widened by the factor 1 + r² / 2 in its variance."""
-    if not mean_interval_holds(n) or abs(r) >= 1:
-        return Estimate(r)
-    return correlation_interval(r, n, level, 1 + r * r / 2)
+    return statistics | {
+        "auc": with_interval(result.auc, draws, level),
+        "proportion": Estimate(result.proportion),
+        "log_odds": Estimate(result.summary.log_odds),
+        "correlation": correlation_interval(result.correlation, result.n, level),
+    }

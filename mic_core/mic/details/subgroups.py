@@ -12,13 +12,14 @@ from mic_core.mic.anchor.neighbours import find_neighbours
 from mic_core.mic.classic.counts import tabulate
 from mic_core.mic.classic.roc import area_under_curves
 from mic_core.mic.details.regression import fit_regression
-from mic_core.mic.entry_rule import entry_rule_of
+from mic_core.mic.entry_rule import entry_rule_of, looks_cut_off
 from mic_core.mic.evidence import Evidence
-from mic_core.mic.headline import LITERATURE, choose_headline
 from mic_core.mic.methods.reliability_adjusted import reliability_adjusted
+from mic_core.mic.primary import primary_method, with_fewer_inputs
 from mic_core.mic.result import Difference, MicResult, Subgroups
 from mic_core.mic.study import Study, select_study
 from mic_core.progress import part_of
+from mic_core.specs.study import DEFAULT_METHOD
 from mic_core.tables.columns import Categories, category_column, category_keys, natural_order
 from mic_core.types import Progress
 
@@ -36,12 +37,15 @@ def split_study(whole: Study, anchor_reliability: float | None, progress: Progre
         raise InputError("Choose the column to split by.")
     groups = category_column(whole.selection.table.frame, by, missing=(*spec.leave_out, *spec.missing.get(by, ())))
     _check_split(whole, by, groups)
-    part = spec.replace(anchor_reliability=anchor_reliability, item_level=False, subgroup=None)
+    part = with_fewer_inputs(spec, anchor_reliability=anchor_reliability, item_level=False, subgroup=None)
     if not spec.is_state:
         part = part.replace(minimal=find_neighbours(whole).minimal)
     if rule := entry_rule_of(whole):
         # If the user knows no limit, the edge of the whole study's baselines serves every subgroup.
         part = part.replace(entry_limit=rule.limit)
+    elif not looks_cut_off(whole):
+        # A subgroup's baselines can look cut off by chance, and the whole study's are the better guide.
+        part = part.replace(entry_rule=False)
     results, failures = {}, {}
     for place, code in enumerate(natural_order(groups)):
         try:
@@ -84,19 +88,27 @@ def _difference(name: Any, reference: Any, one: MicResult, other: MicResult) -> 
     def between(key: str) -> Estimate:
         return with_interval(gaps[key], one.draws[key] - other.draws[key] if certain(key) else None, level)
 
-    method = choose_headline(gaps, min(one.n, other.n), one.spec.lead)
+    method = primary_method(gaps, one.spec.lead)
     lowest = max(part.summary.lowest_plausible_reliability for part in pair)
+    in_doubt = not (one.has_mic and other.has_mic)
+    shared = [] if in_doubt else [key for key in one.sensitivity_methods if key in other.sensitivity_methods]
     at_lowest = None
-    if method == LITERATURE and one.anchor_reliability is None and certain(method):
+    if not (in_doubt or shared) and certain(DEFAULT_METHOD):
         first, second = (part.spec.sign * reliability_adjusted(part.evidence.resampled, lowest) for part in pair)
         gap = one.summary.reliability_adjusted(lowest) - other.summary.reliability_adjusted(lowest)
         at_lowest = with_interval(gap, first - second, level)
-    # Without the models, the rule gives the best of the published adjustments.
-    adjusted = between(choose_headline(gaps, 0))
-    if in_doubt := any(part.doubt and not part.doubt.allows_range for part in pair):
-        at_lowest = None
-    headline = Estimate(np.nan) if in_doubt else between(method)
-    return Difference(name, reference, method, headline, adjusted, between("predictive"), at_lowest, lowest, in_doubt)
+    return Difference(
+        subgroup=name,
+        reference=reference,
+        method=method,
+        headline=Estimate(np.nan) if in_doubt else between(method),
+        sensitivity={key: between(key) for key in shared},
+        adjusted=between(DEFAULT_METHOD),
+        predictive=between("predictive"),
+        at_lowest_reliability=at_lowest,
+        lowest_reliability=lowest,
+        in_doubt=in_doubt,
+    )
 
 
 def _check_split(study: Study, by: str, groups: Categories) -> None:

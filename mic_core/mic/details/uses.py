@@ -1,52 +1,32 @@
 """Which number serves which use: counting responders, judging one patient, and comparing two groups."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
-from mic_core.intervals import Estimate
+from mic_core.intervals import Estimate, wilson_interval
 from mic_core.mic.anchor.neighbours import Mean
 from mic_core.mic.classic.coverage import mean_interval_holds
-from mic_core.mic.details.answers import (
-    answers_to_compare,
-    median_with_interval,
-    no_change_answer,
-    patients_who_answered,
-    values_of_answer,
-)
+from mic_core.mic.details.answers import answers_to_compare, no_change_answer, patients_who_answered, values_of_answer
 from mic_core.mic.study import Study
 from mic_core.patients.steps import ScoreSteps, recordable_steps
 from mic_core.types import Array
 
 USES = ("responders", "one_patient", "between_groups")
 
-
-def uses_frame(study: Study, mic: Estimate | None, smallest_detectable: float) -> pd.DataFrame:
-    """`MicResult.uses`, for an adequate anchor.
-
-    `mic` is None if it is in doubt, and `smallest_detectable` is NaN if it is unknown.
-    """
-    steps, sign = steps_of(study), study.sign
-    start = mic or median_of_next_answer(study)
-    responders = steps.first_at_or_beyond(np.array([start.estimate, start.low, start.high]), sign)
-    if not study.spec.is_state:
-        responders = _further(responders, beyond_the_unchanged(study), sign)
-    one_patient = steps.first_at_or_beyond(_further(responders, sign * smallest_detectable, sign), sign)
-    between = difference_between_answers(study)
-    return _as_frame([responders, one_patient, [between.estimate, between.low, between.high]])
+_LEEWAY = 1 / 20
+"""An estimate that lies this share of a step beyond a step counts as that step, so that a printed 8.0 never gives 9."""
 
 
-def no_uses() -> pd.DataFrame:
-    """`MicResult.uses`, for an anchor that is too weak or has too few patients."""
-    return _as_frame([[np.nan] * 3] * len(USES))
-
-
-def _as_frame(rows: list) -> pd.DataFrame:
+def uses_frame(study: Study, responders: Estimate, smallest_detectable: float, between: Estimate) -> pd.DataFrame:
+    """`MicResult.uses`. Any of the three figures may be NaN."""
+    sign = study.sign
+    for_group = np.array([responders.estimate, responders.low, responders.high])
+    further = sign * np.maximum(sign * for_group, smallest_detectable)
+    for_one = steps_of(study).first_at_or_beyond(further, sign)
+    rows = [for_group, for_one, [between.estimate, between.low, between.high]]
     return pd.DataFrame(rows, pd.Index(USES, name="use"), ["value", "low", "high"]) + 0.0
-
-
-def _further(one: Array, other: Array | float, sign: int) -> Array:
-    """Whichever lies further in the study's direction. NaN if either is."""
-    return sign * np.maximum(sign * one, sign * other)
 
 
 def steps_of(study: Study) -> ScoreSteps:
@@ -54,9 +34,41 @@ def steps_of(study: Study) -> ScoreSteps:
     return recordable_steps(study.scores.value, study.scores.steps, is_percent=study.scores.is_percent)
 
 
+def threshold_from(estimate: Estimate, study: Study) -> Estimate:
+    """The first change that the scale can record at or beyond an estimate, and the same for its limits.
+
+    A score with no steps takes them as they are printed.
+    """
+    steps, sign = steps_of(study), study.sign
+    values = np.array([estimate.estimate, estimate.low, estimate.high])
+    leeway = _LEEWAY if steps.share else 1 / 2
+    rounded = steps.first_at_or_beyond(values - sign * leeway * steps.size, sign)
+    if not study.spec.is_state:
+        # However small the estimate, those who did not change at all do not reach it.
+        one_step = steps.first_at_or_beyond(np.array(sign * steps.size / 2), sign)
+        rounded = np.where((rounded == 0) & (sign * values > 0), one_step, rounded)
+    return Estimate(*rounded.tolist())
+
+
+def thresholds_from(estimates: Iterable[float], study: Study) -> list[float]:
+    """The different thresholds that these estimates give, from the smallest, without any of the wrong sign."""
+    usable = [value for value in estimates if study.spec.is_state or study.sign * value > 0]
+    thresholds = {threshold_from(Estimate(value), study).estimate for value in usable}
+    return sorted(thresholds, key=lambda threshold: study.sign * threshold)
+
+
+def accuracy_frame(study: Study, threshold: float) -> pd.DataFrame:
+    """`MicResult.accuracy_at`."""
+    reached = study.selection.scores.reach(threshold, study.sign)[study.rows]
+    right = np.array([reached[study.changed].sum(), (~reached[~study.changed]).sum()])
+    sizes = np.array([study.changed.sum(), (~study.changed).sum()])
+    low, high = wilson_interval(right, sizes, study.spec.confidence_level)
+    return pd.DataFrame({"estimate": right / sizes, "low": low, "high": high}, ["sensitivity", "specificity"])
+
+
 def unchanged_patients(study: Study) -> Array:
     """Marks the selected rows of those who report no change. Where no answer means that, it is the comparison group."""
-    code = no_change_answer(study)
+    code = None if study.spec.is_state else no_change_answer(study)
     if code is not None and (rows := patients_who_answered(study, code)).any():
         return rows
     rows = np.zeros(len(study.among), bool)
@@ -64,37 +76,20 @@ def unchanged_patients(study: Study) -> Array:
     return rows
 
 
-def beyond_the_unchanged(study: Study) -> Array:
-    """The first change that the scale can record and that fewer than half of the unchanged reach, with its limits."""
-    steps, sign = steps_of(study), study.sign
-    values = study.selection.scores.value[unchanged_patients(study)]
-    reached_by_half = sign * np.sort(sign * values)[len(values) // 2]
-    median = median_with_interval(values, study.spec.confidence_level)
-    medians = np.nan_to_num([reached_by_half, median.low, median.high], nan=reached_by_half)
-    just_beyond = 2 * steps.error + study.scores.noise + 1e-3 * steps.size
-    return steps.first_at_or_beyond(medians + sign * just_beyond, sign)
-
-
-def median_of_next_answer(study: Study) -> Estimate:
-    """What stands in for a MIC that is in doubt: the median change of the answer next to no change, if it is one."""
-    if (pair := answers_to_compare(study)) is None:
-        return Estimate(np.nan)
-    values = values_of_answer(study, pair.next)
-    if not mean_interval_holds(len(values)) or study.sign * np.median(values) <= 0:
-        return Estimate(np.nan)
-    return median_with_interval(values, study.spec.confidence_level)
+def share_of_unchanged(study: Study, threshold: float) -> float:
+    """The proportion of `unchanged_patients` who reach a threshold."""
+    return float(study.selection.scores.reach(threshold, study.sign)[unchanged_patients(study)].mean())
 
 
 def difference_between_answers(study: Study) -> Estimate:
     """The mean change of the answer next to no change, minus that of no change, with Welch's interval.
 
-    It is NaN unless both answers have enough patients, and it is clearly not 0.
+    It is NaN unless both answers have enough patients for an interval.
     """
     if (pair := answers_to_compare(study)) is None:
         return Estimate(np.nan)
-    following, unchanged = (study.sign * values_of_answer(study, code) for code in (pair.next, pair.no_change))
+    following, unchanged = (values_of_answer(study, code) for code in (pair.next, pair.no_change))
     if not mean_interval_holds(min(len(following), len(unchanged))):
         return Estimate(np.nan)
     gap = Mean.of(following).minus(Mean.of(unchanged))
-    low, high = gap.limits(study.spec.confidence_level)
-    return Estimate(gap.value, low, high).signed(study.sign) if low > 0 else Estimate(np.nan)
+    return Estimate(gap.value, *gap.limits(study.spec.confidence_level)) if gap.error > 0 else Estimate(gap.value)

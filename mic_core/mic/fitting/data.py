@@ -10,7 +10,7 @@ import numpy as np
 from mic_core.mic.anchor.neighbours import Neighbours, find_neighbours
 from mic_core.mic.classic.counts import Counts, tabulate
 from mic_core.mic.details.reliability import cronbach_alpha
-from mic_core.mic.entry_rule import EntryRule, entry_rule_of
+from mic_core.mic.entry_rule import EntryRule, entry_rule_of, looks_cut_off
 from mic_core.mic.items.latent import LatentResult
 from mic_core.mic.study import Study
 from mic_core.mic.totals import Cutoff, StateFit, TotalsFit, fit_state, fit_totals
@@ -29,6 +29,8 @@ class Input(Enum):
     """The score at each visit, with change in points."""
     ANCHOR_RELIABILITY = auto()
     ITEM_MODELS = auto()
+    TOTALS_MODEL = auto()
+    """The user has not switched off the model of the total scores."""
 
 
 def inputs_of(spec: StudySpec, *, has_item_models: bool) -> set[Input]:
@@ -39,6 +41,7 @@ def inputs_of(spec: StudySpec, *, has_item_models: bool) -> set[Input]:
         Input.SCORES: scores,
         Input.ANCHOR_RELIABILITY: spec.anchor_reliability is not None or has_item_models,
         Input.ITEM_MODELS: has_item_models,
+        Input.TOTALS_MODEL: spec.model_based,
     }
     return {name for name, present in given.items() if present}
 
@@ -91,6 +94,11 @@ class StudyData(ABC):
         return entry_rule_of(self.study)
 
     @cached_property
+    def baselines_look_cut_off(self) -> bool:
+        """As an entry rule would leave them, although the user has not said whether there was one."""
+        return looks_cut_off(self.study)
+
+    @cached_property
     def score_reliability(self) -> float | None:
         """The stated one, or else Cronbach's alpha at the first visit. An entry rule makes that alpha too low."""
         if (
@@ -113,7 +121,7 @@ class StudyData(ABC):
     @cached_property
     def model(self) -> TotalsFit | StateFit | None:
         """The latent model of the total scores, if there are scores in points to fit it to."""
-        if Input.SCORES not in self.inputs or (visits := self.study.scores.visits) is None:
+        if not {Input.SCORES, Input.TOTALS_MODEL} <= self.inputs or (visits := self.study.scores.visits) is None:
             return None
         sign, changed, rule = self.spec.sign, self.study.changed, self.entry_rule
         options = self.score_reliability, self.spec.n_resamples, self.generator("model")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mic_core.mic.fitting.data import Input, StudyData
-from mic_core.mic.fitting.method import Fit, Method
+from mic_core.mic.fitting.method import Fit, Kind, Method
 
 
 def _fit(evidence: StudyData) -> Fit:
@@ -13,4 +13,12 @@ def _fit(evidence: StudyData) -> Fit:
     return Fit(sign * latent.mic, lambda: sign * latent.draws["latent"] if latent.draws else None)
 
 
-METHOD = Method(key="latent", rank=80, needs=frozenset({Input.ITEM_MODELS, Input.SCORES}), fit=_fit, is_model=True)
+METHOD = Method(
+    key="latent",
+    rank=80,
+    kind=Kind.ANCHOR_ERROR,
+    needs=frozenset({Input.ITEM_MODELS, Input.SCORES}),
+    fit=_fit,
+    suits_design=lambda evidence: not evidence.spec.has_entry_rule,
+    is_model=True,
+)

@@ -3,7 +3,7 @@
 from mic_core.mic.classic.counts import Counts
 from mic_core.mic.classic.coverage import mean_interval_holds
 from mic_core.mic.fitting.data import Input
-from mic_core.mic.fitting.method import Method
+from mic_core.mic.fitting.method import Kind, Method
 from mic_core.types import Array, Batch
 
 
@@ -15,8 +15,8 @@ def _formula(counts: Counts, _: Batch) -> Array:
 METHOD = Method(
     key="mean_change",
     rank=10,
+    kind=Kind.DESCRIPTION,
     needs=frozenset({Input.CHANGE}),
     formula=_formula,
     interval_holds=lambda evidence: mean_interval_holds(int(evidence.study.changed.sum())),
-    is_mic=False,
 )

@@ -2,7 +2,7 @@
 
 from mic_core.mic.classic.coverage import mean_interval_holds
 from mic_core.mic.fitting.data import Input, StudyData
-from mic_core.mic.fitting.method import Fit, Method
+from mic_core.mic.fitting.method import Fit, Kind, Method
 
 
 def _fit(evidence: StudyData) -> Fit:
@@ -17,7 +17,8 @@ def _fit(evidence: StudyData) -> Fit:
 METHOD = Method(
     key="minimal_change",
     rank=20,
+    kind=Kind.MINIMAL_ANSWER,
     needs=frozenset({Input.CHANGE}),
     fit=_fit,
-    interval_holds=lambda evidence: mean_interval_holds(evidence.neighbours.sizes[0]),
+    interval_holds=lambda evidence: mean_interval_holds(evidence.neighbours.size),
 )

@@ -4,7 +4,7 @@ import numpy as np
 
 from mic_core.mic.classic.adjustments import adjust_2022
 from mic_core.mic.fitting.data import Input, StudyData
-from mic_core.mic.fitting.method import Fit, Method
+from mic_core.mic.fitting.method import Fit, Kind, Method
 from mic_core.types import Array, Batch
 
 
@@ -30,6 +30,7 @@ def _fit(evidence: StudyData) -> Fit:
 METHOD = Method(
     key="reliability_adjusted",
     rank=60,
+    kind=Kind.ANCHOR_ERROR,
     needs=frozenset({Input.ANCHOR_RELIABILITY}),
     formula=lambda _, batch: reliability_adjusted(batch, batch["anchor_reliability"]),
     fit=_fit,

@@ -15,7 +15,7 @@ from mic_core.mic.totals.latent_scores import Combinations
 from mic_core.mic.totals.margins import mixture_quantiles
 from mic_core.mic.totals.model import Fitted, Outcome, Problem, Solution, fit_tables, solve
 from mic_core.mic.totals.samples import SampleMics, SampleModels
-from mic_core.mic.totals.scale import Steps, bundle_steps, expected_rise, rise_in_points
+from mic_core.mic.totals.scale import Steps, bundle_steps, rise_in_points
 from mic_core.types import Array
 
 # Draws are turned into points by interpolation between these latent MICs.
@@ -107,16 +107,6 @@ class TotalsFit:
     def at_reliability(self, score_reliability: float | None, error_factor: float = 1) -> "TotalsFit":
         """The same fit at another reliability, with the sampling errors multiplied by `error_factor`."""
         return self.of(self.basis, score_reliability, error_factor) if self.basis else self
-
-    def needed_change(self, baselines: Array) -> Array:
-        """The true change, in points, at which patients with each true baseline score say "changed" half the time."""
-        if self.problem or not isinstance(basis := self.basis, _Basis):
-            return np.full(np.shape(baselines), np.nan)
-        error = max(np.sqrt(1 - self.latent_reliability), _LEAST_ERROR)
-        needed = _TRUE_SCORES + self.latent_mic - self.present_state_bias * _TRUE_SCORES
-        heights, thresholds = basis.models.heights[0], basis.models.thresholds[0]
-        before, after = expected_rise(heights, thresholds, np.stack([_TRUE_SCORES, needed]), error)
-        return np.interp(baselines, basis.lowest + before, after - before)
 
 
 def fit_totals(

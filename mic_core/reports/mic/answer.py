@@ -1,193 +1,122 @@
 """The answer of an analysis: its first sentence, and what that rests on. Page and manuscript both use these."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
+from mic_core.errors import listed
+from mic_core.intervals import Estimate
+from mic_core.mic.anchor.adequacy import LEAST_CORRELATION
 from mic_core.mic.classic.coverage import SMALLEST_GROUP
-from mic_core.mic.details.answers import answers_to_compare, values_of_answer
 from mic_core.mic.details.nearby import without_change
-from mic_core.mic.findings import WEAK_CORRELATION, FindingCode
-from mic_core.mic.fitting.data import Input
-from mic_core.mic.headline import LITERATURE, Doubt
+from mic_core.mic.findings import FindingCode
 from mic_core.mic.methods import METHODS
+from mic_core.mic.primary import Doubt
 from mic_core.mic.result import Estimates, MicResult
-from mic_core.reports.mic.disagreement import why_different
+from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.mic.terms import Terms
-from mic_core.reports.numbers import Scale, count_of, fixed, percent, short_of
-from mic_core.reports.small_groups import NOT_DESCRIBED, withheld_methods
+from mic_core.reports.numbers import capital, count_of, fixed, percent
+from mic_core.reports.small_groups import NOT_DESCRIBED
+from mic_core.specs.study import DEFAULT_METHOD
 
-_SAME_WITHIN = 0.05
-"""Estimates that lie within this many SDs of change agree."""
-_UNREVIEWED = "which this software adapted from a published model, without peer review"
+AFTER_ALLOWING = "after allowing for error in the anchor"
 
 
 def rule(result: Estimates) -> str:
-    """The answer, which is never more certain than the evidence."""
-    terms, doubt = Terms.of(result), result.doubt
-    named = f" {'on' if terms.is_state else 'in'} {terms.instrument}" if terms.instrument else ""
-    subject = f"the acceptable state{named}" if terms.is_state else f"an important {terms.direction}{named}"
-    if doubt is None:
-        end = f", by the {terms.method(result.headline_method)}" if _is_chosen(result) else ""
-        if terms.is_state:
-            return f"For the average patient, {subject} starts at a score of {terms.figure(result.headline)}{end}."
-        return f"For the average patient, {subject} is {terms.sized(result.headline)}{end}."
-    if doubt.allows_range and (span := result.span) is not None:
-        where = f"a score of {terms.scale.span(*span)}" if terms.is_state else terms.move(*span)
-        return f"For the average patient, {subject} starts at {where}: {why_in_doubt(result, doubt)}."
-    if isinstance(result, MicResult) and not result.cannot_tell:
-        return f"{what_the_study_shows(result)} The {terms.mic} itself is in doubt: {why_in_doubt(result, doubt)}."
-    gravest = result.cannot_tell if isinstance(result, MicResult) else doubt
-    return f"This study cannot tell where {subject} starts: {why_in_doubt(result, gravest or doubt)}."
-
-
-def _is_chosen(result: Estimates) -> bool:
-    return isinstance(result, MicResult) and result.default_method != result.headline_method
-
-
-def what_the_study_shows(result: MicResult) -> str:
-    """The median change of the answer next to no change and of no change or, failing those, of the two groups."""
-    study, terms = result.study, Terms.of(result)
-    groups = {
-        f"who counted as {name.lower()}": study.scores.value[rows]
-        for name, rows in zip(terms.groups, (study.changed, ~study.changed), strict=True)
-    }
-    if pair := answers_to_compare(study):
-        by_answer = {
-            terms.who_answered([study.answers.values[code]]): values_of_answer(study, code)
-            for code in (pair.next, pair.no_change)
-        }
-        if min(map(len, by_answer.values())) >= SMALLEST_GROUP:
-            groups = by_answer
-    first, second = (f"{terms.observed(float(np.median(values)))} in patients {who}" for who, values in groups.items())
-    named = f" {'on' if terms.is_state else 'in'} {terms.instrument}" if terms.instrument else ""
-    return f"The median{'' if terms.is_state else ' change'}{named} was {first}, and {second}."
-
-
-def why_in_doubt(result: Estimates, doubt: Doubt) -> str:
-    """The end of a sentence."""
+    """The first sentence. It gives the primary estimate with its sensitivity analysis, or says why there is none."""
     terms = Terms.of(result)
-    match doubt:
-        case Doubt.WRONG_SIGN:
-            return _why_wrong_sign(result, terms)
-        case Doubt.OFF_SCALE:
-            estimate = terms.between(result.headline.estimate)
-            return f"the estimate, {estimate}, lies beyond every patient's {terms.change}"
-        case Doubt.UNRELATED:
-            assert isinstance(result, MicResult)
-            correlation = result.anchor_correlation
-            interval = f"{terms.interval} {Scale().span(correlation.low, correlation.high)}"
-            figures = f"correlation {fixed(correlation.estimate)}, {interval}"
-            if correlation.high < 0:
-                return f"the anchor is unrelated to the {terms.change}, or runs against it ({figures})"
-            return f"the anchor is unrelated to the {terms.change}, as far as these data show ({figures})"
-        case Doubt.SEPARATED:
-            return "one cutoff splits the two groups perfectly, which leaves nothing for a model to fit"
-        case Doubt.TOO_FEW:
-            small = result.finding(FindingCode.SMALL_GROUP)
-            if small and (size := small.values["size"]) < SMALLEST_GROUP:
-                return f"the smaller group has {count_of(size, 'patient')}, too few for an interval that can be trusted"
-            return "too few patients are in one group, or where the groups overlap, for an interval that can be trusted"
-        case Doubt.HOLDS_ZERO:
-            return f"the data allow anything from {terms.move(*result.span or ())}"
-        case Doubt.WEAK_ANCHOR:
-            weak = short_of(result.correlation, WEAK_CORRELATION)
-            return f"the anchor is too weak, with a correlation of {weak} where {WEAK_CORRELATION} is the usual minimum"
-        case Doubt.ONLY_CHANGE:
-            return "a change score alone cannot show how noisy or biased the anchor is"
-        case Doubt.UNKNOWN_ANCHOR:
-            return "the exact point depends on the anchor's reliability, which is unknown"
+    if not result.has_mic:
+        aim = "threshold for an acceptable state" if terms.is_state else f"MIC for {terms.direction}"
+        return f"This study gives no {aim}{terms.of_instrument}: {why_no_mic(result)}."
+    if np.isnan(result.headline.estimate):
+        return f"The {terms.method(result.headline_method)} is not given. {NOT_DESCRIBED}"
+    if terms.is_state:
+        return f"An acceptable state{terms.of_instrument} starts at {with_sensitivity(result)}."
+    return f"The minimal important {terms.direction}{terms.of_instrument} is {with_sensitivity(result)}."
+
+
+def with_sensitivity(result: Estimates) -> str:
+    """`both_estimates` for one result."""
+    method, terms = result.headline_method, Terms.of(result)
+    return both_estimates(terms, method, result.headline, result.sensitivity, result.plausible_range)
+
+
+def both_estimates(
+    terms: Terms,
+    method: str,
+    primary: Estimate,
+    sensitivity: Mapping[str, Estimate],
+    plausible_range: tuple[float, float] | None,
+) -> str:
+    """Such as "a rise of 8.0 points (95% CI 7.8 to 8.2) by the adjusted method, or 2.8 (2.1 to 3.5) after …"."""
+    first = f"{'a score of ' if terms.is_state else ''}{terms.in_words(primary)} by {PRESENTATION[method].by}"
+    if METHODS[method].allows_for_error:
+        first += ", which allows for error in the anchor"
+        if DEFAULT_METHOD not in sensitivity:
+            return first
+        return f"{first}, or {terms.briefly(sensitivity[DEFAULT_METHOD], primary)} by {PRESENTATION[DEFAULT_METHOD].by}"
+    if len(sensitivity) == 1:
+        (other,) = sensitivity.values()
+        return f"{first}, or {terms.briefly(other, primary)} {AFTER_ALLOWING}"
+    if sensitivity:
+        values = [estimate.estimate for estimate in sensitivity.values()]
+        return f"{first}, or {terms.brief_range(min(values), max(values), primary)} {AFTER_ALLOWING}"
+    if plausible_range:
+        return f"{first}, or anywhere from {terms.brief_range(*plausible_range, primary)} {AFTER_ALLOWING}"
+    return first
+
+
+def why_no_mic(result: Estimates) -> str:
+    """The end of a sentence, for a result without a MIC."""
+    terms = Terms.of(result)
+    if result.doubt is Doubt.WRONG_SIGN:
+        return _why_wrong_sign(result, terms)
+    if result.doubt is Doubt.TOO_FEW:
+        assert isinstance(result, MicResult)
+        size = count_of(int(np.bincount(result.study.changed).min()), "patient")
+        return f"one of the anchor's two groups has {size}, and each needs {SMALLEST_GROUP}"
+    weak = result.finding(FindingCode.WEAK_ANCHOR)
+    assert weak is not None
+    return (
+        f"the anchor is too weak, since it correlates {fixed(weak.values['correlation'])} with the {terms.change}, "
+        f"where {fixed(LEAST_CORRELATION)} is the usual minimum"
+    )
 
 
 def _why_wrong_sign(result: Estimates, terms: Terms) -> str:
-    if isinstance(result, MicResult) and (still := without_change(result.study)).proportion > 0.5:
-        moved = "did not move" if still.low == still.high == 0 else "hardly moved"
-        return (
-            f"it has the wrong sign, because {percent(still.proportion)} of the {still.n:,} patients whose score "
-            f"{moved} still counted as {terms.groups[0].lower()}"
-        )
     wanted = "rise" if terms.sign > 0 else "fall"
-    return f"the estimate is {terms.move(result.headline.estimate)}, although {terms.direction} is a {wanted}"
+    by = PRESENTATION[result.headline_method].by
+    return f"{by} gives {terms.move(result.headline.estimate)}, although {terms.direction} is a {wanted}"
 
 
-def basis(result: Estimates) -> str:
-    """Which estimate leads, and what it assumes."""
-    terms, key = Terms.of(result), result.headline_method
-    text = f"The {terms.method(key)} is {_in_words(result, key)}"
-    if result.plausible_range is None:
-        known = result.anchor_reliability if Input.ANCHOR_RELIABILITY in METHODS[key].needs else None
-        return f"{text}, at an anchor reliability of {fixed(known)}." if known else f"{text}."
-    lowest = result.summary.lowest_plausible_reliability
-    if lowest > 0.995:
-        return f"{text}. The anchor agrees so well with the scores that it can hold almost no error."
-    return (
-        f"{text}. It assumes that patients answer without error. The range also allows for anchor reliabilities as "
-        f"low as {fixed(lowest)}."
-    )
-
-
-def _in_words(result: Estimates, method: str) -> str:
-    return Terms.of(result).in_words(result.estimates[method])
-
-
-def beside(result: MicResult, *, is_manuscript: bool = False) -> str:
-    """Which method leads, and the 2017 estimate beside it. A manuscript's Methods say how established each is."""
-    if result.cannot_tell or result.summary.separated:
+def cause_of_wrong_sign(result: MicResult) -> str:
+    """A sentence, if most patients whose score stayed the same still counted as changed."""
+    if result.doubt is not Doubt.WRONG_SIGN or (still := without_change(result.study)).proportion <= 0.5:
         return ""
-    terms, lead, default = Terms.of(result), result.headline_method, result.default_method
-
-    def name(method: str) -> str:
-        is_flagged = method == "model_based" and not is_manuscript
-        return f"{terms.method(method)}, {_UNREVIEWED}," if is_flagged else terms.method(method)
-
-    parts = []
-    if lead in withheld_methods(result):
-        parts.append(f"The {name(lead)} is not given. {NOT_DESCRIBED}")
-    elif result.doubt and result.doubt.allows_range:
-        parts.append(basis(result))
-    elif result.doubt:
-        parts.append(f"The {name(lead)} is {_in_words(result, lead)}.")
-    elif not _is_chosen(result):
-        # On the page, the thresholds stand between this and the first sentence.
-        opening = "This is" if is_manuscript else "The first sentence gives"
-        parts.append(f"{opening} the {name(lead).removesuffix(',')}.")
-    if not result.doubt and Input.ANCHOR_RELIABILITY in METHODS[lead].needs and result.anchor_reliability:
-        parts.append(f"It takes the anchor's reliability to be {fixed(result.anchor_reliability)}.")
-    if default not in (lead, LITERATURE):
-        parts.append(f"The {name(default)} is {_in_words(result, default)}.")
-    if lead != LITERATURE:
-        parts.append(f"The {name(LITERATURE)} is {_in_words(result, LITERATURE)}.")
-        if not is_manuscript and not result.doubt:
-            parts.append("A paper should give both.")
-    gap = result.estimates[default].estimate - result.estimates[LITERATURE].estimate
-    is_explained_elsewhere = result.finding(FindingCode.DISAGREEMENT) and result.compared_method == default
-    if abs(gap) > _SAME_WITHIN * result.sd_change and not is_explained_elsewhere:
-        parts.append(why_different(result, default))
-    return " ".join(filter(None, [*parts, _why_items_do_not_lead(result)]))
+    moved = "did not move" if still.low == still.high == 0 else "hardly moved"
+    changed = Terms.of(result).groups[0].lower()
+    return f"Of the {still.n:,} patients whose score {moved}, {percent(still.proportion)} still counted as {changed}."
 
 
-def _why_items_do_not_lead(result: MicResult) -> str:
-    if result.latent is None or "latent" in (result.headline_method, result.default_method):
-        return ""
+def what_allows_for_error(result: Estimates) -> str:
+    """For the page: what stands behind the second half of the first sentence."""
     terms = Terms.of(result)
-    start = f"The {terms.method('latent')}, from the items, is {_in_words(result, 'latent')}."
-    if result.spec.has_entry_rule:
-        return f"{start} It does not lead, because it cannot allow for the entry rule."
-    return (
-        f"{start} It does not lead, because it takes change to be normally distributed, and its interval does not hold "
-        "the model-based MIC, which makes no such assumption."
-    )
-
-
-def entry_rule(result: MicResult) -> str:
-    """What the entry rule does to the estimates, if the model allows for one."""
-    if result.entry is None or (rule := result.evidence.entry_rule) is None:
+    if not result.has_mic:
         return ""
-    is_stated = result.spec.entry_limit is not None
-    which = f"a baseline score of {rule.admitted_scores}" if is_stated else "certain baseline scores"
-    text = (
-        f"Only patients with {which} were to be admitted, so part of their change is regression to the mean. Only the "
-        "model-based MIC allows for that."
-    )
-    if rule.past_limit:
-        where = "past that limit" if is_stated else "at the far edge of the baselines"
-        text += f" Its fit leaves out the {count_of(rule.past_limit, 'patient')} {where}."
-    return text
+    if result.plausible_range:
+        lowest = result.summary.lowest_plausible_reliability
+        if lowest > 0.995:
+            return "The anchor agrees so well with the scores that it can hold almost no error."
+        return (
+            f"The anchor's reliability is unknown, so the range allows for anything from {fixed(lowest)} to 1, by the "
+            "formula of 2022."
+        )
+    methods = [key for key in (result.headline_method, *result.sensitivity_methods) if METHODS[key].allows_for_error]
+    if not methods:
+        return ""
+    names = listed(f"the {terms.method(key)}" for key in methods)
+    sentences = [f"{capital(names)} {'allows' if len(methods) == 1 else 'allow'} for error in the anchor."]
+    for key in (key for key in methods if not PRESENTATION[key].is_peer_reviewed):
+        subject = "It" if len(methods) == 1 else f"The {terms.method(key)}"
+        sentences.append(f"{subject} is this software's own adaptation of a published model, and is not peer reviewed.")
+    return " ".join(sentences)

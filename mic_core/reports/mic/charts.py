@@ -9,13 +9,13 @@ from plotly.graph_objects import Figure
 from mic_core.intervals import Estimate
 from mic_core.mic.classic.roc import accuracy_at, roc_curve
 from mic_core.mic.details import curves
-from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import Estimates, MicResult
 from mic_core.reports import style
 from mic_core.reports.mic.presentation import PRESENTATION, thresholds_of
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.numbers import fixed, unquoted
 from mic_core.reports.style import CHANGED, NEUTRAL, UNCHANGED, axis, figure, line, points
+from mic_core.specs.study import DEFAULT_METHOD
 
 PROPORTION_AXIS = {"tickformat": ".0%", "range": [-0.02, 1.02]}
 
@@ -53,17 +53,6 @@ def _marks(result: Estimates, top: float) -> Iterable[Trace]:
         yield method_line([mic, mic], [0, top], key, width=3.5 if key == result.headline_method else 1.6)
 
 
-def interval_plot(result: Estimates) -> Figure:
-    terms, methods = Terms.of(result), thresholds_of(result)
-    labels, traces = [PRESENTATION[key].name.replace("ity-adjusted", "ity-<br>adjusted") for key in methods], []
-    for row, key in enumerate(methods):
-        traces += interval_row(row, result.estimates[key], key, primary=key == result.headline_method)
-    if span := result.plausible_range:
-        traces.append(range_bar(span, len(labels)))
-        labels.append("Range over anchor<br>reliabilities")
-    return figure(f"The {terms.mic} by each method", traces, mic_axis(terms), style.rows_axis(labels), height=380)
-
-
 def shares_plot(result: MicResult, shares: curves.Shares) -> Figure:
     terms, bands = Terms.of(result), shares.bands
     ends = [*bands["value"].iloc[[0, -1]], *(result.estimates[key].estimate for key in thresholds_of(result))]
@@ -83,7 +72,7 @@ def reliability_plot(result: Estimates) -> Figure:
     grid, values = result.summary.reliability_curve(known)
     traces = [
         method_line(grid, values, key),
-        method_line([min(grid[0], 0.95), 1], [result.summary.adjusted] * 2, LITERATURE),
+        method_line([min(grid[0], 0.95), 1], [result.summary.adjusted] * 2, DEFAULT_METHOD),
     ]
     labels = [style.line_label(trace, 0, xanchor="left", xshift=14) for trace in traces]
     if known is not None:

@@ -1,9 +1,8 @@
-"""When the leading estimate and the 2017 one differ: why, and what patients' own answers show near each."""
+"""When the sensitivity analysis departs from the primary estimate: why, and what the ratings show near each."""
 
 from mic_core.errors import listed, plain, significant
 from mic_core.mic.details.nearby import Nearby, near_both
 from mic_core.mic.findings import CLEAR_BIAS, FindingCode
-from mic_core.mic.headline import LITERATURE
 from mic_core.mic.methods import METHODS
 from mic_core.mic.result import MicResult
 from mic_core.reports.mic.terms import Terms
@@ -14,28 +13,25 @@ _FEWEST_NEARBY = 5
 
 
 def disagreement(result: MicResult, method: str) -> str:
-    """That the two intervals do not overlap, and why."""
+    """That this method's estimate lies outside the primary's interval, and why."""
     terms = Terms.of(result)
-    start = f"The intervals of the {terms.method(method)} and the {terms.method(LITERATURE)} do not overlap."
+    start = f"The {terms.method(method)} lies outside the interval of the {terms.method(result.headline_method)}."
     return f"{start} {why_different(result, method)}"
 
 
 def why_different(result: MicResult, method: str) -> str:
-    """Why this method gives another estimate than the 2017 formula."""
-    terms = Terms.of(result)
-    if method == "minimal_change":
-        return "The first is the mean change within one answer, and the second is the boundary between two answers."
-    if method in ("roc", "predictive"):
-        changed = terms.groups[0].lower()
-        return f"Only the second is corrected for the {percent(result.proportion)} who counted as {changed}."
-    causes = [*_about_the_anchor(result, method), *(_about_the_scores(result) if METHODS[method].is_model else ())]
-    if causes:
-        assumes = "The 2017 formula assumes that the anchor has no error"
-        assumes += ", and that scores are normally distributed" if METHODS[method].is_model else ""
-        return f"{assumes}. Here {listed(causes)}."
-    if METHODS[method].is_model:
-        return "The anchor seems to be good, so the difference may come from chance or from uneven steps in the scale."
-    return "The two formulas were fitted to different simulations."
+    """What in these data can part the primary estimate from this one of the sensitivity analysis."""
+    allowing, assuming = result.headline_method, method
+    if not METHODS[allowing].allows_for_error:
+        allowing, assuming = assuming, allowing
+    terms, causes = Terms.of(result), _about_the_anchor(result, allowing)
+    if METHODS[assuming].allows_for_error:
+        return "Both allow for error in the anchor, but in different ways."
+    if METHODS[allowing].is_model:
+        causes += _about_the_scores(result)
+    if not causes:
+        return "The anchor seems to be good, so the difference may come from chance or from the shape of the scores."
+    return f"Here {listed(causes)}, which the {terms.method(assuming)} does not allow for."
 
 
 def _about_the_anchor(result: MicResult, method: str) -> list[str]:
@@ -46,9 +42,9 @@ def _about_the_anchor(result: MicResult, method: str) -> list[str]:
         reliability, bias = model.anchor_reliability.estimate, model.present_state_bias.estimate
     causes = []
     if reliability is not None and reliability < _NOISY:
-        causes.append(f"the anchor has an estimated reliability of {fixed(reliability)}")
+        causes.append(f"the anchor's reliability is only about {fixed(reliability)}")
     if bias >= CLEAR_BIAS:
-        causes.append(f"{'it' if causes else 'the anchor'} partly reflects how patients feel at follow-up")
+        causes.append("the ratings partly reflect the patient's state at follow-up")
     if result.entry and method == "model_based":
         causes.append("an entry rule cut off the baseline scores")
     return causes
@@ -70,13 +66,13 @@ def check_without_model(result: MicResult) -> str:
     """
     if (finding := result.finding(FindingCode.DISAGREEMENT)) is None:
         return ""
-    terms, methods = Terms.of(result), (finding.values["method"], LITERATURE)
+    terms, methods = Terms.of(result), (result.headline_method, finding.values["method"])
     found, baselines = near_both(result.study, *(result.estimates[method].estimate for method in methods))
     if not all(nearby and nearby.n >= _FEWEST_NEARBY for nearby in found):
         return ""
-    whose = "Patients' own answers"
+    whose = "The ratings themselves"
     if baselines:
-        whose = f"The answers of patients with a typical baseline score ({' to '.join(map(significant, baselines))})"
+        whose = f"The ratings of patients with a typical baseline score ({' to '.join(map(significant, baselines))})"
     counts = [_count_near(terms, method, nearby) for method, nearby in zip(methods, found, strict=True) if nearby]
     return (
         f"{whose} give a check that needs no model. {' '.join(counts)} At the true {terms.mic}, the proportion would "

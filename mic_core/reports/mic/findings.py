@@ -1,19 +1,18 @@
 """Findings in plain words."""
 
 from dataclasses import dataclass
-from math import isfinite
 from typing import assert_never
 
 from mic_core.errors import InputError, listed, plain, quoted
-from mic_core.mic.findings import FITTED_PROPORTIONS, WEAK_CORRELATION, Finding
+from mic_core.mic.findings import FITTED_PROPORTIONS, Finding
 from mic_core.mic.findings import FindingCode as Code
-from mic_core.mic.headline import LEAST_FOR_MODEL
 from mic_core.mic.methods import METHODS
 from mic_core.mic.result import Estimates, MicResult
 from mic_core.mic.totals import LEAST_GROUP, Problem
 from mic_core.reports.mic.disagreement import check_without_model, disagreement
 from mic_core.reports.mic.terms import Terms
-from mic_core.reports.numbers import count_of, fixed, percent, short_of
+from mic_core.reports.mic.uses import reached_by_unchanged
+from mic_core.reports.numbers import count_of, fixed, percent
 
 _NOTES = {Code.ROC_TIES, Code.BELOW_DETECTABLE, Code.NO_MODEL_BASED, Code.NO_ALPHA}
 _NOTES |= {Code.UNKNOWN_ORDER, Code.NO_INTERVAL, Code.UNUSABLE_RESAMPLES}
@@ -36,6 +35,8 @@ _ADVICE = {
     Code.ITEMS_PAIRED_ODDLY: "Check how the items pair up.",
     Code.SEPARATION: "Check that the anchor was not computed from the score.",
     Code.WRONG_SIGN: "Do not use such a value as a threshold.",
+    Code.BASELINES_CUT_OFF: "Say under Entry rule whether the study admitted only patients past a baseline score.",
+    Code.REACHED_BY_UNCHANGED: "Judge whether a larger threshold would suit better.",
     Code.NO_ALPHA: "Check the items, or enter a reliability.",
     Code.UNKNOWN_ORDER: "Put the answers in order under the anchor to get those.",
 }
@@ -97,6 +98,8 @@ def explain(result: Estimates) -> list[Explanation]:
     for finding in result.findings:
         title, text = _words(finding, result)
         is_note = finding.code in _NOTES | allowed_for or not finding.values.get("headline", True)
+        if finding.code is Code.ENTRY_RULE:
+            is_note = isinstance(result, MicResult) and bool(result.entry) and result.headline_method == "model_based"
         if finding.code is Code.SKEWED_CHANGE:
             is_note = result.headline_method in _free_of_normality(result)
         advice = _ADVICE.get(finding.code, "")
@@ -107,8 +110,8 @@ def explain(result: Estimates) -> list[Explanation]:
 
 
 def _models(result: Estimates) -> list[str]:
-    """Those that have an estimate."""
-    return [key for key, estimate in result.estimates.items() if METHODS[key].is_model and isfinite(estimate.estimate)]
+    """Those that the first sentence rests on."""
+    return [key for key in (result.headline_method, *result.sensitivity_methods) if METHODS[key].is_model]
 
 
 def _free_of_normality(result: Estimates) -> list[str]:
@@ -140,7 +143,7 @@ def _words(finding: Finding, result: Estimates) -> tuple[str, str]:
             )
         case Code.UNSEEN_ANSWERS:
             return "Answers that nobody gave", (
-                f"No patient answered {terms.answers(values['answers'])}, while other answers were left out."
+                f"No patient had the rating {terms.answers(values['answers'])}, while other answers were left out."
             )
         case Code.ANCHOR_FROM_OTHER_VISIT:
             return "The anchor may be from another visit", (
@@ -167,10 +170,25 @@ def _words(finding: Finding, result: Estimates) -> tuple[str, str]:
                 f"{mic} to adjust. The ROC {mic} is the cutoff between them."
             )
         case Code.ENTRY_RULE:
-            return "An entry rule is not allowed for", (
-                "Only patients past a baseline score were admitted, so part of their change is regression to the mean, "
-                f"which biases every {mic} here. Allowing for it needs both scores in points, {LEAST_FOR_MODEL} "
-                "patients, and some follow-up scores beyond the entry limit."
+            has_entry_model = isinstance(result, MicResult) and result.entry is not None
+            exception = f"Only the model-based {mic} allows" if has_entry_model else "No estimate here allows"
+            return "An entry rule", (
+                "Only patients past a baseline score were admitted, so part of their change is regression to the mean. "
+                f"{exception} for that."
+            )
+        case Code.BASELINES_CUT_OFF:
+            unused = f" The model-based {mic} is sensitive to that, so it is no part of the sensitivity analysis."
+            is_unused = "model_based" in result.estimates and result.headline_method != "model_based"
+            return "The baseline scores look cut off", (
+                "The baseline scores end sharply, and follow-up scores go beyond that edge. The scale itself can cause "
+                "this, and so can an entry rule, with which part of the change is regression to the mean."
+                f"{unused if is_unused else ''}"
+            )
+        case Code.REACHED_BY_UNCHANGED:
+            assert isinstance(result, MicResult)
+            return "Most unchanged patients reach the threshold", (
+                f"The threshold for responders does little to set the {terms.groups[0].lower()} apart: "
+                f"{reached_by_unchanged(result, values['threshold'])} also reach it."
             )
         case Code.DISAGREEMENT:
             assert isinstance(result, MicResult)
@@ -183,9 +201,8 @@ def _words(finding: Finding, result: Estimates) -> tuple[str, str]:
                 "in everyone's scores."
             )
         case Code.WEAK_ANCHOR:
-            correlation = short_of(values["correlation"], WEAK_CORRELATION)
             return "Weak anchor", (
-                f"With a correlation of {correlation}, patients' answers to the anchor say little about this score."
+                f"With a correlation of {fixed(values['correlation'])}, the anchor says little about this score."
             )
         case Code.RELIABILITY_TOO_LOW:
             return "The anchor reliability is lower than these data allow", (
@@ -204,8 +221,8 @@ def _words(finding: Finding, result: Estimates) -> tuple[str, str]:
             )
         case Code.PRESENT_STATE_BIAS:
             return "Present-state bias", (
-                f"The anchor's two groups follow the follow-up score (correlation {fixed(values['follow_up'])}) more "
-                f"than the change {'in points ' if terms.is_percent else ''}({fixed(values['change'])}). Such "
+                f"The anchor's two groups follow the follow-up score (point-biserial {fixed(values['follow_up'])}) "
+                f"more than the change {'in points ' if terms.is_percent else ''}({fixed(values['change'])}). Such "
                 f"present-state bias distorts the published adjustments.{allowed}"
             )
         case Code.FLOOR | Code.CEILING:
@@ -229,7 +246,7 @@ def _words(finding: Finding, result: Estimates) -> tuple[str, str]:
         case Code.UNKNOWN_ORDER:
             return "The order of the answers is unknown", (
                 f"The wording of the anchor's answers does not give their order. The {mic} does not depend on it, but "
-                "there are no rank correlations, and no results at other cuts of the anchor."
+                "the rank correlation uses only the two groups, and there are no results at other cuts."
             )
         case Code.BELOW_DETECTABLE:
             return "The MIC is smaller than the smallest detectable change", (

@@ -6,7 +6,6 @@ from typing import Any
 
 from plotly.graph_objects import Figure
 
-from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import MicResult
 from mic_core.reports import style
 from mic_core.reports.mic.charts import Trace, interval_row, mic_axis, range_bar
@@ -67,12 +66,14 @@ def pages(panels: Sequence[Panel]) -> list[list[Panel]]:
 
 
 def results_panel(rows: Sequence[tuple[str, MicResult]]) -> Panel:
-    """Each labelled result's primary estimate, with the 2017 estimate under it."""
+    """Each labelled result's primary estimate above its sensitivity analysis. One without a MIC stays empty."""
     traces = []
     for row, (_, part) in enumerate(rows):
+        if not part.has_mic:
+            continue
         if part.plausible_range:
             traces.append(range_bar(part.plausible_range, row, "Range over anchor reliabilities"))
-        for place, key in enumerate(keys := dict.fromkeys([part.headline_method, LITERATURE])):
-            height = row + 0.3 * (place - (len(keys) - 1) / 2)
+        for place, key in enumerate(keys := [part.headline_method, *part.sensitivity_methods]):
+            height = row + 0.6 * (place - (len(keys) - 1) / 2) / len(keys)
             traces += interval_row(height, part.estimates[key], key, primary=not place, name=PRESENTATION[key].name)
     return Panel("", Terms.of(rows[0][1]), [label for label, _ in rows], traces)

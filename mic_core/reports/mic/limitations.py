@@ -3,7 +3,7 @@
 from mic_core.mic.findings import FindingCode
 from mic_core.mic.result import MicResult
 from mic_core.reports.mic.findings import Explanation, explain
-from mic_core.reports.mic.presentation import thresholds_of
+from mic_core.reports.mic.presentation import PRESENTATION, thresholds_of
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.numbers import percent
 
@@ -14,18 +14,21 @@ TECHNICAL = {
     FindingCode.UNKNOWN_ORDER,
     FindingCode.NO_MODEL_BASED,
 }
-"""These stand beside the full table of estimates, in the appendix."""
+"""These stand under the table of estimates."""
 
 MANY_MISSING = 0.05
-_NOT_DONE = {
+_IN_OTHER_WORDS = {
     FindingCode.NO_ITEM_LEVEL: "The item-level models could not be fitted to these data.",
     FindingCode.NO_SUBGROUPS: "The planned subgroups could not be compared.",
+    FindingCode.DISAGREEMENT: "The estimate depends on whether error in the anchor is allowed for.",
 }
-"""On the page, these findings tell the user what to change."""
+"""The page tells the user what to change, or the Results have already given the reason."""
+_IN_THE_RESULTS = {FindingCode.WEAK_ANCHOR, FindingCode.BELOW_DETECTABLE}
 
 
 def as_limitation(code: FindingCode, explanation: Explanation) -> str:
-    return _NOT_DONE.get(code, explanation.text)
+    """A finding as a manuscript words it."""
+    return _IN_OTHER_WORDS.get(code, explanation.text)
 
 
 def share_without_data(result: MicResult) -> float:
@@ -35,23 +38,29 @@ def share_without_data(result: MicResult) -> float:
 
 
 def finding_sentences(result: MicResult) -> list[str]:
-    """Every finding that bears on the estimates, whether or not the primary method allows for it."""
+    """Every finding that bears on the estimates, unless the Results have stated it."""
+    stated = _IN_THE_RESULTS if result.has_mic else {*_IN_THE_RESULTS, FindingCode.WRONG_SIGN}
     return [
         as_limitation(finding.code, explanation)
         for finding, explanation in zip(result.findings, explain(result), strict=True)
-        if finding.code not in TECHNICAL
+        if finding.code not in TECHNICAL | stated
     ]
+
+
+def notes_on_estimates(result: MicResult) -> str:
+    """Why the table of estimates lacks a figure, and the like."""
+    findings = zip(result.findings, explain(result), strict=True)
+    return " ".join(note.text for finding, note in findings if finding.code in TECHNICAL)
 
 
 def design_limitations(result: MicResult) -> list[str]:
     """What limits the study, whatever its data show."""
     terms, sentences = Terms.of(result), []
-    if "model_based" in thresholds_of(result):
-        sentences.append(f"The {terms.method('model_based')} comes from a method that has not been peer reviewed.")
-        if result.score_reliability is None and not result.cannot_tell:
-            sentences.append("Its interval would be narrower if the score's reliability were known.")
+    for key in thresholds_of(result) if result.has_mic else ():
+        if not PRESENTATION[key].is_peer_reviewed:
+            sentences.append(f"The {terms.method(key)} comes from a method that has not been peer reviewed.")
     if (share := share_without_data(result)) >= MANY_MISSING:
-        sentences.append(f"The {percent(share)} of patients who lacked a score or an answer may differ from the rest.")
-    elsewhere = "another anchor may do better" if result.cannot_tell else "they may differ in other patients"
+        sentences.append(f"The {percent(share)} of patients who lacked a score or a rating may differ from the rest.")
+    elsewhere = "they may differ in other patients" if result.has_mic else "another anchor may do better"
     sentences.append(f"The results rest on one anchor in one sample, and {elsewhere}.")
     return sentences

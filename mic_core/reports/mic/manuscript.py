@@ -1,42 +1,55 @@
-"""A study's report as a manuscript: Abstract, Methods, Results, Limitations, references and an appendix."""
+"""A study's report as a manuscript: Abstract, Methods, Results, Limitations, references and a short appendix.
+
+The main text has at most four tables and two figures. The workbook and the page hold the rest.
+"""
 
 from collections.abc import Iterator
-from itertools import chain
+
+import numpy as np
 
 from mic_core.errors import contained, listed
+from mic_core.mic.findings import FindingCode
 from mic_core.mic.result import MicResult
 from mic_core.reports.blocks import APPENDIX, Block, Report, Section, Text, sections
 from mic_core.reports.mic import answer, by_answer
 from mic_core.reports.mic import sections as page
-from mic_core.reports.mic.disagreement import check_without_model
-from mic_core.reports.mic.findings import explain
-from mic_core.reports.mic.limitations import TECHNICAL, design_limitations, finding_sentences
+from mic_core.reports.mic.disagreement import check_without_model, why_different
+from mic_core.reports.mic.limitations import design_limitations, finding_sentences, notes_on_estimates
 from mic_core.reports.mic.methods import aim, method_paragraphs
 from mic_core.reports.mic.sentences import anchor_name, patients_left_out, patients_received, rows_left_out
-from mic_core.reports.mic.subgroups import subgroup_blocks, subgroup_sentences
+from mic_core.reports.mic.subgroups import subgroup_sentences, subgroups_block
 from mic_core.reports.mic.summary import abstract_sentences
 from mic_core.reports.mic.terms import Terms
-from mic_core.reports.mic.uses import uses_sentences
+from mic_core.reports.mic.triangulation import triangulation_block, triangulation_chart
+from mic_core.reports.mic.uses import threshold_sentences
 from mic_core.reports.numbers import Scale, count_of, fixed, percent
 from mic_core.reports.references import Citations
 from mic_core.reports.small_groups import reported_study
 
 
 def study_report(result: MicResult) -> Report:
+    """The page of one result, with its manuscript and its workbook."""
     result = reported_study(result)
     spec = result.spec
     title = "Threshold for an acceptable state" if spec.is_state else "Minimal important change"
     if spec.instrument:
         title += f": {contained(spec.instrument)}"
     goal = "threshold" if spec.is_state else "mic" if spec.direction == "improvement" else "mic deterioration"
-    return Report(title, f"{spec.instrument} {goal}", page.study_sections(result), lambda _=None: manuscript(result))
+    return Report(
+        title,
+        f"{spec.instrument} {goal}",
+        page.study_sections(result),
+        document=lambda _=None: manuscript(result),
+        further_tables=lambda: page.further_tables(result),
+    )
 
 
 def manuscript(result: MicResult) -> list[Section]:
+    """The sections of the Word report."""
     cite = Citations()
     methods = list(map(Text, method_paragraphs(result, cite)))
     limitations = " ".join([*finding_sentences(result), *design_limitations(result)])
-    appendix = list(_appendix(result, cite))
+    appendix = [page.credibility_block(result, cite), *by_answer.ratings_blocks(result), page.record_block([result])]
     return sections(
         ("Abstract", [Text(_abstract(result))]),
         ("Methods", methods),
@@ -53,44 +66,37 @@ def _abstract(result: MicResult) -> str:
 
 
 def _results(result: MicResult) -> Iterator[Block]:
-    terms, ratings = Terms.of(result), list(by_answer.ratings_blocks(result))
-    yield Text(f"{patients_paragraph(result)} Table 1 describes the patients.")
+    terms = Terms.of(result)
+    yield Text(patients_paragraph(result, "Table 1"))
     yield page.patients_block(result)
 
-    where = f"Table 2 and Figure 1 give the {terms.change} in each category of the anchor."
-    if ratings:
-        where += " Table 3 gives the ratings at both visits, and Table 4 the change for each rating at baseline."
-    yield Text(f"{correlation_sentence(result)} {where}")
+    yield Text(f"{correlation_sentence(result)} Table 2 and Figure 1 give the {terms.change} for each rating.")
     yield by_answer.answers_block(result)
     yield by_answer.cumulative_block(result)
-    yield from ratings
 
-    if result.cannot_tell:
-        yield Text(f"{answer.rule(result)} We therefore propose no threshold. The appendix lists the estimates.")
+    if not result.has_mic:
+        no_mic = f"We therefore report no {terms.mic} and no threshold for responders."
+        cause = [f"In this sample, {answer.why_no_mic(result)}.", answer.cause_of_wrong_sign(result), no_mic]
+        yield Text(" ".join(filter(None, [*cause, "Table 3 lists what each method computes."])))
+        yield triangulation_block(result)
     else:
-        yield Text(f"{estimate_paragraph(result)} Table {3 + len(ratings)} gives the estimate of each method.")
-        yield page.estimates_block(result)
+        yield Text(" ".join(_estimate_sentences(result)))
+        yield triangulation_block(result)
+        yield Text(notes_on_estimates(result), "note")
+        yield triangulation_chart(result)
         yield Text(check_without_model(result))
-        yield Text(" ".join(uses_sentences(result)))
-        yield page.uses_values(result)
+        yield Text(" ".join(threshold_sentences(result)))
     if result.subgroups:
-        yield Text(f"{' '.join(subgroup_sentences(result, result.subgroups))} The appendix describes each subgroup.")
+        table = subgroups_block(result, result.subgroups)
+        where = ["Table 4 gives each subgroup."] if table else []
+        yield Text(" ".join([*subgroup_sentences(result, result.subgroups), *where]))
+        yield from filter(None, [table])
 
 
-def _appendix(result: MicResult, cite: Citations) -> Iterator[Block]:
-    if result.cannot_tell:
-        yield page.estimates_block(result)
-    notes = (note for found, note in zip(result.findings, explain(result), strict=True) if found.code in TECHNICAL)
-    yield Text(" ".join(note.text for note in notes))
-    yield page.credibility_block(result, cite)
-    yield from chain(by_answer.density_blocks(result), page.figure_blocks(result), page.cuts_blocks(result))
-    yield from chain(subgroup_blocks(result), page.statistics_blocks(result))
-    yield from page.model_blocks(result, is_manuscript=True)
-    yield page.record_block([result])
-
-
-def patients_paragraph(result: MicResult) -> str:
+def patients_paragraph(result: MicResult, table: str = "") -> str:
+    """Who was analysed. `table` is the name of the one that describes them."""
     flow, terms, changed = result.study.flow, Terms.of(result), int(result.study.changed.sum())
+    see = f" ({table})" if table else ""
 
     def counted(reasons: list[tuple[str, int]]) -> str:
         return listed((f"{count:,} {reason}" for reason, count in reasons), most=30)
@@ -100,21 +106,35 @@ def patients_paragraph(result: MicResult) -> str:
         sentences.append(f"Of {count_of(flow.received, 'record')}, we left out {counted(rows)}.")
     if patients := patients_left_out(result):
         received = count_of(patients_received(result), "patient")
-        sentences.append(f"Of {received}, we left out {counted(patients)}, and analysed {result.n:,}.")
+        sentences.append(f"Of {received}, we left out {counted(patients)}, and analysed {result.n:,}{see}.")
     else:
-        sentences.append(f"We analysed all {count_of(result.n, 'patient')}.")
+        sentences.append(f"We analysed all {count_of(result.n, 'patient')}{see}.")
     sentences.append(f"Of those, {changed:,} ({percent(result.proportion)}) counted as {terms.groups[0].lower()}.")
     return " ".join(sentences)
 
 
 def correlation_sentence(result: MicResult) -> str:
+    """The one correlation that the text quotes."""
     terms, correlation = Terms.of(result), result.anchor_correlation
-    return (
-        f"The correlation of the anchor's two groups with the {terms.change} was {fixed(correlation.estimate)} "
-        f"({terms.interval} {Scale().span(correlation.low, correlation.high)})."
-    )
+    interval = Scale().span(correlation.low, correlation.high)
+    interval = "" if np.isnan(correlation.low) else f" ({terms.interval} {interval})"
+    return f"The anchor's rank correlation with the {terms.change} was {fixed(correlation.estimate)}{interval}."
 
 
-def estimate_paragraph(result: MicResult) -> str:
-    parts = [answer.rule(result), answer.beside(result, is_manuscript=True), answer.entry_rule(result)]
-    return " ".join(filter(None, parts))
+def _estimate_sentences(result: MicResult) -> Iterator[str]:
+    """The primary estimate, and whether the sensitivity analysis bears it out. The table has the other figures."""
+    terms, primary = Terms.of(result), result.headline
+    if np.isfinite(primary.estimate):
+        yield f"The {terms.method(result.headline_method)} was {terms.in_words(primary)}."
+    if disagreement := result.finding(FindingCode.DISAGREEMENT):
+        method = disagreement.values["method"]
+        other = terms.in_words(result.estimates[method])
+        yield f"In the sensitivity analysis, the {terms.method(method)} lay outside that interval, at {other}."
+        yield why_different(result, method)
+    elif result.sensitivity_methods and np.isfinite(primary.low):
+        names = listed(f"the {terms.method(key)}" for key in result.sensitivity_methods)
+        yield f"In the sensitivity analysis, {names} lay within that interval."
+    elif result.plausible_range:
+        ends = terms.brief_range(*result.plausible_range, primary)
+        yield f"Over the reliabilities that the anchor could have, the {terms.mic} could lie anywhere from {ends}."
+    yield "Table 3 and Figure 2 set all the estimates side by side."

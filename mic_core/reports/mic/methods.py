@@ -1,38 +1,43 @@
 """The Methods of a paper, written from the choices that were made. They describe only what the report holds."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from mic_core.errors import quoted
-from mic_core.mic.details.answers import no_change_answer
-from mic_core.mic.headline import Doubt
+from mic_core.errors import listed, quoted
+from mic_core.mic.anchor.adequacy import LEAST_CORRELATION
+from mic_core.mic.classic.coverage import SMALLEST_GROUP
+from mic_core.mic.fitting.method import Kind
 from mic_core.mic.methods import METHODS
 from mic_core.mic.result import MicResult
 from mic_core.mic.totals import ASSUMED_RELIABILITY, RELIABILITY_RANGE, STATED_WITHIN
-from mic_core.reports.mic.presentation import PRESENTATION, thresholds_of
+from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.mic.sentences import anchor_name, answers_of_groups, condition, reliability
 from mic_core.reports.mic.terms import Terms
+from mic_core.reports.mic.triangulation import triangulation_rows
+from mic_core.reports.mic.uses import recorded
 from mic_core.reports.names import column_name
-from mic_core.reports.numbers import fixed, own_words
-from mic_core.reports.references import GRIFFITHS, TERLUIN_2022, TERWEE, TRIGG, WYRWICH, Citations
+from mic_core.reports.numbers import count_of, fixed, own_words
+from mic_core.reports.references import (
+    GRIFFITHS,
+    NORMAN,
+    REVICKI,
+    TERLUIN_2022,
+    TRIGG,
+    WYRWICH,
+    WYRWICH_1999,
+    Citations,
+)
 from mic_core.reports.scoring import SOFTWARE, scoring_sentences
 from mic_core.reports.visits import visits_sentences
-
-THOSE_UNCHANGED = "those who reported no change"
-BETWEEN_GROUPS = (
-    "For comparing two groups, we took the size of the difference in mean change between no change and the category "
-    "next to it, with Welch's interval."
-)
 
 
 def aim(result: MicResult) -> str:
     """What was estimated, as in "the minimal important change (MIC) for improvement in Knee function"."""
-    spec, terms = result.spec, Terms.of(result)
-    if spec.is_state:
-        return f"the threshold for an acceptable state{f' on {terms.instrument}' if terms.instrument else ''}"
-    named = f" in {terms.instrument}" if terms.instrument else ""
-    return f"the minimal important change (MIC) for {spec.direction}{named}"
+    terms = Terms.of(result)
+    if terms.is_state:
+        return f"the threshold for an acceptable state{terms.of_instrument}"
+    return f"the minimal important change (MIC) for {terms.direction}{terms.of_instrument}"
 
 
 def score_sentences(result: MicResult) -> Iterator[str]:
@@ -82,50 +87,100 @@ def description_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
     """How the anchor and the score were set side by side."""
     terms = Terms.of(result)
     yield (
-        f"We described the {terms.change} in each category of the anchor by its mean, its centiles and its cumulative "
-        f"distribution {cite(WYRWICH)}."
+        f"We described the {terms.change} for each rating by its mean, its centiles and its cumulative distribution "
+        f"{cite(WYRWICH)}."
     )
-    yield correlation_rule(result)
+    yield correlation_rule(result, cite)
 
 
-def correlation_rule(result: MicResult) -> str:
-    change = Terms.of(result).change
-    return f"We required a point-biserial correlation of at least 0.3 between the anchor's two groups and the {change}."
+def correlation_rule(result: MicResult, cite: Citations) -> str:
+    """When an anchor counts as adequate."""
+    ranked = "its two groups" if result.study.ordered_answers is None else "all its ordered ratings"
+    return (
+        f"We required the anchor to correlate at least {fixed(LEAST_CORRELATION)} with the {Terms.of(result).change} "
+        f"{cite(REVICKI)}, by Spearman's correlation of {ranked}, and to have {SMALLEST_GROUP} patients in each group."
+    )
 
 
-def estimator_sentences(result: MicResult, cite: Citations, only: Collection[str] = METHODS) -> Iterator[str]:
-    """A text for each estimator that the table of estimates holds, or for `only` some of them."""
-    spec, terms = result.spec, Terms.of(result)
-    for key in (key for key in thresholds_of(result) if key in only):
-        shown = PRESENTATION[key]
-        source = (spec.is_state and shown.state_source) or shown.source
-        sentence = shown.sentence.format(mic=terms.mic, change=terms.change, source=source and cite(source))
-        yield " ".join([sentence, *_model_sentences(result)]) if key == "model_based" else sentence
+def estimator_sentences(results: Sequence[MicResult], cite: Citations) -> Iterator[str]:
+    """The primary method, the sensitivity analysis, and the other figures of the table of estimates."""
+    first, terms = results[0], Terms.of(results[0])
+    rows = {row.key: (row, result) for result in reversed(results) for row in triangulation_rows(result)}
+    described: set[str] = set()
+
+    def describe(*keys: str) -> Iterator[str]:
+        """A method that builds on the predictive one follows it."""
+        for key in (key for key in METHODS if key in keys and key in rows and key not in described):
+            described.add(key)
+            yield _method_sentence(key, rows[key][1], cite)
+
+    lead = first.spec.lead
+    yield f"The primary estimate was the {terms.method(lead)}."
+    yield from describe(lead, *(["predictive"] if PRESENTATION[lead].builds_on_predictive else []))
+    sensitivity = {key for result in results for key in result.sensitivity_methods}
+    ranged = [result for result in results if result.plausible_range]
+    if METHODS[lead].allows_for_error and sensitivity:
+        yield "In a sensitivity analysis, we compared it with the 2017 formula, which assumes an anchor without error."
+    elif sensitivity or ranged:
+        yield "The primary method assumes an anchor without error, so a sensitivity analysis allowed for such error."
+    yield from describe(*sensitivity, *(["predictive"] if METHODS[lead].allows_for_error else []))
+    if ranged:
+        yield _range_sentence(ranged, cite)
+    if others := list(describe(*rows)):
+        yield "We calculated further estimates for comparison."
+        yield from others
+    yield from _other_figures({row.kind for row, _ in rows.values()}, "sem" in rows, cite)
+
+
+def _method_sentence(key: str, result: MicResult, cite: Citations) -> str:
+    shown, terms = PRESENTATION[key], Terms.of(result)
+    source = (terms.is_state and shown.state_source) or shown.source
+    sentence = shown.sentence.format(mic=terms.mic, change=terms.change, source=source and cite(source))
+    return " ".join([sentence, *_model_sentences(result)]) if key == "model_based" else sentence
 
 
 def _model_sentences(result: MicResult) -> Iterator[str]:
     if not result.spec.is_state:
-        yield "It also allows for present-state bias, by which the anchor leans on how patients feel at follow-up."
-    if result.entry:
+        yield "It allows for present-state bias too, by which the anchor leans on the patient's state at follow-up."
+    if result.entry and (rule := result.evidence.entry_rule):
+        where = "at the far edge of the baselines" if result.spec.entry_limit is None else "past the entry limit"
+        without = f", without the {count_of(rule.past_limit, 'patient')} {where}" if rule.past_limit else ""
         yield (
-            "To allow for the entry rule, the model was fitted as that of an unselected population, with normally "
-            "distributed change."
+            "To allow for the entry rule, the model was fitted as that of an unselected population with normally "
+            f"distributed change{without}."
         )
-    elif not result.spec.is_state:
-        yield "Neither true change nor the anchor's noise was required to be normally distributed."
     yield "This adaptation to total scores is the software's own."
 
 
-def primary_sentence(result: MicResult) -> str:
-    terms, method = Terms.of(result), result.headline_method
-    if result.spec.lead == method:
-        return f"We chose the {terms.method(method)} as the primary estimate."
-    return f"The primary estimate was the {terms.method(method)}."
+def _range_sentence(results: Sequence[MicResult], cite: Citations) -> str:
+    lowest = {fixed(result.summary.lowest_plausible_reliability) for result in results}
+    least = lowest.pop() if len(lowest) == 1 else "the lowest that the data allow"
+    with_intervals = ", with their confidence intervals" if results[0].spec.n_resamples else ""
+    return (
+        "The anchor's reliability was unknown, so we give the range that holds the 2017 estimate and the "
+        f"reliability-adjusted formula {cite(TERLUIN_2022)} at reliabilities of {least} and 1{with_intervals}."
+    )
+
+
+def _other_figures(kinds: set[Kind], has_reliability: bool, cite: Citations) -> Iterator[str]:
+    if Kind.BETWEEN_GROUPS in kinds:
+        yield (
+            f"A threshold for comparing groups is not one for individuals {cite(TRIGG)}, so for that purpose we took "
+            "the difference in mean change between no change and the rating next to it."
+        )
+    if Kind.DISTRIBUTION in kinds:
+        figures = f"0.2 and 0.3 of the baseline standard deviation (SD), and half of it {cite(NORMAN)}"
+        yield f"As distribution-based values, we took {figures}."
+    if has_reliability:
+        yield (
+            f"We added the standard error of measurement {cite(WYRWICH_1999)}, and the smallest detectable change, "
+            "which is 1.96 × √2 times that."
+        )
 
 
 def reliability_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
     """The reliabilities of the score and the anchor, where an estimate rests on them."""
-    spec, has_model = result.spec, "model_based" in thresholds_of(result)
+    spec, has_model = result.spec, _has_value(result, "model_based")
     has_interval = has_model and not np.isnan(result.estimates["model_based"].low)
     if result.score_reliability and (has_model or result.detectability):
         known = reliability(result)
@@ -144,55 +199,24 @@ def reliability_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
             f"For the 2022 formula, a factor model of the items {cite(GRIFFITHS)} put the anchor's reliability at "
             f"{fixed(result.latent.anchor_reliability)}, in the {result.latent.n:,} patients who answered them all."
         )
-    if result.plausible_range and gives_range(result):
-        lowest = fixed(result.summary.lowest_plausible_reliability)
-        yield (
-            "The anchor's reliability was unknown, so we give a range that holds the 2017 estimate and the 2022 "
-            f"formula {cite(TERLUIN_2022)} at reliabilities of {lowest} and 1"
-            f"{', with their intervals' if spec.n_resamples else ''}."
-        )
 
 
-def gives_range(result: MicResult) -> bool:
-    """Whether the answer states the range over the anchor's possible reliabilities."""
-    doubt = result.doubt
-    return doubt is not None and not result.cannot_tell and (doubt.allows_range or doubt is Doubt.HOLDS_ZERO)
+def _has_value(result: MicResult, method: str) -> bool:
+    return method in result.estimates and np.isfinite(result.estimates[method].estimate)
 
 
-def use_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
-    """How each threshold that the study gives was found."""
-    known = result.uses["value"].notna()
-    if result.spec.is_state:
-        if known["responders"]:
-            yield "For counting responders, we took the first score that the scale can record at or past the threshold."
+def threshold_source(result: MicResult) -> Iterator[str]:
+    """Where the threshold for responders came from."""
+    terms = Terms.of(result)
+    if np.isnan(result.threshold):
         return
-    if known.any():
-        yield about_thresholds(cite)
-    if known["responders"]:
-        start = "the median change of the category next to no change" if result.doubt else "the MIC"
-        has_no_change = no_change_answer(result.study) is not None
-        yield responders_sentence(start, THOSE_UNCHANGED if has_no_change else "the comparison group")
-    if known["one_patient"]:
+    if result.spec.threshold is None:
         yield (
-            "For judging one patient, that change also had to reach the smallest detectable change, 1.96 × √2 × the "
-            "standard error of measurement."
+            f"The threshold for counting responders was the first {terms.change} that the scale can record at or "
+            "beyond the primary estimate."
         )
-    if known["between_groups"]:
-        yield BETWEEN_GROUPS
-
-
-def about_thresholds(cite: Citations) -> str:
-    return (
-        f"The MIC is the mean of patients' own thresholds {cite(TERWEE)}, and thresholds for individuals and for "
-        f"groups are different things {cite(TRIGG)}."
-    )
-
-
-def responders_sentence(start: str, unchanged: str) -> str:
-    return (
-        f"For counting responders, we took the first change that the scale can record, at or beyond {start}, that "
-        f"fewer than half of {unchanged} reached."
-    )
+    else:
+        yield f"The threshold for counting responders, {recorded(result, 'responders')}, was our own choice."
 
 
 def subgroup_method_sentences(result: MicResult) -> Iterator[str]:
@@ -203,17 +227,23 @@ def subgroup_method_sentences(result: MicResult) -> Iterator[str]:
 
 def interval_sentences(result: MicResult) -> Iterator[str]:
     spec = result.spec
-    has_interval = [key for key in thresholds_of(result) if not np.isnan(result.estimates[key].low)]
-    if any(not METHODS[key].is_model for key in has_interval):
+    rows = [row for row in triangulation_rows(result) if not np.isnan(row.estimate.low)]
+    keys, kinds = {row.key for row in rows}, {row.kind for row in rows}
+    level = f"{100 * spec.confidence_level:g}% confidence intervals (CIs)"
+    if Kind.CUTOFF in kinds:
         yield (
-            f"The {100 * spec.confidence_level:g}% confidence intervals (CIs) of the estimates are percentile "
-            f"intervals from {spec.n_resamples:,} bootstrap resamples of patients."
+            f"The {level} of the cutoffs are percentile intervals from {spec.n_resamples:,} bootstrap resamples of "
+            "patients."
         )
-    if "model_based" in has_interval:
-        yield "The model-based interval instead comes from as many normal draws of the parameters of its model."
-    if "latent" in has_interval:
-        yield f"Intervals that rest on the item models come from {spec.item_resamples:,} such draws."
-    yield "Intervals of means use Student's t, and those of correlations use Fisher's transformation."
+    if "model_based" in keys:
+        yield f"The model-based interval comes from {spec.n_resamples:,} normal draws of the model's parameters."
+    if "latent" in keys:
+        yield f"Intervals that rest on the item models come from {spec.item_resamples:,} draws of their parameters."
+    others = ["Student's t for means", "Fisher's transformation for correlations"]
+    others += ["order statistics for the median"] if "minimal_median" in keys else []
+    others += ["Welch's method for the difference between groups"] if Kind.BETWEEN_GROUPS in kinds else []
+    others += [] if np.isnan(result.threshold) else ["Wilson's method for proportions"]
+    yield f"{'The other intervals' if Kind.CUTOFF in kinds else f'The {level}'} use {listed(others)}."
 
 
 def method_paragraphs(result: MicResult, cite: Citations) -> list[str]:
@@ -227,7 +257,7 @@ def method_paragraphs(result: MicResult, cite: Citations) -> list[str]:
             *anchor_sentences(result),
             *description_sentences(result, cite),
         ],
-        [*estimator_sentences(result, cite), primary_sentence(result), *reliability_sentences(result, cite)],
-        [*use_sentences(result, cite), *subgroup_method_sentences(result), *interval_sentences(result), SOFTWARE],
+        [*estimator_sentences([result], cite), *reliability_sentences(result, cite)],
+        [*threshold_source(result), *subgroup_method_sentences(result), *interval_sentences(result), SOFTWARE],
     ]
     return list(map(" ".join, paragraphs))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mic_core.mic.fitting.data import Input
-from mic_core.mic.headline import possible_leads
 from mic_core.mic.methods import METHODS
+from mic_core.mic.primary import possible_leads
 from mic_core.mic.result import Estimates
 from mic_core.reports.references import (
     JAESCHKE,
@@ -32,6 +32,8 @@ class Presentation:
     name: str
     running: str
     """The name in a sentence."""
+    by: str
+    """The name as it follows "by"."""
     colour: str
     """After Okabe and Ito, at a lightness that suits light and dark pages."""
     dash: str
@@ -42,12 +44,16 @@ class Presentation:
     source: str = ""
     state_source: str = ""
     """The source for a state, if that is another."""
+    is_peer_reviewed: bool = True
+    builds_on_predictive: bool = False
+    """Whether its sentence needs that of the predictive method before it."""
 
 
 PRESENTATION = {
     "mean_change": Presentation(
         "Mean change of the group",
         "mean change of the changed group",
+        "the mean change of the changed group",
         "#999999",
         "solid",
         "Describes everyone who changed. It is not a MIC.",
@@ -55,16 +61,18 @@ PRESENTATION = {
     ),
     "minimal_change": Presentation(
         "Minimal change",
-        "mean change of the minimal answer",
+        "mean change for the minimal rating",
+        "the mean change method",
         "#A6761D",
         "dashdot",
         "Mean change of those who gave the minimal answer.",
-        "We calculated the mean change of those who gave the minimal answer {source}.",
+        "The mean change method takes the patients with the minimal rating that counted {source}; we add their median.",
         JAESCHKE,
     ),
     "roc": Presentation(
         "ROC",
         "ROC {mic}",
+        "the ROC method",
         "#E69F00",
         "dot",
         "The cutoff with the best sensitivity plus specificity.",
@@ -74,49 +82,56 @@ PRESENTATION = {
     "predictive": Presentation(
         "Predictive",
         "predictive {mic}",
+        "the predictive method",
         "#3A9BDC",
         "solid",
         "From logistic regression. Biased unless the groups are equal in size.",
-        "The predictive {mic} came from logistic regression of the anchor on the {change} {source}.",
+        "The predictive {mic} comes from logistic regression of the anchor's two groups on the {change} {source}.",
         TERLUIN_2015,
     ),
     "adjusted": Presentation(
         "Adjusted (2017)",
         "adjusted {mic} (2017)",
+        "the adjusted method",
         "#009E73",
         "solid",
         "Corrects for unequal groups. Assumes a perfect anchor.",
-        "The adjusted {mic} corrects the predictive one for the proportion in each group {source}, and assumes an "
-        "anchor without error.",
+        "The adjusted {mic} corrects that predictive value for the proportion in each group {source}.",
         TERLUIN_2017,
+        builds_on_predictive=True,
     ),
     "reliability_adjusted": Presentation(
         "Reliability-adjusted (2022)",
         "reliability-adjusted {mic} (2022)",
+        "the reliability-adjusted method",
         "#D55E00",
         "dashdot",
         "Also corrects for error in the anchor.",
-        "The reliability-adjusted {mic} also corrects for the anchor's reliability {source}.",
+        "The reliability-adjusted {mic} corrects the predictive value for the anchor's reliability too {source}.",
         TERLUIN_2022,
+        builds_on_predictive=True,
     ),
     "model_based": Presentation(
         "Model-based",
         "model-based {mic}",
+        "the model-based method",
         "#CC79A7",
         "dash",
         "Allows for a noisy or biased anchor, floors and ceilings. The software's own adaptation; not peer reviewed.",
-        "The model-based {mic} came from a latent variable model {source}, with the total score as its only indicator. "
-        "It treats the score as a rising function of a normal latent score, and allows for error in the anchor.",
+        "The model-based {mic} comes from a latent variable model {source}, with the total score as its only "
+        "indicator. It treats the score as a rising function of a normal latent score.",
         TERLUIN_2024,
         TERLUIN_2023,
+        is_peer_reviewed=False,
     ),
     "latent": Presentation(
         "Latent (2024)",
         "latent {mic} (2024)",
+        "the latent variable method",
         "#8F7BEA",
         "longdash",
         "From a factor model of the items. Allows for a noisy or biased anchor.",
-        "The latent {mic} came from a two-factor ordinal model of the items, with loadings and "
+        "The latent {mic} comes from a two-factor ordinal model of the items, with loadings and "
         "thresholds equal over time {source}, fitted by diagonally weighted least squares.",
         TERLUIN_2024,
     ),
@@ -129,20 +144,8 @@ def in_sentence(method: str, mic: str = "MIC") -> str:
 
 
 def lead_choices(spec: StudySpec) -> dict[str, str]:
-    """The names of the methods that can lead, by key."""
+    """The names of the methods that can be primary, by key."""
     return {key: PRESENTATION[key].name for key in possible_leads(spec)}
-
-
-def repeats_description(result: Estimates, method: str) -> bool:
-    """Whether an estimate only repeats one that is no MIC, as a lone changed answer's mean does."""
-    described = [estimate.estimate for key, estimate in result.estimates.items() if not is_mic(key)]
-    same = np.isclose(result.estimates[method].estimate, described, rtol=1e-9, atol=0).any()
-    return bool(same and METHODS[method].fit and method != result.headline_method)
-
-
-def is_mic(method: str) -> bool:
-    """False for a figure that only describes the sample."""
-    return METHODS[method].is_mic
 
 
 def thresholds_of(result: Estimates) -> list[str]:

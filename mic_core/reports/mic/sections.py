@@ -12,29 +12,29 @@ from mic_core.mic.details import curves, descriptives
 from mic_core.mic.details.cuts import every_cut
 from mic_core.mic.details.regression import fit_regression
 from mic_core.mic.findings import FindingCode
-from mic_core.mic.headline import Doubt
+from mic_core.mic.primary import Doubt
 from mic_core.mic.result import MicResult
 from mic_core.reports.blocks import Block, Chart, Section, TableBlock, Text, sections
 from mic_core.reports.mic import answer as mic_answer
 from mic_core.reports.mic import by_answer, charts, tables
 from mic_core.reports.mic import sentences as words
 from mic_core.reports.mic.findings import Explanation, explain
-from mic_core.reports.mic.methods import gives_range, method_paragraphs
-from mic_core.reports.mic.presentation import PRESENTATION, thresholds_of
+from mic_core.reports.mic.methods import method_paragraphs
+from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.mic.subgroups import subgroup_blocks, subgroup_names, subgroup_sentences
 from mic_core.reports.mic.terms import Terms
-from mic_core.reports.mic.uses import uses_table
+from mic_core.reports.mic.triangulation import triangulation_block, triangulation_chart
+from mic_core.reports.mic.uses import use_points
 from mic_core.reports.numbers import unquoted
 from mic_core.reports.patients import patients_table
 from mic_core.reports.references import DEVJI, Citations, provenance
 from mic_core.reports.scoring import scoring_record
-from mic_core.reports.small_groups import NOT_DESCRIBED, has_small_group, reported_study, with_note, withheld_methods
+from mic_core.reports.small_groups import has_small_group, reported_study, with_note
 from mic_core.reports.visits import visits_sentences
 
 MOST_BOXES = 2
 _FEWEST_BANDS = 8
 _SAID_BY_THE_ANSWER = {
-    Doubt.UNRELATED: FindingCode.WEAK_ANCHOR,
     Doubt.WEAK_ANCHOR: FindingCode.WEAK_ANCHOR,
     Doubt.WRONG_SIGN: FindingCode.WRONG_SIGN,
     Doubt.TOO_FEW: FindingCode.SMALL_GROUP,
@@ -45,8 +45,8 @@ def study_sections(result: MicResult) -> list[Section]:
     """The answer, and a tab for each part of what stands behind it."""
     return sections(
         ("Answer", answer_blocks(result)),
+        ("All estimates", lambda: [triangulation_block(result), triangulation_chart(result), *other_findings(result)]),
         ("By answer", lambda: _by_answer_tab(result)),
-        ("Estimates", lambda: [*figure_blocks(result), estimates_block(result), *other_findings(result)]),
         ("Patients and anchor", lambda: [patients_block(result), credibility_block(result), *cuts_blocks(result)]),
         ("Subgroups", (lambda: _subgroups_tab(result)) if result.subgroups else ()),
         ("Methods", lambda: _methods_tab(result)),
@@ -75,13 +75,18 @@ def _methods_tab(result: MicResult) -> Iterator[Block]:
 
 
 def _appendix_tab(result: MicResult) -> Iterator[Block]:
-    """Every estimate with its note, the findings that need no action, and the statistics and curves behind them."""
-    caption = "Every estimate, with what it is." + (f" {NOT_DESCRIBED}" if withheld_methods(result) else "")
-    yield TableBlock(caption, tables.estimates_table(result))
+    """The findings that need no action, and the statistics and curves behind the estimates."""
     yield from (Text(note.in_full, "point", f"{note.title}.") for note in explain(result) if not note.serious)
-    if thresholds_of(result):
-        yield Chart("estimates", "The diamond is the primary estimate.", charts.interval_plot(result))
-    yield from chain(statistics_blocks(result), model_blocks(result))
+    yield from chain(figure_blocks(result), statistics_blocks(result), model_blocks(result))
+
+
+def further_tables(result: MicResult) -> Iterator[Block]:
+    """What the workbook holds besides the manuscript's own tables."""
+    yield TableBlock("", None, "Estimates", results_frame(result))
+    yield uses_values(result)
+    if result.subgroups:
+        yield from (block for block in subgroup_blocks(result) if getattr(block, "sheet", "") != "Subgroups")
+    yield from chain(cuts_blocks(result), statistics_blocks(result), model_blocks(result))
 
 
 def results_frame(result: MicResult) -> pd.DataFrame:
@@ -99,6 +104,10 @@ def results_frame(result: MicResult) -> pd.DataFrame:
                 {"patients": name, "method": key, "name": PRESENTATION[key].name, **asdict(estimate)}
                 | {"headline": key == part.headline_method, "range_low": span[0], "range_high": span[1], "n": part.n}
                 | {"proportion": part.proportion, "sd": part.sd_change, "correlation": part.correlation}
+                | {
+                    "sensitivity_analysis": key in part.sensitivity_methods,
+                    "spearman": part.anchor_correlation.estimate,
+                }
             )
     return pd.DataFrame(rows)
 
@@ -108,19 +117,20 @@ def answer_blocks(result: MicResult) -> Iterator[Block]:
     yield Text(mic_answer.rule(result), "answer")
     yield by_answer.cumulative_block(result, is_labelled=True)
     yield Text(" ".join(visits_sentences([result.spec])))
-    if result.uses["value"].notna().any():
-        yield from (
-            Text(note, "point", f"{use}: {threshold}.") for use, threshold, note in uses_table(result).to_numpy()
-        )
-    yield Text(f"{mic_answer.beside(result)} {mic_answer.entry_rule(result)}".strip())
-    yield Text(words.narrowing(result))
+    if result.has_mic:
+        yield from use_points(result)
+    yield Text(mic_answer.what_allows_for_error(result) or mic_answer.cause_of_wrong_sign(result))
     yield Text(f"{words.groups(result)} {words.flow(result)}", "note")
     yield from (Text(finding.in_full, "warning", f"{finding.title}.") for finding in _boxes_and_rest(result)[0])
 
 
 def uses_values(result: MicResult) -> TableBlock:
-    """For the workbook alone."""
-    return TableBlock("", None, "Uses", result.uses.reset_index())
+    """For the workbook alone: each threshold, and how well the one for responders sorts the patients."""
+    uses = result.uses.reset_index()
+    if not np.isnan(result.threshold):
+        accuracy = result.accuracy_at(result.threshold).rename(columns={"estimate": "value"})
+        uses = pd.concat([uses, accuracy.reset_index(names="use")])
+    return TableBlock("", None, "Uses", uses)
 
 
 def other_findings(result: MicResult) -> Iterator[Block]:
@@ -134,8 +144,7 @@ def other_findings(result: MicResult) -> Iterator[Block]:
 def _boxes_and_rest(result: MicResult) -> tuple[list[Explanation], list[Explanation]]:
     """A disagreement always has a box. What the answer itself says has none."""
     by_code = dict(zip((finding.code for finding in result.findings), explain(result), strict=True))
-    doubt = result.cannot_tell or result.doubt
-    said = doubt and _SAID_BY_THE_ANSWER.get(doubt)
+    said = result.doubt and _SAID_BY_THE_ANSWER.get(result.doubt)
     serious = [code for code, finding in by_code.items() if finding.serious and code != said]
     boxed = sorted(serious, key=lambda code: code != FindingCode.DISAGREEMENT)[:MOST_BOXES]
     boxes = [finding for code, finding in by_code.items() if code in boxed]
@@ -153,13 +162,6 @@ def figure_blocks(result: MicResult) -> Iterator[Block]:
     )
     if enough:
         yield Chart("share-changed", words.shares(result, shares), charts.shares_plot(result, shares))
-
-
-def estimates_block(result: MicResult) -> TableBlock:
-    terms = Terms.of(result)
-    as_what = "" if terms.is_state else ", as follow-up minus baseline"
-    caption = f"The {terms.mic} by each method, in {terms.measure}{as_what}."
-    return TableBlock(caption, tables.estimates_table(result, in_full=False), "Estimates", results_frame(result))
 
 
 def patients_block(result: MicResult) -> TableBlock:
@@ -206,8 +208,8 @@ def statistics_blocks(result: MicResult) -> Iterator[Block]:
         "Scores",
         values,
     )
-    if not result.spec.is_state:
-        yield Text(words.NOT_MICS, "note")
+    if result.study.scores.visits is not None:
+        yield Text(words.ENDS_OF_THE_SCALE, "note")
     values = pd.DataFrame({"statistic": key, **asdict(estimate)} for key, estimate in anchor.items())
     caption = "The anchor against the score. Correlations are signed so that agreement is positive."
     yield TableBlock(caption, tables.anchor_table(result, anchor), "Anchor", values)
@@ -216,14 +218,14 @@ def statistics_blocks(result: MicResult) -> Iterator[Block]:
     yield TableBlock("Flow of patients.", shown, "Flow", counts.assign(Step=counts["Step"].map(unquoted)))
 
 
-def model_blocks(result: MicResult, *, is_manuscript: bool = False) -> Iterator[Block]:
-    """What the models and the regression rest on. A study that supports no threshold has only its ROC curve."""
+def model_blocks(result: MicResult) -> Iterator[Block]:
+    """What the models and the regression rest on. A study with an inadequate anchor has only its ROC curve."""
     if not result.cannot_tell:
-        yield from _reliability(result, is_manuscript)
+        yield from _reliability(result)
     yield from _curves(result)
 
 
-def _reliability(result: MicResult, is_manuscript: bool) -> Iterator[Block]:
+def _reliability(result: MicResult) -> Iterator[Block]:
     if quality := tables.anchor_quality(result):
         rows = [
             {"source": s, "quantity": key, **asdict(e)} for s, figures in quality.items() for key, e in figures.items()
@@ -233,18 +235,11 @@ def _reliability(result: MicResult, is_manuscript: bool) -> Iterator[Block]:
     if by_reliability := curves.by_score_reliability(result):
         caption = "The model-based estimate and its interval, if the reliability of the score were known."
         yield Chart("by-score-reliability", caption, charts.score_reliability_plot(result, by_reliability))
-    is_in_the_methods = "reliability_adjusted" in thresholds_of(result) or (
-        result.plausible_range and gives_range(result)
-    )
-    if not result.summary.separated and (is_in_the_methods or not is_manuscript):
+    if not result.summary.separated:
         caption = "The 2022 formula, down to the least reliability that it allows with normal scores."
         yield Chart("by-anchor-reliability", caption, charts.reliability_plot(result))
-    if (needed := curves.needed_by_baseline(result)) is not None:
-        caption = "From the model: the change at which half of the patients with each baseline count as changed."
-        yield TableBlock(caption, tables.needed_table(result, needed), "By baseline", needed)
-        yield Text(words.SEVERITY, "note")
     yield Text(words.detectable(result))
-    if result.detectability and not result.doubt:
+    if result.detectability and result.has_mic:
         caption = "A change is important if it reaches the MIC, and reliable if it exceeds the detectable change."
         values = pd.DataFrame([asdict(result.detectability)])
         yield TableBlock(caption, tables.detectability_table(result.detectability), "Detectable change", values)

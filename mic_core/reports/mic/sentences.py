@@ -2,26 +2,18 @@
 
 from typing import Any
 
-import numpy as np
-
 from mic_core.errors import quoted, significant
-from mic_core.mic.details.curves import Shares, model_based_at
+from mic_core.mic.details.curves import Shares
 from mic_core.mic.items.latent import LatentResult
 from mic_core.mic.result import MicResult
-from mic_core.mic.totals import ASSUMED_RELIABILITY, RELIABILITY_RANGE
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.names import column_name, describe_filter
-from mic_core.reports.numbers import Scale, count_of, fixed, percent
+from mic_core.reports.numbers import Scale, count_of, fixed
 
-NOT_MICS = (
-    "None of these figures is a MIC, since none uses the patients' own judgement. Floor and ceiling are the ends of "
-    "the scale if those are known, and otherwise the lowest and highest scores in the study."
+ENDS_OF_THE_SCALE = (
+    "Floor and ceiling are the ends of the scale if those are known, and otherwise the lowest and highest scores."
 )
 BIAS_SCALE = "Present-state bias is 0 if the anchor follows change alone, and 1 if it follows only the present state."
-SEVERITY = (
-    "Any trend in these figures may come from a bias in the anchor, or from a MIC that truly depends on severity. "
-    "They are true changes at true baselines, so they are no cutoffs for observed scores."
-)
 
 _GOOD_FIT = 0.08
 
@@ -79,7 +71,7 @@ def patients_left_out(result: MicResult) -> list[tuple[str, int]]:
         (f"outside the selection ({condition(result)})", filtered),
         ("with a missing score", flow.no_score),
         ("with a baseline of 0 or less, which gives no percentage", flow.no_percentage),
-        ("with no answer to the anchor", flow.no_anchor),
+        ("with no rating on the anchor", flow.no_anchor),
         *((terms.who_answered([value]), count) for value, count in flow.left_out.items()),
     ]
     return [(reason, count) for reason, count in rows if count]
@@ -110,26 +102,6 @@ def shares(result: MicResult, observed: Shares) -> str:
     if observed.bands["share"].max() < 0.5:
         text += " No band rises above 50%, so the chart shows no halfway point."
     return text
-
-
-def narrowing(result: MicResult) -> str:
-    """For the page, if the score's reliability is unknown: what entering it would gain, and where to find one."""
-    terms, unknown = Terms.of(result), result.headline
-    if (
-        result.headline_method != "model_based"
-        or result.score_reliability
-        or result.cannot_tell
-        or np.isnan(unknown.low)
-    ):
-        return ""
-    known = model_based_at(result, ASSUMED_RELIABILITY)
-    gain = 1 - (known.high - known.low) / (unknown.high - unknown.low)
-    effect = f"about {percent(gain)} narrower" if gain >= 0.02 else "hardly any narrower"
-    return (
-        f"The score's reliability is unknown, so the {terms.interval} allows for anything from "
-        f"{' to '.join(map(fixed, RELIABILITY_RANGE))}. With a reliability entered, it would be {effect}. The "
-        "instrument's validation paper or manual gives one, as a test-retest ICC or Cronbach's alpha."
-    )
 
 
 def _alpha(result: MicResult) -> str:

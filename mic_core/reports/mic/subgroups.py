@@ -8,14 +8,13 @@ import numpy as np
 import pandas as pd
 
 from mic_core.errors import listed, quoted
-from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import Difference, MicResult, Subgroups
 from mic_core.patients.wording import labels_by_key
 from mic_core.reports.blocks import Block, Chart, TableBlock, Text
 from mic_core.reports.mic.findings import Explanation, explain
 from mic_core.reports.mic.forest import forest_plot, results_panel
 from mic_core.reports.mic.presentation import PRESENTATION
-from mic_core.reports.mic.summary import short_answer
+from mic_core.reports.mic.summary import short_answer, short_sensitivity
 from mic_core.reports.mic.tables import regression_table
 from mic_core.reports.mic.terms import Terms, label_of
 from mic_core.reports.names import column_name
@@ -34,11 +33,12 @@ def subgroup_names(result: MicResult, subgroups: Subgroups) -> dict[Any, str]:
 def verdict(difference: Difference) -> str:
     if np.isnan(difference.headline.low):
         return "cannot tell" if difference.in_doubt else "no interval"
-    sides = {
-        int(e.low > 0) - int(e.high < 0)
-        for e in (difference.headline, difference.at_lowest_reliability or difference.headline)
-    }
-    return "depends on the anchor's reliability" if len(sides) > 1 else "no" if sides == {0} else "yes"
+    others = [*difference.sensitivity.values(), *filter(None, [difference.at_lowest_reliability])]
+    with_intervals = [gap for gap in (difference.headline, *others) if not np.isnan(gap.low)]
+    sides = {int(gap.low > 0) - int(gap.high < 0) for gap in with_intervals}
+    if len(sides) > 1:
+        return "depends on whether error in the anchor is allowed for"
+    return "no" if sides == {0} else "yes"
 
 
 def subgroup_sentences(result: MicResult, subgroups: Subgroups) -> list[str]:
@@ -53,7 +53,7 @@ def subgroup_sentences(result: MicResult, subgroups: Subgroups) -> list[str]:
         sentence = {
             "yes": f"{subject} appears to differ from that of {reference}",
             "no": f"the data do not show that {subject} differs from that of {reference}",
-            "cannot tell": f"{subject} could not be compared with that of {reference}, since at least one is in doubt",
+            "cannot tell": f"{subject} could not be compared with that of {reference}, since at least one gave none",
             "no interval": f"{subject} could not be compared with that of {reference}, for want of an interval",
         }.get(found, f"whether {subject} differs from that of {reference} {found}")
         sentences.append(f"{capital(sentence)}.")
@@ -67,44 +67,50 @@ def subgroup_sentences(result: MicResult, subgroups: Subgroups) -> list[str]:
     return sentences or ["The subgroups could not be compared."]
 
 
-def subgroup_table(result: MicResult, subgroups: Subgroups) -> pd.DataFrame:
+def subgroups_block(result: MicResult, subgroups: Subgroups) -> TableBlock | None:
+    """A row for each subgroup that has a result, with its difference from the reference."""
     terms, names = Terms.of(result), subgroup_names(result, subgroups)
+    gaps = {gap.subgroup: terms.scale.with_interval(gap.headline) for gap in subgroups.differences}
+    gaps |= {gap.reference: "Reference" for gap in subgroups.differences}
     rows = [
-        (
-            quoted(names[value]),
-            f"{part.n:,}",
-            percent(part.proportion),
-            fixed(part.correlation),
-            short_answer(part, terms.scale),
-            PRESENTATION[part.headline_method].name,
-            terms.scale.with_interval(part.estimates[LITERATURE]),
-        )
+        {
+            "Subgroup": quoted(names[value]),
+            "n": f"{part.n:,}",
+            terms.groups[0]: percent(part.proportion),
+            "Correlation": fixed(part.anchor_correlation.estimate),
+            "Primary estimate": short_answer(part, terms.scale) + _other_method(result, part),
+            "Sensitivity analysis": short_sensitivity(part, terms.scale),
+            "Difference in the primary estimate": gaps.get(value, NOTHING),
+        }
         for value, part in subgroups.results.items()
     ]
-    columns = [
-        "Subgroup",
-        "Patients",
-        terms.groups[0],
-        "Correlation",
-        capital(terms.mic),
-        "Method",
-        PRESENTATION[LITERATURE].name,
-    ]
-    return pd.DataFrame(rows, columns=columns)
+    caption = f"Each subgroup, in {terms.measure}, with {terms.interval}s."
+    return TableBlock(caption, pd.DataFrame(rows), "Subgroups") if rows else None
 
 
-def differences_table(result: MicResult, subgroups: Subgroups) -> pd.DataFrame:
-    shown, names, rows = Terms.of(result).scale.with_interval, subgroup_names(result, subgroups), []
+def _other_method(result: MicResult, part: MicResult) -> str:
+    """Names a subgroup's method, if it cannot have that of the whole study."""
+    is_other = part.has_mic and part.headline_method != result.headline_method
+    return f", by {PRESENTATION[part.headline_method].by}" if is_other else ""
+
+
+def differences_block(result: MicResult, subgroups: Subgroups) -> TableBlock:
+    """Each difference from the reference, by the primary method and by the sensitivity analysis."""
+    shown, names = Terms.of(result).scale.with_interval, subgroup_names(result, subgroups)
+    rows, values = [], []
     for difference in subgroups.differences:
-        row = {
-            "Subgroup": quoted(names[difference.subgroup]),
-            f"Minus {quoted(names[difference.reference])}": shown(difference.headline),
-        }
-        row |= {"Method": PRESENTATION[difference.method].name, "CI excludes 0": verdict(difference)}
+        by_method = {difference.method: difference.headline} | difference.sensitivity
+        row = {"Subgroup": quoted(names[difference.subgroup])}
+        row |= {PRESENTATION[key].name: shown(gap) for key, gap in by_method.items()}
         if other := difference.at_lowest_reliability:
             row["With a noisy anchor"] = f"{shown(other)} at a reliability of {fixed(difference.lowest_reliability)}"
-        rows.append(row)
-    return pd.DataFrame(rows).fillna(NOTHING)
+        rows.append(row | {"CI excludes 0": verdict(difference)})
+        pair = {"subgroup": names[difference.subgroup], "minus": names[difference.reference]}
+        by_method["predictive"] = difference.predictive
+        values += [pair | {"method": key, **asdict(gap)} for key, gap in by_method.items()]
+    reference = quoted(names[subgroups.differences[0].reference])
+    caption = f"Differences from {reference}, with {Terms.of(result).interval}s."
+    return TableBlock(caption, pd.DataFrame(rows).fillna(NOTHING), "Subgroup differences", pd.DataFrame(values))
 
 
 def covariate_sentence(result: MicResult, subgroups: Subgroups, p: float) -> str:
@@ -134,20 +140,9 @@ def subgroup_blocks(result: MicResult) -> Iterator[Block]:
     if parts := [(literal(names[value]), part) for value, part in subgroups.results.items()]:
         figure = forest_plot(f"The {terms.mic} by subgroup", [results_panel(parts)])
         yield Chart("by-subgroup", "The diamond is each subgroup's primary estimate.", figure, wide=True)
-        yield TableBlock(f"Each subgroup, with {terms.interval}s.", subgroup_table(result, subgroups))
+    yield from filter(None, [subgroups_block(result, subgroups)])
     if subgroups.differences:
-        values = pd.DataFrame(
-            {
-                "subgroup": names[difference.subgroup],
-                "minus": names[difference.reference],
-                "method": method,
-                **asdict(gap),
-            }
-            for difference in subgroups.differences
-            for method, gap in ((difference.method, difference.headline), ("predictive", difference.predictive))
-        )
-        caption = f"Differences from the reference, with {terms.interval}s."
-        yield TableBlock(caption, differences_table(result, subgroups), "Subgroup differences", values)
+        yield differences_block(result, subgroups)
     yield from (Text(note.text, "point", f"{note.title}.") for note in subgroup_findings(result, subgroups))
     if regression := subgroups.regression:
         reference = names[subgroups.differences[0].reference]

@@ -1,62 +1,53 @@
 """One result in brief: in a cell of a table, and in an abstract."""
 
-from mic_core.errors import listed
-from mic_core.mic.headline import LITERATURE, Doubt
-from mic_core.mic.result import Estimates, MicResult
-from mic_core.reports.mic.answer import what_the_study_shows
-from mic_core.reports.mic.terms import Terms
-from mic_core.reports.mic.uses import recorded
-from mic_core.reports.numbers import Scale, capital
+import numpy as np
 
-IN_BRIEF = {
-    Doubt.WRONG_SIGN: "wrong sign",
-    Doubt.OFF_SCALE: "off the scale",
-    Doubt.UNRELATED: "unrelated anchor",
-    Doubt.SEPARATED: "no overlap",
-    Doubt.TOO_FEW: "too few in a group or in the overlap",
-    Doubt.HOLDS_ZERO: "spans 0",
-    Doubt.WEAK_ANCHOR: "weak anchor",
-    Doubt.ONLY_CHANGE: "only a change score",
-    Doubt.UNKNOWN_ANCHOR: "unknown anchor reliability",
-}
+from mic_core.mic.findings import FindingCode
+from mic_core.mic.primary import Doubt
+from mic_core.mic.result import Estimates, MicResult
+from mic_core.reports.mic.answer import why_no_mic, with_sensitivity
+from mic_core.reports.mic.terms import Terms
+from mic_core.reports.mic.uses import reached_by_unchanged, recorded
+from mic_core.reports.numbers import NOTHING, Scale, percent
+
+IN_BRIEF = {Doubt.TOO_FEW: "too few in a group", Doubt.WEAK_ANCHOR: "weak anchor", Doubt.WRONG_SIGN: "wrong sign"}
+"""Why there is no MIC."""
 
 
 def short_answer(result: Estimates, scale: Scale | None = None) -> str:
-    """The headline in a cell, and no more certain than the first sentence."""
-    scale, doubt, span = scale or Terms.of(result).scale, result.doubt, result.span
-    if doubt is None:
-        return scale.with_interval(result.headline)
-    if span and doubt.allows_range:
-        return f"{scale.span(*span)} (range)"
-    if isinstance(result, MicResult) and result.cannot_tell:
-        return f"cannot tell: {IN_BRIEF[result.cannot_tell]}"
-    return f"in doubt: {IN_BRIEF[doubt]}"
+    """The primary estimate in a cell, or why there is none."""
+    if result.doubt is not None and not result.has_mic:
+        return f"none: {IN_BRIEF[result.doubt]}"
+    return (scale or Terms.of(result).scale).with_interval(result.headline)
+
+
+def short_sensitivity(result: Estimates, scale: Scale | None = None) -> str:
+    """The sensitivity analysis in a cell: one estimate with its interval, or else a range."""
+    scale, estimates = scale or Terms.of(result).scale, list(result.sensitivity.values())
+    if not result.has_mic or not (estimates or result.plausible_range):
+        return NOTHING
+    if len(estimates) == 1:
+        return scale.with_interval(estimates[0])
+    values = result.plausible_range or [estimate.estimate for estimate in estimates]
+    return scale.span(min(values), max(values))
 
 
 def abstract_sentences(result: MicResult) -> list[str]:
-    """The findings of one study in brief, in other words than its Results."""
-    terms, sentences = Terms.of(result), []
-    if result.cannot_tell:
-        why = "a group was too small" if result.cannot_tell is Doubt.TOO_FEW else "the anchor was too weak"
-        return [f"The study supports no threshold, because {why}."]
-
-    def estimate(method: str) -> str:
-        return f"the {terms.method(method)} was {terms.in_words(result.estimates[method])}"
-
-    if result.doubt is None:
-        methods = dict.fromkeys([result.headline_method, LITERATURE])
-        sentences.append(f"{capital(', and '.join(map(estimate, methods)))}.")
-    elif result.span and result.doubt.allows_range:
-        ends = terms.scale.span(*result.span) if terms.is_state else terms.move(*result.span)
-        sentences.append(f"The data narrow the {terms.mic} only to a range: {ends}.")
-    else:
-        sentences += [what_the_study_shows(result), f"The data gave no usable {terms.mic}."]
-    purposes = {
-        "responders": "for counting responders",
-        "one_patient": "for judging one patient",
-        "between_groups": "for comparing two groups' means",
-    }
-    known = result.uses.index[result.uses["value"].notna()]
-    if thresholds := [f"{recorded(result, use)} {purposes[use]}" for use in known]:
-        sentences.append(f"We propose {listed(thresholds)}.")
+    """The findings of one study in brief."""
+    terms = Terms.of(result)
+    if not result.has_mic:
+        return [f"The data gave no {terms.mic}: {why_no_mic(result)}."]
+    if np.isnan(result.headline.estimate):
+        return [f"Too few patients had the minimal rating for their mean {terms.change} to be reported."]
+    sentences = [f"The {terms.mic} was {with_sensitivity(result)}."]
+    if np.isnan(result.threshold):
+        return sentences
+    source = "Rounded to the scale, the primary estimate gave" if result.spec.threshold is None else "We chose"
+    accuracy = result.accuracy_at(result.threshold)["estimate"]
+    sentences.append(
+        f"{source} {recorded(result, 'responders')} for counting responders, with a sensitivity of "
+        f"{percent(accuracy['sensitivity'])} and a specificity of {percent(accuracy['specificity'])}."
+    )
+    if result.finding(FindingCode.REACHED_BY_UNCHANGED):
+        sentences.append(f"It was also reached by {reached_by_unchanged(result, result.threshold)}.")
     return sentences

@@ -10,46 +10,37 @@ from mic_core.intervals import Estimate
 from mic_core.mic.details.cuts import Cut
 from mic_core.mic.details.regression import Regression
 from mic_core.mic.details.reliability import Detectability
-from mic_core.mic.headline import LITERATURE
 from mic_core.mic.items.latent import LatentResult
 from mic_core.mic.result import Estimates, MicResult
-from mic_core.reports.mic.presentation import PRESENTATION, repeats_description, thresholds_of
+from mic_core.mic.totals.model import LARGEST_WEIGHT
+from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.mic.sentences import group_answers, patients_left_out, patients_received, rows_left_out
-from mic_core.reports.mic.summary import short_answer
+from mic_core.reports.mic.summary import short_answer, short_sensitivity
 from mic_core.reports.mic.terms import Terms
-from mic_core.reports.numbers import NOTHING, Scale, capital, fixed, percent
-from mic_core.reports.small_groups import withheld_methods
+from mic_core.reports.numbers import NOTHING, Scale, fixed, percent
 from mic_core.specs.study import StudySpec
 from mic_core.tables.cells import is_number
 
-_REPEATS = "The same patients, since one answer counts. A MIC only if it means a little change."
-_VISITS = {"baseline": " at baseline", "follow_up": " at follow-up", "score": ""}
 _COLUMNS = {"baseline": "Baseline", "follow_up": "Follow-up", "score": "Score", "change": "Change"}
 _ROWS = {"mean": "Mean", "sd": "SD", "missing": "Missing scores", "floor": "At the floor", "ceiling": "At the ceiling"}
 _CELLS = {f"{key}_{visit}": (row, column) for key, row in _ROWS.items() for visit, column in _COLUMNS.items()} | {
-    "half_sd": ("Half an SD", "Baseline"),
-    "sem": ("Standard error of measurement (SEM)", "Baseline"),
-    "sdc": ("Smallest detectable change", "Change"),
     "effect_size": ("Effect size: mean change / baseline SD", "Change"),
     "srm": ("Standardised response mean: mean change / its SD", "Change"),
 }
 
 
-def estimates_table(result: Estimates, *, in_full: bool = True) -> pd.DataFrame:
-    """Unless `in_full`, it leaves out the two mean changes, and the notes on what each method is."""
-    terms, frame = Terms.of(result), result.to_frame()
-    if not in_full:
-        frame = frame.loc[[key for key in frame.index if key in thresholds_of(result) or key == LITERATURE]]
-    withheld = withheld_methods(result) if isinstance(result, MicResult) else []
-    cells = frame["estimate"].map(terms.scale).mask(frame["estimate"].isna(), "none")
-    table = {
-        "Method": [PRESENTATION[key].name for key in frame.index],
-        "Estimate": [NOTHING if key in withheld else cell for key, cell in cells.items()],
-    }
-    if frame["low"].notna().any():
-        table[terms.interval] = [terms.scale.span(row.low, row.high) for row in frame.itertuples()]
-    notes = [_REPEATS if repeats_description(result, key) else PRESENTATION[key].note for key in frame.index]
-    return pd.DataFrame(table | {"What it is": notes} if in_full else table)
+_TOTALS = "The total scores"
+_MODEL_LIMITS = {"anchor_reliability": (1.0,), "present_state_bias": (1 - LARGEST_WEIGHT, 1.0)}
+
+
+def estimates_table(result: Estimates) -> pd.DataFrame:
+    """For a published MIC: each method's estimate, with a note on what it is."""
+    terms = Terms.of(result)
+    rows = [
+        (PRESENTATION[key].name, terms.scale(estimate.estimate), PRESENTATION[key].note)
+        for key, estimate in result.estimates.items()
+    ]
+    return pd.DataFrame(rows, columns=["Method", "Estimate", "What it is"])
 
 
 def score_table(result: MicResult, statistics: dict[str, float]) -> pd.DataFrame:
@@ -74,19 +65,19 @@ def score_table(result: MicResult, statistics: dict[str, float]) -> pd.DataFrame
 
 def anchor_table(result: MicResult, statistics: dict[str, Estimate]) -> pd.DataFrame:
     terms = Terms.of(result)
-    at = f"at the primary estimate, {terms.scale(result.headline.estimate)}"
-    names = {
+    names = _correlation_names(terms) | {
+        "auc": "Area under the ROC curve (AUC)",
         "proportion": f"Proportion {terms.groups[0].lower()}",
         "log_odds": "Its log-odds",
-        "correlation": f"Two groups with the {terms.change} (point-biserial)",
-        "auc": "Area under the ROC curve (AUC)",
-        "sensitivity": f"Sensitivity {at}",
-        "specificity": f"Specificity {at}",
-        "spearman_change": "All answers with the change (Spearman)",
-        **{f"spearman_{visit}": f"All answers with the score{when} (Spearman)" for visit, when in _VISITS.items()},
+        "correlation": f"Point-biserial correlation of the two groups with the {terms.change}, for the formulas",
     }
     rows = [(names[key], fixed(e.estimate), Scale().span(e.low, e.high)) for key, e in statistics.items()]
     return pd.DataFrame(rows, columns=["Statistic", "Value", terms.interval])
+
+
+def _correlation_names(terms: Terms) -> dict[str, str]:
+    scores = {"spearman": terms.change, "spearman_baseline": "baseline score", "spearman_follow_up": "follow-up score"}
+    return {key: f"Rank correlation of the anchor with the {score}" for key, score in scores.items()}
 
 
 def credibility_table(result: MicResult, statistics: dict[str, Estimate]) -> pd.DataFrame:
@@ -99,21 +90,17 @@ def credibility_table(result: MicResult, statistics: dict[str, Estimate]) -> pd.
         "Time between the visits": _time_between(spec) or unstated,
         f"Counted as {terms.groups[0].lower()}": f"{changed} (n = {result.study.changed.sum():,})",
         "Compared with": f"{unchanged} (n = {(~result.study.changed).sum():,})",
-        f"Correlation of the two groups with the {terms.change}": Scale().with_interval(statistics["correlation"]),
     }
-    for key, name in (
-        ("change", "change"),
-        ("baseline", "the baseline score"),
-        ("follow_up", "the follow-up score"),
-        ("score", "the score"),
-    ):
-        if estimate := statistics.get(f"spearman_{key}"):
-            rows[f"Rank correlation of the anchor with {name}"] = Scale().with_interval(estimate)
+    for key, name in (_correlation_names(terms) | {"auc": "Area under the ROC curve"}).items():
+        if key in statistics:
+            rows[name] = Scale().with_interval(statistics[key])
     width = (result.headline.high - result.headline.low) / 2
     precision = f"± {terms.amount(width)}" + (
         "" if spec.is_state else f", or {percent(width / abs(result.headline.estimate or np.nan))} of the estimate"
     )
-    rows[f"Half the width of the {terms.interval}"] = precision if width > 0 and not result.doubt else NOTHING
+    rows[f"Half the width of the primary estimate's {terms.interval}"] = (
+        precision if width > 0 and result.has_mic else NOTHING
+    )
     if spec.is_state:
         del rows["Time between the visits"]
     return pd.DataFrame(rows.items(), columns=["Criterion", "In this study"])
@@ -132,27 +119,17 @@ def cuts_table(result: MicResult, cuts: list[Cut]) -> pd.DataFrame:
     for cut in cuts:
         name = _from_to(terms, cut.changed) + (" (as analysed)" if cut.is_chosen else "")
         if (part := cut.result) is None:
-            rows.append((name, NOTHING, NOTHING, "none", NOTHING, NOTHING))
-            continue
-        method, adjusted = PRESENTATION[part.headline_method].name, terms.scale(part.estimates[LITERATURE].estimate)
-        if part.cannot_tell:
-            method = adjusted = NOTHING
-        rows.append(
-            (name, percent(part.proportion), fixed(part.correlation), short_answer(part, terms.scale), method, adjusted)
-        )
-    columns = [f"Counts as {terms.groups[0].lower()}", "Proportion", "Correlation", capital(terms.mic), "Method"]
-    return pd.DataFrame(rows, columns=[*columns, PRESENTATION[LITERATURE].name])
+            rows.append((name, NOTHING, "none", NOTHING))
+        else:
+            estimates = short_answer(part, terms.scale), short_sensitivity(part, terms.scale)
+            rows.append((name, percent(part.proportion), *estimates))
+    columns = [f"Counts as {terms.groups[0].lower()}", "Proportion", "Primary estimate", "Sensitivity analysis"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def _from_to(terms: Terms, answers: list[Any]) -> str:
     ends = [answers[0], answers[-1]]
     return " to ".join(dict.fromkeys(map(terms.answer, sorted(ends) if all(map(is_number, ends)) else ends)))
-
-
-def needed_table(result: MicResult, needed: pd.DataFrame) -> pd.DataFrame:
-    scale = Terms.of(result).scale
-    rows = [(f"{row.centile}th", scale(row.baseline), scale(row.needed_change)) for row in needed.itertuples()]
-    return pd.DataFrame(rows, columns=["Centile", "Baseline score", "Change needed"])
 
 
 def flow_counts(result: MicResult) -> pd.DataFrame:
@@ -192,12 +169,19 @@ def anchor_quality(result: MicResult) -> dict[str, dict[str, Estimate]]:
         frame = result.latent.to_frame()
         quality["The items"] = {key: Estimate(*frame.loc[key]) for key in keys}
     if (model := result.model_based) and not model.problem:
-        quality["The total scores"] = {key: getattr(model, key) for key in keys}
+        quality[_TOTALS] = {key: getattr(model, key) for key in keys}
     return quality
 
 
 def anchor_quality_table(quality: dict[str, dict[str, Estimate]]) -> pd.DataFrame:
-    rows = [(source, *map(Scale().with_interval, values.values())) for source, values in quality.items()]
+    """A figure that the model of the totals had to hold at a limit is no estimate."""
+
+    def shown(source: str, key: str, estimate: Estimate) -> str:
+        if source == _TOTALS and np.isclose(estimate.estimate, _MODEL_LIMITS[key]).any():
+            return f"Not estimated: at the model's limit of {fixed(estimate.estimate)}"
+        return Scale().with_interval(estimate)
+
+    rows = [(source, *(shown(source, *entry) for entry in values.items())) for source, values in quality.items()]
     return pd.DataFrame(rows, columns=["Estimated from", "Anchor reliability", "Present-state bias"][: len(rows[0])])
 
 

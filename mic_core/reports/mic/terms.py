@@ -87,6 +87,11 @@ class Terms:
         """The same, as it follows a number."""
         return OF_BASELINE if self.is_percent else f" {self.unit}"
 
+    @property
+    def of_instrument(self) -> str:
+        """Such as " in Knee function", or nothing if the score has no name."""
+        return f" {'on' if self.is_state else 'in'} {self.instrument}" if self.instrument else ""
+
     def method(self, key: str) -> str:
         return in_sentence(key, self.mic)
 
@@ -118,10 +123,31 @@ class Terms:
         """An estimate with its interval: a score for a state, and otherwise a rise or a fall."""
         return self.figure(estimate) if self.is_state else self.sized(estimate)
 
+    def briefly(self, estimate: Estimate, after: Estimate) -> str:
+        """A second estimate, such as "2.8 (2.1 to 3.5)". It names its direction only if the first has another."""
+        ends = [] if np.isnan(estimate.low) else [estimate.low, estimate.high]
+        if not self._run_the_same_way(estimate.estimate, *ends, after.estimate):
+            return self.sized(estimate)
+        size = self.between(self._size(estimate.estimate))
+        return f"{size} ({self.between(*sorted(map(self._size, ends)))})" if ends else size
+
+    def brief_range(self, low: float, high: float, after: Estimate) -> str:
+        """The same for a range, such as "1.6 to 2.8"."""
+        if not self._run_the_same_way(low, high, after.estimate):
+            return self.move(low, high)
+        return self.between(*sorted(map(self._size, (low, high))))
+
+    def _run_the_same_way(self, *values: float) -> bool:
+        return self.is_state or min(values) >= 0 or max(values) <= 0
+
+    def _size(self, value: float) -> float:
+        return value if self.is_state else abs(value)
+
     def difference(self, estimate: Estimate) -> str:
-        """The size of a difference between groups, with its interval."""
-        ends = sorted([abs(estimate.low), abs(estimate.high)])
-        return f"{self.amount(abs(estimate.estimate))} ({self.interval} {self.between(*ends)})"
+        """The size of a difference between groups, with its interval. That may reach below 0."""
+        size = estimate.signed(1 if estimate.estimate > 0 else -1)
+        interval = "" if np.isnan(size.low) else f" ({self.interval} {self.between(size.low, size.high)})"
+        return self.amount(size.estimate) + interval
 
     def figure(self, estimate: Estimate) -> str:
         """An estimate in running text, with its interval named."""
@@ -156,5 +182,5 @@ class Terms:
         return listed(map(self.answer, values), most=25, last="or")
 
     def who_answered(self, values: Any) -> str:
-        """Follows "patients"."""
-        return f"{'whose change in rating was' if self.is_rated_twice else 'who answered'} {self.answers(values)}"
+        """Follows "patients". It does not say who gave the rating, which may have been a clinician or a parent."""
+        return f"whose {'change in rating' if self.is_rated_twice else 'rating'} was {self.answers(values)}"

@@ -1,55 +1,49 @@
-"""Which number serves which use, as a table for the page and as sentences for a manuscript."""
+"""Which number serves which use, as points for the page and as sentences for a manuscript."""
+
+from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
+from mic_core.errors import listed
 from mic_core.intervals import Estimate
 from mic_core.mic.details.answers import answers_to_compare, no_change_answer
 from mic_core.mic.details.uses import steps_of, unchanged_patients
+from mic_core.mic.primary import Doubt
 from mic_core.mic.result import MicResult
+from mic_core.reports.blocks import Text
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.numbers import NOTHING, capital, in_full, percent
 from mic_core.reports.small_groups import is_described
 
 USES = {"responders": "Count responders", "one_patient": "Judge one patient", "between_groups": "Compare two means"}
 
-_COARSE_STEP = 0.25
-"""On a scale whose step is this many SDs of change or more, one step either way is a large matter."""
+WHY_NO_THRESHOLD = {
+    Doubt.NO_INTERVAL: "the primary estimate has no confidence interval",
+    Doubt.HOLDS_ZERO: "the confidence interval of the primary estimate includes 0",
+}
 
 
 def printed_threshold(result: MicResult, use: str) -> list[float]:
     """A threshold and the ends of its interval, as the page prints them and as a trial receives them."""
-    steps = steps_of(result.study)
-    return [value if np.isnan(value) else steps.printed(value) for value in result.uses.loc[use].tolist()]
+    values, steps = result.uses.loc[use].tolist(), steps_of(result.study)
+    if use == "responders" and result.spec.threshold is not None:
+        return values
+    return [value if np.isnan(value) else steps.printed(value) for value in values]
 
 
-def _sizes(result: MicResult, use: str) -> tuple[float, float, float]:
-    """The printed threshold and its lower and higher end, as sizes. Those of a state are scores."""
-    sign = 1 if result.spec.is_state else result.spec.sign
-    value, *ends = (sign * number + 0.0 for number in printed_threshold(result, use))
-    return value, min(ends), max(ends)
-
-
-def _spans_two_steps(result: MicResult, use: str) -> bool:
-    """Whether the study leaves a choice between two neighbouring steps of a short scale."""
-    _, low, high = _sizes(result, use)
-    step = steps_of(result.study).size
-    return step >= _COARSE_STEP * result.sd_change and 0.5 * step < high - low < 1.5 * step
+def printed_sensitivity_thresholds(result: MicResult) -> list[float]:
+    """Those that the sensitivity analysis would give, as they are printed, unless they equal the study's own."""
+    printed = map(steps_of(result.study).printed, result.sensitivity_thresholds)
+    return [threshold for threshold in printed if threshold != printed_threshold(result, "responders")[0]]
 
 
 def recorded(result: MicResult, use: str) -> str:
     """One use's threshold in words, or a dash."""
-    terms, value = Terms.of(result), result.uses.at[use, "value"]
-    if np.isnan(value):
+    terms = Terms.of(result)
+    if np.isnan(result.uses.at[use, "value"]):
         return NOTHING
     if use == "between_groups":
         return terms.difference(Estimate(*result.uses.loc[use]))
-    _, low, high = _sizes(result, use)
-    if _spans_two_steps(result, use):
-        both = f"{in_full(low)} or {in_full(high)}"
-        if terms.is_state:
-            return f"a score of at {'least' if terms.sign > 0 else 'most'} {both}"
-        return f"a {'rise' if terms.sign > 0 else 'fall'} of at least {both}{terms.after_number}"
     return threshold_in_words(terms, printed_threshold(result, use)[0])
 
 
@@ -62,70 +56,52 @@ def threshold_in_words(terms: Terms, threshold: float) -> str:
     return f"a {'rise' if terms.sign > 0 else 'fall'} of {in_full(size)}{unit} or more"
 
 
-def threshold_interval(result: MicResult, use: str) -> str:
-    """In brackets after a space, or nothing if the interval holds one step alone or `recorded` gives both."""
-    _, low, high = _sizes(result, use)
-    if not low < high or _spans_two_steps(result, use):
-        return ""
-    terms = Terms.of(result)
-    mark = "%" if terms.is_percent else ""
-    return f" ({terms.interval} {in_full(low)}{mark} to {in_full(high)}{mark})"
+def sizes_in_words(terms: Terms, thresholds: list[float]) -> str:
+    """Such as "2 or 3", in the direction that the sentence has already given."""
+    sign, mark = 1 if terms.is_state else terms.sign, "%" if terms.is_percent else ""
+    return listed((f"{in_full(sign * threshold)}{mark}" for threshold in thresholds), last="or")
 
 
-def _reached_by_unchanged(result: MicResult, use: str) -> str:
-    """Such as "46% of those who answered “No change”". With two steps it gives both proportions."""
+def reached_by_unchanged(result: MicResult, threshold: float) -> str:
+    """Such as "46% of those whose rating was “No change”"."""
     study, terms = result.study, Terms.of(result)
     code = None if terms.is_state else no_change_answer(study)
     rows = np.flatnonzero(unchanged_patients(study))
-    if terms.is_state or not is_described(len(rows)):
+    if not is_described(len(rows)):
         rows = study.rows[~study.changed]
     who = f"who counted as {terms.groups[1].lower()}"
     if code is not None and (study.anchor.answers.codes[rows] == code).all():
         who = terms.who_answered([study.answers.values[code]])
-    value, *ends = result.uses.loc[use].tolist()
-    thresholds = sorted(ends, key=None if terms.is_state else abs) if _spans_two_steps(result, use) else [value]
-    shares = [study.selection.scores.reach(threshold, study.sign)[rows].mean() for threshold in thresholds]
-    return f"{' and '.join(map(percent, shares))} of those {who}"
+    return f"{percent(study.selection.scores.reach(threshold, study.sign)[rows].mean())} of those {who}"
 
 
-def _rests_on_median(result: MicResult) -> str:
-    """A sentence, if the median change of an answer has taken the place of the MIC."""
-    if not result.doubt or (pair := answers_to_compare(result.study)) is None:
-        return ""
-    who = Terms.of(result).who_answered([result.study.answers.values[pair.next]])
-    return f"As there is no single MIC, it rests on the median change of those {who}."
-
-
-def uses_table(result: MicResult) -> pd.DataFrame:
-    """For the page. A state has only the first use."""
+def use_points(result: MicResult) -> Iterator[Text]:
+    """For the page, if the study gives a MIC. A state has only the first use."""
     notes = {"responders": _responders_note, "one_patient": _patient_note, "between_groups": _groups_note}
-    rows = []
     for use in list(USES)[: 1 if result.spec.is_state else None]:
-        interval = "" if use == "between_groups" else threshold_interval(result, use)
         threshold = recorded(result, use)
-        shown = "No threshold" if threshold == NOTHING else capital(threshold) + interval
-        rows.append((USES[use], shown, notes[use](result)))
-    return pd.DataFrame(rows, columns=["To", "Use", "Note"])
+        shown = "No threshold" if threshold == NOTHING else capital(threshold)
+        yield Text(notes[use](result), "point", f"{USES[use]}: {shown}.")
 
 
 def _responders_note(result: MicResult) -> str:
-    if np.isnan(result.uses.at["responders", "value"]):
-        return "The MIC is in doubt, and no answer next to “no change” can stand in for it."
-    reached = _reached_by_unchanged(result, "responders")
-    if _spans_two_steps(result, "responders"):
-        text = f"The study cannot choose between these two steps, so count both. They are reached by {reached}."
-    else:
-        text = f"Use this to count patients in a group, not to judge one person: {reached} also reach it."
-    return f"{text} {_rests_on_median(result)}".strip()
+    if result.doubt is not None:
+        return f"{capital(WHY_NO_THRESHOLD[result.doubt])}. You can set a threshold yourself."
+    is_own = result.spec.threshold is not None
+    sentences = ["You chose this." if is_own else "This is the primary estimate, rounded to the scale."]
+    if others := printed_sensitivity_thresholds(result):
+        sentences.append(f"The sensitivity analysis would give {sizes_in_words(Terms.of(result), others)}.")
+    sentences.append(f"It is also reached by {reached_by_unchanged(result, result.threshold)}.")
+    return " ".join(sentences)
 
 
 def _patient_note(result: MicResult) -> str:
-    if np.isnan(result.uses.at["responders", "value"]):
+    if np.isnan(result.threshold):
         return "It needs a threshold for counting responders."
     if result.detectability is None:
         has_scores = result.spec.baseline and result.spec.change_as == "points"
         return "It needs the score's reliability." if has_scores else "It needs both scores, with change in points."
-    return f"This is also larger than measurement error, and {_reached_by_unchanged(result, 'one_patient')} reach it."
+    return "Such a change also stands out from measurement error."
 
 
 def _groups_note(result: MicResult) -> str:
@@ -134,24 +110,38 @@ def _groups_note(result: MicResult) -> str:
     terms = Terms.of(result)
     following, no_change = (terms.answer(result.study.answers.values[code]) for code in (pair.next, pair.no_change))
     if np.isnan(result.uses.at["between_groups", "value"]):
-        return f"The answers {following} and {no_change} have too few patients, or do not clearly differ."
+        return f"The answers {following} and {no_change} have too few patients, or their means are the wrong way round."
     return f"This is how far the mean change for {following} lies from that for {no_change}."
 
 
-def uses_sentences(result: MicResult) -> list[str]:
-    """For a manuscript: each threshold that the study gives."""
-    known, sentences = result.uses["value"].notna(), []
+def threshold_sentences(result: MicResult) -> Iterator[str]:
+    """For the Results of a manuscript: the threshold for responders, and how well it sorts the patients."""
+    terms = Terms.of(result)
+    if result.doubt is not None:
+        yield f"We derived no threshold for responders, because {WHY_NO_THRESHOLD[result.doubt]}."
+        return
+    accuracy = _accuracy(result, result.threshold, f"{terms.interval} ")
+    yield f"The threshold for responders, {recorded(result, 'responders')}, had {accuracy}."
+    if (for_one := result.uses.at["one_patient", "value"]) == result.threshold:
+        yield "A change of that size also stands out from measurement error in one patient."
+    elif not np.isnan(for_one):
+        yield f"To stand out from measurement error as well, one patient needs {recorded(result, 'one_patient')}."
+    cutoff, reach = result.estimates["roc"].estimate, result.study.scores.reach
+    if (reach(cutoff, terms.sign) == reach(result.threshold, terms.sign)).all():
+        yield "The ROC cutoff classified the patients in the same way."
+    else:
+        yield f"The ROC cutoff had {_accuracy(result, cutoff)}."
+    if others := printed_sensitivity_thresholds(result):
+        yield f"The sensitivity analysis would give a threshold of {sizes_in_words(terms, others)}."
 
-    def threshold(use: str) -> str:
-        return (
-            f"{recorded(result, use)}{threshold_interval(result, use)}, reached by {_reached_by_unchanged(result, use)}"
-        )
 
-    if known["responders"]:
-        sentences += [f"The threshold for counting responders is {threshold('responders')}.", _rests_on_median(result)]
-    if known["one_patient"]:
-        sentences.append(f"For judging one patient, the threshold is {threshold('one_patient')}.")
-    if known["between_groups"]:
-        difference = recorded(result, "between_groups")
-        sentences.append(f"For comparing the means of two groups, an important difference is {difference}.")
-    return list(filter(None, sentences))
+def _accuracy(result: MicResult, threshold: float, interval: str = "") -> str:
+    """`interval` names the first of the two."""
+    sensitivity, specificity = (
+        (percent(row.estimate, 1), f"{percent(row.low, 1)} to {percent(row.high, 1)}")
+        for row in result.accuracy_at(threshold).itertuples()
+    )
+    return (
+        f"a sensitivity of {sensitivity[0]} ({interval}{sensitivity[1]}) and a specificity of {specificity[0]} "
+        f"({specificity[1]})"
+    )

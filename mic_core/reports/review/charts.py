@@ -5,19 +5,19 @@ from typing import Any
 import numpy as np
 from plotly.graph_objects import Figure
 
-from mic_core.mic.headline import LITERATURE
 from mic_core.reports import style
 from mic_core.reports.mic.charts import mic_axis
 from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.review.sentences import terms_of
 from mic_core.reports.style import NEUTRAL, axis, figure, line, points
 from mic_core.review.pipeline import Review
+from mic_core.specs.study import DEFAULT_METHOD
 
 MOST_ROWS = 30
 """Of one forest plot, so that it fits a page."""
 
-_COLOURS = {"published": PRESENTATION["predictive"].colour, "adjusted": PRESENTATION[LITERATURE].colour}
-_NAMES = {"published": "Published", "adjusted": PRESENTATION[LITERATURE].name}
+_COLOURS = {"published": PRESENTATION["predictive"].colour, "adjusted": PRESENTATION[DEFAULT_METHOD].colour}
+_NAMES = {"published": "Published", "adjusted": PRESENTATION[DEFAULT_METHOD].name}
 
 
 def _segments(first: Any, second: Any) -> Any:

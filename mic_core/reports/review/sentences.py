@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from mic_core.errors import listed, plain, quoted
-from mic_core.mic.headline import Doubt
+from mic_core.mic.primary import Doubt
 from mic_core.mic.result import Estimates
 from mic_core.reports.mic import answer as mic_answer
 from mic_core.reports.mic.findings import explain
@@ -37,7 +37,7 @@ def _between(terms: Terms, low: float, high: float) -> str:
 def paper_answer(result: Estimates) -> tuple[str, str]:
     """For one paper: the answer, and what it rests on. While the anchor's reliability is unknown a range leads."""
     if result.plausible_range is None or result.doubt is Doubt.WRONG_SIGN:
-        return mic_answer.rule(result), mic_answer.basis(result)
+        return mic_answer.rule(result), mic_answer.what_allows_for_error(result)
     terms, (low, high) = Terms.of(result), result.plausible_range
     lowest = fixed(result.summary.lowest_plausible_reliability)
     unusable = "This paper gives no usable threshold unless its anchor is good. " if low <= 0 <= high else ""

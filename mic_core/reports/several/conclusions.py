@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from mic_core.errors import listed
+from mic_core.mic.anchor.adequacy import LEAST_CORRELATION as WEAK_CORRELATION
 from mic_core.mic.details.uses import steps_of
-from mic_core.mic.findings import WEAK_CORRELATION
-from mic_core.mic.headline import LITERATURE, Doubt
+from mic_core.mic.primary import Doubt
 from mic_core.mic.result import MicResult
 from mic_core.reports import style
 from mic_core.reports.blocks import Chart, TableBlock
-from mic_core.reports.mic.answer import why_in_doubt
+from mic_core.reports.mic.answer import why_no_mic as why_in_doubt
 from mic_core.reports.mic.charts import Trace, interval_row
 from mic_core.reports.mic.forest import Panel, forest_plot, pages
 from mic_core.reports.mic.presentation import PRESENTATION
@@ -24,10 +24,11 @@ from mic_core.reports.several.naming import aspects_that_vary, name_of, names_of
 from mic_core.several.combined import Conclusion
 from mic_core.several.places import Place
 from mic_core.several.results import Results
+from mic_core.specs.study import DEFAULT_METHOD
 
 _REASONS = {
     Doubt.WEAK_ANCHOR: f"each correlation with the anchor is under {WEAK_CORRELATION}",
-    Doubt.UNRELATED: "the data show no agreement with the anchor",
+    Doubt.WRONG_SIGN: "the data show no agreement with the anchor",
     Doubt.TOO_FEW: "each has too few patients in a group",
 }
 """Why several results do not count."""
@@ -67,10 +68,10 @@ def conclusion_sentences(conclusion: Conclusion, results: Results) -> Iterator[s
         yield f"By {_source(place, results)}, the {terms.mic} is {terms.in_words(conclusion.mic)}."
     else:
         yield f"The study gives no single {terms.mic}."
-    if any(result.headline_method != LITERATURE for result in used) or not (
+    if any(result.headline_method != DEFAULT_METHOD for result in used) or not (
         used or np.isnan(conclusion.adjusted.estimate)
     ):
-        yield f"The {terms.method(LITERATURE)} is {terms.in_words(conclusion.adjusted)}."
+        yield f"The {terms.method(DEFAULT_METHOD)} is {terms.in_words(conclusion.adjusted)}."
     for doubt, results_in_doubt in _left_out(conclusion).items():
         names = names_of_some(results_in_doubt, conclusion.results)
         which = f"We left out {listed(names, most=len(names))}" if names else "No result counts"
@@ -119,7 +120,7 @@ def _row(conclusion: Conclusion, results: Results) -> dict[str, str]:
         "Score": title_of(conclusion, results),
         "MIC": scale.with_interval(conclusion.mic) if conclusion.used else "none",
         "Range of results": scale.span(*conclusion.span) if len(conclusion.used) > 1 else NOTHING,
-        PRESENTATION[LITERATURE].name: scale.with_interval(conclusion.adjusted) if has_adjusted else NOTHING,
+        PRESENTATION[DEFAULT_METHOD].name: scale.with_interval(conclusion.adjusted) if has_adjusted else NOTHING,
         "Threshold for responders": NOTHING if np.isnan(threshold) else in_full(threshold),
         "Difference between groups": NOTHING if np.isnan(between) else scale(abs(between)),
         "Results left out": "; ".join(left_out) or NOTHING,
@@ -167,9 +168,9 @@ def _traces(conclusion: Conclusion, row: int, results: Results) -> Iterator[Trac
     method = conclusion.strongest.headline_method
     if conclusion.used:
         yield from interval_row(row, conclusion.mic, method, primary=True, name=f"{PRESENTATION[method].name}")
-    if method != LITERATURE or not conclusion.used:
+    if method != DEFAULT_METHOD or not conclusion.used:
         yield from interval_row(
-            row + 0.3, conclusion.adjusted, LITERATURE, primary=False, name=PRESENTATION[LITERATURE].name
+            row + 0.3, conclusion.adjusted, DEFAULT_METHOD, primary=False, name=PRESENTATION[DEFAULT_METHOD].name
         )
     for place, result in conclusion.results.items():
         if result in conclusion.used and len(conclusion.used) > 1:

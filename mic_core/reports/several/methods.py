@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 
 from mic_core.errors import listed, quoted
 from mic_core.mic.details.answers import no_change_answer
-from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import MicResult
 from mic_core.reports.blocks import Text
 from mic_core.reports.mic import methods as one
@@ -15,7 +14,7 @@ from mic_core.reports.several.naming import aspects_that_vary, names_of_some
 from mic_core.reports.visits import visits_sentences
 from mic_core.several.places import STATE, Place
 from mic_core.several.results import Results
-from mic_core.specs.study import StudySpec
+from mic_core.specs.study import DEFAULT_METHOD, StudySpec
 
 Writer = Callable[[MicResult], Iterable[str]]
 
@@ -70,7 +69,7 @@ def methods_blocks(results: Results, cite: Citations) -> Iterator[Text]:
         lambda result: one.anchor_sentences(result, is_named=True),
         lambda result: [
             one.correlation_rule(result),
-            *one.estimator_sentences(result, cite, only={result.headline_method, "predictive", LITERATURE}),
+            *one.estimator_sentences(result, cite, only={result.headline_method, "predictive", DEFAULT_METHOD}),
             one.primary_sentence(result),
         ],
         lambda result: [*one.reliability_sentences(result, cite), *one.subgroup_method_sentences(result)],

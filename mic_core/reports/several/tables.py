@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from mic_core.errors import quoted
-from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import MicResult
 from mic_core.reports.blocks import TableBlock
 from mic_core.reports.mic import by_answer
@@ -24,6 +23,7 @@ from mic_core.reports.patients import patients_table
 from mic_core.reports.several.naming import aspects_that_vary, name_of
 from mic_core.several.places import Place
 from mic_core.several.results import Results
+from mic_core.specs.study import DEFAULT_METHOD
 
 
 def _names(place: Place, aspects: list[str]) -> dict[str, str]:
@@ -77,8 +77,8 @@ def results_block(results: Results) -> TableBlock:
         row["MIC"] = short_answer(result)
         if names_method:
             row["Method"] = PRESENTATION[result.headline_method].name
-        adjusted = NOTHING if result.cannot_tell else scale.with_interval(result.estimates[LITERATURE])
-        row[PRESENTATION[LITERATURE].name] = adjusted
+        adjusted = NOTHING if result.cannot_tell else scale.with_interval(result.estimates[DEFAULT_METHOD])
+        row[PRESENTATION[DEFAULT_METHOD].name] = adjusted
         row["Threshold for responders"] = NOTHING if np.isnan(threshold) else in_full(threshold)
         between = result.uses.at["between_groups", "value"]
         row["Difference between groups"] = NOTHING if np.isnan(between) else scale(abs(between))

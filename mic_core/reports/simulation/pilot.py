@@ -8,7 +8,6 @@ from plotly.graph_objects import Figure
 
 from mic_core.errors import InputError
 from mic_core.mic.details.answers import answers_to_compare
-from mic_core.mic.headline import LEAST_FOR_MODEL
 from mic_core.mic.totals import RELIABILITY_RANGE, STATED_WITHIN
 from mic_core.reports import style
 from mic_core.reports.mic.charts import method_line
@@ -17,7 +16,7 @@ from mic_core.reports.mic.terms import Terms
 from mic_core.reports.mic.uses import recorded
 from mic_core.reports.numbers import fixed, percent
 from mic_core.reports.references import TRIGG, Citations
-from mic_core.simulation.pilot import PilotPlan
+from mic_core.simulation.pilot import FEWEST_PLANNED, PilotPlan
 from mic_core.simulation.settings import MAX_PATIENTS
 
 ROUGH = "One pilot predicts a width only roughly: from about 0.8 to 1.4 times the real one, in eight pilots out of ten."
@@ -27,7 +26,7 @@ def _expected_width(plan: PilotPlan, width: float) -> float:
     """The width at the size that is planned. The smallest size can give a much narrower one than was asked for."""
     method = plan.methods[0]
     analysed = plan.size_for(width)[method]
-    return float(plan.width_at(int(analysed))[method]) if analysed == LEAST_FOR_MODEL else width
+    return float(plan.width_at(int(analysed))[method]) if analysed == FEWEST_PLANNED else width
 
 
 def size_sentence(plan: PilotPlan, width: float, dropout: float) -> str:
@@ -37,7 +36,7 @@ def size_sentence(plan: PilotPlan, width: float, dropout: float) -> str:
     if math.isinf(analysed):
         return f"By this pilot, no study of up to a million patients gives the {terms.method(method)} {wanted}."
     recruit = f" Recruit {recruited:,.0f}, if {percent(dropout)} drop out." if dropout else ""
-    fewest = ", the fewest that we plan for," if analysed == LEAST_FOR_MODEL else ""
+    fewest = ", the fewest that we plan for," if analysed == FEWEST_PLANNED else ""
     return f"About {analysed:,.0f} patients{fewest} give the {terms.method(method)} {wanted}.{recruit}"
 
 

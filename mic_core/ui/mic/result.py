@@ -3,12 +3,11 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mic_core.mic.headline import LITERATURE
 from mic_core.mic.result import MicResult
 from mic_core.reports.mic.manuscript import study_report
 from mic_core.reports.mic.sections import results_frame
 from mic_core.simulation.resemblance import why_not_simulated
-from mic_core.specs.study import StudySpec
+from mic_core.specs.study import DEFAULT_METHOD, StudySpec
 from mic_core.tables.export import to_csv
 from mic_core.tables.table import Table
 from mic_core.ui import downloads, show, state
@@ -75,7 +74,7 @@ def _lead_button(draft: Draft, result: MicResult) -> None:
     if result.spec.lead is not None:
         label, lead = "Lead with the default method", None
     elif result.headline_method == "model_based" and not result.cannot_tell:
-        label, lead = "Lead with the published method", LITERATURE
+        label, lead = "Lead with the published method", DEFAULT_METHOD
     else:
         return
     help = "The method of the first sentence, the three uses and the report."

@@ -9,7 +9,6 @@ from docx.shared import Cm
 from docx.text.paragraph import Paragraph
 
 from mic_core.reports.blocks import ANSWER, APPENDIX, Chart, Section, TableBlock, Text, numbered
-from mic_core.reports.definitions import with_definitions
 from mic_core.reports.markup import without_markup
 from mic_core.reports.render.figures import to_image
 from mic_core.reports.render.word.look import ROLE_STYLES, TEXT_WIDTH, choose_fonts, clean, new_document
@@ -22,7 +21,7 @@ _FIGURE_WIDTH, _FIGURE_HEIGHT = Cm(TEXT_WIDTH - 1.5), Cm(21)
 
 def word_report(title: str, sections: Sequence[Section], progress: Progress | None = None) -> bytes:
     document = new_document(title)
-    named_blocks = list(numbered(with_definitions(sections)))
+    named_blocks = list(numbered(sections))
     done, total = count(1), sum(len(blocks) for _, blocks in named_blocks)
     for section, blocks in named_blocks:
         if section.title != ANSWER:
