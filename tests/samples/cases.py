@@ -104,11 +104,11 @@ def study_on_a_short_scale():
 
 
 @case
-def study_whose_items_do_not_lead():
-    settings = mc.Settings(n=4000, items=8, skew=2, anchor_reliability=0.8, gmic=3)
+def study_led_by_the_items():
+    settings = mc.Settings(n=1000, items=8, skew=2, anchor_reliability=0.8, gmic=3)
     table = mc.simulate(settings).to_frame()
     visits = {visit: list(table.filter(regex=f"item_.*_{visit}")) for visit in ("baseline", "follow_up")}
-    return mc.estimate_mic(table, **visits, **BINARY, item_level=True, entry_rule=False, labels={1: "Yes", 0: "No"})
+    return mc.estimate_mic(table, **visits, **BINARY, item_level=True, lead="latent", labels={1: "Yes", 0: "No"})
 
 
 @case
@@ -145,8 +145,19 @@ def study_in_percent():
 
 
 @case
-def study_led_by_the_published_method():
-    return mic(study(mic=6, gain=15, noise=9), lead="adjusted")
+def study_led_by_the_model():
+    return mic(study(mic=6, gain=15, noise=9), lead="model_based")
+
+
+@case
+def study_by_published_methods_with_its_own_threshold():
+    choices = {"model_based": False, "threshold": 2, "anchor_respondent": "A psychiatrist"}
+    return mic(study(mic=6, gain=15, noise=9), **choices, score_reliability=0.86)
+
+
+@case
+def study_whose_baselines_look_cut_off():
+    return mic(study(1200, gain=5).query("function_pre <= 42"))
 
 
 @case
@@ -170,28 +181,18 @@ def study_led_by_the_minimal_answer():
 
 
 @case
-def doubt_unrelated_anchor():
-    return mic(study(150, noise=200))
-
-
-@case
 def doubt_weak_anchor():
     return mic(study(1500, mic=10, noise=28))
 
 
 @case
 def doubt_wrong_sign():
-    return mic(study(1000, mic=-5, gain=2))
+    return mic(study(1000, mic=-7, gain=-4))
 
 
 @case
 def doubt_holds_zero():
-    return mic(study(120, mic=2))
-
-
-@case
-def doubt_off_the_scale():
-    return mic(study(900, mic=16, gain=0, noise=8), lead="reliability_adjusted", anchor_reliability=0.05)
+    return mic(study(120, mic=0, gain=3))
 
 
 @case
@@ -206,13 +207,8 @@ def doubt_too_few():
 
 
 @case
-def doubt_only_a_change():
+def study_of_only_a_change():
     return mic(study().eval("gain = function_post - function_pre"), baseline=(), follow_up=(), change="gain")
-
-
-@case
-def doubt_unknown_anchor_reliability():
-    return mic(study(45, gain=12, mic=12, noise=3))
 
 
 @case
