@@ -113,11 +113,11 @@ def study_led_by_the_items():
 
 @case
 def study_rated_twice_in_a_long_file():
-    """Severity is rated 1 to 5 at both visits, and people rate themselves better even if their score has not moved."""
-    rng, table = np.random.default_rng(3), study(1000, gain=4)
+    """Severity is rated 1 to 5 at both visits."""
+    rng, table = np.random.default_rng(3), study(1000, gain=8)
     visits = []
-    for visit, score, goodwill in (("v1", "function_pre", 0), ("v5", "function_post", 0.9)):
-        severity = 3.6 - (table[score] - 40) / 11 - goodwill + rng.normal(0, 0.55, 1000)
+    for visit, score in (("v1", "function_pre"), ("v5", "function_post")):
+        severity = 3.6 - (table[score] - 40) / 11 + rng.normal(0, 0.55, 1000)
         columns = {"fx": table[score], "pgis": severity.round().clip(1, 5), "gender": (table["sex"] == "Male") + 1}
         visits.append(pd.DataFrame({"id": range(1000), "visit": visit, **columns}))
     return mc.estimate_mic(
@@ -192,7 +192,7 @@ def doubt_wrong_sign():
 
 @case
 def doubt_holds_zero():
-    return mic(study(120, mic=0, gain=3))
+    return mic(study(120, mic=1.5, gain=3))
 
 
 @case

@@ -7,8 +7,10 @@ from mic_core.mic.methods import METHODS
 from mic_core.mic.result import MicResult
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.numbers import fixed, percent
+from mic_core.specs.study import DEFAULT_METHOD
 
 _NOISY = 0.85
+_ABOUT_HALF = 0.05
 _FEWEST_NEARBY = 5
 
 
@@ -27,6 +29,10 @@ def why_different(result: MicResult, method: str) -> str:
     terms, causes = Terms.of(result), _about_the_anchor(result, allowing)
     if METHODS[assuming].allows_for_error:
         return "Both allow for error in the anchor, but in different ways."
+    if assuming == "minimal_change":
+        return "A mean describes the typical patient with one rating, and the other method the border between ratings."
+    if assuming != DEFAULT_METHOD and abs(result.proportion - 0.5) > _ABOUT_HALF:
+        causes.append("the anchor's two groups are unequal")
     if METHODS[allowing].is_model:
         causes += _about_the_scores(result)
     if not causes:
@@ -83,5 +89,5 @@ def check_without_model(result: MicResult) -> str:
 def _count_near(terms: Terms, method: str, nearby: Nearby) -> str:
     return (
         f"Near the {terms.method(method)}, with {terms.observed(nearby.low, nearby.high)}, {nearby.changed:,} of "
-        f"{nearby.n:,} ({percent(nearby.proportion)}) counted as {terms.groups[0].lower()}."
+        f"{nearby.n:,} ({percent(nearby.proportion)}) counted as {terms.counted_as[0]}."
     )

@@ -111,7 +111,8 @@ def explain(result: Estimates) -> list[Explanation]:
 
 def _models(result: Estimates) -> list[str]:
     """Those that the first sentence rests on."""
-    return [key for key in (result.headline_method, *result.sensitivity_methods) if METHODS[key].is_model]
+    stated = (result.headline_method, *result.sensitivity_methods) if result.has_mic else ()
+    return [key for key in stated if METHODS[key].is_model]
 
 
 def _free_of_normality(result: Estimates) -> list[str]:
@@ -138,7 +139,7 @@ def _words(finding: Finding, result: Estimates) -> tuple[str, str]:
             )
         case Code.GROUPS_OUT_OF_ORDER:
             return "Check the groups", (
-                f"Patients {terms.who_answered(values['answers'])} count as {terms.groups[1].lower()}, yet their "
+                f"Patients {terms.who_answered(values['answers'])} count as {terms.counted_as[1]}, yet their "
                 f"{terms.change} goes beyond that of the other group."
             )
         case Code.UNSEEN_ANSWERS:
@@ -160,7 +161,7 @@ def _words(finding: Finding, result: Estimates) -> tuple[str, str]:
         case Code.NO_SUBGROUPS:
             return "No subgroups", values["why"]
         case Code.NO_LEAD:
-            return "The chosen method has no estimate", (
+            return "The primary method has no estimate", (
                 f"These data give no {terms.method(values['wanted'])}, so the {terms.method(values['instead'])} is "
                 "the primary estimate."
             )
@@ -187,7 +188,7 @@ def _words(finding: Finding, result: Estimates) -> tuple[str, str]:
         case Code.REACHED_BY_UNCHANGED:
             assert isinstance(result, MicResult)
             return "Most unchanged patients reach the threshold", (
-                f"The threshold for responders does little to set the {terms.groups[0].lower()} apart: "
+                "The threshold for responders does little to tell the anchor's groups apart: "
                 f"{reached_by_unchanged(result, values['threshold'])} also reach it."
             )
         case Code.DISAGREEMENT:
@@ -197,7 +198,7 @@ def _words(finding: Finding, result: Estimates) -> tuple[str, str]:
             names = listed(f"the {terms.method(key)}" for key in values["methods"])
             return "The MIC has the wrong sign" if values["headline"] else "Another estimate has the wrong sign", (
                 f"By {names}, a patient whose score {'fell' if values['sign'] > 0 else 'rose'} a little would count "
-                f"as {terms.groups[0].lower()}. That can happen with a noisy anchor, very unequal groups, or a drift "
+                f"as {terms.counted_as[0]}. That can happen with a noisy anchor, very unequal groups, or a drift "
                 "in everyone's scores."
             )
         case Code.WEAK_ANCHOR:
@@ -215,7 +216,7 @@ def _words(finding: Finding, result: Estimates) -> tuple[str, str]:
             return "Small group", f"The smaller group has {size}, so the estimates are imprecise."
         case Code.EXTREME_PROPORTION:
             return "Very unequal groups", (
-                f"The proportion who counted as {terms.groups[0].lower()}, {percent(values['proportion'])}, lies "
+                f"The proportion who counted as {terms.counted_as[0]}, {percent(values['proportion'])}, lies "
                 f"outside the {listed(map(percent, FITTED_PROPORTIONS), last='to')} that the 2017 formula was fitted "
                 "on, and every method is less certain there."
             )

@@ -20,7 +20,7 @@ MANY_MISSING = 0.05
 _IN_OTHER_WORDS = {
     FindingCode.NO_ITEM_LEVEL: "The item-level models could not be fitted to these data.",
     FindingCode.NO_SUBGROUPS: "The planned subgroups could not be compared.",
-    FindingCode.DISAGREEMENT: "The estimate depends on whether error in the anchor is allowed for.",
+    FindingCode.DISAGREEMENT: "The size of the estimate depends on the choice of method.",
 }
 """The page tells the user what to change, or the Results have already given the reason."""
 _IN_THE_RESULTS = {FindingCode.WEAK_ANCHOR, FindingCode.BELOW_DETECTABLE}
@@ -58,9 +58,8 @@ def design_limitations(result: MicResult) -> list[str]:
     terms, sentences = Terms.of(result), []
     for key in thresholds_of(result) if result.has_mic else ():
         if not PRESENTATION[key].is_peer_reviewed:
-            sentences.append(f"The {terms.method(key)} comes from a method that has not been peer reviewed.")
+            sentences.append(f"The method behind the {terms.method(key)} has not been peer reviewed.")
     if (share := share_without_data(result)) >= MANY_MISSING:
         sentences.append(f"The {percent(share)} of patients who lacked a score or a rating may differ from the rest.")
-    elsewhere = "they may differ in other patients" if result.has_mic else "another anchor may do better"
-    sentences.append(f"The results rest on one anchor in one sample, and {elsewhere}.")
+    sentences.append("The results rest on one anchor in one sample, and may differ with other anchors or patients.")
     return sentences

@@ -8,7 +8,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from mic_core.errors import contained, listed
+from mic_core.mic.anchor.adequacy import LEAST_CORRELATION
+from mic_core.mic.classic.coverage import SMALLEST_GROUP
 from mic_core.mic.findings import FindingCode
+from mic_core.mic.primary import Doubt
 from mic_core.mic.result import MicResult
 from mic_core.reports.blocks import APPENDIX, Block, Report, Section, Text, sections
 from mic_core.reports.mic import answer, by_answer
@@ -61,7 +64,8 @@ def manuscript(result: MicResult) -> list[Section]:
 
 
 def _abstract(result: MicResult) -> str:
-    start = f"We estimated {aim(result)} in {count_of(result.n, 'patient')}, with {anchor_name(result)} as the anchor."
+    anchor = f"{'' if result.spec.anchor_baseline is None else 'the change in '}{anchor_name(result)}"
+    start = f"We estimated {aim(result)} in {count_of(result.n, 'patient')}, with {anchor} as the anchor."
     return " ".join([start, *abstract_sentences(result)])
 
 
@@ -75,9 +79,7 @@ def _results(result: MicResult) -> Iterator[Block]:
     yield by_answer.cumulative_block(result)
 
     if not result.has_mic:
-        no_mic = f"We therefore report no {terms.mic} and no threshold for responders."
-        cause = [f"In this sample, {answer.why_no_mic(result)}.", answer.cause_of_wrong_sign(result), no_mic]
-        yield Text(" ".join(filter(None, [*cause, "Table 3 lists what each method computes."])))
+        yield Text(" ".join(filter(None, _no_mic_sentences(result))))
         yield triangulation_block(result)
     else:
         yield Text(" ".join(_estimate_sentences(result)))
@@ -109,7 +111,7 @@ def patients_paragraph(result: MicResult, table: str = "") -> str:
         sentences.append(f"Of {received}, we left out {counted(patients)}, and analysed {result.n:,}{see}.")
     else:
         sentences.append(f"We analysed all {count_of(result.n, 'patient')}{see}.")
-    sentences.append(f"Of those, {changed:,} ({percent(result.proportion)}) counted as {terms.groups[0].lower()}.")
+    sentences.append(f"Of those, {changed:,} ({percent(result.proportion)}) counted as {terms.counted_as[0]}.")
     return " ".join(sentences)
 
 
@@ -119,6 +121,19 @@ def correlation_sentence(result: MicResult) -> str:
     interval = Scale().span(correlation.low, correlation.high)
     interval = "" if np.isnan(correlation.low) else f" ({terms.interval} {interval})"
     return f"The anchor's rank correlation with the {terms.change} was {fixed(correlation.estimate)}{interval}."
+
+
+def _no_mic_sentences(result: MicResult) -> Iterator[str]:
+    terms = Terms.of(result)
+    if result.doubt is Doubt.WEAK_ANCHOR:
+        yield f"The anchor fell short of the required correlation of {fixed(LEAST_CORRELATION)}."
+    elif result.doubt is Doubt.TOO_FEW:
+        yield f"The smaller of the anchor's two groups fell short of the required {SMALLEST_GROUP} patients."
+    else:
+        yield f"The {terms.method(result.headline_method)} had the wrong sign: {terms.in_words(result.headline)}."
+        yield answer.cause_of_wrong_sign(result)
+    yield f"We therefore report no {terms.mic} and no threshold for responders."
+    yield "Table 3 lists what each method computes."
 
 
 def _estimate_sentences(result: MicResult) -> Iterator[str]:
@@ -131,6 +146,9 @@ def _estimate_sentences(result: MicResult) -> Iterator[str]:
         other = terms.in_words(result.estimates[method])
         yield f"In the sensitivity analysis, the {terms.method(method)} lay outside that interval, at {other}."
         yield why_different(result, method)
+        for key in (key for key in result.sensitivity_methods if key != method):
+            is_within = primary.low <= result.estimates[key].estimate <= primary.high
+            yield f"The {terms.method(key)} lay {'within the interval' if is_within else 'outside the interval too'}."
     elif result.sensitivity_methods and np.isfinite(primary.low):
         names = listed(f"the {terms.method(key)}" for key in result.sensitivity_methods)
         yield f"In the sensitivity analysis, {names} lay within that interval."

@@ -15,7 +15,7 @@ from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.mic.sentences import anchor_name, answers_of_groups, condition, reliability
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.mic.triangulation import triangulation_rows
-from mic_core.reports.mic.uses import recorded
+from mic_core.reports.mic.uses import recorded, rounding
 from mic_core.reports.names import column_name
 from mic_core.reports.numbers import count_of, fixed, own_words
 from mic_core.reports.references import (
@@ -79,7 +79,7 @@ def anchor_sentences(result: MicResult, *, is_named: bool = False) -> Iterator[s
         is_plain_word = respondent.partition(" ")[0][1:].islower() or respondent.startswith("A ")
         yield f"It was answered by {respondent[0].lower() + respondent[1:] if is_plain_word else respondent}."
     changed, unchanged = map(terms.who_answered, answers_of_groups(result))
-    first, second = (group.lower() for group in terms.groups)
+    first, second = terms.counted_as
     yield f"Patients {changed} counted as {first}, and those {unchanged} as {second}."
 
 
@@ -115,14 +115,15 @@ def estimator_sentences(results: Sequence[MicResult], cite: Citations) -> Iterat
             yield _method_sentence(key, rows[key][1], cite)
 
     lead = first.spec.lead
-    yield f"The primary estimate was the {terms.method(lead)}."
+    is_used = any(result.has_mic and result.headline_method == lead for result in results)
+    yield f"The {'' if is_used else 'planned '}primary estimate was the {terms.method(lead)}."
     yield from describe(lead, *(["predictive"] if PRESENTATION[lead].builds_on_predictive else []))
     sensitivity = {key for result in results for key in result.sensitivity_methods}
     ranged = [result for result in results if result.plausible_range]
     if METHODS[lead].allows_for_error and sensitivity:
         yield "In a sensitivity analysis, we compared it with the 2017 formula, which assumes an anchor without error."
     elif sensitivity or ranged:
-        yield "The primary method assumes an anchor without error, so a sensitivity analysis allowed for such error."
+        yield "That estimate makes no allowance for error in the anchor, so a sensitivity analysis did."
     yield from describe(*sensitivity, *(["predictive"] if METHODS[lead].allows_for_error else []))
     if ranged:
         yield _range_sentence(ranged, cite)
@@ -141,7 +142,7 @@ def _method_sentence(key: str, result: MicResult, cite: Citations) -> str:
 
 def _model_sentences(result: MicResult) -> Iterator[str]:
     if not result.spec.is_state:
-        yield "It allows for present-state bias too, by which the anchor leans on the patient's state at follow-up."
+        yield "It also allows for present-state bias, by which the anchor leans on the patient's state at follow-up."
     if result.entry and (rule := result.evidence.entry_rule):
         where = "at the far edge of the baselines" if result.spec.entry_limit is None else "past the entry limit"
         without = f", without the {count_of(rule.past_limit, 'patient')} {where}" if rule.past_limit else ""
@@ -207,14 +208,10 @@ def _has_value(result: MicResult, method: str) -> bool:
 
 def threshold_source(result: MicResult) -> Iterator[str]:
     """Where the threshold for responders came from."""
-    terms = Terms.of(result)
     if np.isnan(result.threshold):
         return
     if result.spec.threshold is None:
-        yield (
-            f"The threshold for counting responders was the first {terms.change} that the scale can record at or "
-            "beyond the primary estimate."
-        )
+        yield f"The threshold for counting responders was the primary estimate{rounding(result)}."
     else:
         yield f"The threshold for counting responders, {recorded(result, 'responders')}, was our own choice."
 
@@ -246,11 +243,21 @@ def interval_sentences(result: MicResult) -> Iterator[str]:
     yield f"{'The other intervals' if Kind.CUTOFF in kinds else f'The {level}'} use {listed(others)}."
 
 
+def _opening_sentences(result: MicResult) -> Iterator[str]:
+    terms = Terms.of(result)
+    if terms.is_state:
+        yield "An anchor-based threshold for an acceptable state links a score to an outside rating, the anchor."
+    else:
+        yield "An anchor-based minimal important change (MIC) links a score's change to an outside rating, the anchor."
+    if terms.instrument:
+        yield f"The score was {terms.instrument}."
+
+
 def method_paragraphs(result: MicResult, cite: Citations) -> list[str]:
     """The whole Methods of one study."""
     paragraphs = [
         [
-            f"We estimated {aim(result)} by anchor-based methods.",
+            *_opening_sentences(result),
             *score_sentences(result),
             *visits_sentences([result.spec]),
             *time_sentences(result),

@@ -119,7 +119,8 @@ PRESENTATION = {
         "dash",
         "Allows for a noisy or biased anchor, floors and ceilings. The software's own adaptation; not peer reviewed.",
         "The model-based {mic} comes from a latent variable model {source}, with the total score as its only "
-        "indicator. It treats the score as a rising function of a normal latent score.",
+        "indicator. It treats the score as a rising function of a normal latent score, and the anchor as a measure "
+        "with error.",
         TERLUIN_2024,
         TERLUIN_2023,
         is_peer_reviewed=False,

@@ -42,7 +42,7 @@ def abstract_sentences(result: MicResult) -> list[str]:
     sentences = [f"The {terms.mic} was {with_sensitivity(result)}."]
     if np.isnan(result.threshold):
         return sentences
-    source = "Rounded to the scale, the primary estimate gave" if result.spec.threshold is None else "We chose"
+    source = "The primary estimate gave" if result.spec.threshold is None else "We chose"
     accuracy = result.accuracy_at(result.threshold)["estimate"]
     sentences.append(
         f"{source} {recorded(result, 'responders')} for counting responders, with a sensitivity of "

@@ -74,6 +74,13 @@ class Terms:
         return ("Improved", "Not improved") if self.direction == "improvement" else ("Deteriorated", "Not deteriorated")
 
     @property
+    def counted_as(self) -> tuple[str, str]:
+        """The same groups, as they follow "patients counted as"."""
+        if self.is_state:
+            return "being in an acceptable state", "not being in an acceptable state"
+        return self.groups[0].lower(), self.groups[1].lower()
+
+    @property
     def interval(self) -> str:
         return f"{100 * self.level:g}% CI"
 

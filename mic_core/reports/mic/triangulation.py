@@ -98,7 +98,7 @@ def _full_name(result: MicResult, row: Row) -> str:
     if row.kind is Kind.BETWEEN_GROUPS and (pair := answers_to_compare(result.study)):
         following, no_change = (terms.answer(result.study.answers.values[code]) for code in (pair.next, pair.no_change))
         name = f"Mean for {following} minus mean for {no_change}"
-    return f"{name}, primary" if row.key == result.headline_method else name
+    return f"{name}, primary" if result.has_mic and row.key == result.headline_method else name
 
 
 def triangulation_traces(result: MicResult) -> tuple[list[str], list[Trace]]:
@@ -135,7 +135,8 @@ def _axis_label(result: MicResult, row: Row) -> str:
 def triangulation_chart(result: MicResult) -> Chart:
     """The figure, with a line at the threshold for responders."""
     terms, (labels, traces) = Terms.of(result), triangulation_traces(result)
-    caption = f"The diamond is the primary estimate, and a thin bar is a {terms.interval}."
+    has_bars = any(np.isfinite(row.estimate.low) for row in triangulation_rows(result))
+    caption = f"The diamond is the primary estimate{f', and a thin bar is a {terms.interval}' if has_bars else ''}."
     if not np.isnan(result.threshold):
         ends = [-0.6, len(labels) - 0.4]
         traces.insert(0, style.line([result.threshold] * 2, ends, "", style.NEUTRAL, dash="dash", width=1.5))

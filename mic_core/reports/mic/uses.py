@@ -56,6 +56,25 @@ def threshold_in_words(terms: Terms, threshold: float) -> str:
     return f"a {'rise' if terms.sign > 0 else 'fall'} of {in_full(size)}{unit} or more"
 
 
+def rounding(result: MicResult) -> str:
+    """Follows "the primary estimate": how it became the threshold. A score without steps takes it as it is printed."""
+    if not steps_of(result.study).share:
+        return ""
+    return f", taken to the first {Terms.of(result).change} at or beyond it that the scale can record"
+
+
+def other_thresholds(result: MicResult) -> str:
+    """What the sensitivity analysis would give, such as "2 or 3" or "5 to 11". It is empty if that is no other."""
+    if not printed_sensitivity_thresholds(result):
+        return ""
+    terms, ends = Terms.of(result), result.plausible_range
+    thresholds = list(map(steps_of(result.study).printed, result.sensitivity_thresholds))
+    if ends is None:
+        return sizes_in_words(terms, thresholds)
+    sizes = " to ".join(sizes_in_words(terms, [threshold]) for threshold in thresholds)
+    return f"up to {sizes}" if not terms.is_state and min(ends) < 0 < max(ends) else sizes
+
+
 def sizes_in_words(terms: Terms, thresholds: list[float]) -> str:
     """Such as "2 or 3", in the direction that the sentence has already given."""
     sign, mark = 1 if terms.is_state else terms.sign, "%" if terms.is_percent else ""
@@ -69,7 +88,7 @@ def reached_by_unchanged(result: MicResult, threshold: float) -> str:
     rows = np.flatnonzero(unchanged_patients(study))
     if not is_described(len(rows)):
         rows = study.rows[~study.changed]
-    who = f"who counted as {terms.groups[1].lower()}"
+    who = f"who counted as {terms.counted_as[1]}"
     if code is not None and (study.anchor.answers.codes[rows] == code).all():
         who = terms.who_answered([study.answers.values[code]])
     return f"{percent(study.selection.scores.reach(threshold, study.sign)[rows].mean())} of those {who}"
@@ -88,10 +107,12 @@ def _responders_note(result: MicResult) -> str:
     if result.doubt is not None:
         return f"{capital(WHY_NO_THRESHOLD[result.doubt])}. You can set a threshold yourself."
     is_own = result.spec.threshold is not None
-    sentences = ["You chose this." if is_own else "This is the primary estimate, rounded to the scale."]
-    if others := printed_sensitivity_thresholds(result):
-        sentences.append(f"The sensitivity analysis would give {sizes_in_words(Terms.of(result), others)}.")
-    sentences.append(f"It is also reached by {reached_by_unchanged(result, result.threshold)}.")
+    sentences = [
+        "You chose this." if is_own else "This is the primary estimate, rounded.",
+        f"It is also reached by {reached_by_unchanged(result, result.threshold)}.",
+    ]
+    if others := other_thresholds(result):
+        sentences.append(f"The sensitivity analysis would give {others}.")
     return " ".join(sentences)
 
 
@@ -131,8 +152,8 @@ def threshold_sentences(result: MicResult) -> Iterator[str]:
         yield "The ROC cutoff classified the patients in the same way."
     else:
         yield f"The ROC cutoff had {_accuracy(result, cutoff)}."
-    if others := printed_sensitivity_thresholds(result):
-        yield f"The sensitivity analysis would give a threshold of {sizes_in_words(terms, others)}."
+    if others := other_thresholds(result):
+        yield f"The sensitivity analysis would give a threshold of {others}."
 
 
 def _accuracy(result: MicResult, threshold: float, interval: str = "") -> str:
