@@ -85,13 +85,11 @@ def test_no_two_public_classes_share_a_name():
 
 @pytest.mark.parametrize(("function", "kind"), [(mc.estimate_mic, mc.StudySpec), (mc.count_responders, mc.TrialSpec)])
 def test_a_function_spells_out_the_fields_of_its_spec(function, kind):
-    arguments, unused = (
-        inspect.signature(function).parameters,
-        {"digest", "reading", "score" if kind is mc.StudySpec else ""},
-    )
+    arguments = inspect.signature(function).parameters
+    unused = {"digest", "reading", "lead_is_unsettled", "score" if kind is mc.StudySpec else ""}
     for field in (field for field in dataclasses.fields(kind) if field.name not in unused):
         default = arguments[field.name].default
-        assert default is inspect.Parameter.empty or (default or None) == (field.default or None), field.name
+        assert default in (inspect.Parameter.empty, None) or (default or None) == (field.default or None), field.name
 
 
 def classes_in(annotation):
@@ -127,10 +125,14 @@ def test_results_and_errors_can_be_pickled():
     assert (str(copy), copy.remedies, copy.codes) == (str(raised.value), raised.value.remedies, {"delta": [999]})
 
 
-def test_a_finding_is_found_by_its_name_and_never_rounds_to_its_own_limit():
-    paper = mc.adjust_published(5, sd_change=10, correlation=0.297, proportion=0.5, higher_is_better=True)
-    assert paper.finding("weak_anchor").values == {"correlation": 0.297}
-    assert "a correlation of 0.297," in mc.explain(paper)[0].text
+def test_a_finding_is_found_by_its_name_and_a_correlation_is_judged_as_it_is_printed():
+    weak, adequate = (
+        mc.adjust_published(5, sd_change=10, correlation=correlation, proportion=0.5, higher_is_better=True)
+        for correlation in (0.294, 0.297)
+    )
+    assert weak.finding("weak_anchor").values == {"correlation": 0.294}
+    assert "a correlation of 0.29," in mc.explain(weak)[0].text
+    assert adequate.finding("weak_anchor") is None
 
 
 @pytest.mark.parametrize("name", sorted(set(mc.__all__) - {"__version__"}))

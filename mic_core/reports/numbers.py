@@ -86,10 +86,5 @@ class Scale:
         return self(estimate.estimate) + interval
 
 
-def short_of(value: float, limit: float) -> str:
-    """A value below a limit, with enough decimals that it does not print as the limit itself."""
-    return next((text for decimals in range(2, 9) if (text := fixed(value, decimals)) != fixed(limit, decimals)), "")
-
-
 def capital(text: str) -> str:
     return text[0].upper() + text[1:]

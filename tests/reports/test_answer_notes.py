@@ -9,10 +9,10 @@ from mic_core.reports.mic import sentences as mic_study
 GROUPS = {"anchor": "a", "changed": [1], "unchanged": [0], "higher_is_better": True, "n_resamples": 100}
 
 
-def test_a_large_study_in_doubt_is_told_of_the_overlap():
+def test_a_range_whose_ends_print_alike_is_one_figure():
     change = np.r_[np.linspace(0, 10, 100), np.linspace(9.99, 20, 100)]
     result = mc.estimate_mic(pd.DataFrame({"d": change, "a": np.repeat([0, 1], 100)}), change="d", **GROUPS)
-    assert "where the groups overlap" in mic_answer.rule(result)
+    assert mic_answer.rule(result).endswith("or 10.00 after allowing for error in the anchor.")
 
 
 def test_notes_captions_and_the_summary_say_each_thing_once():

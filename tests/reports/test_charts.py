@@ -8,6 +8,7 @@ import mic_core as mc
 from mic_core.mic.details.curves import observed_shares
 from mic_core.reports import style
 from mic_core.reports.mic import charts
+from mic_core.reports.mic.triangulation import triangulation_chart
 from mic_core.reports.render.figures import to_image
 from tests.support import BACK_PAIN
 
@@ -60,7 +61,7 @@ def test_a_users_label_stays_text_on_screen_and_in_print():
 
 
 def test_a_png_is_print_size_and_shows_the_methods_colour(result):
-    pixels = imread(io.BytesIO(to_image(charts.interval_plot(result), "png")))
+    pixels = imread(io.BytesIO(to_image(triangulation_chart(result).figure, "png")))
     assert pixels.shape[1] == 2100
     assert (np.round(pixels[..., :3] * 255) == [0x00, 0x9E, 0x73]).all(axis=2).sum() > 500
 

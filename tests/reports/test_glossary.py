@@ -17,4 +17,4 @@ def test_a_term_is_defined_once_after_our_first_use_of_it():
     second = Section("Methods", [Text("The anchor may have present-state bias.")])
     leads = [[block.lead for block in section.blocks] for section in with_definitions([first, second])]
     assert leads == [["", "", "Anchor.", ""], ["", "Present-state bias."]]
-    assert word_text(word_report("A study", [first, second])).count(ANCHOR.definition) == 1
+    assert word_text(word_report("A study", with_definitions([first, second]))).count(ANCHOR.definition) == 1

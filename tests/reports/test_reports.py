@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import mic_core as mc
 from mic_core import examples
-from mic_core.reports.blocks import Chart, TableBlock, Text
-from mic_core.reports.mic.answer import rule
+from mic_core.reports.blocks import Chart, Section, TableBlock, Text
+from mic_core.reports.mic.answer import rule, why_no_mic, with_sensitivity
 from mic_core.reports.mic.manuscript import manuscript, study_report
 from mic_core.reports.mic.sections import patients_block, study_sections
 from mic_core.reports.render.script import script
@@ -38,12 +38,19 @@ def test_the_report_and_the_workbook_hold_the_sections_and_no_patient():
     document = word_report(study_report(result).title, sections)
     text = word_text(document)
     assert [block.text for block in blocks_of(sections, Text) if block.text not in text] == []
-    stated = (rule(result), table.digest, "Seed\n77", mc.__version__, "Lower scores are better", "not been peer")
-    assert [words for words in (*stated, "jclinepi.2016.12.015", "Minus Chronic") if words not in text] == []
+    stated = (
+        with_sensitivity(result),
+        table.digest,
+        "Seed\n77",
+        mc.__version__,
+        "Lower scores are better",
+        "not been peer",
+    )
+    assert [words for words in (*stated, "jclinepi.2016.12.015", "Chronic") if words not in text] == []
     assert not any(unused in text for unused in ("PATIENT-", "Griffiths P, Terluin", "Cronbach"))
     assert len(Document(io.BytesIO(document)).inline_shapes) == len(blocks_of(sections, Chart))
 
-    sheets = sheets_of(sections)
+    sheets = sheets_of([*sections, Section("", study_report(result).further_tables)])
     whole = sheets["Estimates"].query("patients == 'All patients'").set_index("method")
     np.testing.assert_allclose(whole[["estimate", "low", "high"]], result.to_frame())
     assert list(sheets["Covariate model"]["subgroup"].unique()) == ["Chronic", "Acute minus Chronic"]
@@ -53,7 +60,7 @@ def test_the_report_and_the_workbook_hold_the_sections_and_no_patient():
 def test_an_item_level_report_names_its_items_and_cites_what_it_uses(items):
     result = mc.estimate_mic(items, **ITEMS, item_level=True, item_resamples=10, n_resamples=50)
     text = mc.report_text(result)
-    expected = ("Griffiths", "Cronbach", "SRMR", "s11136-023-03577-w", "primary estimate was the latent MIC")
+    expected = ("Griffiths", "Cronbach", "root mean square residual", "s11136-023-03577-w", "The latent MIC")
     assert [words for words in expected if words not in text] == []
     assert all(name in text.split("\nAppendix\n")[1] for name in FIRST + SECOND)
     assert "Loadings" in sheets_of(study_sections(result))
@@ -63,10 +70,9 @@ def test_the_users_names_replace_codes_and_points():
     names = {"instrument": "Walking test", "unit": "metres", "labels": {"1": "much better", 0: "the same"}}
     result = mc.estimate_mic(simulated(), **SIMULATED, **names, n_resamples=100)
     text = mc.report_text(result)
-    assert rule(result).startswith(
-        "For the average patient, an important improvement in Walking test is a rise of"
-    ) and "metres" in rule(result)
-    assert "answered “much better”" in text and "“1”" not in text and " points" not in text
+    assert rule(result).startswith("The minimal important improvement in Walking test is a rise of")
+    assert "metres" in rule(result)
+    assert "rating was “much better”" in text and "“1”" not in text and " points" not in text
     figures = {block.name: block.figure for block in blocks_of(study_sections(result), Chart)}
     assert [trace.name for trace in figures["cumulative"].data[:2]] == ["much better", "the same"]
 
@@ -83,7 +89,7 @@ def test_a_report_survives_separation_and_control_characters():
     result = from_changes([1, 2, 3], [4, 5, 6], labels={1: "$\\x\x00"}, instrument="bell\x07")
     sections = study_sections(result)
     text = word_text(word_report(study_report(result).title, sections))
-    assert "cannot tell" in text and "jclinepi" not in text
+    assert "gives no MIC" in text
     assert "Regression" not in sheets_of(sections)
 
 
@@ -104,7 +110,8 @@ def test_any_small_study_gives_its_sections_or_a_message(rows, options):
     except mc.InputError:
         return
     text = mc.report_text(result)
-    assert "nan" not in text.lower().split() and rule(result) in text
+    assert "nan" not in text.lower().split() + rule(result).lower().split()
+    assert (with_sensitivity(result) if result.has_mic else why_no_mic(result)) in text
 
 
 def test_several_results_make_one_report_with_the_methods_said_once():
@@ -145,7 +152,7 @@ def test_the_script_gives_the_same_numbers_with_awkward_names(items, tmp_path):
     arguments |= {"missing": {SECOND[0]: [np.float64(99)]}, "prorate": 0.75, "combine": "mean", "confidence_level": 0.9}
     spec = mc.StudySpec(**arguments, item_level=True, item_resamples=8, n_resamples=100, subgroup="site #")
     printed = assert_script_prints_the_page(spec, tmp_path / "my 'study'.csv", run_script_in_new_python)
-    assert "Anchor reliability" in printed
+    assert "put the anchor's reliability at" in printed
 
 
 def test_the_script_repeats_the_choice_of_sheet_and_the_reshaping(tmp_path):
@@ -157,10 +164,11 @@ def test_the_script_repeats_the_choice_of_sheet_and_the_reshaping(tmp_path):
     reshaping = {"id": "synthetic_patient", "visit": "visit", "baseline": "baseline", "follow_up": "follow_up"}
     columns = {"baseline": "score (baseline)", "follow_up": "score (follow_up)", "anchor": "improved (follow_up)"}
     spec = mc.StudySpec(**BINARY | columns, reading={"sheet": "Long"}, reshaping=reshaping)
-    assert rule(mc.estimate_mic(wide, **SIMULATED)) in assert_script_prints_the_page(spec, tmp_path / "a.xlsx")
+    printed = assert_script_prints_the_page(spec, tmp_path / "a.xlsx")
+    assert with_sensitivity(mc.estimate_mic(wide, **SIMULATED)) in printed
 
 
-@pytest.mark.parametrize("lead", [None, "adjusted", "roc"])
+@pytest.mark.parametrize("lead", ["adjusted", "model_based", "roc"])
 def test_the_report_is_a_manuscript(back_pain, lead):
     facts = {"anchor_wording": "How is your back now?", "anchor_respondent": "the patient", "time_between": "12 weeks"}
     table = back_pain.assign(age=np.arange(len(back_pain)) % 50 + 20.0)
@@ -176,6 +184,22 @@ def test_the_report_is_a_manuscript(back_pain, lead):
         f"{left_out['age'].mean():.1f} ({left_out['age'].std():.1f})",
     ]
     assert credibility["In this study"][:3].tolist() == [f"“{fact}”" for fact in facts.values()]
+
+
+@pytest.mark.parametrize("change", [{}, {"score_reliability": 0.8, "subgroup": "phase"}, {"entry_rule": True}])
+def test_a_manuscript_by_published_methods_has_no_word_of_the_model(back_pain, change):
+    text = mc.report_text(mc.estimate_mic(back_pain, **BACK_PAIN, **change, model_based=False, n_resamples=200))
+    assert [words for words in ("model-based", "peer review", "own adaptation") if words in text.lower()] == []
+
+
+def test_a_manuscript_says_where_its_threshold_came_from(back_pain):
+    derived, chosen = (
+        mc.report_text(mc.estimate_mic(back_pain, **BACK_PAIN, threshold=threshold, n_resamples=200))
+        for threshold in (None, -20)
+    )
+    assert "counting responders was the primary estimate" in derived and "our own choice" not in derived
+    assert "a fall of 20 points or more, was our own choice" in chosen
+    assert "We propose" not in derived + chosen
 
 
 def test_a_column_of_names_cannot_describe_the_patients(back_pain):

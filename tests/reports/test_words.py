@@ -47,7 +47,7 @@ def test_a_name_that_could_be_markup_is_marked():
         (-2.3, False, "improvement", "improvement is a fall of 2.30 points"),
         (-2.3, True, "deterioration", "deterioration is a fall of 2.30 points"),
         (2.3, False, "deterioration", "deterioration is a rise of 2.30 points"),
-        (2.3, False, "improvement", "cannot tell"),
+        (2.3, False, "improvement", "gives no MIC"),
     ],
 )
 def test_the_rule_is_in_the_users_direction(mic, higher, direction, sentence):
@@ -79,6 +79,7 @@ def test_every_finding_arises_in_some_study_and_has_words(back_pain, items):
         mc.estimate_mic(simulated(gmic=8), **SIMULATED, **quick, score_reliability=0.8),
         mc.estimate_mic(simulated().query("baseline < 40"), **SIMULATED | {"entry_rule": True}, change_as="percent"),
         mc.estimate_mic(simulated(proportion=0.8, anchor_reliability=0.5), **SIMULATED, score_reliability=0.8),
+        mc.estimate_mic(simulated().query("baseline < 40"), **SIMULATED | {"entry_rule": None}, **quick, threshold=1),
         from_changes([1, 2, 3], [4, 5, 6], lead="adjusted"),
         from_changes([1, 3, 5], [2, 4, 6], n_resamples=100),
         mc.estimate_mic(simulated(n=12, proportion=0.8), **SIMULATED | BINARY, **quick),

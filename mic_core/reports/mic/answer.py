@@ -62,7 +62,7 @@ def both_estimates(
         values = [estimate.estimate for estimate in sensitivity.values()]
         return f"{first}, or {terms.brief_range(min(values), max(values), primary)} {AFTER_ALLOWING}"
     if plausible_range:
-        return f"{first}, or anywhere from {terms.brief_range(*plausible_range, primary)} {AFTER_ALLOWING}"
+        return f"{first}, or {terms.anywhere(*plausible_range, primary)} {AFTER_ALLOWING}"
     return first
 
 

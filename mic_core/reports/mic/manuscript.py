@@ -153,6 +153,11 @@ def _estimate_sentences(result: MicResult) -> Iterator[str]:
         names = listed(f"the {terms.method(key)}" for key in result.sensitivity_methods)
         yield f"In the sensitivity analysis, {names} lay within that interval."
     elif result.plausible_range:
-        ends = terms.brief_range(*result.plausible_range, primary)
-        yield f"Over the reliabilities that the anchor could have, the {terms.mic} could lie anywhere from {ends}."
+        ends = terms.anywhere(*result.plausible_range, primary)
+        yield f"Over the reliabilities that the anchor could have, the {terms.mic} could be {ends}."
+    if latent := result.latent:
+        yield (
+            f"The factor model of the items had a standardised root mean square residual of {fixed(latent.srmr, 3)}, "
+            f"and of {fixed(latent.srmr_invariant, 3)} with its loadings and thresholds equal over time."
+        )
     yield "Table 3 and Figure 2 set all the estimates side by side."

@@ -144,6 +144,12 @@ class Terms:
             return self.move(low, high)
         return self.between(*sorted(map(self._size, (low, high))))
 
+    def anywhere(self, low: float, high: float, after: Estimate) -> str:
+        """Such as "anywhere from 1.6 to 2.8". Ends that print alike are one figure."""
+        if self.scale(low) == self.scale(high):
+            return self.briefly(Estimate(low), after)
+        return f"anywhere from {self.brief_range(low, high, after)}"
+
     def _run_the_same_way(self, *values: float) -> bool:
         return self.is_state or min(values) >= 0 or max(values) <= 0
 
