@@ -6,6 +6,8 @@ from dataclasses import fields
 from mic_core.errors import InputError, listed
 from mic_core.specs.base import Spec
 from mic_core.specs.frozen import thaw
+from mic_core.specs.migration import lead_in_version_1
+from mic_core.specs.study import StudySpec
 from mic_core.specs.trial import TrialSpec
 from mic_core.trial.visits import at_columns, later_columns, visit_of
 
@@ -40,9 +42,16 @@ def differing(one: Spec, other: Spec, *, but_not: Collection[str] = ()) -> list[
     return [name for name in names if value(one, name) != value(other, name)]
 
 
-def differing_in_common_choices(one: Spec, other: Spec) -> list[str]:
-    """For two specs of a study: the differences that neither the score, the anchor nor the visit accounts for."""
-    return differing(one, other, but_not=(*OF_A_SCORE, *OF_AN_ANCHOR, *OF_A_VISIT, *_ANSWERS_AND_NAMES))
+def differing_in_common_choices(one: StudySpec, other: StudySpec) -> list[str]:
+    """The differences that neither the score, the anchor nor the visit accounts for.
+
+    A threshold belongs to a score in one direction. Saved choices of version 1 left the primary method to a rule, which
+    was one choice even where it gave two methods.
+    """
+    ignored = [*OF_A_SCORE, *OF_AN_ANCHOR, *OF_A_VISIT, *_ANSWERS_AND_NAMES, "threshold", "lead_is_unsettled"]
+    if all(spec.lead_is_unsettled or spec.lead == lead_in_version_1(spec) for spec in (one, other)):
+        ignored.append("lead")
+    return differing(one, other, but_not=ignored)
 
 
 def check_one_trial(specs: Sequence[TrialSpec]) -> None:

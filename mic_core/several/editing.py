@@ -64,6 +64,8 @@ def _corrected(spec: StudySpec, old: StudySpec, new: StudySpec, columns: Sequenc
     # A result that has a reliability or a cut of its own keeps it.
     if score_of(spec) == score_of(old):
         shared |= set(OF_A_SCORE)
+        if spec.direction == old.direction == new.direction:
+            shared.add("threshold")
     if anchor_of(spec) == anchor_of(old) and (spec.direction == old.direction or anchor_of(new) == anchor_of(old)):
         shared |= set(OF_AN_ANCHOR) - set(() if spec.direction == old.direction else OF_A_CUT)
     for name in shared.intersection(differing(was, now)):
@@ -88,7 +90,8 @@ def _by_score(specs: Sequence[StudySpec]) -> list[StudySpec]:
 def _crossed(with_score: StudySpec, with_anchor: StudySpec) -> Iterator[StudySpec]:
     """The score of one by the anchor of the other, unless that makes no sense, as when they are one column."""
     with suppress(InputError):
-        crossed = with_anchor.replace(**{name: getattr(with_score, name) for name in OF_A_SCORE})
+        threshold = with_score.threshold if with_score.direction == with_anchor.direction else None
+        crossed = with_anchor.replace(**{name: getattr(with_score, name) for name in OF_A_SCORE}, threshold=threshold)
         yield _with_answers(crossed, [with_anchor, with_score])
 
 

@@ -132,6 +132,8 @@ def _describe(spec: StudySpec, field: str) -> str:
             return ", ".join(conditions) or "all patients"
         case "reading" if "sheet" in value:
             return f"sheet {plain(value['sheet'])}"
+        case "lead":
+            return f"{value.replace('_', '-')} method"
         case "changed":
             return f"counting {listed((spec.labels.get(answer, plain(answer)) for answer in value), last='or')}"
         case "score_reliability" | "anchor_reliability" | "confidence_level" | "seed" | "subgroup" if value is not None:

@@ -1,7 +1,7 @@
 """Several results that share one report."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar, overload
 
@@ -9,10 +9,13 @@ import pandas as pd
 
 from mic_core.display import Displayed
 from mic_core.errors import InputError
+from mic_core.mic.evidence import Evidence
 from mic_core.mic.result import MicResult
+from mic_core.mic.version_1 import with_settled_lead
 from mic_core.several.combined import Conclusion
 from mic_core.several.differences import check_one_trial
 from mic_core.several.places import Place, places_of
+from mic_core.specs.migration import lead_in_version_1
 from mic_core.specs.saving import MOST_SPECS
 from mic_core.specs.study import DEFAULT_METHOD, StudySpec
 from mic_core.specs.trial import TrialSpec
@@ -37,8 +40,9 @@ class Results(Sequence[R], Displayed, Generic[R]):
     """Several results from one file, in their order. `run` gives it for a list of specs, and `report_text` takes it.
 
     A study's results may differ in their score, anchor, follow-up visit and direction. One that also differs in another
-    way, such as a filter, gets a label, and is never combined with those that lack it. A trial's results may differ
-    in their follow-up visit and their threshold, and in nothing else.
+    way, such as a filter, gets a label, and is never combined with those that lack it. A `threshold` in any of
+    them is that of its score in its direction. A trial's results may differ in their follow-up visit and their
+    threshold, and in nothing else.
 
     Parameters
     ----------
@@ -84,7 +88,10 @@ class Results(Sequence[R], Displayed, Generic[R]):
         labels: dict[str, str] = {}
         for result in studies:
             labels |= result.study.selection.table.variable_labels
-        return dict(zip(places_of([result.spec for result in studies], labels), studies, strict=True))
+        specs = [result.spec for result in studies]
+        if len({spec.lead for spec in specs}) > 1:
+            specs = [result.spec.replace(lead_is_unsettled=_is_led_as_in_version_1(result)) for result in studies]
+        return dict(zip(places_of(specs, labels), studies, strict=True))
 
     @cached_property
     def conclusions(self) -> list[Conclusion]:
@@ -98,9 +105,11 @@ class Results(Sequence[R], Displayed, Generic[R]):
     def to_frame(self) -> pd.DataFrame:
         """A row per result, unrounded.
 
-        For a study it has the names of the result, its `estimate`, `low` and `high`, any `doubt`, the 2017 estimate and
-        the threshold for each use. For a trial it has the `visit` and the `threshold`, the patients with a result and
-        the responders among them, and for each arm its proportion and its difference from the reference.
+        For a study it has the names of the result, its `estimate`, `low` and `high`, any `doubt`, the anchor's rank
+        `correlation`, the 2017 estimate and the threshold for each use.
+
+        For a trial it has the `visit` and the `threshold`, the patients with a result and the responders among them,
+        and for each arm its proportion and its difference from the reference.
         """
         trials: list[TrialResult] = [result for result in self._results if isinstance(result, TrialResult)]
         if trials:
@@ -111,12 +120,20 @@ class Results(Sequence[R], Displayed, Generic[R]):
     def combined(self) -> pd.DataFrame:
         """A row per score and direction of a study.
 
-        `estimate`, `low` and `high` are the means of the MICs and of their limits, weighted by each anchor's
-        correlation with change. They are over the `used` results, whose anchor is adequate and whose MIC is not in
-        doubt. `least` and `most` are the lowest and highest of those MICs. The 2017 estimates and the
-        thresholds for responders and between groups are each combined on their own.
+        `estimate`, `low` and `high` are the means of the primary estimates and of their limits, weighted by each
+        anchor's rank correlation with change. They are over the `used` results, whose anchor is adequate and whose sign
+        is right. `least` and `most` are the lowest and highest of those estimates. The 2017 estimate and each method of
+        the sensitivity analysis are combined over the same results, and `range_low` and `range_high` stand in if those
+        share no such method. `responders` is the user's own threshold, or else `estimate` rounded to the scale. The
+        differences `between_groups` are combined on their own.
         """
         return pd.DataFrame(map(_combined_row, self.conclusions))
+
+
+def _is_led_as_in_version_1(result: MicResult) -> bool:
+    """Whether its primary method is the one that saved choices of version 1 settle on for these data."""
+    unsettled = replace(result.study, spec=result.spec.replace(lead=lead_in_version_1(result.spec)))
+    return with_settled_lead(Evidence(unsettled, result.latent)).lead == result.spec.lead
 
 
 def _prefixed(prefix: str, figures: dict[str, float]) -> dict[str, float]:
@@ -124,9 +141,9 @@ def _prefixed(prefix: str, figures: dict[str, float]) -> dict[str, float]:
 
 
 def _study_row(result: MicResult) -> dict[str, Any]:
-    doubt = result.cannot_tell or result.doubt
-    row: dict[str, Any] = {"n": result.n, "correlation": result.correlation, "method": result.headline_method}
-    row |= asdict(result.headline) | {"doubt": doubt and doubt.name.lower()}
+    row: dict[str, Any] = {"n": result.n, "correlation": result.anchor_correlation.estimate}
+    row |= {"method": result.headline_method}
+    row |= asdict(result.headline) | {"doubt": result.doubt and result.doubt.name.lower()}
     row |= _prefixed(DEFAULT_METHOD, asdict(result.estimates[DEFAULT_METHOD]))
     return row | result.uses["value"].to_dict()
 
@@ -141,9 +158,13 @@ def _trial_row(result: TrialResult) -> dict[str, Any]:
 
 
 def _combined_row(conclusion: Conclusion) -> dict[str, Any]:
-    place, (least, most) = conclusion.place, conclusion.span
+    place, (least, most) = conclusion.place, conclusion.mic.span
     row: dict[str, Any] = {"score": place.score, "direction": place.direction, "label": place.label}
-    row |= asdict(conclusion.mic) | {"least": least, "most": most, "used": len(conclusion.used)}
-    row |= {"left_out": len(conclusion.results) - len(conclusion.used)}
-    row |= _prefixed(DEFAULT_METHOD, asdict(conclusion.adjusted)) | {"responders": conclusion.responders}
-    return row | _prefixed("between_groups", asdict(conclusion.between_groups))
+    row |= asdict(conclusion.mic.mean) | {"least": least, "most": most, "used": len(conclusion.used)}
+    row |= {"left_out": len(conclusion.results) - len(conclusion.used), "method": ", ".join(conclusion.methods)}
+    for key in (DEFAULT_METHOD, *conclusion.sensitivity):
+        row |= _prefixed(key, asdict(conclusion.by_method(key).mean))
+    if conclusion.plausible_range:
+        row["range_low"], row["range_high"] = conclusion.plausible_range
+    row["responders"] = conclusion.threshold
+    return row | _prefixed("between_groups", asdict(conclusion.between_groups.mean))

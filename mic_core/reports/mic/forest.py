@@ -1,6 +1,6 @@
 """Several results in one figure, with a panel for each scale."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,13 +22,15 @@ class Panel:
     terms: Terms
     labels: Sequence[str]
     traces: Sequence[Trace]
+    row_height: int = 48
+    axis: Callable[[Terms], dict[str, Any]] = mic_axis
 
     @property
     def height(self) -> int:
-        return _ROW * len(self.labels) + _AXIS
+        return self.row_height * len(self.labels) + _AXIS
 
 
-_ROW, _AXIS, _FRAME = 48, 72, 100
+_AXIS, _FRAME = 72, 100
 _TALLEST = 950
 """In pixels: what fits a page of a report."""
 
@@ -44,9 +46,9 @@ def forest_plot(title: str, panels: Sequence[Panel]) -> Figure:
             shown = trace["showlegend"] and trace["name"] not in named
             named.add(trace["name"])
             traces.append(trace | {"showlegend": shown, "xaxis": f"x{suffix}", "yaxis": f"y{suffix}"})
-        across: dict[str, Any] = mic_axis(panel.terms) | {"anchor": f"y{suffix}"}
+        across: dict[str, Any] = panel.axis(panel.terms) | {"anchor": f"y{suffix}"}
         across["title"] = {"text": ": ".join(filter(None, [panel.name, across["title"]["text"]])), "standoff": 6}
-        domain = [(top - _ROW * len(panel.labels)) / inside, top / inside]
+        domain = [(top - panel.row_height * len(panel.labels)) / inside, top / inside]
         down = style.rows_axis(list(panel.labels)) | {"anchor": f"x{suffix}", "domain": domain}
         axes |= {f"xaxis{suffix}": across, f"yaxis{suffix}": down}
         top -= panel.height

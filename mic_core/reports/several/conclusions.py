@@ -1,37 +1,50 @@
 """Each score's conclusion: in words, in a table, and in a forest plot."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from mic_core.errors import listed
-from mic_core.mic.anchor.adequacy import LEAST_CORRELATION as WEAK_CORRELATION
-from mic_core.mic.details.uses import steps_of
+from mic_core.intervals import Estimate
+from mic_core.mic.anchor.adequacy import LEAST_CORRELATION
+from mic_core.mic.classic.coverage import SMALLEST_GROUP
+from mic_core.mic.details.uses import share_of_unchanged, steps_of
 from mic_core.mic.primary import Doubt
 from mic_core.mic.result import MicResult
 from mic_core.reports import style
 from mic_core.reports.blocks import Chart, TableBlock
-from mic_core.reports.mic.answer import why_no_mic as why_in_doubt
-from mic_core.reports.mic.charts import Trace, interval_row
+from mic_core.reports.mic.answer import AFTER_ALLOWING, both_estimates, why_no_mic
+from mic_core.reports.mic.charts import Trace, interval_row, range_bar
 from mic_core.reports.mic.forest import Panel, forest_plot, pages
 from mic_core.reports.mic.presentation import PRESENTATION
-from mic_core.reports.mic.summary import IN_BRIEF
 from mic_core.reports.mic.terms import Terms
-from mic_core.reports.mic.uses import threshold_in_words
-from mic_core.reports.numbers import NOTHING, capital, count_of, in_full, unquoted
+from mic_core.reports.mic.uses import WHY_NO_THRESHOLD, sizes_in_words, threshold_in_words
+from mic_core.reports.numbers import NOTHING, capital, fixed, in_full, percent_range, unquoted
 from mic_core.reports.several.naming import aspects_that_vary, name_of, names_of_some
-from mic_core.several.combined import Conclusion
+from mic_core.several.combined import Combined, Conclusion
 from mic_core.several.places import Place
 from mic_core.several.results import Results
-from mic_core.specs.study import DEFAULT_METHOD
 
 _REASONS = {
-    Doubt.WEAK_ANCHOR: f"each correlation with the anchor is under {WEAK_CORRELATION}",
-    Doubt.WRONG_SIGN: "the data show no agreement with the anchor",
-    Doubt.TOO_FEW: "each has too few patients in a group",
+    Doubt.WEAK_ANCHOR: f"each correlation with the anchor is under {fixed(LEAST_CORRELATION)}",
+    Doubt.WRONG_SIGN: "each primary estimate has the wrong sign",
+    Doubt.TOO_FEW: f"one of the anchor's two groups has fewer than {SMALLEST_GROUP} patients",
+    None: "too few patients had the minimal rating for their mean to be reported",
 }
 """Why several results do not count."""
+
+
+@dataclass(frozen=True)
+class _RangeTerms(Terms):
+    """For a combined value, which a sentence gives with its lowest and highest where one result has its interval."""
+
+    across: str = ""
+
+    @property
+    def interval(self) -> str:
+        return f"range across {self.across}"
 
 
 def title_of(conclusion: Conclusion, results: Results) -> str:
@@ -44,63 +57,147 @@ def _source(place: Place, results: Results) -> str:
     return name_of(place, {"anchor", "visit"}.intersection(aspects_that_vary(results.by_place)))
 
 
-def printed_responders(conclusion: Conclusion) -> list[float]:
-    """The threshold for responders and the ends of its range, as the page prints them and a trial receives them."""
-    steps = steps_of(conclusion.strongest.study)
-    values = (conclusion.responders, *conclusion.responders_span)
-    return [value if np.isnan(value) else steps.printed(value) for value in values]
+def printed_threshold(conclusion: Conclusion) -> float:
+    """The threshold for responders, as the page prints it and a trial receives it."""
+    if conclusion.chosen_thresholds or not conclusion.has_threshold:
+        return conclusion.threshold
+    return steps_of(conclusion.strongest.study).printed(conclusion.threshold)
 
 
-def brief(conclusion: Conclusion, results: Results) -> str:
-    """A clause for an abstract, which follows "the threshold was"."""
-    return f"{Terms.of(conclusion.strongest).in_words(conclusion.mic)} for {title_of(conclusion, results)}"
+def printed_sensitivity_thresholds(conclusion: Conclusion) -> list[float]:
+    """Those that the sensitivity analysis would give, as they are printed, unless they equal the score's own."""
+    printed = map(steps_of(conclusion.strongest.study).printed, conclusion.sensitivity_thresholds)
+    return [threshold for threshold in printed if threshold != printed_threshold(conclusion)]
 
 
-def conclusion_sentences(conclusion: Conclusion, results: Results) -> Iterator[str]:
-    """The combined estimate, what was left out of it, and the thresholds that follow."""
-    terms, used = Terms.of(conclusion.strongest), conclusion.used
-    if len(used) > 1:
-        sizes = conclusion.span if terms.is_state else sorted(map(abs, conclusion.span))
-        yield f"The combined {terms.mic} is {terms.in_words(conclusion.mic)}."
-        yield f"The {len(used)} estimates behind it run from {terms.amount(*sizes)}."
-    elif used:
-        (place,) = (place for place, result in conclusion.results.items() if result is used[0])
-        yield f"By {_source(place, results)}, the {terms.mic} is {terms.in_words(conclusion.mic)}."
-    else:
-        yield f"The study gives no single {terms.mic}."
-    if any(result.headline_method != DEFAULT_METHOD for result in used) or not (
-        used or np.isnan(conclusion.adjusted.estimate)
-    ):
-        yield f"The {terms.method(DEFAULT_METHOD)} is {terms.in_words(conclusion.adjusted)}."
-    for doubt, results_in_doubt in _left_out(conclusion).items():
-        names = names_of_some(results_in_doubt, conclusion.results)
-        which = f"We left out {listed(names, most=len(names))}" if names else "No result counts"
-        if len(results_in_doubt) == 1:
-            (result,) = results_in_doubt.values()
-            yield f"{which}: {why_in_doubt(result, doubt)}."
-        else:
-            reason = _REASONS.get(doubt, f"each {terms.mic} is in doubt ({IN_BRIEF[doubt]})")
-            yield f"{which}, because {reason}."
-    threshold, between = printed_responders(conclusion)[0], conclusion.between_groups
-    if not np.isnan(threshold):
-        yield f"For counting responders, the threshold is {threshold_in_words(terms, threshold)}."
-    if not np.isnan(between.estimate):
-        yield f"For comparing two groups' means, an important difference is {terms.difference(between)}."
+def first_sentence(conclusion: Conclusion, results: Results, verb: str = "is") -> str:
+    """The primary estimate with its sensitivity analysis, or why there is none. A manuscript's `verb` is "was"."""
+    title, mic = title_of(conclusion, results), Terms.of(conclusion.strongest).mic
+    if not conclusion.used:
+        reasons = (_reason(doubt, left_out) for doubt, left_out in _left_out(conclusion).items())
+        if len(_left_out(conclusion)) > 1:
+            return f"There {verb} no {mic} for {title}: no result had both an adequate anchor and the right sign."
+        return f"There {verb} no {mic} for {title}: {next(reasons)}."
+    name = f"combined {mic}" if len(conclusion.used) > 1 else mic
+    name += " for an acceptable state" if conclusion.strongest.spec.is_state else ""
+    return f"For {title}, the {name} {verb} {_both_estimates(conclusion)}."
 
 
-def _left_out(conclusion: Conclusion) -> dict[Doubt, dict[Place, MicResult]]:
+def _both_estimates(conclusion: Conclusion) -> str:
+    terms = Terms.of(conclusion.strongest)
+    if len(conclusion.used) > 1:
+        places = [place for place, result in conclusion.results.items() if result in conclusion.used]
+        varying = [aspect for aspect in ("anchor", "visit") if len({getattr(place, aspect) for place in places}) > 1]
+        terms = _RangeTerms(**vars(terms), across=listed(f"{aspect}s" for aspect in varying))
+    primary = _with_ends(conclusion.mic)
+    sensitivity = {key: _with_ends(combined) for key, combined in conclusion.sensitivity.items()}
+    if len(conclusion.methods) == 1:
+        return both_estimates(terms, conclusion.methods[0], primary, sensitivity, conclusion.plausible_range)
+    parts = [f"{terms.in_words(primary)} by {listed(PRESENTATION[key].by for key in conclusion.methods)} together"]
+    parts += [f"{terms.briefly(other, primary)} by {PRESENTATION[key].by}" for key, other in sensitivity.items()]
+    if conclusion.plausible_range:
+        parts.append(f"anywhere from {terms.brief_range(*conclusion.plausible_range, primary)} {AFTER_ALLOWING}")
+    return ", or ".join(parts)
+
+
+def _with_ends(combined: Combined) -> Estimate:
+    """A mean of several estimates has their lowest and highest. One estimate keeps its interval."""
+    return Estimate(combined.mean.estimate, *combined.span) if len(combined.estimates) > 1 else combined.mean
+
+
+def _left_out(conclusion: Conclusion) -> dict[Doubt | None, dict[Place, MicResult]]:
     """The results that do not count, by their reason."""
-    by_doubt: dict[Doubt, dict[Place, MicResult]] = {}
+    by_doubt: dict[Doubt | None, dict[Place, MicResult]] = {}
     for place, result in conclusion.results.items():
-        if doubt := result.cannot_tell or result.doubt:
-            by_doubt.setdefault(doubt, {})[place] = result
+        if result not in conclusion.used:
+            by_doubt.setdefault(None if result.has_mic else result.doubt, {})[place] = result
     return by_doubt
 
 
+def _reason(doubt: Doubt | None, left_out: dict[Place, MicResult]) -> str:
+    return why_no_mic(*left_out.values()) if doubt and len(left_out) == 1 else _REASONS[doubt]
+
+
+def left_out_sentences(conclusion: Conclusion) -> Iterator[str]:
+    """The results that do not count, and why, unless the first sentence has said so of them all."""
+    for doubt, left_out in _left_out(conclusion).items():
+        if names := names_of_some(left_out, conclusion.results):
+            yield f"We left out {listed(names, most=len(names))}: {_reason(doubt, left_out)}."
+
+
+def threshold_sentence(conclusion: Conclusion) -> str:
+    """The threshold for responders and where it came from, and what the sensitivity analysis would give."""
+    terms = Terms.of(conclusion.strongest)
+    if not conclusion.used:
+        return ""
+    if len(conclusion.chosen_thresholds) > 1:
+        chosen = sizes_in_words(terms, conclusion.chosen_thresholds)
+        return f"No single threshold for responders was chosen: it was {chosen}, depending on the result."
+    if conclusion.why_too_unsure and not conclusion.has_threshold:
+        return f"No threshold for responders follows, because {WHY_NO_THRESHOLD[conclusion.why_too_unsure]}."
+    source = "We chose" if conclusion.chosen_thresholds else "Rounded to the scale, the primary estimate gave"
+    sentence = f"{source} {threshold_in_words(terms, printed_threshold(conclusion))} for counting responders"
+    if others := printed_sensitivity_thresholds(conclusion):
+        sentence += f", where the sensitivity analysis would give {sizes_in_words(terms, others)}"
+    return f"{sentence}."
+
+
+def results_sentences(conclusion: Conclusion, results: Results) -> Iterator[str]:
+    """For the Results of a manuscript. They say which results count, and what follows for responders."""
+    title, terms = title_of(conclusion, results), Terms.of(conclusion.strongest)
+    count, used = len(conclusion.results), len(conclusion.used)
+    left_out = list(left_out_sentences(conclusion))
+    if not used:
+        ((doubt, every), *_) = _left_out(conclusion).items()
+        reason = "" if left_out else f", because {_reason(doubt, every)}"
+        yield f"We report no {terms.mic} and no threshold for responders for {title}{reason}."
+        yield from left_out
+        return
+    methods = listed(PRESENTATION[key].by for key in conclusion.methods)
+    which = "its one result" if count == 1 else "both results" if used == count == 2 else f"all {count} results"
+    yield f"For {title}, we used {which if used == count else f'{used} of the {count} results'}, by {methods}."
+    yield from left_out
+    yield threshold_sentence(conclusion)
+
+
+def thresholds_in_brief(results: Results) -> str:
+    """For an abstract: the thresholds for responders, by where they came from."""
+    by_source: dict[str, list[str]] = {}
+    for conclusion in results.conclusions:
+        if conclusion.has_threshold:
+            source = "we chose" if conclusion.chosen_thresholds else "the primary estimate, rounded to the scale, gave"
+            threshold = threshold_in_words(Terms.of(conclusion.strongest), printed_threshold(conclusion))
+            by_source.setdefault(source, []).append(f"{threshold} in {title_of(conclusion, results)}")
+    clauses = [f"{source} {listed(each, most=len(each))}" for source, each in by_source.items()]
+    return f"For counting responders, {'; '.join(clauses)}." if clauses else ""
+
+
+def reached_by_unchanged(conclusion: Conclusion, results: Results) -> str:
+    """A sentence, if the score's threshold is reached by half or more of the unchanged patients of any result."""
+    if not conclusion.has_threshold:
+        return ""
+    shares = [share_of_unchanged(result.study, conclusion.threshold) for result in conclusion.used]
+    if max(shares) < 0.5:
+        return ""
+    terms = Terms.of(conclusion.strongest)
+    return (
+        f"The threshold for {title_of(conclusion, results)} was also reached by "
+        f"{percent_range(min(shares), max(shares))} of the patients "
+        f"{'whose state was not acceptable' if terms.is_state else 'who were rated as unchanged'}."
+    )
+
+
 def conclusions_block(results: Results) -> TableBlock:
+    """A row for each conclusion."""
     rows = [_row(conclusion, results) for conclusion in results.conclusions]
     intervals = " or ".join(dict.fromkeys(f"{Terms.of(result).interval}s" for result in results))
-    caption = f"The conclusion for each score, with {intervals}. A change is follow-up minus baseline."
+    caption = f"The conclusion for each score, with {intervals}."
+    if any(len(conclusion.used) > 1 for conclusion in results.conclusions):
+        caption += " The interval of a combined estimate describes the mean, and not how far the results agree."
+    if any(conclusion.plausible_range or len(conclusion.sensitivity) > 1 for conclusion in results.conclusions):
+        caption += " A sensitivity analysis without brackets is a range."
+    if not all(result.spec.is_state for result in results):
+        caption += " A change is follow-up minus baseline."
     if any(Terms.of(result).is_percent for result in results):
         caption += " A change in percent is a percentage of baseline."
     table = pd.DataFrame(rows)
@@ -109,47 +206,31 @@ def conclusions_block(results: Results) -> TableBlock:
 
 
 def _row(conclusion: Conclusion, results: Results) -> dict[str, str]:
-    terms, (threshold, *_) = Terms.of(conclusion.strongest), printed_responders(conclusion)
-    scale, between = terms.scale, conclusion.between_groups.estimate
-    left_out = []
-    for doubt, places in _left_out(conclusion).items():
-        names = [name.removeprefix("the anchor ") for name in names_of_some(places, conclusion.results)]
-        left_out.append(f"{listed(names, most=len(names)) or 'All'}: {IN_BRIEF[doubt]}")
-    has_adjusted = not np.isnan(conclusion.adjusted.estimate)
+    scale, between = Terms.of(conclusion.strongest).scale, conclusion.between_groups.mean
     return {
         "Score": title_of(conclusion, results),
-        "MIC": scale.with_interval(conclusion.mic) if conclusion.used else "none",
-        "Range of results": scale.span(*conclusion.span) if len(conclusion.used) > 1 else NOTHING,
-        PRESENTATION[DEFAULT_METHOD].name: scale.with_interval(conclusion.adjusted) if has_adjusted else NOTHING,
-        "Threshold for responders": NOTHING if np.isnan(threshold) else in_full(threshold),
-        "Difference between groups": NOTHING if np.isnan(between) else scale(abs(between)),
-        "Results left out": "; ".join(left_out) or NOTHING,
+        "Results used": f"{len(conclusion.used)} of {len(conclusion.results)}",
+        "Primary estimate": scale.with_interval(conclusion.mic.mean) if conclusion.used else "none",
+        "Lowest to highest": scale.span(*conclusion.mic.span) if len(conclusion.used) > 1 else NOTHING,
+        "Sensitivity analysis": _sensitivity_cell(conclusion),
+        "Threshold for responders": in_full(printed_threshold(conclusion)) if conclusion.has_threshold else NOTHING,
+        "Difference between groups": NOTHING if np.isnan(between.estimate) else scale.with_interval(between),
     }
 
 
-def overview(results: Results) -> str:
-    """The first sentence on the page."""
-    conclusions = results.conclusions
-    found = [brief(conclusion, results) for conclusion in conclusions if conclusion.used]
-    lacking = [title_of(conclusion, results) for conclusion in conclusions if not conclusion.used]
-    is_change = not any(result.spec.is_state for result in results)
-    sentences = []
-    if len(found) > 4:
-        sentences.append(f"The study gives {count_of(len(found), 'threshold')}, which stand in the table.")
-    elif found:
-        sentences.append(f"The {'MIC' if is_change else 'threshold'} is {listed(found)}.")
-    if lacking:
-        sentences.append(
-            f"The study gives no single {'MIC' if is_change else 'threshold'} for {listed(lacking, most=6, last='or')}."
-        )
-    return " ".join(sentences)
+def _sensitivity_cell(conclusion: Conclusion) -> str:
+    scale, means = Terms.of(conclusion.strongest).scale, [one.mean for one in conclusion.sensitivity.values()]
+    if len(means) == 1:
+        return scale.with_interval(means[0])
+    values = conclusion.plausible_range or [mean.estimate for mean in means]
+    return scale.span(min(values), max(values)) if values else NOTHING
 
 
 def forest_blocks(results: Results) -> Iterator[Chart]:
-    """A row for each conclusion, and a panel for each score. A score without an adequate anchor has none."""
+    """A row for each conclusion, and a panel for each score. A score without a MIC has none."""
     by_score: dict[tuple[str, bool], list[Conclusion]] = {}
     for conclusion in results.conclusions:
-        if conclusion.adequate:
+        if conclusion.used:
             by_score.setdefault((conclusion.place.score, conclusion.strongest.spec.is_state), []).append(conclusion)
     panels = []
     for (score, _), conclusions in by_score.items():
@@ -159,19 +240,21 @@ def forest_blocks(results: Results) -> Iterator[Chart]:
         ]
         traces = [trace for row, one in enumerate(conclusions) for trace in _traces(one, row, results)]
         panels.append(Panel(style.literal(score), Terms.of(conclusions[0].strongest), labels, traces))
-    caption = "The diamond is the combined estimate, with its interval. Any grey dots are the estimates behind it."
+    caption = "The diamond is the primary estimate, with its interval, and the sensitivity analysis stands below it."
+    if any(len(conclusion.used) > 1 for conclusion in results.conclusions):
+        caption += " Grey dots are the primary estimates that were combined."
     for number, page in enumerate(pages(panels), 1):
         yield Chart(f"forest-{number}", caption, forest_plot("Each score's conclusion", page), wide=True)
 
 
 def _traces(conclusion: Conclusion, row: int, results: Results) -> Iterator[Trace]:
-    method = conclusion.strongest.headline_method
-    if conclusion.used:
-        yield from interval_row(row, conclusion.mic, method, primary=True, name=f"{PRESENTATION[method].name}")
-    if method != DEFAULT_METHOD or not conclusion.used:
-        yield from interval_row(
-            row + 0.3, conclusion.adjusted, DEFAULT_METHOD, primary=False, name=PRESENTATION[DEFAULT_METHOD].name
-        )
+    name = listed(PRESENTATION[key].name for key in conclusion.methods)
+    yield from interval_row(row, conclusion.mic.mean, conclusion.methods[0], primary=True, name=name)
+    for number, (key, combined) in enumerate(conclusion.sensitivity.items(), 1):
+        height = row + 0.35 * number / len(conclusion.sensitivity)
+        yield from interval_row(height, combined.mean, key, primary=False, name=PRESENTATION[key].name)
+    if conclusion.plausible_range:
+        yield range_bar(conclusion.plausible_range, row + 0.35, "Range over anchor reliabilities")
     for place, result in conclusion.results.items():
         if result in conclusion.used and len(conclusion.used) > 1:
             hover = f"%{{x:,.5~r}}<extra>{style.literal(unquoted(_source(place, results)))}</extra>"

@@ -3,18 +3,18 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from mic_core.errors import listed, quoted
-from mic_core.mic.details.answers import no_change_answer
 from mic_core.mic.result import MicResult
 from mic_core.reports.blocks import Text
 from mic_core.reports.mic import methods as one
 from mic_core.reports.numbers import capital, count_of
 from mic_core.reports.references import TRIGG, Citations
 from mic_core.reports.scoring import SOFTWARE
+from mic_core.reports.several.conclusions import title_of
 from mic_core.reports.several.naming import aspects_that_vary, names_of_some
 from mic_core.reports.visits import visits_sentences
 from mic_core.several.places import STATE, Place
 from mic_core.several.results import Results
-from mic_core.specs.study import DEFAULT_METHOD, StudySpec
+from mic_core.specs.study import StudySpec
 
 Writer = Callable[[MicResult], Iterable[str]]
 
@@ -64,38 +64,46 @@ def methods_blocks(results: Results, cite: Citations) -> Iterator[Text]:
     yield Text(f"{aim(results, with_names=True)} That made {analyses}.")
     visits = _visits_by_score(results)
     score_of = {result: place.score for place, result in results.by_place.items()}
+    has_headings = len({place.anchor for place in results.by_place}) > 1
+
+    def estimators(result: MicResult) -> Iterable[str]:
+        alike = [other for other in results if _kind_of(other) == _kind_of(result)]
+        return one.estimator_sentences(alike, cite)
+
     writers: list[Writer] = [
         lambda result: [*one.score_sentences(result), *visits[score_of[result]], *one.time_sentences(result)],
-        lambda result: one.anchor_sentences(result, is_named=True),
-        lambda result: [
-            one.correlation_rule(result),
-            *one.estimator_sentences(result, cite, only={result.headline_method, "predictive", DEFAULT_METHOD}),
-            one.primary_sentence(result),
-        ],
+        lambda result: one.anchor_sentences(result, is_named=has_headings),
+        lambda result: [one.correlation_rule(result, cite)],
+        estimators,
         lambda result: [*one.reliability_sentences(result, cite), *one.subgroup_method_sentences(result)],
     ]
     for write in writers:
         yield from _each_once(results, write)
-    intervals = dict.fromkeys(sentence for result in results for sentence in one.interval_sentences(result))
-    yield Text(" ".join([*_use_sentences(results, cite), *intervals]))
-    yield Text(f"{_combining(results, cite)} {SOFTWARE}".strip())
+    yield Text(" ".join([*_combining(results, cite), *_threshold_sources(results)]))
+    yield Text(" ".join([*_interval_sentences(results), SOFTWARE]))
 
 
-def _use_sentences(results: Results, cite: Citations) -> Iterator[str]:
-    """The rule for each use that any result gives, with the exceptions that any result needed."""
-    changes = [result for result in results if not result.spec.is_state]
-    counted = [result for result in changes if result.uses["value"].notna()["responders"]]
-    if counted:
-        yield one.about_thresholds(cite)
-        yield one.responders_sentence("the MIC", one.THOSE_UNCHANGED)
-    if any(no_change_answer(result.study) is None for result in counted):
-        yield "Where no answer meant no change, the comparison group took their place."
-    if any(result.doubt for result in counted):
-        yield "Where the MIC was in doubt, the median change of the category next to no change took its place."
-    if any(result.uses["value"].notna()["between_groups"] for result in changes):
-        yield one.BETWEEN_GROUPS
-    if any(result.spec.is_state and result.uses["value"].notna()["responders"] for result in results):
-        yield "For a state, the threshold for responders was the first score that the scale can record at or past it."
+def _kind_of(result: MicResult) -> tuple[str, bool]:
+    """Results of one kind share one account of their estimators."""
+    return result.spec.lead, result.spec.is_state
+
+
+def _interval_sentences(results: Results) -> Iterable[str]:
+    """The last sentence of each result lists its other intervals, and the longest of those stands for all."""
+    of_each = [list(one.interval_sentences(result)) for result in results]
+    others = max((sentences[-1] for sentences in of_each), key=len)
+    return [*dict.fromkeys(sentence for sentences in of_each for sentence in sentences[:-1]), others]
+
+
+def _threshold_sources(results: Results) -> Iterator[str]:
+    """Where each score's threshold for responders came from."""
+    with_one = [conclusion for conclusion in results.conclusions if conclusion.has_threshold]
+    chosen = [title_of(conclusion, results) for conclusion in with_one if conclusion.chosen_thresholds]
+    if chosen:
+        yield f"For {listed(chosen, most=len(chosen))}, the threshold for counting responders was our own choice."
+    if len(chosen) < len(with_one):
+        start = "Otherwise it" if chosen else "A score's threshold for counting responders"
+        yield f"{start} was the first value that the scale can record at or beyond the score's primary estimate."
 
 
 def _each_once(results: Results, write: Writer) -> Iterator[Text]:
@@ -112,13 +120,20 @@ def _each_once(results: Results, write: Writer) -> Iterator[Text]:
         yield Text(" ".join(sentences), lead=f"{capital(name)}:" if name else "")
 
 
-def _combining(results: Results, cite: Citations) -> str:
-    if all(len(conclusion.adequate) < 2 for conclusion in results.conclusions):
-        return ""
-    return (
-        "We combined a score's estimates, where the anchor was adequate and the estimate was not in doubt, by their "
-        f"mean weighted with each anchor's correlation {cite(TRIGG)}. They come from the same patients, so we weighted "
-        "the limits of their intervals in the same way, which errs on the wide side. The 2017 estimates, and the "
-        "thresholds for responders and between groups, were combined likewise. That for responders was then taken "
-        "up to the next step of the scale."
+def _combining(results: Results, cite: Citations) -> Iterator[str]:
+    combined = [conclusion for conclusion in results.conclusions if len(conclusion.used) > 1]
+    if not combined:
+        return
+    yield (
+        "We combined a score's primary estimates, where the anchor was adequate and the sign was right, by their mean "
+        f"weighted with each anchor's rank correlation {cite(TRIGG)}."
     )
+    yield "They come from the same patients, so we weighted the limits of their intervals in the same way."
+    yield "The other anchor-based estimates were combined over the same results."
+    if any(conclusion.between_groups.estimates for conclusion in combined):
+        yield "The difference between groups needed only an adequate anchor, and was combined on its own."
+    if any(conclusion.plausible_range for conclusion in combined):
+        yield (
+            "Where a score's results shared no method that allows for error in the anchor, we combined the ends of "
+            "their ranges over the anchor's possible reliabilities."
+        )

@@ -1,51 +1,57 @@
 """A study's several results as an overview for the page, and as one manuscript."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 from mic_core.errors import listed
-from mic_core.mic.findings import FindingCode
-from mic_core.reports.blocks import ANSWER, APPENDIX, Block, Report, Section, Text, sections
-from mic_core.reports.mic import by_answer
-from mic_core.reports.mic.findings import Explanation, explain
-from mic_core.reports.mic.limitations import MANY_MISSING, TECHNICAL, as_limitation, share_without_data
-from mic_core.reports.mic.presentation import thresholds_of
+from mic_core.reports.blocks import ANSWER, APPENDIX, Block, Chart, Report, Section, Text, sections
 from mic_core.reports.mic.sections import record_block
 from mic_core.reports.mic.sentences import patients_received
 from mic_core.reports.mic.subgroups import subgroup_sentences
-from mic_core.reports.numbers import capital, count_of, percent
+from mic_core.reports.numbers import capital, count_of
 from mic_core.reports.references import Citations
-from mic_core.reports.several import conclusions, tables
+from mic_core.reports.several import conclusions, limitations, tables
 from mic_core.reports.several.methods import aim, methods_blocks, visits_in_brief
-from mic_core.reports.several.naming import aspects_that_vary, name_of, names_of_some
+from mic_core.reports.several.naming import aspects_that_vary, name_of
+from mic_core.reports.several.side_by_side import side_by_side_block, side_by_side_charts
 from mic_core.reports.small_groups import reported_study
-from mic_core.several.places import Place
 from mic_core.several.results import Results
 from mic_core.types import Progress
 
-_ABOUT_AN_ESTIMATE = (FindingCode.WRONG_SIGN, FindingCode.DISAGREEMENT, FindingCode.BELOW_DETECTABLE)
-"""Where the report gives no estimate, only the workbook has these."""
-_MOST_NAMED = 4
-MOST_CURVES = 12
-"""With more conclusions than this, the manuscript leaves out their cumulative curves."""
+MOST_FIGURES = 2
+"""In the main text of the manuscript."""
 
 
 def several_report(results: Results) -> Report:
+    """The page of a study's several results, with their manuscript and their workbook."""
     results = Results(map(reported_study, results))
     shown = sections(
         (ANSWER, _answer(results)),
-        ("Forest plot", lambda: conclusions.forest_blocks(results)),
-        ("Every result", lambda: [tables.results_block(results), tables.correlations_block(results)]),
-        ("Findings", lambda: list(_findings(results, with_advice=True)) or [Text("There are none.")]),
+        ("Forest plot", lambda: list(conclusions.forest_blocks(results)) or [Text("No score has a MIC to plot.")]),
+        ("All estimates", lambda: [side_by_side_block(results), *side_by_side_charts(results)]),
+        ("Every result", lambda: [tables.results_block(results), *tables.accuracy_blocks(results)]),
+        ("Findings", lambda: list(limitations.findings_for_the_page(results)) or [Text("There are none.")]),
         ("Methods", lambda: _methods_tab(results)),
     )
-    return Report("Thresholds for interpreting the scores", "all results", shown, partial(_manuscript, results))
+    return Report(
+        "Thresholds for interpreting the scores",
+        "all results",
+        shown,
+        document=partial(_manuscript, results),
+        further_tables=partial(_further_tables, results),
+    )
 
 
 def _answer(results: Results) -> Iterator[Block]:
-    yield Text(conclusions.overview(results), "answer")
-    yield Text(visits_in_brief(results))
+    for conclusion in results.conclusions:
+        yield Text(conclusions.first_sentence(conclusion, results), "answer")
+        sentences = [
+            *conclusions.left_out_sentences(conclusion),
+            conclusions.threshold_sentence(conclusion),
+            conclusions.reached_by_unchanged(conclusion, results),
+        ]
+        yield Text(" ".join(filter(None, sentences)))
+    yield Text(visits_in_brief(results), "note")
     yield conclusions.conclusions_block(results)
 
 
@@ -55,21 +61,39 @@ def _methods_tab(results: Results) -> Iterator[Block]:
     yield from cite.blocks()
 
 
+def _further_tables(results: Results) -> Iterator[Block]:
+    for number, result in enumerate(results, 1):
+        yield from tables.workbook_blocks(number, result)
+
+
 def _manuscript(results: Results, progress: Progress | None = None) -> list[Section]:
+    """The main text has four tables and at most two figures."""
     cite = Citations()
     methods = list(methods_blocks(results, cite))
-    appendix: list[Block] = list(_subgroups(results))
-    for number, result in enumerate(results, 1):
-        appendix += tables.workbook_blocks(number, result)
-        if progress:
-            progress(number / len(results))
+    scores, *characteristics = tables.patients_blocks(results)
+    accuracy = list(tables.accuracy_blocks(results))
+    estimates = list(side_by_side_charts(results))
+    forests = list(conclusions.forest_blocks(results))
+    if len(forests) + len(estimates) > MOST_FIGURES:
+        forests = []
+    findings = [
+        Text(_patients_paragraph(results, has_characteristics=bool(characteristics))),
+        scores,
+        Text("Table 2 gives each anchor's correlation with each score, and the estimates that it led to."),
+        tables.results_block(results),
+        *_conclusions(results, forests, f"Table A{len(characteristics) + 1}" if accuracy else ""),
+        Text(_where_the_estimates_are(len(forests), len(estimates))),
+        side_by_side_block(results),
+        *estimates[:MOST_FIGURES],
+    ]
+    appendix = [*characteristics, *accuracy, *estimates[MOST_FIGURES:], *_subgroups(results), record_block(results)]
     return sections(
         ("Abstract", [Text(_abstract(results))]),
         ("Methods", methods),
-        ("Results", _results(results)),
-        ("Limitations", [*_findings(results), Text(" ".join(_design_limitations(results)))]),
+        ("Results", findings),
+        ("Limitations", map(Text, limitations.paragraphs(results))),
         ("References", cite.entries()),
-        (APPENDIX, [*appendix, record_block(results)]),
+        (APPENDIX, appendix),
     )
 
 
@@ -79,90 +103,42 @@ def _sizes(results: Results) -> str:
 
 
 def _abstract(results: Results) -> str:
-    return f"{aim(results, with_names=False)} The analyses had {_sizes(results)}. {conclusions.overview(results)}"
-
-
-def _results(results: Results) -> Iterator[Block]:
-    patients = list(tables.patients_blocks(results))
-    forests = list(conclusions.forest_blocks(results))
-    received = " or ".join(f"{count:,}" for count in sorted({patients_received(result) for result in results}))
-    describes = "Table 1 describes their scores" + (", and Table 2 their characteristics." if patients[1:] else ".")
-    selected = "were selected and " if any(result.spec.where for result in results) else ""
-    yield Text(
-        f"The study had {received} patients. Each analysis used those who {selected}had both its score and an answer "
-        f"to its anchor, which left {_sizes(results)}. {describes}"
-    )
-    yield from patients
-    table = len(patients) + 1
-    yield Text(f"Table {table} gives the correlations, and Table {table + 1} every result.")
-    yield tables.correlations_block(results)
-    yield tables.results_block(results)
+    sentences = [aim(results, with_names=False), f"The analyses had {_sizes(results)}."]
     for conclusion in results.conclusions:
-        lead = f"{conclusions.title_of(conclusion, results)}:"
-        yield Text(" ".join(conclusions.conclusion_sentences(conclusion, results)), lead=lead)
-    curves = list(_curves(results))
-    shows = f", and Figure 1 {'begins their plot' if forests[1:] else 'plots them'}" if forests else ""
-    more = " The other figures give each score's distribution, by its strongest anchor." if curves else ""
-    yield Text(f"Table {table + 2} gathers these conclusions{shows}.{more}")
+        sentences.append(conclusions.first_sentence(conclusion, results, "was"))
+    sentences.append(conclusions.thresholds_in_brief(results))
+    sentences += [conclusions.reached_by_unchanged(conclusion, results) for conclusion in results.conclusions]
+    return " ".join(filter(None, sentences))
+
+
+def _patients_paragraph(results: Results, *, has_characteristics: bool) -> str:
+    received = " or ".join(f"{count:,}" for count in sorted({patients_received(result) for result in results}))
+    selected = "were selected and " if any(result.spec.where for result in results) else ""
+    more = ", and Table A1 the patients of the largest of all" if has_characteristics else ""
+    return (
+        f"The study had {received} patients. Each analysis used those who {selected}had its score and a rating in one "
+        f"of its anchor's two groups, which left {_sizes(results)}. Table 1 describes each score in the largest of its "
+        f"analyses{more}."
+    )
+
+
+def _conclusions(results: Results, forests: list[Chart], accuracy_table: str) -> Iterator[Block]:
+    """The abstract and the table have the figures. The text adds what a table cannot say."""
+    start = "Table 3 and Figure 1 give" if forests else "Table 3 gives"
+    sentences = [f"{start} the conclusion for each score."]
+    if accuracy_table:
+        sentences.append(f"{accuracy_table} gives the sensitivity and specificity of each threshold for responders.")
+    yield Text(" ".join(sentences))
+    for conclusion in results.conclusions:
+        yield Text(" ".join(conclusions.results_sentences(conclusion, results)))
     yield conclusions.conclusions_block(results)
     yield from forests
-    yield from curves
 
 
-def _curves(results: Results) -> Iterator[Block]:
-    if len(results.conclusions) > MOST_CURVES:
-        return
-    aspects = aspects_that_vary(results.by_place)
-    for number, conclusion in enumerate(results.conclusions, 1):
-        (place,) = (place for place, result in conclusion.results.items() if result is conclusion.strongest)
-        block = by_answer.cumulative_block(conclusion.strongest)
-        caption = f"{name_of(place, aspects)}. {block.caption}"
-        if len(conclusion.adequate) > 1 and conclusion.has_threshold:
-            caption += " The threshold is that of this one result."
-        yield replace(block, name=f"{block.name}-{number}", caption=caption)
-
-
-def _findings(results: Results, *, with_advice: bool = False) -> Iterator[Text]:
-    """Each kind of finding once, with the results that it applies to and the figures of the first."""
-    by_code: dict[FindingCode, dict[Place, Explanation]] = {}
-    for place, result in results.by_place.items():
-        for finding, explanation in zip(result.findings, explain(result), strict=True):
-            is_about_no_estimate = result.cannot_tell and finding.code in _ABOUT_AN_ESTIMATE
-            if finding.code not in TECHNICAL and not is_about_no_estimate:
-                by_code.setdefault(finding.code, {})[place] = explanation
-    every = list(results.by_place)
-    for code, found in by_code.items():
-        first, explanation = next(iter(found.items()))
-        # What follows a disagreement is the check with no model, which is evidence and no advice.
-        in_full = with_advice or code is FindingCode.DISAGREEMENT
-        text = explanation.in_full if in_full else as_limitation(code, explanation)
-        applies = f"This applies to {_which(list(found), every)}."
-        if len({explanation.text for explanation in found.values()}) > 1:
-            applies += f" What follows is for {name_of(first, aspects_that_vary(every))}."
-        yield Text(f"{applies} {text}", lead=f"{explanation.title}.")
-
-
-def _which(some: list[Place], every: list[Place]) -> str:
-    names = names_of_some(some, every)
-    if len(names) <= _MOST_NAMED:
-        return listed(names) or "every result"
-    scores = listed(dict.fromkeys(name_of(place, ["score"]) for place in some), most=12)
-    return f"{len(some)} of the {len(every)} results, for {scores}"
-
-
-def _design_limitations(results: Results) -> Iterator[str]:
-    every = list(results.by_place)
-    counted = {place: result for place, result in results.by_place.items() if not result.cannot_tell}
-    modelled = {place: result for place, result in counted.items() if result.headline_method == "model_based"}
-    if any("model_based" in thresholds_of(result) for result in results):
-        yield "The model-based estimates come from a method that has not been peer reviewed."
-    if unknown := dict.fromkeys(
-        name_of(place, ["score"]) for place, one in modelled.items() if not one.score_reliability
-    ):
-        yield f"They rest on an assumed reliability of {listed(unknown, most=12)}, which widens their intervals."
-    if (lacking := max(map(share_without_data, results))) >= MANY_MISSING:
-        yield f"Up to {percent(lacking)} of patients lacked a score or an answer, and they may differ from the rest."
-    yield f"All {len(every)} results come from one sample, and the thresholds may differ in other patients."
+def _where_the_estimates_are(figures_before: int, figures: int) -> str:
+    names = ["Table 4", *(f"Figure {figures_before + number + 1}" for number in range(min(figures, MOST_FIGURES)))]
+    more = " The appendix plots the remaining scores." if figures > MOST_FIGURES else ""
+    return f"{listed(names)} {'set' if figures else 'sets'} all the estimates side by side.{more}"
 
 
 def _subgroups(results: Results) -> Iterator[Text]:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
-import numpy as np
 import pandas as pd
 
 from mic_core.errors import quoted
+from mic_core.mic.details.uses import share_of_unchanged
 from mic_core.mic.result import MicResult
 from mic_core.reports.blocks import TableBlock
 from mic_core.reports.mic import by_answer
@@ -15,15 +15,15 @@ from mic_core.reports.mic import sections as one
 from mic_core.reports.mic.findings import explain
 from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.mic.subgroups import subgroup_blocks
-from mic_core.reports.mic.summary import short_answer
+from mic_core.reports.mic.summary import short_answer, short_sensitivity
 from mic_core.reports.mic.terms import Terms
-from mic_core.reports.mic.uses import printed_threshold
+from mic_core.reports.mic.triangulation import triangulation_block
 from mic_core.reports.numbers import NOTHING, Scale, capital, in_full, percent, unquoted
 from mic_core.reports.patients import patients_table
+from mic_core.reports.several.conclusions import printed_threshold
 from mic_core.reports.several.naming import aspects_that_vary, name_of
 from mic_core.several.places import Place
 from mic_core.several.results import Results
-from mic_core.specs.study import DEFAULT_METHOD
 
 
 def _names(place: Place, aspects: list[str]) -> dict[str, str]:
@@ -55,39 +55,58 @@ def patients_blocks(results: Results) -> Iterator[TableBlock]:
         yield replace(block, caption=block.caption.replace("The patients.", whose, 1), sheet="")
 
 
-def correlations_block(results: Results) -> TableBlock:
-    """A column for each anchor."""
-    aspects = [aspect for aspect in aspects_that_vary(results.by_place) if aspect != "anchor"]
-    rows: dict[str, dict[str, str]] = {}
-    for place, result in results.by_place.items():
-        row = rows.setdefault(name_of(place, aspects), _names(place, aspects))
-        row[quoted(place.anchor)] = Scale().with_interval(result.anchor_correlation)
-    what = " or ".join(dict.fromkeys(Terms.of(result).change for result in results))
-    caption = f"The correlation of each anchor's two groups with the {what}, with its interval. Agreement is positive."
-    return TableBlock(caption, pd.DataFrame(rows.values()).fillna(NOTHING), "Correlations")
-
-
 def results_block(results: Results) -> TableBlock:
+    """A row for each result. The first cell names it, so that each part of a split table does."""
     aspects = aspects_that_vary(results.by_place)
     names_method = len({result.headline_method for result in results}) > 1
     rows = []
-    for place, result in results.by_place.items():
-        scale, threshold = Terms.of(result).scale, printed_threshold(result, "responders")[0]
-        row = _names(place, aspects) | {"n": f"{result.n:,}", "Changed": percent(result.proportion)}
-        row["MIC"] = short_answer(result)
+    for place, result in _by_conclusion(results):
+        row = {"Result": _name(place, aspects), "n": f"{result.n:,}", "Changed": percent(result.proportion)}
+        row["Rank correlation"] = Scale().with_interval(result.anchor_correlation)
+        row["Primary estimate"] = short_answer(result)
         if names_method:
-            row["Method"] = PRESENTATION[result.headline_method].name
-        adjusted = NOTHING if result.cannot_tell else scale.with_interval(result.estimates[DEFAULT_METHOD])
-        row[PRESENTATION[DEFAULT_METHOD].name] = adjusted
-        row["Threshold for responders"] = NOTHING if np.isnan(threshold) else in_full(threshold)
-        between = result.uses.at["between_groups", "value"]
-        row["Difference between groups"] = NOTHING if np.isnan(between) else scale(abs(between))
+            row["Primary estimate"] += f", {PRESENTATION[result.headline_method].name}" * result.has_mic
+        row["Sensitivity analysis"] = short_sensitivity(result)
         rows.append(row)
-    caption = "Every result, with its interval. “Changed” is the proportion whose answer counted as changed"
+    intervals = " or ".join(dict.fromkeys(f"{Terms.of(result).interval}s" for result in results))
+    caption = f"Every result, with {intervals}. Correlations are signed so that agreement is positive. "
+    caption += "“Changed” is the proportion whose rating counted as a change in the direction analysed"
     caption += ", or as acceptable." if any(result.spec.is_state for result in results) else "."
     values = results.to_frame()
     values.insert(0, "result", range(1, len(results) + 1))
     return TableBlock(caption, pd.DataFrame(rows), "Results", values)
+
+
+def _by_conclusion(results: Results) -> list[tuple[Place, MicResult]]:
+    return [pair for conclusion in results.conclusions for pair in conclusion.results.items()]
+
+
+def _name(place: Place, aspects: list[str]) -> str:
+    return ", ".join(filter(None, _names(place, aspects).values()))
+
+
+def accuracy_blocks(results: Results) -> Iterator[TableBlock]:
+    """How well each score's threshold sorts the patients of each result behind it."""
+    aspects, rows, values = aspects_that_vary(results.by_place), [], []
+    for conclusion in results.conclusions:
+        for place, result in conclusion.results.items():
+            if not conclusion.has_threshold or result not in conclusion.used:
+                continue
+            accuracy = result.accuracy_at(conclusion.threshold)
+            row = {"Result": _name(place, aspects), "Threshold": in_full(printed_threshold(conclusion))}
+            for name, estimate, low, high in accuracy.itertuples():
+                row[capital(name)] = f"{percent(estimate, 1)} ({percent(low, 1)} to {percent(high, 1)})"
+            row["Unchanged who reach it"] = percent(share_of_unchanged(result.study, conclusion.threshold))
+            rows.append(row)
+            values.append(
+                accuracy.reset_index(names="measure").assign(**place._asdict(), threshold=conclusion.threshold)
+            )
+    if rows:
+        caption = (
+            "How well each score's threshold for responders tells the anchor's two groups apart, with Wilson's "
+            "intervals. Where no rating means no change, the comparison group stands for the unchanged."
+        )
+        yield TableBlock(caption, pd.DataFrame(rows), "Accuracy", pd.concat(values))
 
 
 def workbook_blocks(number: int, result: MicResult) -> Iterator[TableBlock]:
@@ -95,8 +114,10 @@ def workbook_blocks(number: int, result: MicResult) -> Iterator[TableBlock]:
     findings = pd.DataFrame(
         [(note.title, unquoted(note.text)) for note in explain(result)], columns=["finding", "text"]
     )
+    estimates = one.results_frame(result)
     blocks = chain(
-        [one.estimates_block(result), by_answer.answers_block(result), TableBlock("", findings, "Findings")],
+        [TableBlock("", estimates, "Estimates", estimates), triangulation_block(result)],
+        [by_answer.answers_block(result), TableBlock("", findings, "Findings")],
         [one.patients_block(result), one.credibility_block(result)],
         one.statistics_blocks(result),
         subgroup_blocks(result),

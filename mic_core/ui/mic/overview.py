@@ -159,7 +159,7 @@ def _show_report(upload: Upload, found: list[MicResult]) -> None:
         for conclusion in results.conclusions:
             if conclusion.has_threshold:
                 label = show.markdown(f"Count responders: {capital(title_of(conclusion, results))}", quotes=False)
-                help = "Apply this score's threshold, and the ends of its range, to a trial."
+                help = "Apply this score's threshold, and those of its sensitivity analysis, to a trial."
                 if st.button(label, help=help, key=f"send {key_for(conclusion.place)}"):
                     send_conclusion(conclusion)
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass, fields
 
 import streamlit as st
 
+from mic_core.errors import listed
 from mic_core.mic.result import MicResult
+from mic_core.reports.mic import uses
 from mic_core.reports.mic.presentation import PRESENTATION
-from mic_core.reports.mic.uses import printed_threshold
-from mic_core.reports.several.conclusions import printed_responders
+from mic_core.reports.several import conclusions
 from mic_core.reports.trial.sentences import rule
 from mic_core.several.combined import Conclusion
 from mic_core.specs.base import Spec
@@ -18,6 +19,7 @@ from mic_core.ui import frame, show
 from mic_core.ui.files.opened import OpenFile, Upload, get_upload
 
 _KEY = "sent threshold"
+_OWN_CHOICE = "The authors' own choice, after the analysis"
 
 
 @dataclass
@@ -35,18 +37,28 @@ class Sent:
 
 
 def send_threshold(result: MicResult) -> None:
-    """Go to Count responders with a study's threshold for responders, and the one between groups."""
-    source = "Anchor-based median" if result.doubt else f"{PRESENTATION[result.headline_method].name} estimate"
-    threshold, *ends = printed_threshold(result, "responders")
+    """Go to Count responders with a study's threshold. Those of its sensitivity analysis become further ones."""
+    source = _OWN_CHOICE if result.spec.threshold is not None else _estimate_by([result.headline_method])
+    threshold, *ends = uses.printed_threshold(result, "responders")
     spec = _for_a_trial(result.spec, threshold, result.uses.at["between_groups", "value"], source)
-    _send(Sent(spec.replace(threshold_interval=ends if abs(ends[0] - ends[1]) > 0 else ())))
+    spec = spec.replace(threshold_interval=ends if abs(ends[0] - ends[1]) > 0 else ())
+    _send(Sent(spec, uses.printed_sensitivity_thresholds(result)))
 
 
 def send_conclusion(conclusion: Conclusion) -> None:
-    """The same for a score with several results. The ends of its range become further thresholds."""
-    threshold, *ends = printed_responders(conclusion)
-    spec = _for_a_trial(conclusion.strongest.spec, threshold, conclusion.between_groups.estimate, "Combined estimate")
-    _send(Sent(spec, [end for end in dict.fromkeys(ends) if end != threshold]))
+    """The same for a score with several results."""
+    source = _estimate_by(conclusion.methods)
+    if conclusion.chosen_thresholds:
+        source = _OWN_CHOICE
+    elif len(conclusion.used) > 1:
+        source += ", combined,"
+    threshold, between = conclusions.printed_threshold(conclusion), conclusion.between_groups.mean.estimate
+    spec = _for_a_trial(conclusion.strongest.spec, threshold, between, source)
+    _send(Sent(spec, conclusions.printed_sensitivity_thresholds(conclusion)))
+
+
+def _estimate_by(methods: Sequence[str]) -> str:
+    return f"{listed(PRESENTATION[key].name for key in methods)} estimate"
 
 
 def _for_a_trial(spec: StudySpec, threshold: float, between: float, source: str) -> TrialSpec:
@@ -82,8 +94,8 @@ def show_waiting(upload: Upload) -> None:
 
 
 def _open(upload: Upload, source: OpenFile, sent: Sent) -> None:
-    others = (sent.spec.replace(threshold=other, threshold_source="") for other in sent.other_thresholds)
-    specs = [sent.spec, *others]
+    plain = sent.spec.replace(threshold_interval=(), threshold_source="")
+    specs = [sent.spec, *(plain.replace(threshold=other) for other in sent.other_thresholds)]
     if source.about:
         kept = specs if sent.other_thresholds else ()
         upload.open_sample(OpenFile(source.name, source.data, source.options, source.about, sent.spec, kept))

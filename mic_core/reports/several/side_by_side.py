@@ -1,0 +1,155 @@
+"""Every method's estimate for every score, side by side, as a table and as a figure.
+
+A score's results are combined, so neither grows with the number of anchors and visits.
+"""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from mic_core.intervals import Estimate
+from mic_core.mic.fitting.method import Kind
+from mic_core.mic.result import MicResult
+from mic_core.reports import style
+from mic_core.reports.blocks import Chart, TableBlock
+from mic_core.reports.mic.charts import Trace, change_axis
+from mic_core.reports.mic.forest import Panel, forest_plot, pages
+from mic_core.reports.mic.presentation import PRESENTATION
+from mic_core.reports.mic.terms import Terms
+from mic_core.reports.mic.triangulation import NAMES, triangulation_rows
+from mic_core.reports.numbers import NOTHING, unquoted
+from mic_core.reports.several.conclusions import title_of
+from mic_core.several.combined import Combined, Conclusion
+from mic_core.several.results import Results
+
+_NAMES = NAMES | {
+    "minimal_change": "Minimal rating: mean",
+    "minimal_median": "Minimal rating: median",
+    "between_groups": "Difference between groups",
+}
+_ROW_HEIGHT = 17
+
+
+@dataclass(frozen=True)
+class _Cell:
+    """One method's figure for one score. A score without a MIC has its estimates, and no mean of them."""
+
+    kind: Kind
+    combined: Combined
+
+
+def _cells(conclusion: Conclusion) -> dict[str, _Cell]:
+    """By method. The distribution-based sizes use no anchor, and are those of the score's largest analysis."""
+    largest = max(conclusion.results.values(), key=lambda result: result.n)
+    cells = {
+        row.key: _Cell(row.kind, Combined(row.estimate, (row.estimate.estimate,)))
+        for row in triangulation_rows(largest)
+        if row.kind is Kind.DISTRIBUTION
+    }
+    by_method: dict[tuple[str, Kind], dict[MicResult, Estimate]] = {}
+    for result in conclusion.used or conclusion.results.values():
+        for row in triangulation_rows(result):
+            if row.kind is not Kind.DISTRIBUTION:
+                by_method.setdefault((row.key, row.kind), {})[result] = row.estimate
+    for (key, kind), estimates in by_method.items():
+        uncombined = Combined(Estimate(float("nan")), tuple(one.estimate for one in estimates.values()))
+        cells[key] = _Cell(kind, Combined.of(estimates) if conclusion.used else uncombined)
+    if conclusion.between_groups.estimates:
+        cells["between_groups"] = _Cell(Kind.BETWEEN_GROUPS, conclusion.between_groups)
+    return cells
+
+
+def _methods(columns: list[dict[str, _Cell]]) -> list[str]:
+    """Those that any score has, by their kind."""
+    kinds = {key: cell.kind for cells in columns for key, cell in cells.items()}
+    return sorted(kinds, key=lambda key: (list(Kind).index(kinds[key]), list(_NAMES).index(key)))
+
+
+def side_by_side_block(results: Results) -> TableBlock:
+    """A row for each method, and a column for each conclusion."""
+    columns = {conclusion: _cells(conclusion) for conclusion in results.conclusions}
+    methods = _methods(list(columns.values()))
+    primary = {key for conclusion in columns for key in conclusion.methods}
+    shown = {"Method": [f"{_NAMES[key]}, primary" if {key} == primary else _NAMES[key] for key in methods]}
+    values = []
+    for conclusion, cells in columns.items():
+        terms, title = Terms.of(conclusion.strongest), title_of(conclusion, results)
+        heading = title if conclusion.used else f"{title} (no {terms.mic})"
+        shown[heading] = [_text(cells[key].combined, terms) if key in cells else NOTHING for key in methods]
+        for key in filter(cells.__contains__, methods):
+            combined = cells[key].combined
+            ends = dict(zip(("least", "most"), combined.span, strict=True))
+            values.append({"score": unquoted(title), "method": key, **asdict(combined.mean), **ends})
+    return TableBlock(_caption(columns), pd.DataFrame(shown), "Side by side", pd.DataFrame(values))
+
+
+def _text(combined: Combined, terms: Terms) -> str:
+    scale, (least, most) = terms.scale, combined.span
+    ends = f"[{scale(least) if least == most else scale.span(least, most)}]"
+    if pd.isna(combined.mean.estimate):
+        return ends
+    if len(combined.estimates) == 1:
+        return scale.with_interval(combined.mean)
+    return scale(combined.mean.estimate) if least == most else f"{scale(combined.mean.estimate)} {ends}"
+
+
+def _caption(columns: dict[Conclusion, dict[str, _Cell]]) -> str:
+    cells = [cell for of_score in columns.values() for cell in of_score.values()]
+    sentences = ["Every estimate, by method and score."]
+    if any(len(conclusion.used) > 1 for conclusion in columns):
+        sentences.append(
+            "Each is the weighted mean over the score's results that were used and that allow the method, with their "
+            "lowest and highest in square brackets."
+        )
+    if any(len(cell.combined.estimates) == 1 and not pd.isna(cell.combined.mean.low) for cell in cells):
+        sentences.append("An estimate from one result has its confidence interval in round brackets.")
+    if not all(conclusion.used for conclusion in columns):
+        sentences.append("For a score without a MIC, square brackets hold what the method computes in its results.")
+    if any(cell.kind is Kind.MINIMAL_ANSWER for cell in cells):
+        sentences.append("The minimal rating is the least that counted, on an anchor with more than two ratings.")
+    if any(cell.kind is Kind.DISTRIBUTION for cell in cells):
+        sentences.append("The distribution-based values are sizes, from the score's largest analysis.")
+    return " ".join(sentences)
+
+
+def side_by_side_charts(results: Results) -> Iterator[Chart]:
+    """A panel for each conclusion that has a MIC, in as many figures as they need."""
+    plotted = [conclusion for conclusion in results.conclusions if conclusion.used]
+    caption = "The diamond is the primary estimate."
+    if any(len(conclusion.used) > 1 for conclusion in plotted):
+        caption += " A bar runs from the lowest to the highest of the estimates that were combined."
+    if any(conclusion.has_threshold for conclusion in plotted):
+        caption += " The dashed line is the threshold for responders."
+    if any(cell.kind is Kind.DISTRIBUTION for conclusion in plotted for cell in _cells(conclusion).values()):
+        caption += " Open circles are distribution-based sizes, drawn in the direction of the change."
+    for number, page in enumerate(pages([_panel(conclusion, results) for conclusion in plotted]), 1):
+        figure = forest_plot("The estimates side by side", page)
+        yield Chart(f"estimates-{number}", caption if number == 1 else "Further scores.", figure, wide=True)
+
+
+def _panel(conclusion: Conclusion, results: Results) -> Panel:
+    methods, name = _methods([_cells(conclusion)]), style.literal(unquoted(title_of(conclusion, results)))
+    labels = [_NAMES[key] for key in methods]
+    traces, axis = list(_traces(conclusion, methods)), partial(change_axis, showgrid=True)
+    return Panel(name, Terms.of(conclusion.strongest), labels, traces, _ROW_HEIGHT, axis)
+
+
+def _traces(conclusion: Conclusion, methods: list[str]) -> Iterator[Trace]:
+    if conclusion.has_threshold:
+        ends = [-0.5, len(methods) - 0.5]
+        yield style.line([conclusion.threshold] * 2, ends, "", style.NEUTRAL, dash="dash", width=1.5)
+    for key, cell in _cells(conclusion).items():
+        row, value = methods.index(key), cell.combined.mean.estimate
+        colour = PRESENTATION[key].colour if key in PRESENTATION else style.NEUTRAL
+        look: dict[str, Any] = {"hovertemplate": f"%{{x:,.5~r}}<extra>{_NAMES[key]}</extra>"}
+        if len(cell.combined.estimates) > 1:
+            yield style.line(cell.combined.span, [row, row], "", colour, width=3, **look)
+        if cell.kind is Kind.DISTRIBUTION:
+            value *= conclusion.strongest.spec.sign
+            look["symbol"] = "circle-open"
+        elif key in conclusion.methods:
+            look |= {"symbol": "diamond", "size": 14}
+        yield style.points([value], [row], "", colour, **look)
