@@ -85,6 +85,8 @@ class TotalsFit:
         mic, solution, latent_reliability, mic_draws, drawn = basis.estimate(reliability, error_factor)
         if not solution.has_signal:
             return cls(problem=Problem.NO_SIGNAL, basis=basis)
+        if np.isnan(mic):
+            return cls(problem=Problem.NO_CONVERGENCE, basis=basis)
         draws = {}
         if mic_draws is not None and drawn is not None:
             draws["mic"] = mic_draws[0]

@@ -29,6 +29,8 @@ class Problem(StrEnum):
     """A score splits the anchor's groups perfectly, or patients keep exactly their order between the visits."""
     NO_SIGNAL = "no_signal"
     """The anchor does not rise with the change, or with the score of a state."""
+    NO_CONVERGENCE = "no_convergence"
+    """The fit of the shapes of change and noise ran out of steps."""
 
 
 class Solution(NamedTuple):
@@ -43,7 +45,7 @@ class Outcome(NamedTuple):
     """What a study's model gives at one reliability of the score."""
 
     mic: float
-    """In points."""
+    """In points. NaN if the fit did not converge."""
     solution: Solution
     latent_reliability: float
     mic_draws: Array | None = None

@@ -25,7 +25,7 @@ class SampleMics:
     shape: ShapeFit
     """What it gives if they need not be."""
     in_points: Array
-    """The MIC. NaN where the anchor has no signal."""
+    """The MIC. NaN where the anchor has no signal, or the fit did not converge."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,4 +55,4 @@ class SampleModels:
         normal = solve(self.moments, reliability)
         shape = fit_shape(self.regression.index(reliability), normal)
         points = rise_in_points(self.heights, self.thresholds, shape.latent_mic)
-        return SampleMics(reliability, normal, shape, np.where(normal.has_signal, points, np.nan))
+        return SampleMics(reliability, normal, shape, np.where(normal.has_signal & shape.has_converged, points, np.nan))

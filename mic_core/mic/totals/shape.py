@@ -31,7 +31,11 @@ _USUAL_CARELESS_LOG_ODDS = -2.2
 _CARELESS_NOISE = 3
 _LEAST_NOISE = 0.05
 _ANCHOR_RELIABILITIES = (0.1, 0.95)
-_MOST_STEPS, _LONGEST_STEP = 60, 1.0
+_LONGEST_STEP = 1.0
+_MOST_STEPS = 300
+"""Most fits take under 20. Of 1,481 simulated studies, two took more than 60, and the slowest took 148."""
+_SHORTEST_STEP = 1e-5
+"""If even a step this short does harm, the fit is at its best."""
 _CONVERGED = 1e-3
 """The fit ends when a step promises to raise the log-likelihood by less than half of this."""
 
@@ -54,6 +58,8 @@ class ShapeFit:
     latent_mic: Array
     added_error: Array
     """The standard error that not knowing the two shapes adds to the latent MIC (step 9)."""
+    has_converged: Array
+    """False where the steps ran out first. The other fields are then no estimates."""
 
 
 class _Scoring(NamedTuple):
@@ -85,10 +91,13 @@ def fit_shape(index: Index, normal: Solution) -> ShapeFit:
         is_converged = is_better & ((onward * scoring.gradient).sum(axis=1) < _CONVERGED)
         onward *= _LONGEST_STEP / np.maximum(np.abs(onward).max(axis=1, keepdims=True), _LONGEST_STEP)
         step[pending] = np.where(is_better[:, None], onward, step[pending] / 2)
-        pending = pending[~is_converged & (np.abs(step[pending]).max(axis=1) > 1e-5)]
+        pending = pending[~is_converged & (np.abs(step[pending]).max(axis=1) > _SHORTEST_STEP)]
         if not len(pending):
             break
-    return ShapeFit(index.mean + index.true_sd * best[:, _THRESHOLD], index.true_sd * _added_error(information))
+    has_converged = np.isfinite(likelihood)
+    has_converged[pending] = False
+    latent_mic = index.mean + index.true_sd * best[:, _THRESHOLD]
+    return ShapeFit(latent_mic, index.true_sd * _added_error(information), has_converged)
 
 
 def _start(index: Index, normal: Solution) -> Array:

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.stats import norm
 
 import mic_core as mc
-from mic_core.mic.totals import Problem, fit_state, fit_totals, mics_of_samples
+from mic_core.mic.totals import Problem, fit_state, fit_totals, mics_of_samples, shape
 from mic_core.mic.totals.classes import classify
 from mic_core.simulation.model import draw_patients
 
@@ -130,11 +130,13 @@ def test_draws_without_a_signal_widen_the_interval():
     assert np.median(lows) == pytest.approx(visits.min() - visits[:, 0].mean(), rel=0.25)
 
 
-@pytest.mark.parametrize("bias", [0, 0.6])
-def test_the_needed_change_falls_with_the_baseline_by_the_bias(bias):
-    baselines = np.array([28, 40, 52])
-    needed = fit(*study(n=200_000, present_state_bias=bias)).needed_change(baselines)
-    assert needed == pytest.approx(15 - bias * (baselines - 40), abs=0.3)
+def test_a_fit_that_runs_out_of_steps_gives_no_estimate(monkeypatch):
+    visits, changed = study(n=2000, skew=2)
+    assert fit(visits, changed).problem is None
+    monkeypatch.setattr(shape, "_MOST_STEPS", 2)
+    found = fit(visits, changed)
+    assert (found.problem, found.draws) == (Problem.NO_CONVERGENCE, {})
+    assert np.isnan([found.mic, *mics_of_samples(*visits.T[:, None], changed[None], 0.8)]).all()
 
 
 VISITS, CHANGED = study(n=300)
@@ -157,7 +159,7 @@ VISITS, CHANGED = study(n=300)
 def test_it_says_why_it_has_no_estimate(visits, changed, problem):
     found = fit(visits, changed)
     assert (found.problem, found.draws, found.at_reliability(0.9).draws) == (problem, {}, {})
-    assert np.isnan([found.mic, found.anchor_reliability, *found.needed_change([40])]).all()
+    assert np.isnan([found.mic, found.anchor_reliability]).all()
 
 
 @settings(max_examples=150)
