@@ -45,7 +45,7 @@ def run_study(
             latent = analyse_items(study, part_of(progress, 0, steps))
         except InputError as error:
             notes.append(Finding(FindingCode.NO_ITEM_LEVEL, {"why": error.message}))
-    if spec.lead_is_unsettled:
+    if spec.lead_is_unsettled or spec.lead_may_give_way:
         study = replace(study, spec=with_settled_lead(Evidence(study, latent)))
     result = analyse(Evidence(study, latent, progress=part_of(progress, fit_items, steps)), notes)
     if spec.subgroup is None:

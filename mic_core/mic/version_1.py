@@ -12,14 +12,18 @@ _FEWEST_FOR_THE_MODEL = 50
 def with_settled_lead(evidence: Evidence) -> StudySpec:
     """The spec with the method that led these very data. The file alone tells only the likely one."""
     spec = evidence.spec
-    if spec.lead != lead_in_version_1(spec):
-        # The user has chosen another method since.
-        return spec.replace(lead_is_unsettled=False)
     model = ["model_based"] if evidence.study.n >= _FEWEST_FOR_THE_MODEL else []
     models = ["latent", *model] if _items_agree_with_totals(evidence) else [*model, "latent"]
+    if spec.lead_may_give_way:
+        preferred = [spec.lead, *models, "reliability_adjusted"]
+    elif spec.lead == lead_in_version_1(spec):
+        preferred = [*models, "reliability_adjusted"]
+    else:
+        # The user has chosen another method since.
+        return spec.replace(lead_is_unsettled=False)
     has_value = [key for key, fit in evidence.fits.items() if np.isfinite(fit.value)]
-    lead = next((key for key in (*models, "reliability_adjusted") if key in has_value), DEFAULT_METHOD)
-    return spec.replace(lead=lead, lead_is_unsettled=False)
+    lead = next((key for key in preferred if key in has_value), DEFAULT_METHOD)
+    return spec.replace(lead=lead, lead_is_unsettled=False, lead_may_give_way=False)
 
 
 def _items_agree_with_totals(evidence: Evidence) -> bool:

@@ -73,6 +73,8 @@ class StudySpec(Spec):
     """The key of the primary method. None stands for the default."""
     lead_is_unsettled: bool = False
     """True for choices of format version 1 that named no method. `run` then finds the one that led these data."""
+    lead_may_give_way: bool = False
+    """True for those that named one. If it has no estimate, `run` finds the method that took its place then."""
     model_based: bool = True
     """Whether the model-based MIC is fitted, as a sensitivity analysis."""
     threshold: float | None = None

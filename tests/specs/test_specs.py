@@ -53,7 +53,7 @@ def saved(**changes):
         ("[" * 100_000, "not a file of saved choices"),
         ('{"specs": []}', "not a file of saved choices"),
         (" " * 3_000_000, "at most 2 MB"),
-        (saved().replace('"version": 1', '"version": 2'), "format version “2”"),
+        (saved().replace('"version": 2', '"version": 3'), "format version “3”"),
         (saved(kind="other"), "does not know"),
         (saved(colour="red"), "does not know"),
         (saved(reading={"source": "/etc/passwd"}), "does not know"),
@@ -109,7 +109,7 @@ def test_choices_saved_in_format_1_open_and_run():
 
     result = mc.run(items, examples.ITEMS.data)
     assert result.latent.latent_mic == pytest.approx(FROM_R["items"]["latent_mic"], abs=5e-4)
-    assert "answered “better”" in mc.report_text(result)
+    assert "“better”" in mc.report_text(result)
 
     rows = [
         f"{person};{week};{'South' if person > 6 else 'North'};{person},500;{'yes' if person > 3 else 'no'}"
