@@ -65,13 +65,16 @@ def with_interval(
 
 
 def wilson_interval(count: Array, n: Array, confidence_level: float) -> tuple[Array, Array]:
-    """The limits of a share. They are NaN where `n` is 0."""
-    from statsmodels.stats.proportion import proportion_confint
+    """The limits of a share. They are NaN where `n` is 0.
 
+    The formula is written out because a first answer needs it, and must not wait for statsmodels to load.
+    """
     size = np.where(n > 0, n, np.nan)
-    low, high = proportion_confint(count, size, 1 - confidence_level, "wilson")
+    z = ndtri((1 + confidence_level) / 2)
+    centre = (count + z**2 / 2) / (size + z**2)
+    half = z * np.sqrt(count * (size - count) / size + z**2 / 4) / (size + z**2)
     # At either end the limit is the share itself, which rounding error would miss.
-    return np.where(count == 0, 0 * size, low), np.where(count == size, 1, high)
+    return np.where(count == 0, 0 * size, centre - half), np.where(count == size, 1, centre + half)
 
 
 def correlation_interval(r: float, n: int, confidence_level: float, variance_factor: float = 1) -> Estimate:

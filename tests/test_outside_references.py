@@ -1,6 +1,7 @@
 """Results from R on public data sets. The data are not part of the project, so these tests skip without them."""
 
 import json
+from dataclasses import astuple
 from functools import cache
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 
 import mic_core as mc
 from mic_core.mic.details.curves import observed_shares
+from mic_core.mic.details.nearby import near_both
 from tests.support import ROOT, codes
 
 SHARED = ROOT.parent / "shared"
@@ -64,14 +66,50 @@ def test_a_reliability_that_the_data_rule_out():
     assert "reliability_too_low" in codes(run("knee_any", anchor_reliability=0.5))
 
 
-def test_the_minimal_answer():
-    result = run("knee_any", no_change=3)
-    found = result.estimates["minimal_change"].estimate, result.uses.at["between_groups", "value"]
-    assert found == pytest.approx((11.0697, 4.9867), abs=1e-4)
+@pytest.fixture(scope="module")
+def knee():
+    """Any "better" counts as improved."""
+    return run("knee_any", no_change=3, score_reliability=0.885, n_resamples=2000)
+
+
+def test_the_knees_primary_estimate_and_its_sensitivity_analysis(knee):
+    assert (knee.n, knee.headline_method, knee.sensitivity_methods) == (44_080, "adjusted", ("model_based",))
+    assert astuple(knee.headline) == pytest.approx((8.0, 7.8, 8.2), abs=0.05)
+    assert astuple(knee.sensitivity["model_based"]) == pytest.approx((2.8, 2.1, 3.5), abs=0.1)
+    assert knee.doubt is None and "disagreement" in codes(knee)
+
+
+def test_the_knees_rank_correlations(knee):
+    satisfaction = mc.run(knee.spec.replace(anchor="Post-Op Q Satisfaction", n_resamples=0), knee.study.selection.table)
+    found = [result.anchor_correlation.estimate for result in (knee, satisfaction)]
+    assert found == pytest.approx([0.5307, 0.5316], abs=5e-5)
+
+
+def test_the_knees_estimates_side_by_side(knee):
+    expected = {"minimal_change": 11.0697, "minimal_median": 11, "adjusted": 7.9972, "between_groups": 4.9867}
+    expected |= {"sd_0.2": 1.5503, "sd_0.3": 2.3255, "sd_0.5": 3.8758, "sem": 2.6287}
+    found = knee.triangulation["estimate"]
+    assert found[list(expected)].to_dict() == pytest.approx(expected, abs=5e-5)
+    assert found["sdc"] == pytest.approx(7.29, abs=0.005)
+    assert list(found.index[knee.triangulation["low"].isna()]) == ["sd_0.2", "sd_0.3", "sd_0.5", "sem", "sdc"]
+
+
+def test_the_knees_thresholds(knee):
+    assert knee.uses["value"].tolist() == pytest.approx([8, 8, 4.9867], abs=5e-5)
+    assert knee.sensitivity_thresholds == [3]
+    expected = [[0.8952, 0.8922, 0.8982], [0.7092, 0.6954, 0.7226]]
+    np.testing.assert_allclose(knee.accuracy_at(8), expected, atol=5e-5)
+    assert knee.by_answer.at[3, "reach"] == pytest.approx(0.3967, abs=5e-5)
+
+
+def test_the_knees_check_without_a_model(knee):
+    found, baselines = near_both(knee.study, knee.sensitivity["model_based"].estimate, knee.headline.estimate)
+    assert baselines == (16, 22)
+    assert [(part.low, part.high, round(part.proportion, 2)) for part in found] == [(2, 4, 0.55), (7, 9, 0.78)]
 
 
 @pytest.mark.parametrize(("name", "crossing"), [("knee_much", 10), ("knee_any", 1.5)])
-def test_half_of_the_typical_patients_say_changed_near_the_headline(name, crossing):
+def test_half_of_the_typical_patients_say_changed_near_the_model_based_mic(name, crossing):
     bands = observed_shares(run(name).study, typical=True).bands.query("0.3 < share < 0.7")
     assert np.interp(0.5, bands["share"], bands["value"]) == pytest.approx(crossing, abs=0.7)
 
@@ -93,7 +131,7 @@ def test_thresholds_for_a_state(file, acceptable, expected):
     state = mc.estimate_threshold(complete, score=arguments["follow_up"], **groups, higher_is_better=True)
     found = [state.score_reliability, *state.to_frame()["estimate"][["predictive", "adjusted"]]]
     assert found == pytest.approx(expected[:3], abs=0.002)
-    assert state.headline_method == "model_based" and state.headline.estimate == pytest.approx(expected[3], abs=0.4)
+    assert state.sensitivity["model_based"].estimate == pytest.approx(expected[3], abs=0.4)
 
 
 @pytest.mark.parametrize("name", cases("latent_mic.json"))

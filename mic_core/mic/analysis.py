@@ -52,9 +52,7 @@ def analyse(evidence: Evidence, notes: Iterable[Finding] = (), *, headline_only:
 
 
 def _findings_about_the_answer(result: MicResult) -> Iterator[Finding]:
-    """An estimate from an inadequate anchor rests on noise, so nothing is said about it."""
-    if result.cannot_tell:
-        return
+    """Of an estimate that is no MIC, only a wrong sign is worth a finding."""
     if not result.spec.is_state:
         yield from checks.sign_findings(
             result.estimates, result.headline_method, result.sensitivity_methods, result.spec.sign

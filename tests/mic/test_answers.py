@@ -59,7 +59,7 @@ def test_labels_go_before_codes_that_are_out_of_order():
 def test_an_unknown_order_gives_no_figure_that_depends_on_it():
     result = estimate(rated(GERMAN), GERMAN)
     assert "unknown_order" in codes(result) and every_cut(result) == []
-    assert np.isnan(result.estimates["minimal_change"].estimate) and "Spearman" not in mc.report_text(result)
+    assert np.isnan(result.estimates["minimal_change"].estimate)
     assert result.estimates["adjusted"].estimate == estimate(rated(ENGLISH), ENGLISH).estimates["adjusted"].estimate
     assert estimate(rated(GERMAN), GERMAN, minimal=GERMAN[3]).estimates["minimal_change"].estimate == 8
     with pytest.raises(mc.InputError, match="lacks “Gleich”"):

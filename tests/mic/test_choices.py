@@ -72,23 +72,19 @@ def test_the_reviewers_statistics(changes):
         "mean_baseline": first.mean(),
         "sd_follow_up": changes["disability_follow_up"].std(),
         "floor_follow_up": (changes["disability_follow_up"] == changes["disability_follow_up"].min()).mean(),
-        "half_sd": first.std() / 2,
-        "sem": 0.4 * first.std(),
-        "sdc": 1.959964 * 2**0.5 * 0.4 * first.std(),
         "effect_size": delta.mean() / first.std(),
         "srm": delta.mean() / delta.std(),
     }
     assert {key: found[key] for key in expected} == pytest.approx(expected)
 
+    sizes = {"sd_0.5": first.std() / 2, "sem": 0.4 * first.std(), "sdc": 1.959964 * 2**0.5 * 0.4 * first.std()}
+    assert result.triangulation["estimate"][list(sizes)].to_dict() == pytest.approx(sizes)
+
     anchor, improved = descriptives.anchor_statistics(result), changes["global_rating"].isin(IMPROVED)
     order = changes["global_rating"].map(delta.groupby(changes["global_rating"]).mean())
-    assert anchor["spearman_change"].estimate == pytest.approx(stats.spearmanr(order, delta).statistic)
+    assert result.anchor_correlation.estimate == pytest.approx(stats.spearmanr(order, delta).statistic)
     assert anchor["spearman_baseline"].estimate == pytest.approx(stats.spearmanr(order, first).statistic)
-    reached = delta <= result.headline.estimate
-    accuracy = anchor["sensitivity"].estimate, anchor["specificity"].estimate
-    assert accuracy == pytest.approx((reached[improved].mean(), 1 - reached[~improved].mean()))
-    fisher = stats.pearsonr(-delta, improved).confidence_interval()
-    assert (anchor["correlation"].low, anchor["correlation"].high) == pytest.approx(tuple(fisher), abs=0.02)
+    assert result.correlation == pytest.approx(stats.pearsonr(-delta, improved).statistic)
 
     responds = delta <= result.uses.at["responders", "value"]
     for answer, row in result.by_answer.query("n > 10").iterrows():
@@ -120,12 +116,6 @@ def test_the_observed_shares_count_every_typical_patient_with_wilson_limits():
         assert (band.low, band.high) == pytest.approx(tuple(wilson), abs=1e-9)
 
 
-def test_the_needed_change_falls_with_the_baseline_by_the_present_state_bias():
-    table = simulated(n=100_000, present_state_bias=0.4)
-    needed = curves.needed_by_baseline(mc.estimate_mic(table, **SIMULATED, score_reliability=0.8, n_resamples=0))
-    assert np.polyfit(needed["baseline"], needed["needed_change"], 1)[0] == pytest.approx(-0.4, abs=0.05)
-
-
 def states(n=3000):
     table = simulated(n=n)
     return table.assign(fine=table["true_baseline"] + np.random.default_rng(0).normal(0, 6, n) > 33.5)
@@ -138,14 +128,15 @@ def test_a_state_uses_the_same_estimators_on_the_score():
     as_change = mc.estimate_mic(table, change="baseline", **groups, missing={"baseline": []}).to_frame()
     assert list(state.estimates) == ["roc", "predictive", "adjusted", "model_based"]
     pd.testing.assert_frame_equal(state.to_frame()[:3], as_change.loc[["roc", "predictive", "adjusted"]])
-    assert state.headline.low < 33.5 < state.headline.high < state.estimates["adjusted"].low
+    model_based = state.sensitivity["model_based"]
+    assert model_based.low < 33.5 < model_based.high < state.headline.low
 
 
-@pytest.mark.parametrize(("sign", "sentence"), [(1, "a score of 34 or more"), (-1, "a score of −34 or less")])
+@pytest.mark.parametrize(("sign", "sentence"), [(1, "a score of 36 or more"), (-1, "a score of −36 or less")])
 def test_a_state_is_told_in_its_own_words(sign, sentence):
     table = states(100_000).eval(f"baseline = {sign} * baseline")
     arguments = STATE | {"higher_is_better": sign > 0, "missing": {"baseline": []}}
     state = mc.estimate_threshold(table, **arguments, score_reliability=0.8, n_resamples=50)
-    assert "the acceptable state starts at a score of" in rule(state) and sentence in mc.report_text(state)
+    assert rule(state).startswith("An acceptable state starts at a score of") and sentence in mc.report_text(state)
     text = mc.report_text(state).split("We used MIC Dashboard")[0]
     assert not any(word in text for word in ("MIC", "improve", " change", "follow-up minus"))

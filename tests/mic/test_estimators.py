@@ -127,7 +127,7 @@ def test_table_5_of_the_paper(mic, sd, log_odds, expected, sign):
 
 def test_the_range_runs_down_to_the_squared_biserial_correlation():
     table = simulated(n=200_000, proportion=0.7, anchor_reliability=0.7)
-    options = {"n_resamples": 0, "lead": "adjusted"}
+    options = {"n_resamples": 0, "model_based": False}
     result = mc.estimate_mic(table, **SIMULATED, **options)
     # Observed change (variance 150) shares 100 with perceived change minus the own MIC (variance 100 / 0.7 + 4).
     lowest = result.summary.lowest_plausible_reliability

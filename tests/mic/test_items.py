@@ -58,7 +58,7 @@ def test_the_2022_interval_carries_the_uncertainty_of_the_reliability():
     table = table[(table["improved"] == 1) | (table.index % 3 == 0)]
     latent = mc.estimate_latent_mic(table, **ITEMS, n_resamples=200)
     joint, fixed = (mc.estimate_mic(table, **ITEMS, anchor_reliability=a) for a in (latent, latent.anchor_reliability))
-    assert (joint.headline_method, fixed.headline_method) == ("latent", "model_based")
+    assert "latent" in joint.sensitivity and "latent" not in fixed.sensitivity
     wide, narrow = (result.estimates["reliability_adjusted"] for result in (joint, fixed))
     assert wide.estimate == narrow.estimate
     assert pd.Series(joint.draws["reliability_adjusted"]).corr(pd.Series(latent.draws["anchor_reliability"])) > 0.2

@@ -34,13 +34,14 @@ def test_unequal_proportions_shift_only_the_unadjusted_difference():
     (gap,) = compare(two_groups({"proportion": 0.4}, {"proportion": 0.75})).differences
     assert gap.predictive.low > 2
     assert gap.adjusted.low < 0 < gap.adjusted.high
-    assert gap.method == "model_based" and gap.headline.low < 0 < gap.headline.high
+    assert (gap.method, gap.headline) == ("adjusted", gap.adjusted)
+    assert gap.sensitivity["model_based"].low < 0 < gap.sensitivity["model_based"].high
 
 
 def test_a_real_difference_is_found():
     (gap,) = compare(two_groups({"gmic": 10}, {"gmic": 15})).differences
     assert 3 < gap.adjusted.low < 5 < gap.adjusted.high
-    assert 3 < gap.headline.low < 5 < gap.headline.high
+    assert 3 < gap.sensitivity["model_based"].low < 5 < gap.sensitivity["model_based"].high
 
 
 def test_a_split_on_the_observed_baseline_is_spurious_and_refused():

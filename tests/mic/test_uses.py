@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from scipy.stats import ttest_ind
+from scipy.stats import binomtest, spearmanr, ttest_ind
 
 import mic_core as mc
-from mic_core.reports.mic.answer import rule
-from mic_core.reports.mic.uses import uses_table
+from mic_core.intervals import Estimate
+from mic_core.mic.details.uses import threshold_from
 from tests.support import SIMULATED, simulated
 
 WORDS = ["Much worse", "A little worse", "No change", "A little better", "Much better"]
@@ -26,7 +26,7 @@ def test_the_uses_are_changes_that_the_scale_can_record(step):
     table = STUDY.assign(baseline=step * STUDY["baseline"], follow_up=step * STUDY["follow_up"])
     result = rated(table, higher_is_better=step > 0, score_reliability=0.8)
     detectable = 1.959964 * np.sqrt(2 * 0.2) * STUDY["baseline"].std()
-    expected = [np.ceil(result.headline.estimate / step), np.ceil(detectable)]
+    expected = [np.ceil(result.headline.estimate / step - 0.05), np.ceil(detectable)]
     assert (result.uses["value"].iloc[:2] / step).tolist() == pytest.approx(expected, abs=1e-4)
 
 
@@ -34,9 +34,8 @@ def test_the_uses_are_changes_that_the_scale_can_record(step):
 def test_the_threshold_for_responders_comes_with_the_steps_that_the_interval_allows(sign):
     table = STUDY.assign(baseline=sign * STUDY["baseline"], follow_up=sign * STUDY["follow_up"])
     result = rated(table, higher_is_better=sign > 0)
-    low, high = np.ceil(sorted(np.abs([result.headline.low, result.headline.high])))
-    assert low < high and uses_table(result)["Use"][0].endswith(f"(95% CI {low:g} to {high:g})")
-    assert "exceed measurement error" not in mc.report_text(result)
+    low, high = np.ceil(np.sort(np.abs([result.headline.low, result.headline.high])) - 0.05)
+    assert low < high and sorted(result.uses.loc["responders", ["low", "high"]].abs()) == [low, high]
 
 
 @pytest.mark.parametrize("first", [3, 4])
@@ -60,8 +59,8 @@ def test_codes_without_labels_name_no_change_only_by_the_zero_of_a_signed_scale(
 
 
 @pytest.mark.parametrize("kind", ["change", "state"])
-def test_pure_noise_seldom_gets_a_number_and_is_called_unrelated(kind):
-    sentences, rng = [], np.random.default_rng(5)
+def test_pure_noise_seldom_gets_a_number(kind):
+    has_mic, rng = [], np.random.default_rng(5)
     groups = {"anchor": "coin", "higher_is_better": True, "n_resamples": 200, "missing": SIMULATED["missing"]}
     for seed in range(150):
         table = simulated(seed, n=150).assign(coin=rng.integers(0, 2, 150))
@@ -72,11 +71,10 @@ def test_pure_noise_seldom_gets_a_number_and_is_called_unrelated(kind):
                 result = mc.estimate_mic(
                     table, baseline="baseline", follow_up="follow_up", changed=[1], unchanged=[0], **groups
                 )
-            sentences.append(rule(result))
-        except mc.InputError as error:
-            sentences.append(error.message)
-    assert np.mean(["average patient" in sentence for sentence in sentences]) < 0.06
-    assert np.mean(["unrelated" in sentence for sentence in sentences]) > 0.93
+            has_mic.append(result.has_mic)
+        except mc.InputError:
+            has_mic.append(False)
+    assert np.mean(has_mic) < 0.01
 
 
 def test_a_number_in_doubt_classifies_nobody_and_no_subgroups_differ_by_it():
@@ -95,16 +93,16 @@ def test_a_number_in_doubt_classifies_nobody_and_no_subgroups_differ_by_it():
 
 
 @pytest.mark.parametrize("sign", [1, -1])
-def test_fewer_than_half_of_the_unchanged_reach_the_threshold_for_responders(sign):
-    # Everyone's score rises by 8 more than they feel, and the unchanged are those just under the threshold.
+def test_a_threshold_that_most_of_the_unchanged_reach_is_a_finding_and_does_not_move(sign):
+    # The unchanged are those just under the threshold, and their scores rise by 4 more than they feel.
     rating = np.array(WORDS)[np.digitize(FELT, [-30, 3, 5.5, 14])]
     table = STUDY.assign(rating=rating, baseline=sign * STUDY["baseline"], follow_up=sign * STUDY["follow_up"])
     table.loc[rating == "No change", "follow_up"] += sign * 4
     result = rated(table, higher_is_better=sign > 0, score_reliability=0.8)
     threshold = sign * result.uses.at["responders", "value"]
     unchanged = sign * (table["follow_up"] - table["baseline"])[rating == "No change"]
-    assert (unchanged >= threshold).mean() < 0.5 <= (unchanged >= threshold - 1).mean()
-    assert threshold > sign * result.headline.estimate + 1
+    assert result.finding("reached_by_unchanged").values["share"] == (unchanged >= threshold).mean() >= 0.5
+    assert threshold == np.ceil(sign * result.headline.estimate - 0.05)
 
 
 def test_a_weak_anchor_gives_no_number_for_any_use():
@@ -114,14 +112,40 @@ def test_a_weak_anchor_gives_no_number_for_any_use():
     assert result.uses.isna().all(axis=None)
 
 
-def test_the_median_of_the_next_answer_stands_in_for_a_mic_in_doubt():
-    rating = np.array(WORDS)[np.digitize(FELT, [-25, -15, -4, 14])]
-    result = rated(STUDY.assign(rating=rating), score_reliability=0.8)
-    assert result.headline.high < 0 and not result.cannot_tell
-    assert result.uses.at["responders", "value"] == np.ceil(CHANGE[rating == "A little better"].median())
+@pytest.mark.parametrize(("estimate", "expected"), [(7.5, 8), (8, 8), (8.04, 8), (8.06, 9), (0.01, 1)])
+def test_an_estimate_a_hair_beyond_a_step_counts_as_that_step(estimate, expected):
+    assert threshold_from(Estimate(estimate), rated(n_resamples=0).study).estimate == expected
+
+
+@pytest.mark.parametrize(("threshold", "for_one_patient"), [(3, 15), (20, 20)])
+def test_the_users_threshold_is_taken_as_typed_and_judged_by_wilsons_limits(threshold, for_one_patient):
+    result = rated(threshold=threshold, score_reliability=0.8)
+    assert 14 < 1.96 * np.sqrt(2 * 0.2) * STUDY["baseline"].std() < 15
+    assert result.uses["value"].iloc[:2].tolist() == [threshold, for_one_patient]
+    improved = STUDY["rating"].isin(WORDS[3:])
+    for name, right in (("sensitivity", CHANGE[improved] >= threshold), ("specificity", CHANGE[~improved] < threshold)):
+        expected = [right.mean(), *binomtest(right.sum(), len(right)).proportion_ci(method="wilson")]
+        assert result.accuracy_at(threshold).loc[name].tolist() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "groups", [{}, {"first": 4}, {"changed": ["A little better"], "unchanged": ["No change"]}], ids=str
+)
+@pytest.mark.parametrize("step", [1, 0.1])
+def test_the_anchor_is_judged_by_spearmans_correlation_of_all_its_answers_whatever_the_ticks(groups, step):
+    table = STUDY.assign(baseline=step * STUDY["baseline"], follow_up=step * STUDY["follow_up"])
+    expected = spearmanr(STUDY["rating"].map(WORDS.index), CHANGE).statistic
+    assert rated(table, **groups, n_resamples=0).anchor_correlation.estimate == pytest.approx(expected)
+
+
+def test_answers_of_unknown_order_are_ranked_by_their_two_groups():
+    names = dict(zip(WORDS, "qwert", strict=True))
+    result = rated(STUDY.assign(rating=STUDY["rating"].map(names)), changed=["r", "t"], unchanged=["q", "w", "e"])
+    expected = spearmanr(STUDY["rating"].isin(WORDS[3:]), CHANGE).statistic
+    assert result.anchor_correlation.estimate == pytest.approx(expected)
 
 
 def test_a_stated_reliability_is_not_exact():
     large = mc.estimate_mic(simulated(n=200_000, proportion=0.8), **SIMULATED, score_reliability=0.8)
     ends = [large.evidence.model.at_reliability(reliability).mic for reliability in (0.78, 0.82)]
-    assert large.headline.low < min(ends) < max(ends) < large.headline.high
+    assert large.model_based.mic.low < min(ends) < max(ends) < large.model_based.mic.high

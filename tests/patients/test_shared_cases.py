@@ -55,6 +55,6 @@ def test_past_the_limit():
     table = read("past_the_limit.csv")
     choices = {"baseline": "pre", "follow_up": "post", "anchor": "improved", "changed": [1], "unchanged": [0]}
     choices |= {"higher_is_better": True, "score_reliability": 0.8}
-    question("50 or less", mc.estimate_mic, table, **choices)
-    result = mc.estimate_mic(table, **choices, entry_limit=50)
-    assert (result.headline.estimate, result.model_based.past_limit) == (pytest.approx(9.76, abs=0.3), 1)
+    assert mc.estimate_mic(table, **choices).finding("baselines_cut_off")
+    model = mc.estimate_mic(table, **choices, entry_limit=50).model_based
+    assert (model.mic.estimate, model.past_limit) == (pytest.approx(9.76, abs=0.3), 1)

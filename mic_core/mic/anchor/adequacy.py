@@ -1,7 +1,7 @@
 """Whether an anchor agrees well enough with the score to give a MIC."""
 
 import numpy as np
-from scipy.stats import rankdata
+import pandas as pd
 
 from mic_core.intervals import Estimate, correlation_interval
 from mic_core.mic.classic.coverage import mean_interval_holds
@@ -39,10 +39,17 @@ def rank_correlation(study: Study, values: Array | None = None) -> Estimate:
     """
     rows, places = ranked_patients(study)
     oriented = study.sign * (study.selection.scores.value if values is None else values)[rows]
-    r = correlation(rankdata(oriented), rankdata(places))
+    r = correlation(_ranks(oriented), _ranks(places))
     if not mean_interval_holds(len(rows)) or abs(r) >= 1:
         return Estimate(r)
     return correlation_interval(r, len(rows), study.spec.confidence_level, 1 + r * r / 2)
+
+
+def _ranks(values: Array) -> Array:
+    """Ties share their mean rank. Loading scipy.stats for this alone would hold up the first answer."""
+    places, _ = pd.factorize(values, sort=True)
+    ties = np.bincount(places)
+    return (ties.cumsum() - (ties - 1) / 2)[places]
 
 
 def correlation(x: Array, y: Array) -> float:
