@@ -13,15 +13,12 @@ from mic_core.tables.grid import Column, Grid
 from mic_core.tables.header import Head, names_of
 from mic_core.tables.options import Options, reading_remedy
 from mic_core.tables.row_labels import FITS, ODD, Labels, judge_labels
-from mic_core.tables.summaries import find_summaries, is_summary_label
+from mic_core.tables.summaries import TAIL_ROWS, find_summaries, is_summary_label
 from mic_core.types import Array
 
 _HEAD_ROWS = 100
 _HEAD_CELLS = 4_000
 _MOST_REMARKS = 30
-
-
-_TYPED_TAIL = 15
 
 
 class Role(IntEnum):
@@ -183,7 +180,7 @@ def _mark_summaries(layout: RowLayout, options: Options, labels: Labels, vouched
         # A table that is typed by hand has few rows, whose numbers often coincide. So only a label raises a doubt.
         labels.verdict[:] = FITS
         labelled = (
-            i for i in range(len(rows))[-_TYPED_TAIL:] if is_summary_label(column.cell(i)) and not vouched[rows[i]]
+            i for i in range(len(rows))[-TAIL_ROWS:] if is_summary_label(column.cell(i)) and not vouched[rows[i]]
         )
         summaries, doubtful = {}, dict.fromkeys(labelled)
     layout.statistics = {int(rows[i]): statistic for i, statistic in summaries.items()}

@@ -54,7 +54,11 @@ def judge_labels(columns: list[Column], names: list[str], positions: Array) -> L
         verdict[(kinds == _WORD) & (counts <= 1 + (size > 30))] = ODD
     if counts[kinds == usual].sum() < 3:
         verdict[verdict == ODD] = UNKNOWN
-    verdict[cells.gap] = ODD if is_id else UNKNOWN
+    # Gaps between the rows of a text column are ordinary, such as those of dropouts in a follow-up's answers.
+    is_gap = cells.gap[column.codes]
+    has_inner_gaps = (is_gap[1:-1] & ~is_gap[2:]).any()
+    names_everyone = is_id_name(names[j], first=True) or usual == _NUMBER or not has_inner_gaps
+    verdict[cells.gap] = ODD if is_id and names_everyone else UNKNOWN
     for kind in (_GAP, _CODE, _WORD):
         if counts[often := (kinds == kind) & (verdict == ODD)].sum() > max(_FEW, 0.3 * size):
             verdict[often] = UNKNOWN

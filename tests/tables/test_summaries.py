@@ -110,3 +110,29 @@ def test_every_person_comes_back_or_a_question_is_asked(scores, ids, statistics,
 def test_a_summary_in_words_is_a_question():
     data = text_of([*rows_of(STUDY), ["Mean (SD)", "45.1 (14.0)", "53.2 (16.1)", None]])
     assert_everyone(mc.read_table(data, **question("Row 62", mc.read_table, data)["It is a summary"]["reading"]))
+
+
+@given(
+    first=st.sampled_from([["Yes", "No", "No"] * 20, NAMES, [f"2024-03-{day % 28 + 1:02}" for day in range(60)]]),
+    dropouts=st.sets(st.integers(1, 58), min_size=1, max_size=12),
+    at_the_ends=st.sets(st.sampled_from([0, 59])),
+)
+def test_dropouts_under_a_first_column_of_text_are_people(first, dropouts, at_the_ends):
+    header, *people = rows_of(STUDY.assign(id=first).rename(columns={"id": "at follow-up"}))
+    people[30][0] = None
+    for row in (dropouts | at_the_ends) - {31}:
+        people[row] = [None, people[row][1], None, None]
+    assert len(mc.read_table(text_of([header, *people]))) == 60
+
+
+@pytest.mark.parametrize("ids", IDS)
+def test_an_outdated_mean_is_a_question(ids):
+    rows = [*rows_of(STUDY.assign(id=IDS[ids])), summary("Keskiarvo", "mean", STUDY[:41])]
+    question("Row 62", mc.read_table, text_of(rows))
+
+
+def test_a_last_patient_with_the_median_scores_is_no_part_of_the_summary():
+    study = STUDY.assign(id=NAMES)[:59]
+    study.loc[59] = ["Zora", *study[SCORES].median().astype(int)]
+    rows = [*rows_of(study), summary("Mean", "mean", study), summary("SD", "std", study)]
+    assert list(mc.read_table(text_of(rows))["id"]) == list(study["id"])
