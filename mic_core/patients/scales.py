@@ -78,10 +78,6 @@ def check_items_share_scale(items: Array, scoring: Scoring) -> None:
     ranges = np.array([(item.min(), item.max()) for item in answers])
     if (pair := _unlike_totals(answers, ranges) or _unlike_items(answers, ranges)) is None:
         return
-    wide, narrow = (
-        f"{quoted(scoring.columns[item])} runs from {plain(ranges[item, 0])} to {plain(ranges[item, 1])}"
-        for item in pair
-    )
     confirm = {"confirmed": [mixed_scales(scoring)]}
     remedies = [Remedy("Combine them as they stand", "The instrument's own scoring does that.", confirm)]
     low, high = ranges[pair[1]]
@@ -89,6 +85,9 @@ def check_items_share_scale(items: Array, scoring: Scoring) -> None:
         scoring.columns[pair[0] + visit * items.shape[2]]: items[:, visit, pair[0]] for visit in range(items.shape[1])
     }
     beyond = {name: np.unique(item[(item < low) | (item > high)]).tolist() for name, item in visits.items()}
+    # The message names columns, so it gives each one's own range, at the first visit that shows the difference.
+    visit = next((visit for visit, values in enumerate(beyond.values()) if values), 0)
+    wide, narrow = (_describe_range(items, scoring, visit, item) for item in pair)
     if len(codes := sorted({code for item in beyond.values() for code in item})) <= 2:
         missing = {name: item for name, item in beyond.items() if item}
         label = f"Treat {listed(map(plain, codes))} as missing"
@@ -99,6 +98,12 @@ def check_items_share_scale(items: Array, scoring: Scoring) -> None:
         hint=f"confirmed={confirm['confirmed']} if they do belong together",
         remedies=remedies,
     )
+
+
+def _describe_range(items: Array, scoring: Scoring, visit: int, item: int) -> str:
+    name = scoring.columns[visit * items.shape[2] + item]
+    answers = items[:, visit, item]
+    return f"{quoted(name)} runs from {plain(np.nanmin(answers))} to {plain(np.nanmax(answers))}"
 
 
 def _unlike_totals(answers: list[Array], ranges: Array) -> tuple[int, int] | None:

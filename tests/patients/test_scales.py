@@ -81,6 +81,14 @@ def test_a_recoded_item_is_a_question():
     )
 
 
+@pytest.mark.parametrize("name", ["q2_pre", "q2_post"])
+def test_a_stray_code_is_named_in_the_column_that_holds_it(name):
+    table = ITEMS.copy()
+    table.loc[table.index[:15], name] = 0
+    remedies = question(f"^“{name}” runs from 0", count, table, **FALL | {"baseline": FIRST, "follow_up": SECOND})
+    assert remedies["Treat 0 as missing"] == {"missing": {name: [0]}}
+
+
 @pytest.mark.parametrize("factor", [0.02, 3])
 def test_two_totals_are_never_summed_unasked(factor):
     table = TOTALS.assign(other=factor * TOTALS["pre"])
