@@ -1,5 +1,6 @@
 """From a table's columns to each person's scores and change."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from mic_core.patients.change import judged_value, without_noise
 from mic_core.patients.codes import check_no_codes
 from mic_core.patients.doubts import check_no_total, check_same_scale
 from mic_core.patients.ids import repeated_rows
+from mic_core.patients.near_misses import as_exact, as_rounded, near_miss_question, near_misses
 from mic_core.patients.numbers import number_columns
 from mic_core.patients.pairs import check_names_agree, check_visits_agree
 from mic_core.patients.steps import ScoreSteps, find_steps
@@ -37,17 +39,42 @@ class Scores:
     limits: scales.Range | None = None
     """The lowest and highest possible score of a visit, if the user or the file says what they are."""
     is_percent: bool = False
+    confirmed: Sequence[str] = ()
+    """The user's answers, which say among other things whether a threshold is a rounded one."""
+
+    @property
+    def is_state(self) -> bool:
+        """Whether `value` is the score of one visit, and not a change."""
+        return self.visits is not None and self.visits.shape[1] == 1
 
     @cached_property
     def steps(self) -> ScoreSteps | None:
         """Those in which `value` moves. None for a continuous score, and for a percentage."""
         if self.is_percent:
             return None
-        is_state = self.visits is not None and self.visits.shape[1] == 1
-        return find_steps(self.value, self.visits, self.noise, is_state=is_state)
+        return find_steps(self.value, self.visits, self.noise, is_state=self.is_state)
 
     def bar(self, threshold: float, sign: int) -> float:
         """What `sign * value` must be at least, to reach a threshold on the user's scale."""
+        bar = self._bar_by_steps(threshold, sign)
+        if as_rounded(threshold) in self.confirmed:
+            return float((sign * self._near_misses(threshold, sign)).min(initial=bar))
+        return bar
+
+    def check_threshold(self, threshold: float, sign: int) -> None:
+        """Ask about those who miss the threshold by no more than rounding, unless the user has answered."""
+        if as_rounded(threshold) in self.confirmed or as_exact(threshold) in self.confirmed:
+            return
+        if len(values := self._near_misses(threshold, sign)):
+            raise near_miss_question(values, threshold, is_state=self.is_state, is_percent=self.is_percent)
+
+    def _near_misses(self, threshold: float, sign: int) -> Array:
+        """The values that may miss the threshold only through rounding."""
+        scores = self.value[:, None] if self.visits is None else self.visits
+        near = near_misses(sign * (threshold - self.value), scores, threshold, is_percent=self.is_percent)
+        return self.value[near & (sign * self.value < self._bar_by_steps(threshold, sign))]
+
+    def _bar_by_steps(self, threshold: float, sign: int) -> float:
         if self.steps and (step := self.steps.meant_by(threshold)) is not None:
             return min(sign * threshold, sign * step - self.steps.error) - self.noise
         return sign * threshold - self.noise
@@ -65,7 +92,7 @@ class Scores:
     def take(self, rows: Array) -> "Scores":
         parts = (None if part is None else part[rows] for part in (self.visits, self.items, self.repeats))
         visits, items, repeats = parts
-        return Scores(self.value[rows], self.noise, visits, items, repeats, self.limits, self.is_percent)
+        return replace(self, value=self.value[rows], visits=visits, items=items, repeats=repeats)
 
 
 def compute_scores(frame: pd.DataFrame, scoring: Scoring, labels: scales.ValueLabels | None = None) -> Scores:
@@ -74,7 +101,8 @@ def compute_scores(frame: pd.DataFrame, scoring: Scoring, labels: scales.ValueLa
         get_column(frame, name)
     if scoring.baseline:
         check_names_agree(frame, scoring.baseline, scoring.follow_up, scoring.confirmed)
-    scores = replace(_combine(frame, scoring, labels or {}), is_percent=scoring.change_as == "percent")
+    scores = _combine(frame, scoring, labels or {})
+    scores = replace(scores, is_percent=scoring.change_as == "percent", confirmed=scoring.confirmed)
     if np.isnan(scores.value).all():
         raise InputError(
             f"No row has all that is needed for {scoring.describe()}. Check the columns for missing values."

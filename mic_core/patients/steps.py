@@ -17,7 +17,8 @@ _HALF = 0.5
 _MOST_STORED_DECIMALS = 4
 _COMMONEST = 8
 """The size of the step is read from this many of the most frequent values."""
-_FEWEST_ROUNDED_STEPS = 5
+_FEWEST_LEVELS = 4
+"""As a single item has. Fewer prove no rounded steps, and `near_misses.py` then asks."""
 _PATIENTS_PER_VALUE = 3
 _LEEWAY = 1.3
 """A fitted line misses the true steps a little, so values may lie this many times their rounding error from it."""
@@ -50,7 +51,7 @@ class ScoreSteps:
         small beside the step: 0.1 does not stand for 1/12.
         """
         step = self.origin + self.size * round((threshold - self.origin) / self.size)
-        last_decimal = 10.0 ** -_decimals_of(threshold)
+        last_decimal = 10.0 ** -decimals_of(threshold)
         may_be_rounded = last_decimal < 1 and 10 * last_decimal <= self.size
         allowed = max(self.error, last_decimal / 2 if may_be_rounded else 0)
         return step if abs(threshold - step) <= allowed + 1e-9 * self.size else None
@@ -58,11 +59,26 @@ class ScoreSteps:
     def printed(self, step: float) -> float:
         """A step as a reader would type it: in full if it is short, and otherwise to four digits of the step's size."""
         enough = 3 - int(np.floor(np.log10(self.size)))
-        return round(step, max(enough, 2)) if _decimals_of(step) > _MOST_STORED_DECIMALS else step
+        return round(step, max(enough, 2)) if decimals_of(step) > _MOST_STORED_DECIMALS else step
 
 
-def _decimals_of(number: float) -> int:
+def decimals_of(number: float) -> int:
+    """How many decimals it takes to write the number."""
     return len(np.format_float_positional(round(number, 9), trim="-").partition(".")[2])
+
+
+def stored_decimals(scores: Array) -> int | None:
+    """How many decimals the file gives these scores, or None if it seems to store them in full."""
+    enough = (n for n in range(_MOST_STORED_DECIMALS + 1) if np.allclose(np.round(scores, n), scores, 0, 1e-9))
+    return next(enough, None)
+
+
+def commonest_values(scores: Array) -> Array:
+    """The distinct values that nearly all the scores have, in ascending order."""
+    distinct, counts = np.unique(scores, return_counts=True)
+    by_frequency = np.argsort(-counts, kind="stable")
+    needed = np.searchsorted(np.cumsum(counts[by_frequency]), NEARLY_ALL * len(scores)) + 1
+    return np.sort(distinct[by_frequency[: max(needed, _FEWEST_LEVELS)]])
 
 
 def find_steps(values: Array, visits: Array | None, noise: float, *, is_state: bool) -> ScoreSteps | None:
@@ -95,18 +111,15 @@ def _exact_steps(values: Array, noise: float, is_state: bool) -> ScoreSteps | No
 
 def _rounded_steps(values: Array, scores: Array, is_state: bool, *, are_changes: bool) -> ScoreSteps | None:
     """Steps that the file's decimals cannot hold, found by fitting a line to the distinct scores."""
-    distinct, counts = np.unique(scores, return_counts=True)
-    stored = (n for n in range(_MOST_STORED_DECIMALS + 1) if np.allclose(np.round(distinct, n), distinct, 0, 1e-9))
-    if (decimals := next(stored, None)) is None or len(scores) < _PATIENTS_PER_VALUE * len(distinct):
+    distinct = np.unique(scores)
+    if (decimals := stored_decimals(distinct)) is None or len(scores) < _PATIENTS_PER_VALUE * len(distinct):
         return None
     # A score is off by half a unit of its last decimal at most, and a difference of two by a whole unit.
     rounding = 10.0**-decimals * (1 if are_changes else 0.5)
-    by_frequency = np.argsort(-counts, kind="stable")
-    needed = np.searchsorted(np.cumsum(counts[by_frequency]), NEARLY_ALL * len(scores)) + 1
-    usual = np.sort(distinct[by_frequency[: max(needed, _FEWEST_ROUNDED_STEPS)]])
+    usual = commonest_values(scores)
     gaps = np.diff(usual)
     between_steps = gaps[gaps > 2.01 * rounding]
-    if len(between_steps) < _FEWEST_ROUNDED_STEPS - 1 or between_steps.min() < 5.99 * rounding:
+    if len(between_steps) < _FEWEST_LEVELS - 1 or between_steps.min() < 5.99 * rounding:
         return None
     places = np.append(0, np.cumsum(np.round(gaps / between_steps.min())))
     size, origin = np.polyfit(places, usual, 1)

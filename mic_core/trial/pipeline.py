@@ -110,7 +110,8 @@ def count_responders(
     Raises
     ------
     InputError
-        If the threshold's sign runs against `higher_is_better`, or the table cannot be used as it is.
+        If the threshold's sign runs against `higher_is_better`, or the table cannot be used as it is. Also if
+        patients miss the threshold by what may be only rounding: the error gives the two answers for `confirmed`.
 
     Examples
     --------
@@ -127,6 +128,7 @@ def run_trial(spec: TrialSpec, table: Table | pd.DataFrame, progress: Progress |
     check_characteristics(patients.table, spec.characteristics, spec)
     if spec.id_column is not None:
         get_column(patients.table.frame, spec.id_column)
+    patients.scores.check_threshold(spec.threshold, spec.sign)
     ranking, dropouts = Ranking(patients, spec), _dropouts(patients)
     responded = ranking.reached()
     complete, everyone = (

@@ -5,11 +5,12 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import mic_core as mc
 from mic_core.reports.mic.uses import printed_threshold, recorded
+from tests.tables.people import question
 
 VISITS = {"baseline": "pre", "follow_up": "post", "real": {"pre": [0, 100], "post": [0, 100]}, "scale": (0, 100)}
 
@@ -30,7 +31,7 @@ def responders(table, threshold, **choices):
 
 
 @given(
-    count=st.sampled_from([6, 9, 12, 24]),
+    count=st.sampled_from([3, 6, 9, 12, 24]),
     stored=st.sampled_from([1, 2, 12]),
     typed=st.sampled_from([1, 2, 3, 9]),
     wanted=st.sampled_from([-2, -1, 1, 2, 4]),
@@ -59,10 +60,60 @@ def test_a_state_on_a_step(stored):
     assert responders(table, 33.3, **state, higher_is_better=False) == (steps[:, 1] <= 2).sum()
 
 
-@pytest.mark.parametrize(("count", "threshold"), [(6, 17), (6, 16.8), (6, 16.68), (1200, 0.1), (100, 7.4)])
+@pytest.mark.parametrize(
+    ("count", "threshold"), [(6, 18), (4, 26), (10, 10.4), (100, 7.05), (6, 16.8), (6, 16.68), (1200, 0.1), (100, 7.4)]
+)
 def test_any_other_threshold_is_taken_as_it_stands(count, threshold):
     _, table = in_steps(count, 12)
     assert responders(table, threshold) == (table["post"] - table["pre"] >= threshold).sum()
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize(("count", "stored", "size"), [(6, 12, 17), (6, 1, 17), (3, 12, 67), (8, 1, 13)])
+def test_a_whole_number_just_beyond_a_step_is_a_question(count, stored, size, sign):
+    steps, table = in_steps(count, stored)
+    table[["pre", "post"]] = 50 + sign * (table[["pre", "post"]] - 50)
+    moved, wanted = steps[:, 1] - steps[:, 0], round(size * count / 100)
+    rounded, exact = question(f"^{(moved == wanted).sum()} patients have", responders, table, sign * size).values()
+    assert responders(table, sign * size, **rounded) == (moved >= wanted).sum()
+    assert responders(table, sign * size, **exact) == (moved > wanted).sum()
+
+
+def count_after_any_question(table, threshold, **choices):
+    try:
+        return responders(table, threshold, **choices)
+    except mc.InputError as error:
+        assert "only be rounding" in error.message
+        return responders(table, threshold, **choices | error.remedies[0].changes)
+
+
+@given(
+    count=st.sampled_from([3, 6, 9]),
+    n=st.sampled_from([15, 40, 200]),
+    stored=st.sampled_from([0, 1, 2, 12]),
+    typed=st.integers(0, 2),
+    seed=st.integers(0, 99),
+)
+def test_a_step_is_counted_or_asked_about_however_it_was_rounded(count, n, stored, typed, seed):
+    steps, table = in_steps(count, stored, seed, n)
+    assume(np.corrcoef(steps.T)[0, 1] > 0)
+    assert count_after_any_question(table, round(100 / count, typed)) == (steps[:, 1] > steps[:, 0]).sum()
+
+
+def test_three_levels_a_column_of_changes_and_a_percentage_are_asked_about():
+    table = pd.DataFrame({"pre": [33.3, 66.7, 33.3, 66.7] * 5, "post": [66.7, 100, 33.3, 66.7] * 5})
+    assert count_after_any_question(table, 33.33) == 10
+    changes = pd.DataFrame({"gain": [33.4, 33.3, 0, 0] * 5})
+    assert count_after_any_question(changes, 33.33, baseline=(), follow_up=(), change="gain", real={}) == 10
+    steps, table = in_steps(6, 1)
+    halved = (2 * steps[:, 1] <= steps[:, 0]) & (steps[:, 0] > 0)
+    assert count_after_any_question(table, -50, change_as="percent") == halved.sum()
+
+
+def test_a_prorated_score_close_to_the_threshold_raises_no_question():
+    _, table = in_steps(50, 1)
+    table.loc[0, ["pre", "post"]] = [40, 49.9]
+    assert responders(table, 10) == (table["post"] - table["pre"] >= 10).sum()
 
 
 @given(n=st.integers(8, 300), sd=st.sampled_from([2, 6, 25]), decimals=st.integers(0, 2), seed=st.integers(0, 999))

@@ -146,3 +146,23 @@ def test_a_transport_file_with_two_datasets():
 def test_a_review_with_a_mic_in_percent(as_text):
     review = mc.adjust_review(read("percent_cell.xlsx", as_text=as_text), higher_is_better=True)
     assert (len(review.papers), review.papers["published"].median()) == (3, 11)
+
+
+def test_dropouts_under_a_first_column_of_text():
+    assert len(read("text_column_first.csv")) == 600
+
+
+def test_a_code_in_one_item():
+    visits = {key: [f"q{i}_{TRIAL[key]}" for i in range(1, 8)] for key in ("baseline", "follow_up")}
+    question("^“q3_post” runs from 0", estimate, read("code_in_one_item.csv"), **visits)
+
+
+def test_rounded_steps():
+    thirds = {"baseline": "Insomnia before", "follow_up": "Insomnia after", "arm": "Arm", "threshold": -33.33}
+    assert counts(mc.count_responders(read("thirds.csv"), **TRIAL | thirds)) == [[16, 60], [37, 60]]
+    role = {"baseline": "Role before", "follow_up": "Role after", "arm": "Programme", "reference": "Coaching"}
+    result = answered("only be rounding", read("sixths_as_percent.xlsx"), **role, threshold=17, higher_is_better=True)
+    assert counts(result) == [[34, 49], [29, 54]]
+    rises = {"baseline": "rf_pre", "follow_up": "rf_post", "higher_is_better": True}
+    for name, threshold in (("sixths.csv", 16.67), ("sixths_rounded.csv", 16.7)):
+        assert counts(mc.count_responders(read(name), **rises, threshold=threshold)) == [[215, 400]]
