@@ -8,6 +8,7 @@ from mic_core.examples import TRIAL
 from tests.browser.driver import (
     answer,
     choose,
+    click,
     download,
     open_page,
     pick,
@@ -75,6 +76,7 @@ def test_from_a_long_file_with_three_follow_ups_to_one_report(browser, server):
         pick(page, "Other follow-up visits", week)
     page.get_by_role("textbox", name="Threshold").fill("25%")
     page.get_by_role("heading", name="Count responders").click()
+    click(page, "Percent of baseline")
     expect(answer(page)).to_contain_text("At “week 12”, a fall of 25% of baseline or more")
     text = word_text(download(page, "Word report"))
     assert re.search("Each follow-up visit was analysed alone.*At “week 4”.*At “week 8”.*At “week 12”", text, re.S)

@@ -59,13 +59,13 @@ def test_a_threshold_is_a_size(own):
     )
 
 
-def test_a_threshold_belongs_to_its_unit_and_comes_back_with_it(own):
+def test_a_threshold_stays_when_its_unit_changes_and_a_state_has_its_own(own):
     answer = own.answer
-    assert not own.set("Measured in", "percent").answer
+    assert own.set("Measured in", "percent").answer.startswith("A fall of 10%")
     assert counts("percent") in own.set("Threshold", "30%").text
     assert not own.set("A response is", True).answer
     assert counts("state") in own.set("Threshold", "20").text and own.answer.startswith("A score of 20 or less")
-    assert own.set("A response is", False).set("Measured in", "points").answer == answer
+    assert own.set("A response is", False).set("Measured in", "points").set("Threshold", "10").answer == answer
 
 
 def test_an_interval_and_a_source_belong_to_their_threshold(own):
@@ -190,8 +190,22 @@ def test_the_list_of_patients_has_the_ids_as_they_were_typed(own, ids):
     assert listed["id"].tolist() == trial["id"].tolist()
 
 
-def test_a_percent_sign_sets_the_unit(own):
-    assert counts("percent") in own.set("Threshold", "30%").text and own.widget("Measured in").value == "percent"
+def test_a_percent_sign_is_asked_about(own):
+    in_points = own.answer
+    assert not own.set("Threshold", "10%").answer and "Does" in own.text
+    assert own.click("Points on the score").answer == in_points
+    own.set("Threshold", "30 %").set("Other thresholds", ["50%"]).click("Percent of baseline")
+    assert counts("percent") in own.text and own.widget("Measured in").value == "percent"
+    assert own.widget("Other thresholds").value == ["50"]
+
+
+def test_a_change_within_rounding_of_the_threshold_is_asked_about(visit):
+    sixths = pd.DataFrame({"pre": [0, 1, 2, 3] * 10, "post": [1, 1, 4, 4] * 10}) * 100 / 6
+    page = visit("responders").upload(sixths.to_csv(index=False).encode())
+    page.enter("Which way is better", True).set("Threshold", "17")
+    assert not page.answer and "20 patients have a change of 16.667" in page.text
+    assert "75.0%" in page.click("Count them as reaching 17").answer
+    assert "25.0%" in page.click("Undo").click("They fall short of 17").answer
 
 
 def test_a_reliability_opens_the_categories(own):

@@ -6,21 +6,21 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mic_core.errors import InputError, quoted
+from mic_core.errors import quoted
 from mic_core.reports.trial.sentences import rule
 from mic_core.specs.study import orientation
 from mic_core.specs.trial import TrialSpec
 from mic_core.tables.typed import typed_number
 from mic_core.ui import show
 from mic_core.ui.forms import fields
-from mic_core.ui.forms.draft import Draft
+from mic_core.ui.forms.draft import Choice, Draft
 from mic_core.ui.forms.questions import Unfinished
 from mic_core.ui.forms.score_form import Scored
 from mic_core.ui.trial.handover import Sent
 
 MOST_THRESHOLDS = 6
 
-_UNITS = {"points": "Points", "percent": "Percent"}
+_UNITS = {"points": "Points", "percent": "% of baseline"}
 _ENDS = ("Its interval from", "Its interval to")
 _DIRECTIONS = {"improvement": "Improved", "deterioration": "Deteriorated"}
 
@@ -46,12 +46,6 @@ def threshold_form(
             _fill(draft, scored.measure, sent.spec, sent.other_thresholds)
             sent.due = False
 
-    in_points = draft.choice("size", (scored.measure, is_state, "points", direction.get()))
-    if scored.scoring.baseline and "%" in (in_points.get() or ""):
-        draft.choice("size", (scored.measure, is_state, "percent", direction.get())).set(in_points.get())
-        in_points.set(None)
-        unit.set("percent")
-
     place, beside = st.columns([3, 2], gap="xsmall", vertical_alignment="bottom")
     notes, further = st.container(), st.container()
     change_as, counted = "points", "improvement"
@@ -64,15 +58,17 @@ def threshold_form(
         with more:
             help = "Deteriorated counts those who got worse by the threshold or more."
             counted = fields.radio(direction, "Count those who", _DIRECTIONS, help)
-    sign, scope = orientation(better is not False, counted), (scored.measure, is_state, change_as, counted)
+    sign, scope = orientation(better is not False, counted), (scored.measure, is_state, counted)
+    main_size, other_sizes = draft.choice("size", scope), draft.choice("other sizes", scope)
     with place:
         label, help = _wording(is_state, None if better is None else sign)
-        typed = fields.number(draft.choice("size", scope), label, help, max_chars=30)
+        typed = fields.number(main_size, label, help, max_chars=30)
     with further:
         help = "Each is counted too, in the same table. Type a size in the same unit, and press Enter."
         look: dict[str, Any] = {"empty": "None", "accept_new_options": True, "max_selections": MOST_THRESHOLDS - 1}
-        others = fields.several(draft.choice("other sizes", scope), "Other thresholds", [], help, **look)
-    ends, source = (draft.choice(name, (scope, typed.text)) for name in ("ends", "source"))
+        others = fields.several(other_sizes, "Other thresholds", [], help, **look)
+    this_threshold = (scope, change_as, _without_percent_sign(typed.text))
+    ends, source = draft.choice("ends", this_threshold), draft.choice("source", this_threshold)
     with more:
         help = "Optional, and a size like the threshold. The answer then says whether this uncertainty matters."
         interval = []
@@ -83,6 +79,12 @@ def threshold_form(
         level = draft.choice("confidence_level", start=0.95)
         help = "It applies to every confidence interval on this page."
         fields.select(level, "Confidence level", (0.9, 0.95, 0.99), help, lambda share: f"{100 * share:g}%")
+    in_percent = [text for text in (typed.text, *others, *(end.text for end in interval)) if "%" in text]
+    is_ambiguous = bool(in_percent) and change_as == "points" and not is_state
+    if is_ambiguous:
+        with notes:
+            single = [main_size, *map(ends.part, _ENDS)]
+            _ask_about_percent(in_percent[0], unit, single, other_sizes, has_baseline=bool(scored.scoring.baseline))
     between = None
     if not is_state:
         help = "Optional. The smallest difference between two arms' means that matters. It is not the MIC."
@@ -100,12 +102,14 @@ def threshold_form(
         st.button("Use the study's threshold", help=help, on_click=sent.ask)
 
     def read() -> list[dict[str, Any]]:
-        if (size := _size(typed, change_as)) is None:
+        if is_ambiguous:
+            raise Unfinished(f"Say what {quoted(in_percent[0])} means, with the buttons under the threshold.")
+        if (size := _size(typed)) is None:
             raise Unfinished(f"Type the threshold. {_wording(is_state, sign)[1]}")
         turn = 1 if is_state else -sign if size < 0 else sign
         if turn < 0 < sign:
             notes.warning("The threshold is a size, so its minus sign is ignored. Check which way is better.")
-        given = [turn * end for end in (_size(end, change_as) for end in interval) if end is not None]
+        given = [turn * end for end in map(_size, interval) if end is not None]
         if len(given) == 1:
             more.caption("The interval is used once it has both ends.")
         shared = {
@@ -117,7 +121,7 @@ def threshold_form(
             "threshold_source": "",
         }
         main = {"threshold_interval": given if len(given) == 2 else (), "threshold_source": origin}
-        sizes = [size, *(_size(fields.Typed(text, "Other thresholds"), change_as) for text in others)]
+        sizes = [size, *(_size(fields.Typed(text, "Other thresholds")) for text in others)]
         thresholds = dict.fromkeys((one if is_state else sign * abs(one)) + 0.0 for one in sizes if one is not None)
         return [shared | {"threshold": one} | ({} if place else main) for place, one in enumerate(thresholds)]
 
@@ -133,26 +137,45 @@ def _wording(is_state: bool, sign: int | None) -> tuple[str, str]:
     return f"Threshold{way}", "The size of the smallest change that counts, such as a published MIC, without its sign."
 
 
-def _size(typed: fields.Typed, change_as: str) -> float | None:
-    if "%" in typed.text and change_as != "percent":
-        raise InputError(
-            f"{quoted(typed.text)} is a percentage, and the threshold is in points. A percentage of the baseline "
-            "needs the scores of both visits, and Percent beside the threshold."
-        )
-    return typed_number(typed.text.rstrip("% "), typed.label.partition(":")[0])
+def _size(typed: fields.Typed) -> float | None:
+    return typed_number(_without_percent_sign(typed.text), typed.label.partition(":")[0])
+
+
+def _without_percent_sign(text: str) -> str:
+    return text.replace("%", "").strip()
+
+
+def _ask_about_percent(text: str, unit: Choice, single: list[Choice], others: Choice, *, has_baseline: bool) -> None:
+    """Ask what a typed % sign means. The answer sets the `unit`, and takes the sign out of the fields."""
+
+    def settle(change_as: str) -> None:
+        for choice in single:
+            if isinstance(choice.get(), str):
+                choice.set(_without_percent_sign(choice.get()))
+        others.set(list(dict.fromkeys(map(_without_percent_sign, others.get() or []))))
+        unit.set(change_as)
+
+    question = f"Does {quoted(text)} mean a percentage of each patient's baseline, or points on a score in percent?"
+    needs = "" if has_baseline else " A percentage of the baseline needs the scores of both visits."
+    st.warning(show.markdown(question + needs))
+    with st.container(horizontal=True, gap="xsmall"):
+        help = "From 40 to 30 is a fall of 25% of the baseline. This applies to all the thresholds."
+        st.button("Percent of baseline", help=help, on_click=settle, args=("percent",), disabled=not has_baseline)
+        help = "From 40% to 30% is a fall of 10 points. This applies to all the thresholds."
+        st.button("Points on the score", help=help, on_click=settle, args=("points",))
 
 
 def _fill(draft: Draft, measure: Hashable, spec: TrialSpec, others: Sequence[float]) -> None:
     """Put a spec's threshold and any `others` into the fields, as the user would type it."""
     draft.choice("threshold")
-    turn, scope = 1 if spec.is_state else spec.sign, (measure, spec.is_state, spec.change_as, spec.direction)
+    turn, scope = 1 if spec.is_state else spec.sign, (measure, spec.is_state, spec.direction)
     size = f"{turn * spec.threshold + 0.0:.15g}"
     draft.choice("size", scope).set(size)
     other_sizes = dict.fromkeys(f"{turn * other + 0.0:.15g}" for other in others if other != spec.threshold)
     draft.choice("other sizes", scope).set(list(other_sizes))
     ends = sorted(turn * end for end in spec.threshold_interval)
-    draft.choice("ends", (scope, size)).set(dict(zip(_ENDS, ends, strict=False)))
-    draft.choice("source", (scope, size)).set(spec.threshold_source)
+    draft.choice("ends", (scope, spec.change_as, size)).set(dict(zip(_ENDS, ends, strict=False)))
+    draft.choice("source", (scope, spec.change_as, size)).set(spec.threshold_source)
     draft.choice("between_groups", measure).set(spec.between_groups)
 
 
