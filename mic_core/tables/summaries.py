@@ -53,6 +53,11 @@ class _Row:
         """Whether it repeats a statistic in numbers that a person would seldom have."""
         return self.statistic is not None and self.rare_numbers >= 2
 
+    @property
+    def stands_out(self) -> bool:
+        """Whether it stays suspect although a mean seems to include it. A minimum and a maximum can cancel out."""
+        return self.odd_label or self.summary_label or self.statistic in ("minimum", "maximum")
+
 
 def _is_proven(row: _Row, block: list[_Row]) -> bool:
     """Whether the row proves itself a summary. `block` holds it and the suspect rows next to it."""
@@ -136,7 +141,7 @@ def _suspect_rows(columns: list[Column], labels: Labels, decimal: str | None, se
         if statistic in ("mean", "sum") and (row.impossible_numbers or row.repeats_closely):
             # The rows that went into a mean or a sum are people, whatever they repeat by chance.
             repeating &= ~summarised
-            rows = [one for one in rows if not summarised[one.position] or one.odd_label or one.summary_label]
+            rows = [one for one in rows if not summarised[one.position] or one.stands_out]
         rows.append(row)
         repeating[position] = statistic is not None
         in_vain = 0 if statistic else in_vain + 1
