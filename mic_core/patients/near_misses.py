@@ -49,14 +49,10 @@ def _smallest_step(levels: Array, last_decimal: float) -> float:
     return float(gaps[~tiny].min())
 
 
-def as_rounded(threshold: float) -> str:
-    """The entry of `confirmed` that counts the near misses of a threshold of this size."""
-    return f"rounded threshold: {plain(abs(threshold))}"
-
-
-def as_exact(threshold: float) -> str:
-    """The entry of `confirmed` that leaves them uncounted."""
-    return f"exact threshold: {plain(abs(threshold))}"
+def answers_about(threshold: float, *, is_percent: bool) -> tuple[str, str]:
+    """The entry of `confirmed` that counts the near misses of a threshold of this size, and the one that does not."""
+    size = plain(abs(threshold)) + ("%" if is_percent else "")
+    return f"rounded threshold: {size}", f"exact threshold: {size}"
 
 
 def near_miss_question(values: Array, threshold: float, *, is_state: bool, is_percent: bool) -> InputError:
@@ -66,7 +62,7 @@ def near_miss_question(values: Array, threshold: float, *, is_state: bool, is_pe
         values, threshold = np.abs(values), abs(threshold)
     shown = listed(dict.fromkeys(significant(value, 5) + mark for value in np.unique(values)), most=3, last="or")
     size = plain(threshold) + mark
-    rounded, exact = [as_rounded(threshold)], [as_exact(threshold)]
+    rounded, exact = ([answer] for answer in answers_about(threshold, is_percent=is_percent))
     return InputError(
         f"{count_of(len(values), 'patient has', 'patients have')} a {'score' if is_state else 'change'} of {shown}, "
         f"which just misses the threshold of {size}. The score moves in much larger steps than that, so the difference "

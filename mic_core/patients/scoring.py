@@ -13,7 +13,7 @@ from mic_core.patients.change import judged_value, without_noise
 from mic_core.patients.codes import check_no_codes
 from mic_core.patients.doubts import check_no_total, check_same_scale
 from mic_core.patients.ids import repeated_rows
-from mic_core.patients.near_misses import as_exact, as_rounded, near_miss_question, near_misses
+from mic_core.patients.near_misses import answers_about, near_miss_question, near_misses
 from mic_core.patients.numbers import number_columns
 from mic_core.patients.pairs import check_names_agree, check_visits_agree
 from mic_core.patients.steps import ScoreSteps, find_steps
@@ -57,13 +57,14 @@ class Scores:
     def bar(self, threshold: float, sign: int) -> float:
         """What `sign * value` must be at least, to reach a threshold on the user's scale."""
         bar = self._bar_by_steps(threshold, sign)
-        if as_rounded(threshold) in self.confirmed:
+        rounded, _ = answers_about(threshold, is_percent=self.is_percent)
+        if rounded in self.confirmed:
             return float((sign * self._near_misses(threshold, sign)).min(initial=bar))
         return bar
 
     def check_threshold(self, threshold: float, sign: int) -> None:
         """Ask about those who miss the threshold by no more than rounding, unless the user has answered."""
-        if as_rounded(threshold) in self.confirmed or as_exact(threshold) in self.confirmed:
+        if any(answer in self.confirmed for answer in answers_about(threshold, is_percent=self.is_percent)):
             return
         if len(values := self._near_misses(threshold, sign)):
             raise near_miss_question(values, threshold, is_state=self.is_state, is_percent=self.is_percent)

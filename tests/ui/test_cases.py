@@ -94,7 +94,7 @@ TRIALS = {
     "sixths.csv": ([("Arm", None), ("Which way is better", True), ("Threshold", "16.67")], ["215 of 400"]),
     "sixths_rounded.csv": ([("Arm", None), ("Which way is better", True), ("Threshold", "16.7")], ["215 of 400"]),
     "plain_baseline.csv": (
-        ["“count12m”", FALL[0], ("Threshold", "30%")],
+        ["“count12m”", FALL[0], ("Threshold", "30%"), "Percent of baseline"],
         ["14 of 20 in “drug”", "2 of 20 in “placebo”"],
     ),
     "two_instruments.csv": ([("Baseline score", "BL.depth"), FALL[0], ("Threshold", "0.5")], ["9 of 30", "2 of 30"]),
@@ -102,7 +102,7 @@ TRIALS = {
     "numbered_visits.csv": (["“` pain_6", *FALL], ["70 of 80", "13 of 80"]),
     "row_numbers_long.csv": ([("Baseline visit", [0]), ("Follow-up visit", [12]), *FALL], ["53 of 80", "6 of 80"]),
     "sites_as_location.csv": (
-        [*WEEK_12, SITES, FALL[0], ("Threshold", "30%"), "“Dummy pill”"],
+        [*WEEK_12, SITES, FALL[0], ("Threshold", "30%"), "Percent of baseline", "“Dummy pill”"],
         ["160 people", "49 of 66", "24 of 72"],
     ),
     "inverted_baseline.csv": ([], ["scored the other way round"]),
