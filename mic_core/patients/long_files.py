@@ -82,13 +82,20 @@ def share_constant(column: pd.Series, groups: Array) -> float:
     return float((values.nunique()[repeated] == 1).mean()) if repeated.any() else 1.0
 
 
+def _named_after_a_score(frame: pd.DataFrame, name: str, others: Sequence[str], id: Sequence[str]) -> bool:
+    """Whether the name holds that of a column of numbers that vary within a patient, as "pain_entry" holds "pain"."""
+    shorter = [other for other in others if other != name and other in name and mostly_numbers(frame[other])]
+    return any(share_constant(frame[other], number_patients(frame[list(id)])) < NEARLY_ALL for other in shorter)
+
+
 def columns_with_baseline(frame: pd.DataFrame, id: Sequence[str], visit: str) -> list[str]:
-    """The columns that are named like a baseline, and do not vary within a patient.
+    """The columns that are named like a baseline or after another column, and do not vary within a patient.
 
     There are none if a visit is named like a baseline too, since that visit then holds the same scores.
     """
     frame = frame.loc[:, ~frame.columns.duplicated()]
-    named = [name for name in frame.columns if name not in (*id, visit) and names_the_baseline(name)]
+    others = [name for name in frame.columns if name not in (*id, visit)]
+    named = [name for name in others if names_the_baseline(name) or _named_after_a_score(frame, name, others, id)]
     if not named or any(names_the_baseline(plain(value)) for value in frame[visit].dropna().unique()):
         return []
     keys = list(dict.fromkeys([*id, visit]))
