@@ -215,7 +215,9 @@ def test_the_time_between_visits_belongs_to_the_visits(visit):
 def test_a_state_keeps_what_was_said_about_its_score(visit):
     table = make_table(0, is_long=False).rename(columns={"pain Baseline": "pk1", "pain Week 24": "pk5"})
     page = visit("analyse").upload(csv(table)).set("Baseline score", "pk1").set("Follow-up score", "pk5")
-    page.set("Anchor", "rating Week 24").set("Which way is better", False).set("Lowest possible", "0").set("Highest possible", "100")
+    page.set("Anchor", "rating Week 24").set("Which way is better", False).set("Lowest possible", "0").set(
+        "Highest possible", "100"
+    )
     spec = chosen(page.set("Score reliability", "0.8").set("Find the threshold for", "state"))
     assert (spec.score, spec.higher_is_better, spec.scale, spec.score_reliability) == (("pk5",), False, (0, 100), 0.8)
 

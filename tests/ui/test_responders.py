@@ -215,7 +215,8 @@ def test_a_reliability_opens_the_categories(own):
 def test_several_visits_of_a_wide_file_share_a_page_a_script_and_a_list(visit):
     frame = THREE_ARMS.rename(columns={"pre": "pain_week0", "post": "pain_week6"})
     frame = frame.assign(pain_week12=frame["pain_week6"] - 3, code=[f"S{n}" for n in range(45)])
-    page = visit("responders").upload(frame.to_csv(index=False).encode()).set("Which way is better", False)
+    page = visit("responders").upload(frame.to_csv(index=False).encode()).set("Follow-up score", "pain_week12")
+    page.set("Which way is better", False)
     page.set("Threshold", "7").set("Other follow-up visits", ["pain_week6"]).set("Id in the list", "code")
     assert "pain_week12" in page.answer and "−2.91 (−5.49 to −0.32)" in page.text
     listed = pd.read_csv(io.BytesIO(page.download("List of patients")))

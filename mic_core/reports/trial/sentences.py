@@ -46,8 +46,10 @@ def steps_note(result: TrialResult) -> str:
     """Says so if the threshold stands for a step that some patients' recorded values fall just short of."""
     spec, scores = result.spec, result.patients.scores
     just_short = result.responded & (spec.sign * scores.value < spec.sign * spec.threshold - scores.noise)
-    if scores.steps is None or not just_short.any():
+    if not just_short.any():
         return ""
+    if scores.steps is None:
+        return "Patients who missed the threshold only through rounding were counted as reaching it."
     size = in_full(round(scores.steps.printed(scores.steps.size), scores.steps.decimals or 9))
     return (
         f"The score moves in steps of about {size} {unit(spec)}. The threshold is one of those steps, rounded, so "

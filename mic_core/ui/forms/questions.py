@@ -106,7 +106,7 @@ def _show_answers(upload: Upload) -> None:
         said.append(f"You answered: {'; '.join(labels)}.")
     else:
         said.append(f"Decimal mark: {quoted(mark)}." if mark else "")
-        said.append("You confirmed that these columns belong together." if draft.current("confirmed").get() else "")
+        said.append("Your saved answers are in use." if draft.current("confirmed").get() else "")
 
     def undo() -> None:
         if clicked:
