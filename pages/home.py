@@ -14,8 +14,7 @@ frame.guard()
 IMPORTANT = (
     Card(
         "analyse",
-        "I have a study with scores and patients' own ratings. What is the MIC, or the score that they find "
-        "acceptable?",
+        "I have a study with scores and an anchor rating. What is the MIC, or the score that patients find acceptable?",
         "The change of improved and other patients, with a line at the MIC",
     ),
     Card(

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from mic_core.simulation.comparison import HEADLINE, SAMPLES, STORED, compare_estimators
+from mic_core.simulation.comparison import SAMPLES, STORED, UNINFORMED_MODEL, compare_estimators
 from mic_core.simulation.conditions import CONDITIONS, SIZES
 
 LEAST_COVERAGE = 0.9
@@ -24,8 +24,8 @@ def run_condition(number: int, n_samples: int = SAMPLES) -> pd.DataFrame:
 
 
 def low_coverage(table: pd.DataFrame) -> pd.DataFrame:
-    """Rows where the headline, with no reliability given, is over two Monte Carlo errors short of its target."""
-    rows = table[table["method"] == HEADLINE]
+    """Rows where the model, with no reliability given, is over two Monte Carlo errors short of its target."""
+    rows = table[table["method"] == UNINFORMED_MODEL]
     error = np.sqrt(LEAST_COVERAGE * (1 - LEAST_COVERAGE) / (rows["samples"] * (1 - rows["no_interval"])))
     return rows[~(rows["coverage"] >= LEAST_COVERAGE - 2 * error)]
 
@@ -44,7 +44,7 @@ def main() -> None:
     table = pd.concat(parts).round(4)
     table.to_csv(Path(str(STORED)), index=False)
     for name, rows in {
-        f"Headline coverage under {LEAST_COVERAGE:.0%}": low_coverage(table),
+        f"Model-based coverage under {LEAST_COVERAGE:.0%}": low_coverage(table),
         f"Model-based bias over {MOST_BIAS} points": high_bias(table),
     }.items():
         print(f"{name}:", "none" if rows.empty else f"\n{rows.to_string(index=False)}")

@@ -1,7 +1,7 @@
 """Measure how far one pilot's prediction of an interval's width lies from the width that larger studies have.
 
 Run from the project's root: python -m scripts.pilot_spread
-Every study is synthetic. The prediction is that of the method which leads the pilot's report, as on the page.
+Every study is synthetic. The prediction is that of the primary method, the adjusted MIC (2017).
 """
 
 import argparse
@@ -49,7 +49,7 @@ DESIGNS = {
 
 
 def analyse(settings: mc.Settings, size: int, seed: int) -> mc.MicResult:
-    """One synthetic study, with the default analysis."""
+    """One synthetic study, with the default primary method."""
     patients = mc.simulate(replace(settings, n=size), seed).to_frame()
     return mc.estimate_mic(
         patients,
@@ -60,7 +60,7 @@ def analyse(settings: mc.Settings, size: int, seed: int) -> mc.MicResult:
         unchanged=[0],
         higher_is_better=settings.higher_is_better,
         missing={"baseline": [], "follow_up": []},
-        entry_rule=False,
+        model_based=False,
     )
 
 

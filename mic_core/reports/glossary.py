@@ -13,13 +13,14 @@ class Term:
     pattern: str = ""
     """How running text spells it. Only the terms that have one are explained where they first appear."""
     is_in_methods: bool = False
-    """Whether a report's Methods already say what it is, so that it needs no note there."""
+    """Whether the Methods of a review or a battery already say what it is. Manuscripts have no notes at all."""
 
 
 ADJUSTED_MIC = Term(
     "Adjusted MIC",
-    "The predictive MIC, corrected for the proportion of patients who changed. The 2017 formula assumes that patients "
-    "rate their change without error. The 2022 formula allows for error, but needs the anchor's reliability.",
+    "The predictive MIC, corrected for the proportion of patients who changed. The 2017 formula is the usual primary "
+    "method, and assumes that the anchor's ratings hold no error. The 2022 formula allows for error, but needs the "
+    "anchor's reliability.",
     r"\b[Aa]djusted MIC|\b20(?:17|22) formula",
     is_in_methods=True,
 )
@@ -50,7 +51,6 @@ ENTRY_RULE = Term(
     "A study's rule to admit only patients with certain baseline scores, such as pain of 4 or more. Part of their "
     "change is then regression to the mean.",
     r"\b[Ee]ntry rule",
-    is_in_methods=True,
 )
 GENUINE_MIC = Term(
     "Genuine MIC",
@@ -81,9 +81,8 @@ MODEL_BASED_MIC = Term(
     "Model-based MIC",
     "An estimate from a model of both visits' scores and the anchor, which allows for error in each and for "
     "present-state bias. The model was published for a questionnaire's items. This software adapts it to total "
-    "scores, and no journal has reviewed that adaptation, so report the adjusted MIC beside it.",
+    "scores, and no journal has reviewed that adaptation, so it serves as a sensitivity analysis.",
     r"\b[Mm]odel-based (?:MIC|estimate)",
-    is_in_methods=True,
 )
 NELSON = Term(
     "Nelson 2015",
@@ -95,7 +94,6 @@ NUMBER_NEEDED_TO_TREAT = Term(
     "Number needed to treat",
     "How many patients must have the treatment, in place of the comparison, for one more of them to respond.",
     r"\b[Nn]umber needed to treat",
-    is_in_methods=True,
 )
 PREDICTIVE_MIC = Term(
     "Predictive MIC",
@@ -110,6 +108,12 @@ PRESENT_STATE_BIAS = Term(
     "change, and at 1 only their present state.",
     r"\b[Pp]resent-state bias",
 )
+PRIMARY_METHOD = Term(
+    "Primary method",
+    "The method whose estimate a study reports as its MIC. It is the adjusted MIC (2017), unless you choose another.",
+    r"\b[Pp]rimary (?:method|estimate)",
+    is_in_methods=True,
+)
 RELIABLE_CHANGE = Term(
     "Reliable change",
     "A change in one person's score that is larger than measurement error is likely to produce. It need not be an "
@@ -120,7 +124,6 @@ RESPONDER = Term(
     "Responder",
     "A patient whose change, or whose score at follow-up, reaches a chosen threshold.",
     r"\b[Rr]esponders?\b",
-    is_in_methods=True,
 )
 ROC_MIC = Term(
     "ROC MIC",
@@ -135,11 +138,22 @@ SCORE_RELIABILITY = Term(
     "correlation in stable people estimates it.",
     r"\b[Ss]core(?:'s)? reliability",
 )
+SENSITIVITY_ANALYSIS = Term(
+    "Sensitivity analysis",
+    "A second estimate under other assumptions, which shows how much the answer depends on them. For a MIC it allows "
+    "for error in the anchor, which the 2017 formula does not. It has nothing to do with a threshold's sensitivity.",
+    r"\b[Ss]ensitivity analys[ie]s",
+    is_in_methods=True,
+)
+SENSITIVITY_AND_SPECIFICITY = Term(
+    "Sensitivity and specificity",
+    "A threshold's sensitivity is the proportion of the changed group who reach it. Its specificity is the proportion "
+    "of the others who do not.",
+)
 SMALLEST_DETECTABLE_CHANGE = Term(
     "Smallest detectable change",
     "The smallest change in one patient's score that measurement error alone is unlikely to produce.",
     r"\b[Dd]etectable change",
-    is_in_methods=True,
 )
 TERLUIN = Term(
     "Terluin 2017",
@@ -165,10 +179,13 @@ GLOSSARY = (
     NUMBER_NEEDED_TO_TREAT,
     PREDICTIVE_MIC,
     PRESENT_STATE_BIAS,
+    PRIMARY_METHOD,
     RELIABLE_CHANGE,
     RESPONDER,
     ROC_MIC,
     SCORE_RELIABILITY,
+    SENSITIVITY_ANALYSIS,
+    SENSITIVITY_AND_SPECIFICITY,
     SMALLEST_DETECTABLE_CHANGE,
     TERLUIN,
 )

@@ -12,7 +12,7 @@ from mic_core.mic.result import Estimates
 from mic_core.review.adjust import adjust_published, may_fall
 from mic_core.review.papers import Paper, read_paper
 from mic_core.review.table import paper_table
-from mic_core.specs.study import DEFAULT_METHOD, orientation
+from mic_core.specs.study import orientation
 
 _COLUMNS = (
     *("paper", "method", "published", "adjusted", "low", "high", "sd_change", "proportion", "log_odds"),
@@ -28,9 +28,9 @@ class Review(Displayed):
     Attributes
     ----------
     papers : DataFrame
-        A row per usable paper, under its row number from 1. It has the `published` MIC, the `adjusted` one (2017), and
-        the `low` and `high` that the anchor's reliability allows. Where that is known, both are the 2022 estimate. The
-        other columns say what these rest on.
+        A row per usable paper, under its row number from 1. It has the `published` MIC and the `adjusted` one (2017),
+        which is the primary estimate. The sensitivity analysis runs from `low` to `high`, over the anchor's possible
+        reliabilities. Where that is known, both are the 2022 estimate. The other columns say what these rest on.
     summary : DataFrame
         The median, min and max of published, adjusted, low and high. Every paper counts the same.
     trends : dict
@@ -166,9 +166,10 @@ def _signed(paper: Paper, higher_is_better: bool, direction: str) -> float:
 
 
 def _row(name: str, paper: Paper, result: Estimates) -> tuple[object, ...]:
-    summary, span = result.summary, result.plausible_range or (result.headline.estimate,) * 2
+    summary = result.summary
+    span = result.plausible_range or (result.estimates["reliability_adjusted"].estimate,) * 2
     return (
-        *(name, paper.method, summary.predictive, result.estimates[DEFAULT_METHOD].estimate, *span),
+        *(name, paper.method, summary.predictive, result.headline.estimate, *span),
         *(paper.sd_change, paper.proportion, summary.log_odds, summary.correlation, paper.correlation_from),
         *(paper.anchor_reliability or np.nan, summary.predictive != paper.mic),
     )

@@ -22,8 +22,8 @@ from mic_core.types import Progress
 
 SAMPLES, RESAMPLES = 400, 500
 LATENT_SAMPLES = 100
-HEADLINE = "headline"
-"""What leads when neither reliability is given. The other methods are given the true ones."""
+UNINFORMED_MODEL = "model_based_uninformed"
+"""The model-based MIC when neither reliability is given. The other methods are given the true ones."""
 
 STORED = files("mic_core.simulation") / "comparison.csv"
 
@@ -78,12 +78,21 @@ def _from_totals(
     try:
         informed = estimate_mic(table, **columns, **_ANCHOR, **known, n_resamples=RESAMPLES, seed=seed)
     except InputError:
-        return dict.fromkeys((*SIMULATED_METHODS, HEADLINE), _NOTHING)
+        return dict.fromkeys((*SIMULATED_METHODS, UNINFORMED_MODEL), _NOTHING)
     study = replace(informed.study, spec=informed.spec.replace(**dict.fromkeys(known)))
-    plain = analyse(Evidence(study), headline_only=True)
     estimates = {key: informed.estimates[key] for key in SIMULATED_METHODS}
     results = {key: (one.estimate, one.low, one.high) for key, one in estimates.items()}
-    return results | {HEADLINE: (plain.headline.estimate, *(plain.span or _NOTHING[1:]))}
+    return results | {UNINFORMED_MODEL: _uninformed_model(Evidence(study))}
+
+
+def _uninformed_model(evidence: Evidence) -> tuple[float, float, float]:
+    """The estimate and its limits. Where the model has none, the 2017 estimate and its range stand in for it."""
+    model = evidence.estimate("model_based")
+    if np.isfinite(model.estimate):
+        return model.estimate, model.low, model.high
+    result = analyse(evidence, headline_only=True)
+    low, high = result.plausible_range or (result.headline.low, result.headline.high)
+    return result.headline.estimate, low, high
 
 
 def _from_items(table: pd.DataFrame, settings: Settings) -> float:

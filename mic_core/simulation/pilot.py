@@ -9,9 +9,9 @@ import pandas as pd
 
 from mic_core.checks import check_between, check_count, check_positive
 from mic_core.errors import InputError
+from mic_core.mic.primary import range_over_reliabilities
 from mic_core.mic.result import MicResult
 from mic_core.simulation.settings import MAX_PATIENTS
-from mic_core.specs.study import DEFAULT_METHOD
 
 SIGNIFICANCE = 0.05
 FEWEST_PLANNED = 50
@@ -27,18 +27,20 @@ class PilotPlan:
     result : MicResult
         The pilot.
     methods : list of str
-        Those that are planned for: the leading one and the 2017 one, if they have an interval.
+        Those that are planned for: the primary method, then each of its sensitivity analysis that has an interval.
     least_width : pandas.Series
         For each, the width that no number of patients can beat.
     """
 
     def __init__(self, result: MicResult) -> None:
+        # A small pilot often falls short of an adequate anchor by chance, so that alone does not stop a plan.
         if result.anchor_correlation.low <= 0:
-            raise InputError("The anchor is unrelated to the score in this study, so it cannot guide a larger one.")
-        wanted = dict.fromkeys((result.headline_method, DEFAULT_METHOD))
-        self.result, self.methods = result, [key for key in wanted if np.isfinite(result.estimates[key].low)]
-        if not self.methods:
-            raise InputError("A plan starts from the study's confidence interval, and this study has none.")
+            raise InputError("This study shows no link between the anchor and the score, so it cannot guide a plan.")
+        if np.isnan(result.headline.low):
+            raise InputError("A plan starts from the primary estimate's confidence interval, and this study has none.")
+        others = [key for key, estimate in result.sensitivity.items() if np.isfinite(estimate.low)]
+        self.result = result
+        self.methods = [result.headline_method, *others]
         self._model_widths: dict[float, float] = {}
 
     def __repr__(self) -> str:
@@ -49,8 +51,21 @@ class PilotPlan:
         size = check_count(n, "sample size", 10, MAX_PATIENTS)
         return pd.Series({key: self._width(key, size) for key in self.methods})
 
+    def range_width_at(self, n: int) -> float:
+        """The width of the result's `plausible_range` when `n` patients are analysed. NaN if it has no such range.
+
+        Only its sampling error shrinks. The part that comes from the anchor's unknown reliability stays.
+        """
+        size = check_count(n, "sample size", 10, MAX_PATIENTS)
+        if self.result.plausible_range is None:
+            return math.nan
+        lasting = np.ptp(range_over_reliabilities(self.result.summary))
+        sampling = np.ptp(self.result.plausible_range) - lasting
+        return float(lasting + sampling * math.sqrt(self.result.n / size))
+
     @cached_property
     def least_width(self) -> pd.Series:
+        """For each method, the width that no number of patients can beat."""
         return pd.Series({key: self._width(key, np.inf) for key in self.methods})
 
     def size_for(self, width: float, *, dropout: float = 0) -> pd.Series:

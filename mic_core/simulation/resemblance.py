@@ -25,7 +25,7 @@ def why_not_simulated(result: MicResult) -> str:
     if spec.is_state or spec.change_as != "points" or result.study.scores.visits is None:
         return "The simulator needs a change in points, with the scores of both visits."
     if result.anchor_correlation.low <= 0:
-        return "The anchor is unrelated to the score, so the study says nothing about a MIC to simulate."
+        return "This study shows no link between the anchor and the score, so it has no MIC to simulate."
     return ""
 
 

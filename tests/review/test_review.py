@@ -8,6 +8,7 @@ from scipy import stats
 import mic_core as mc
 from mic_core.examples import REVIEW
 from mic_core.reports.review.sections import review_report, table_file
+from mic_core.reports.review.sentences import answer, basis, paper_answer
 from mic_core.reports.text import plain_text
 from mic_core.review.adjust import correlation_from_auc, correlation_from_means
 from mic_core.review.pipeline import adjust_review
@@ -50,7 +51,20 @@ def test_table_5_of_the_2017_paper():
 
 def test_a_fall_and_its_range_are_told_as_sizes():
     review = review_of({}, {"mic": "9", "sd_change": "16", "proportion": "0.538"}, higher_is_better=False)
-    assert "As published, it is a fall of 12.3 points (range 9.0 to 15.6)" in plain_text(review_report(review).sections)
+    assert "the median is a fall of 12.3 points (range 9.0 to 15.6)" in plain_text(review_report(review).sections)
+
+
+@pytest.mark.parametrize("row", [{}, {"anchor_reliability": "0.8"}, {"correlation": "0.2"}, {"mic": "2"}])
+def test_a_review_of_one_paper_has_that_papers_answer(row):
+    review = review_of(row)
+    assert answer(review) == paper_answer(review.estimates[1])[0]
+
+
+def test_a_review_says_which_papers_give_no_mic():
+    weak, wrong_sign = {"correlation": "0.2"}, {"mic": "2"}
+    assert answer(review_of(weak, wrong_sign)).startswith("These 2 papers give no MIC")
+    assert answer(review_of({}, wrong_sign, wrong_sign)).endswith("has the wrong sign.")
+    assert "include rows 2 and 4, which alone would give no MIC" in basis(review_of({}, weak, {}, wrong_sign))
 
 
 def test_a_stated_reliability_replaces_the_range():

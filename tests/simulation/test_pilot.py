@@ -1,9 +1,17 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import mic_core as mc
+from mic_core.reports.simulation.pilot import (
+    limit_sentence,
+    pilot_answer,
+    size_sentence,
+    study_paragraph,
+    trial_paragraph,
+)
 from mic_core.simulation.pilot import size_per_arm
 
 PAIN = mc.Settings(
@@ -27,20 +35,64 @@ def analysed(settings, n, seed, **more):
 @pytest.mark.parametrize("settings", [PAIN, NOISY])
 def test_pilots_predict_the_width_of_studies_four_times_their_size(settings):
     predicted = np.median([mc.plan_study(analysed(settings, 150, seed)).width_at(600) for seed in range(25)], axis=0)
-    tables = [analysed(settings, 600, 100 + seed).to_frame().loc[["model_based", "adjusted"]] for seed in range(25)]
+    tables = [analysed(settings, 600, 100 + seed).to_frame().loc[["adjusted", "model_based"]] for seed in range(25)]
     assert predicted == pytest.approx(np.median([table["high"] - table["low"] for table in tables], axis=0), rel=0.25)
 
 
 def test_a_plan_starts_at_the_pilots_own_interval_and_knows_its_limit():
     result = analysed(replace(NOISY, proportion=0.8), 300, 1)
     plan = mc.plan_study(result)
-    assert plan.width_at(300)["model_based"] == pytest.approx(result.headline.high - result.headline.low)
+    assert plan.methods == ["adjusted", "model_based"]
+    for method, width in plan.width_at(300).items():
+        assert width == pytest.approx(result.estimates[method].high - result.estimates[method].low)
     assert plan.width_at(1200)["adjusted"] == pytest.approx(plan.width_at(300)["adjusted"] / 2)
     assert plan.size_for(plan.width_at(900)["model_based"] + 1e-9)["model_based"] == pytest.approx(900, abs=10)
     assert plan.size_for(0.9 * plan.least_width["model_based"])["model_based"] == np.inf
     assert plan.size_for(6, dropout=0.2).tolist() == np.ceil(plan.size_for(6) / 0.8 - 1e-9).tolist()
     known = mc.plan_study(analysed(replace(NOISY, proportion=0.8), 300, 1, score_reliability=0.8))
     assert 0 < known.least_width["model_based"] < plan.least_width["model_based"]
+
+
+@pytest.mark.parametrize(
+    ("options", "primary", "second_half"),
+    [
+        ({}, "adjusted MIC (2017)", "after allowing for error in the anchor"),
+        ({"anchor_reliability": 0.6}, "adjusted MIC (2017)", "after allowing for error in the anchor"),
+        ({"model_based": False}, "adjusted MIC (2017)", "after allowing for error in the anchor"),
+        ({"lead": "model_based"}, "model-based MIC", "by the adjusted method"),
+    ],
+)
+def test_a_plan_is_for_the_primary_method_and_gives_the_sensitivity_analysis_too(options, primary, second_half):
+    plan = mc.plan_study(analysed(NOISY, 200, 0, **options))
+    sentence, paragraph = size_sentence(plan, 6, 0), study_paragraph(plan, 6, 0)
+    assert f"give the {primary} a 95% CI" in sentence and sentence.endswith(f"{second_half}.")
+    assert second_half in paragraph.split(". ")[0]
+    everything = " ".join([sentence, limit_sentence(plan), paragraph, trial_paragraph(plan, 5, 0.9, 0)])
+    assert ("model-based" in everything) == ("not peer reviewed" in everything) == options.get("model_based", True)
+
+
+def test_a_range_over_reliabilities_narrows_to_that_of_the_papers_summary_statistics():
+    result = analysed(NOISY, 200, 0, model_based=False)
+    summary = {"sd_change": result.sd_change, "correlation": result.correlation, "proportion": result.proportion}
+    paper = mc.adjust_published(result.estimates["predictive"].estimate, **summary, higher_is_better=True)
+    plan = mc.plan_study(result)
+    assert plan.range_width_at(200) == pytest.approx(np.ptp(result.plausible_range))
+    assert plan.range_width_at(10**6) == pytest.approx(np.ptp(paper.plausible_range), abs=0.15)
+
+
+def test_an_unrelated_anchor_gives_no_plan():
+    frame = mc.simulate(replace(NOISY, n=100), 0).to_frame()
+    twice = pd.concat([frame.assign(improved=answer) for answer in (0, 1)])[["baseline", "follow_up", "improved"]]
+    unrelated = mc.estimate_mic(twice, **COLUMNS, higher_is_better=True, n_resamples=100)
+    for use in (mc.plan_study, mc.Settings.like):
+        with pytest.raises(mc.InputError, match="no link between the anchor and the score"):
+            use(unrelated)
+
+
+def test_a_pilot_with_an_inadequate_anchor_gives_a_plan_but_no_mic():
+    weak = mc.plan_study(analysed(replace(NOISY, anchor_reliability=0.15), 2000, 0))
+    for text in (pilot_answer(weak), study_paragraph(weak, 6, 0), trial_paragraph(weak, 5, 0.9, 0)):
+        assert "no MIC" in text and "the anchor is too weak" in text and "a rise of" not in text
 
 
 def test_a_trials_size_is_that_of_r():

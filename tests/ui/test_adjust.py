@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from mic_core.examples import REVIEW
+from mic_core.reports.glossary import ANCHOR
 from tests.support import word_text
 from tests.tables.test_as_the_sheet_shows import review_with_a_mic_in_percent
 from tests.ui.walks import Typist
@@ -17,7 +18,9 @@ Odd;5;-1;50;0,4;NL
 
 def test_a_published_mic_is_adjusted(visit, saved_charts):
     page = visit("adjust")
-    assert "a rise of 11.8 points" in page.answer and "Terluin 2017" in page.text
+    assert page.answer.startswith("The minimal important improvement is a rise of 11.8 points by the adjusted method")
+    assert "from a fall of 7.7 points to a rise of 12.4 points after allowing" in page.answer
+    assert "Terluin 2017" in page.text
     assert "runs against the direction" in page.set("Which way is better", False).text and not page.answer
     assert "a fall of 11.8 points" in page.click("Change its sign").answer
     assert "a fall of 11.8 points" in page.set("Correlation", "-0.36").answer
@@ -54,14 +57,17 @@ def review(visit):
 
 
 def test_the_example_review_is_marked_and_gives_way(review, saved_charts):
-    assert review.run().answer.startswith("Adjusted, the median MIC of 8 papers") and list(saved_charts) == [
-        "forest",
-        "mic-by-log-odds",
-    ]
-    assert REVIEW.about in word_text(review.download("Word report"))
+    assert review.run().answer.startswith("The median MIC of 8 papers")
+    assert list(saved_charts) == ["forest", "mic-by-log-odds"]
+    report = word_text(review.download("Word report"))
+    assert REVIEW.about in report and report.count(ANCHOR.definition) == 1
     assert not review.upload(TABLE_5).answer and "Say whether higher" in review.text
     review.set("Which way is better", True)
-    assert "of 2 papers" in review.answer and "(range 8.7 to 11.8)" in review.text and "synthetic" not in review.text
+    assert (
+        "of 2 papers" in review.answer
+        and "a rise of 8.7 to 11.8 points" in review.text
+        and "synthetic" not in review.text
+    )
     assert "Not used: row 3, “Odd”" in review.text and "some rows or all: “Country”" in review.text
 
 
@@ -82,14 +88,14 @@ def test_rows_are_added_saved_and_never_lost(review):
     assert "No column is named MIC" in review.upload(b"a,b\n1,2\n").text and review.answer == answer
 
 
-def test_a_review_leads_with_a_range_until_every_anchor_reliability_is_known(review):
+def test_a_reviews_sensitivity_analysis_is_a_range_until_every_anchor_reliability_is_known(review):
     """By hand, from the 2022 formula: -7.7 at a reliability of 0.3, 12.4 at 1, and 10.2 at 0.8."""
     rows = b"Paper,MIC,SD,Proportion,r,Anchor reliability\nA,15.6,19.3,0.825,0.36,%b\nB,15.6,19.3,0.825,0.36,%b\n"
     review.upload(rows % (b"", b"")).set("Which way is better", True)
-    assert "anything from a fall of 7.7 points to a rise of 12.4 points, depending on" in review.answer
-    assert "11.8" not in review.answer and "The 2017 formula gives a rise of 11.8 points" in review.text
-    assert "depending on" in review.upload(rows % (b"0.8", b"")).answer and "unknown in 1 paper." in review.text
-    assert "is a rise of 10.2 points, at the anchors' stated" in review.upload(rows % (b"0.8", b"0.8")).answer
+    primary = "is a rise of 11.8 points by the adjusted method, or"
+    assert f"{primary} anywhere from a fall of 7.7 points to a rise of 12.4 points after allowing" in review.answer
+    assert "anywhere from" in review.upload(rows % (b"0.8", b"")).answer and "unknown in 1 paper," in review.text
+    assert f"{primary} 10.2 after allowing" in review.upload(rows % (b"0.8", b"0.8")).answer
 
 
 def test_the_user_says_what_a_heading_holds(review):
@@ -97,9 +103,9 @@ def test_the_user_says_what_a_heading_holds(review):
         "Which way is better", True
     )
     assert "a number of patients or a percentage" in review.text and not review.answer
-    assert "gives a rise of 11.8 points" in review.set("“Improved”", "count").text
+    assert "is a rise of 11.8 points" in review.set("“Improved”", "count").answer
     review.upload(b"Author,Year,Proportion,MIC,SD,r\nSmith,2020,0.538,9,16,0.36\n")
-    assert "(range 8.7 to 11.8)" in review.text
+    assert "a rise of 8.7 to 11.8 points" in review.text
 
 
 def test_undo_never_brings_back_the_mic_of_the_paper_before(visit):

@@ -25,7 +25,7 @@ def test_every_figure_of_the_mic_lesson():
     assert answers[3] == [large[3]["adjusted"], large[3]["model_based"]]
     assert answers[4][0] == "95" and [*map(float, answers[4][1:])] == pytest.approx(spread, abs=0.8)
     assert (small["adjusted"] > 15).mean() > 0.99 and small["model_based"].std() > small["adjusted"].std()
-    assert answers[5] == [large[5]["model_based"], large[5]["adjusted"], f"{ends[5].true_mic:g}"]
+    assert answers[5] == [large[5]["adjusted"], large[5]["model_based"], f"{ends[5].true_mic:g}"]
     assert {n for step in MIC_LESSON.steps for n in figures(step.scene + step.question)} == {f"{mc.Settings().gmic:g}"}
 
 

@@ -27,9 +27,9 @@ def quick_plan(monkeypatch):
 def test_a_link_sets_the_simulation_and_every_view_draws(visit, saved_charts, quick_plan):
     page = visit("simulate", proportion="0.8", gmic="10", n="300")
     assert page.answer.startswith(
-        "The genuine MIC is 10. With 80% improved, in a very large study, the model-based MIC has no bias"
+        "The genuine MIC is 10. With 80% improved, in a very large study, the adjusted MIC (2017) is"
     )
-    assert "the predictive MIC is 2.9 too high" in page.answer
+    assert "the model-based MIC has no bias and the predictive MIC is 2.9 too high" in page.answer
     for name in TABS:
         assert not page.tab("simulate view", name).errors
     assert len(saved_charts) == 6

@@ -32,7 +32,9 @@ def paper_report(result: Estimates) -> Report:
     blocks: list[Block] = [Text(answer, "answer"), Text(basis)]
     blocks += [Text(finding.in_full, "warning", f"{finding.title}.") for finding in explain(result)]
     blocks.append(TableBlock("The MIC by each method.", estimates_table(result)))
-    blocks.append(Chart("mic-by-anchor-reliability", "By the 2022 formula.", reliability_plot(result)))
+    blocks.append(
+        Chart("mic-by-anchor-reliability", "The 2017 estimate, and the 2022 formula.", reliability_plot(result))
+    )
     return Report("A published MIC, adjusted", "published mic", sections(("Answer", blocks)))
 
 

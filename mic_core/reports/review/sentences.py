@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from mic_core.errors import listed, plain, quoted
-from mic_core.mic.primary import Doubt
+from mic_core.intervals import Estimate
 from mic_core.mic.result import Estimates
 from mic_core.reports.mic import answer as mic_answer
 from mic_core.reports.mic.findings import explain
@@ -14,12 +14,14 @@ from mic_core.reports.numbers import NOTHING, Scale, count_of, fixed, percent
 from mic_core.reports.references import TERLUIN_2017, TERLUIN_2022, Citations
 from mic_core.reports.scoring import SOFTWARE
 from mic_core.review.pipeline import Review
+from mic_core.specs.study import DEFAULT_METHOD
 
 METHODS = {"predictive": "Predictive", "roc": "ROC", "": "Not stated"}
 ROC_CAUTION = (
     "An ROC MIC has the same bias as a predictive one, but is far less precise, and adjusting it does not mend that."
 )
 
+_ASSUMPTION = "The adjusted method (2017) assumes that the anchor's ratings hold no error."
 _DERIVED = {
     "means": "from the two group means, the SD and the proportion",
     "auc": "from the AUC, assuming normal groups of equal spread",
@@ -30,24 +32,17 @@ def terms_of(review: Review) -> Terms:
     return Terms(Scale.of(review.papers["sd_change"].median()), review.sign, review.direction)
 
 
-def _between(terms: Terms, low: float, high: float) -> str:
-    return f"{'anything from ' if low < 0 < high else ''}{terms.move(low, high)}"
-
-
 def paper_answer(result: Estimates) -> tuple[str, str]:
-    """For one paper: the answer, and what it rests on. While the anchor's reliability is unknown a range leads."""
-    if result.plausible_range is None or result.doubt is Doubt.WRONG_SIGN:
-        return mic_answer.rule(result), mic_answer.what_allows_for_error(result)
-    terms, (low, high) = Terms.of(result), result.plausible_range
-    lowest = fixed(result.summary.lowest_plausible_reliability)
-    unusable = "This paper gives no usable threshold unless its anchor is good. " if low <= 0 <= high else ""
-    past_zero = " Where it passes 0, the correction has broken down and gives no threshold." if unusable else ""
-    return (
-        f"{unusable}Adjusted, the MIC is {_between(terms, low, high)}, depending on the anchor's reliability. The "
-        f"2017 formula gives {terms.move(result.headline.estimate)}.",
-        "That formula assumes that patients rate their change without error. The range allows for anchor reliabilities "
-        f"from {lowest} to 1, and is not a confidence interval.{past_zero}",
-    )
+    """For one paper: the answer, and what it rests on."""
+    if not result.has_mic:
+        return mic_answer.rule(result), ""
+    sentences = [_ASSUMPTION, mic_answer.what_allows_for_error(result)]
+    if result.plausible_range:
+        low, high = result.plausible_range
+        sentences.append("The range is not a confidence interval.")
+        if low < 0 < high:
+            sentences.append("Where it passes 0, that formula has broken down and gives no MIC.")
+    return mic_answer.rule(result), " ".join(sentences)
 
 
 def row_name(number: int, name: str) -> str:
@@ -60,32 +55,49 @@ def problems(review: Review) -> list[tuple[str, str]]:
 
 
 def answer(review: Review) -> str:
-    """As for one paper, a range leads while any anchor's reliability is unknown."""
-    terms, count = terms_of(review), len(review.papers)
-    low, high = review.summary.loc["median", ["low", "high"]]
-    what = f"the median MIC of {count:,} papers" if count > 1 else "this paper's MIC"
-    anchors = "anchors'" if count > 1 else "anchor's"
-    if review.papers["anchor_reliability"].notna().all():
-        return f"Adjusted, {what} is {terms.move(low)}, at the {anchors} stated reliability."
-    return f"Adjusted, {what} is {_between(terms, low, high)}, depending on the {anchors} reliability."
+    """The median by the 2017 formula, with that of the sensitivity analysis. Or why there is none."""
+    results = list(review.estimates.values())
+    if len(results) == 1:
+        return mic_answer.rule(results[0])
+    terms, medians = terms_of(review), review.summary.loc["median"]
+    no_mic = f"These {len(results):,} papers give no MIC for {review.direction}"
+    if not any(result.has_mic for result in results):
+        return f"{no_mic}: each has a weak anchor, or an adjusted MIC with the wrong sign."
+    if review.sign * medians["adjusted"] < 0:
+        return f"{no_mic}: their median by the adjusted method has the wrong sign."
+    primary = Estimate(medians["adjusted"])
+    if medians["low"] == medians["high"]:
+        sensitivity = {"reliability_adjusted": Estimate(medians["low"])}
+        both = mic_answer.both_estimates(terms, DEFAULT_METHOD, primary, sensitivity, None)
+    else:
+        both = mic_answer.both_estimates(terms, DEFAULT_METHOD, primary, {}, (medians["low"], medians["high"]))
+    return f"The median MIC of {len(results):,} papers is {both}."
 
 
 def basis(review: Review) -> str:
-    """The figures that the literature reports, and why they do not lead."""
-    terms, summary, count = terms_of(review), review.summary, len(review.papers)
-
-    def middle(name: str) -> str:
-        median, low, high = summary[name]
-        spread = terms.move(low, high) if low < 0 < high else terms.scale.span(*sorted((abs(low), abs(high))))
-        return terms.move(median) + (f" (range {spread})" if count > 1 else "")
-
-    unknown = int(review.papers["anchor_reliability"].isna().sum())
-    where = f" in {count_of(unknown, 'paper')}" if count > 1 else ""
-    doubt = f"The anchor's reliability is unknown{where}." if unknown else "The 2022 formula allows for that error."
-    return (
-        f"As published, it is {middle('published')}. The 2017 formula gives {middle('adjusted')}, but assumes that "
-        f"patients rate their change without error. {doubt}"
-    )
+    """How far the papers differ, what they published, and what the sensitivity analysis rests on."""
+    results = list(review.estimates.values())
+    if len(results) == 1:
+        return paper_answer(results[0])[1]
+    if not any(result.has_mic for result in results):
+        return ""
+    terms, published, adjusted = terms_of(review), review.summary["published"], review.summary["adjusted"]
+    published_range = terms.brief_range(published["min"], published["max"], Estimate(published["median"]))
+    sentences = [
+        f"The adjusted MICs run from {terms.move(adjusted['min'], adjusted['max'])}.",
+        f"As published, the median is {terms.move(published['median'])} (range {published_range}).",
+        _ASSUMPTION,
+    ]
+    if unknown := int(review.papers["anchor_reliability"].isna().sum()):
+        sentences.append(
+            f"The 2022 formula allows for error, but the anchor's reliability is unknown in "
+            f"{count_of(unknown, 'paper')}, so it is applied over all plausible values."
+        )
+    else:
+        sentences.append("The 2022 formula allows for error, at each anchor's stated reliability.")
+    if without_mic := [number for number, result in review.estimates.items() if not result.has_mic]:
+        sentences.append(f"These figures include {_rows(without_mic)}, which alone would give no MIC.")
+    return " ".join(sentences)
 
 
 def derived_correlation(source: str, correlation: float) -> str:
@@ -156,7 +168,7 @@ def papers_table(review: Review) -> pd.DataFrame:
                 "Correlation": fixed(row.correlation) + source,
                 "Published": scale(row.published),
                 "Adjusted (2017)": scale(row.adjusted),
-                "Allowing for the anchor": known or scale.span(row.low, row.high),
+                "Allowing for error in the anchor": known or scale.span(row.low, row.high),
             }
         )
     return pd.DataFrame(rows)
@@ -166,13 +178,13 @@ def methods(review: Review, cite: Citations) -> str:
     adjustment = (
         f"We adjusted the MIC for {review.direction} of {count_of(len(review.papers), 'paper')} for the proportion of "
         f"patients who changed {cite(TERLUIN_2017)}, from the SD of change and its point-biserial correlation with the "
-        f"anchor. A {'higher' if review.higher_is_better else 'lower'} score is better, and change is follow-up minus "
-        "baseline."
+        f"anchor. That was the primary method. A {'higher' if review.higher_is_better else 'lower'} score is better, "
+        "and change is follow-up minus baseline."
     )
     anchor = (
-        f"To allow for error in the anchor we used the 2022 formula {cite(TERLUIN_2022)} at its stated reliability. "
-        "Without one, the range holds the 2017 estimate and that formula at reliabilities from 1 down to 0.3, or to "
-        "the least that the correlation allows. It is not a confidence interval. Medians, ranges and least-squares "
-        "lines give every paper the same weight, and are no meta-analysis."
+        f"As a sensitivity analysis, we allowed for error in the anchor with the 2022 formula {cite(TERLUIN_2022)}, at "
+        "the anchor's stated reliability. Without one, we give a range that holds the 2017 estimate and that formula "
+        "at reliabilities from 1 down to 0.3, or to the least that the correlation allows. It is not a confidence "
+        "interval. Medians, ranges and least-squares lines give every paper the same weight, and are no meta-analysis."
     )
     return " ".join([adjustment, *derivations(review), anchor, SOFTWARE])

@@ -7,8 +7,10 @@ from typing import Any
 import pandas as pd
 
 from mic_core.agreement import SPREADS_ALLOWED, Check
+from mic_core.mic.totals import RELIABILITY_RANGE
 from mic_core.reports.numbers import NOTHING, count_of, fixed, percent
 from mic_core.reports.simulation.sentences import method_name
+from mic_core.simulation.comparison import UNINFORMED_MODEL
 from mic_core.simulation.published import SPREAD_SEEDS, TABLE_5
 
 TERLUIN_GAP = (
@@ -113,15 +115,18 @@ def comparison_table(cells: pd.DataFrame) -> pd.DataFrame:
 
 
 def comparison_sentences(table: pd.DataFrame) -> tuple[str, str]:
-    """What the whole stored comparison shows of the default answer and of the 2017 formula."""
+    """What the whole stored comparison shows of the 2017 formula, and of the model that checks it."""
     by_method = table.groupby("method")
-    default, adjusted = (by_method.get_group(key).reset_index() for key in ("headline", "adjusted"))
-    closer = int((adjusted["rmse"] < default["rmse"]).sum())
+    adjusted, model = (by_method.get_group(key).reset_index() for key in ("adjusted", UNINFORMED_MODEL))
+    closer = int((adjusted["rmse"] < model["rmse"]).sum())
+    lowest, highest = map(fixed, RELIABILITY_RANGE)
     return (
-        f"In each of {len(default)} conditions, the default answer's 95% interval held the truth in at least "
-        f"{percent(default['coverage'].min())} of studies. The 2017 formula's held it in as few as "
-        f"{percent(adjusted['coverage'].min())}.",
-        f"The default pays for that in precision: the 2017 formula has the smaller typical error in {closer} of them.",
+        f"Over {len(model)} conditions, the adjusted MIC's 95% interval held the truth in as few as "
+        f"{percent(adjusted['coverage'].min())} of studies, so it is never reported alone. That of the model-based "
+        f"MIC, a sensitivity analysis, held it in at least {percent(model['coverage'].min())}.",
+        f"The model was not told the score's reliability. Its interval assumes one from {lowest} to {highest}, as in "
+        f"all these conditions, and can miss outside that range. The adjusted MIC has the smaller typical error in "
+        f"{closer} conditions. It is the primary method because it is published, and the model is not peer reviewed.",
     )
 
 

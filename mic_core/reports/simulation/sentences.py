@@ -9,12 +9,13 @@ from mic_core.errors import listed
 from mic_core.reports.mic.presentation import PRESENTATION, in_sentence
 from mic_core.reports.numbers import percent
 from mic_core.reports.simulation.scale import PAPERS_SCALE, ScoreScale
+from mic_core.simulation.comparison import UNINFORMED_MODEL
 from mic_core.simulation.plan import LARGEST_PLAN, Plan
 from mic_core.simulation.settings import Settings
 
 LONGEST_BIAS_SENTENCE = (
-    "The genuine MIC is 20.5, recorded as 20.0. With 88% improved, in a very large study, the model-based MIC is 20.0 "
-    "too high, the adjusted MIC (2017) is 20.0 too high and the predictive MIC is 20.0 too high."
+    "The genuine MIC is 20.5, recorded as 20.0. With 88% improved, in a very large study, the adjusted MIC (2017) is "
+    "20.0 too high, the model-based MIC is 20.0 too high and the predictive MIC is 20.0 too high."
 )
 
 
@@ -41,7 +42,7 @@ def bias_sentence(settings: Settings, estimates: Mapping[str, float], scale: Sco
             return "has no bias"
         return f"is {scale.shown(abs(gap))} too {'high' if gap > 0 else 'low'}"
 
-    verdicts = {key: verdict(key) for key in ("model_based", "adjusted", "predictive")}
+    verdicts = {key: verdict(key) for key in ("adjusted", "model_based", "predictive")}
     if set(verdicts.values()) == {"has no bias"}:
         verdicts_in_words = f"{listed(f'the {in_sentence(key)}' for key in verdicts)} have no bias"
     else:
@@ -67,7 +68,7 @@ def sample_table(methods: Sequence[str], numbers: Sequence[str]) -> str:
 
 
 def method_name(key: str) -> str:
-    return "The default answer" if key == "headline" else PRESENTATION[key].name
+    return "Model-based, no reliability given" if key == UNINFORMED_MODEL else PRESENTATION[key].name
 
 
 def accuracy_table(accuracy: pd.DataFrame, scale: ScoreScale = PAPERS_SCALE) -> pd.DataFrame:

@@ -72,13 +72,13 @@ MIC_LESSON = Lesson(
             _REALISTIC,
         ),
         Step(
-            "The model-based MIC is this software's own adaptation, and is not peer reviewed. It learns the shape of "
-            "change from the data, where the adjusted MIC takes it to be normal.",
+            "The dashboard reports the adjusted MIC, which is published and steady. The model is this software's own, "
+            "is not peer reviewed, and is a sensitivity analysis.",
             "If a few patients improve a great deal, which of the two is right?",
             "skew",
             1.5,
-            "Neither is exact. The model-based MIC is 15.5 and the adjusted MIC 16.3, for a genuine 15. So report an "
-            "interval, and more than one method.",
+            "Neither: the adjusted MIC is 16.3 and the model-based MIC 15.5, for a genuine 15. So report both. Readers "
+            "can compare the first with other papers, and the second shows how far a noisy anchor may have moved it.",
             {"proportion": 0.85},
         ),
     ),

@@ -65,13 +65,14 @@ def _paragraph(text: str) -> None:
 def _study(plan: PilotPlan) -> None:
     with st.container(horizontal=True):
         start = float(f"{plan.width_at(min(4 * plan.result.n, 10**6)).iloc[0]:.2g}")
-        typed_width, typed_dropout = _number("Width wanted", start, "From end to end of the interval."), _dropout()
+        typed_width = _number("Width wanted", start, "From end to end of the primary estimate's interval.")
+        typed_dropout = _dropout()
     width, dropout = required_number(typed_width.text, typed_width.label), _share(typed_dropout, 0, 90)
-    show.answer(words.size_sentence(plan, width, dropout), words.limit_sentence(plan), words.ROUGH)
+    details = words.pilot_answer(plan), words.limit_sentence(plan), words.ROUGH
+    show.answer(words.size_sentence(plan, width, dropout), *details)
     show.chart(words.width_plot(plan, width), "precision-by-sample-size")
     show.table(words.sizes_table(plan, width, dropout))
-    if len(plan.methods) > 1:
-        show.caption("The 2017 interval is often the narrower, but more patients do not remove that method's bias.")
+    show.caption("More patients narrow an interval, but do not remove a method's bias.")
     _paragraph(words.study_paragraph(plan, width, dropout))
 
 

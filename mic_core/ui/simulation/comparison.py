@@ -43,8 +43,9 @@ def estimators(seed: int) -> None:
     shape = st.radio("Scores", SHAPES, format_func=_name, horizontal=True, help=help, **LINK.widget("scores"))
     show.text(
         f"{_SHAPES[shape][1]} Each row is {comparison.SAMPLES} samples. A cell reads "
-        "bias / RMSE / coverage of the 95% interval in percent, and the row's smallest RMSE is bold. The default "
-        "answer is what *Analyse a study* leads with when no reliability is given. The others are given the true ones."
+        "bias / RMSE / coverage of the 95% interval in percent, and the row's smallest RMSE is bold. Methods that "
+        "need a reliability are given the true one, except in the column that says otherwise. There, the adjusted MIC "
+        "and its range stand in for a sample in which the model has no estimate."
     )
     rows = table[table["shape"] == shape]
     show.table(words.comparison_table(rows))

@@ -6,7 +6,7 @@ import streamlit as st
 
 from mic_core.errors import listed
 from mic_core.mic.result import MicResult
-from mic_core.reports.mic.terms import Terms
+from mic_core.reports.mic.answer import with_sensitivity
 from mic_core.simulation.settings import Settings
 from mic_core.ui import frame, show
 from mic_core.ui.simulation.controls import LINK, VIEW_SETTINGS, sliders_for
@@ -24,10 +24,10 @@ def simulate_study(result: MicResult) -> None:
     sliders = sliders_for(scale_of(values))
     nearest = {name: slider.nearest(values[name]) for name, slider in sliders.items() if values[name] is not None}
     moved = [sliders[name].label.lower() for name, value in nearest.items() if value != values[name]]
+    has_rule = result.spec.has_entry_rule
     notes = [
-        "Your study does not settle its MIC, so the one here is only one that fits." if result.doubt else "",
-        "" if result.doubt else _why_the_mics_differ(result),
-        "The simulator has no entry rule, so its genuine MIC can be far from the study's." if result.entry else "",
+        _why_the_mics_differ(result),
+        "The simulator has no entry rule, so its genuine MIC can be far from the study's." if has_rule else "",
         f"The sliders stop short of the study's {listed(moved)}." if moved else "",
     ]
     st.session_state[_NOTE] = " ".join(filter(None, notes))
@@ -36,11 +36,11 @@ def simulate_study(result: MicResult) -> None:
 
 
 def _why_the_mics_differ(result: MicResult) -> str:
-    terms = Terms.of(result)
+    if not result.has_mic:
+        return "Your study gives no MIC, so the one here is only one that fits."
     return (
-        f"Your study's {terms.method(result.headline_method)} is {terms.move(result.headline.estimate)}. The "
-        "genuine MIC here can differ: it is the one that gives your study's means, SDs and correlations if change is "
-        "normally distributed."
+        f"Your study's MIC is {with_sensitivity(result)}. The genuine MIC here can differ: it is the one that gives "
+        "your study's means, SDs and correlations if change is normally distributed."
     )
 
 

@@ -22,7 +22,7 @@ GUIDE = (
     "Smooth lines show a very large study, so a line's distance from the grey one is bias. Histograms and dots "
     "show this one sample, which adds chance. A triangle is a dot that lies off the scale."
 )
-_LESSON_METHODS = ("model_based", "adjusted", "predictive")
+_LESSON_METHODS = ("adjusted", "model_based", "predictive")
 
 
 def new_cache() -> Any:

@@ -122,8 +122,8 @@ def plan(scene: Scene) -> None:
         "Simulating each sample size…",
     )
     show.text(
-        f"**{words.plan_sentence(planned, width, 'model_based', scene.scale)}** "
-        f"{words.plan_sentence(planned, width, 'adjusted', scene.scale)}"
+        f"**{words.plan_sentence(planned, width, 'adjusted', scene.scale)}** "
+        f"{words.plan_sentence(planned, width, 'model_based', scene.scale)}"
     )
     if not planned.no_estimate.all():
         show.chart(charts.plan_plot(planned, width), "precision-by-sample-size")
