@@ -1,7 +1,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import mic_core as mc
@@ -81,9 +80,8 @@ def test_a_range_over_reliabilities_narrows_to_that_of_the_papers_summary_statis
 
 
 def test_an_unrelated_anchor_gives_no_plan():
-    frame = mc.simulate(replace(NOISY, n=100), 0).to_frame()
-    twice = pd.concat([frame.assign(improved=answer) for answer in (0, 1)])[["baseline", "follow_up", "improved"]]
-    unrelated = mc.estimate_mic(twice, **COLUMNS, higher_is_better=True, n_resamples=100)
+    frame = mc.simulate(replace(NOISY, n=100), 0).to_frame().assign(improved=[0, 1] * 50)
+    unrelated = mc.estimate_mic(frame, **COLUMNS, higher_is_better=True, n_resamples=100)
     for use in (mc.plan_study, mc.Settings.like):
         with pytest.raises(mc.InputError, match="no link between the anchor and the score"):
             use(unrelated)
