@@ -14,6 +14,7 @@ BENCHMARKS = {
     "items": "statistics:items",
     "item_intervals": "statistics:item_intervals",
     "features": "features:growth",
+    "report": "features:report",
     "kept": "features:kept",
     "several": "features:several",
     "reading": "reading:scaling",

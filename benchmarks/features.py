@@ -94,6 +94,12 @@ def kept(_: Path | None) -> Iterator[Figure]:
     )
 
 
+def report(_: Path | None) -> Iterator[Figure]:
+    """Once the libraries are loaded. Most of the time goes into drawing the figures."""
+    word_file(1)
+    yield Figure("One study's analysis and its Word report", seconds(partial(word_file, 1)), " s")
+
+
 def several(_: Path | None) -> Iterator[Figure]:
     """The twelve results of the whole-paper example with their conclusions, against the same analyses one by one."""
     table, specs = mc.read_file(PAPER.data), list(PAPER.several)

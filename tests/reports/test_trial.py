@@ -12,6 +12,7 @@ from mic_core.examples import TRIAL
 from mic_core.reports.render.word import word_report
 from mic_core.reports.render.workbook import workbook
 from mic_core.reports.text import plain_text
+from mic_core.reports.trial import prose
 from mic_core.reports.trial import sentences as words
 from mic_core.reports.trial.cautions import caution
 from mic_core.reports.trial.manuscript import trial_report
@@ -28,27 +29,60 @@ def test_the_answer_has_the_rule_the_shares_the_difference_and_the_number_needed
     # R gives 0.0524 to 0.3339 for the difference.
     assert words.answer(count(from_counts([56, 48], [70, 80]))) == (
         "A rise of 5 points or more was reached by 80.0% in “treated” and 60.0% in “control”: a difference of "
-        "20.0 percentage points (95% CI 5.2 to 33.4), in favour of “treated”. The number needed to treat is "
-        "5.0 to benefit one (3.0 to 19.1)."
+        "20.0 percentage points (95% CI 5.2 to 33.4), in favour of “treated”. The number needed to treat for one "
+        "more patient to benefit was 5.0 (95% CI 3.0 to 19.1)."
     )
 
 
 @pytest.mark.parametrize(
     ("responders", "n", "options", "expected"),
     [
-        ([5, 0], [56, 29], {}, "11.2 to benefit one (from 5.2 to benefit, through infinity, to 26.2 to harm)"),
-        ([0, 0], [10, 20], {}, "infinite (from 3.6 to benefit, through infinity, to 6.2 to harm)"),
-        ([56, 48], [70, 80], {"reference": "treated"}, "5.0 to harm one (3.0 to 19.1)"),
+        ([5, 0], [56, 29], {}, "11.2 for benefit (5.2 or more for benefit, or 26.2 or more for harm)"),
+        ([0, 0], [10, 20], {}, "infinite (3.6 or more for benefit, or 6.2 or more for harm)"),
+        ([56, 48], [70, 80], {"reference": "treated"}, "5.0 for harm (3.0 to 19.1)"),
         (
             [56, 48],
             [70, 80],
             {"direction": "deterioration", "higher_is_better": False},
-            "5.0 to harm one (3.0 to 19.1)",
+            "5.0 for harm (3.0 to 19.1)",
         ),
     ],
 )
 def test_the_number_needed_says_benefit_or_harm_and_is_no_plain_range_across_zero(responders, n, options, expected):
-    assert words.answer(count(from_counts(responders, n), **options)).endswith(f"treat is {expected}.")
+    result = count(from_counts(responders, n), **options)
+    assert expected in mc.report_text(result)
+    assert ("to be harmed was 5.0 (95% CI 3.0 to 19.1)" in words.answer(result)) == ("or more" not in expected)
+
+
+@pytest.mark.parametrize(
+    ("responders", "n", "options", "expected"),
+    [
+        ([56, 48], [70, 80], {}, "20.0 percentage points higher in “treated” (95% CI 5.2 to 33.4)"),
+        (
+            [56, 48],
+            [70, 80],
+            {"reference": "treated"},
+            "20.0 percentage points lower in “control” (95% CI 5.2 to 33.4)",
+        ),
+        ([5, 0], [56, 29], {}, "8.9 percentage points higher in “treated” (95% CI 3.8 points lower to 19.3 higher)"),
+        ([0, 0], [10, 20], {}, "the same in “treated” (95% CI 16.1 points lower to 27.8 higher)"),
+    ],
+)
+def test_the_abstract_says_which_arm_was_higher(responders, n, options, expected):
+    # The limits are those of Newcombe 1998, Table II.
+    assert prose.abstract([count(from_counts(responders, n), **options)]).endswith(f"the proportion was {expected}.")
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("", "The authors specified this threshold"),
+        ("a pilot study.", "threshold is “a pilot study”. "),
+    ],
+)
+def test_a_manuscript_says_where_its_threshold_came_from(source, expected):
+    result = count(from_counts([56, 48], [70, 80]), threshold_source=source, threshold_interval=(4, 6))
+    assert expected in mc.report_text(result)
 
 
 @pytest.mark.parametrize(

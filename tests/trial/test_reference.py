@@ -25,7 +25,7 @@ def trial(control, treated, **choices):
 def test_an_evident_control_is_the_reference(control, treated):
     result = trial(control, treated)
     assert result.differences["difference"].to_dict() == {treated: 0.5}
-    assert f"“{treated}”. The number needed to treat is 2.0 to benefit one" in mc.report_text(result)
+    assert f"“{treated}”. The number needed to treat for one more patient to benefit was 2.0" in mc.report_text(result)
 
 
 @pytest.mark.parametrize(

@@ -70,5 +70,5 @@ def design_limitations(results: Sequence[TrialResult]) -> list[str]:
     missing = max(1 - result.n / result.dropouts["patients"].sum() for result in results)
     if missing > 0:
         how_many = f"{'up to ' if len(results) > 1 else ''}{percent(missing)}"
-        sentences.append(f"There was no result for {how_many} of patients, and neither analysis shows how they fared.")
+        sentences.append(f"Results were missing for {how_many} of patients, who may have fared differently.")
     return sentences

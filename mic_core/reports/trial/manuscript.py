@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from mic_core.errors import listed, quoted
+from mic_core.errors import quoted
 from mic_core.reports.blocks import ANSWER, APPENDIX, Block, Chart, Report, Section, TableBlock, Text, sections
-from mic_core.reports.numbers import capital, count_of, percent
+from mic_core.reports.numbers import capital, count_of
 from mic_core.reports.patients import patients_table
 from mic_core.reports.references import Citations
 from mic_core.reports.small_groups import reported_trial, with_note
-from mic_core.reports.trial import means, visits
+from mic_core.reports.trial import means, prose, visits
 from mic_core.reports.trial import sections as page
 from mic_core.reports.trial import sentences as words
 from mic_core.reports.trial.cautions import design_limitations
@@ -41,22 +41,12 @@ def _visit_tab(result: TrialResult) -> Iterator[Block]:
     yield from _details(result)
 
 
-def _details(result: TrialResult, *, with_lead: bool = True) -> Iterator[Block]:
+def _details(result: TrialResult, *, for_page: bool = True) -> Iterator[Block]:
     yield from page.count_blocks(result)
     yield page.dropouts_block(result)
     yield from page.mean_blocks(result)
     yield from page.share_charts(result)
-    yield from page.significance_blocks(result, with_lead=with_lead)
-
-
-def _shares_prose(result: TrialResult) -> str:
-    parts = [words.answer(result), *words.comparisons(result), words.basis(result), words.across_interval(result)]
-    return " ".join(filter(None, parts))
-
-
-def _visit_paragraphs(result: TrialResult) -> Iterator[Block]:
-    yield Text(_shares_prose(result), lead=f"At {quoted(visit_name(result.spec))}.")
-    yield Text(" ".join([*means.sentences(result), *words.significance(result)[:1]]))
+    yield from page.significance_blocks(result, for_page=for_page)
 
 
 def _manuscript(results: visits.Visits, others: visits.Visits) -> list[Section]:
@@ -66,18 +56,18 @@ def _manuscript(results: visits.Visits, others: visits.Visits) -> list[Section]:
     if len(results) == 1:
         distribution, *other_charts = page.share_charts(first)
         main = list(_one_visit(first, distribution))
-        appendix += [page.dropouts_block(first), *other_charts, *page.significance_blocks(first, with_lead=False)]
+        appendix += [page.dropouts_block(first), *other_charts, *page.significance_blocks(first, for_page=False)]
     else:
         main = list(_several_visits(results))
         for result in results:
             visit = visit_name(result.spec)
-            appendix += [Text(quoted(visit), "heading"), *_named_after(visit, _details(result, with_lead=False))]
+            appendix += [Text(quoted(visit), "heading"), *_named_after(visit, _details(result, for_page=False))]
     main = [*_patients(first, is_alone=len(results) == 1), *main]
     if others:
         number = 1 + sum(isinstance(block, TableBlock) and block.shown is not None for block in main)
         main += [Text(f"Table {number} gives every threshold."), *visits.thresholds_blocks(results, others)]
     return sections(
-        ("Abstract", [Text(_abstract(results))]),
+        ("Abstract", [Text(prose.abstract(results))]),
         ("Methods", method_paragraphs),
         ("Results", main),
         ("Limitations", [Text(_limitations(results))]),
@@ -86,32 +76,9 @@ def _manuscript(results: visits.Visits, others: visits.Visits) -> list[Section]:
     )
 
 
-def _abstract(results: visits.Visits) -> str:
-    """About the last visit."""
-    result, spec = results[-1], results[-1].spec
-    total = count_of(int(result.dropouts["patients"].sum()), "patient")
-    when = f" at {quoted(visit_name(spec))}, the last of {len(results)} follow-up visits" if len(results) > 1 else ""
-    counts = [
-        f"{row.responders:,} of {row.n:,} ({percent(row.share, 1)})"
-        + ("" if spec.arm is None else f" in {words.arm_name(result, row.Index)}")
-        for row in result.arms.itertuples()
-        if row.n
-    ]
-    sentences = [
-        f"Among {total}, we counted those with {words.rule(spec)}{when}.",
-        f"Of the patients with a result, they were {listed(counts, most=len(counts))}.",
-    ]
-    for row in words.compared_arms(result.complete):
-        pair = (words.arm_name(result, arm) for arm in (row.Index, result.patients.arms[0]))
-        difference = f"{words.points(row.difference)} percentage points"
-        interval = f"{words.interval_name(spec)} {words.points_span(row)}"
-        sentences.append(f"{capital(' minus '.join(pair))} was {difference} ({interval}).")
-    return " ".join(sentences)
-
-
 def _limitations(results: visits.Visits) -> str:
     found = [
-        explanation.text if len(results) == 1 else f"At {where}: {explanation.text[0].lower()}{explanation.text[1:]}"
+        explanation.text if len(results) == 1 else f"At {where}, {explanation.text[0].lower()}{explanation.text[1:]}"
         for explanation, where in visits.cautions(results).items()
     ]
     return " ".join([*found, *design_limitations(results)])
@@ -119,8 +86,8 @@ def _limitations(results: visits.Visits) -> str:
 
 def _patients(result: TrialResult, *, is_alone: bool) -> Iterator[Block]:
     spec, patients, total = result.spec, result.patients, int(result.dropouts["patients"].sum())
-    with_result = f", of whom {result.n:,} had a result" if is_alone else ""
-    counted = f"There were {count_of(total, 'patient')}{with_result}. Table 1 describes them."
+    with_result = f", of whom {result.n:,} had a result" if is_alone and result.n < total else ""
+    counted = f"Table 1 describes the {count_of(total, 'patient')}{with_result}."
     yield Text(f"{words.left_out(result)} {counted}".strip())
     arms = {capital(words.arm_name(result, arm)): patients.arm == place for place, arm in enumerate(patients.arms)}
     table = patients_table(patients, spec, spec.characteristics, arms)
@@ -132,28 +99,38 @@ def _patients(result: TrialResult, *, is_alone: bool) -> Iterator[Block]:
 def _one_visit(result: TrialResult, distribution: Chart) -> Iterator[Block]:
     has_changes = result.changes is not None
     counts = "Tables 2 and 3 give" if has_changes else "Table 2 gives"
-    yield Text(f"{_shares_prose(result)} {counts} the counts, and Figure 1 the whole distribution.")
+    yield _paragraph(*prose.responders(result), f"{counts} the counts, and Figure 1 shows the whole distribution.")
     yield from page.count_blocks(result)
     yield distribution
-    figure = ", and Figure 2 their difference" if means.compared(result) else ""
-    yield Text(" ".join([*means.sentences(result), f"Table {4 if has_changes else 3} gives the means{figure}."]))
+    figure = ", and Figure 2 compares them" if means.compared(result) else ""
+    yield _paragraph(prose.mean_scores(result), f"Table {4 if has_changes else 3} gives the means{figure}.")
     yield from page.mean_blocks(result)
-    yield from (Text(f"{lead} The appendix has every category.") for lead in words.significance(result)[:1])
+    yield from (Text(f"{lead} The appendix gives the other categories.") for lead in words.significance(result)[:1])
 
 
 def _several_visits(results: visits.Visits) -> Iterator[Block]:
-    yield Text("Table 2 and Figure 1 give every visit, and the appendix has the details of each.")
+    findings = prose.responders_by_visit(results)
+    yield _paragraph("Table 2 and Figure 1 show every visit, and the appendix gives the details of each.", *findings)
     yield from visits.overview_blocks(results)
-    for result in results:
-        yield from _visit_paragraphs(result)
+    last = results[-1]
+    further = (prose.mean_scores(last), *words.significance(last)[:1])
+    yield _paragraph(*(prose.at_visit(last, sentence) for sentence in further if sentence))
+
+
+def _paragraph(*sentences: str) -> Text:
+    return Text(" ".join(filter(None, sentences)))
 
 
 def _named_after(visit: str, blocks: Iterable[Block]) -> Iterator[Block]:
-    """Put the visit's name on its sheets and figures."""
+    """Put the visit's name on its captions, sheets and figures."""
     for block in blocks:
         if isinstance(block, TableBlock):
-            yield replace(block, sheet=f"{visit} {block.sheet.lower()}")
+            yield replace(block, caption=_with_visit(block.caption, visit), sheet=f"{visit} {block.sheet.lower()}")
         elif isinstance(block, Chart):
-            yield replace(block, name=f"{visit} {block.name}")
+            yield replace(block, caption=_with_visit(block.caption, visit), name=f"{visit} {block.name}")
         else:
             yield block
+
+
+def _with_visit(caption: str, visit: str) -> str:
+    return caption and f"{quoted(visit)}: {caption}"

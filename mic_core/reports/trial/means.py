@@ -43,16 +43,28 @@ def sentences(result: TrialResult) -> list[str]:
         return f"{scale(result.means.at[arm, key])} in {words.arm_name(result, arm)}"
 
     return [
-        f"The mean {what} was {mean(row.Index)} and {mean(reference)}. The {difference_name(result)} is "
+        f"The mean {what} was {mean(row.Index)} and {mean(reference)}. The {difference_name(result)} was "
         f"{scale(row.difference)} {words.unit(spec)} ({words.interval_name(spec)} {scale.span(row.low, row.high)}). "
-        f"{_verdict(result, row)}".strip()
+        f"{importance(result, [row])}".strip()
         for row in compared(result)
     ]
 
 
-def _verdict(result: TrialResult, row: Any) -> str:
+def importance(result: TrialResult, rows: list[Any]) -> str:
+    """What the intervals of these differences rule in or out, if the user has said what difference matters."""
     if (matters := result.spec.between_groups) is None:
         return ""
+    if len(rows) == 1:
+        verdicts = [f"this interval {_verdict(result, rows[0], matters)}"]
+    else:
+        verdicts = [
+            f"the interval for {words.arm_name(result, row.Index)} {_verdict(result, row, matters)}" for row in rows
+        ]
+    size = f"{in_full(matters)} {words.unit(result.spec, matters)}"
+    return f"Judged against an important difference of {size}, {'; '.join(verdicts)}."
+
+
+def _verdict(result: TrialResult, row: Any, matters: float) -> str:
     worst, best = sorted(end if result.spec.higher_is_better else -end for end in (row.low, row.high))
     if worst > 0 or best < 0:
         effect, (least, most) = "benefit" if worst > 0 else "harm", sorted((abs(worst), abs(best)))
@@ -65,7 +77,7 @@ def _verdict(result: TrialResult, row: Any) -> str:
         verdict = f"allows both no difference and an important {possible[0]}, and rules out an important {other}"
     else:
         verdict = "rules out neither an important benefit nor an important harm"
-    return f"If {in_full(matters)} {words.unit(result.spec, matters)} between arms would matter, that {verdict}."
+    return verdict
 
 
 def table(result: TrialResult) -> pd.DataFrame:

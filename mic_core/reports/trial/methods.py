@@ -16,10 +16,14 @@ def methods(results: Sequence[TrialResult], others: Sequence[TrialResult], cite:
     """Paragraphs for a paper, on one follow-up visit or several. `others` are the results at further thresholds."""
     result, spec = results[0], results[0].spec
     visits = visits_sentences([one.spec for one in results])
-    scoring = [*visits, *scoring_sentences(spec), words.rule_in_full(spec), words.steps_note(result)]
+    scoring = [*visits, *scoring_sentences(spec), words.rule_in_full(spec)]
+    if not spec.threshold_source:
+        scoring.append("The authors specified this threshold, and it was not estimated in this analysis.")
+    scoring.append(words.steps_note(result))
     if spec.threshold_interval:
         scoring.append(
-            f"The threshold is itself uncertain, so we repeated the count from {words.threshold_span(spec)}."
+            f"The threshold is itself uncertain, so we repeated the count with thresholds from "
+            f"{words.threshold_span(spec)}."
         )
     if rules := dict.fromkeys(words.rule(other.spec) for other in others):
         scoring.append(f"We also counted those with {listed(rules, most=len(rules))}, with no adjustment for doing so.")
@@ -36,10 +40,15 @@ def _means(result: TrialResult) -> str:
     spec = result.spec
     if len(result.arms) == 1:
         return ""
-    model = "the follow-up score on the baseline score and the arm" if spec.baseline else "the score on the arm"
-    text = f"Means were compared by a least-squares regression of {model}, with all arms in one model and t intervals."
+    if spec.baseline:
+        model = "the follow-up score on the baseline score and the arm"
+    else:
+        model = f"the {'score' if spec.is_state else 'change'} on the arm"
+    together = "all arms in one model and " if len(result.arms) > 2 else ""
+    text = f"Means were compared by linear regression of {model}, with {together}intervals from the t distribution."
     if spec.between_groups is not None:
-        text += f" A difference of {in_full(spec.between_groups)} {words.unit(spec)} counted as important."
+        size = f"{in_full(spec.between_groups)} {words.unit(spec, spec.between_groups)}"
+        text += f" A difference in means of {size} counted as important."
     return text
 
 
@@ -48,8 +57,8 @@ def _analysis(results: Sequence[TrialResult], cite: Citations) -> str:
     sentences = []
     if any(one.n < one.dropouts["patients"].sum() for one in results):
         sentences.append(
-            "The main analysis used the patients with a result. A second counted the others as not reaching the "
-            "threshold."
+            "The main analysis used the patients with a result (complete cases). A second counted the others as not "
+            "reaching the threshold."
         )
     sentences.append(f"Proportions have Wilson's {100 * spec.confidence_level:g}% confidence intervals (CIs).")
     if not spec.is_state:
@@ -57,12 +66,12 @@ def _analysis(results: Sequence[TrialResult], cite: Citations) -> str:
     if result.differences["difference"].notna().any():
         reference = words.arm_name(result, result.patients.arms[0])
         several = len(result.differences) > 1
-        others = "Each other arm" if several else capital(words.arm_name(result, result.patients.arms[1]))
+        others = "Each of the other arms" if several else capital(words.arm_name(result, result.patients.arms[1]))
         sentences += [
             f"{others} was compared with {reference}, without adjusting the proportions for baseline.",
-            f"Their differences have Newcombe's intervals {cite(NEWCOMBE)}, and their ratios have intervals on the log "
-            f"scale{', with no adjustment for the number of comparisons' if several else ''}.",
-            "The number needed to treat is 1 over the difference.",
+            f"Differences in proportions have Newcombe's intervals {cite(NEWCOMBE)}, and risk ratios have intervals "
+            f"computed on the log scale{', with no adjustment for the number of comparisons' if several else ''}.",
+            "The number needed to treat is the reciprocal of the difference.",
         ]
     return " ".join(sentences)
 
@@ -80,5 +89,5 @@ def _categories(result: TrialResult, cite: Citations, *, is_alone: bool) -> str:
         f"Clinical significance followed Jacobson and Truax {cite(JACOBSON_TRUAX)}. A change was "
         f"reliable beyond {RELIABLE_INDEX} standard errors of the difference, from a score reliability of "
         f"{plain(spec.score_reliability)} and the baseline SD of the {count}patients with "
-        f"both scores. The cutoff was {cutoff}."
+        f"both scores. The cutoff was {cutoff}. {words.RECOVERY}"
     )

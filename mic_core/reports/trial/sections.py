@@ -101,15 +101,15 @@ def share_charts(result: TrialResult) -> list[Chart]:
 
 def difference_blocks(result: TrialResult) -> Iterator[Chart]:
     if result.curve["difference"].notna().any():
-        caption = (
-            f"Each proportion minus that in {words.arm_name(result, result.patients.arms[0])}, at every threshold."
-        )
-        caption += " A band holds for one threshold at a time."
+        caption = f"Differences in proportions are from {words.arm_name(result, result.patients.arms[0])}."
+        caption += f" A band is the {words.interval_name(result.spec)} at each single threshold."
         yield Chart("difference-by-threshold", with_note(caption, result.arms["n"]), charts.difference_plot(result))
 
 
 def count_blocks(result: TrialResult) -> Iterator[Block]:
     caption = f"Patients with {words.rule(result.spec)}, with {words.interval_name(result.spec)}s."
+    if len(result.differences):
+        caption += f" Comparisons are with {words.arm_name(result, result.patients.arms[0])}."
     yield TableBlock(caption, tables.responders_table(result), "Arms", tables.tally_values(result, "arms"))
     if len(result.differences):
         yield TableBlock("", None, "Differences", tables.tally_values(result, "differences"))
@@ -131,16 +131,18 @@ def mean_blocks(result: TrialResult) -> Iterator[Block]:
     yield TableBlock(caption, means.table(result), "Means", tables.by_name(result, result.means))
     if means.compared(result):
         yield TableBlock("", None, "Mean differences", tables.by_name(result, result.mean_differences))
-        caption = f"Each arm minus {words.arm_name(result, result.patients.arms[0])}, with its {interval}."
+        caption = (
+            f"A line is the {interval} of an arm's difference from {words.arm_name(result, result.patients.arms[0])}."
+        )
         yield Chart("difference-in-means", caption, means.difference_plot(result), wide=True)
 
 
-def significance_blocks(result: TrialResult, *, with_lead: bool = True) -> Iterator[Block]:
-    """Jacobson and Truax's categories. A manuscript's Results have already given the leading sentence."""
+def significance_blocks(result: TrialResult, *, for_page: bool = True) -> Iterator[Block]:
+    """Jacobson and Truax's categories. A manuscript has already said who recovered, and by what rule."""
     if (classes := result.classes) is None:
         return
     lead, detail = words.significance(result)
-    yield Text(detail, lead=lead if with_lead else "")
+    yield Text(f"{detail} {words.RECOVERY}", lead=lead) if for_page else Text(detail)
     counts = tables.by_name(result, classes.counts)
     caption = "Jacobson and Truax's categories, among the patients with both scores."
     caption += " Here, to improve or deteriorate is to do so reliably, without crossing the cutoff."

@@ -11,6 +11,11 @@ from mic_core.specs.trial import TrialSpec
 from mic_core.trial.result import TrialResult
 from mic_core.trial.shares import Tally
 
+RECOVERY = (
+    "Patients recovered if they improved reliably and crossed the cutoff into the healthy range, so those who began in "
+    "that range could not recover. They were harmed if they worsened reliably and crossed it the other way."
+)
+
 
 def unit(spec: TrialSpec, size: float = 0) -> str:
     """Of the score itself."""
@@ -33,7 +38,9 @@ def rule_in_full(spec: TrialSpec) -> str:
     """The rule, what it means, and where it comes from."""
     meaning = "an acceptable state" if spec.is_state else "a response" if _improving(spec) else "deterioration"
     text = f"{capital(rule(spec))} counts as {meaning}."
-    return text + (f" The threshold's source is {quoted(spec.threshold_source)}." if spec.threshold_source else "")
+    if not spec.threshold_source:
+        return text
+    return f"{text} The source of this threshold is {quoted(spec.threshold_source.rstrip('. '), longest=None)}."
 
 
 def threshold_span(spec: TrialSpec) -> str:
@@ -68,7 +75,7 @@ def who(spec: TrialSpec) -> str:
 
 def imputation(spec: TrialSpec) -> str:
     """The second analysis, as a heading."""
-    return f"Missing is no {'response' if _improving(spec) else 'deterioration'}"
+    return f"Missing counted as no {'response' if _improving(spec) else 'deterioration'}"
 
 
 def interval_name(spec: TrialSpec) -> str:
@@ -83,7 +90,7 @@ def arm_name(result: TrialResult, arm: Any) -> str:
     return quoted(name) if len(name) > 2 else f"arm {quoted(name)}"
 
 
-def _rows(tally: Tally) -> list[Any]:
+def arms_with_patients(tally: Tally) -> list[Any]:
     """The arms that have patients, with the reference last, as a sentence compares them."""
     reference, *others = tally.arms.itertuples()
     return [row for row in (*others, reference) if row.n]
@@ -106,18 +113,23 @@ def _needed(difference: float) -> str:
     return fixed(1 / abs(difference), 1 if abs(difference) > 0.01 else 0)
 
 
+def _needed_span(row: Any) -> str:
+    """For a difference whose interval does not hold 0."""
+    near, far = sorted((row.low, row.high), key=abs, reverse=True)
+    return f"{_needed(near)} to {_needed(far)}"
+
+
 def number_needed(row: Any, spec: TrialSpec) -> str:
-    """With its interval, which is no plain range when the difference's interval holds 0."""
+    """For a table. With its interval, which is no plain range when the difference's interval holds 0."""
     if np.isnan(row.difference):
         return NOTHING
     gain, worst, best = row.difference, row.low, row.high
     if not _improving(spec):
         gain, worst, best = -gain, -best, -worst
-    estimate = "infinite" if gain == 0 else f"{_needed(gain)} to {'benefit' if gain > 0 else 'harm'} one"
+    estimate = "infinite" if gain == 0 else f"{_needed(gain)} for {'benefit' if gain > 0 else 'harm'}"
     if worst > 0 or best < 0:
-        near, far = sorted((worst, best), key=abs, reverse=True)
-        return f"{estimate} ({_needed(near)} to {_needed(far)})"
-    return f"{estimate} (from {_needed(best)} to benefit, through infinity, to {_needed(worst)} to harm)"
+        return f"{estimate} ({_needed_span(row)})"
+    return f"{estimate} ({_needed(best)} or more for benefit, or {_needed(worst)} or more for harm)"
 
 
 def _comparison(row: Any, result: TrialResult) -> str:
@@ -126,7 +138,14 @@ def _comparison(row: Any, result: TrialResult) -> str:
     if row.difference:
         better = row.Index if (row.difference > 0) == _improving(spec) else result.patients.arms[0]
         text += f", in favour of {arm_name(result, better)}"
-    return f"{text}. The number needed to treat is {number_needed(row, spec)}."
+    if row.low <= 0 <= row.high:
+        # The number needed to treat then has no finite interval, which only the table has room to show.
+        return f"{text}."
+    outcome = "benefit" if (row.difference > 0) == _improving(spec) else "be harmed"
+    return (
+        f"{text}. The number needed to treat for one more patient to {outcome} was {_needed(row.difference)} "
+        f"({interval_name(spec)} {_needed_span(row)})."
+    )
 
 
 def compared_arms(tally: Tally) -> list[Any]:
@@ -135,7 +154,7 @@ def compared_arms(tally: Tally) -> list[Any]:
 
 def answer(result: TrialResult) -> str:
     """The rule and who met it. One comparison fits in too."""
-    spec, rows, compared = result.spec, _rows(result.complete), compared_arms(result.complete)
+    spec, rows, compared = result.spec, arms_with_patients(result.complete), compared_arms(result.complete)
     start = f"{capital(rule(spec))} was reached by"
     if len(rows) == 1:
         where = "of patients" if spec.arm is None else f"in {arm_name(result, rows[0].Index)}"
@@ -149,13 +168,15 @@ def answer(result: TrialResult) -> str:
 def comparisons(result: TrialResult) -> list[str]:
     """Those that do not fit in the answer."""
     rows, reference = compared_arms(result.complete), arm_name(result, result.patients.arms[0])
-    lines = [f"{arm_name(result, row.Index)} against {reference}: {_comparison(row, result)}" for row in rows]
-    return list(map(capital, lines)) if len(lines) > 1 else []
+    lines = [
+        f"Comparing {arm_name(result, row.Index)} with {reference} gave {_comparison(row, result)}" for row in rows
+    ]
+    return lines if len(lines) > 1 else []
 
 
 def basis(result: TrialResult) -> str:
     """The counts behind the shares, and what the dropouts could do to them."""
-    spec, rows = result.spec, _rows(result.complete)
+    spec, rows = result.spec, arms_with_patients(result.complete)
     if len(rows) == 1:
         counts = f"{rows[0].responders:,} of {count_of(rows[0].n, 'patient')}"
     else:
@@ -165,10 +186,14 @@ def basis(result: TrialResult) -> str:
             for row, name in zip(rows, names, strict=False)
         )
         counts = listed(parts, most=len(rows))
+    return f"{no_clear_difference(result)} The threshold was reached by {counts}. {_missing(result)}".strip()
+
+
+def no_clear_difference(result: TrialResult) -> str:
+    """Says so if there is one comparison, and its interval holds 0."""
     compared = compared_arms(result.complete)
-    unclear = len(compared) == 1 and compared[0].low <= 0 <= compared[0].high
-    caution = "The data do not show that the arms differ. " if unclear else ""
-    return f"{caution}The counts are {counts}. {_missing(result)}"
+    is_unclear = len(compared) == 1 and compared[0].low <= 0 <= compared[0].high
+    return "The data do not show that the arms differ." if is_unclear else ""
 
 
 def _missing(result: TrialResult) -> str:
@@ -177,7 +202,7 @@ def _missing(result: TrialResult) -> str:
         return "Everyone has a result."
     text = f"Another {count_of(missing, 'patient has', 'patients have')} no result."
     start = f"{text} With {'them' if missing > 1 else 'that one'} counted as not reaching the threshold,"
-    if len(rows := _rows(other)) == 1:
+    if len(rows := arms_with_patients(other)) == 1:
         return f"{start} the proportion is {percent(rows[0].share, 1)} ({share_span(rows[0])})."
     if len(compared := compared_arms(result.complete)) == 1 == len(other.differences):
         row = next(other.differences.itertuples())
@@ -208,13 +233,14 @@ def across_interval(result: TrialResult) -> str:
         + (f" for {arm_name(result, row.Index)}" if len(result.differences) > 1 else "")
         for row in result.across_interval.itertuples()
     ]
-    start = f"Across the threshold's own interval, {threshold_span(result.spec)},"
+    start = f"With thresholds from {threshold_span(result.spec)},"
     if parts:
-        return f"{start} the difference runs from {listed(parts, most=len(parts))}."
-    shares = result.curve.loc[[_rows(result.complete)[0].Index]].set_index("threshold")["share"][list(ends)]
+        return f"{start} the difference ranged from {listed(parts, most=len(parts))}."
+    arm = arms_with_patients(result.complete)[0].Index
+    shares = result.curve.loc[[arm]].set_index("threshold")["share"][list(ends)]
     if shares.isna().any():
         return ""
-    return f"{start} the proportion runs from {percent(shares.min(), 1)} to {percent(shares.max(), 1)}."
+    return f"{start} the proportion ranged from {percent(shares.min(), 1)} to {percent(shares.max(), 1)}."
 
 
 def significance(result: TrialResult) -> list[str]:
@@ -233,11 +259,8 @@ def significance(result: TrialResult) -> list[str]:
     if spec.healthy:
         source = f"between {patients} and the healthy mean of {in_full(spec.healthy[0])} (SD {plain(spec.healthy[1])})"
     return [
-        f"By Jacobson and Truax's criteria, {listed(shares, most=len(shares))} recovered: they improved reliably, and "
-        "into the healthy range.",
+        f"By Jacobson and Truax's criteria, {listed(shares, most=len(shares))} recovered.",
         f"A change is reliable if it exceeds {scale(classes.reliable_change)} {unit(spec)}, at a score reliability of "
         f"{plain(spec.score_reliability)}. The healthy range lies {'above' if spec.higher_is_better else 'below'} a "
-        f"cutoff of {scale(classes.cutoff)}, which is {source}. To be harmed is to worsen reliably and cross "
-        "that cutoff. Someone who began in the healthy range cannot "
-        "recover.",
+        f"cutoff of {scale(classes.cutoff)}, which is {source}.",
     ]

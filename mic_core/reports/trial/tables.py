@@ -39,11 +39,11 @@ def _ratio(row: Any) -> str:
 
 def responders_table(result: TrialResult) -> pd.DataFrame:
     """The two analyses side by side."""
-    reference, *others = names = _names(result)
+    names = _names(result)
     labels = [f"{words.who(result.spec)}: {name}" for name in names]
-    for name in others:
+    for name in names[1:]:
         labels += [
-            f"{name} minus {reference}, percentage points",
+            f"Difference, percentage points: {name}",
             f"Number needed to treat: {name}",
             f"Risk ratio: {name}",
         ]

@@ -15,6 +15,7 @@ from mic_core.reports.trial import means, tables
 from mic_core.reports.trial import sentences as words
 from mic_core.reports.trial.cautions import caution
 from mic_core.reports.trial.charts import arm_colour, arm_line
+from mic_core.reports.trial.prose import at_visit
 from mic_core.reports.visits import visits_sentences
 from mic_core.trial.result import TrialResult
 from mic_core.trial.visits import visit_name
@@ -23,9 +24,7 @@ Visits = Sequence[TrialResult]
 
 
 def answer_blocks(results: Visits, others: Visits) -> Iterator[Block]:
-    last = results[-1]
-    sentence = words.answer(last)
-    yield Text(f"At {quoted(visit_name(last.spec))}, {sentence[0].lower()}{sentence[1:]}", "answer")
+    yield Text(at_visit(results[-1], words.answer(results[-1])), "answer")
     alone = f"Each of the {len(results)} visits is analysed alone, in the patients who have a result at it."
     yield Text(" ".join([*visits_sentences([result.spec for result in results]), alone]))
     yield from overview_blocks(results)
@@ -45,7 +44,7 @@ def cautions(results: Visits) -> dict[Explanation, str]:
 
 def overview_blocks(results: Visits) -> Iterator[Block]:
     spec, interval = results[0].spec, words.interval_name(results[0].spec)
-    caption = f"Patients with {words.rule(spec)} at each visit. Differences are from the reference, with {interval}s."
+    caption = f"Patients with {words.rule(spec)} at each visit.{_about_differences(results[0])}"
     yield TableBlock(caption, _table(results), "Visits", _values(results))
     yield Chart(
         "responders-by-visit", f"Each arm's proportion at each visit, with its {interval}.", _plot(results), True
@@ -62,10 +61,15 @@ def thresholds_blocks(results: Visits, others: Visits) -> Iterator[TableBlock]:
     for result in every:
         first_cells = {"Visit": quoted(visit_name(result.spec))} if len(visits) > 1 else {}
         rows += _rows(result, first_cells | {"Threshold": capital(words.rule(result.spec.replace(instrument="")))})
-    caption = "The patients who reached each threshold."
-    if words.compared_arms(results[0].complete):
-        caption += f" Differences are from the reference, with {words.interval_name(results[0].spec)}s."
+    caption = f"The patients who reached each threshold.{_about_differences(results[0])}"
     yield TableBlock(caption, pd.DataFrame(rows).fillna(""), "Thresholds", _values(every))
+
+
+def _about_differences(result: TrialResult) -> str:
+    if not len(result.differences):
+        return ""
+    reference = words.arm_name(result, result.patients.arms[0])
+    return f" Differences are from {reference}, with {words.interval_name(result.spec)}s."
 
 
 def _size(result: TrialResult) -> float:
@@ -117,4 +121,4 @@ def _plot(results: Visits) -> Figure:
     names = [style.literal(visit_name(result.spec)) for result in results]
     x_axis = style.axis("Visit", tickvals=list(range(len(names))), ticktext=names, range=[-0.5, len(names) - 0.5])
     y_axis = style.axis(words.who(first.spec), tickformat=".0%", range=[-0.02, 1.02])
-    return style.figure("Visit by arm", traces, x_axis, y_axis)
+    return style.figure(f"{words.who(first.spec)} by visit", traces, x_axis, y_axis)
