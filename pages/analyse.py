@@ -12,6 +12,7 @@ from mic_core.ui.mic.adding import follow_the_form
 from mic_core.ui.mic.overview import show_overview, shows_overview, view_switch
 from mic_core.ui.mic.result import show_study
 from mic_core.ui.mic.study_form import study_form
+from mic_core.ui.mic.version_1 import offer_default_for_list
 from mic_core.ui.panel import side_by_side
 
 frame.guard()
@@ -35,6 +36,8 @@ if (table := upload.table) is None:
 elif shows_overview(upload.draft):
     with main:
         view_switch(upload.draft)
+        with st.container():
+            offer_default_for_list(upload, table)
     show_overview(upload, table, panel, main)
 else:
     spec, top = None, main.container(horizontal=True, gap="xsmall")

@@ -15,6 +15,8 @@ CHANGED, UNCHANGED = "#5B7DB8", "#B08B57"
 DECLINED, IMPROVED = "#D55E00", "#3A9BDC"
 ROOM_FOR_LABELS = (-0.02, 1.1)
 """The range of an axis of proportions that has a label above 100%."""
+_LABEL_HEIGHT = 0.11
+"""On such an axis."""
 SEQUENCE = ("#3A9BDC", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#8F7BEA", "#999999")
 
 
@@ -132,21 +134,22 @@ def line_label(trace: dict[str, Any], point: int, **options: Any) -> dict[str, A
 def cumulative_labels(curves: list[dict[str, Any]], sign: int) -> list[dict[str, Any]]:
     """A name for each curve of proportions, which begins at the far end of the change whose `sign` is given.
 
-    The furthest curve has its name at the top, and the nearest at the foot. Those two stand clear of all the curves.
+    The further curves have their names in the upper corner, and the others in the lower. No curve enters those.
     """
 
     def crossing(curve: dict[str, Any], height: float) -> float:
-        return float(curve["x"][np.argmax(curve["y"] >= height)])
+        return sign * float(curve["x"][np.argmax(curve["y"] >= min(height, curve["y"][-1]))])
 
-    in_order = sorted(curves, key=lambda curve: -sign * crossing(curve, 0.5))
-    heights = np.linspace(0.88, 0.1, len(curves))
-    names = [
-        label(crossing(curve, height), height, curve["name"], curve["line"]["color"])
-        for curve, height in zip(in_order, heights, strict=True)
-    ]
-    if len(names) > 1:
-        names[0] |= {"xanchor": "left" if sign > 0 else "right", "xshift": 4 * sign}
-        names[-1] |= {"xanchor": "right" if sign > 0 else "left", "xshift": -4 * sign}
+    in_order = sorted(curves, key=lambda curve: -crossing(curve, 0.5))
+    spacing = min(_LABEL_HEIGHT, 1 / max(len(curves), 1))
+    names = []
+    for place, curve in enumerate(in_order):
+        is_upper = place < len(curves) / 2
+        height = 1 - (place + 1) * spacing if is_upper else (len(curves) - place) * spacing
+        crossings = [crossing(other, height) for other in curves]
+        edge, side = (max(crossings), sign) if is_upper else (min(crossings), -sign)
+        corner = {"xanchor": "left" if side > 0 else "right", "yanchor": "bottom" if is_upper else "top"}
+        names.append(label(sign * edge, height, curve["name"], curve["line"]["color"], xshift=4 * side, **corner))
     return names
 
 

@@ -26,6 +26,7 @@ def show_report(
     specs: Sequence[AnySpec] = (),
     as_list: bool = False,
     script: Mapping[str, downloads.Build] | None = None,
+    leading_chart: Callable[[Chart], None] | None = None,
     more_files: Callable[[], None] | None = None,
     next_steps: Callable[[], None] | None = None,
     tabs: Mapping[str, Callable[[], None]] | None = None,
@@ -34,6 +35,7 @@ def show_report(
     """Draw a report. `specs` are the choices to save, and `script` holds the script and any data that go with it.
 
     `more_files` and `next_steps` draw the page's own buttons in the two menus, and `tabs` are its own views.
+    `leading_chart` draws the chart of the answer, if the page adds a control to it.
     `owner` is a key for the file behind the report: what is typed in a search box belongs to that.
     """
     answer, *details = report.sections
@@ -49,7 +51,7 @@ def show_report(
         return workbook([*document(part_of(progress, 0, 2)), tables], part_of(progress, 1, 2))
 
     with st.container(key="report"):
-        _show_answer(answer.blocks)
+        _show_answer(answer.blocks, leading_chart)
     with st.container(horizontal=True, gap="xsmall"):
         help = "The answer, the methods, the tables and the figures, with their references."
         show.download("Word report", word_file, name("report", kind="docx"), help=help, primary=True)
@@ -69,25 +71,31 @@ def show_report(
         show.tabs(views, key=RESULT_TAB)
 
 
-def _show_answer(blocks: Sequence[Block]) -> None:
+def _show_answer(blocks: Sequence[Block], with_control: Callable[[Chart], None] | None) -> None:
     """The chart that leads stands beside the answer's texts, so that both are in view.
 
     If it follows the first sentence, that sentence has the whole width, and the next texts stand beside the chart.
     """
-    place = next((place for place, block in enumerate(blocks) if isinstance(block, Chart) and block.leads), None)
-    if place is None:
+    chart = next((block for block in blocks if isinstance(block, Chart) and block.leads), None)
+    if chart is None:
         show_blocks(blocks)
         return
+    place = blocks.index(chart)
     beside, below = blocks[:place], blocks[place + 1 :]
     if len(beside) == 1:
         show_blocks(beside)
-        beside = list(takewhile(lambda block: isinstance(block, Text) and block.role in ("point", "body"), below))
+        # A control makes the chart's side taller, which leaves room for the small print too.
+        roles = ("point", "body", "note") if with_control else ("point", "body")
+        beside = list(takewhile(lambda block: isinstance(block, Text) and block.role in roles, below))
         below = below[len(beside) :]
     left, right = st.columns(2)
     with left:
         show_blocks(beside)
     with right:
-        _show(blocks[place], "")
+        if with_control:
+            with_control(chart)
+        else:
+            _show(chart, "")
     show_blocks(below)
 
 

@@ -20,9 +20,12 @@ from mic_core.reports.render.figures import to_image
 from mic_core.reports.style import LiveFigure
 from mic_core.ui import downloads
 
-_FIGURE_WITH_INTERVAL = r"−?\d[\d.,]*(?:%(?: of baseline)?|(?: percentage)? points?)?(?= \(\d[\d.]*% CI)"
+_FIGURE = r"−?\d(?:[\d.,]*\d)?(?:%(?: of baseline)?|(?: percentage)? points?)?"
+_FIGURE_WITH_INTERVAL = rf"{_FIGURE}(?= \(\d[\d.]*% CI)"
+_SECOND_FIGURE = rf"(?:(?<=, or )|(?<=, or anywhere from )){_FIGURE}(?: to {_FIGURE})?(?= \(| after allowing| by )"
 _OPENING_COUNT = r"^\d[\d,]* of \d[\d,]*\b"
-_OWN_WORDS_OR_FIGURE = re.compile(f"{QUOTED.pattern}|(?P<figure>{_FIGURE_WITH_INTERVAL}|{_OPENING_COUNT})")
+_STRESSED = "|".join([_FIGURE_WITH_INTERVAL, _SECOND_FIGURE, _OPENING_COUNT])
+_OWN_WORDS_OR_FIGURE = re.compile(f"{QUOTED.pattern}|(?P<figure>{_STRESSED})")
 _UNEXPLAINED = "unexplained terms"
 
 
@@ -66,7 +69,7 @@ def problems() -> Iterator[None]:
 
 
 def answer(sentence: str, *details: str) -> None:
-    """A page's first sentence. A count that opens it stands out, and so does each figure that has an interval."""
+    """A page's first sentence. A count that opens it stands out, as do an estimate and its alternative."""
     st.header(markdown(_OWN_WORDS_OR_FIGURE.sub(_stressed, sentence)), anchor=False, help=_new_terms(sentence))
     text(" ".join(filter(None, details)))
 

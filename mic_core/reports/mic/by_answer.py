@@ -1,5 +1,6 @@
-"""The evidence by answer to the anchor: its tables and charts. Referees look at these first."""
+"""The evidence by rating on the anchor: its tables and charts. Referees look at these first."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,25 +8,24 @@ import numpy as np
 import pandas as pd
 from plotly.graph_objects import Figure
 
-from mic_core.errors import quoted
+from mic_core.errors import listed, quoted
 from mic_core.intervals import Estimate
 from mic_core.mic.details import curves
-from mic_core.mic.details.answers import CENTILES, answers_given, values_of_answer
+from mic_core.mic.details.answers import CENTILES
 from mic_core.mic.details.ratings import describe_ratings
 from mic_core.mic.result import MicResult
 from mic_core.reports import style
 from mic_core.reports.blocks import Chart, TableBlock
 from mic_core.reports.mic.charts import PROPORTION_AXIS, change_axis
+from mic_core.reports.mic.pooling import FEWEST_FOR_A_CURVE, Pool, pooled_ratings
 from mic_core.reports.mic.terms import Terms
-from mic_core.reports.mic.uses import printed_threshold
+from mic_core.reports.mic.uses import printed_threshold, threshold_in_words
 from mic_core.reports.numbers import in_full, percent, unquoted
-from mic_core.reports.small_groups import is_described, with_note, without_small_rows
-
-_FEWEST_FOR_A_DENSITY = 10
+from mic_core.reports.small_groups import with_note, without_small_rows
 
 
 def answers_block(result: MicResult) -> TableBlock:
-    """A row per answer."""
+    """A row per rating."""
     terms, answers = Terms.of(result), without_small_rows(result.by_answer, keep=["group"])
     groups = {"changed": terms.groups[0], "unchanged": terms.groups[1], "left out": "Left out"}
     threshold, rows = printed_threshold(result, "responders")[0], []
@@ -35,18 +35,19 @@ def answers_block(result: MicResult) -> TableBlock:
         }
         figures |= {_centile_name(centile): terms.scale(row[f"p{centile}"]) for centile in CENTILES}
         if not np.isnan(threshold):
-            figures[f"Reach {in_full(threshold)}"] = percent(row["reach"])
+            figures["Reached the threshold"] = percent(row["reach"])
         rows.append(
             {_heading(terms): terms.answer(answer), "Group": groups[row["group"]], "n": f"{row['n']:,}"} | figures
         )
     caption = f"The {terms.change} for each {_heading(terms).lower()}, in {terms.measure}: mean and centiles"
-    caption += "." if np.isnan(threshold) else ", and the proportion who reach the threshold for responders."
+    if not np.isnan(threshold):
+        caption += f", and the proportion who reached the threshold of {threshold_in_words(terms, threshold)}"
     values = answers.reset_index().assign(label=[unquoted(terms.answer(answer)) for answer in answers.index])
-    return TableBlock(with_note(caption, answers["n"]), pd.DataFrame(rows), "Anchor answers", values)
+    return TableBlock(with_note(f"{caption}.", answers["n"]), pd.DataFrame(rows), "Anchor answers", values)
 
 
 def _heading(terms: Terms) -> str:
-    return "Change in rating" if terms.is_rated_twice else "Answer"
+    return "Change in rating" if terms.is_rated_twice else "Rating"
 
 
 def _centile_name(centile: int) -> str:
@@ -77,16 +78,45 @@ def ratings_blocks(result: MicResult) -> Iterator[TableBlock]:
     yield TableBlock(caption, shown.rename_axis(_heading(terms)).reset_index(), "By baseline rating", changes)
 
 
-def _each_answer(result: MicResult) -> Iterator[tuple[np.ndarray, dict[str, Any]]]:
-    """The values of each answer that is described, with the name and the look of its line."""
-    terms, study = Terms.of(result), result.study
-    for place, code in enumerate(answers_given(study)):
-        if is_described(len(values := values_of_answer(study, code))):
-            lap, colour = divmod(place, len(style.SEQUENCE))
-            name = style.literal(unquoted(terms.answer(study.answers.values[code])))
-            name = f"{_heading(terms)} {name}" if name.lstrip("-−").isdigit() else name
-            dash = ("solid", "dash", "dot", "dashdot")[lap % 4]
-            yield values, {"name": name, "colour": style.SEQUENCE[colour], "dash": dash}
+def _each_curve(result: MicResult) -> Iterator[tuple[np.ndarray, dict[str, Any]]]:
+    """The values of each rating or pool of ratings, with the name and the look of its line."""
+    for place, pool in enumerate(pooled_ratings(result.study)):
+        lap, colour = divmod(place, len(style.SEQUENCE))
+        dash = ("solid", "dash", "dot", "dashdot")[lap % 4]
+        yield pool.values, {"name": _curve_name(result, pool), "colour": style.SEQUENCE[colour], "dash": dash}
+
+
+def _ratings_in(result: MicResult, pool: Pool) -> list[str]:
+    """Numbers run from the lowest, and words from the least changed."""
+    terms = Terms.of(result)
+    names = [terms.answer(result.study.answers.values[code]) for code in reversed(pool.codes)]
+    if all(map(_is_number, names)):
+        names.sort(key=lambda name: int(unquoted(name).replace("−", "-")))
+    return names
+
+
+def _is_number(name: str) -> bool:
+    return re.fullmatch(r"[-−]?[0-9]+", unquoted(name)) is not None
+
+
+def _curve_name(result: MicResult, pool: Pool) -> str:
+    first, *others = _ratings_in(result, pool)
+    name = unquoted(first)
+    if others:
+        name += f" {'or' if len(others) == 1 else 'to'} {unquoted(others[-1])}"
+    if _is_number(first):
+        name = f"{_heading(Terms.of(result))} {name}"
+    return style.literal(name)
+
+
+def _what_was_pooled(result: MicResult) -> str:
+    """A sentence to follow a caption's first, or nothing."""
+    pools = [_ratings_in(result, pool) for pool in pooled_ratings(result.study) if len(pool.codes) > 1]
+    if not pools:
+        return ""
+    first, *others = (listed(names, most=len(names)) for names in pools)
+    ratings = "changes in rating" if Terms.of(result).is_rated_twice else "ratings"
+    return f" The {ratings} {first} are pooled" + "".join(f", as are {names}" for names in others) + "."
 
 
 def _threshold_line(result: MicResult, top: float) -> list[dict[str, Any]]:
@@ -96,39 +126,33 @@ def _threshold_line(result: MicResult, top: float) -> list[dict[str, Any]]:
     return [style.line([threshold] * 2, [0, top], name, style.NEUTRAL, dash="dash", width=1.8)]
 
 
-def cumulative_plot(result: MicResult, *, is_labelled: bool = False) -> Figure:
-    """The height of each answer's curve at the threshold is the proportion who reach it.
-
-    The page's first chart `is_labelled`: it has each name on its line, in the place of a legend.
-    """
+def cumulative_plot(result: MicResult) -> Figure:
+    """The height of each rating's curve at the threshold is the proportion who reach it. That line comes last."""
     terms = Terms.of(result)
     sign = result.spec.sign
     by_answer = []
-    for values, look in _each_answer(result):
+    for values, look in _each_curve(result):
         steps, shares = curves.cumulative(-sign * values)
         by_answer.append(style.line(-sign * steps, shares, **look, shape="hv"))
-    threshold = _threshold_line(result, 1)
-    traces = by_answer + threshold
+    traces = by_answer + _threshold_line(result, 1)
     beyond = "better" if terms.direction == "improvement" else "worse"
     y = style.axis(f"Patients with this {terms.change} or {beyond}", **PROPORTION_AXIS)
-    layout: dict[str, Any] = {"height": 400}
-    if is_labelled:
-        labels = [style.line_label(line, -1, yanchor="bottom") for line in threshold]
-        layout = style.labelled(labels + style.cumulative_labels(by_answer, sign))
-        y["range"] = style.ROOM_FOR_LABELS
-    return style.figure(f"Cumulative distribution of {terms.change}", traces, change_axis(terms), y, **layout)
+    return style.figure(f"Cumulative distribution of {terms.change}", traces, change_axis(terms), y, height=400)
 
 
 def cumulative_block(result: MicResult, *, is_labelled: bool = False) -> Chart:
-    caption = f"There is one curve for each {_heading(Terms.of(result)).lower()} on the anchor."
-    caption = with_note(caption, result.by_answer["n"])
-    return Chart("cumulative", caption, cumulative_plot(result, is_labelled=is_labelled), leads=is_labelled)
+    """The page's first chart `is_labelled`: it leads, and is low enough for a laptop's screen."""
+    caption = f"Each curve shows the patients with one {_heading(Terms.of(result)).lower()}.{_what_was_pooled(result)}"
+    figure = cumulative_plot(result)
+    if is_labelled:
+        figure.layout.height = 340
+    return Chart("cumulative", with_note(caption, result.by_answer["n"]), figure, leads=is_labelled)
 
 
 def density_blocks(result: MicResult) -> Iterator[Chart]:
-    """Nothing, unless two answers have enough patients for a density."""
+    """Nothing, unless two ratings have enough patients for a density."""
     terms = Terms.of(result)
-    answers = [(values, look) for values, look in _each_answer(result) if len(values) >= _FEWEST_FOR_A_DENSITY]
+    answers = [(values, look) for values, look in _each_curve(result) if len(values) >= FEWEST_FOR_A_CURVE]
     if len(answers) < 2 or not np.ptp(np.concatenate([values for values, _ in answers])):
         return
     grid, heights = curves.densities([values for values, _ in answers])
@@ -138,5 +162,5 @@ def density_blocks(result: MicResult) -> Iterator[Chart]:
     figure = style.figure(
         f"Density of {terms.change}", traces + _threshold_line(result, top), change_axis(terms), y, height=400
     )
-    caption = f"A smoothed curve for each {_heading(terms).lower()} with {_FEWEST_FOR_A_DENSITY} patients or more."
-    yield Chart("densities-by-answer", caption, figure)
+    caption = f"A smoothed curve for each {_heading(terms).lower()} with {FEWEST_FOR_A_CURVE} patients or more."
+    yield Chart("densities-by-answer", caption + _what_was_pooled(result), figure)

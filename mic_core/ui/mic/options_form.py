@@ -4,7 +4,6 @@ from collections.abc import Hashable
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from mic_core.patients.wording import says_no_answer
 from mic_core.specs.study import StudySpec
@@ -58,8 +57,8 @@ def interval_options(draft: Draft, *, item_level: object) -> dict[str, Any]:
     return own | ({"seed": seed} if seed.text else {})
 
 
-def entry_options(draft: Draft, scored: Scored, in_view: DeltaGenerator) -> dict[str, Any]:
-    """The fields move `in_view` once there is a rule, so that its limit can be typed."""
+def entry_options(draft: Draft, scored: Scored) -> dict[str, Any]:
+    """They have an expander of their own, under the name by which a finding points to them."""
     if not scored.scoring.baseline:
         draft.ignore("entry_rule", "entry_limit")
         return {}
@@ -67,9 +66,9 @@ def entry_options(draft: Draft, scored: Scored, in_view: DeltaGenerator) -> dict
     answers = {True: "Yes, by the baseline score", False: "No"}
     help = (
         "Whether only patients past a baseline score were admitted, such as pain of 4 or more. Part of their change is "
-        "then regression to the mean."
+        "then regression to the mean. It is optional. The model-based MIC allows for it, and the report states it."
     )
-    with in_view if rule.get() else st.container():
+    with st.expander("Entry rule", key=draft.key("entry rule")):
         if not fields.select(rule, "Entry rule", list(answers), help, answers.__getitem__, empty="Not stated"):
             return {"entry_rule": rule.get()}
         help = "Such as 4, for pain of 4 or more. If you do not know it, it is estimated from the baseline scores."

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from mic_core.errors import InputError
+from mic_core.mic.details.moved_threshold import with_threshold
 from mic_core.mic.result import MicResult
 from mic_core.patients.selection import absent_columns
 from mic_core.runner import run
@@ -21,24 +22,36 @@ def for_file(spec: Spec, table: Table) -> Spec:
 
 
 def result_of(upload: Upload, table: Table, spec: Spec) -> MicResult:
-    """The session holds the results of this spec and of the kept ones, so that keeping and reopening are instant."""
+    """The session holds the results of this spec and of the kept ones, so that keeping and reopening are instant.
+
+    A study is fitted without its threshold, so that moving that fits nothing.
+    """
     spec = for_file(spec, table)
+    assert isinstance(spec, StudySpec)
+    fitted = spec.replace(threshold=None)
     outcomes: dict[Spec, MicResult | InputError] = state.remember(
         "study results", (table.digest, table.name), lambda _: {}
     )
     # The bar's place is taken on every run. Otherwise all that follows would move, which closes an open menu.
     with state.progress_bar("Analysing…") as progress:
         if spec not in outcomes:
-            for other in set(outcomes).difference(for_file(kept, table) for kept in upload.draft.kept):
+            wanted = [spec, *(for_file(kept, table) for kept in upload.draft.kept)]
+            for other in set(outcomes).difference(wanted, (each.replace(threshold=None) for each in wanted)):
                 del outcomes[other]
+        if fitted not in outcomes:
             try:
-                assert isinstance(spec, StudySpec)
-                outcomes[spec] = run(spec, _read_for(upload, table, spec), progress)
+                outcomes[fitted] = run(fitted, _read_for(upload, table, fitted), progress)
             except InputError as error:
-                outcomes[spec] = error
-    if isinstance(outcome := outcomes[spec], InputError):
+                outcomes[fitted] = error
+    if isinstance(outcome := outcomes[fitted], InputError):
         raise outcome.with_traceback(None)
-    return outcome
+    # Choices of format version 1 are asked for next with their settled method.
+    outcomes.setdefault(outcome.spec, outcome)
+    if spec not in outcomes:
+        outcomes[spec] = with_threshold(outcome, spec.threshold)
+    result = outcomes[spec]
+    assert isinstance(result, MicResult)
+    return result
 
 
 def _read_for(upload: Upload, table: Table, spec: Spec) -> Table:

@@ -5,14 +5,16 @@ import streamlit as st
 from mic_core.mic.items.categories import ITEM_RANGE, LEAST_PATIENTS
 from mic_core.reports import glossary
 from mic_core.reports.mic.presentation import lead_choices
-from mic_core.specs.study import StudySpec
+from mic_core.specs.study import DEFAULT_METHOD, StudySpec
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.forms import fields
+from mic_core.ui.forms.draft import Choice
 from mic_core.ui.forms.names_form import names_form
 from mic_core.ui.forms.preview import SoFar, named_codes
 from mic_core.ui.forms.score_form import Scored, score_form
 from mic_core.ui.mic.anchor_form import anchor_form, answer_names_form
 from mic_core.ui.mic.options_form import entry_options, interval_options, report_options, subgroup_options
+from mic_core.ui.mic.threshold import chosen_threshold
 
 _GOALS = {"improvement": "Improvement", "deterioration": "Deterioration", "state": "A state at follow-up"}
 
@@ -29,19 +31,21 @@ def study_form(upload: Upload, so_far: SoFar) -> StudySpec:
     first, more = st.container(gap="xsmall"), st.container(gap="xsmall")
     with first:
         scored = score_form(upload, so_far, state_only=goal == "state", more=more)
+        threshold = chosen_threshold(draft, scored, goal)
         about_anchor = more.expander("More about the anchor", key=draft.key("more about the anchor"))
         anchored, own = anchor_form(draft, scored, goal, about_anchor)
         answers = anchored.anchor.answers
         answer_names = [anchored.name(value) for value in answers.values]
         heading = f"Change in {own['anchor']}" if own["anchor_baseline"] else own["anchor"]
         so_far.answer = {heading: named_codes(answers.codes[scored.selection.rows], answer_names)}
-        own |= _reliability(scored)
+        place_for_lead = st.container()
+        own |= _model_based(scored) | _reliability(scored)
 
     with st.expander("Subgroups", key=draft.key("subgroups")):
         own |= subgroup_options(draft, scored, own["anchor"])
-    with st.expander("Method and intervals", key=draft.key("method")):
-        place_for_lead = st.container()
-        own |= entry_options(draft, scored, first) | interval_options(draft, item_level=own.get("item_level", False))
+    own |= entry_options(draft, scored)
+    with st.expander("Intervals", key=draft.key("intervals")):
+        own |= interval_options(draft, item_level=own.get("item_level", False))
     with st.expander("For the report", key=draft.key("report")):
         own |= report_options(draft, scored, anchored.question)
     with st.expander("Names in the report", key=draft.key("names")):
@@ -54,15 +58,33 @@ def study_form(upload: Upload, so_far: SoFar) -> StudySpec:
     anchored.check()
     methods = lead_choices(scored.spec(StudySpec, **own))
     with place_for_lead:
-        lead = fields.select(
-            fields.among(draft.choice("lead"), list(methods)),
-            "Lead with",
-            list(methods),
-            "The method of the first sentence and the report. Choose one only if your protocol names it.",
-            methods.__getitem__,
-            empty="The default method",
+        own |= _primary_method(scored, methods)
+    return scored.spec(StudySpec, **own, threshold=threshold)
+
+
+def _primary_method(scored: Scored, methods: dict[str, str]) -> dict[str, object]:
+    """The default stands in while the chosen method lacks its inputs."""
+    draft = scored.upload.draft
+    held = draft.choice("lead")
+    shown = Choice(held.key, lambda: held.get() if held.get() in methods else DEFAULT_METHOD, held.set)
+    help = (
+        "It gives the first estimate of the answer and the report, and the threshold starts there. The adjusted MIC "
+        "(2017) is published and widely used. Choose another if your protocol names it. All estimates lists them all."
+    )
+    lead = fields.select(shown, "Primary method", list(methods), help, methods.__getitem__)
+    return {"lead": lead, "lead_is_unsettled": bool(draft.choice("lead_is_unsettled").get())}
+
+
+def _model_based(scored: Scored) -> dict[str, object]:
+    """That model needs the score at each visit, with change in points."""
+    choice = scored.upload.draft.choice("model_based", start=True)
+    if scored.scoring.change is None and scored.scoring.change_as == "points":
+        help = (
+            "Also gives the MIC from a model that allows for error in the anchor. It is this software's own adaptation "
+            "of a published model, and is not peer reviewed. Switched off, the report does not mention it."
         )
-    return scored.spec(StudySpec, **own, lead=lead)
+        fields.toggle(choice, "Model-based sensitivity analysis", help)
+    return {"model_based": choice.get()}
 
 
 def _reliability(scored: Scored) -> dict[str, object]:
@@ -72,7 +94,8 @@ def _reliability(scored: Scored) -> dict[str, object]:
         own["score_reliability"] = fields.number(
             draft.choice("score_reliability", scored.measure),
             "Score reliability",
-            f"{glossary.SCORE_RELIABILITY.definition} It narrows the interval, and helps to judge one patient.",
+            f"{glossary.SCORE_RELIABILITY.definition} It gives the threshold for judging one patient, and narrows the "
+            "interval of the model-based MIC. The adjusted MIC does not depend on it.",
             placeholder="Cronbach's alpha of the items" if scoring.has_items else "Unknown",
         )
     if scoring.has_items and not scoring.is_state and scoring.change_as == "points":

@@ -38,6 +38,12 @@ class Frame:
         return {"charts": {name: as_json(figure) for name, figure in self.charts.items()}, "texts": self.texts}
 
 
+def listen_for_frames() -> None:
+    """For a slider that comes with its frames, so that their texts are shown."""
+    with st.container(key="frames-ahead"):
+        _AHEAD(key="no frames", data={"hold": "", "frames": []})
+
+
 def send_ahead(link: Link, frame_at: Callable[[Mapping[str, Any]], Frame]) -> None:
     """Call it last on the page. `frame_at` takes the link's values, with the held slider at another position."""
     if (held := link.held) is None:

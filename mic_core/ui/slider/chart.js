@@ -52,9 +52,11 @@ function moveMarks(element, data) {
 class Chart {
   released = () => this.draw();
 
-  // During a drag, a frame that was sent ahead stands in for the page's own figure.
+  // During a drag, a frame that was sent ahead stands in for the page's own figure, or says where its last line is.
   chosen = ({ detail: frame }) => {
-    if (this.ahead === (this.ahead = frame?.charts[this.name])) return;
+    const ahead = frame?.charts?.[this.name], line = frame?.lines?.[this.name];
+    if (ahead === this.ahead && line === this.line) return;
+    Object.assign(this, { ahead, line });
     cancelAnimationFrame(this.nextFrame);
     this.nextFrame = requestAnimationFrame(() => this.draw());
   };
@@ -83,6 +85,7 @@ class Chart {
     if (!window.Plotly) this.waiting = setTimeout(() => this.draw(), 50);
     if (!window.Plotly || !this.width) return;
     const { data, layout } = JSON.parse(this.ahead ?? this.figure), dragging = document.body.classList.contains("dragging");
+    if (this.line !== undefined) data.at(-1).x.fill(this.line);
     if (!dragging || !this.zoom) this.zoom = Number(getComputedStyle(this.element).getPropertyValue("--zoom") || 1);
     enlarge(layout, this.zoom);
     // Axes that have to widen do so once the thumb is let go.

@@ -43,11 +43,19 @@ def live_charts(figures: Mapping[str, Figure | LiveFigure], widths: Sequence[flo
     """
     for column, (name, figure) in zip(st.columns(widths or len(figures)), figures.items(), strict=False):
         with column, st.container(gap=None):
-            live = LiveFigure.of(figure)
-            _CHART(key=f"live chart {name}", data={"name": name, "figure": as_json(live)}, height=live.layout["height"])
+            live_chart(LiveFigure.of(figure), name)
             show.save_figure(figure, name)
-    # This hidden chart makes the browser load Streamlit's copy of Plotly, which the live ones draw with.
-    st.plotly_chart(_BLANK, key=f"plotly-for-{next(iter(figures))}")
+    load_plotly(next(iter(figures)))
+
+
+def live_chart(figure: LiveFigure, name: str) -> None:
+    """One chart without its button. The page must also `load_plotly`."""
+    _CHART(key=f"live chart {name}", data={"name": name, "figure": as_json(figure)}, height=figure.layout["height"])
+
+
+def load_plotly(name: str) -> None:
+    """A hidden chart makes the browser load Streamlit's copy of Plotly, which the live ones draw with."""
+    st.plotly_chart(_BLANK, key=f"plotly-for-{name}")
 
 
 def steady(name: str, longest: str) -> DeltaGenerator:

@@ -18,7 +18,7 @@ from mic_core.ui import show
 from mic_core.ui.component import component
 from mic_core.ui.slider.settings import Setting, Slider, link_text
 
-_SLIDERS = component(Path(__file__).with_name("sliders.js"), isolated=True)
+SLIDERS = component(Path(__file__).with_name("sliders.js"), isolated=True)
 _ADDRESS = component(Path(__file__).with_name("address.js"), isolated=False)
 
 
@@ -131,7 +131,7 @@ class Link:
             rows.append({"slider": look, "value": self[name]})
         about = {"group": key, "session": visitor.session, "resets": visitor.resets}
         taken = visitor.moves.setdefault(key, None)
-        _SLIDERS(key=key, data={"rows": rows, "taken": taken, **about}, on_move_change=lambda: None)
+        SLIDERS(key=key, data={"rows": rows, "taken": taken, **about}, on_move_change=lambda: None)
 
     def widget(self, name: str) -> dict[str, Any]:
         """Options that tie one of Streamlit's widgets to a setting. Give the widget no starting value of its own."""

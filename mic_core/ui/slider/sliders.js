@@ -1,5 +1,6 @@
 // A group of sliders. One move is on its way at a time, and the latest follows once the page has drawn that one.
 // A page may answer the start of a drag with frames for the whole track (ahead.py). No move is then sent until it ends.
+// A slider may also come with a frame for each of its stops (stepped.py).
 
 // A thumb that rests this long does not wait for slow work on a value that it has left.
 const REST_MS = 400, HELD_REST_MS = 2000;
@@ -120,6 +121,7 @@ class Row {
     if (!this.typing) this.box.value = text;
     if (thumb.valueAsNumber !== place) thumb.value = place;
     thumb.ariaValueText = text;
+    thumb.hidden = value === null && this.slider.empty_at === null;
     thumb.style.setProperty("--share", `${100 * this.share(value)}%`);
   }
 }
@@ -187,6 +189,7 @@ class Group {
   }
 
   move(name, value) {
+    if (this.data.frames) return this.moveAmongFrames(name, value);
     const begins = !this.hold && name === this.lastMoved && isDragging();
     this.unsent[name] = value;
     this.lastMoved = isDragging() ? name : null;
@@ -199,6 +202,13 @@ class Group {
     this.chooseFrame();
     this.sendAfterRest();
     this.sendIfDrawn();
+  }
+
+  // This move waits for no run, so that a click straight after it cannot overtake it.
+  moveAmongFrames(name, value) {
+    this.unsent[name] = value;
+    this.showFrame(this.data.frames.find(frame => frame.value === value) ?? null);
+    if (!isDragging()) this.send();
   }
 
   // The nearest to the thumb among those that have arrived.
@@ -218,6 +228,7 @@ class Group {
   }
 
   sendIfDrawn() {
+    if (this.data?.frames && isDragging()) return;
     if (this.sent || this.hold?.frames.length || this.app.dataset.testScriptState === "running") return;
     this.send();
     // The page now shows every move, so it takes over from the frames.

@@ -1,0 +1,63 @@
+"""Analyse a study: choices of format version 1 keep the method that led then, until the user takes today's."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from mic_core.errors import InputError, listed
+from mic_core.mic.result import MicResult
+from mic_core.reports.mic.presentation import in_sentence
+from mic_core.specs.study import DEFAULT_METHOD, StudySpec
+from mic_core.tables.table import Table
+from mic_core.ui.files.opened import Upload
+from mic_core.ui.forms.draft import Draft
+from mic_core.ui.mic.running import for_file, result_of
+
+_EARLIER_LEAD = "lead in version 1"
+_SETTLED = "kept results of version 1"
+"""In the session, since a list outlives the draft that it was loaded into."""
+
+
+def settle_the_form(draft: Draft, result: MicResult) -> None:
+    """Only the data tell which method led. Put that one in the form, and draw the page again."""
+    draft.choice("lead").set(result.spec.lead)
+    draft.choice("lead_is_unsettled").set(False)
+    draft.choice(_EARLIER_LEAD).set(result.spec.lead)
+    st.rerun()
+
+
+def offer_default(draft: Draft, spec: StudySpec) -> None:
+    """For the form's own result."""
+    is_from_then = spec.lead == draft.choice(_EARLIER_LEAD).get() or spec in st.session_state.get(_SETTLED, ())
+    if is_from_then and spec.lead != DEFAULT_METHOD and _is_default_wanted([spec]):
+        draft.choice("lead").set(DEFAULT_METHOD)
+        draft.choice(_EARLIER_LEAD).set(None)
+        st.rerun()
+
+
+def offer_default_for_list(upload: Upload, table: Table) -> None:
+    """Settle the kept results' methods first. One that cannot run stays as it is, and the overview says why."""
+    draft, settled = upload.draft, st.session_state.setdefault(_SETTLED, set())
+    for place, spec in enumerate(draft.kept):
+        if spec.lead_is_unsettled:
+            with suppress(InputError):
+                lead = result_of(upload, table, spec).spec.lead
+                draft.kept[place] = spec.replace(lead=lead, lead_is_unsettled=False)
+                draft.listed = []
+                settled.add(for_file(draft.kept[place], table))
+    earlier = [spec for spec in draft.kept if spec.lead != DEFAULT_METHOD and for_file(spec, table) in settled]
+    if earlier and _is_default_wanted(earlier):
+        draft.kept[:] = [spec.replace(lead=DEFAULT_METHOD) if spec in earlier else spec for spec in draft.kept]
+        draft.listed = []
+        draft.choice("lead").set(DEFAULT_METHOD)
+        st.rerun()
+
+
+def _is_default_wanted(specs: list[StudySpec]) -> bool:
+    methods = listed(dict.fromkeys(f"the {in_sentence(spec.lead, 'MIC')}" for spec in specs))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.info(
+            f"These choices were saved by an earlier version, so they keep the method that led then: {methods}. "
+            "A new analysis leads with the adjusted MIC (2017), which is published."
+        )
+        return st.button("Use the adjusted MIC", help="Makes it the primary method. The other choices stay.")
