@@ -70,8 +70,6 @@ def test_two_scores_by_two_anchors_come_back_in_one_report(browser, server, kind
     click(page, "Add a score")
     pick(page, "Baseline score", UTILITY[0])
     choose(page, "Higher is better", "Which way is better?")
-    if (no_rule := page.get_by_role("button", name="No, there was no such rule")).count():
-        no_rule.first.click()
     click(page, "Add an anchor")
     pick(page, "Anchor", "Post-Op Q Satisfaction")
     tick(page, "1")
@@ -116,7 +114,7 @@ def test_a_choice_and_its_effect_are_seen_together(browser, server):
     for element in (field, answer(page)):
         expect(element).to_be_in_viewport(ratio=0.9)
 
-    for element in (page.get_by_test_id("stPlotlyChart").first, page.get_by_role("button", name="Word report").first):
+    for element in (page.locator(".live-chart"), page.get_by_role("button", name="Word report").first):
         expect(element).to_be_in_viewport(ratio=1)
 
     page.set_viewport_size({"width": 390, "height": 844})

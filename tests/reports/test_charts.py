@@ -67,12 +67,15 @@ def test_a_png_is_print_size_and_shows_the_methods_colour(result):
 
 
 @pytest.mark.parametrize("sign", [1, -1])
-def test_each_curves_name_stands_on_it_and_the_outer_ones_point_away(sign):
+def test_each_curves_name_stands_clear_of_all_the_curves(sign):
     shares = np.linspace(0, 1, 101)
     starts = {"middle": 20, "furthest": 30, "nearest": 10}
     curves = [style.line(sign * (start - 10 * shares), shares, name, "#000000") for name, start in starts.items()]
     names = style.cumulative_labels(curves, sign)
     assert [name["text"] for name in names] == ["furthest", "middle", "nearest"]
-    for name in names:
-        assert name["x"] == pytest.approx(sign * (starts[name["text"]] - 10 * name["y"]), abs=0.11)
-    assert [names[0]["xanchor"], names[-1]["xanchor"]] == ["left", "right"][::sign]
+    furthest, middle, nearest = names
+    for name in (furthest, middle):
+        assert sign * name["x"] == pytest.approx(starts["furthest"] - 10 * name["y"], abs=0.11)
+        assert (name["xanchor"], name["yanchor"]) == ("left" if sign > 0 else "right", "bottom")
+    assert sign * nearest["x"] == pytest.approx(starts["nearest"] - 10 * nearest["y"], abs=0.11)
+    assert (nearest["xanchor"], nearest["yanchor"]) == ("right" if sign > 0 else "left", "top")

@@ -1,4 +1,5 @@
 import logging
+import re
 
 import pandas as pd
 import pyreadstat
@@ -7,7 +8,7 @@ import pytest
 import mic_core as mc
 from mic_core import examples
 from mic_core.reports import glossary
-from mic_core.ui import faults
+from mic_core.ui import faults, show
 from mic_core.ui.mic import running
 from mic_core.ui.show import markdown
 from tests.support import FIRST, FROM_R, SECOND, SIMULATED, workbook
@@ -31,7 +32,7 @@ def every_tab(page):
 
 def test_the_example_opens_in_one_click_with_every_view(page, saved_charts):
     page.click("Back pain example")
-    assert "an important improvement in Disability is a fall of" in page.answer
+    assert "minimal important improvement in Disability is a fall of" in page.answer
     assert estimates(page)["adjusted"] == pytest.approx(FROM_R["improvement"]["values"]["adjusted"])
     text = " ".join(view.text for view in every_tab(page))
     assert "Chronic" in text and "Acute" in text
@@ -147,7 +148,7 @@ def test_the_users_names_reach_the_sentences(analysed):
 
 
 def test_a_lead_method_lapses_with_its_input(analysed):
-    analysed.set("Anchor reliability", "0.7").set("Lead with", "reliability_adjusted")
+    analysed.set("Anchor reliability", "0.7").set("Primary method", "reliability_adjusted")
     assert shows(analysed, STUDY, anchor_reliability=0.7, lead="reliability_adjusted")
     assert shows(analysed.set("Anchor reliability", ""), STUDY)
 
@@ -218,15 +219,20 @@ def test_the_threshold_goes_on_to_count_responders(analysed):
     assert f"a rise of {int(mic) + 1} points or more" in analysed.click("Count responders").text
 
 
-def test_one_click_leads_with_the_published_method_and_back(analysed):
-    assert "without peer review" in analysed.text
-    assert shows(analysed.click("Lead with the published"), STUDY, lead="adjusted")
-    assert shows(analysed.click("Lead with the default"), STUDY)
+@pytest.mark.parametrize(
+    ("rest", "second"),
+    [("2.8 (2.1 to 3.5) after", "2.8"), ("2 to 3 after", "2 to 3"), ("anywhere from 1.6 to 8.2 after", "1.6 to 8.2")],
+)
+def test_the_first_sentence_stresses_both_estimates_and_no_limit(rest, second, monkeypatch):
+    shown = []
+    monkeypatch.setattr(show.st, "header", lambda text, **_: shown.append(text))
+    show.answer(f"It is a rise of 8.0 points (95% CI 7.8 to 8.2) by the adjusted method, or {rest} allowing for error.")
+    assert re.findall(r"background\[(.*?)\]", shown[0]) == ["8.0 points", second]
 
 
 def test_each_term_is_explained_once_beside_its_first_use(visit):
     page = visit("analyse").click("Back pain example")
     texts = [*page.app.header, *page.app.markdown, *page.app.caption]
-    for term, first_use in ((glossary.ANCHOR, "There is one curve"), (glossary.MODEL_BASED_MIC, "The first sentence")):
+    for term, first_use in ((glossary.ANCHOR, "The minimal"), (glossary.MODEL_BASED_MIC, "The model-based")):
         (explained,) = [text.value for text in texts if term.definition in text.proto.help]
         assert explained.startswith(first_use)

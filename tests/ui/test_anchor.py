@@ -68,7 +68,7 @@ def test_an_answer_without_a_place_is_asked_about_once_for_both_directions(visit
     table = rated(WORDS, stray)
     page = opened(visit, table).tick(*WORDS[3:])
     assert not page.answer and "has no place among the other answers" in page.text
-    assert "n = 130 of 150. Left out: 20 with no answer to the anchor" in page.click("Treat").text
+    assert "n = 130 of 150. Left out: 20 with no rating on the anchor" in page.click("Treat").text
     page.set("Find the threshold for", "deterioration").tick(*WORDS[:2])
     result = result_of(page, table)
     assert result.n == 130 and result.by_answer.index.tolist() == WORDS
@@ -97,7 +97,7 @@ def test_answers_in_no_known_order_are_confirmed_as_ratings(visit):
 )
 def test_a_code_that_adjoins_the_scale_is_missing_once_the_user_says_so(visit, field, said):
     page = opened(visit, rated([1, 2, 3, 4, 5], 0)).tick("4", "5").set(field, said)
-    assert "n = 130 of 150. Left out: 20 with no answer to the anchor" in page.text
+    assert "n = 130 of 150. Left out: 20 with no rating on the anchor" in page.text
 
 
 def test_an_answer_that_was_called_missing_can_be_taken_back(visit):

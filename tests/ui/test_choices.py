@@ -203,12 +203,13 @@ def test_every_field_of_a_spec_survives_the_form(page, items, back_pain):
                 visit_names={"post": "Week 12"},
             ),
         ),
-        (data, plain.replace(label="Primary")),
+        (data, plain.replace(label="Primary", model_based=False, threshold=2.5)),
         (data, plain.replace(subgroup="site", column_names={"site": "Centre"}, value_names={"site": {"A": "North"}})),
         (STUDY, StudySpec(baseline="baseline", follow_up="follow_up", **groups, entry_rule=True, entry_limit=60)),
         (STUDY, StudySpec(baseline="baseline", follow_up="follow_up", **groups, entry_limit=60)),
     ]
-    assert {name for _, spec in cases for name in spec.arguments()} | {"digest"} == {f.name for f in fields(StudySpec)}
+    given = {name for _, spec in cases for name in spec.arguments()}
+    assert given | {"digest", "lead_is_unsettled"} == {field.name for field in fields(StudySpec)}
     for table, spec in cases:
         assert chosen(page.upload(csv(table)).load(mc.save_specs([spec]))) == spec
 
@@ -284,12 +285,10 @@ def test_another_study_with_the_same_columns_inherits_nothing(page):
 
     lifts = {"pre": 0, "post": 200 * STUDY["improved"].to_numpy()}
     page.upload(study(1, ",").encode()).click("Decimal comma").set("Which way is better", True)
-    page.click("No, there was no such rule").set("Name of the instrument", "Gait").click("Keep this result").upload(
-        study(2, ".").encode()
-    )
+    page.set("Name of the instrument", "Gait").click("Keep this result").upload(study(2, ".").encode())
     assert "Is it the same study?" in page.text and not page.answer
     assert "Say which decimal mark" in page.click("It is another study").text
-    spec = chosen(page.click("Decimal point").set("Which way is better", True).click("No, there was no such rule"))
+    spec = chosen(page.click("Decimal point").set("Which way is better", True))
     assert (spec.instrument, spec.reading["decimal"]) == ("", ".") and not page.app.segmented_control
     assert "Gait" in page.upload(study(1, ",").encode()).answer
     assert chosen(page).reading["decimal"] == ","
@@ -338,4 +337,4 @@ def test_an_edited_choices_file_gets_our_own_message(rated, odd):
 
 def test_an_examples_script_runs_without_its_file(page, tmp_path):
     page.click("Back pain example")
-    assert page.answer in run_script(page.files("Python script"), tmp_path)
+    assert page.answer.partition(" is ")[2] in run_script(page.files("Python script"), tmp_path)
