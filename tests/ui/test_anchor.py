@@ -130,8 +130,6 @@ def case(visit, name):
 
 
 def case_result(page, name):
-    if "admit only patients" in page.text:
-        page.click("No, there was no such rule")
     return result_of(page, mc.read_table(CASES / name))
 
 
@@ -176,4 +174,4 @@ def test_the_case_of_a_code_among_words():
         mc.read_table(CASES / "code_in_worded_anchor.csv"),
     )
     assert result.n == 231 and result.by_answer.index.tolist() == WORDS[::-1]
-    assert f"The {(260 - 231) / 260:.0%} of patients who lacked a score or an answer" in mc.report_text(result)
+    assert f"The {(260 - 231) / 260:.0%} of patients who lacked a score or a rating" in mc.report_text(result)

@@ -43,14 +43,11 @@ STEPS = {
 }
 
 
-def without_entry_rule(page):
-    """Most of these files have evenly spread baselines, whose sharp edge prompts the question."""
-    return page.click("No, there was no such rule") if "admit only patients" in page.text else page
-
-
 def test_one_patient_past_an_entry_limit_does_not_hide_it(visit):
     page = visit("analyse").upload((CASES / "past_the_limit.csv").read_bytes())
-    page.set("Which way is better", True).set("Score reliability", "0.8").click("Yes, 50 or less")
+    page.set("Which way is better", True).set("Score reliability", "0.8")
+    assert page.answer and "Say under Entry rule" in page.text
+    page.set("Entry rule", True).set("Entry limit", "50")
     assert estimates(page)["model_based"] == pytest.approx(9.76, abs=0.3)
     assert "leaves out the 1 patient past that limit" in page.text
 
@@ -60,7 +57,7 @@ def test_a_case(visit, name):
     page = visit("analyse").upload((CASES / name).read_bytes(), name)
     for step in STEPS[name]:
         page.click(step) if isinstance(step, str) else page.set(*step)
-    without_entry_rule(page.tick("4", "5").set("Which way is better", True))
+    page.tick("4", "5").set("Which way is better", True)
     found, expected = estimates(page), {"adjusted": 3.629055} if name.startswith("items") else SAME
     assert {key: found[key] for key in expected} == pytest.approx(expected, abs=1e-6)
 
@@ -134,4 +131,4 @@ def test_an_anchor_rated_twice_in_a_row_per_measure(visit):
         page.set(*step)
     page.click("“PARAMCD” names").click("“` PAINTOT").set(*FALL[0]).set("What does the anchor rate", "severity")
     page.tick(*(box.label[2:].partition("**")[0] for box in page.app.checkbox if "-" in box.label[:8]))
-    assert estimates(without_entry_rule(page))["mean_change"] == pytest.approx(-17.4545, abs=1e-4)
+    assert estimates(page)["mean_change"] == pytest.approx(-17.4545, abs=1e-4)

@@ -121,7 +121,7 @@ def _key_with_figures(curves: list[dict[str, Any]], figures: list[str]) -> str:
     look = "margin:0;font-size:0.9rem;font-weight:600"
     # Each share has a fixed width, so that nothing moves under the thumb.
     named = [
-        curve | {"name": f'{curve["name"]} <p style="{look};display:inline-block;width:2.7em">{share}</p>'}
+        curve | {"name": f'{curve["name"]}: <p style="{look};display:inline-block;width:2.7em">{share}</p>'}
         for curve, share in zip(curves, shares, strict=True)
     ]
     return f'{style.key(style.LiveFigure(named, {}))}<p style="{look};padding:2px 0">{accuracy}</p>'
