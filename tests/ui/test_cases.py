@@ -49,7 +49,7 @@ def test_one_patient_past_an_entry_limit_does_not_hide_it(visit):
     assert page.answer and "Say under Entry rule" in page.text
     page.set("Entry rule", True).set("Entry limit", "50")
     assert estimates(page)["model_based"] == pytest.approx(9.76, abs=0.3)
-    assert "leaves out the 1 patient past that limit" in page.text
+    assert "without the 1 patient" in page.tab("result tab", "Methods").text
 
 
 @pytest.mark.parametrize("name", STEPS)

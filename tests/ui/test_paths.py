@@ -219,7 +219,7 @@ def test_a_state_keeps_what_was_said_about_its_score(visit):
         "Highest possible", "100"
     )
     page.set("Score reliability", "0.8").set("Find the threshold for", "state")
-    spec = chosen(page.set("Anchor", "rating Week 24"))
+    spec = chosen(page.set("Anchor", "rating Week 24").tick("Better"))
     assert (spec.score, spec.higher_is_better, spec.scale, spec.score_reliability) == (("pk5",), False, (0, 100), 0.8)
 
 
