@@ -65,3 +65,10 @@ def test_a_dropped_combination_stays_dropped():
 def test_a_correction_reaches_the_results_that_share_it_and_no_others(changes, reaches):
     corrected = with_correction(SPECS, SPECS[0], SPECS[0].replace(**changes), COLUMNS)
     assert corrected == [spec.replace(**changes) if reaches(spec) else spec for spec in SPECS]
+
+
+def test_a_chosen_threshold_stays_with_its_score():
+    pain, _, _, _, function, *_ = examples.PAPER.several
+    by_success = function.replace(anchor="success_3m", changed=["Yes"], unchanged=["No"])
+    specs = with_added([pain.replace(threshold=-15)], by_success, [])
+    assert [spec.threshold for spec in specs] == [-15, -15, None, None]

@@ -1,5 +1,6 @@
 """A whole paper on the page, and a trial at several thresholds."""
 
+import math
 from unittest.mock import patch
 
 import pytest
@@ -77,12 +78,22 @@ def test_the_script_of_several_results_prints_their_report(visit, tmp_path):
     assert printed == mc.report_text(mc.run(listed(page), examples.PAPER.data)) + "\n"
 
 
-def test_a_scores_threshold_goes_to_a_trial_with_the_ends_of_its_range(visit):
+def test_a_scores_threshold_goes_to_a_trial_with_that_of_its_sensitivity_analysis(visit):
     page = visit("analyse").click("Whole-paper example")
-    results = mc.run(listed(page), examples.PAPER.data)
-    own = results.to_frame()["responders"][:4]
-    page.click("Count responders: ").click("Use the study's own file")
-    assert [spec.threshold for spec in listed(page)] == [results.combined["responders"][0], own.min(), own.max()]
+    pain = mc.run(listed(page), examples.PAPER.data).combined.iloc[0]
+    sent = listed(page.click("Count responders: ").click("Use the study's own file"))
+    assert [spec.threshold for spec in sent] == [math.floor(pain["estimate"]), math.floor(pain["model_based"])]
+    assert sent[0].threshold_source.startswith("Adjusted (2017) estimate, combined, in ")
+
+
+def test_the_users_own_threshold_reaches_one_score_and_goes_to_a_trial(visit):
+    page = visit("analyse").click("Whole-paper example")
+    assert "must be a fall" in page.set("Your threshold for Pain", "0").text
+    page.set("Your threshold for Pain", "12,5")
+    assert [spec.threshold for spec in listed(page)] == [-12.5] * 4 + [None] * 8
+    assert "we chose a fall of 12.5 points or more" in page.text
+    sent = listed(page.click("Count responders: ").click("Use the study's own file"))
+    assert sent[0].threshold == -12.5 and "own choice" in sent[0].threshold_source
 
 
 def test_several_thresholds_are_counted_saved_and_loaded(visit):

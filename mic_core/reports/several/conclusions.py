@@ -15,13 +15,14 @@ from mic_core.mic.primary import Doubt
 from mic_core.mic.result import MicResult
 from mic_core.reports import style
 from mic_core.reports.blocks import Chart, TableBlock
+from mic_core.reports.mic import uses
 from mic_core.reports.mic.answer import AFTER_ALLOWING, both_estimates, why_no_mic
 from mic_core.reports.mic.charts import Trace, interval_row, range_bar
 from mic_core.reports.mic.forest import Panel, forest_plot, pages
 from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.mic.uses import WHY_NO_THRESHOLD, sizes_in_words, threshold_in_words
-from mic_core.reports.numbers import NOTHING, capital, fixed, in_full, percent_range, unquoted
+from mic_core.reports.numbers import NOTHING, capital, fixed, in_full, unquoted
 from mic_core.reports.several.naming import aspects_that_vary, name_of, names_of_some
 from mic_core.several.combined import Combined, Conclusion
 from mic_core.several.places import Place
@@ -71,16 +72,17 @@ def printed_sensitivity_thresholds(conclusion: Conclusion) -> list[float]:
 
 
 def first_sentence(conclusion: Conclusion, results: Results, verb: str = "is") -> str:
-    """The primary estimate with its sensitivity analysis, or why there is none. A manuscript's `verb` is "was"."""
+    """The primary estimate with its sensitivity analysis, or why there is none. An abstract's `verb` is "was"."""
     title, mic = title_of(conclusion, results), Terms.of(conclusion.strongest).mic
     if not conclusion.used:
-        reasons = (_reason(doubt, left_out) for doubt, left_out in _left_out(conclusion).items())
-        if len(_left_out(conclusion)) > 1:
-            return f"There {verb} no {mic} for {title}: no result had both an adequate anchor and the right sign."
-        return f"There {verb} no {mic} for {title}: {next(reasons)}."
+        return f"There {verb} no {mic} for {title}: {_why_none(conclusion)}."
     name = f"combined {mic}" if len(conclusion.used) > 1 else mic
-    name += " for an acceptable state" if conclusion.strongest.spec.is_state else ""
     return f"For {title}, the {name} {verb} {_both_estimates(conclusion)}."
+
+
+def _why_none(conclusion: Conclusion) -> str:
+    reasons = [_reason(doubt, left_out) for doubt, left_out in _left_out(conclusion).items()]
+    return reasons[0] if len(reasons) == 1 else "no result has both an adequate anchor and the right sign"
 
 
 def _both_estimates(conclusion: Conclusion) -> str:
@@ -118,46 +120,49 @@ def _reason(doubt: Doubt | None, left_out: dict[Place, MicResult]) -> str:
     return why_no_mic(*left_out.values()) if doubt and len(left_out) == 1 else _REASONS[doubt]
 
 
-def left_out_sentences(conclusion: Conclusion) -> Iterator[str]:
-    """The results that do not count, and why, unless the first sentence has said so of them all."""
+def further_sentences(conclusion: Conclusion, results: Results) -> Iterator[str]:
+    """What follows a score's first sentence: the results that do not count, and the threshold for responders."""
+    title = title_of(conclusion, results)
     for doubt, left_out in _left_out(conclusion).items():
         if names := names_of_some(left_out, conclusion.results):
-            yield f"We left out {listed(names, most=len(names))}: {_reason(doubt, left_out)}."
+            yield f"For {title}, we left out {listed(names, most=len(names))}: {_reason(doubt, left_out)}."
+    if conclusion.used:
+        yield _threshold_sentence(conclusion, title)
 
 
-def threshold_sentence(conclusion: Conclusion) -> str:
-    """The threshold for responders and where it came from, and what the sensitivity analysis would give."""
+def _threshold_sentence(conclusion: Conclusion, title: str) -> str:
+    """It says where the threshold came from, and what the sensitivity analysis would give."""
     terms = Terms.of(conclusion.strongest)
-    if not conclusion.used:
-        return ""
     if len(conclusion.chosen_thresholds) > 1:
         chosen = sizes_in_words(terms, conclusion.chosen_thresholds)
-        return f"No single threshold for responders was chosen: it was {chosen}, depending on the result."
+        return f"No single threshold for responders was chosen for {title}: it was {chosen}, depending on the result."
     if conclusion.why_too_unsure and not conclusion.has_threshold:
-        return f"No threshold for responders follows, because {WHY_NO_THRESHOLD[conclusion.why_too_unsure]}."
-    source = "We chose" if conclusion.chosen_thresholds else "Rounded to the scale, the primary estimate gave"
-    sentence = f"{source} {threshold_in_words(terms, printed_threshold(conclusion))} for counting responders"
+        return (
+            f"No threshold for responders follows for {title}, because {WHY_NO_THRESHOLD[conclusion.why_too_unsure]}."
+        )
+    source = "we chose" if conclusion.chosen_thresholds else "the primary estimate rounds to"
+    sentence = (
+        f"For counting responders in {title}, {source} {threshold_in_words(terms, printed_threshold(conclusion))}"
+    )
     if others := printed_sensitivity_thresholds(conclusion):
-        sentence += f", where the sensitivity analysis would give {sizes_in_words(terms, others)}"
+        ends = conclusion.plausible_range or ()
+        starts_below_zero = not terms.is_state and any(terms.sign * end <= 0 for end in ends)
+        sentence += (
+            f"; the sensitivity analysis would give {'up to ' * starts_below_zero}{sizes_in_words(terms, others)}"
+        )
     return f"{sentence}."
 
 
 def results_sentences(conclusion: Conclusion, results: Results) -> Iterator[str]:
-    """For the Results of a manuscript. They say which results count, and what follows for responders."""
-    title, terms = title_of(conclusion, results), Terms.of(conclusion.strongest)
-    count, used = len(conclusion.results), len(conclusion.used)
-    left_out = list(left_out_sentences(conclusion))
-    if not used:
-        ((doubt, every), *_) = _left_out(conclusion).items()
-        reason = "" if left_out else f", because {_reason(doubt, every)}"
-        yield f"We report no {terms.mic} and no threshold for responders for {title}{reason}."
-        yield from left_out
-        return
-    methods = listed(PRESENTATION[key].by for key in conclusion.methods)
-    which = "its one result" if count == 1 else "both results" if used == count == 2 else f"all {count} results"
-    yield f"For {title}, we used {which if used == count else f'{used} of the {count} results'}, by {methods}."
-    yield from left_out
-    yield threshold_sentence(conclusion)
+    """One score's paragraph in the Results of a manuscript."""
+    title, mic = title_of(conclusion, results), Terms.of(conclusion.strongest).mic
+    if len(conclusion.used) > 1:
+        yield f"Together, {len(conclusion.used)} results for {title} gave {_both_estimates(conclusion)}."
+    elif conclusion.used:
+        yield f"One result for {title} gave {_both_estimates(conclusion)}."
+    else:
+        yield f"We report no {mic} for {title}, because {_why_none(conclusion)}."
+    yield from further_sentences(conclusion, results)
 
 
 def thresholds_in_brief(results: Results) -> str:
@@ -165,7 +170,7 @@ def thresholds_in_brief(results: Results) -> str:
     by_source: dict[str, list[str]] = {}
     for conclusion in results.conclusions:
         if conclusion.has_threshold:
-            source = "we chose" if conclusion.chosen_thresholds else "the primary estimate, rounded to the scale, gave"
+            source = "we chose" if conclusion.chosen_thresholds else "rounding the primary estimate gave"
             threshold = threshold_in_words(Terms.of(conclusion.strongest), printed_threshold(conclusion))
             by_source.setdefault(source, []).append(f"{threshold} in {title_of(conclusion, results)}")
     clauses = [f"{source} {listed(each, most=len(each))}" for source, each in by_source.items()]
@@ -173,18 +178,20 @@ def thresholds_in_brief(results: Results) -> str:
 
 
 def reached_by_unchanged(conclusion: Conclusion, results: Results) -> str:
-    """A sentence, if the score's threshold is reached by half or more of the unchanged patients of any result."""
+    """A sentence on the result in which most unchanged patients reach the score's threshold, if half or more do."""
     if not conclusion.has_threshold:
         return ""
-    shares = [share_of_unchanged(result.study, conclusion.threshold) for result in conclusion.used]
-    if max(shares) < 0.5:
+    shares = {
+        place: share_of_unchanged(result.study, conclusion.threshold)
+        for place, result in conclusion.results.items()
+        if result in conclusion.used
+    }
+    place = max(shares, key=shares.__getitem__)
+    if shares[place] < 0.5:
         return ""
-    terms = Terms.of(conclusion.strongest)
-    return (
-        f"The threshold for {title_of(conclusion, results)} was also reached by "
-        f"{percent_range(min(shares), max(shares))} of the patients "
-        f"{'whose state was not acceptable' if terms.is_state else 'who were rated as unchanged'}."
-    )
+    name = name_of(place, aspects_that_vary(results.by_place))
+    reached = uses.reached_by_unchanged(conclusion.results[place], conclusion.threshold)
+    return f"For {name}, the score's threshold was also reached by {reached}."
 
 
 def conclusions_block(results: Results) -> TableBlock:

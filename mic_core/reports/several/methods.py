@@ -66,9 +66,12 @@ def methods_blocks(results: Results, cite: Citations) -> Iterator[Text]:
     score_of = {result: place.score for place, result in results.by_place.items()}
     has_headings = len({place.anchor for place in results.by_place}) > 1
 
-    def estimators(result: MicResult) -> Iterable[str]:
+    def estimators(result: MicResult) -> Iterator[str]:
         alike = [other for other in results if _kind_of(other) == _kind_of(result)]
-        return one.estimator_sentences(alike, cite)
+        alike.sort(key=lambda other: other.spec.is_state)
+        yield from one.estimator_sentences(alike, cite)
+        if result.spec.is_state and not alike[0].spec.is_state:
+            yield "The same cutoffs and models served for a state, with the score in the place of the change."
 
     writers: list[Writer] = [
         lambda result: [*one.score_sentences(result), *visits[score_of[result]], *one.time_sentences(result)],
@@ -85,7 +88,7 @@ def methods_blocks(results: Results, cite: Citations) -> Iterator[Text]:
 
 def _kind_of(result: MicResult) -> tuple[str, bool]:
     """Results of one kind share one account of their estimators."""
-    return result.spec.lead, result.spec.is_state
+    return result.spec.lead, result.plausible_range is None
 
 
 def _interval_sentences(results: Results) -> Iterable[str]:
@@ -134,6 +137,6 @@ def _combining(results: Results, cite: Citations) -> Iterator[str]:
         yield "The difference between groups needed only an adequate anchor, and was combined on its own."
     if any(conclusion.plausible_range for conclusion in combined):
         yield (
-            "Where a score's results shared no method that allows for error in the anchor, we combined the ends of "
+            "Where a score's results shared no method in their sensitivity analyses, we combined the ends of "
             "their ranges over the anchor's possible reliabilities."
         )

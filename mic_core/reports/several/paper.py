@@ -16,7 +16,6 @@ from mic_core.reports.several.naming import aspects_that_vary, name_of
 from mic_core.reports.several.side_by_side import side_by_side_block, side_by_side_charts
 from mic_core.reports.small_groups import reported_study
 from mic_core.several.results import Results
-from mic_core.types import Progress
 
 MOST_FIGURES = 2
 """In the main text of the manuscript."""
@@ -37,7 +36,7 @@ def several_report(results: Results) -> Report:
         "Thresholds for interpreting the scores",
         "all results",
         shown,
-        document=partial(_manuscript, results),
+        document=lambda _=None: _manuscript(results),
         further_tables=partial(_further_tables, results),
     )
 
@@ -45,12 +44,8 @@ def several_report(results: Results) -> Report:
 def _answer(results: Results) -> Iterator[Block]:
     for conclusion in results.conclusions:
         yield Text(conclusions.first_sentence(conclusion, results), "answer")
-        sentences = [
-            *conclusions.left_out_sentences(conclusion),
-            conclusions.threshold_sentence(conclusion),
-            conclusions.reached_by_unchanged(conclusion, results),
-        ]
-        yield Text(" ".join(filter(None, sentences)))
+        reached = conclusions.reached_by_unchanged(conclusion, results)
+        yield Text(" ".join([*conclusions.further_sentences(conclusion, results), reached]).strip())
     yield Text(visits_in_brief(results), "note")
     yield conclusions.conclusions_block(results)
 
@@ -66,7 +61,7 @@ def _further_tables(results: Results) -> Iterator[Block]:
         yield from tables.workbook_blocks(number, result)
 
 
-def _manuscript(results: Results, progress: Progress | None = None) -> list[Section]:
+def _manuscript(results: Results) -> list[Section]:
     """The main text has four tables and at most two figures."""
     cite = Citations()
     methods = list(methods_blocks(results, cite))
@@ -86,14 +81,14 @@ def _manuscript(results: Results, progress: Progress | None = None) -> list[Sect
         side_by_side_block(results),
         *estimates[:MOST_FIGURES],
     ]
-    appendix = [*characteristics, *accuracy, *estimates[MOST_FIGURES:], *_subgroups(results), record_block(results)]
+    appendix: list[Block] = [*characteristics, *accuracy, *estimates[MOST_FIGURES:], *_subgroups(results)]
     return sections(
         ("Abstract", [Text(_abstract(results))]),
         ("Methods", methods),
         ("Results", findings),
         ("Limitations", map(Text, limitations.paragraphs(results))),
         ("References", cite.entries()),
-        (APPENDIX, appendix),
+        (APPENDIX, [*appendix, record_block(results)]),
     )
 
 
@@ -114,16 +109,15 @@ def _abstract(results: Results) -> str:
 def _patients_paragraph(results: Results, *, has_characteristics: bool) -> str:
     received = " or ".join(f"{count:,}" for count in sorted({patients_received(result) for result in results}))
     selected = "were selected and " if any(result.spec.where for result in results) else ""
-    more = ", and Table A1 the patients of the largest of all" if has_characteristics else ""
+    more = ", and Table A1 the patients of the largest analysis" if has_characteristics else ""
     return (
         f"The study had {received} patients. Each analysis used those who {selected}had its score and a rating in one "
-        f"of its anchor's two groups, which left {_sizes(results)}. Table 1 describes each score in the largest of its "
-        f"analyses{more}."
+        f"of its anchor's two groups, which left {_sizes(results)}. Table 1 describes the scores{more}."
     )
 
 
 def _conclusions(results: Results, forests: list[Chart], accuracy_table: str) -> Iterator[Block]:
-    """The abstract and the table have the figures. The text adds what a table cannot say."""
+    """A paragraph for each score, and then their table."""
     start = "Table 3 and Figure 1 give" if forests else "Table 3 gives"
     sentences = [f"{start} the conclusion for each score."]
     if accuracy_table:

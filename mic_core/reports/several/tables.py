@@ -7,7 +7,8 @@ from itertools import chain
 import pandas as pd
 
 from mic_core.errors import quoted
-from mic_core.mic.details.uses import share_of_unchanged
+from mic_core.intervals import Estimate
+from mic_core.mic.details.uses import share_of_unchanged, unchanged_patients
 from mic_core.mic.result import MicResult
 from mic_core.reports.blocks import TableBlock
 from mic_core.reports.mic import by_answer
@@ -20,8 +21,10 @@ from mic_core.reports.mic.terms import Terms
 from mic_core.reports.mic.triangulation import triangulation_block
 from mic_core.reports.numbers import NOTHING, Scale, capital, in_full, percent, unquoted
 from mic_core.reports.patients import patients_table
-from mic_core.reports.several.conclusions import printed_threshold
+from mic_core.reports.several.conclusions import printed_threshold, title_of
 from mic_core.reports.several.naming import aspects_that_vary, name_of
+from mic_core.reports.small_groups import is_described
+from mic_core.several.combined import Conclusion
 from mic_core.several.places import Place
 from mic_core.several.results import Results
 
@@ -46,7 +49,7 @@ def patients_blocks(results: Results) -> Iterator[TableBlock]:
     for place, result in largest.values():
         table = patients_table(result.study.selection, result.spec, (), {"Analysed": result.study.analysed})
         rows.append(_names(place, aspects) | dict(table.to_numpy().tolist()))
-    caption = "Each score, in the patients of the largest of its analyses."
+    caption = "The scores. Each row has the patients of its largest analysis."
     yield TableBlock(caption, pd.DataFrame(rows).fillna(NOTHING), "Scores in brief")
     place, result = max(largest.values(), key=lambda pair: (bool(pair[1].spec.characteristics), pair[1].n))
     if result.spec.characteristics:
@@ -56,57 +59,66 @@ def patients_blocks(results: Results) -> Iterator[TableBlock]:
 
 
 def results_block(results: Results) -> TableBlock:
-    """A row for each result. The first cell names it, so that each part of a split table does."""
-    aspects = aspects_that_vary(results.by_place)
+    """A row for each result."""
     names_method = len({result.headline_method for result in results}) > 1
-    rows = []
-    for place, result in _by_conclusion(results):
-        row = {"Result": _name(place, aspects), "n": f"{result.n:,}", "Changed": percent(result.proportion)}
-        row["Rank correlation"] = Scale().with_interval(result.anchor_correlation)
-        row["Primary estimate"] = short_answer(result)
-        if names_method:
-            row["Primary estimate"] += f", {PRESENTATION[result.headline_method].name}" * result.has_mic
-        row["Sensitivity analysis"] = short_sensitivity(result)
-        rows.append(row)
+    rows = {}
+    for place, result in results.by_place.items():
+        primary = short_answer(result)
+        if names_method and result.has_mic:
+            primary += f", {PRESENTATION[result.headline_method].name}"
+        rows[place] = {
+            "n": f"{result.n:,}",
+            "Changed": percent(result.proportion),
+            "Rank correlation": Scale().with_interval(result.anchor_correlation),
+            "Primary estimate": primary,
+            "Sensitivity analysis": short_sensitivity(result),
+        }
     intervals = " or ".join(dict.fromkeys(f"{Terms.of(result).interval}s" for result in results))
     caption = f"Every result, with {intervals}. Correlations are signed so that agreement is positive. "
     caption += "“Changed” is the proportion whose rating counted as a change in the direction analysed"
     caption += ", or as acceptable." if any(result.spec.is_state for result in results) else "."
+    if any(result.has_mic and (result.plausible_range or len(result.sensitivity) > 1) for result in results):
+        caption += " A sensitivity analysis without an interval of its own is a range."
     values = results.to_frame()
     values.insert(0, "result", range(1, len(results) + 1))
-    return TableBlock(caption, pd.DataFrame(rows), "Results", values)
+    return TableBlock(caption, _under_their_scores(rows, results), "Results", values)
 
 
-def _by_conclusion(results: Results) -> list[tuple[Place, MicResult]]:
-    return [pair for conclusion in results.conclusions for pair in conclusion.results.items()]
-
-
-def _name(place: Place, aspects: list[str]) -> str:
-    return ", ".join(filter(None, _names(place, aspects).values()))
+def _under_their_scores(rows: dict[Place, dict[str, str]], results: Results) -> pd.DataFrame:
+    """Each score heads its results. The first column names both, so that each part of a split table does."""
+    aspects = [aspect for aspect in aspects_that_vary(results.by_place) if aspect in ("anchor", "visit")]
+    lines = []
+    for conclusion in results.conclusions:
+        if places := [place for place in conclusion.results if place in rows]:
+            lines.append({"Score and anchor": title_of(conclusion, results)})
+            lines += [{"Score and anchor": f"by {', '.join(_names(at, aspects).values())}"} | rows[at] for at in places]
+    return pd.DataFrame(lines).fillna("")
 
 
 def accuracy_blocks(results: Results) -> Iterator[TableBlock]:
     """How well each score's threshold sorts the patients of each result behind it."""
-    aspects, rows, values = aspects_that_vary(results.by_place), [], []
+    rows, values = {}, []
     for conclusion in results.conclusions:
         for place, result in conclusion.results.items():
-            if not conclusion.has_threshold or result not in conclusion.used:
-                continue
-            accuracy = result.accuracy_at(conclusion.threshold)
-            row = {"Result": _name(place, aspects), "Threshold": in_full(printed_threshold(conclusion))}
-            for name, estimate, low, high in accuracy.itertuples():
-                row[capital(name)] = f"{percent(estimate, 1)} ({percent(low, 1)} to {percent(high, 1)})"
-            row["Unchanged who reach it"] = percent(share_of_unchanged(result.study, conclusion.threshold))
-            rows.append(row)
-            values.append(
-                accuracy.reset_index(names="measure").assign(**place._asdict(), threshold=conclusion.threshold)
-            )
+            if conclusion.has_threshold and result in conclusion.used:
+                rows[place] = _accuracy_row(conclusion, result)
+                accuracy = result.accuracy_at(conclusion.threshold).reset_index(names="measure")
+                values.append(accuracy.assign(**place._asdict(), threshold=conclusion.threshold))
     if rows:
         caption = (
             "How well each score's threshold for responders tells the anchor's two groups apart, with Wilson's "
             "intervals. Where no rating means no change, the comparison group stands for the unchanged."
         )
-        yield TableBlock(caption, pd.DataFrame(rows), "Accuracy", pd.concat(values))
+        yield TableBlock(caption, _under_their_scores(rows, results), "Accuracy", pd.concat(values))
+
+
+def _accuracy_row(conclusion: Conclusion, result: MicResult) -> dict[str, str]:
+    row = {"Threshold": in_full(printed_threshold(conclusion))}
+    for name, *figures in (100 * result.accuracy_at(conclusion.threshold)).itertuples():
+        row[f"{capital(name)}, %"] = Scale(1).with_interval(Estimate(*figures))
+    share = share_of_unchanged(result.study, conclusion.threshold)
+    row["Unchanged who reach it"] = percent(share) if is_described(unchanged_patients(result.study).sum()) else NOTHING
+    return row
 
 
 def workbook_blocks(number: int, result: MicResult) -> Iterator[TableBlock]:

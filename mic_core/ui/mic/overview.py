@@ -6,16 +6,18 @@ from itertools import groupby
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mic_core.errors import InputError, listed, quoted
+from mic_core.errors import InputError, listed, plain, quoted
 from mic_core.mic.result import MicResult
 from mic_core.reports.numbers import capital
 from mic_core.reports.several.conclusions import title_of
 from mic_core.reports.several.naming import aspects_that_vary, name_of
 from mic_core.reports.several.paper import several_report
+from mic_core.several.combined import Conclusion
 from mic_core.several.places import Place, places_of
 from mic_core.several.results import Results
 from mic_core.specs.study import StudySpec
 from mic_core.tables.table import Table
+from mic_core.tables.typed import typed_number
 from mic_core.ui import show, state
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.files.upload import script_files
@@ -62,13 +64,14 @@ def show_overview(upload: Upload, table: Table, panel: DeltaGenerator, main: Del
         _show_entries(upload, table)
     with main:
         if results:
-            _show_report(upload, results)
+            _show_report(upload, results, panel)
         elif draft.kept:
             save_choices(draft.kept, "all results", as_list=True)
 
 
-def _run_each(upload: Upload, table: Table) -> list[MicResult]:
-    kept, results, waiting = upload.draft.kept, [], []
+def _run_each(upload: Upload, table: Table) -> dict[StudySpec, MicResult]:
+    results: dict[StudySpec, MicResult] = {}
+    kept, waiting = upload.draft.kept, []
     notices = st.container(gap="xsmall")
     places = places_of(kept, table.variable_labels)
     with state.progress_bar(f"Analysing {len(kept)} results…") as progress:
@@ -85,8 +88,8 @@ def _run_each(upload: Upload, table: Table) -> list[MicResult]:
                 notices.warning(show.markdown(f"{said} Open it to choose a group, or leave those patients out."))
                 waiting.append(number)
             else:
-                results.append(result)
                 kept[number] = for_file(spec, table)
+                results[kept[number]] = result
 
     def leave_out() -> None:
         for number in waiting:
@@ -150,10 +153,40 @@ def _label_field(draft: Draft, label: str, labelled: list[StudySpec]) -> None:
     fields.text(choice, "Label of another analysis", help, max_chars=40)
 
 
-def _show_report(upload: Upload, found: list[MicResult]) -> None:
-    specs = [result.spec for result in found]
-    results = state.remember("all results", specs, lambda _: Results(found))
+def _threshold_field(draft: Draft, conclusion: Conclusion, title: str, specs: list[StudySpec]) -> None:
+    """The user types a size, and every result of the score and direction gets it."""
+    spec, key = conclusion.strongest.spec, draft.key(f"threshold {key_for(conclusion.place)}")
+    sign = 1 if spec.is_state else spec.sign
+
+    def choose(text: str) -> None:
+        try:
+            size = typed_number(text, "Threshold")
+            threshold = size if size is None or spec.is_state else sign * abs(size)
+            chosen = {old: old.replace(threshold=threshold) for old in specs}
+        except InputError as error:
+            st.session_state[f"{key} refusal"] = error.message
+            return
+        for entries in (draft.kept, draft.listed):
+            entries[:] = [chosen.get(entry, entry) for entry in entries]
+
+    shown = " or ".join(plain(sign * threshold) for threshold in conclusion.chosen_thresholds)
+    label = show.markdown(f"Your threshold for {title}", quotes=False)
+    help = "The least change, or the score of a state, that makes a responder. Empty takes the primary estimate."
+    fields.text(Choice(key, lambda: shown, choose), label, help, max_chars=30, placeholder="From the primary estimate")
+    if refusal := st.session_state.pop(f"{key} refusal", ""):
+        st.warning(show.markdown(refusal))
+
+
+def _show_report(upload: Upload, found: dict[StudySpec, MicResult], panel: DeltaGenerator) -> None:
+    specs = [result.spec for result in found.values()]
+    results = state.remember("all results", specs, lambda _: Results(found.values()))
     report = state.remember("report of all results", specs, lambda _: several_report(results))
+    with panel:
+        for conclusion in results.conclusions:
+            of_score = {result.spec for result in conclusion.results.values()}
+            if conclusion.used:
+                kept = [spec for spec, result in found.items() if result.spec in of_score]
+                _threshold_field(upload.draft, conclusion, title_of(conclusion, results), kept)
 
     def next_steps() -> None:
         for conclusion in results.conclusions:
