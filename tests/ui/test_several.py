@@ -96,6 +96,15 @@ def test_the_users_own_threshold_reaches_one_score_and_goes_to_a_trial(visit):
     assert sent[0].threshold == -12.5 and "own choice" in sent[0].threshold_source
 
 
+def test_one_results_threshold_goes_to_a_trial_with_that_of_its_sensitivity_analysis(pain):
+    (spec,) = mc.load_specs(pain.offered_file("Save choices"))
+    estimates = mc.run(spec, TABLE).estimates
+    sent = listed(pain.click("Count responders").click("Use the study's own file"))
+    expected = [math.floor(estimates[key].estimate) for key in ("adjusted", "model_based")]
+    assert [spec.threshold for spec in sent] == expected
+    assert [bool(spec.threshold_interval) for spec in sent] == [True, False]
+
+
 def test_several_thresholds_are_counted_saved_and_loaded(visit):
     page = visit("responders").click("Example trial").set("Measured in", "percent").set("Threshold", "30")
     saved = page.set("Other thresholds", ["50"]).download("Save the list")

@@ -140,7 +140,7 @@ def _threshold_sentence(conclusion: Conclusion, title: str) -> str:
         return (
             f"No threshold for responders follows for {title}, because {WHY_NO_THRESHOLD[conclusion.why_too_unsure]}."
         )
-    source = "we chose" if conclusion.chosen_thresholds else "the primary estimate rounds to"
+    source = "we chose" if conclusion.chosen_thresholds else "the primary estimate gives"
     sentence = (
         f"For counting responders in {title}, {source} {threshold_in_words(terms, printed_threshold(conclusion))}"
     )
@@ -170,7 +170,7 @@ def thresholds_in_brief(results: Results) -> str:
     by_source: dict[str, list[str]] = {}
     for conclusion in results.conclusions:
         if conclusion.has_threshold:
-            source = "we chose" if conclusion.chosen_thresholds else "rounding the primary estimate gave"
+            source = "we chose" if conclusion.chosen_thresholds else "the primary estimate gave"
             threshold = threshold_in_words(Terms.of(conclusion.strongest), printed_threshold(conclusion))
             by_source.setdefault(source, []).append(f"{threshold} in {title_of(conclusion, results)}")
     clauses = [f"{source} {listed(each, most=len(each))}" for source, each in by_source.items()]

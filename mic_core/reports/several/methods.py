@@ -67,8 +67,7 @@ def methods_blocks(results: Results, cite: Citations) -> Iterator[Text]:
     has_headings = len({place.anchor for place in results.by_place}) > 1
 
     def estimators(result: MicResult) -> Iterator[str]:
-        alike = [other for other in results if _kind_of(other) == _kind_of(result)]
-        alike.sort(key=lambda other: other.spec.is_state)
+        alike = _alike(result, results)
         yield from one.estimator_sentences(alike, cite)
         if result.spec.is_state and not alike[0].spec.is_state:
             yield "The same cutoffs and models served for a state, with the score in the place of the change."
@@ -86,9 +85,16 @@ def methods_blocks(results: Results, cite: Citations) -> Iterator[Text]:
     yield Text(" ".join([*_interval_sentences(results), SOFTWARE]))
 
 
-def _kind_of(result: MicResult) -> tuple[str, bool]:
-    """Results of one kind share one account of their estimators."""
-    return result.spec.lead, result.plausible_range is None
+def _alike(result: MicResult, results: Results) -> list[MicResult]:
+    """The results that share one account of their estimators. A state borrows that of the changes, if it can."""
+    same = [
+        other
+        for other in results
+        if other.spec.lead == result.spec.lead and bool(other.plausible_range) == bool(result.plausible_range)
+    ]
+    changes = [other for other in same if not other.spec.is_state]
+    with_same_figures = [other for other in changes if bool(other.detectability) == bool(result.detectability)]
+    return with_same_figures or changes or same
 
 
 def _interval_sentences(results: Results) -> Iterable[str]:

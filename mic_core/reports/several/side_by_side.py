@@ -19,7 +19,7 @@ from mic_core.reports.mic.charts import Trace, change_axis
 from mic_core.reports.mic.forest import Panel, forest_plot, pages
 from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.mic.terms import Terms
-from mic_core.reports.mic.triangulation import NAMES, triangulation_rows
+from mic_core.reports.mic.triangulation import NAMES, RANGE, triangulation_rows
 from mic_core.reports.numbers import NOTHING, unquoted
 from mic_core.reports.several.conclusions import title_of
 from mic_core.several.combined import Combined, Conclusion
@@ -29,6 +29,7 @@ _NAMES = NAMES | {
     "minimal_change": "Minimal rating: mean",
     "minimal_median": "Minimal rating: median",
     "between_groups": "Difference between groups",
+    "range": RANGE,
 }
 _ROW_HEIGHT = 17
 
@@ -57,6 +58,8 @@ def _cells(conclusion: Conclusion) -> dict[str, _Cell]:
     for (key, kind), estimates in by_method.items():
         uncombined = Combined(Estimate(float("nan")), tuple(one.estimate for one in estimates.values()))
         cells[key] = _Cell(kind, Combined.of(estimates) if conclusion.used else uncombined)
+    if conclusion.plausible_range:
+        cells["range"] = _Cell(Kind.ANCHOR_ERROR, Combined(Estimate(float("nan")), conclusion.plausible_range))
     if conclusion.between_groups.estimates:
         cells["between_groups"] = _Cell(Kind.BETWEEN_GROUPS, conclusion.between_groups)
     return cells
@@ -106,6 +109,8 @@ def _caption(columns: dict[Conclusion, dict[str, _Cell]]) -> str:
         )
     if any(len(cell.combined.estimates) == 1 and not pd.isna(cell.combined.mean.low) for cell in cells):
         sentences.append("An estimate from one result has its confidence interval in round brackets.")
+    if any(conclusion.plausible_range for conclusion in columns):
+        sentences.append("The range by the 2022 formula spans the reliabilities that the anchors could have.")
     if not all(conclusion.used for conclusion in columns):
         sentences.append("For a score without a MIC, square brackets hold what the method computes in its results.")
     if any(cell.kind is Kind.MINIMAL_ANSWER for cell in cells):
@@ -121,6 +126,8 @@ def side_by_side_charts(results: Results) -> Iterator[Chart]:
     caption = "The diamond is the primary estimate."
     if any(len(conclusion.used) > 1 for conclusion in plotted):
         caption += " A bar runs from the lowest to the highest of the estimates that were combined."
+    if any(conclusion.plausible_range for conclusion in plotted):
+        caption += " A bar without a point is the range over the anchors' possible reliabilities."
     if any(conclusion.has_threshold for conclusion in plotted):
         caption += " The dashed line is the threshold for responders."
     if any(cell.kind is Kind.DISTRIBUTION for conclusion in plotted for cell in _cells(conclusion).values()):
