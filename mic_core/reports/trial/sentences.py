@@ -233,7 +233,7 @@ def across_interval(result: TrialResult) -> str:
         + (f" for {arm_name(result, row.Index)}" if len(result.differences) > 1 else "")
         for row in result.across_interval.itertuples()
     ]
-    start = f"With thresholds from {threshold_span(result.spec)},"
+    start = f"Across the threshold's own interval, {threshold_span(result.spec)},"
     if parts:
         return f"{start} the difference ranged from {listed(parts, most=len(parts))}."
     arm = arms_with_patients(result.complete)[0].Index
