@@ -35,6 +35,8 @@ def run_study(
     check_progress(progress)
     study = select_study(select_rows(table, spec), spec)
     check_entry_rule(study)
+    if spec.threshold is not None:
+        study.selection.scores.check_threshold(spec.threshold, spec.sign)
     check_characteristics(study.selection.table, spec.characteristics, spec)
     if latent and not same_patients(latent.study, study):
         raise InputError("The item-level result is from other patients, items or groups. Give both the same arguments.")

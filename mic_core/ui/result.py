@@ -7,14 +7,10 @@ from itertools import groupby, takewhile
 import pandas as pd
 import streamlit as st
 
-from mic_core.progress import part_of
 from mic_core.reports.blocks import Block, Chart, Report, Section, TableBlock, Text
-from mic_core.reports.definitions import with_definitions
+from mic_core.reports.render.files import word_file, workbook_file
 from mic_core.reports.render.script import HOW_TO_RUN
-from mic_core.reports.render.word import word_report
-from mic_core.reports.render.workbook import workbook
 from mic_core.specs.saving import AnySpec, save_specs
-from mic_core.types import Progress
 from mic_core.ui import downloads, show, state
 
 RESULT_TAB = "result tab"
@@ -39,24 +35,15 @@ def show_report(
     `owner` is a key for the file behind the report: what is typed in a search box belongs to that.
     """
     answer, *details = report.sections
-    name, document = partial(downloads.file_name, report.name), report.document or (lambda _: report.sections)
-
-    def word_file(progress: Progress) -> bytes:
-        # A manuscript's readers know the field's terms, and those of a clinical report may not.
-        parts = document(part_of(progress, 0, 2)) if report.document else with_definitions(report.sections)
-        return word_report(report.title, parts, part_of(progress, 1, 2))
-
-    def workbook_file(progress: Progress) -> bytes:
-        tables = Section("", (block for block in report.further_tables() if isinstance(block, TableBlock)))
-        return workbook([*document(part_of(progress, 0, 2)), tables], part_of(progress, 1, 2))
-
+    name = partial(downloads.file_name, report.name)
     with st.container(key="report"):
         _show_answer(answer.blocks, leading_chart)
     with st.container(horizontal=True, gap="xsmall"):
         help = "The answer, the methods, the tables and the figures, with their references."
-        show.download("Word report", word_file, name("report", kind="docx"), help=help, primary=True)
+        show.download("Word report", partial(word_file, report), name("report", kind="docx"), help=help, primary=True)
         with show.menu("More downloads"):
-            show.download("Workbook", workbook_file, name("tables", kind="xlsx"), help="Every table, unrounded.")
+            help = "Every table, unrounded."
+            show.download("Workbook", partial(workbook_file, report), name("tables", kind="xlsx"), help=help)
             if more_files:
                 more_files()
             if specs:

@@ -21,7 +21,7 @@ from mic_core.reports.style import LiveFigure
 from mic_core.ui import downloads
 
 _FIGURE = r"−?\d(?:[\d.,]*\d)?(?:%(?: of baseline)?|(?: percentage)? points?)?"
-_FIGURE_WITH_INTERVAL = rf"{_FIGURE}(?= \(\d[\d.]*% CI)"
+_FIGURE_WITH_INTERVAL = rf"{_FIGURE}(?= \((?:\d[\d.]*% CI|range across))"
 _SECOND_FIGURE = rf"(?:(?<=, or )|(?<=, or anywhere from )){_FIGURE}(?: to {_FIGURE})?(?= \(| after allowing| by )"
 _OPENING_COUNT = r"^\d[\d,]* of \d[\d,]*\b"
 _STRESSED = "|".join([_FIGURE_WITH_INTERVAL, _SECOND_FIGURE, _OPENING_COUNT])

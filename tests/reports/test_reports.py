@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 import mic_core as mc
 from mic_core import examples
-from mic_core.reports.blocks import Chart, Section, TableBlock, Text
+from mic_core.reports.blocks import Chart, TableBlock, Text
 from mic_core.reports.mic.answer import rule, why_no_mic, with_sensitivity
 from mic_core.reports.mic.manuscript import manuscript, study_report
 from mic_core.reports.mic.sections import patients_block, study_sections
+from mic_core.reports.render.files import workbook_file
 from mic_core.reports.render.script import script
 from mic_core.reports.render.word import word_report
 from mic_core.reports.render.workbook import workbook
@@ -24,6 +25,10 @@ from tests.tables.people import question
 
 def sheets_of(sections):
     return pd.read_excel(io.BytesIO(workbook(sections)), sheet_name=None, engine="openpyxl")
+
+
+def workbook_of(result):
+    return pd.read_excel(io.BytesIO(workbook_file(report_of(result))), sheet_name=None, engine="openpyxl")
 
 
 def blocks_of(sections, kind):
@@ -50,7 +55,7 @@ def test_the_report_and_the_workbook_hold_the_sections_and_no_patient():
     assert not any(unused in text for unused in ("PATIENT-", "Griffiths P, Terluin", "Cronbach"))
     assert len(Document(io.BytesIO(document)).inline_shapes) == len(blocks_of(sections, Chart))
 
-    sheets = sheets_of([*sections, Section("", study_report(result).further_tables)])
+    sheets = workbook_of(result)
     whole = sheets["Estimates"].query("patients == 'All patients'").set_index("method")
     np.testing.assert_allclose(whole[["estimate", "low", "high"]], result.to_frame())
     assert list(sheets["Covariate model"]["subgroup"].unique()) == ["Chronic", "Acute minus Chronic"]
@@ -132,7 +137,7 @@ def test_several_results_make_one_report_with_the_methods_said_once():
     assert [trace.x[0] for trace in diamonds] == pytest.approx([result.headline.estimate for result in results])
     text = " ".join(block.text for block in blocks_of(sections, Text))
     assert [text.count(words) for words in ("The ROC MIC is the cutoff", "bootstrap resamples", "Youden WJ")] == [1] * 3
-    assert list(sheets_of(sections)["Estimates"]["result"].unique()) == [1, 2, 3, 4]
+    assert list(workbook_of(results)["Estimates"]["result"].unique()) == [1, 2, 3, 4]
     assert len({block.name for block in blocks_of(sections, Chart)}) == len(blocks_of(sections, Chart))
 
 
@@ -197,7 +202,7 @@ def test_a_manuscript_says_where_its_threshold_came_from(back_pain):
         mc.report_text(mc.estimate_mic(back_pain, **BACK_PAIN, threshold=threshold, n_resamples=200))
         for threshold in (None, -20)
     )
-    assert "counting responders was the primary estimate" in derived and "our own choice" not in derived
+    assert "responders was the primary estimate" in derived and "our own choice" not in derived
     assert "a fall of 20 points or more, was our own choice" in chosen
     assert "We propose" not in derived + chosen
 

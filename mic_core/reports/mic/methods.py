@@ -211,9 +211,9 @@ def threshold_source(result: MicResult) -> Iterator[str]:
     if np.isnan(result.threshold):
         return
     if result.spec.threshold is None:
-        yield f"The threshold for counting responders was the primary estimate{rounding(result)}."
+        yield f"The threshold for responders was the primary estimate{rounding(result)}."
     else:
-        yield f"The threshold for counting responders, {recorded(result, 'responders')}, was our own choice."
+        yield f"The threshold for responders, {recorded(result, 'responders')}, was our own choice."
 
 
 def subgroup_method_sentences(result: MicResult) -> Iterator[str]:

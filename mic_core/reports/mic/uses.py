@@ -118,7 +118,7 @@ def _responders_note(result: MicResult) -> str:
 
 def _patient_note(result: MicResult) -> str:
     if np.isnan(result.threshold):
-        return "It needs a threshold for counting responders."
+        return "It needs a threshold for responders."
     if result.detectability is None:
         has_scores = result.spec.baseline and result.spec.change_as == "points"
         return "It needs the score's reliability." if has_scores else "It needs both scores, with change in points."
