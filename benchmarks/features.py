@@ -88,7 +88,7 @@ def kept(_: Path | None) -> Iterator[Figure]:
     code = "from benchmarks.features import word_file; word_file({})"
     (one, one_peak), (many, many_peak) = (in_new_process(code.format(count))[::2] for count in (1, 100))
     name = "The Word report of 100 kept results, against one study's"
-    yield Figure(name, many / one, "x", most=20, detail=f"one {one:.2g} s, 100 {many:.2g} s")
+    yield Figure(name, many / one, "x", most=6, detail=f"one {one:.2g} s, 100 {many:.2g} s")
     yield Figure(
         "  peak memory", many_peak / one_peak, "x", most=1.5, detail=f"{one_peak:.0f} MB and {many_peak:.0f} MB"
     )

@@ -86,7 +86,7 @@ def test_no_two_public_classes_share_a_name():
 @pytest.mark.parametrize(("function", "kind"), [(mc.estimate_mic, mc.StudySpec), (mc.count_responders, mc.TrialSpec)])
 def test_a_function_spells_out_the_fields_of_its_spec(function, kind):
     arguments = inspect.signature(function).parameters
-    unused = {"digest", "reading", "lead_is_unsettled", "score" if kind is mc.StudySpec else ""}
+    unused = {"digest", "reading", "lead_is_unsettled", "lead_may_give_way", "score" if kind is mc.StudySpec else ""}
     for field in (field for field in dataclasses.fields(kind) if field.name not in unused):
         default = arguments[field.name].default
         assert default in (inspect.Parameter.empty, None) or (default or None) == (field.default or None), field.name

@@ -70,9 +70,11 @@ class Scores:
             raise near_miss_question(values, threshold, is_state=self.is_state, is_percent=self.is_percent)
 
     def _near_misses(self, threshold: float, sign: int) -> Array:
-        """The values that may miss the threshold only through rounding."""
+        """The values that may miss the threshold only through rounding. No change at all is never one of them."""
         scores = self.value[:, None] if self.visits is None else self.visits
         near = near_misses(sign * (threshold - self.value), scores, threshold, is_percent=self.is_percent)
+        if not self.is_state:
+            near &= np.abs(self.value) > self.noise
         return self.value[near & (sign * self.value < self._bar_by_steps(threshold, sign))]
 
     def _bar_by_steps(self, threshold: float, sign: int) -> float:

@@ -48,7 +48,8 @@ def differing_in_common_choices(one: StudySpec, other: StudySpec) -> list[str]:
     A threshold belongs to a score in one direction. Saved choices of version 1 left the primary method to a rule, which
     was one choice even where it gave two methods.
     """
-    ignored = [*OF_A_SCORE, *OF_AN_ANCHOR, *OF_A_VISIT, *_ANSWERS_AND_NAMES, "threshold", "lead_is_unsettled"]
+    ignored = [*OF_A_SCORE, *OF_AN_ANCHOR, *OF_A_VISIT, *_ANSWERS_AND_NAMES, "threshold"]
+    ignored += ["lead_is_unsettled", "lead_may_give_way"]
     if all(spec.lead_is_unsettled or spec.lead == lead_in_version_1(spec) for spec in (one, other)):
         ignored.append("lead")
     return differing(one, other, but_not=ignored)

@@ -109,11 +109,11 @@ def test_an_answer_that_was_called_missing_can_be_taken_back(visit):
 def test_the_question_about_no_change_holds_up_only_the_threshold_between_groups(visit):
     table = rated([1, 2, 3, 4, 5])
     page = opened(visit, table).tick("4", "5")
-    assert page.answer and "Choose it to get the threshold" in page.text
+    assert page.answer and "to get the threshold between groups" in page.text
     assert np.isnan(result_of(page, table).uses.at["between_groups", "value"])
     between = result_of(page.set(NO_CHANGE, 1), table).uses.at["between_groups", "value"]
     assert between == pytest.approx(CHANGE[LEVEL == 1].mean() - CHANGE[LEVEL == 0].mean())
-    assert "Choose it to get the threshold" not in page.text
+    assert "to get the threshold between groups" not in page.text
 
 
 def test_an_anchor_with_two_answers_and_a_code_is_not_asked_about_no_change(visit):

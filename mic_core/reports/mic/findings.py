@@ -23,6 +23,7 @@ MODEL_PROBLEMS = {
     Problem.FEW_VALUES: "The scores have too few different values.",
     Problem.NO_OVERLAP: "The two visits' scores overlap too little to be put on one scale.",
     Problem.PERFECT_ORDER: "A score splits the groups perfectly, or the patients keep their exact order over time.",
+    Problem.NO_CONVERGENCE: "The model's fit did not converge.",
     Problem.NO_SIGNAL: "In the model, the anchor does not rise with the score.",
 }
 

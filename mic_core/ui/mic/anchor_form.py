@@ -162,11 +162,11 @@ def _no_change(draft: Draft, anchored: Anchored) -> Any:
     stated = fields.among(draft.choice("no_change", anchored.question), others)
     evident = None if anchor.no_change is None else anchor.answers.values[anchor.no_change]
     shown = Choice(stated.key, lambda: evident if stated.get() is None else stated.get(), stated.set)
-    help = "The threshold for comparing two groups is measured from this answer. The MIC does not depend on it."
+    help = "The threshold between groups is measured from this answer. The MIC does not depend on it."
     options = [value for value in anchored.values if value in others or value == evident]
     empty = "Not stated" if evident is None else ""
     if fields.select(shown, "Which answer means no change?", options, help, anchored.name, empty=empty) is None:
-        st.info("Choose it to get the threshold for comparing two groups. The MIC does not need it.")
+        st.info("Say which answer means no change, to get the threshold between groups. The MIC does not need it.")
     return stated.get()
 
 

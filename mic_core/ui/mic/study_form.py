@@ -66,13 +66,20 @@ def _primary_method(scored: Scored, methods: dict[str, str]) -> dict[str, object
     """The default stands in while the chosen method lacks its inputs."""
     draft = scored.upload.draft
     held = draft.choice("lead")
-    shown = Choice(held.key, lambda: held.get() if held.get() in methods else DEFAULT_METHOD, held.set)
+    of_version_1 = {name: draft.choice(name) for name in ("lead_is_unsettled", "lead_may_give_way")}
+
+    def choose(method: str) -> None:
+        held.set(method)
+        for choice in of_version_1.values():
+            choice.set(False)
+
+    shown = Choice(held.key, lambda: held.get() if held.get() in methods else DEFAULT_METHOD, choose)
     help = (
         "It gives the first estimate of the answer and the report, and the threshold starts there. The adjusted MIC "
         "(2017) is published and widely used. Choose another if your protocol names it. All estimates lists them all."
     )
     lead = fields.select(shown, "Primary method", list(methods), help, methods.__getitem__)
-    return {"lead": lead, "lead_is_unsettled": bool(draft.choice("lead_is_unsettled").get())}
+    return {"lead": lead} | {name: bool(choice.get()) for name, choice in of_version_1.items()}
 
 
 def _model_based(scored: Scored) -> dict[str, object]:
