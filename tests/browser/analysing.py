@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import mic_core as mc
-from tests.browser.driver import choose, open_page, upload
+from tests.browser.driver import choose, click, open_page, pick, tick, upload
 from tests.support import ROOT, SIMULATED, simulated
 from tests.ui.analysing import csv
 
@@ -37,4 +37,15 @@ def analysed(browser, server, data):
     page = open_page(browser, f"{server}/analyse")
     upload(page, "study.csv", data)
     choose(page, "Higher is better", "Which way is better?")
+    return page
+
+
+def analysed_knees(browser, server, data):
+    """That file has several scores and anchors, so none is filled in."""
+    page = open_page(browser, f"{server}/analyse")
+    upload(page, "study.csv", data)
+    click(page, SCORE[0])
+    choose(page, "Higher is better", "Which way is better?")
+    pick(page, "Anchor", "Post-Op Q Sucess")
+    tick(page, "1")
     return page

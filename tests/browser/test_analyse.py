@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import mic_core as mc
 from mic_core import examples
-from tests.browser.analysing import UTILITY, analysed, knees
+from tests.browser.analysing import UTILITY, analysed, analysed_knees, knees
 from tests.browser.driver import (
     answer,
     choose,
@@ -36,13 +36,16 @@ def test_each_kind_of_file_holds_an_edit_that_was_not_finished(browser, server, 
         return result.estimates["reliability_adjusted"].estimate
 
     def on_page(mic):
-        page.get_by_role("tab", name="Estimates").click()
+        page.get_by_role("tab", name="All estimates").click()
         expect(page.get_by_role("row").filter(has_text="2022")).to_contain_text(f"{mic:.1f}")
         return f"{mic:.1f}"
 
+    def estimates_in_answer():
+        return answer(page).inner_text().partition(" is ")[2]
+
     mic = typed(0.3)
     report = word_text(download(page, "Word report"))
-    assert on_page(mic) in report and answer(page).inner_text() in report
+    assert on_page(mic) in report and estimates_in_answer() in report
     mic = typed(0.4)
     sheet = openpyxl.load_workbook(io.BytesIO(download(page, "Workbook")))["Estimates"]
     assert pytest.approx(mic) in [cell for row in sheet.values for cell in row] and on_page(mic)
@@ -54,7 +57,7 @@ def test_each_kind_of_file_holds_an_edit_that_was_not_finished(browser, server, 
     settle(page)
     mic = typed(0.35)
     printed = run_script({"mic_analysis.py": download(page, "Python script"), "study.csv": csv(STUDY)}, tmp_path)
-    assert answer(page).inner_text() in printed and on_page(mic) in printed
+    assert estimates_in_answer() in printed and on_page(mic) in printed
 
     page.get_by_text("Names in the report").click()
     page.get_by_role("textbox", name="Unit").fill("furlongs")
@@ -64,8 +67,7 @@ def test_each_kind_of_file_holds_an_edit_that_was_not_finished(browser, server, 
 @pytest.mark.parametrize("kind", ["synthetic", "real"])
 def test_two_scores_by_two_anchors_come_back_in_one_report(browser, server, kind):
     data, _, mic = knees(kind)
-    page = analysed(browser, server, data)
-    tick(page, "1")
+    page = analysed_knees(browser, server, data)
     click(page, "Next steps")
     click(page, "Add a score")
     pick(page, "Baseline score", UTILITY[0])
@@ -79,7 +81,7 @@ def test_two_scores_by_two_anchors_come_back_in_one_report(browser, server, kind
 
     page.reload()
     upload(page, "knees.csv", data)
-    see(page, "Say whether higher or lower")
+    see(page, "Which is the score at baseline?")
     load_choices(page, saved)
     expect(answer(page)).to_have_text(sentence)
     report = word_text(download(page, "Word report"))

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.analysing import analysed, knees
+from tests.browser.analysing import analysed_knees, knees
 from tests.browser.driver import (
     answer,
     choose,
@@ -46,8 +46,7 @@ def test_a_cold_server_takes_a_deep_link_and_an_upload_and_another_takes_its_sav
     browser, installed, server, slow_network, kind
 ):
     data, n, mic = knees(kind)
-    page = analysed(browser, slow_network(0, installed.url), data)
-    tick(page, "1")
+    page = analysed_knees(browser, slow_network(0, installed.url), data)
     sentence = answer(page).inner_text()
     for name in ("Home", "Analyse a study"):
         go_to(page, name)
@@ -69,7 +68,7 @@ def test_every_page_opens_on_a_phone_and_a_tablet_and_not_even_a_columns_name_as
     upload(page, "**a**.csv", study.rename(columns={"improved": f"anchor {image}"}).to_csv(index=False).encode())
     choose(page, "Higher is better", "Which way is better?")
     tick(page, "![x]")
-    expect(page.get_by_text(f"who answered “{image}”").first).to_be_visible()
+    expect(page.get_by_text(f"whose rating was “{image}”").first).to_be_visible()
     page.get_by_text("More about the anchor").click()
     click(page, "Keep this result")
     page.keyboard.press("Escape")

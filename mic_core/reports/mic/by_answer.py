@@ -41,7 +41,7 @@ def answers_block(result: MicResult) -> TableBlock:
         )
     caption = f"The {terms.change} for each {_heading(terms).lower()}, in {terms.measure}: mean and centiles"
     if not np.isnan(threshold):
-        caption += f", and the proportion who reached the threshold of {threshold_in_words(terms, threshold)}"
+        caption += f", and the proportion who reached the threshold, {threshold_in_words(terms, threshold)}"
     values = answers.reset_index().assign(label=[unquoted(terms.answer(answer)) for answer in answers.index])
     return TableBlock(with_note(f"{caption}.", answers["n"]), pd.DataFrame(rows), "Anchor answers", values)
 
