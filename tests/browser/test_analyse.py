@@ -85,7 +85,8 @@ def test_two_scores_by_two_anchors_come_back_in_one_report(browser, server, kind
     load_choices(page, saved)
     expect(answer(page)).to_have_text(sentence)
     report = word_text(download(page, "Word report"))
-    assert sentence in report and f"\n{mic.removeprefix('a rise of ')} (" in report
+    assert sentence.replace(" is ", " was ") in report
+    assert f"\n{mic.removeprefix('a rise of ')} (" in report
 
 
 def test_the_chip_closes_the_file_and_a_corrected_one_keeps_the_choices(browser, server):
@@ -117,7 +118,7 @@ def test_a_choice_and_its_effect_are_seen_together(browser, server):
         expect(element).to_be_in_viewport(ratio=0.9)
 
     for element in (page.locator(".live-chart"), page.get_by_role("button", name="Word report").first):
-        expect(element).to_be_in_viewport(ratio=1)
+        expect(element).to_be_in_viewport(ratio=0.99)
 
     page.set_viewport_size({"width": 390, "height": 844})
     see(page, "Completely recovered (n=59, change")

@@ -69,5 +69,5 @@ def test_a_block_with_headings_is_pasted_into_a_reviews_cells(browser, server):
     settle(page)
     page.keyboard.press("Control+V")
     see(page, "2 rows added")
-    see(page, "(range 8.7 to 11.8)")
+    see(page, "The adjusted MICs run from a rise of 8.7 to 11.8")
     expect(page.get_by_text(re.compile("not used", re.I)).locator("visible=true")).to_have_count(0)

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 import mic_core as mc
 from tests.browser.analysing import analysed
 from tests.browser.dragging import along_track
-from tests.browser.driver import click, download, see, settle
-from tests.support import word_text
+from tests.browser.driver import click, download, load_choices, see, settle
+from tests.support import SIMULATED, word_text
 from tests.ui.analysing import STUDY, csv
 
 LINE = "document.querySelector('.live-chart .scatterlayer > .trace:last-child .js-line').getAttribute('d')"
@@ -41,3 +41,14 @@ def test_the_figures_follow_the_thumb_and_a_download_holds_the_last_value(browse
     assert start < moved == mc.load_specs(download(page, "Save choices"))[0].threshold
     settle(page)
     expect(page.locator(".text-ahead")).to_have_count(0)
+
+
+def test_a_mic_without_a_threshold_has_only_the_box(browser, server):
+    page = analysed(browser, server, csv(STUDY))
+    load_choices(page, mc.save_specs([mc.StudySpec(**SIMULATED, n_resamples=0)]).encode())
+    expect(page.get_by_role("slider", name="Threshold")).to_be_hidden()
+    box = page.get_by_role("textbox", name="Threshold")
+    box.fill("12")
+    box.press("Enter")
+    see(page, "Count responders: A rise of 12 points or more")
+    expect(page.get_by_role("slider", name="Threshold")).to_be_visible()

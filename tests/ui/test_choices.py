@@ -209,7 +209,7 @@ def test_every_field_of_a_spec_survives_the_form(page, items, back_pain):
         (STUDY, StudySpec(baseline="baseline", follow_up="follow_up", **groups, entry_limit=60)),
     ]
     given = {name for _, spec in cases for name in spec.arguments()}
-    assert given | {"digest", "lead_is_unsettled"} == {field.name for field in fields(StudySpec)}
+    assert given | {"digest", "lead_is_unsettled", "lead_may_give_way"} == {field.name for field in fields(StudySpec)}
     for table, spec in cases:
         assert chosen(page.upload(csv(table)).load(mc.save_specs([spec]))) == spec
 
@@ -256,7 +256,7 @@ def test_the_list_asks_about_a_new_answer(two_kept):
     show_list(two_kept).upload(csv(RATED.assign(improved=RATED["improved"].mask(STUDY.index < 20, "Much better"))))
     assert "neither group has “Much better”" in two_kept.text and not two_kept.app.table
     two_kept.click("Leave those patients out").tab("result tab", "Every result")
-    assert list(two_kept.app.table[1].value["n"]) == ["180", "90"]
+    assert list(filter(None, two_kept.app.table[1].value["n"])) == ["180", "90"]
 
 
 def test_a_loaded_default_answers_no_later_question(rated):

@@ -34,11 +34,11 @@ def move(page, control, value):
     return page.run()
 
 
-def in_version_1(*specs):
+def in_version_1(*specs, lead=None):
     saved = json.loads(mc.save_specs(specs, as_list=len(specs) > 1))
-    newer = ("lead_is_unsettled", "model_based", "threshold")
+    newer = ("lead_is_unsettled", "lead_may_give_way", "model_based", "threshold")
     old = [{name: value for name, value in spec.items() if name not in newer} for spec in saved["specs"]]
-    return json.dumps(saved | {"version": 1, "specs": [spec | {"lead": None} for spec in old]})
+    return json.dumps(saved | {"version": 1, "specs": [spec | {"lead": lead} for spec in old]})
 
 
 def test_the_primary_method_and_its_sensitivity_analysis_are_chosen_in_plain_view(page):
@@ -97,6 +97,12 @@ def test_choices_of_version_1_keep_their_method_until_one_click(page):
     assert "keep the method that led then: the model-based MIC" in page.text
     assert (chosen(page).lead, chosen(page).lead_is_unsettled) == ("model_based", False)
     assert shows(page.click("Use the adjusted MIC"), STUDY, n_resamples=200)
+    assert "led then" not in page.text
+
+
+def test_a_method_that_version_1_named_stays_without_a_notice(page):
+    page.load(in_version_1(SPEC, lead="roc"))
+    assert (chosen(page).lead, chosen(page).lead_may_give_way) == ("roc", False)
     assert "led then" not in page.text
 
 

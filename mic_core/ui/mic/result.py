@@ -35,8 +35,7 @@ def show_study(upload: Upload, table: Table, spec: StudySpec, top: DeltaGenerato
         st.info(prompt)
         return
     result = result_of(upload, table, spec)
-    if spec.lead_is_unsettled:
-        settle_the_form(draft, result)
+    settle_the_form(draft, spec, result)
     if is_planning(upload.identity):
         show_plan(result)
         return

@@ -15,6 +15,7 @@ from mic_core.ui.forms.score_form import Scored, score_form
 from mic_core.ui.mic.anchor_form import anchor_form, answer_names_form
 from mic_core.ui.mic.options_form import entry_options, interval_options, report_options, subgroup_options
 from mic_core.ui.mic.threshold import chosen_threshold
+from mic_core.ui.mic.version_1 import UNSETTLED
 
 _GOALS = {"improvement": "Improvement", "deterioration": "Deterioration", "state": "A state at follow-up"}
 
@@ -66,7 +67,7 @@ def _primary_method(scored: Scored, methods: dict[str, str]) -> dict[str, object
     """The default stands in while the chosen method lacks its inputs."""
     draft = scored.upload.draft
     held = draft.choice("lead")
-    of_version_1 = {name: draft.choice(name) for name in ("lead_is_unsettled", "lead_may_give_way")}
+    of_version_1 = {name: draft.choice(name) for name in UNSETTLED}
 
     def choose(method: str) -> None:
         held.set(method)
@@ -76,7 +77,7 @@ def _primary_method(scored: Scored, methods: dict[str, str]) -> dict[str, object
     shown = Choice(held.key, lambda: held.get() if held.get() in methods else DEFAULT_METHOD, choose)
     help = (
         "It gives the first estimate of the answer and the report, and the threshold starts there. The adjusted MIC "
-        "(2017) is published and widely used. Choose another if your protocol names it. All estimates lists them all."
+        "(2017) is published and widely used. Choose another if your protocol names it."
     )
     lead = fields.select(shown, "Primary method", list(methods), help, methods.__getitem__)
     return {"lead": lead} | {name: bool(choice.get()) for name, choice in of_version_1.items()}

@@ -13,17 +13,36 @@ from mic_core.ui.files.opened import Upload
 from mic_core.ui.forms.draft import Draft
 from mic_core.ui.mic.running import for_file, result_of
 
+UNSETTLED = ("lead_is_unsettled", "lead_may_give_way")
+"""The fields of a spec that leave its primary method to the data."""
 _EARLIER_LEAD = "lead in version 1"
 _SETTLED = "kept results of version 1"
 """In the session, since a list outlives the draft that it was loaded into."""
 
 
-def settle_the_form(draft: Draft, result: MicResult) -> None:
-    """Only the data tell which method led. Put that one in the form, and draw the page again."""
-    draft.choice("lead").set(result.spec.lead)
-    draft.choice("lead_is_unsettled").set(False)
-    draft.choice(_EARLIER_LEAD).set(result.spec.lead)
+def settle_the_form(draft: Draft, spec: StudySpec, result: MicResult) -> None:
+    """Only the data tell which method led. If that was open, put it in the form, and draw the page again."""
+    if not _is_unsettled(spec):
+        return
+    _set_lead(draft, result.spec.lead)
+    if _was_left_to_a_rule(spec, result):
+        draft.choice(_EARLIER_LEAD).set(result.spec.lead)
     st.rerun()
+
+
+def _set_lead(draft: Draft, lead: str) -> None:
+    draft.choice("lead").set(lead)
+    for name in UNSETTLED:
+        draft.choice(name).set(False)
+
+
+def _is_unsettled(spec: StudySpec) -> bool:
+    return any(getattr(spec, name) for name in UNSETTLED)
+
+
+def _was_left_to_a_rule(spec: StudySpec, result: MicResult) -> bool:
+    """A method that the user named is their own, and needs no notice."""
+    return spec.lead_is_unsettled or spec.lead != result.spec.lead
 
 
 def offer_default(draft: Draft, spec: StudySpec) -> None:
@@ -39,17 +58,18 @@ def offer_default_for_list(upload: Upload, table: Table) -> None:
     """Settle the kept results' methods first. One that cannot run stays as it is, and the overview says why."""
     draft, settled = upload.draft, st.session_state.setdefault(_SETTLED, set())
     for place, spec in enumerate(draft.kept):
-        if spec.lead_is_unsettled:
+        if _is_unsettled(spec):
             with suppress(InputError):
-                lead = result_of(upload, table, spec).spec.lead
-                draft.kept[place] = spec.replace(lead=lead, lead_is_unsettled=False)
+                result = result_of(upload, table, spec)
+                draft.kept[place] = spec.replace(lead=result.spec.lead, **dict.fromkeys(UNSETTLED, False))
                 draft.listed = []
-                settled.add(for_file(draft.kept[place], table))
+                if _was_left_to_a_rule(spec, result):
+                    settled.add(for_file(draft.kept[place], table))
     earlier = [spec for spec in draft.kept if spec.lead != DEFAULT_METHOD and for_file(spec, table) in settled]
     if earlier and _is_default_wanted(earlier):
         draft.kept[:] = [spec.replace(lead=DEFAULT_METHOD) if spec in earlier else spec for spec in draft.kept]
         draft.listed = []
-        draft.choice("lead").set(DEFAULT_METHOD)
+        _set_lead(draft, DEFAULT_METHOD)
         st.rerun()
 
 
