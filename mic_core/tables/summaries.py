@@ -80,9 +80,15 @@ def _is_doubtful(row: _Row, block: list[_Row]) -> bool:
         return True
     if row.impossible_numbers:
         return after_many_people
-    rare_statistics = {other.statistic for other in block if other.statistic and other.rare_numbers}
-    beside_a_mean = "mean" in rare_statistics and len(rare_statistics) > 1
-    return row.at_end and after_many_people and (row.repeats_closely or beside_a_mean)
+    return row.at_end and after_many_people and (row.repeats_closely or _stands_with_a_mean(row, block))
+
+
+def _stands_with_a_mean(row: _Row, block: list[_Row]) -> bool:
+    """Whether it is among adjacent rows that repeat a mean and another statistic. A person between them parts them."""
+    runs = _blocks([other for other in block if other.statistic or _looks_outdated(other)])
+    (own,) = (run for run in runs if row in run)
+    statistics = {other.statistic for other in own if other.statistic and other.rare_numbers}
+    return "mean" in statistics and len(statistics) > 1
 
 
 def _looks_outdated(row: _Row) -> bool:
