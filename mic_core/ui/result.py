@@ -93,8 +93,8 @@ def _show_section(section: Section, owner: str) -> None:
 def save_choices(specs: Sequence[AnySpec], name: str, *, as_list: bool = False) -> None:
     """A button for the file that Load choices takes."""
     help = "A small file with every choice and no patient's row. Load it beside the data to get the same result."
-    label, file = "Save the list" if as_list else "Save choices", downloads.file_name(name, "choices", kind="json")
-    show.download(label, lambda: save_specs(specs, as_list=as_list), file, help=help)
+    file = downloads.file_name(name, "choices", kind="json")
+    show.download("Save choices", lambda: save_specs(specs, as_list=as_list), file, help=help)
 
 
 def show_blocks(blocks: Iterable[Block], owner: str = "") -> None:

@@ -34,7 +34,6 @@ MENUS = {
         "Results as CSV",
         "List of patients",
         "Save choices",
-        "Save the list",
         "Python script",
     ),
     "Next steps": ("Keep this result", "Add a follow-up", "Count responders", "Plan a larger study", "What if"),

@@ -77,7 +77,7 @@ def test_two_scores_by_two_anchors_come_back_in_one_report(browser, server, kind
     tick(page, "1")
     page.get_by_text("All results (4)").click()
     expect(page.get_by_role("button", name="Drop")).to_have_count(4)
-    sentence, saved = answer(page).inner_text(), download(page, "Save the list")
+    sentence, saved = answer(page).inner_text(), download(page, "Save choices")
 
     page.reload()
     upload(page, "knees.csv", data)

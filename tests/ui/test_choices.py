@@ -229,27 +229,27 @@ def test_a_kept_result_is_opened_corrected_and_dropped(two_kept):
     show_list(two_kept).click("improved")
     assert shows(two_kept, STUDY, instrument="Walking")
     two_kept.set("Score reliability", "0.8").click("Correct 1 result")
-    specs = mc.load_specs(show_list(two_kept).download("Save the list"))
+    specs = mc.load_specs(show_list(two_kept).download("Save choices"))
     assert [(spec.score_reliability, bool(spec.where)) for spec in specs] == [(0.8, False), (None, True)]
-    assert mc.load_specs(two_kept.click("Drop").download("Save the list")) == specs[1:]
+    assert mc.load_specs(two_kept.click("Drop").download("Save choices")) == specs[1:]
     assert not two_kept.click("Drop").app.table
-    assert mc.load_specs(two_kept.click("Undo").click("Undo").download("Save the list")) == specs
+    assert mc.load_specs(two_kept.click("Undo").click("Undo").download("Save choices")) == specs
 
 
 def test_a_result_that_differs_in_another_way_has_a_label_to_edit(two_kept):
     assert show_list(two_kept).widget("Label of another analysis").value == "site A"
     assert "North" in word_text(two_kept.set("Label of another analysis", "North").download("Word report"))
-    assert [spec.label for spec in mc.load_specs(two_kept.download("Save the list"))] == ["", "North"]
+    assert [spec.label for spec in mc.load_specs(two_kept.download("Save choices"))] == ["", "North"]
 
 
 def test_the_list_runs_on_a_corrected_file_and_names_what_fails(two_kept, visit):
-    saved = show_list(two_kept).download("Save the list")
+    saved = show_list(two_kept).download("Save choices")
     corrected = RATED.assign(follow_up=LATER["follow_up"]).drop(columns="site")
     later = visit("analyse").load(saved).upload(csv(corrected))
     assert "is not in the table" in later.text and "no column “site”" in later.text
     adjusted = f"{mc.estimate_mic(LATER, **SIMULATED).estimates['adjusted'].estimate:.1f}"
     assert adjusted in later.text and adjusted in word_text(later.download("Word report"))
-    assert len(mc.load_specs(later.download("Save the list"))) == 2
+    assert len(mc.load_specs(later.download("Save choices"))) == 2
 
 
 def test_the_list_asks_about_a_new_answer(two_kept):
@@ -313,8 +313,8 @@ def test_choices_that_were_loaded_first_apply_to_an_example(page, visit):
 
 
 def test_a_list_of_one_comes_back_as_a_list(rated, visit):
-    saved = show_list(rated.click("Keep this result")).download("Save the list")
-    assert visit("analyse").load(saved).upload(csv(RATED)).download("Save the list") == saved
+    saved = show_list(rated.click("Keep this result")).download("Save choices")
+    assert visit("analyse").load(saved).upload(csv(RATED)).download("Save choices") == saved
 
 
 def test_kept_results_name_their_sheets_and_what_sets_them_apart(page):

@@ -51,7 +51,7 @@ def test_a_baseline_in_a_column_is_asked_about_and_serves_several_visits(visit):
     assert responders(2) in page.text
     page.set("Follow-up visit", [4])
     assert responders(4, STAYED) in page.text and "Another 10 patients have no result" in page.text
-    saved = page.set("Other follow-up visits", [2]).download("Save the list")
+    saved = page.set("Other follow-up visits", [2]).download("Save choices")
     assert visit("responders").load(saved).upload(csv(per_follow_up())).text.count("“baseline”") > 0
     assert [result.n for result in mc.run(mc.load_specs(saved), per_follow_up())] == [60, 50]
 

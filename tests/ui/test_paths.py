@@ -246,7 +246,7 @@ def test_visits_keep_their_names_and_the_users_order(visit):
     assert page.widget("Their order").value == ["Après", "Mois 12"] and page.answer.startswith("At “Mois 12”")
     assert [tab.label for tab in page.app.tabs] == ["At “Après”", "At “Mois 12”", "Methods", "Who is analysed"]
     assert page.set("Their order", ["Mois 12"]).answer.startswith("At “Après”")
-    later = visit("responders").load(page.download("Save the list"))
+    later = visit("responders").load(page.download("Save choices"))
     assert later.upload(csv(make_table(0, is_long=True).replace({"visit": names}))).answer == page.answer
     assert [tab.label for tab in later.app.tabs] == [tab.label for tab in page.app.tabs]
 

@@ -20,7 +20,7 @@ def show_all(page):
 
 
 def listed(page):
-    return mc.load_specs(page.offered_file("Save the list"))
+    return mc.load_specs(page.offered_file("Save choices"))
 
 
 @pytest.fixture
@@ -107,7 +107,7 @@ def test_one_results_threshold_goes_to_a_trial_with_that_of_its_sensitivity_anal
 
 def test_several_thresholds_are_counted_saved_and_loaded(visit):
     page = visit("responders").click("Example trial").set("Measured in", "percent").set("Threshold", "30")
-    saved = page.set("Other thresholds", ["50"]).download("Save the list")
+    saved = page.set("Other thresholds", ["50"]).download("Save choices")
     assert [spec.threshold for spec in mc.load_specs(saved)] == [-30, -50]
     trial = mc.read_table(examples.TRIAL.data).query("arm == 'Exercise'").dropna()
     halved = (2 * trial["disability_follow_up"] <= trial["disability_baseline"]).sum()

@@ -114,7 +114,7 @@ def test_a_small_study_of_version_1_was_led_by_the_formula(visit):
 
 def test_a_list_of_version_1_takes_the_default_in_one_click(page):
     def leads():
-        return [(spec.lead, spec.lead_is_unsettled) for spec in mc.load_specs(page.offered_file("Save the list"))]
+        return [(spec.lead, spec.lead_is_unsettled) for spec in mc.load_specs(page.offered_file("Save choices"))]
 
     page.load(in_version_1(SPEC, SPEC.replace(score_reliability=0.8)))
     assert leads() == [("model_based", False)] * 2
