@@ -19,7 +19,7 @@ RELIABLE_INDEX = 1.96
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Classification:
-    """Each patient's category of Jacobson and Truax.
+    """Each patient's category, by Jacobson and Truax's criteria.
 
     Attributes
     ----------
@@ -65,11 +65,12 @@ def classify_change(
     arm: str | None = None,
     **options: Any,
 ) -> Classification:
-    """Sort patients into Jacobson and Truax's five categories.
+    """Sort patients by Jacobson and Truax's criteria: a reliable change, and a cutoff.
 
     A change is reliable beyond 1.96 standard errors, taken from the reliability and the table's baseline SD. A reliable
     improvement that crosses the cutoff is "recovered", and a reliable worsening that crosses it is "harmed". The rest
-    are "improved", "deteriorated" or "unchanged". Someone who began in the healthy range cannot recover.
+    are "improved", "deteriorated" or "unchanged". Someone who began in the healthy range cannot recover. Jacobson and
+    Truax have four categories: they count the "harmed" among the "deteriorated".
 
     Parameters
     ----------

@@ -30,6 +30,7 @@ class Caution(StrEnum):
     THRESHOLD_MATTERS = auto()
     CUTOFF_OUT_OF_REACH = auto()
     ANALYSES_DISAGREE = auto()
+    BELOW_RELIABLE_CHANGE = auto()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,7 +61,7 @@ class TrialResult(Displayed):
         A row per other arm, if the threshold has an interval: the least and most that the difference is within it, and
         whether the conclusion is steady.
     classes : Classification or None
-        Jacobson and Truax's categories, if a score reliability was given.
+        The categories of `classify_change`, if a score reliability was given.
     people : DataFrame
         Each patient's arm, scores and verdicts.
     findings : tuple of Caution
@@ -150,8 +151,15 @@ class TrialResult(Displayed):
             Caution.THRESHOLD_MATTERS: not self.across_interval["steady"].all(),
             Caution.CUTOFF_OUT_OF_REACH: self.classes is not None and not self.classes.in_reach,
             Caution.ANALYSES_DISAGREE: bool(self.disagreeing_arms),
+            Caution.BELOW_RELIABLE_CHANGE: self._has_unreliable_responders,
         }
         return tuple(caution for caution, is_true in applies.items() if is_true)
+
+    @property
+    def _has_unreliable_responders(self) -> bool:
+        if self.classes is None:
+            return False
+        return bool((self.classes.people["category"][self.responded] == "unchanged").any())
 
     def __repr__(self) -> str:
         return f"TrialResult(threshold={self.spec.threshold:.4g}, {repr(self.complete).removeprefix('Tally(')}"

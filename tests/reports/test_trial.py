@@ -30,7 +30,7 @@ def test_the_answer_has_the_rule_the_shares_the_difference_and_the_number_needed
     assert words.answer(count(from_counts([56, 48], [70, 80]))) == (
         "A rise of 5 points or more was reached by 80.0% in “treated” and 60.0% in “control”: a difference of "
         "20.0 percentage points (95% CI 5.2 to 33.4), in favour of “treated”. The number needed to treat for one "
-        "more patient to benefit was 5.0 (95% CI 3.0 to 19.1)."
+        "more patient to reach the threshold was 5.0 (95% CI 3.0 to 19.1)."
     )
 
 
@@ -51,7 +51,8 @@ def test_the_answer_has_the_rule_the_shares_the_difference_and_the_number_needed
 def test_the_number_needed_says_benefit_or_harm_and_is_no_plain_range_across_zero(responders, n, options, expected):
     result = count(from_counts(responders, n), **options)
     assert expected in mc.report_text(result)
-    assert ("to be harmed was 5.0 (95% CI 3.0 to 19.1)" in words.answer(result)) == ("or more" not in expected)
+    sentence = f"one {'fewer' if 'reference' in options else 'more'} patient to reach the threshold was 5.0 (95% CI 3.0"
+    assert (sentence in words.answer(result)) == ("or more" not in expected)
 
 
 @pytest.mark.parametrize(
@@ -111,6 +112,8 @@ CAUTIONS = {
     Caution.THRESHOLD_MATTERS: ({"a": [0] * 20, "b": [6] * 20}, {"threshold_interval": (4, 7)}, "its own interval"),
     Caution.CUTOFF_OUT_OF_REACH: ({"a": [0, 1], "b": [1, 5]}, {"score_reliability": 0.8}, "Give the mean and SD"),
     Caution.ANALYSES_DISAGREE: ({"a": [4, 4, 4, 3] * 10, "b": [5, 5, 5, 0] * 10}, {}, "Report both"),
+    # The baseline's SD is 25 or so, and a reliable change is about 31.
+    Caution.BELOW_RELIABLE_CHANGE: ({"a": [0, 1], "b": [1, 5]}, {"score_reliability": 0.8}, "less than a reliable"),
 }
 
 
@@ -118,7 +121,7 @@ CAUTIONS = {
 def test_every_finding_arises_and_has_words(found):
     arms, options, expected = CAUTIONS[found]
     frame = from_changes(**arms)
-    if found in (Caution.UNDEFINED_PERCENTAGE, Caution.CUTOFF_OUT_OF_REACH):
+    if found in (Caution.UNDEFINED_PERCENTAGE, Caution.CUTOFF_OUT_OF_REACH, Caution.BELOW_RELIABLE_CHANGE):
         frame.loc[0, "pre"] = 0
     result = count(frame, **options)
     assert found in result.findings
@@ -148,6 +151,38 @@ def test_the_report_and_the_workbook_hold_the_result_and_no_patient():
     gaps = sheets["Differences"][["low", "high"]].to_numpy()
     assert gaps == pytest.approx(np.array([complete["difference"], everyone["difference"]]))
     assert "T001" not in text + "".join(sheet.to_csv() for sheet in sheets.values())
+
+
+def test_a_manuscript_cites_the_appendix_by_its_own_numbers():
+    text = mc.report_text(mc.run([TRIAL.spec, TRIAL.spec.replace(threshold=-20)], TRIAL.data))
+    for citation, caption in [
+        ("the missing results (Table A1)", "Table A1. Patients with and without a result"),
+        ("in full (Tables A3 and A4)", "Table A3. Patients with a fall of 20 points or more"),
+        ("categories are in Table A5 and Figures A2 and A3", "Table A5. Clinical significance"),
+        ("Table 3 compares the thresholds", "Table 3. The patients who reached each threshold"),
+        ("Table 4 gives the means", "Table 4. Mean (SD) scores"),
+    ]:
+        assert citation in text and caption in text
+
+
+@pytest.mark.parametrize("visits", [["post"], ["early", "post"]])
+def test_a_further_threshold_is_analysed_as_if_it_were_the_only_one(visits):
+    frame = from_changes(a=[9, 1] * 20, b=[9] * 20 + [np.nan] * 20)
+    frame["early"] = frame["pre"] + 6
+    spec = count(frame).spec
+    specs = [spec.replace(threshold=threshold, follow_up=visit) for threshold in (20, 5) for visit in visits]
+    report = trial_report(*mc.run(specs, frame))
+
+    # At a rise of 5, 20 of 40 respond in arm a. In arm b, all 20 with a result do, which is also 20 of 40.
+    where = "for a rise of 5 points or more" + (" at “post”" if len(visits) > 1 else "")
+    for text in (plain_text(report.sections), plain_text(report.document())):
+        assert re.search(r"Responders: Arm b +20 of 20, 100.0% \(.*\) +20 of 40, 50.0%", text)
+        assert re.search(r"Number needed to treat: Arm b +2.0 for benefit \(.*\) +infinite", text)
+    assert f"The missing results matter, {where}." in plain_text(report.sections)
+    assert f"F{where[1:]}, whether the arms differ depends on how" in plain_text(report.document())
+    sheets = pd.read_excel(io.BytesIO(workbook(report.document())), None, engine="openpyxl")
+    differences = sheets["Differences" if len(visits) == 1 else "post differences"]
+    assert differences[["threshold", "difference"]].to_numpy().tolist() == [[20, 0], [20, 0], [5, 0.5], [5, 0]]
 
 
 def test_the_list_of_patients_names_each_and_keeps_text_as_text():

@@ -25,7 +25,8 @@ def trial(control, treated, **choices):
 def test_an_evident_control_is_the_reference(control, treated):
     result = trial(control, treated)
     assert result.differences["difference"].to_dict() == {treated: 0.5}
-    assert f"“{treated}”. The number needed to treat for one more patient to benefit was 2.0" in mc.report_text(result)
+    assert f"“{treated}”. Table 2" in mc.report_text(result)
+    assert "2.0 for benefit" in mc.report_text(result)
 
 
 @pytest.mark.parametrize(

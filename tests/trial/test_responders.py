@@ -41,7 +41,7 @@ def test_the_example_is_counted_as_in_r():
     assert_as_in_r(run_trial(TRIAL.spec.replace(threshold=-30, change_as="percent"), table), FROM_R["percent"])
     state = count_responders(table, score="disability_follow_up", arm="arm", threshold=20, higher_is_better=False)
     assert_as_in_r(state, FROM_R["state"])
-    assert result.findings == ()
+    assert result.findings == ("below_reliable_change",)
 
 
 def test_the_example_is_what_its_script_makes():

@@ -130,11 +130,12 @@ def test_every_field_of_a_spec_survives_the_form(visit):
 
 
 def test_the_downloads_and_the_script_give_the_page_s_answer(own, tmp_path):
-    assert own.answer in word_text(own.download("Word report"))
+    finding = own.answer.partition(" The number needed")[0]
+    assert finding in word_text(own.download("Word report"))
     listed = pd.read_csv(io.BytesIO(own.download("List of patients")))
     assert (listed["responder"] == "yes").sum() == sum(FROM_R["complete"]["responders"])
     assert "holds patient data" in own.widget("List of patients").help
-    assert own.answer in run_script_in_new_python(own.files("Python script") | {"trial.csv": TRIAL.data}, tmp_path)
+    assert finding in run_script_in_new_python(own.files("Python script") | {"trial.csv": TRIAL.data}, tmp_path)
 
 
 def test_a_file_with_a_row_per_visit_keeps_its_dropouts(visit):
@@ -209,7 +210,7 @@ def test_a_change_within_rounding_of_the_threshold_is_asked_about(visit):
 
 
 def test_a_reliability_opens_the_categories(own):
-    assert "A change is reliable if" in own.set("Score reliability", "0.85").text
+    assert "A change was reliable if" in own.set("Score reliability", "0.85").text
 
 
 def test_several_visits_of_a_wide_file_share_a_page_a_script_and_a_list(visit):

@@ -1,19 +1,55 @@
 """The findings of a count of responders, in plain words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from mic_core.errors import listed, significant
+from mic_core.errors import listed, quoted, significant
+from mic_core.reports.blocks import Text
 from mic_core.reports.mic.findings import Explanation
-from mic_core.reports.numbers import OF_BASELINE, count_of, in_full, percent
+from mic_core.reports.numbers import OF_BASELINE, capital, count_of, in_full, percent
 from mic_core.reports.small_groups import described_values
-from mic_core.reports.trial.sentences import arm_name
+from mic_core.reports.trial.sentences import arm_name, bare_rule
 from mic_core.trial.result import Caution, TrialResult
+from mic_core.trial.visits import visit_name
 
 
 def caution(finding: Caution, result: TrialResult) -> Explanation:
     """Its text suits a manuscript, and its advice is for the page alone."""
     title, text, advice = _words(finding, result)
-    return Explanation(title, text, serious=True, advice=advice)
+    return Explanation(title, text, serious=finding != Caution.BELOW_RELIABLE_CHANGE, advice=advice)
+
+
+def cautions(every: Sequence[TrialResult]) -> dict[Explanation, str]:
+    """Each caution once, with where it applies, such as "at “Week 6”". That is empty if it applies everywhere."""
+    places: dict[Explanation, list[TrialResult]] = {}
+    for result in every:
+        for finding in result.findings:
+            places.setdefault(caution(finding, result), []).append(result)
+    return {explanation: _where(results, every) for explanation, results in places.items()}
+
+
+def _where(results: Sequence[TrialResult], every: Sequence[TrialResult]) -> str:
+    """Thresholds with the same visits are named together. Neither are named if all of them are meant."""
+    visits_by_rule: dict[str, list[str]] = {}
+    for result in results:
+        visits_by_rule.setdefault(bare_rule(result.spec), []).append(quoted(visit_name(result.spec)))
+    rules_by_visits: dict[tuple[str, ...], list[str]] = {}
+    for rule, names in visits_by_rule.items():
+        rules_by_visits.setdefault(tuple(names), []).append(rule)
+    threshold_count = len({result.spec.threshold for result in every})
+    visit_count = len(every) // threshold_count
+    parts = []
+    for visits, rules in rules_by_visits.items():
+        for_rules = f"for {listed(rules, most=len(rules))}" if len(rules) < threshold_count else ""
+        at_visits = f"at {listed(visits, most=len(visits))}" if len(visits) < visit_count else ""
+        parts.append(f"{for_rules} {at_visits}".strip())
+    return ", and ".join(parts)
+
+
+def caution_blocks(every: Sequence[TrialResult]) -> Iterator[Text]:
+    """For the page."""
+    for explanation, where in cautions(every).items():
+        lead = f"{explanation.title}, {where}." if where else f"{explanation.title}."
+        yield Text(explanation.in_full, "warning" if explanation.serious else "note", lead)
 
 
 def _words(finding: Caution, result: TrialResult) -> tuple[str, str, str]:
@@ -50,8 +86,14 @@ def _words(finding: Caution, result: TrialResult) -> tuple[str, str, str]:
             return "Nobody is in the healthy range", text, advice
         case Caution.ANALYSES_DISAGREE:
             arms = listed(arm_name(result, arm) for arm in result.disagreeing_arms)
-            text = f"For {arms}, the proportion of responders and the mean score lead to different conclusions."
+            text = f"The proportion of responders and the mean score lead to different conclusions about {arms}."
             return "The two analyses disagree", text, "Report both, and lead with the one that the trial planned."
+        case Caution.BELOW_RELIABLE_CHANGE:
+            text = (
+                "Some patients reached the threshold with less than a reliable change, so their change may be "
+                "measurement error."
+            )
+            return "Below a reliable change", text, ""
 
 
 def _all_on_one_side(finding: Caution, result: TrialResult) -> str:
@@ -64,11 +106,15 @@ def _all_on_one_side(finding: Caution, result: TrialResult) -> str:
     return f"{'Scores' if spec.is_state else 'Changes'} run from {ends}, so {finding} reaches the threshold."
 
 
-def design_limitations(results: Sequence[TrialResult]) -> list[str]:
-    """What limits any count of responders, for a manuscript."""
-    sentences = ["Counting responders reduces each score to yes or no, so the result depends on the threshold."]
-    missing = max(1 - result.n / result.dropouts["patients"].sum() for result in results)
-    if missing > 0:
-        how_many = f"{'up to ' if len(results) > 1 else ''}{percent(missing)}"
+def limitations(every: Sequence[TrialResult]) -> str:
+    """For a manuscript: the cautions, and then what limits any count of responders."""
+    sentences = [
+        f"{capital(where)}, {explanation.text[0].lower()}{explanation.text[1:]}" if where else explanation.text
+        for explanation, where in cautions(every).items()
+    ]
+    sentences.append("Counting responders reduces each score to yes or no, so the result depends on the threshold.")
+    missing = {1 - result.n / result.dropouts["patients"].sum() for result in every}
+    if max(missing) > 0:
+        how_many = f"{'up to ' if len(missing) > 1 else ''}{percent(max(missing))}"
         sentences.append(f"Results were missing for {how_many} of patients, who may have fared differently.")
-    return sentences
+    return " ".join(sentences)

@@ -20,10 +20,10 @@ MOST_POINTS = 3000
 _ARM_COLOURS = ("#B08B57", "#3A9BDC", "#009E73", "#CC79A7", "#D55E00", "#8F7BEA")
 _CATEGORY_LOOKS = (
     ("#009E73", "diamond"),
-    (style.IMPROVED, "circle"),
+    (style.IMPROVED, "triangle-up"),
     ("#999999", "circle"),
     ("#E69F00", "triangle-down"),
-    (style.DECLINED, "diamond"),
+    (style.DECLINED, "square"),
 )
 # A band for each of more arms than this would hide the lines.
 _MOST_BANDS = 3

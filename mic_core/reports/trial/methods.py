@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mic_core.errors import listed, plain
-from mic_core.reports.numbers import capital, in_full
+from mic_core.reports.numbers import Scale, capital, in_full
 from mic_core.reports.references import JACOBSON_TRUAX, NEWCOMBE, Citations
 from mic_core.reports.scoring import SOFTWARE, scoring_sentences
 from mic_core.reports.trial import sentences as words
@@ -25,8 +25,11 @@ def methods(results: Sequence[TrialResult], others: Sequence[TrialResult], cite:
             f"The threshold is itself uncertain, so we repeated the count with thresholds from "
             f"{words.threshold_span(spec)}."
         )
-    if rules := dict.fromkeys(words.rule(other.spec) for other in others):
-        scoring.append(f"We also counted those with {listed(rules, most=len(rules))}, with no adjustment for doing so.")
+    if rules := dict.fromkeys(words.bare_rule(other.spec) for other in others):
+        scoring.append(
+            f"We repeated the analysis for {listed(rules, most=len(rules))}, with no adjustment for the number of "
+            "thresholds."
+        )
     if len(results) > 1:
         scoring.append(
             "Each follow-up visit was analysed alone, with no model of repeated measures and no adjustment for the "
@@ -57,12 +60,10 @@ def _analysis(results: Sequence[TrialResult], cite: Citations) -> str:
     sentences = []
     if any(one.n < one.dropouts["patients"].sum() for one in results):
         sentences.append(
-            "The main analysis used the patients with a result (complete cases). A second counted the others as not "
-            "reaching the threshold."
+            f"Patients {words.known(spec)} had a result, and the main analysis used them (complete cases). A second "
+            "analysis counted the others as not reaching the threshold."
         )
     sentences.append(f"Proportions have Wilson's {100 * spec.confidence_level:g}% confidence intervals (CIs).")
-    if not spec.is_state:
-        sentences.append("Patients who changed by less than the threshold in either direction counted as stable.")
     if result.differences["difference"].notna().any():
         reference = words.arm_name(result, result.patients.arms[0])
         several = len(result.differences) > 1
@@ -80,14 +81,20 @@ def _categories(result: TrialResult, cite: Citations, *, is_alone: bool) -> str:
     if (classes := result.classes) is None:
         return ""
     spec = result.spec
-    count = f"{classes.counts.to_numpy().sum():,} " if is_alone else ""
-    cutoff = "two SDs from the patients' baseline mean towards health (criterion a)"
+    scale = Scale.of(classes.baseline_sd)
+    patients = "the patients with both scores"
+    if is_alone:
+        baseline = f"baseline mean {scale(classes.baseline_mean)}, SD {scale(classes.baseline_sd)}"
+        patients = f"the {classes.counts.to_numpy().sum():,} patients with both scores ({baseline})"
+    cutoff = "two SDs from their baseline mean, towards health (criterion a)"
     if spec.healthy:
         mean, sd = map(in_full, spec.healthy)
-        cutoff = f"the weighted midpoint between the patients and a healthy mean of {mean}, SD {sd} (criterion c)"
+        cutoff = (
+            "as many SDs from their baseline mean as from the mean of a healthy group, each by its own SD "
+            f"(criterion c; healthy mean {mean}, SD {sd})"
+        )
     return (
         f"Clinical significance followed Jacobson and Truax {cite(JACOBSON_TRUAX)}. A change was "
         f"reliable beyond {RELIABLE_INDEX} standard errors of the difference, from a score reliability of "
-        f"{plain(spec.score_reliability)} and the baseline SD of the {count}patients with "
-        f"both scores. The cutoff was {cutoff}. {words.RECOVERY}"
+        f"{plain(spec.score_reliability)} and the baseline SD of {patients}. The cutoff lay {cutoff}. {words.RECOVERY}"
     )

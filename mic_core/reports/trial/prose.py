@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mic_core.errors import listed, quoted
+from mic_core.reports.names import column_name
 from mic_core.reports.numbers import count_of, percent
 from mic_core.reports.trial import means
 from mic_core.reports.trial import sentences as words
 from mic_core.trial.result import Caution, TrialResult
-from mic_core.trial.visits import visit_name
+from mic_core.trial.visits import later_columns, visit_name
 
 
 def abstract(results: Sequence[TrialResult]) -> str:
@@ -21,15 +22,27 @@ def abstract(results: Sequence[TrialResult]) -> str:
         + ("" if spec.arm is None else f" in {words.arm_name(result, row.Index)}")
         for row in words.arms_with_patients(result.complete)
     ]
-    who = "Among those with a result" if result.n < total else "In all"
+    who = f"Among those {words.known(spec)}" if result.n < total else "In all"
     sentences = [
         f"We assessed how many of {count_of(total, 'patient')} had {words.rule(spec)}{when}.",
+        _which_score(result),
         f"{who}, {listed(counts, most=len(counts))} met this criterion.",
     ]
     if gaps := [_higher_or_lower(result, row) for row in words.compared_arms(result.complete)]:
         reference = words.arm_name(result, result.patients.arms[0])
         sentences.append(f"Compared with {reference}, the proportion was {listed(gaps, most=len(gaps))}.")
-    return " ".join(sentences)
+    return " ".join(filter(None, sentences))
+
+
+def _which_score(result: TrialResult) -> str:
+    """A score that has a name is named in the rule. Any other goes by its columns."""
+    spec = result.spec
+    if spec.instrument:
+        return ""
+    names = dict.fromkeys(column_name(result.patients.table, column) for column in spec.columns)
+    if spec.has_items:
+        return f"The score was made from {len(later_columns(spec))} items, beginning with {next(iter(names))}."
+    return f"The {'change' if spec.change else 'score'} was recorded as {listed(names)}."
 
 
 def _higher_or_lower(result: TrialResult, row: Any) -> str:
@@ -54,7 +67,7 @@ def responders(result: TrialResult) -> Iterator[str]:
     if len(words.compared_arms(result.complete)) > 1:
         yield _which_arms_differ(result)
     else:
-        yield words.answer(result)
+        yield words.answer(result, with_number_needed=False)
         yield words.no_clear_difference(result)
     yield _despite_dropouts([result])
     yield words.across_interval(result)

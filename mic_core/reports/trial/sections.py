@@ -12,7 +12,7 @@ from mic_core.reports.scoring import scoring_record
 from mic_core.reports.small_groups import is_described, with_note
 from mic_core.reports.trial import charts, means, tables
 from mic_core.reports.trial import sentences as words
-from mic_core.reports.trial.cautions import caution
+from mic_core.reports.trial.cautions import caution_blocks
 from mic_core.reports.trial.methods import methods
 from mic_core.reports.trial.visits import thresholds_blocks
 from mic_core.reports.visits import visits_sentences
@@ -32,15 +32,15 @@ def trial_sections(result: TrialResult, others: Sequence[TrialResult] = ()) -> l
     """What the page shows of one visit, with its results at any other thresholds. No table holds a patient's row."""
     return sections(
         (ANSWER, answer_blocks(result, others)),
-        ("Responders and dropouts", lambda: _responders_tab(result)),
+        ("Responders and dropouts", lambda: _responders_tab(result, others)),
         ("Mean scores", lambda: mean_blocks(result)),
         (SIGNIFICANCE, significance_blocks(result)),
         ("Methods", lambda: methods_blocks([result], others)),
     )
 
 
-def _responders_tab(result: TrialResult) -> Iterator[Block]:
-    yield from count_blocks(result)
+def _responders_tab(result: TrialResult, others: Sequence[TrialResult]) -> Iterator[Block]:
+    yield from count_blocks(result, others)
     yield from (replace(chart, wide=True) for chart in difference_blocks(result))
     yield dropouts_block(result)
 
@@ -82,12 +82,11 @@ def answer_blocks(result: TrialResult, others: Sequence[TrialResult] = ()) -> It
     better = f"{'Higher' if spec.higher_is_better else 'Lower'} scores are better."
     notes = [better, words.rule_in_full(spec), words.steps_note(result), words.left_out(result)]
     yield Text(" ".join(filter(None, notes)), "note")
-    for explanation in (caution(finding, result) for finding in result.findings):
-        yield Text(explanation.in_full, "warning", f"{explanation.title}.")
+    yield from caution_blocks([result, *others])
 
 
 def cumulative_block(result: TrialResult, *, is_labelled: bool = False) -> Chart:
-    caption = "The proportion of patients at or beyond each value. A dot marks the threshold."
+    caption = "The proportion of patients at or beyond each value. The dashed line is the threshold."
     caption = with_note(caption, result.arms["n"])
     return Chart(
         "cumulative-distribution", caption, charts.cumulative_plot(result, is_labelled=is_labelled), leads=is_labelled
@@ -106,17 +105,37 @@ def difference_blocks(result: TrialResult) -> Iterator[Chart]:
         yield Chart("difference-by-threshold", with_note(caption, result.arms["n"]), charts.difference_plot(result))
 
 
-def count_blocks(result: TrialResult) -> Iterator[Block]:
+def count_blocks(result: TrialResult, others: Sequence[TrialResult] = ()) -> Iterator[Block]:
+    """The same tables for each threshold of one visit. On a sheet, the thresholds stand one under another."""
+    for one in (result, *others):
+        yield from responder_blocks(one)
+        yield from change_blocks(one)
+    yield curve_block(result)
+
+
+def responder_blocks(result: TrialResult) -> Iterator[TableBlock]:
     caption = f"Patients with {words.rule(result.spec)}, with {words.interval_name(result.spec)}s."
     if len(result.differences):
         caption += f" Comparisons are with {words.arm_name(result, result.patients.arms[0])}."
-    yield TableBlock(caption, tables.responders_table(result), "Arms", tables.tally_values(result, "arms"))
+    values = _with_threshold(result, tables.tally_values(result, "arms"))
+    yield TableBlock(caption, tables.responders_table(result), "Arms", values)
     if len(result.differences):
-        yield TableBlock("", None, "Differences", tables.tally_values(result, "differences"))
+        yield TableBlock("", None, "Differences", _with_threshold(result, tables.tally_values(result, "differences")))
+
+
+def change_blocks(result: TrialResult) -> Iterator[TableBlock]:
     if (changes := result.changes) is not None:
-        caption = "Patients who changed by the size of the threshold or more, in either direction."
-        yield TableBlock(caption, tables.categories_table(result, changes), "Changes", tables.by_name(result, changes))
-    yield TableBlock("", None, "Every threshold", tables.by_name(result, result.curve))
+        caption = f"Change in both directions, against a threshold of {words.amount(result.spec)}."
+        values = _with_threshold(result, tables.by_name(result, changes))
+        yield TableBlock(caption, tables.changes_table(result, changes), "Changes", values)
+
+
+def curve_block(result: TrialResult) -> TableBlock:
+    return TableBlock("", None, "Every threshold", tables.by_name(result, result.curve))
+
+
+def _with_threshold(result: TrialResult, values: pd.DataFrame) -> pd.DataFrame:
+    return values.assign(threshold=result.spec.threshold)
 
 
 def dropouts_block(result: TrialResult) -> TableBlock:
@@ -131,21 +150,21 @@ def mean_blocks(result: TrialResult) -> Iterator[Block]:
     yield TableBlock(caption, means.table(result), "Means", tables.by_name(result, result.means))
     if means.compared(result):
         yield TableBlock("", None, "Mean differences", tables.by_name(result, result.mean_differences))
-        caption = (
-            f"A line is the {interval} of an arm's difference from {words.arm_name(result, result.patients.arms[0])}."
-        )
+        reference = words.arm_name(result, result.patients.arms[0])
+        caption = f"A dot is an arm's difference from {reference}, and the bar through it is the {interval}."
         yield Chart("difference-in-means", caption, means.difference_plot(result), wide=True)
 
 
 def significance_blocks(result: TrialResult, *, for_page: bool = True) -> Iterator[Block]:
-    """Jacobson and Truax's categories. A manuscript has already said who recovered, and by what rule."""
+    """The categories of clinical significance. A manuscript says who recovered, and by what rule, elsewhere."""
     if (classes := result.classes) is None:
         return
-    lead, detail = words.significance(result)
-    yield Text(f"{detail} {words.RECOVERY}", lead=lead) if for_page else Text(detail)
+    if for_page:
+        lead, limits = words.significance(result)
+        yield Text(f"{limits} {words.RECOVERY}", lead=lead)
     counts = tables.by_name(result, classes.counts)
-    caption = "Jacobson and Truax's categories, among the patients with both scores."
-    caption += " Here, to improve or deteriorate is to do so reliably, without crossing the cutoff."
+    caption = "Clinical significance, among the patients with both scores."
+    caption += " Those who improved or deteriorated did so reliably, without crossing the cutoff."
     yield TableBlock(caption, tables.categories_table(result, classes.counts), "Categories", counts)
     yield TableBlock("", None, "Cutoff", tables.cutoff_values(classes))
     sizes = classes.counts.sum(axis=1).to_numpy()

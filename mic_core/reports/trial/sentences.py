@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mic_core.errors import listed, plain, quoted
+from mic_core.errors import listed, quoted
 from mic_core.reports.names import describe_filter
 from mic_core.reports.numbers import NOTHING, OF_BASELINE, Scale, capital, count_of, fixed, in_full, own_words, percent
 from mic_core.specs.trial import TrialSpec
@@ -13,7 +13,8 @@ from mic_core.trial.shares import Tally
 
 RECOVERY = (
     "Patients recovered if they improved reliably and crossed the cutoff into the healthy range, so those who began in "
-    "that range could not recover. They were harmed if they worsened reliably and crossed it the other way."
+    "that range could not recover. We added one category to those of Jacobson and Truax: patients who worsened "
+    "reliably and crossed the cutoff the other way counted as harmed."
 )
 
 
@@ -24,14 +25,29 @@ def unit(spec: TrialSpec, size: float = 0) -> str:
 
 def rule(spec: TrialSpec) -> str:
     """What a responder reaches: "a fall of 10 points or more"."""
-    of, size = f" in {own_words(spec.instrument)}" if spec.instrument else "", abs(spec.threshold)
+    of = f" in {own_words(spec.instrument)}" if spec.instrument else ""
     if spec.is_state:
         return f"a score{of} of {in_full(spec.threshold)} or {'more' if spec.sign > 0 else 'less'}"
     way = "rise" if spec.sign > 0 else "fall"
-    if size == 0:
+    if spec.threshold == 0:
         return f"no change or a {way}{of}"
-    amount = f"{in_full(size)}{OF_BASELINE}" if spec.change_as == "percent" else f"{in_full(size)} {unit(spec, size)}"
-    return f"a {way}{of} of {amount} or more"
+    return f"a {way}{of} of {amount(spec)} or more"
+
+
+def amount(spec: TrialSpec) -> str:
+    """The size of a change's threshold, with its unit."""
+    size = abs(spec.threshold)
+    return f"{in_full(size)}{OF_BASELINE}" if spec.change_as == "percent" else f"{in_full(size)} {unit(spec, size)}"
+
+
+def bare_rule(spec: TrialSpec) -> str:
+    """The rule without the score's name, to tell one threshold from another."""
+    return rule(spec.replace(instrument=""))
+
+
+def known(spec: TrialSpec) -> str:
+    """What it is to have a result."""
+    return f"whose {'score' if spec.is_state else 'change'} was known"
 
 
 def rule_in_full(spec: TrialSpec) -> str:
@@ -132,19 +148,18 @@ def number_needed(row: Any, spec: TrialSpec) -> str:
     return f"{estimate} ({_needed(best)} or more for benefit, or {_needed(worst)} or more for harm)"
 
 
-def _comparison(row: Any, result: TrialResult) -> str:
+def _comparison(row: Any, result: TrialResult, *, with_number_needed: bool = True) -> str:
     spec = result.spec
     text = f"a difference of {points(row.difference)} percentage points ({interval_name(spec)} {points_span(row)})"
     if row.difference:
         better = row.Index if (row.difference > 0) == _improving(spec) else result.patients.arms[0]
         text += f", in favour of {arm_name(result, better)}"
-    if row.low <= 0 <= row.high:
-        # The number needed to treat then has no finite interval, which only the table has room to show.
+    # Across 0 the number needed to treat has no finite interval, which only the table has room to show.
+    if not with_number_needed or row.low <= 0 <= row.high:
         return f"{text}."
-    outcome = "benefit" if (row.difference > 0) == _improving(spec) else "be harmed"
     return (
-        f"{text}. The number needed to treat for one more patient to {outcome} was {_needed(row.difference)} "
-        f"({interval_name(spec)} {_needed_span(row)})."
+        f"{text}. The number needed to treat for one {'more' if row.difference > 0 else 'fewer'} patient to reach the "
+        f"threshold was {_needed(row.difference)} ({interval_name(spec)} {_needed_span(row)})."
     )
 
 
@@ -152,7 +167,7 @@ def compared_arms(tally: Tally) -> list[Any]:
     return list(tally.differences.dropna(subset="difference").itertuples())
 
 
-def answer(result: TrialResult) -> str:
+def answer(result: TrialResult, *, with_number_needed: bool = True) -> str:
     """The rule and who met it. One comparison fits in too."""
     spec, rows, compared = result.spec, arms_with_patients(result.complete), compared_arms(result.complete)
     start = f"{capital(rule(spec))} was reached by"
@@ -160,9 +175,9 @@ def answer(result: TrialResult) -> str:
         where = "of patients" if spec.arm is None else f"in {arm_name(result, rows[0].Index)}"
         return f"{start} {percent(rows[0].share, 1)} {where} ({interval_name(spec)} {share_span(rows[0])})."
     shares = listed((f"{percent(row.share, 1)} in {arm_name(result, row.Index)}" for row in rows), most=len(rows))
-    return (
-        f"{start} {shares}: {_comparison(compared[0], result)}" if len(rows) == 2 and compared else f"{start} {shares}."
-    )
+    if len(rows) == 2 and compared:
+        return f"{start} {shares}: {_comparison(compared[0], result, with_number_needed=with_number_needed)}"
+    return f"{start} {shares}."
 
 
 def comparisons(result: TrialResult) -> list[str]:
@@ -254,13 +269,8 @@ def significance(result: TrialResult) -> list[str]:
         for arm in (*counts.index[1:], counts.index[0])
         if sizes[arm]
     ]
-    patients = f"the patients' baseline mean of {scale(classes.baseline_mean)} (SD {scale(classes.baseline_sd)})"
-    source = f"two SDs from {patients}"
-    if spec.healthy:
-        source = f"between {patients} and the healthy mean of {in_full(spec.healthy[0])} (SD {plain(spec.healthy[1])})"
     return [
         f"By Jacobson and Truax's criteria, {listed(shares, most=len(shares))} recovered.",
-        f"A change is reliable if it exceeds {scale(classes.reliable_change)} {unit(spec)}, at a score reliability of "
-        f"{plain(spec.score_reliability)}. The healthy range lies {'above' if spec.higher_is_better else 'below'} a "
-        f"cutoff of {scale(classes.cutoff)}, which is {source}.",
+        f"A change was reliable if it exceeded {scale(classes.reliable_change)} {unit(spec)}. The healthy range lay "
+        f"{'above' if spec.higher_is_better else 'below'} a cutoff of {scale(classes.cutoff)}.",
     ]

@@ -19,6 +19,11 @@ _DROPOUTS = {
     "undefined": "Baseline of 0 or less",
     "analysed": "With a result",
 }
+_CHANGES = {
+    "improved": "Better by that much or more",
+    "stable": "Changed by less",
+    "worsened": "Worse by that much or more",
+}
 
 
 def _analyses(result: TrialResult) -> dict[str, Tally]:
@@ -95,6 +100,11 @@ def dropouts_table(result: TrialResult) -> pd.DataFrame:
 def categories_table(result: TrialResult, counts: pd.DataFrame) -> pd.DataFrame:
     """From counts with a row per arm and a column per category."""
     return _counts_table(result, counts.rename(columns=str.capitalize), counts.sum(axis=1), "Category")
+
+
+def changes_table(result: TrialResult, counts: pd.DataFrame) -> pd.DataFrame:
+    """Its rows avoid the word "improved", which is a category of clinical significance."""
+    return _counts_table(result, counts.rename(columns=_CHANGES), counts.sum(axis=1), "Count")
 
 
 def cutoff_values(classes: Classification) -> pd.DataFrame:

@@ -6,19 +6,18 @@ import numpy as np
 import pandas as pd
 from plotly.graph_objects import Figure
 
-from mic_core.errors import listed, quoted
+from mic_core.errors import quoted
 from mic_core.reports import style
 from mic_core.reports.blocks import Block, Chart, TableBlock, Text
-from mic_core.reports.mic.findings import Explanation
 from mic_core.reports.numbers import NOTHING, capital, percent
 from mic_core.reports.trial import means, tables
 from mic_core.reports.trial import sentences as words
-from mic_core.reports.trial.cautions import caution
+from mic_core.reports.trial.cautions import caution_blocks
 from mic_core.reports.trial.charts import arm_colour, arm_line
 from mic_core.reports.trial.prose import at_visit
 from mic_core.reports.visits import visits_sentences
 from mic_core.trial.result import TrialResult
-from mic_core.trial.visits import visit_name
+from mic_core.trial.visits import visit_name, visit_of
 
 Visits = Sequence[TrialResult]
 
@@ -29,17 +28,12 @@ def answer_blocks(results: Visits, others: Visits) -> Iterator[Block]:
     yield Text(" ".join([*visits_sentences([result.spec for result in results]), alone]))
     yield from overview_blocks(results)
     yield from thresholds_blocks(results, others)
-    for explanation, visits in cautions(results).items():
-        yield Text(explanation.in_full, "warning", f"{explanation.title}, at {visits}.")
+    yield from caution_blocks([*results, *others])
 
 
-def cautions(results: Visits) -> dict[Explanation, str]:
-    """Each caution once, with the visits that it applies to."""
-    visits: dict[Explanation, list[str]] = {}
-    for result in results:
-        for finding in result.findings:
-            visits.setdefault(caution(finding, result), []).append(quoted(visit_name(result.spec)))
-    return {explanation: listed(names, most=len(names)) for explanation, names in visits.items()}
+def at_same_visit(result: TrialResult, others: Visits) -> list[TrialResult]:
+    """Those of the results at further thresholds that belong to this one's visit."""
+    return [other for other in others if visit_of(other.spec) == visit_of(result.spec)]
 
 
 def overview_blocks(results: Visits) -> Iterator[Block]:
@@ -60,7 +54,7 @@ def thresholds_blocks(results: Visits, others: Visits) -> Iterator[TableBlock]:
     rows: list[dict[str, str]] = []
     for result in every:
         first_cells = {"Visit": quoted(visit_name(result.spec))} if len(visits) > 1 else {}
-        rows += _rows(result, first_cells | {"Threshold": capital(words.rule(result.spec.replace(instrument="")))})
+        rows += _rows(result, first_cells | {"Threshold": capital(words.bare_rule(result.spec))})
     caption = f"The patients who reached each threshold.{_about_differences(results[0])}"
     yield TableBlock(caption, pd.DataFrame(rows).fillna(""), "Thresholds", _values(every))
 

@@ -13,7 +13,7 @@ from mic_core.reports.markup import without_markup
 
 _POINTS_PER_PIXEL = 0.65
 _DASHES = {"solid": "-", "dot": ":", "dash": "--", "dashdot": "-.", "longdash": (0, (8, 3))}
-_SYMBOLS = {"circle": "o", "diamond": "D"}
+_SYMBOLS = {"circle": "o", "diamond": "D", "square": "s"}
 _SYMBOLS |= {"triangle-up": "^", "triangle-down": "v", "triangle-left": "<", "triangle-right": ">"}
 
 
