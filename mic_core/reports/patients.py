@@ -61,5 +61,9 @@ def _means(title: str, values: Array, groups: Mapping[str, Array]) -> list[str]:
     cells = []
     for rows in groups.values():
         known = values[rows & ~np.isnan(values)]
-        cells.append(f"{scale(known.mean())} ({scale(known.std(ddof=1))})" if is_described(len(known)) else NOTHING)
+        if not is_described(len(known)):
+            cells.append(NOTHING)
+            continue
+        own_count = f", n = {len(known):,}" if len(known) < rows.sum() else ""
+        cells.append(f"{scale(known.mean())} ({scale(known.std(ddof=1))}){own_count}")
     return [f"{title}, mean (SD)", *cells]

@@ -130,7 +130,7 @@ def test_several_results_make_one_report_with_the_methods_said_once():
     ]
     sections = report_of(results).document()
     assert list(sheets_of(sections)["Results"]["estimate"]) == pytest.approx([r.headline.estimate for r in results])
-    forest = blocks_of(sections, Chart)[0].figure
+    forest = blocks_of(report_of(results).sections, Chart)[0].figure
     assert [len(forest.layout[axis].tickvals) for axis in ("yaxis", "yaxis2", "yaxis3")] == [2, 1, 1]
     diamonds = [trace for trace in forest.data if trace.marker.symbol == "diamond"]
     assert [trace.xaxis for trace in diamonds] == ["x", "x", "x2", "x3"]
@@ -188,7 +188,8 @@ def test_the_report_is_a_manuscript(back_pain, lead):
         str(len(left_out)),
         f"{left_out['age'].mean():.1f} ({left_out['age'].std():.1f})",
     ]
-    assert credibility["In this study"][:3].tolist() == [f"“{fact}”" for fact in facts.values()]
+    assert [mc.report_text(result).count(fact) for fact in ("How is your back now?", "12 weeks")] == [1, 1]
+    assert "Area under the ROC curve" in credibility["Criterion"].tolist()
 
 
 @pytest.mark.parametrize("change", [{}, {"score_reliability": 0.8, "subgroup": "phase"}, {"entry_rule": True}])
@@ -224,7 +225,8 @@ def test_a_code_in_a_characteristic_is_asked_about_and_never_averaged(back_pain)
     answers = question("“age” holds 999 in 9 of its rows", mc.estimate_mic, table, **choices)
     result = mc.estimate_mic(table, **choices, **answers["Treat as missing"])
     known = ages[9:][np.isin(back_pain.index[9:], result.study.rows)].to_numpy()
-    assert table_one(result).at["“age”, mean (SD)", "Analysed"] == f"{known.mean():.1f} ({known.std(ddof=1):.1f})"
+    expected = f"{known.mean():.1f} ({known.std(ddof=1):.1f}), n = {len(known)}"
+    assert table_one(result).at["“age”, mean (SD)", "Analysed"] == expected
     trial = {name: BACK_PAIN[name] for name in ("baseline", "follow_up", "higher_is_better")}
     question("“age” holds 999", mc.count_responders, table, **trial, threshold=-10, characteristics="age")
 

@@ -20,20 +20,21 @@ from mic_core.reports.mic.charts import PROPORTION_AXIS, change_axis
 from mic_core.reports.mic.pooling import FEWEST_FOR_A_CURVE, Pool, pooled_ratings
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.mic.uses import printed_threshold, threshold_in_words
-from mic_core.reports.numbers import in_full, percent, unquoted
+from mic_core.reports.numbers import Scale, in_full, percent, unquoted
 from mic_core.reports.small_groups import with_note, without_small_rows
 
 
-def answers_block(result: MicResult) -> TableBlock:
-    """A row per rating."""
+def answers_block(result: MicResult, *, with_groups: bool = True) -> TableBlock:
+    """A row per rating. A manuscript has given each rating's group in its Methods."""
     terms, answers = Terms.of(result), without_small_rows(result.by_answer, keep=["group"])
     groups = {"changed": terms.groups[0], "unchanged": terms.groups[1], "left out": "Left out"}
     threshold, rows = printed_threshold(result, "responders")[0], []
+    centiles = _without_idle_zeros(terms.scale, answers[[f"p{centile}" for centile in CENTILES]].to_numpy(float))
     for answer, row in answers.iterrows():
         figures = {
             f"Mean ({terms.interval})": terms.scale.with_interval(Estimate(*row[["mean", "mean_low", "mean_high"]]))
         }
-        figures |= {_centile_name(centile): terms.scale(row[f"p{centile}"]) for centile in CENTILES}
+        figures |= {_centile_name(centile): centiles(row[f"p{centile}"]) for centile in CENTILES}
         if not np.isnan(threshold):
             figures["Reached the threshold"] = percent(row["reach"])
         rows.append(
@@ -43,7 +44,15 @@ def answers_block(result: MicResult) -> TableBlock:
     if not np.isnan(threshold):
         caption += f", and the proportion who reached the threshold, {threshold_in_words(terms, threshold)}"
     values = answers.reset_index().assign(label=[unquoted(terms.answer(answer)) for answer in answers.index])
-    return TableBlock(with_note(f"{caption}.", answers["n"]), pd.DataFrame(rows), "Anchor answers", values)
+    shown = pd.DataFrame(rows).drop(columns=[] if with_groups else ["Group"])
+    return TableBlock(with_note(f"{caption}.", answers["n"]), shown, "Anchor answers", values)
+
+
+def _without_idle_zeros(scale: Scale, values: np.ndarray) -> Scale:
+    """The fewest decimals that show all that the scale would."""
+    shown = values.round(scale.decimals)
+    enough = (count for count in range(scale.decimals) if np.array_equal(shown.round(count), shown, equal_nan=True))
+    return Scale(next(enough, scale.decimals))
 
 
 def _heading(terms: Terms) -> str:

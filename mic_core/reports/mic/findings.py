@@ -223,9 +223,9 @@ def _words(finding: Finding, result: Estimates) -> tuple[str, str]:
             )
         case Code.PRESENT_STATE_BIAS:
             return "Present-state bias", (
-                f"The anchor's two groups follow the follow-up score (point-biserial {fixed(values['follow_up'])}) "
-                f"more than the change {'in points ' if terms.is_percent else ''}({fixed(values['change'])}). Such "
-                f"present-state bias distorts the published adjustments.{allowed}"
+                "The anchor's two groups follow the follow-up score more closely than the change"
+                f"{' in points' if terms.is_percent else ''}. Such present-state bias distorts the published "
+                f"adjustments.{allowed}"
             )
         case Code.FLOOR | Code.CEILING:
             end = "lowest" if finding.code is Code.FLOOR else "highest"

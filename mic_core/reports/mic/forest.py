@@ -30,7 +30,7 @@ class Panel:
         return self.row_height * len(self.labels) + _AXIS
 
 
-_AXIS, _FRAME = 72, 100
+_AXIS, _FRAME = 88, 100
 _TALLEST = 950
 """In pixels: what fits a page of a report."""
 

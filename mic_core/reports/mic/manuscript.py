@@ -4,6 +4,7 @@ The main text has at most four tables and two figures. The workbook and the page
 """
 
 from collections.abc import Iterator
+from itertools import count
 
 import numpy as np
 
@@ -52,11 +53,17 @@ def manuscript(result: MicResult) -> list[Section]:
     cite = Citations()
     methods = list(map(Text, method_paragraphs(result, cite)))
     limitations = " ".join([*finding_sentences(result), *design_limitations(result)])
-    appendix = [page.credibility_block(result, cite), *by_answer.ratings_blocks(result), page.record_block([result])]
+    ratings = list(by_answer.ratings_blocks(result))
+    appendix = [page.credibility_block(result, cite, is_whole=False), *ratings, page.record_block([result])]
+    both_ratings = ", Tables A2 and A3 set out the ratings at both visits," if ratings else ","
+    pointer = (
+        f"Table A1 has further facts on the anchor{both_ratings} and Table A{len(appendix)} records what the results "
+        "were made from."
+    )
     return sections(
         ("Abstract", [Text(_abstract(result))]),
         ("Methods", methods),
-        ("Results", _results(result)),
+        ("Results", [*_results(result), Text(pointer)]),
         ("Limitations", [Text(limitations)]),
         ("References", cite.entries()),
         (APPENDIX, appendix),
@@ -70,19 +77,26 @@ def _abstract(result: MicResult) -> str:
 
 
 def _results(result: MicResult) -> Iterator[Block]:
-    terms = Terms.of(result)
-    yield Text(patients_paragraph(result, "Table 1"))
-    yield page.patients_block(result)
+    terms, patients = Terms.of(result), page.patients_block(result)
+    tables = (f"Table {number}" for number in count(1))
+    # A table of the counts alone would repeat the sentence.
+    if patients.shown is not None and len(patients.shown) > 1:
+        yield Text(patients_paragraph(result, next(tables)))
+        yield patients
+    else:
+        yield Text(patients_paragraph(result))
 
-    yield Text(f"{correlation_sentence(result)} Table 2 and Figure 1 give the {terms.change} for each rating.")
-    yield by_answer.answers_block(result)
+    yield Text(f"{correlation_sentence(result)} {next(tables)} and Figure 1 give the {terms.change} for each rating.")
+    yield by_answer.answers_block(result, with_groups=False)
     yield by_answer.cumulative_block(result)
 
     if not result.has_mic:
-        yield Text(" ".join(filter(None, _no_mic_sentences(result))))
+        where = f"{next(tables)} lists what each method computes."
+        yield Text(" ".join(filter(None, [*_no_mic_sentences(result), where])))
         yield triangulation_block(result)
     else:
-        yield Text(" ".join(_estimate_sentences(result)))
+        where = f"{next(tables)} and Figure 2 set all the estimates side by side."
+        yield Text(" ".join(filter(None, [*_estimate_sentences(result), where])))
         yield triangulation_block(result)
         yield Text(notes_on_estimates(result), "note")
         yield triangulation_chart(result)
@@ -90,8 +104,8 @@ def _results(result: MicResult) -> Iterator[Block]:
         yield Text(" ".join(threshold_sentences(result)))
     if result.subgroups:
         table = subgroups_block(result, result.subgroups)
-        where = ["Table 4 gives each subgroup."] if table else []
-        yield Text(" ".join([*subgroup_sentences(result, result.subgroups), *where]))
+        pointers = [f"{next(tables)} gives each subgroup."] if table else []
+        yield Text(" ".join([*subgroup_sentences(result, result.subgroups), *pointers]))
         yield from filter(None, [table])
 
 
@@ -101,7 +115,7 @@ def patients_paragraph(result: MicResult, table: str = "") -> str:
     see = f" ({table})" if table else ""
 
     def counted(reasons: list[tuple[str, int]]) -> str:
-        return listed((f"{count:,} {reason}" for reason, count in reasons), most=30)
+        return listed((f"{number:,} {reason}" for reason, number in reasons), most=30)
 
     sentences = []
     if rows := rows_left_out(result):
@@ -133,7 +147,6 @@ def _no_mic_sentences(result: MicResult) -> Iterator[str]:
         yield f"The {terms.method(result.headline_method)} had the wrong sign: {terms.in_words(result.headline)}."
         yield answer.cause_of_wrong_sign(result)
     yield f"We therefore report no {terms.mic} and no threshold for responders."
-    yield "Table 3 lists what each method computes."
 
 
 def _estimate_sentences(result: MicResult) -> Iterator[str]:
@@ -143,8 +156,10 @@ def _estimate_sentences(result: MicResult) -> Iterator[str]:
         yield f"The {terms.method(result.headline_method)} was {terms.in_words(primary)}."
     if disagreement := result.finding(FindingCode.DISAGREEMENT):
         method = disagreement.values["method"]
-        other = terms.in_words(result.estimates[method])
-        yield f"In the sensitivity analysis, the {terms.method(method)} lay outside that interval, at {other}."
+        other, decimals = result.estimates[method], terms.scale.decimals
+        gap = abs(round(other.estimate, decimals) - round(primary.estimate, decimals))
+        yield f"In the sensitivity analysis, the {terms.method(method)} was {terms.in_words(other)}."
+        yield f"That is {terms.amount(gap)} away from the primary estimate, and outside its interval."
         yield why_different(result, method)
         for key in (key for key in result.sensitivity_methods if key != method):
             is_within = primary.low <= result.estimates[key].estimate <= primary.high
@@ -160,4 +175,3 @@ def _estimate_sentences(result: MicResult) -> Iterator[str]:
             f"The factor model of the items had a standardised root mean square residual of {fixed(latent.srmr, 3)}, "
             f"and of {fixed(latent.srmr_invariant, 3)} with its loadings and thresholds equal over time."
         )
-    yield "Table 3 and Figure 2 set all the estimates side by side."

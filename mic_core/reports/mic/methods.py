@@ -6,11 +6,13 @@ import numpy as np
 
 from mic_core.errors import listed, quoted
 from mic_core.mic.anchor.adequacy import LEAST_CORRELATION
+from mic_core.mic.classic.adjustments import LOWEST_USUAL_RELIABILITY
 from mic_core.mic.classic.coverage import SMALLEST_GROUP
 from mic_core.mic.fitting.method import Kind
 from mic_core.mic.methods import METHODS
 from mic_core.mic.result import MicResult
 from mic_core.mic.totals import ASSUMED_RELIABILITY, RELIABILITY_RANGE, STATED_WITHIN
+from mic_core.reports.mic.disagreement import method_of_the_check
 from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.mic.sentences import anchor_name, answers_of_groups, condition, reliability
 from mic_core.reports.mic.terms import Terms
@@ -55,9 +57,10 @@ def score_sentences(result: MicResult) -> Iterator[str]:
 
 
 def time_sentences(result: MicResult) -> Iterator[str]:
-    """The time between the visits, if the user gave it."""
+    """The time between the visits, if the user gave it and no visit's name starts with it."""
     spec = result.spec
-    if spec.time_between and not spec.is_state:
+    is_said = any(name.startswith(spec.time_between) for name in spec.visit_names.values())
+    if spec.time_between and not spec.is_state and not is_said:
         yield f"The time between the visits was {own_words(spec.time_between)}."
 
 
@@ -98,7 +101,8 @@ def correlation_rule(result: MicResult, cite: Citations) -> str:
     ranked = "its two groups" if result.study.ordered_answers is None else "all its ordered ratings"
     return (
         f"We required the anchor to correlate at least {fixed(LEAST_CORRELATION)} with the {Terms.of(result).change} "
-        f"{cite(REVICKI)}, by Spearman's correlation of {ranked}, and to have {SMALLEST_GROUP} patients in each group."
+        f"{cite(REVICKI)}, by Spearman's correlation of {ranked}, and to have at least {SMALLEST_GROUP} patients in "
+        "each group."
     )
 
 
@@ -123,14 +127,16 @@ def estimator_sentences(results: Sequence[MicResult], cite: Citations) -> Iterat
     if METHODS[lead].allows_for_error and sensitivity:
         yield "In a sensitivity analysis, we compared it with the 2017 formula, which assumes an anchor without error."
     elif sensitivity or ranged:
-        yield "That estimate makes no allowance for error in the anchor, so a sensitivity analysis did."
+        yield "That method does not allow for error in the anchor. We therefore added a sensitivity analysis that does."
     yield from describe(*sensitivity, *(["predictive"] if METHODS[lead].allows_for_error else []))
     if ranged:
         yield _range_sentence(ranged, cite)
     if others := list(describe(*rows)):
         yield "We calculated further estimates for comparison."
         yield from others
-    yield from _other_figures({row.kind for row, _ in rows.values()}, "sem" in rows, cite)
+    if "between_groups" in rows:
+        yield _between_groups_sentence(results, cite)
+    yield from _distribution_sentences({row.kind for row, _ in rows.values()}, "sem" in rows, cite)
 
 
 def _method_sentence(key: str, result: MicResult, cite: Citations) -> str:
@@ -155,20 +161,27 @@ def _model_sentences(result: MicResult) -> Iterator[str]:
 
 def _range_sentence(results: Sequence[MicResult], cite: Citations) -> str:
     lowest = {fixed(result.summary.lowest_plausible_reliability) for result in results}
-    least = lowest.pop() if len(lowest) == 1 else "the lowest that the data allow"
-    with_intervals = ", with their confidence intervals" if results[0].spec.n_resamples else ""
+    figure = f", {lowest.pop()}" if len(lowest) == 1 else ""
+    spanned = "those two estimates and the 2017 estimate"
+    if results[0].spec.n_resamples:
+        spanned += ", with their confidence intervals"
     return (
-        "The anchor's reliability was unknown, so we give the range that holds the 2017 estimate and the "
-        f"reliability-adjusted formula {cite(TERLUIN_2022)} at reliabilities of {least} and 1{with_intervals}."
+        f"The anchor's reliability was unknown, so we applied the reliability-adjusted formula of 2022 "
+        f"{cite(TERLUIN_2022)} at a reliability of 1 and at the lowest plausible one{figure}. That is the anchor's "
+        f"squared biserial correlation with the {Terms.of(results[0]).change}, or {fixed(LOWEST_USUAL_RELIABILITY)} if "
+        f"this is larger. The plausible range spans {spanned}."
     )
 
 
-def _other_figures(kinds: set[Kind], has_reliability: bool, cite: Citations) -> Iterator[str]:
-    if Kind.BETWEEN_GROUPS in kinds:
-        yield (
-            f"A threshold for comparing groups is not one for individuals {cite(TRIGG)}, so for that purpose we took "
-            "the difference in mean change between no change and the rating next to it."
-        )
+def _between_groups_sentence(results: Sequence[MicResult], cite: Citations) -> str:
+    steps = dict.fromkeys("better" if result.spec.direction == "improvement" else "worse" for result in results)
+    return (
+        f"As a threshold for comparing groups {cite(TRIGG)}, we took the difference in mean change between patients "
+        f"rated as unchanged and those rated one step {' or '.join(steps)}."
+    )
+
+
+def _distribution_sentences(kinds: set[Kind], has_reliability: bool, cite: Citations) -> Iterator[str]:
     if Kind.DISTRIBUTION in kinds:
         figures = f"0.2 and 0.3 of the baseline standard deviation (SD), and half of it {cite(NORMAN)}"
         yield f"As distribution-based values, we took {figures}."
@@ -187,8 +200,9 @@ def reliability_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
         known = reliability(result)
         if spec.score_reliability is None:
             known = f"its Cronbach's alpha{'' if spec.is_state else ' at baseline'}, {known}"
-        spread = f", and the model-based interval allows for {STATED_WITHIN} either way" if has_interval else ""
-        yield f"We took the score's reliability to be {known}{spread}."
+        yield f"We took the score's reliability to be {known}."
+        if has_interval:
+            yield f"The model-based interval allows for an error of up to {STATED_WITHIN} in that reliability."
     elif has_model:
         ends = " to ".join(map(fixed, RELIABILITY_RANGE))
         spread = f", and its interval allows for {ends}" if has_interval else ""
@@ -222,7 +236,8 @@ def subgroup_method_sentences(result: MicResult) -> Iterator[str]:
         yield f"We repeated the analysis by {column_name(result.study.selection.table, subgroups.by)}{compared}."
 
 
-def interval_sentences(result: MicResult) -> Iterator[str]:
+def interval_sentences(result: MicResult, *, with_means: bool = True) -> Iterator[str]:
+    """`with_means` is false for a report that gives no mean or median with its interval."""
     spec = result.spec
     rows = [row for row in triangulation_rows(result) if not np.isnan(row.estimate.low)]
     keys, kinds = {row.key for row in rows}, {row.kind for row in rows}
@@ -236,8 +251,9 @@ def interval_sentences(result: MicResult) -> Iterator[str]:
         yield f"The model-based interval comes from {spec.n_resamples:,} normal draws of the model's parameters."
     if "latent" in keys:
         yield f"Intervals that rest on the item models come from {spec.item_resamples:,} draws of their parameters."
-    others = ["Student's t for means", "Fisher's transformation for correlations"]
-    others += ["order statistics for the median"] if "minimal_median" in keys else []
+    others = ["Student's t for means"] if with_means else []
+    others += ["Fisher's transformation with variance (1 + r²/2)/(n − 3) for rank correlations"]
+    others += ["order statistics for the median"] if with_means and "minimal_median" in keys else []
     others += ["Welch's method for the difference between groups"] if Kind.BETWEEN_GROUPS in kinds else []
     others += [] if np.isnan(result.threshold) else ["Wilson's method for proportions"]
     yield f"{'The other intervals' if Kind.CUTOFF in kinds else f'The {level}'} use {listed(others)}."
@@ -264,7 +280,7 @@ def method_paragraphs(result: MicResult, cite: Citations) -> list[str]:
             *anchor_sentences(result),
             *description_sentences(result, cite),
         ],
-        [*estimator_sentences([result], cite), *reliability_sentences(result, cite)],
+        [*estimator_sentences([result], cite), *reliability_sentences(result, cite), method_of_the_check(result)],
         [*threshold_source(result), *subgroup_method_sentences(result), *interval_sentences(result), SOFTWARE],
     ]
-    return list(map(" ".join, paragraphs))
+    return [" ".join(filter(None, sentences)) for sentences in paragraphs]

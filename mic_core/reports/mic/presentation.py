@@ -1,6 +1,7 @@
 """How each method is presented: its name, its colour, what it does and where it comes from."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
 
@@ -25,6 +26,17 @@ MODEL_BASED_CAUTION = (
 )
 
 
+class Distortion(Enum):
+    """What in a study's data can bias an estimate, unless its method allows for it."""
+
+    NOISY_ANCHOR = auto()
+    PRESENT_STATE = auto()
+    ENTRY_RULE = auto()
+    UNEQUAL_GROUPS = auto()
+    FLOOR_OR_CEILING = auto()
+    SKEW = auto()
+
+
 @dataclass(frozen=True)
 class Presentation:
     """`{mic}` in a text stands for "MIC" or "threshold", and `{change}` for "change" or "score"."""
@@ -45,6 +57,9 @@ class Presentation:
     state_source: str = ""
     """The source for a state, if that is another."""
     is_peer_reviewed: bool = True
+    """False for the software's own adaptation of a published model."""
+    allows_for: frozenset[Distortion] | None = None
+    """Everything that it allows for. Without this, a report gives no reason why it departs from another method."""
     builds_on_predictive: bool = False
     """Whether its sentence needs that of the predictive method before it."""
 
@@ -66,7 +81,8 @@ PRESENTATION = {
         "#A6761D",
         "dashdot",
         "Mean change of those who gave the minimal answer.",
-        "The mean change method takes the patients with the minimal rating that counted {source}; we add their median.",
+        "The mean change method uses only the minimal rating, which stands for a small but important change {source}. "
+        "We give the mean and the median of those patients.",
         JAESCHKE,
     ),
     "roc": Presentation(
@@ -76,8 +92,10 @@ PRESENTATION = {
         "#E69F00",
         "dot",
         "The cutoff with the best sensitivity plus specificity.",
-        "The ROC {mic} is the cutoff that maximises sensitivity plus specificity {source}.",
+        "The ROC {mic} is the cutoff on the receiver operating characteristic (ROC) curve that maximises "
+        "sensitivity plus specificity {source}.",
         YOUDEN,
+        allows_for=frozenset(),
     ),
     "predictive": Presentation(
         "Predictive",
@@ -88,6 +106,7 @@ PRESENTATION = {
         "From logistic regression. Biased unless the groups are equal in size.",
         "The predictive {mic} comes from logistic regression of the anchor's two groups on the {change} {source}.",
         TERLUIN_2015,
+        allows_for=frozenset(),
     ),
     "adjusted": Presentation(
         "Adjusted (2017)",
@@ -96,8 +115,10 @@ PRESENTATION = {
         "#009E73",
         "solid",
         "Corrects for unequal groups. Assumes a perfect anchor.",
-        "The adjusted {mic} corrects that predictive value for the proportion in each group {source}.",
+        "The adjusted {mic} corrects that predictive value for the proportion in each group, by a formula of 2017 "
+        "{source}.",
         TERLUIN_2017,
+        allows_for=frozenset({Distortion.UNEQUAL_GROUPS}),
         builds_on_predictive=True,
     ),
     "reliability_adjusted": Presentation(
@@ -107,8 +128,10 @@ PRESENTATION = {
         "#D55E00",
         "dashdot",
         "Also corrects for error in the anchor.",
-        "The reliability-adjusted {mic} corrects the predictive value for the anchor's reliability too {source}.",
+        "The reliability-adjusted {mic} corrects the predictive value for the anchor's reliability too, by a formula "
+        "of 2022 {source}.",
         TERLUIN_2022,
+        allows_for=frozenset({Distortion.UNEQUAL_GROUPS, Distortion.NOISY_ANCHOR}),
         builds_on_predictive=True,
     ),
     "model_based": Presentation(
@@ -124,6 +147,7 @@ PRESENTATION = {
         TERLUIN_2024,
         TERLUIN_2023,
         is_peer_reviewed=False,
+        allows_for=frozenset(Distortion),
     ),
     "latent": Presentation(
         "Latent (2024)",
@@ -135,6 +159,7 @@ PRESENTATION = {
         "The latent {mic} comes from a two-factor ordinal model of the items, with loadings and "
         "thresholds equal over time {source}, fitted by diagonally weighted least squares.",
         TERLUIN_2024,
+        allows_for=frozenset(Distortion) - {Distortion.ENTRY_RULE, Distortion.SKEW},
     ),
 }
 

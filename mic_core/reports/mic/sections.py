@@ -172,13 +172,16 @@ def patients_block(result: MicResult) -> TableBlock:
     return TableBlock(with_note("The patients.", map(np.sum, groups.values())), table, "Patients")
 
 
-def credibility_block(result: MicResult, cite: Citations | None = None) -> TableBlock:
-    source = f" {cite(DEVJI)}" if cite else ""
-    caption = (
-        f"Facts for judging the estimate's credibility{source}, with {Terms.of(result).interval}s. Correlations are "
-        "signed so that agreement is positive."
-    )
-    return TableBlock(caption, tables.credibility_table(result, descriptives.anchor_statistics(result)), "Credibility")
+def credibility_block(result: MicResult, cite: Citations | None = None, *, is_whole: bool = True) -> TableBlock:
+    """Unless it `is_whole`, it has only what the text of a manuscript lacks."""
+    statistics, source = descriptives.anchor_statistics(result), f" {cite(DEVJI)}" if cite else ""
+    caption = f"{'Facts' if is_whole else 'Further facts'} for judging the study's credibility{source}"
+    caption += f", with {Terms.of(result).interval}s."
+    if is_whole or "spearman_baseline" in statistics:
+        caption += f" {words.SIGN_OF_CORRELATIONS}"
+    if not np.isnan(statistics["auc"].low):
+        caption += " The interval of the area is a bootstrap interval."
+    return TableBlock(caption, tables.credibility_table(result, statistics, is_whole=is_whole), "Credibility")
 
 
 def cuts_blocks(result: MicResult) -> Iterator[Block]:

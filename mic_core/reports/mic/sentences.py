@@ -13,6 +13,7 @@ from mic_core.reports.numbers import Scale, count_of, fixed
 ENDS_OF_THE_SCALE = (
     "Floor and ceiling are the ends of the scale if those are known, and otherwise the lowest and highest scores."
 )
+SIGN_OF_CORRELATIONS = "A positive correlation means that better ratings go with better scores."
 BIAS_SCALE = "Present-state bias is 0 if the anchor follows change alone, and 1 if it follows only the present state."
 
 _GOOD_FIT = 0.08

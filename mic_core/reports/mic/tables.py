@@ -80,8 +80,24 @@ def _correlation_names(terms: Terms) -> dict[str, str]:
     return {key: f"Rank correlation of the anchor with the {score}" for key, score in scores.items()}
 
 
-def credibility_table(result: MicResult, statistics: dict[str, Estimate]) -> pd.DataFrame:
-    """The facts that a reviewer needs to judge the estimate by the criteria of Devji 2020."""
+def credibility_table(result: MicResult, statistics: dict[str, Estimate], *, is_whole: bool) -> pd.DataFrame:
+    """The facts that a reviewer needs to judge the estimate by the criteria of Devji 2020.
+
+    Unless it `is_whole`, it lacks those that the text of a manuscript gives.
+    """
+    terms = Terms.of(result)
+    rows = _facts_of_the_design(result) if is_whole else {}
+    for key, name in (_correlation_names(terms) | {"auc": "Area under the ROC curve"}).items():
+        if key in statistics and (is_whole or key != "spearman"):
+            rows[name] = Scale().with_interval(statistics[key])
+    if (width := (result.headline.high - result.headline.low) / 2) > 0 and result.has_mic:
+        share = percent(width / abs(result.headline.estimate or np.nan))
+        relative = "" if terms.is_state else f", or {share} of the estimate"
+        rows[f"Half the width of the primary estimate's {terms.interval}"] = f"± {terms.amount(width)}{relative}"
+    return pd.DataFrame(rows.items(), columns=["Criterion", "In this study"])
+
+
+def _facts_of_the_design(result: MicResult) -> dict[str, str]:
     spec, terms, unstated = result.spec, Terms.of(result), "Not stated"
     changed, unchanged = group_answers(result)
     rows = {
@@ -91,19 +107,9 @@ def credibility_table(result: MicResult, statistics: dict[str, Estimate]) -> pd.
         f"Counted as {terms.groups[0].lower()}": f"{changed} (n = {result.study.changed.sum():,})",
         "Compared with": f"{unchanged} (n = {(~result.study.changed).sum():,})",
     }
-    for key, name in (_correlation_names(terms) | {"auc": "Area under the ROC curve"}).items():
-        if key in statistics:
-            rows[name] = Scale().with_interval(statistics[key])
-    width = (result.headline.high - result.headline.low) / 2
-    precision = f"± {terms.amount(width)}" + (
-        "" if spec.is_state else f", or {percent(width / abs(result.headline.estimate or np.nan))} of the estimate"
-    )
-    rows[f"Half the width of the primary estimate's {terms.interval}"] = (
-        precision if width > 0 and result.has_mic else NOTHING
-    )
     if spec.is_state:
         del rows["Time between the visits"]
-    return pd.DataFrame(rows.items(), columns=["Criterion", "In this study"])
+    return rows
 
 
 def _time_between(spec: StudySpec) -> str:

@@ -85,6 +85,11 @@ class Terms:
         return f"{100 * self.level:g}% CI"
 
     @property
+    def second_interval(self) -> str:
+        """What opens the next brackets of a sentence. A reader takes them for a CI, so that needs no name."""
+        return ""
+
+    @property
     def measure(self) -> str:
         """What a MIC is counted in."""
         return OF_BASELINE if self.is_percent else self.unit
@@ -136,7 +141,7 @@ class Terms:
         if not self._run_the_same_way(estimate.estimate, *ends, after.estimate):
             return self.sized(estimate)
         size = self.between(self._size(estimate.estimate))
-        return f"{size} ({self.between(*sorted(map(self._size, ends)))})" if ends else size
+        return f"{size} ({self.second_interval}{self.between(*sorted(map(self._size, ends)))})" if ends else size
 
     def brief_range(self, low: float, high: float, after: Estimate) -> str:
         """The same for a range, such as "1.6 to 2.8"."""

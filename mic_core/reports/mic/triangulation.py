@@ -34,7 +34,7 @@ NAMES = {
     "sem": "Standard error of measurement",
     "sdc": "Smallest detectable change",
 }
-RANGE = "Range by the 2022 formula"
+RANGE = "Plausible range"
 _ROW_HEIGHT, _FRAME = 26, 130
 
 
@@ -76,7 +76,9 @@ def triangulation_block(result: MicResult) -> TableBlock:
         shown = shown.drop(columns=terms.interval)
     caption = f"Every estimate, in {terms.measure}{'' if terms.is_state else ', as follow-up minus baseline'}."
     if any(row.kind is Kind.DISTRIBUTION for row in rows):
-        caption += " The distribution-based values use no anchor. They are sizes, and only support the others."
+        caption += " The distribution-based values use no anchor, and have no sign."
+    if result.plausible_range:
+        caption += " The plausible range covers the reliabilities that the anchor could have, and is not a CI."
     if not result.has_mic:
         caption += f" None of them is a {terms.mic}."
     if withheld_methods(result):
@@ -136,13 +138,17 @@ def triangulation_chart(result: MicResult) -> Chart:
     """The figure, with a line at the threshold for responders."""
     terms, (labels, traces) = Terms.of(result), triangulation_traces(result)
     has_bars = any(np.isfinite(row.estimate.low) for row in triangulation_rows(result))
-    caption = f"The diamond is the primary estimate{f', and a thin bar is a {terms.interval}' if has_bars else ''}."
+    caption = "The diamond is the primary estimate."
+    if has_bars:
+        caption += f" A thin bar is a {terms.interval}, which can be narrower than its symbol."
+    if result.plausible_range:
+        caption += " The wide band is the plausible range."
     if not np.isnan(result.threshold):
         ends = [-0.6, len(labels) - 0.4]
         traces.insert(0, style.line([result.threshold] * 2, ends, "", style.NEUTRAL, dash="dash", width=1.5))
         caption += " The dashed line is the threshold for responders."
-    if terms.sign < 0 and any(row.kind is Kind.DISTRIBUTION for row in triangulation_rows(result)):
-        caption += " Distribution-based sizes are drawn as falls."
+    if any(row.kind is Kind.DISTRIBUTION for row in triangulation_rows(result)):
+        caption += f" Open circles are distribution-based values{', drawn as falls' if terms.sign < 0 else ''}."
     height = _FRAME + _ROW_HEIGHT * len(labels)
     figure = style.figure(
         "The estimates side by side", traces, change_axis(terms, showgrid=True), style.rows_axis(labels), height=height

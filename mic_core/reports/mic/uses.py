@@ -11,11 +11,14 @@ from mic_core.mic.details.uses import steps_of, unchanged_patients
 from mic_core.mic.primary import Doubt
 from mic_core.mic.result import MicResult
 from mic_core.reports.blocks import Text
+from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.numbers import NOTHING, capital, in_full, percent
 from mic_core.reports.small_groups import is_described
 
 USES = {"responders": "Count responders", "one_patient": "Judge one patient", "between_groups": "Compare two means"}
+
+ROUNDED = ", rounded in the stricter direction to a value that the scale can record"
 
 WHY_NO_THRESHOLD = {
     Doubt.NO_INTERVAL: "the primary estimate has no confidence interval",
@@ -60,7 +63,7 @@ def rounding(result: MicResult) -> str:
     """Follows "the primary estimate": how it became the threshold. A score without steps takes it as it is printed."""
     if not steps_of(result.study).share:
         return ""
-    return f", taken to the first {Terms.of(result).change} at or beyond it that the scale can record"
+    return ROUNDED
 
 
 def other_thresholds(result: MicResult) -> str:
@@ -143,17 +146,29 @@ def threshold_sentences(result: MicResult) -> Iterator[str]:
         return
     accuracy = _accuracy(result, result.threshold, f"{terms.interval} ")
     yield f"The threshold for responders, {recorded(result, 'responders')}, had {accuracy}."
-    if (for_one := result.uses.at["one_patient", "value"]) == result.threshold:
-        yield "A change of that size also stands out from measurement error in one patient."
-    elif not np.isnan(for_one):
-        yield f"To stand out from measurement error as well, one patient needs {recorded(result, 'one_patient')}."
     cutoff, reach = result.estimates["roc"].estimate, result.study.scores.reach
     if (reach(cutoff, terms.sign) == reach(result.threshold, terms.sign)).all():
         yield "The ROC cutoff classified the patients in the same way."
     else:
         yield f"The ROC cutoff had {_accuracy(result, cutoff)}."
+    if (for_one := result.uses.at["one_patient", "value"]) == result.threshold:
+        yield "At the reliability that we took for the score, the threshold reaches the smallest detectable change."
+    elif not np.isnan(for_one):
+        yield f"To stand out from measurement error as well, one patient needs {recorded(result, 'one_patient')}."
     if others := other_thresholds(result):
-        yield f"The sensitivity analysis would give a threshold of {others}."
+        yield _other_thresholds_sentence(result, others)
+
+
+def _other_thresholds_sentence(result: MicResult, others: str) -> str:
+    """It avoids the name of the sensitivity analysis where it can, since it follows a threshold's sensitivity."""
+    methods = result.sensitivity_methods
+    source = "the sensitivity analysis" if methods else "the plausible range"
+    if len(methods) == 1:
+        source = PRESENTATION[methods[0]].by
+    largest = max(map(abs, result.sensitivity_thresholds))
+    is_below = result.detectability and largest < result.detectability.smallest
+    below = ", which is below the smallest detectable change" if is_below else ""
+    return f"{capital(source)} would give a threshold of {others}{below}."
 
 
 def _accuracy(result: MicResult, threshold: float, interval: str = "") -> str:

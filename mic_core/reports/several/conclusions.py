@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mic_core.errors import listed
+from mic_core.errors import listed, quoted
 from mic_core.intervals import Estimate
 from mic_core.mic.anchor.adequacy import LEAST_CORRELATION
 from mic_core.mic.classic.coverage import SMALLEST_GROUP
@@ -47,6 +47,10 @@ class _RangeTerms(Terms):
     def interval(self) -> str:
         return f"range across {self.across}"
 
+    @property
+    def second_interval(self) -> str:
+        return "range "
+
 
 def title_of(conclusion: Conclusion, results: Results) -> str:
     """Its score, with its direction and its label if those tell it from another."""
@@ -75,7 +79,7 @@ def first_sentence(conclusion: Conclusion, results: Results, verb: str = "is") -
     """The primary estimate with its sensitivity analysis, or why there is none. An abstract's `verb` is "was"."""
     title, mic = title_of(conclusion, results), Terms.of(conclusion.strongest).mic
     if not conclusion.used:
-        return f"There {verb} no {mic} for {title}: {_why_none(conclusion)}."
+        return f"No {mic} {'can' if verb == 'is' else 'could'} be estimated for {title}: {_why_none(conclusion)}."
     name = f"combined {mic}" if len(conclusion.used) > 1 else mic
     return f"For {title}, the {name} {verb} {_both_estimates(conclusion)}."
 
@@ -154,15 +158,40 @@ def _threshold_sentence(conclusion: Conclusion, title: str) -> str:
 
 
 def results_sentences(conclusion: Conclusion, results: Results) -> Iterator[str]:
-    """One score's paragraph in the Results of a manuscript."""
+    """One score's paragraph in the Results of a manuscript. Its estimates stand in the abstract and the tables."""
     title, mic = title_of(conclusion, results), Terms.of(conclusion.strongest).mic
-    if len(conclusion.used) > 1:
-        yield f"Together, {len(conclusion.used)} results for {title} gave {_both_estimates(conclusion)}."
-    elif conclusion.used:
-        yield f"One result for {title} gave {_both_estimates(conclusion)}."
-    else:
+    if not conclusion.used:
         yield f"We report no {mic} for {title}, because {_why_none(conclusion)}."
     yield from further_sentences(conclusion, results)
+
+
+def pattern_sentences(results: Results) -> Iterator[str]:
+    """Whether one anchor gave a score's largest estimate at every visit, or one visit by every anchor."""
+    titles_by_pattern: dict[str, list[str]] = {}
+    for conclusion in results.conclusions:
+        patterns = []
+        if anchor := _always_largest(conclusion, "anchor", within="visit"):
+            patterns.append(f"{quoted(anchor)} gave the largest primary estimate at every visit")
+        if visit := _always_largest(conclusion, "visit", within="anchor"):
+            patterns.append(f"every anchor gave its largest {'' if anchor else 'primary estimate '}at {quoted(visit)}")
+        if patterns:
+            titles_by_pattern.setdefault(", and ".join(patterns), []).append(title_of(conclusion, results))
+    for pattern, titles in titles_by_pattern.items():
+        yield f"For {listed(titles, most=len(titles))}, {pattern}."
+
+
+def _always_largest(conclusion: Conclusion, aspect: str, within: str) -> str:
+    """It is empty unless every result counts, and each of two or more comparisons has the same one in the lead."""
+    if len(conclusion.used) < len(conclusion.results):
+        return ""
+    sizes = pd.DataFrame(
+        (getattr(place, within), getattr(place, aspect), abs(result.headline.estimate))
+        for place, result in conclusion.results.items()
+    ).pivot_table(index=0, columns=1, values=2)
+    if min(sizes.shape) < 2 or sizes.isna().any(axis=None):
+        return ""
+    leaders = sizes.columns[sizes.eq(sizes.max(axis=1), axis=0).all()]
+    return str(leaders[0]) if len(leaders) == 1 else ""
 
 
 def thresholds_in_brief(results: Results) -> str:
@@ -202,7 +231,9 @@ def conclusions_block(results: Results) -> TableBlock:
     if any(len(conclusion.used) > 1 for conclusion in results.conclusions):
         caption += " The interval of a combined estimate describes the mean, and not how far the results agree."
     if any(conclusion.plausible_range or len(conclusion.sensitivity) > 1 for conclusion in results.conclusions):
-        caption += " A sensitivity analysis without brackets is a range."
+        caption += " A sensitivity analysis without brackets is a range, and not a CI."
+    if any(len(one.between_groups.estimates) not in (0, len(one.used)) for one in results.conclusions):
+        caption += " The difference between groups has its own results: those whose anchor has a rating for no change."
     if not all(result.spec.is_state for result in results):
         caption += " A change is follow-up minus baseline."
     if any(Terms.of(result).is_percent for result in results):

@@ -1,15 +1,24 @@
 """The findings of several results, each kind as one sentence about the scores that it applies to."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from mic_core.errors import listed, plain
 from mic_core.mic.findings import FITTED_PROPORTIONS, Finding
 from mic_core.mic.findings import FindingCode as Code
 from mic_core.reports.blocks import Text
 from mic_core.reports.mic.findings import Explanation, explain
-from mic_core.reports.mic.limitations import MANY_MISSING, TECHNICAL, as_limitation, share_without_data
+from mic_core.reports.mic.limitations import (
+    MANY_MISSING,
+    NOT_CHECKED,
+    TECHNICAL,
+    as_limitation,
+    has_only_change,
+    share_without_data,
+)
 from mic_core.reports.mic.presentation import PRESENTATION, in_sentence, thresholds_of
+from mic_core.reports.mic.summary import OUTSIDE_THE_FIT, is_outside_the_fit, own_adaptation, stated_methods
 from mic_core.reports.numbers import fixed, percent, percent_range
+from mic_core.reports.several.conclusions import title_of
 from mic_core.reports.several.naming import name_of, names_of_some
 from mic_core.several.places import Place
 from mic_core.several.results import Results
@@ -26,7 +35,39 @@ _MOST_NAMED = 3
 
 def paragraphs(results: Results) -> list[str]:
     """The Limitations of a manuscript."""
-    return [" ".join(sentence for sentence, _ in _findings(results)), " ".join(_of_the_design(results))]
+    findings = [sentence for sentence, _ in _findings(results, but_not={Code.BELOW_DETECTABLE})]
+    return [" ".join([*findings, *_below_detectable(results)]), " ".join(_of_the_design(results))]
+
+
+def cautions(results: Results) -> Iterator[str]:
+    """What a reader of the abstract alone must know about its estimates."""
+    counted = [result for conclusion in results.conclusions for result in conclusion.used]
+    used = {place: result for place, result in results.by_place.items() if result in counted}
+    if places := [place for place, result in used.items() if result.finding(Code.DISAGREEMENT)]:
+        yield f"{_for_which(places, results)}, the sensitivity analysis gave a value outside the primary estimate's CI."
+    if places := [place for place, result in used.items() if is_outside_the_fit(result)]:
+        shares = [used[place].proportion for place in places]
+        proportion = f"the proportion whose rating counted, {percent_range(min(shares), max(shares))},"
+        if min(shares) < 0.5 < max(shares):
+            proportion = "the proportion whose rating counted"
+        yield f"{_for_which(places, results)}, {proportion} was {OUTSIDE_THE_FIT}."
+    yield from own_adaptation(
+        {key for one in results.conclusions for lead in one.methods for key in stated_methods(lead, one.sensitivity)}
+    )
+
+
+def _below_detectable(results: Results) -> Iterator[str]:
+    """A manuscript judges each score's threshold, by the smallest detectable change that its table gives."""
+    titles = []
+    for conclusion in results.conclusions:
+        detectability = max(conclusion.results.values(), key=lambda result: result.n).detectability
+        if detectability and abs(conclusion.threshold) < detectability.smallest:
+            titles.append(title_of(conclusion, results))
+    if titles:
+        yield (
+            f"For {listed(titles, most=len(titles))}, the threshold for responders was smaller than the smallest "
+            "detectable change, so a change of that size does not stand out from measurement error in one patient."
+        )
 
 
 def findings_for_the_page(results: Results) -> Iterator[Text]:
@@ -35,14 +76,15 @@ def findings_for_the_page(results: Results) -> Iterator[Text]:
         yield Text(f"{sentence} {explanation.advice}".strip(), "point", f"{explanation.title}.")
 
 
-def _findings(results: Results) -> Iterator[tuple[str, Explanation]]:
+def _findings(results: Results, but_not: Collection[Code] = ()) -> Iterator[tuple[str, Explanation]]:
     """From the most urgent. A finding that names columns or answers has a sentence for each of its wordings."""
+    skipped = {*TECHNICAL, *_IN_THE_CONCLUSIONS, *but_not}
     found: dict[tuple[Code, str], dict[Place, Finding]] = {}
     explanations: dict[tuple[Code, str], Explanation] = {}
     for place, result in results.by_place.items():
         for finding, explanation in zip(result.findings, explain(result), strict=True):
             code = finding.code
-            if code in TECHNICAL | _IN_THE_CONCLUSIONS or (code in _ABOUT_AN_ESTIMATE and not result.has_mic):
+            if code in skipped or (code in _ABOUT_AN_ESTIMATE and not result.has_mic):
                 continue
             key = code, "" if code in _ABOUT_AN_ESTIMATE else as_limitation(code, explanation)
             found.setdefault(key, {})[place] = finding
@@ -61,7 +103,7 @@ def _for_which(some: list[Place], results: Results) -> str:
     if not names:
         return "In every result"
     if len(names) <= _MOST_NAMED:
-        return f"For {listed(names)}"
+        return f"{'In' if names[0].startswith('the results') else 'For'} {listed(names)}"
     scores = {place.score: name_of(place, ["score"]) for place in some}
     total = sum(place.score in scores for place in results.by_place)
     count = f"In {len(some)} of the {total} results for" if len(some) < total else "For"
@@ -120,6 +162,8 @@ def _of_the_design(results: Results) -> Iterator[str]:
     for key in methods:
         if not PRESENTATION[key].is_peer_reviewed:
             yield f"Estimates by {PRESENTATION[key].by} rest on an adaptation that has not been peer reviewed."
+    if any(map(has_only_change, results)):
+        yield f"Where we had only a change score, {NOT_CHECKED}."
     if (lacking := max(map(share_without_data, results))) >= MANY_MISSING:
         yield f"Up to {percent(lacking)} of patients lacked a score or a rating, and they may differ from the rest."
     yield "The results all come from one sample, and they may differ in other patients."

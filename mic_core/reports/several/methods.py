@@ -6,15 +6,18 @@ from mic_core.errors import listed, quoted
 from mic_core.mic.result import MicResult
 from mic_core.reports.blocks import Text
 from mic_core.reports.mic import methods as one
+from mic_core.reports.mic.uses import ROUNDED
 from mic_core.reports.numbers import capital, count_of
 from mic_core.reports.references import TRIGG, Citations
 from mic_core.reports.scoring import SOFTWARE
 from mic_core.reports.several.conclusions import title_of
 from mic_core.reports.several.naming import aspects_that_vary, names_of_some
+from mic_core.reports.several.side_by_side import gives_interval_of_a_mean
 from mic_core.reports.visits import visits_sentences
 from mic_core.several.places import STATE, Place
 from mic_core.several.results import Results
 from mic_core.specs.study import StudySpec
+from mic_core.trial.visits import visit_name
 
 Writer = Callable[[MicResult], Iterable[str]]
 
@@ -59,10 +62,19 @@ def visits_in_brief(results: Results) -> str:
     )
 
 
+def _aim_has_the_visits(results: Results) -> bool:
+    """Whether all scores share the follow-up visits that `aim` names, and no baseline has a name to add."""
+    places, specs = results.by_place, [result.spec for result in results]
+    scores, visits = {place.score for place in places}, {place.visit for place in places}
+    is_grid = len({(place.score, place.visit) for place in places}) == len(scores) * len(visits)
+    by_column = all(len(spec.visits) == 2 and visit_name(spec, spec.visits[0]) in spec.columns for spec in specs)
+    return is_grid and by_column and len(scores) > 1 and len(visits) > 1
+
+
 def methods_blocks(results: Results, cite: Citations) -> Iterator[Text]:
     analyses = count_of(len(results), "analysis", "analyses")
     yield Text(f"{aim(results, with_names=True)} That made {analyses}.")
-    visits = _visits_by_score(results)
+    visits = {} if _aim_has_the_visits(results) else _visits_by_score(results)
     score_of = {result: place.score for place, result in results.by_place.items()}
     has_headings = len({place.anchor for place in results.by_place}) > 1
 
@@ -73,7 +85,7 @@ def methods_blocks(results: Results, cite: Citations) -> Iterator[Text]:
             yield "The same cutoffs and models served for a state, with the score in the place of the change."
 
     writers: list[Writer] = [
-        lambda result: [*one.score_sentences(result), *visits[score_of[result]], *one.time_sentences(result)],
+        lambda result: [*one.score_sentences(result), *visits.get(score_of[result], []), *one.time_sentences(result)],
         lambda result: one.anchor_sentences(result, is_named=has_headings),
         lambda result: [one.correlation_rule(result, cite)],
         estimators,
@@ -99,7 +111,8 @@ def _alike(result: MicResult, results: Results) -> list[MicResult]:
 
 def _interval_sentences(results: Results) -> Iterable[str]:
     """The last sentence of each result lists its other intervals, and the longest of those stands for all."""
-    of_each = [list(one.interval_sentences(result)) for result in results]
+    with_means = gives_interval_of_a_mean(results)
+    of_each = [list(one.interval_sentences(result, with_means=with_means)) for result in results]
     others = max((sentences[-1] for sentences in of_each), key=len)
     return [*dict.fromkeys(sentence for sentences in of_each for sentence in sentences[:-1]), others]
 
@@ -112,7 +125,7 @@ def _threshold_sources(results: Results) -> Iterator[str]:
         yield f"For {listed(chosen, most=len(chosen))}, the threshold for counting responders was our own choice."
     if len(chosen) < len(with_one):
         start = "Otherwise it" if chosen else "A score's threshold for counting responders"
-        yield f"{start} was the first value that the scale can record at or beyond the score's primary estimate."
+        yield f"{start} was the primary estimate{ROUNDED}."
 
 
 def _each_once(results: Results, write: Writer) -> Iterator[Text]:
@@ -126,7 +139,10 @@ def _each_once(results: Results, write: Writer) -> Iterator[Text]:
         names = names_of_some(places, results.by_place)
         paragraphs.setdefault(listed(names, most=len(names)), []).append(sentence)
     for name, sentences in paragraphs.items():
-        yield Text(" ".join(sentences), lead=f"{capital(name)}:" if name else "")
+        text = " ".join(sentences)
+        if not name and len({place.score for place in results.by_place}) > 1:
+            text = text.replace("We took the score's", "We took each score's")
+        yield Text(text, lead=f"{capital(name)}:" if name else "")
 
 
 def _combining(results: Results, cite: Citations) -> Iterator[str]:
@@ -134,13 +150,13 @@ def _combining(results: Results, cite: Citations) -> Iterator[str]:
     if not combined:
         return
     yield (
-        "We combined a score's primary estimates, where the anchor was adequate and the sign was right, by their mean "
-        f"weighted with each anchor's rank correlation {cite(TRIGG)}."
+        "We combined a score's primary estimates by their mean, weighted with each anchor's rank correlation "
+        f"{cite(TRIGG)}. An estimate did not count if its anchor was inadequate, or if it pointed the wrong way."
     )
-    yield "They come from the same patients, so we weighted the limits of their intervals in the same way."
+    yield "The estimates come from the same patients, so we weighted the limits of their intervals in the same way."
     yield "The other anchor-based estimates were combined over the same results."
     if any(conclusion.between_groups.estimates for conclusion in combined):
-        yield "The difference between groups needed only an adequate anchor, and was combined on its own."
+        yield "The difference between groups was combined over every adequate anchor that gave one."
     if any(conclusion.plausible_range for conclusion in combined):
         yield (
             "Where a score's results shared no method in their sensitivity analyses, we combined the ends of "

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from mic_core.errors import listed
-from mic_core.reports.blocks import ANSWER, APPENDIX, Block, Chart, Report, Section, Text, sections
+from mic_core.reports.blocks import ANSWER, APPENDIX, Block, Report, Section, Text, sections
 from mic_core.reports.mic.sections import record_block
 from mic_core.reports.mic.sentences import patients_received
 from mic_core.reports.mic.subgroups import subgroup_sentences
 from mic_core.reports.numbers import capital, count_of
 from mic_core.reports.references import Citations
-from mic_core.reports.several import conclusions, limitations, tables
+from mic_core.reports.several import conclusions, cuts, limitations, tables
 from mic_core.reports.several.methods import aim, methods_blocks, visits_in_brief
 from mic_core.reports.several.naming import aspects_that_vary, name_of
 from mic_core.reports.several.side_by_side import side_by_side_block, side_by_side_charts
@@ -45,7 +45,9 @@ def _answer(results: Results) -> Iterator[Block]:
     for conclusion in results.conclusions:
         yield Text(conclusions.first_sentence(conclusion, results), "answer")
         reached = conclusions.reached_by_unchanged(conclusion, results)
-        yield Text(" ".join([*conclusions.further_sentences(conclusion, results), reached]).strip())
+        own_cuts = cuts.own_cuts(conclusion, results)
+        yield Text(" ".join([own_cuts, *conclusions.further_sentences(conclusion, results), reached]).strip())
+    yield Text(" ".join(cuts.shared_cuts(results)))
     yield Text(visits_in_brief(results), "note")
     yield conclusions.conclusions_block(results)
 
@@ -68,16 +70,18 @@ def _manuscript(results: Results) -> list[Section]:
     scores, *characteristics = tables.patients_blocks(results)
     accuracy = list(tables.accuracy_blocks(results))
     estimates = list(side_by_side_charts(results))
-    forests = list(conclusions.forest_blocks(results))
-    if len(forests) + len(estimates) > MOST_FIGURES:
-        forests = []
+    accuracy_table = f"Table A{len(characteristics) + 1}" if accuracy else ""
+    record_table = f"Table A{len(characteristics) + len(accuracy) + 1}"
+    every_result = "Table 2 gives each anchor's correlation with the score's change, and the estimates that it led to."
+    if any(result.spec.is_state for result in results):
+        every_result = "Table 2 gives each result's correlation and estimates."
     findings = [
         Text(_patients_paragraph(results, has_characteristics=bool(characteristics))),
         scores,
-        Text("Table 2 gives each anchor's correlation with each score, and the estimates that it led to."),
+        Text(" ".join([every_result, *conclusions.pattern_sentences(results)])),
         tables.results_block(results),
-        *_conclusions(results, forests, f"Table A{len(characteristics) + 1}" if accuracy else ""),
-        Text(_where_the_estimates_are(len(forests), len(estimates))),
+        *_conclusions(results, accuracy_table),
+        Text(f"{_where_the_estimates_are(len(estimates))} {record_table} records what they were made from."),
         side_by_side_block(results),
         *estimates[:MOST_FIGURES],
     ]
@@ -98,9 +102,10 @@ def _sizes(results: Results) -> str:
 
 
 def _abstract(results: Results) -> str:
-    sentences = [aim(results, with_names=False), f"The analyses had {_sizes(results)}."]
+    sentences = [aim(results, with_names=False), f"The analyses had {_sizes(results)}.", *cuts.shared_cuts(results)]
     for conclusion in results.conclusions:
-        sentences.append(conclusions.first_sentence(conclusion, results, "was"))
+        sentences += [conclusions.first_sentence(conclusion, results, "was"), cuts.own_cuts(conclusion, results)]
+    sentences += limitations.cautions(results)
     sentences.append(conclusions.thresholds_in_brief(results))
     sentences += [conclusions.reached_by_unchanged(conclusion, results) for conclusion in results.conclusions]
     return " ".join(filter(None, sentences))
@@ -116,21 +121,19 @@ def _patients_paragraph(results: Results, *, has_characteristics: bool) -> str:
     )
 
 
-def _conclusions(results: Results, forests: list[Chart], accuracy_table: str) -> Iterator[Block]:
+def _conclusions(results: Results, accuracy_table: str) -> Iterator[Block]:
     """A paragraph for each score, and then their table."""
-    start = "Table 3 and Figure 1 give" if forests else "Table 3 gives"
-    sentences = [f"{start} the conclusion for each score."]
+    sentences = ["Table 3 gives the conclusion for each score."]
     if accuracy_table:
         sentences.append(f"{accuracy_table} gives the sensitivity and specificity of each threshold for responders.")
     yield Text(" ".join(sentences))
     for conclusion in results.conclusions:
         yield Text(" ".join(conclusions.results_sentences(conclusion, results)))
     yield conclusions.conclusions_block(results)
-    yield from forests
 
 
-def _where_the_estimates_are(figures_before: int, figures: int) -> str:
-    names = ["Table 4", *(f"Figure {figures_before + number + 1}" for number in range(min(figures, MOST_FIGURES)))]
+def _where_the_estimates_are(figures: int) -> str:
+    names = ["Table 4", *(f"Figure {number + 1}" for number in range(min(figures, MOST_FIGURES)))]
     more = " The appendix plots the remaining scores." if figures > MOST_FIGURES else ""
     return f"{listed(names)} {'set' if figures else 'sets'} all the estimates side by side.{more}"
 

@@ -76,6 +76,9 @@ def side_by_side_block(results: Results) -> TableBlock:
     columns = {conclusion: _cells(conclusion) for conclusion in results.conclusions}
     methods = _methods(list(columns.values()))
     primary = {key for conclusion in columns for key in conclusion.methods}
+    if not all(conclusion.used for conclusion in columns):
+        # The mark would also head the figures of a score that has no primary estimate.
+        primary = set()
     shown = {"Method": [f"{_NAMES[key]}, primary" if {key} == primary else _NAMES[key] for key in methods]}
     values = []
     for conclusion, cells in columns.items():
@@ -87,6 +90,16 @@ def side_by_side_block(results: Results) -> TableBlock:
             ends = dict(zip(("least", "most"), combined.span, strict=True))
             values.append({"score": unquoted(title), "method": key, **asdict(combined.mean), **ends})
     return TableBlock(_caption(columns), pd.DataFrame(shown), "Side by side", pd.DataFrame(values))
+
+
+def gives_interval_of_a_mean(results: Results) -> bool:
+    """Whether the table has the minimal rating's mean with its interval, which it does for a single result."""
+    cells = (cell for conclusion in results.conclusions for cell in _cells(conclusion).values())
+    return any(cell.kind is Kind.MINIMAL_ANSWER and _has_interval(cell) for cell in cells)
+
+
+def _has_interval(cell: _Cell) -> bool:
+    return len(cell.combined.estimates) == 1 and not pd.isna(cell.combined.mean.low)
 
 
 def _text(combined: Combined, terms: Terms) -> str:
@@ -103,20 +116,17 @@ def _caption(columns: dict[Conclusion, dict[str, _Cell]]) -> str:
     cells = [cell for of_score in columns.values() for cell in of_score.values()]
     sentences = ["Every estimate, by method and score."]
     if any(len(conclusion.used) > 1 for conclusion in columns):
-        sentences.append(
-            "Each is the weighted mean over the score's results that were used and that allow the method, with their "
-            "lowest and highest in square brackets."
-        )
-    if any(len(cell.combined.estimates) == 1 and not pd.isna(cell.combined.mean.low) for cell in cells):
+        sentences.append("Each is a weighted mean over results, with the lowest and highest in square brackets.")
+    if any(map(_has_interval, cells)):
         sentences.append("An estimate from one result has its confidence interval in round brackets.")
     if any(conclusion.plausible_range for conclusion in columns):
-        sentences.append("The range by the 2022 formula spans the reliabilities that the anchors could have.")
+        sentences.append("The plausible range covers the reliabilities that the anchors could have, and is not a CI.")
     if not all(conclusion.used for conclusion in columns):
-        sentences.append("For a score without a MIC, square brackets hold what the method computes in its results.")
+        sentences.append("A score without a MIC has only the range of what each method computes.")
     if any(cell.kind is Kind.MINIMAL_ANSWER for cell in cells):
-        sentences.append("The minimal rating is the least that counted, on an anchor with more than two ratings.")
+        sentences.append("Only an anchor with more than two ratings has a minimal rating.")
     if any(cell.kind is Kind.DISTRIBUTION for cell in cells):
-        sentences.append("The distribution-based values are sizes, from the score's largest analysis.")
+        sentences.append("The distribution-based values come from the score's largest analysis, and have no sign.")
     return " ".join(sentences)
 
 
@@ -125,13 +135,13 @@ def side_by_side_charts(results: Results) -> Iterator[Chart]:
     plotted = [conclusion for conclusion in results.conclusions if conclusion.used]
     caption = "The diamond is the primary estimate."
     if any(len(conclusion.used) > 1 for conclusion in plotted):
-        caption += " A bar runs from the lowest to the highest of the estimates that were combined."
+        caption += " A bar runs from the lowest to the highest of the estimates that were combined, and is not a CI."
     if any(conclusion.plausible_range for conclusion in plotted):
-        caption += " A bar without a point is the range over the anchors' possible reliabilities."
+        caption += " A bar without a point is the plausible range."
     if any(conclusion.has_threshold for conclusion in plotted):
         caption += " The dashed line is the threshold for responders."
     if any(cell.kind is Kind.DISTRIBUTION for conclusion in plotted for cell in _cells(conclusion).values()):
-        caption += " Open circles are distribution-based sizes, drawn in the direction of the change."
+        caption += " Open circles are distribution-based values, drawn in the direction of the change."
     for number, page in enumerate(pages([_panel(conclusion, results) for conclusion in plotted]), 1):
         figure = forest_plot("The estimates side by side", page)
         yield Chart(f"estimates-{number}", caption if number == 1 else "Further scores.", figure, wide=True)

@@ -6,8 +6,9 @@ from itertools import chain
 
 import pandas as pd
 
-from mic_core.errors import quoted
+from mic_core.errors import listed, quoted
 from mic_core.intervals import Estimate
+from mic_core.mic.details.answers import no_change_answer
 from mic_core.mic.details.uses import share_of_unchanged, unchanged_patients
 from mic_core.mic.result import MicResult
 from mic_core.reports.blocks import TableBlock
@@ -15,6 +16,7 @@ from mic_core.reports.mic import by_answer
 from mic_core.reports.mic import sections as one
 from mic_core.reports.mic.findings import explain
 from mic_core.reports.mic.presentation import PRESENTATION
+from mic_core.reports.mic.sentences import SIGN_OF_CORRELATIONS
 from mic_core.reports.mic.subgroups import subgroup_blocks
 from mic_core.reports.mic.summary import short_answer, short_sensitivity
 from mic_core.reports.mic.terms import Terms
@@ -27,6 +29,8 @@ from mic_core.reports.small_groups import is_described
 from mic_core.several.combined import Conclusion
 from mic_core.several.places import Place
 from mic_core.several.results import Results
+
+_UNCHANGED = "Unchanged who reach it"
 
 
 def _names(place: Place, aspects: list[str]) -> dict[str, str]:
@@ -61,6 +65,8 @@ def patients_blocks(results: Results) -> Iterator[TableBlock]:
 def results_block(results: Results) -> TableBlock:
     """A row for each result."""
     names_method = len({result.headline_method for result in results}) > 1
+    groups = list(dict.fromkeys(Terms.of(result).groups[0] for result in results))
+    counted = groups[0] if len(groups) == 1 else "Counted"
     rows = {}
     for place, result in results.by_place.items():
         primary = short_answer(result)
@@ -68,15 +74,15 @@ def results_block(results: Results) -> TableBlock:
             primary += f", {PRESENTATION[result.headline_method].name}"
         rows[place] = {
             "n": f"{result.n:,}",
-            "Changed": percent(result.proportion),
+            counted: percent(result.proportion),
             "Rank correlation": Scale().with_interval(result.anchor_correlation),
             "Primary estimate": primary,
             "Sensitivity analysis": short_sensitivity(result),
         }
     intervals = " or ".join(dict.fromkeys(f"{Terms.of(result).interval}s" for result in results))
-    caption = f"Every result, with {intervals}. Correlations are signed so that agreement is positive. "
-    caption += "“Changed” is the proportion whose rating counted as a change in the direction analysed"
-    caption += ", or as acceptable." if any(result.spec.is_state for result in results) else "."
+    caption = f"Every result, with {intervals}. {SIGN_OF_CORRELATIONS}"
+    if len(groups) > 1:
+        caption += f" “Counted” is the proportion whose rating counted as {listed(groups, last='or').lower()}."
     if any(result.has_mic and (result.plausible_range or len(result.sensitivity) > 1) for result in results):
         caption += " A sensitivity analysis without an interval of its own is a range."
     values = results.to_frame()
@@ -107,9 +113,14 @@ def accuracy_blocks(results: Results) -> Iterator[TableBlock]:
     if rows:
         caption = (
             "How well each score's threshold for responders tells the anchor's two groups apart, with Wilson's "
-            "intervals. Where no rating means no change, the comparison group stands for the unchanged."
+            "intervals."
         )
-        yield TableBlock(caption, _under_their_scores(rows, results), "Accuracy", pd.concat(values))
+        table = _under_their_scores(rows, results)
+        if table[_UNCHANGED].isin(["", NOTHING]).all():
+            table = table.drop(columns=_UNCHANGED)
+        else:
+            caption += " The last column needs an anchor with a rating for no change."
+        yield TableBlock(caption, table, "Accuracy", pd.concat(values))
 
 
 def _accuracy_row(conclusion: Conclusion, result: MicResult) -> dict[str, str]:
@@ -117,7 +128,9 @@ def _accuracy_row(conclusion: Conclusion, result: MicResult) -> dict[str, str]:
     for name, *figures in (100 * result.accuracy_at(conclusion.threshold)).itertuples():
         row[f"{capital(name)}, %"] = Scale(1).with_interval(Estimate(*figures))
     share = share_of_unchanged(result.study, conclusion.threshold)
-    row["Unchanged who reach it"] = percent(share) if is_described(unchanged_patients(result.study).sum()) else NOTHING
+    has_unchanged = not result.spec.is_state and no_change_answer(result.study) is not None
+    is_shown = has_unchanged and is_described(unchanged_patients(result.study).sum())
+    row[_UNCHANGED] = percent(share) if is_shown else NOTHING
     return row
 
 
