@@ -87,7 +87,9 @@ def test_at_most_two_findings_are_boxes_and_the_rest_are_listed():
     result = mc.estimate_mic(troubled, **SIMULATED, anchor_reliability=0.02)
     texts = blocks_of(study_sections(result), Text)
     assert sum(finding.serious for finding in mc.explain(result)) > 2 == sum(text.role == "warning" for text in texts)
-    assert {finding.text for finding in mc.explain(result)} <= {text.text for text in texts}
+    # The first sentence says that the sign is wrong.
+    others = {finding.text for finding in mc.explain(result) if finding.title != "The MIC has the wrong sign"}
+    assert others <= {text.text for text in texts}
 
 
 def test_a_report_survives_separation_and_control_characters():

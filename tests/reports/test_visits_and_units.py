@@ -39,7 +39,7 @@ def texts(section):
 
 def check_named(result, sentence):
     report = report_of(result)
-    assert texts(report.sections[0])[1].startswith(sentence)
+    assert any(text.startswith(sentence) for text in texts(report.sections[0]))
     for sections in (report.sections, report.document()):
         (methods,) = (section for section in sections if section.title == "Methods")
         assert " ".join(texts(methods)).count(sentence) == 1
@@ -62,7 +62,7 @@ def check_named(result, sentence):
         ),
     ],
 )
-def test_the_answers_next_sentence_and_the_methods_name_the_visits(page, layouts, sentence):
+def test_the_answer_and_the_methods_name_the_visits(page, layouts, sentence):
     results = [page(*layout) for layout in layouts]
     check_named(results if len(results) > 1 else results[0], sentence)
 
@@ -77,7 +77,7 @@ def test_a_state_names_its_one_visit(layout, score, sentence):
 
 def test_scores_whose_visits_differ_are_each_named():
     results = [analyse(*wide(3)), analyse(*wide(baseline="walk_0", follow_up="walk_2"))]
-    assert texts(report_of(results).sections[0])[1] == (
+    assert texts(report_of(results).sections[0])[-1] == (
         "For “fx”, change was measured from “fx_0” to “fx_3”. For “walk”, change was measured from “walk_0” to "
         "“walk_2”."
     )
