@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mic_core.checks import check_number
-from mic_core.errors import InputError, plain, quoted
+from mic_core.errors import InputError, count_of, listed, plain, quoted
 from mic_core.patients.points import MOST_WORDS, stated_points, words_error
 from mic_core.patients.questions import decimal_error, text_error
 from mic_core.tables.cells import read_cells, reads_two_ways
@@ -119,6 +119,8 @@ def _read_numbers(
 def _first_unread(frame: pd.DataFrame, name: str, codes: Array, unread: dict[int, str]) -> str:
     """The start of a question about text in a score. A time is refused at once, since no answer would mend it."""
     code, text = next(iter(unread.items()))
+    if text.endswith("%"):
+        _check_percent_signs(frame, name)
     where = f"The column {quoted(name)} holds {quoted(text)} in {locate(frame, int((codes == code).argmax()))}"
     if _TIME.fullmatch(text) and len(unread) > len(np.unique(codes)) / 2:
         raise InputError(
@@ -126,6 +128,22 @@ def _first_unread(frame: pd.DataFrame, name: str, codes: Array, unread: dict[int
             "Excel, multiply them by 86400 for seconds, and format the cells as numbers."
         )
     return where
+
+
+def _check_percent_signs(frame: pd.DataFrame, name: str) -> None:
+    """If most cells are percentages, the fault lies with the few fractions among them, and not with the others."""
+    codes, distinct = distinct_cells(get_column(frame, name))
+    cells = read_cells(distinct)
+    sizes = np.abs(cells.numbers())
+    is_fraction = (sizes > 0) & (sizes < 1) & ~cells.percent
+    rows = np.flatnonzero(np.isin(codes, np.flatnonzero(is_fraction)))
+    if 0 < len(rows) < np.isin(codes, np.flatnonzero(cells.percent)).sum():
+        where = listed((locate(frame, int(row)) for row in rows), most=10)
+        raise InputError(
+            f"The column {quoted(name)} holds percentages, but {count_of(len(rows), 'cell has', 'cells have')} a "
+            f"fraction such as {quoted(cells.text[codes[rows[0]]])} without a percent sign: {where}. Write them as "
+            "percentages too. In a spreadsheet, give the whole column the percent format."
+        )
 
 
 def _check_words(
