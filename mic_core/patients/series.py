@@ -39,6 +39,11 @@ def find_series(names: Sequence[str]) -> list[Series]:
     in_a_series = {column.name for columns in groups.values() if len(columns) > 1 for column in columns}
     unmarked = {name: set(words_of(name).split()) for name in names if stated_time(name) is None}
     unmarked = {name: words for name, words in unmarked.items() if name not in in_a_series}
+    lone_baselines = {
+        columns[0].name: set(measure.split())
+        for measure, columns in groups.items()
+        if measure and len(columns) == 1 and columns[0].time <= 0
+    }
 
     found = []
     for measure, columns in groups.items():
@@ -51,6 +56,8 @@ def find_series(names: Sequence[str]) -> list[Series]:
             first = own_names[:1] if _may_be_baseline(columns) else []
             # "pain_screening" may be the baseline of "pain_1" and "pain_2".
             alike = [name for name, words in unmarked.items() if measure and words.issuperset(measure.split())]
+            # And "pain_start" may be that of "pain_review1".
+            alike += [name for name, words in lone_baselines.items() if words.issubset(measure.split())]
             baselines = [*stated, *(name for name in alike if name not in own_names), *first]
             is_certain = len(baselines) == 1 and (bool(stated) or (bool(first) and _is_first_visit(columns)))
         follow_ups = [column.name for column in columns if column.time > 0 and [column.name] != baselines]

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from mic_core.patients.baseline_columns import is_named_after, is_on_scale_of
+from mic_core.patients.ids import RESHAPED_IDS
 from mic_core.patients.numbers import mostly_numbers
 from mic_core.patients.series import Series, find_series
 from mic_core.patients.visit_names import (
@@ -150,13 +152,31 @@ def _reshaped_series(frame: pd.DataFrame, names: Sequence[str], numeric: Collect
         if _may_be_a_score(frame[first], frame[second])
     ]
     if len(visits_of(frame)) == 1:
-        # The baseline is in a column. One that is called just "baseline" may be that of any score.
         paired = {name for pair in pairs.values() for name in pair}
-        unpaired = [name for name in names if name in numeric and name not in paired]
-        later = [name for name in unpaired if name in follow_up_columns(frame)]
-        baselines = [name for name in unpaired if name not in later and names_the_baseline(name)]
-        if later and baselines:
-            series.append(Series(baselines[0], baselines, later, has_certain_baseline=len(baselines) == 1))
+        ids = frame.attrs[RESHAPED_IDS]
+        unpaired = [name for name in names if name in numeric and name not in paired and name not in ids]
+        series += _loosely_paired(frame, unpaired, by_values=not series)
+    return series
+
+
+def _loosely_paired(frame: pd.DataFrame, names: Sequence[str], *, by_values: bool) -> list[Series]:
+    """For a baseline in a column whose name is not simply the score's and the visit's.
+
+    One that is called just "baseline" may be that of any score. The others are only offered, since "age_baseline" and
+    "pain_duration" are no baselines of "pain".
+    """
+    sources = {name: source for name, source in follow_up_columns(frame).items() if name in names}
+    constant = [name for name in names if name not in sources]
+    bare = [name for name in constant if names_the_baseline(name) and not split_visit(name)[0]]
+    series = []
+    for name in constant:
+        later = [column for column, source in sources.items() if is_named_after(name, source)]
+        if not later and names_the_baseline(name):
+            later = list(sources)
+        if not later and by_values and not bare:
+            later = [column for column in sources if is_on_scale_of(frame, name, column)]
+        if later:
+            series.append(Series(name, [name], later, has_certain_baseline=name in bare))
     return series
 
 

@@ -1,5 +1,7 @@
 """A field is filled in only if it has one candidate, and a name says so."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +9,8 @@ import pytest
 import mic_core as mc
 from mic_core.battery.pairing import retests_among, visit_pairs
 from mic_core.examples import BACK_PAIN, ITEMS
-from mic_core.patients.long_files import columns_with_baseline, likely_layout
+from mic_core.patients.baseline_columns import columns_with_baseline
+from mic_core.patients.long_files import likely_layout
 from mic_core.patients.suggest import likely_anchors, suggest_columns
 from mic_core.patients.visit_names import higher_number, pair_by_name
 from tests.support import FIRST, SECOND
@@ -103,6 +106,41 @@ def test_a_long_file_is_known_by_its_rows_in_any_language():
     layout = likely_layout(long)
     assert (layout.id, layout.visit, layout.is_long) == ("Kennung", "Termin", True)
     assert not likely_layout(long.drop_duplicates("Kennung")).is_long
+
+
+def numbered_at_each_site(site):
+    rows = list(product(["Nord", "Sud", "Est"], range(1, 21), [0, 4, 8]))
+    return pd.DataFrame(rows, columns=[site, "Numero", "Settimana"]).assign(Dolore=RNG.integers(0, 100, 180))
+
+
+def test_a_long_file_is_known_although_its_ids_start_again_at_each_site():
+    layout = likely_layout(numbered_at_each_site("Centro").reset_index())
+    assert (layout.id, layout.visit, layout.is_long) == ("Numero", "Settimana", True)
+    layout = likely_layout(numbered_at_each_site("Ospedale"))
+    assert (layout.visit, layout.visits, layout.is_long) == (None, ["Ospedale", "Settimana"], True)
+
+
+def test_a_large_file_that_is_sorted_by_visit_is_known_as_long():
+    long = pd.DataFrame({"id": np.tile(range(25_000), 2), "week": np.repeat([0, 6], 25_000)})
+    assert likely_layout(long).is_long
+
+
+def test_a_score_after_the_arm_is_no_id():
+    scores = {name: RNG.integers(0, 20, 80) for name in ("entry", "week6", "week12")}
+    assert not likely_layout(pd.DataFrame({"arm": ["A", "B"] * 40} | scores)).is_long
+
+
+def test_scores_that_happen_to_repeat_in_a_small_study_are_seldom_taken_for_ids():
+    rng = np.random.default_rng(30)
+    ranges = {"prima": 25, "dopo": 25, "braccio": 2, "giudizio": 7}
+    studies = [pd.DataFrame({name: rng.integers(0, top, 30) for name, top in ranges.items()}) for _ in range(40)]
+    assert np.mean([likely_layout(study).is_long for study in studies]) <= 0.05
+
+
+@pytest.mark.parametrize("reviews", [1, 3])
+def test_a_baseline_is_offered_for_follow_ups_whose_names_have_a_further_word(reviews):
+    likely = suggested(["fatigue_start", *(f"fatigue_review{number + 1}" for number in range(reviews))])
+    assert likely.totals.options[0] == ["fatigue_start"] and likely.totals.sole is None
 
 
 def test_a_baseline_column_is_asked_about_unless_a_visit_is_the_baseline():

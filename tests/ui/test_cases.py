@@ -2,8 +2,10 @@
 
 import pytest
 
+import mic_core as mc
+from mic_core.mic.details.descriptives import anchor_statistics
 from tests.support import ROOT
-from tests.ui.analysing import estimates
+from tests.ui.analysing import chosen, estimates
 
 CASES = ROOT.parent / "shared" / "cases"
 pytestmark = pytest.mark.skipif(not CASES.is_dir(), reason="the outside cases are absent")
@@ -105,6 +107,25 @@ TRIALS = {
         [*WEEK_12, SITES, FALL[0], ("Threshold", "30%"), "Percent of baseline", "“Dummy pill”"],
         ["160 people", "49 of 66", "24 of 72"],
     ),
+    "visits_sorted_by_name.csv": (
+        [
+            "In the rows",
+            ("Baseline visit", ["Inclusion"]),
+            ("Follow-up visit", ["Post-treatment"]),
+            *FALL,
+            "“` Liste",
+            ("Other follow-up visits", ["12-month follow-up", "Semaine 6"]),
+        ],
+        ["Which came first?"],
+    ),
+    "thirds.csv": ([FALL[0], ("Threshold", "33.33")], ["37 of 60", "16 of 60"]),
+    "sixths_as_percent.xlsx": (
+        [("Which way is better", True), ("Threshold", "17"), "“Programme”", "“Coaching”", "Count them"],
+        ["34 of 49", "29 of 54"],
+    ),
+    "partly_percent.xlsx": ([("Baseline score", "pre"), ("Follow-up score", "post")], ["10 cells have", "row 192"]),
+    "code_in_one_item.csv": ([], ["q3_post ” runs from 0"]),
+    "text_column_first.csv": ([], ["600 rows", "Which is the score at baseline?"]),
     "inverted_baseline.csv": ([], ["scored the other way round"]),
     "visit_names.csv": (
         [
@@ -135,3 +156,21 @@ def test_an_anchor_rated_twice_in_a_row_per_measure(visit):
     page.click("“PARAMCD” names").click("“` PAINTOT").set(*FALL[0]).set("What does the anchor rate", "severity")
     page.tick(*(box.label[2:].partition("**")[0] for box in page.app.checkbox if "-" in box.label[:8]))
     assert estimates(without_entry_rule(page))["mean_change"] == pytest.approx(-17.4545, abs=1e-4)
+
+
+def test_a_change_that_is_rated_at_each_visit(visit):
+    path = CASES / "change_rated_at_each_visit.csv"
+    page = visit("analyse").upload(path.read_bytes()).click("In a column").set("Follow-up visit", [12])
+    page.click("“` score").set(*FALL[0]).tick("1", "2", "3")
+    assert "n = 300 of 300" in page.text and "separates 206 patients" in page.text
+    result = mc.run(chosen(page).replace(n_resamples=0), mc.read_table(path))
+    assert anchor_statistics(result)["spearman_change"].estimate == pytest.approx(0.83, abs=0.005)
+
+
+def test_a_code_among_words_is_missing_in_both_directions(visit):
+    page = visit("analyse").upload((CASES / "code_in_worded_anchor.csv").read_bytes())
+    page.set("Baseline visit", ["T0"]).set("Follow-up visit", ["M3"]).click("“` Funktion")
+    page.set("Which way is better", True).set("Anchor", "Urteil (M3)").tick("A little better", "Much better")
+    assert "n = 231 of 260" in page.click("Treat “999” as missing").text
+    page.set("Find the threshold for", "deterioration").tick("A little worse", "Much worse")
+    assert "n = 231 of 260" in page.text

@@ -56,6 +56,13 @@ def test_a_baseline_in_a_column_is_asked_about_and_serves_several_visits(visit):
     assert [result.n for result in mc.run(mc.load_specs(saved), per_follow_up())] == [60, 50]
 
 
+def test_the_visit_column_is_offered_where_it_cannot_be_told_from_the_site(visit):
+    people = PEOPLE[["arm"]].assign(Ort=np.repeat(["Nord", "Ost", "West"], 20), id=np.tile(range(20), 3))
+    page = visit("responders").upload(csv(pd.concat(people.assign(Termin=when, itch=ITCH[when]) for when in (0, 4))))
+    page.click("“Termin”").set("Baseline visit", [0]).set("Follow-up visit", [4]).click("The ids start again")
+    assert responders(4) in count(page).text
+
+
 def test_a_study_with_its_baseline_in_a_column(visit):
     table = per_follow_up()
     table["better"] = np.where(RNG.random(len(table)) < 0.15, 1 - table["better"], table["better"])

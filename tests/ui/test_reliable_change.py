@@ -443,7 +443,8 @@ def saved_norms(page):
 
 def test_controls_can_have_a_row_per_visit_and_ids_that_start_again_at_each_site(page, visit, tmp_path):
     data = as_csv(two_sites().assign(age=np.tile(np.arange(20, 40), 2)))
-    page.set("Norms", "From controls").upload(data).set("Baseline visit", [1]).set("Follow-up visit", [2])
+    page.set("Norms", "From controls").upload(data).click("In the rows of one value")
+    page.set("Baseline visit", [1]).set("Follow-up visit", [2])
     page.click("The ids start again").set("Better on", "higher")
     assert saved_norms(page)[["mean_1", "mean_2", "n"]].to_dict("index") == {
         "Recall": {"mean_1": 49.5, "mean_2": 50.5, "n": 20}

@@ -8,7 +8,8 @@ from typing import Any
 import streamlit as st
 
 from mic_core.errors import InputError, listed, quoted
-from mic_core.patients.long_files import LikelyLayout, columns_with_baseline, likely_layout
+from mic_core.patients.baseline_columns import columns_with_baseline
+from mic_core.patients.long_files import LikelyLayout, likely_layout
 from mic_core.patients.reshape import widen
 from mic_core.patients.visit_names import measure_name, visit_key
 from mic_core.patients.wide_names import follow_up_columns, paired_columns, visits_of, wide_name
@@ -131,6 +132,9 @@ def layout_form(upload: Upload, table: Table) -> PatientTable:
     with right:
         column = _visit_column(held, likely.visit)
         visit = fields.column(column, "Visit column", table, names, "Says which visit a row is.")
+    if visit is None and likely.visits:
+        answers = {quoted(name): partial(column.set, name) for name in likely.visits}
+        raise Offer("Which column says which visit a row is? If it is none of these, choose it in the form.", answers)
     if not person or visit is None:
         raise Unfinished("Choose the columns that hold the patient's id and the visit.")
     require_columns(table, [*person, visit])
@@ -164,8 +168,8 @@ def _visits_form(upload: Upload, held: Choice, table: Table, person: list[str], 
     help = "Some files have a row for each follow-up only, and repeat the baseline score in a column of each row."
     if fields.radio(in_column, "The baseline is", _BASELINE_PLACES, help) is None:
         raise Offer(
-            f"The column {quoted(likely[0])} stays the same in a patient's rows, and no visit is named as the "
-            "baseline. Where is the baseline score?",
+            "No visit is named as the baseline, and a patient's rows all have the same "
+            f"{listed(map(quoted, likely), most=4)}. Where is the baseline score?",
             {
                 "In a column, so every row is a follow-up": partial(in_column.set, True),
                 f"In the rows of one value of {quoted(visit)}": partial(in_column.set, False),
