@@ -218,7 +218,8 @@ def test_a_state_keeps_what_was_said_about_its_score(visit):
     page.set("Anchor", "rating Week 24").set("Which way is better", False).set("Lowest possible", "0").set(
         "Highest possible", "100"
     )
-    spec = chosen(page.set("Score reliability", "0.8").set("Find the threshold for", "state"))
+    page.set("Score reliability", "0.8").set("Find the threshold for", "state")
+    spec = chosen(page.set("Anchor", "acceptable Week 24"))
     assert (spec.score, spec.higher_is_better, spec.scale, spec.score_reliability) == (("pk5",), False, (0, 100), 0.8)
 
 
