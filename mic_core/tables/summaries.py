@@ -46,6 +46,8 @@ class _Row:
     summary_label: bool
     set_off: bool
     """Whether it stands below the only empty row, or has a label but lacks a number that every person has."""
+    has_text: bool
+    """Whether it has text beside its label, such as a person's arm, or which way is better on a test."""
     at_end: bool
 
     @property
@@ -95,6 +97,9 @@ def _looks_outdated(row: _Row) -> bool:
     """Whether a row that repeats no statistic is still unlike any person, as a mean of fewer rows would be."""
     if row.odd_label and row.set_off and row.at_end:
         return True
+    if row.has_text and not row.odd_label:
+        # In a table of norms each row has a scale of its own, and a test may be called "Total".
+        return False
     if row.odd_label or row.summary_label:
         return row.impossible_numbers > 0
     return row.impossible_numbers >= 2 and row.at_end and row.position >= _FEWEST_PEOPLE
@@ -143,7 +148,7 @@ def _suspect_rows(columns: list[Column], labels: Labels, decimal: str | None, se
         for summarised in _summarised_rows(position, set_apart, repeating):
             if statistic := repeated_statistic(numbers, position, summarised):
                 break
-        row = _describe(position, statistic, numbers, labels, at_end=bool(at_end[position]))
+        row = _describe(position, statistic, columns, numbers, labels, at_end=bool(at_end[position]))
         if statistic in ("mean", "sum") and (row.impossible_numbers or row.repeats_closely):
             # The rows that went into a mean or a sum are people, whatever they repeat by chance.
             repeating &= ~summarised
@@ -167,11 +172,19 @@ def _summarised_rows(position: int, set_apart: Array, repeating: Array) -> list[
 
 
 def _describe(
-    position: int, statistic: str | None, numbers: list[NumberColumn], labels: Labels, *, at_end: bool
+    position: int,
+    statistic: str | None,
+    columns: list[Column],
+    numbers: list[NumberColumn],
+    labels: Labels,
+    *,
+    at_end: bool,
 ) -> _Row:
     label = labels.column.cell(position)
     scores = [column for column in numbers if column.source is not labels.column]
     lacks_a_number = any(column.is_complete and not column.has_number(position) for column in scores)
+    not_texts = [labels.column, *(column.source for column in numbers)]
+    texts = [column for column in columns if all(column is not other for other in not_texts)]
     return _Row(
         position=position,
         statistic=statistic,
@@ -180,5 +193,6 @@ def _describe(
         odd_label=bool(labels.verdict[position] == ODD),
         summary_label=bool(labels.worded[position]) and is_summary_label(label),
         set_off=bool(labels.apart[position]) or (label != "" and lacks_a_number),
+        has_text=any(not column.cells.gap[column.codes[position]] for column in texts),
         at_end=at_end,
     )

@@ -34,6 +34,13 @@ def test_norms_survive_a_download_with_their_synthetic_mark():
     assert battery_from_frame(mc.read_table(to_csv(battery_to_frame(battery)))) == battery
 
 
+@pytest.mark.parametrize("name", ["Total", "Reaction time"])
+def test_a_last_test_on_another_scale_is_no_summary_row(name):
+    battery = [mc.Measure(test, True, mc.Norms(40 + 3 * n, 5 + n, 0.8)) for n, test in enumerate("ABCDEFGHIJKL")]
+    battery.append(mc.Measure(name, False, mc.Norms(612.5, 88.5, 0.7)))
+    assert battery_from_frame(mc.read_table(to_csv(battery_to_frame(battery)))) == battery
+
+
 @pytest.mark.parametrize(
     "headings",
     [
