@@ -8,7 +8,6 @@ from dataclasses import replace
 from itertools import islice
 
 import chardet
-import clevercsv
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
@@ -18,6 +17,7 @@ from mic_core.tables.cells import kind_of, read_texts
 from mic_core.tables.grid import Column, Grid, Row, small_codes
 from mic_core.tables.limits import MAX_CELLS, MAX_ROWS, check_shape
 from mic_core.tables.options import SEPARATORS, Options, reading_remedy
+from mic_core.tables.separator import find_separator
 
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
@@ -59,7 +59,7 @@ def read_delimited(data: bytes, options: Options) -> Grid:
     sample = text[:_SAMPLE_BYTES].decode(errors="ignore")
     if re.match(r"\s*(<[!?a-zA-Z][^,;\t]*>|\{\s*\"|\[\s*\{|\{\\rtf|%PDF)", sample):
         raise InputError("This file holds a document or a web page, not a table. Save the data as CSV or Excel.")
-    separator = options.separator or _separator(sample)
+    separator = options.separator or find_separator(sample)
     grid = _parse(_tidy(text, separator, options.multiline), separator)
     return replace(
         grid,
@@ -88,16 +88,6 @@ def _check_extent(data: bytes) -> None:
         marks = np.frombuffer(data, np.uint8) == ord(mark)
         cells = lines + np.count_nonzero(marks[1:] > marks[:-1] if mark == " " else marks)
         check_shape(int(cells) // 1000 - _SPARE_LINES, 1000)
-
-
-def _separator(sample: str) -> str:
-    """Excel's own first line `sep=;` states it. Otherwise CleverCSV finds the one that gives the most regular table."""
-    if declared := re.match(r'"?sep=([\t -!#-~])"?[\r\n]', sample):
-        return declared[1]
-    # Its time grows with the cells, and fewer lines of a wide file show as much. It refuses a NUL character.
-    lines = sample.replace("\0", "").splitlines()[: max(min(sample[:6000].count("\n"), 60), 20)]
-    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=list(SEPARATORS))
-    return (dialect and dialect.delimiter) or ","
 
 
 def _tidy(text: bytes, separator: str, multiline: bool | None) -> bytes:

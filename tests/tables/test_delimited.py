@@ -149,6 +149,7 @@ def test_a_number_that_reads_two_ways_is_a_question(text, decimal, expected):
 
 def test_semicolons_inside_remarks_do_not_split_a_comma_separated_file():
     assert list(read("id,x,note\n1,2,a; b; c; d\n3,4,e; f; g; h\n")["x"]) == [2, 4]
+    assert list(read("id,x,ticked\n" + "1,2,1;2;3;4\n1,2,1;3\n" * 40)["x"]) == [2] * 80
 
 
 def test_a_nul_character_in_a_remark_leaves_the_scores_as_they_are():
@@ -157,9 +158,28 @@ def test_a_nul_character_in_a_remark_leaves_the_scores_as_they_are():
     assert list(table["score"]) == list(range(2, 60, 2))
 
 
+def test_a_space_in_every_row_does_not_split_a_comma_separated_file():
+    table = read("First author,MIC\nSmith 2010,8\nJones 2011,9\n")
+    assert table.to_dict("list") == {"First author": ["Smith 2010", "Jones 2011"], "MIC": [8, 9]}
+
+
 def test_spaces_inside_an_age_band_do_not_split_a_comma_separated_file():
     table = read("pre,post,age\n" + "41,48,60 to 69\n" * 5)
     assert table.to_dict("list") == {"pre": [41] * 5, "post": [48] * 5, "age": ["60 to 69"] * 5}
+
+
+@pytest.mark.parametrize("separator", [";", "\t", "|"])
+@pytest.mark.parametrize("title", ["", "Knee study, wave 2\n"])
+def test_commas_in_every_row_do_not_make_a_comma_separated_file(title, separator):
+    rows = ['"Pain, week 0"~name', *(f'{n},5~"Smith, J."' for n in range(6))]
+    table = read(title + "\n".join(rows).replace("~", separator))
+    assert table.to_dict("list") == {"Pain, week 0": [0.5, 1.5, 2.5, 3.5, 4.5, 5.5], "name": ["Smith, J."] * 6}
+
+
+@pytest.mark.parametrize("separator", [";", "\t", "|"])
+def test_lists_of_ticked_answers_stay_in_their_cell(separator):
+    table = read(("score~ticked\n" + "41~1,2,3,4\n" * 30).replace("~", separator))
+    assert table.to_dict("list") == {"score": [41] * 30, "ticked": ["1,2,3,4"] * 30}
 
 
 def test_three_decimals_are_plain_in_a_comma_separated_file():
