@@ -1,0 +1,180 @@
+"""A paper is stored as its parts: its scores, anchors, follow-ups and directions. `product.py` makes its specs."""
+
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any, NamedTuple
+
+from mic_core.errors import plain
+from mic_core.patients.visit_names import measure_name
+from mic_core.several.parts import Fields, taken_apart
+from mic_core.specs.frozen import thaw
+from mic_core.specs.study import DIRECTIONS, StudySpec
+from mic_core.tables.columns import category_keys
+from mic_core.trial.visits import later_columns, visit_of
+
+
+class Combination(NamedTuple):
+    """One result of a paper, by the numbers of its parts."""
+
+    score: int = 0
+    anchor: int = 0
+    follow_up: int = 0
+    direction: str = "improvement"
+
+
+@dataclass
+class Measure:
+    """A score or an anchor."""
+
+    choices: Fields = field(default_factory=dict)
+    """Those that hold at every follow-up and in both directions."""
+    by_direction: dict[str, Fields] = field(default_factory=dict)
+    """A score's threshold, or an anchor's cut."""
+    columns: dict[int, list[str]] = field(default_factory=dict)
+    """In a wide file: its columns at each follow-up. An empty list means that it was not measured there."""
+
+
+@dataclass
+class Anchor(Measure):
+    """Those of its answers that do not count in a direction, and are not left out, are the comparison group."""
+
+    answers: list[Any] = field(default_factory=list)
+    """All that the user has seen. Any other has to be placed before a result with it is shown."""
+    left_out: list[Any] = field(default_factory=list)
+
+    def cut(self, direction: str) -> Fields:
+        """The spec's `changed`, `unchanged` and `minimal`. It is empty until the user has ticked the answers."""
+        if not (cut := self.by_direction.get(direction)):
+            return {}
+        return cut | {"unchanged": without(self.answers, [*cut["changed"], *self.left_out])}
+
+
+@dataclass
+class FollowUp:
+    """`visit` is its value in a long file's visit column, or a list of several."""
+
+    visit: Any = None
+    name: str = ""
+    time_between: str = ""
+
+
+@dataclass
+class Paper:
+    """Its results are every combination of its parts that was not dropped. One result is a paper with one of each."""
+
+    common: Fields = field(default_factory=dict)
+    scores: dict[int, Measure] = field(default_factory=dict)
+    anchors: dict[int, Anchor] = field(default_factory=dict)
+    follow_ups: dict[int, FollowUp] = field(default_factory=dict)
+    directions: list[str] = field(default_factory=list)
+    dropped: list[Combination] = field(default_factory=list)
+    kept: list[StudySpec] = field(default_factory=list)
+    """Frozen copies of results. Nothing is crossed or combined with them."""
+
+    @property
+    def is_long(self) -> bool:
+        """Whether the file has a row per visit."""
+        return bool(self.common.get("reshaping"))
+
+    @property
+    def combinations(self) -> list[Combination]:
+        """Those that were measured, whether or not they are dropped."""
+        every = map(Combination._make, product(self.scores, self.anchors, self.follow_ups, self.directions))
+        return list(filter(self._was_measured, every))
+
+    def _was_measured(self, at: Combination) -> bool:
+        if self.is_long:
+            return self.follow_ups[at.follow_up].visit is not None
+        return all(part.columns.get(at.follow_up) for part in (self.scores[at.score], self.anchors[at.anchor]))
+
+    def describe(self, at: Combination, spec: StudySpec, left_out: list[Any]) -> None:
+        """Take what the user says about one result as said about its parts. A part that is new joins the paper.
+
+        `left_out` are the anchor's answers that the result has, and that are in neither of its groups.
+        """
+        score, anchor = self.scores.setdefault(at.score, Measure()), self.anchors.setdefault(at.anchor, Anchor())
+        self.directions = [direction for direction in DIRECTIONS if direction in (*self.directions, at.direction)]
+        common, of_score, of_anchor = taken_apart(spec)
+        self.common |= common
+        visit = thaw(spec.reshaping.get("follow_up"))
+        name = spec.visit_names.get(plain(visit_of(spec)), "")
+        self.follow_ups[at.follow_up] = FollowUp(visit, name, spec.time_between)
+
+        if any(score.choices.get(name) != of_score[name] for name in ("higher_is_better", "change_as")):
+            score.by_direction = {}
+        _take(score, of_score, at.follow_up, [] if spec.reshaping else list(later_columns(spec)))
+        score.by_direction[at.direction] = {"threshold": spec.threshold}
+
+        before = anchor.choices
+        if not _take(anchor, of_anchor, at.follow_up, [] if spec.reshaping else [spec.anchor]):
+            anchor.answers, anchor.left_out = [], []
+        self._place_answers(anchor, at.direction, spec, left_out, before)
+
+    def _place_answers(
+        self, anchor: Anchor, direction: str, spec: StudySpec, left_out: list[Any], before: Fields
+    ) -> None:
+        """What was said of an answer that only other follow-ups have still holds."""
+        here = [*spec.changed, *spec.unchanged, *left_out]
+        elsewhere = without(anchor.answers, here) if len(self.follow_ups) > 1 else []
+        # An answer that was left out in one direction stays so there when it counts in the other.
+        still_out = elsewhere + list(spec.changed) if len(self.directions) > 1 else elsewhere
+        cut = anchor.by_direction.get(direction, {"changed": [], "minimal": None})
+        anchor.answers = here + elsewhere
+        anchor.left_out = left_out + among(anchor.left_out, still_out)
+        anchor.by_direction[direction] = {
+            "changed": [*spec.changed, *among(cut["changed"], elsewhere)],
+            "minimal": cut["minimal"] if spec.minimal is None and cut["minimal"] in elsewhere else spec.minimal,
+        }
+        if spec.no_change is None and before.get("no_change") in elsewhere:
+            anchor.choices["no_change"] = before["no_change"]
+        anchor.choices["labels"] |= {key: name for key, name in before.get("labels", {}).items() if key in elsewhere}
+
+    def remove(self, part: str, number: Any) -> None:
+        """Take out a "score", an "anchor", a "follow_up" or a "direction", with all that was said about it."""
+        measures = [*self.scores.values(), *self.anchors.values()]
+        if part == "direction":
+            self.directions.remove(number)
+            for measure in measures:
+                measure.by_direction.pop(number, None)
+            for anchor in self.anchors.values():
+                anchor.left_out = without(anchor.left_out, anchor.cut(self.directions[0]).get("changed", []))
+        else:
+            del self.parts(part)[number]
+        if part == "follow_up":
+            for measure in measures:
+                measure.columns.pop(number, None)
+        self.dropped = [at for at in self.dropped if getattr(at, part) != number]
+
+    def parts(self, part: str) -> dict[int, Any]:
+        """The scores, the anchors or the follow-ups, by the name that a `Combination` has for one."""
+        return getattr(self, f"{part}s")
+
+    def new_number(self, part: str) -> int:
+        """For one more score, anchor or follow-up."""
+        return max(self.parts(part), default=-1) + 1
+
+
+def _take(part: Measure, choices: Fields, follow_up: int, columns: list[str]) -> bool:
+    """Whether it is still the same measure. If not, what was said about it elsewhere goes with the old one."""
+    is_same = _identity(choices, columns) == _identity(part.choices, part.columns.get(follow_up) or columns)
+    if not is_same:
+        part.columns, part.by_direction = {}, {}
+    part.choices, part.columns[follow_up] = choices, columns
+    return is_same
+
+
+def _identity(choices: Fields, columns: list[str]) -> list[Any]:
+    """A score with a baseline goes by that. Anything else goes by its later columns, whichever their visit."""
+    later = [choices.get(name) for name in ("change", "score", "anchor", "anchor_baseline")]
+    return choices.get("baseline") or [*later, *(measure_name(str(column)) for column in columns)]
+
+
+def without(answers: list[Any], others: list[Any]) -> list[Any]:
+    """The answers that are not among the others. Case and spacing make no difference."""
+    keys = category_keys(others)
+    return [answer for answer, key in zip(answers, category_keys(answers), strict=True) if key not in keys]
+
+
+def among(answers: list[Any], others: list[Any]) -> list[Any]:
+    """The answers that are among the others."""
+    return without(answers, without(answers, others))

@@ -1,0 +1,166 @@
+"""A paper's specs, made afresh from its parts. Their order follows the file, and not the order of the user's clicks."""
+
+import math
+from typing import Any
+
+from mic_core.errors import InputError, plain
+from mic_core.patients.visit_names import stated_time
+from mic_core.patients.wording import labels_by_key
+from mic_core.several.paper import Anchor, Combination, FollowUp, Measure, Paper
+from mic_core.several.parts import BASELINE, BY_COLUMN, FOLLOW_UP, Fields, at_visits, stand_ins, with_columns
+from mic_core.several.places import places_of, shared_words, unique_label
+from mic_core.specs.migration import lead_in_version_1
+from mic_core.specs.study import StudySpec
+from mic_core.tables.columns import as_list, category_column, category_keys
+from mic_core.tables.table import Table
+from mic_core.trial.visits import in_order_of_time
+
+
+def choices_at(paper: Paper, at: Combination) -> Fields:
+    """All that the user has said about one combination, as fields of a spec. A part that is new adds nothing."""
+    score, anchor = paper.scores.get(at.score, Measure()), paper.anchors.get(at.anchor, Anchor())
+    follow_up = paper.follow_ups.get(at.follow_up, FollowUp())
+    choices = paper.common | score.choices | anchor.choices
+    for name in BY_COLUMN:
+        choices[name] = paper.common.get(name, {}) | score.choices.get(name, {}) | anchor.choices.get(name, {})
+    choices |= score.by_direction.get(at.direction, {}) | anchor.cut(at.direction)
+    choices |= {"direction": at.direction, "time_between": follow_up.time_between}
+
+    if paper.is_long:
+        baseline = choices["reshaping"]["baseline"]
+        choices = at_visits(choices, [(BASELINE, baseline), (FOLLOW_UP, follow_up.visit)])
+        choices["reshaping"] = choices["reshaping"] | {"follow_up": follow_up.visit}
+        visits = [choices.get("baseline") if baseline is None else baseline, follow_up.visit]
+    else:
+        cells = {"score": score.columns.get(at.follow_up, []), "anchor": anchor.columns.get(at.follow_up, [])}
+        columns = {
+            stand_in: column
+            for part, cell in cells.items()
+            for stand_in, column in zip(stand_ins(part, len(cell)), cell, strict=True)
+        }
+        choices = with_columns(choices, lambda column: columns.get(column, column))
+        visits = [choices.get("baseline"), cells["score"]]
+    names = zip(visits, (choices.pop("baseline_name", ""), follow_up.name), strict=True)
+    choices["visit_names"] = {plain(as_list(visit)[0]): name for visit, name in names if name and visit not in (None, [])}
+    return choices
+
+
+def specs_of(paper: Paper, table: Table) -> dict[Combination, StudySpec | InputError]:
+    """Each combination that was not dropped, with its spec, or else with the reason why it has none."""
+    orders = [list(names_of(paper, part, table)) for part in Combination._fields]
+    wanted = [at for at in paper.combinations if at not in paper.dropped]
+    wanted.sort(key=lambda at: [order.index(number) for order, number in zip(orders, at, strict=True)])
+    scores, anchors = names_of(paper, "score", table), names_of(paper, "anchor", table)
+    specs: dict[Combination, StudySpec | InputError] = {}
+    for at in wanted:
+        try:
+            spec = _spec_at(paper, at, table)
+        except InputError as error:
+            specs[at] = error
+            continue
+        if len(paper.combinations) > 1:
+            # A report, and a script, tell which results share a score or an anchor by these names.
+            score = scores[at.score].removesuffix(_IN_PERCENT)
+            spec = spec.replace(instrument=score, column_names={**spec.column_names, spec.anchor: anchors[at.anchor]})
+        specs[at] = spec
+    return specs
+
+
+def _spec_at(paper: Paper, at: Combination, table: Table) -> StudySpec:
+    choices = choices_at(paper, at)
+    if "changed" not in choices:
+        raise InputError(f"The answers that count as {at.direction} are not ticked yet.")
+    if paper.is_long and (label := _label_of_visit(paper, paper.follow_ups[at.follow_up].visit, table)):
+        choices["visit_names"].setdefault(plain(as_list(paper.follow_ups[at.follow_up].visit)[0]), label)
+    spec = StudySpec(**choices)
+    return spec.replace(lead=lead_in_version_1(spec)) if spec.lead_is_unsettled else spec
+
+
+def kept_specs(paper: Paper, specs: list[StudySpec], table: Table) -> list[StudySpec]:
+    """The kept results, each with a label, so that none is combined with the paper's own `specs`."""
+    labelled: list[StudySpec] = []
+    for spec in paper.kept:
+        if not spec.label:
+            departure = places_of([*specs, spec], table.variable_labels)[-1].label
+            spec = spec.replace(label=unique_label(departure or "kept", [other.label for other in labelled]))
+        labelled.append(spec)
+    return labelled
+
+
+_IN_PERCENT = ", in percent"
+
+
+def names_of(paper: Paper, part: str, table: Table) -> dict[Any, str]:
+    """The name of each "score", "anchor", "follow_up" or "direction", in the file's order. No two are the same."""
+    if part == "direction":
+        return {direction: direction for direction in paper.directions}
+    if part == "follow_up":
+        named = {number: _follow_up_name(paper, number, table) for number in _follow_ups_in_order(paper, table)}
+    else:
+        measures = paper.parts(part)
+        in_order = sorted(measures, key=lambda number: _place_in_file(measures[number], table))
+        named = {number: _measure_name(measures[number], table) for number in in_order}
+    names: dict[Any, str] = {}
+    for number, name in named.items():
+        names[number] = unique_label(name, list(names.values()))
+    return names
+
+
+def _columns_in_file(measure: Measure) -> list[str]:
+    """Without a long file's visits, and without the stand-ins of a wide one."""
+    held = [measure.choices.get(name) or [] for name in ("baseline", "follow_up", "change", "score", "anchor")]
+    own = [str(column) for columns in held for column in as_list(columns)]
+    own = [column.removesuffix(f" ({BASELINE})").removesuffix(f" ({FOLLOW_UP})") for column in own]
+    cells = sorted(str(column) for cell in measure.columns.values() for column in cell)
+    return [column for column in own if not column.startswith(("<score column ", "<anchor column "))] + cells
+
+
+def _place_in_file(measure: Measure, table: Table) -> tuple[Any, ...]:
+    columns = _columns_in_file(measure)
+    places = [place for place, name in enumerate(table.frame.columns) if name in columns]
+    return places[:1] or [math.inf], columns, measure.choices.get("change_as", "")
+
+
+def _measure_name(measure: Measure, table: Table) -> str:
+    """The user's name, or an anchor's label in the file, or else what its columns have in common."""
+    choices, columns = measure.choices, _columns_in_file(measure)
+    if isinstance(measure, Anchor):
+        labels = [table.variable_labels.get(column) for column in columns]
+        given = next(filter(None, [choices["column_names"].get(choices["anchor"]), *labels]), "")
+        return given or shared_words(columns) or next(iter(columns), "Anchor")
+    name = choices["instrument"] or shared_words(columns) or f"Score ({next(iter(columns), '')})"
+    return name + _IN_PERCENT if choices["change_as"] == "percent" else name
+
+
+def _label_of_visit(paper: Paper, visit: Any, table: Table) -> str:
+    labels = labels_by_key(table.value_labels.get(paper.common["reshaping"]["visit"], {}))
+    return labels.get(category_keys(as_list(visit))[0], "")
+
+
+def _cells_at(paper: Paper, follow_up: int, table: Table) -> list[str]:
+    """The first column of each score and anchor at a wide file's follow-up, in the file's order."""
+    cells = [measure.columns.get(follow_up) for measure in (*paper.scores.values(), *paper.anchors.values())]
+    return [name for name in table.frame.columns if any(cell and cell[0] == name for cell in cells)]
+
+
+def _follow_up_name(paper: Paper, number: int, table: Table) -> str:
+    follow_up = paper.follow_ups[number]
+    if paper.is_long and follow_up.visit is not None:
+        return follow_up.name or _label_of_visit(paper, follow_up.visit, table) or plain(as_list(follow_up.visit)[0])
+    cells = list(map(str, _cells_at(paper, number, table)))
+    return follow_up.name or shared_words(cells) or next(iter(cells), "New follow-up")
+
+
+def _follow_ups_in_order(paper: Paper, table: Table) -> list[int]:
+    """By their times if their names give those, and otherwise as the file has them."""
+    in_file: list[Any] = list(table.frame.columns)
+    if paper.is_long:
+        column = paper.common["reshaping"]["visit"]
+        visits = {number: as_list(one.visit)[0] for number, one in paper.follow_ups.items() if one.visit is not None}
+        in_file = in_order_of_time(list(visits.values())) or category_column(table.frame, column).values
+    else:
+        visits = {number: cells[0] for number in paper.follow_ups if (cells := _cells_at(paper, number, table))}
+        if all(times := {visit: stated_time(str(visit)) for visit in visits.values()}.values()):
+            in_file = [visit for _, visit in sorted(zip(times, dict.fromkeys(visits.values()), strict=True))]
+    places = {number: in_file.index(visit) for number, visit in visits.items() if visit in in_file}
+    return sorted(paper.follow_ups, key=lambda number: places.get(number, math.inf))
