@@ -1,4 +1,4 @@
-"""A list of specs as a paper, such as one from an earlier release. What does not fit a product becomes a kept result."""
+"""A list of specs as a paper. What does not fit a product of scores, anchors and visits becomes a kept result."""
 
 from collections.abc import Mapping, Sequence
 
@@ -90,7 +90,9 @@ def _gives_the_same(again: StudySpec | InputError, spec: StudySpec, study: Study
     free = (*BY_COLUMN, "changed", "unchanged", "labels", "confirmed", "instrument", "visit_names", "label")
     if again.replace(**{name: getattr(spec, name) for name in free}) != spec:
         return False
-    if study is None or all(getattr(again, name) == getattr(spec, name) for name in ("missing", "changed", "unchanged")):
+    if study is None or all(
+        getattr(again, name) == getattr(spec, name) for name in ("missing", "changed", "unchanged")
+    ):
         return True
     other = _study(again, table)
     return other is not None and np.array_equal(other.rows, study.rows) and np.array_equal(other.changed, study.changed)

@@ -1,24 +1,24 @@
 """Where each of a study's results stands among the others: its score, anchor, visit and direction, and any label."""
 
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from mic_core.errors import listed, plain
 from mic_core.patients.visit_names import measure_name
-from mic_core.several.differences import (
-    LATER_COLUMNS,
-    OF_A_SCORE,
-    OF_AN_ANCHOR,
-    differing,
-    differing_in_common_choices,
-)
+from mic_core.several.parts import BY_COLUMN, Fields, taken_apart
 from mic_core.specs.study import StudySpec
-from mic_core.tables.columns import as_list
+from mic_core.tables.columns import as_list, category_keys
 from mic_core.trial.visits import later_columns, visit_name, visit_of
 
+IN_PERCENT = ", in percent"
 STATE = "acceptable state"
 _LONGEST_LABEL = 40
+_NO_DEPARTURES = (
+    *BY_COLUMN,
+    *("confirmed", "instrument", "baseline_name", "anchor", "digest", "lead_is_unsettled", "lead_may_give_way"),
+)
+"""Results that differ only in these still belong to one analysis."""
 
 
 class Place(NamedTuple):
@@ -31,13 +31,13 @@ class Place(NamedTuple):
     label: str
 
 
-def score_of(spec: StudySpec) -> Hashable:
+def _score_of(spec: StudySpec) -> Hashable:
     """What tells one score from another, whichever the visit."""
     measures = spec.baseline or tuple(_measure(spec, column) for column in spec.columns)
     return measures, spec.is_state, spec.change_as
 
 
-def anchor_of(spec: StudySpec) -> Hashable:
+def _anchor_of(spec: StudySpec) -> Hashable:
     """What tells one anchor from another, whichever the visit and the direction."""
     return _measure(spec, spec.anchor), spec.anchor_baseline, spec.is_state
 
@@ -55,18 +55,29 @@ def _without_visit(spec: StudySpec, column: str) -> str:
 
 
 def places_of(specs: Sequence[StudySpec], column_labels: Mapping[str, str]) -> list[Place]:
-    """`column_labels` are the file's own names for its columns."""
-    places: list[Place] = []
+    """`column_labels` are the file's own names for its columns.
+
+    The first spec sets the common choices, the first of each score sets that score's, and the first of each anchor
+    sets its cut for every score. A spec that departs from one of those gets a label that says how.
+    """
+    by_score: dict[Hashable, list[StudySpec]] = {}
+    by_anchor: dict[Hashable, list[StudySpec]] = {}
     for spec in specs:
-        score = _score_name(spec, [other for other in specs if score_of(other) == score_of(spec)])
-        same_anchor = [other for other in specs if anchor_of(other) == anchor_of(spec)]
-        direction = STATE if spec.is_state else spec.direction
-        place = Place(score, _anchor_name(same_anchor, column_labels), _visit_name(spec, specs), direction, spec.label)
-        if not spec.label:
-            place = place._replace(label=_short_label(spec, place, dict(zip(specs, places, strict=False))))
-        while place in places:
-            place = place._replace(label=_next_label(place.label))
-        places.append(place)
+        by_score.setdefault(_score_of(spec), []).append(spec)
+        by_anchor.setdefault(_anchor_of(spec), []).append(spec)
+    places: list[Place] = []
+    main_choices: dict[Hashable, Fields] = {}
+    for spec in specs:
+        score = _score_name(spec, by_score[_score_of(spec)])
+        anchor = _anchor_name([spec, *by_anchor[_anchor_of(spec)]], column_labels)
+        place = Place(score, anchor, _visit_name(spec, specs), STATE if spec.is_state else spec.direction, "")
+        choices = _choices_by_owner(spec, place)
+        label = spec.label or _departure(spec, choices, main_choices)
+        if taken := [other.label for other in places if other._replace(label="") == place]:
+            label = unique_label(label, taken)
+        if not label:
+            main_choices = choices | main_choices
+        places.append(place._replace(label=label))
     return places
 
 
@@ -74,10 +85,10 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\s_]+", name)
 
 
-def _shared_words(names: Sequence[str]) -> str:
+def shared_words(names: Sequence[str]) -> str:
     """Such as "pain" for "pain_pre" and "pain_post". One name stays as it is."""
-    if len(set(names)) == 1:
-        return names[0]
+    if len(set(names)) <= 1:
+        return next(iter(names), "")
     others = [set(_words(name)) for name in names[1:]]
     return " ".join(word for word in _words(names[0]) if all(word in words for words in others))
 
@@ -85,14 +96,15 @@ def _shared_words(names: Sequence[str]) -> str:
 def _score_name(spec: StudySpec, same_score: Sequence[StudySpec]) -> str:
     """The user's name, or else what the score's columns have in common."""
     columns = [_without_visit(other, column) for other in same_score for column in other.columns]
-    name = spec.instrument or _shared_words(columns) or f"Score ({columns[0]})"
-    return f"{name}, in percent" if spec.change_as == "percent" else name
+    given = next((other.instrument for other in (spec, *same_score) if other.instrument), "")
+    name = given or shared_words(columns) or f"Score ({columns[0]})"
+    return name + IN_PERCENT if spec.change_as == "percent" else name
 
 
 def _anchor_name(same_anchor: Sequence[StudySpec], column_labels: Mapping[str, str]) -> str:
     given = [spec.column_names.get(spec.anchor) or column_labels.get(spec.anchor) for spec in same_anchor]
     columns = [_without_visit(spec, spec.anchor) for spec in same_anchor]
-    return next(filter(None, given), None) or _shared_words(columns) or columns[0]
+    return next(filter(None, given), None) or shared_words(columns[1:]) or columns[1]
 
 
 def _visit_name(spec: StudySpec, specs: Sequence[StudySpec]) -> str:
@@ -105,23 +117,27 @@ def _visit_name(spec: StudySpec, specs: Sequence[StudySpec]) -> str:
     return " ".join(word for word in _words(str(column)) if word not in at_baseline) or str(column)
 
 
-def _short_label(spec: StudySpec, place: Place, earlier: Mapping[StudySpec, Place]) -> str:
-    """Name a choice in which a result departs from the first result, or from others of its score or anchor."""
-    unlabelled = [(other, at) for other, at in earlier.items() if not at.label]
-    departures = differing_in_common_choices(spec, unlabelled[0][0]) if unlabelled else []
-    for other, at in unlabelled:
-        same_visit = at.visit == place.visit
-        if (at.score, at.direction == STATE) == (place.score, spec.is_state):
-            ignored = () if same_visit else (*LATER_COLUMNS, "reverse")
-            departures += [
-                name for name in differing(spec, other, but_not=(*ignored, "confirmed")) if name in OF_A_SCORE
-            ]
-        if (at.anchor, at.direction) == (place.anchor, place.direction):
-            departures += [name for name in differing(spec, other, but_not=["anchor"]) if name in OF_AN_ANCHOR]
-    if not departures:
-        return ""
-    label = _describe(spec, departures[0])
-    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"
+def _choices_by_owner(spec: StudySpec, place: Place) -> dict[Hashable, Fields]:
+    common, score, anchor = taken_apart(spec)
+    if spec.lead_is_unsettled:
+        # Saved choices of version 1 left the primary method to a rule. That was one choice, whatever it gave.
+        common["lead"] = None
+    cut = {name: set(category_keys(getattr(spec, name))) for name in ("changed", "unchanged")}
+    return {
+        "common": common,
+        ("score", place.score, spec.is_state): score,
+        ("anchor", place.anchor, place.direction): cut | {"minimal": spec.minimal} | anchor,
+    }
+
+
+def _departure(spec: StudySpec, choices: Mapping[Hashable, Fields], main: Mapping[Hashable, Fields]) -> str:
+    """Name the first choice in which a result departs from the main analysis, if there is one."""
+    for owner, own in choices.items():
+        for name, value in main.get(owner, {}).items():
+            if name not in _NO_DEPARTURES and own.get(name) != value:
+                label = _describe(spec, name)
+                return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"
+    return ""
 
 
 def _describe(spec: StudySpec, field: str) -> str:
@@ -143,7 +159,7 @@ def _describe(spec: StudySpec, field: str) -> str:
     return "other choices"
 
 
-def _next_label(label: str) -> str:
-    """Such as "other choices no. 2", and then "other choices no. 3"."""
-    start, _, number = label.rpartition(" no. ")
-    return f"{start} no. {int(number) + 1}" if start and number.isdigit() else f"{label or 'analysis'} no. 2"
+def unique_label(label: str, taken: Collection[str]) -> str:
+    """The label itself if it is free. Otherwise such as "other choices no. 2", and then "other choices no. 3"."""
+    numbered = (f"{label or 'analysis'} no. {number}" for number in range(2, len(taken) + 2))
+    return next(candidate for candidate in (label, *numbered) if candidate not in taken)

@@ -4,13 +4,14 @@ import math
 from typing import Any
 
 from mic_core.errors import InputError, plain
+from mic_core.mic.primary import possible_leads
 from mic_core.patients.visit_names import stated_time
 from mic_core.patients.wording import labels_by_key
 from mic_core.several.paper import Anchor, Combination, FollowUp, Measure, Paper
 from mic_core.several.parts import BASELINE, BY_COLUMN, FOLLOW_UP, Fields, at_visits, stand_ins, with_columns
-from mic_core.several.places import places_of, shared_words, unique_label
+from mic_core.several.places import IN_PERCENT, places_of, shared_words, unique_label
 from mic_core.specs.migration import lead_in_version_1
-from mic_core.specs.study import StudySpec
+from mic_core.specs.study import DEFAULT_METHOD, StudySpec
 from mic_core.tables.columns import as_list, category_column, category_keys
 from mic_core.tables.table import Table
 from mic_core.trial.visits import in_order_of_time
@@ -41,26 +42,32 @@ def choices_at(paper: Paper, at: Combination) -> Fields:
         choices = with_columns(choices, lambda column: columns.get(column, column))
         visits = [choices.get("baseline"), cells["score"]]
     names = zip(visits, (choices.pop("baseline_name", ""), follow_up.name), strict=True)
-    choices["visit_names"] = {plain(as_list(visit)[0]): name for visit, name in names if name and visit not in (None, [])}
+    choices["visit_names"] = {
+        plain(as_list(visit)[0]): name for visit, name in names if name and visit not in (None, [])
+    }
     return choices
+
+
+def in_order(paper: Paper, table: Table) -> list[Combination]:
+    """All that were measured, whether or not they are dropped."""
+    orders = [list(names_of(paper, part, table)) for part in Combination._fields]
+    return sorted(paper.combinations, key=lambda at: list(map(list.index, orders, at)))
 
 
 def specs_of(paper: Paper, table: Table) -> dict[Combination, StudySpec | InputError]:
     """Each combination that was not dropped, with its spec, or else with the reason why it has none."""
-    orders = [list(names_of(paper, part, table)) for part in Combination._fields]
-    wanted = [at for at in paper.combinations if at not in paper.dropped]
-    wanted.sort(key=lambda at: [order.index(number) for order, number in zip(orders, at, strict=True)])
+    combinations = in_order(paper, table)
     scores, anchors = names_of(paper, "score", table), names_of(paper, "anchor", table)
     specs: dict[Combination, StudySpec | InputError] = {}
-    for at in wanted:
+    for at in (at for at in combinations if at not in paper.dropped):
         try:
             spec = _spec_at(paper, at, table)
         except InputError as error:
             specs[at] = error
             continue
-        if len(paper.combinations) > 1:
+        if len(combinations) > 1:
             # A report, and a script, tell which results share a score or an anchor by these names.
-            score = scores[at.score].removesuffix(_IN_PERCENT)
+            score = scores[at.score].removesuffix(IN_PERCENT)
             spec = spec.replace(instrument=score, column_names={**spec.column_names, spec.anchor: anchors[at.anchor]})
         specs[at] = spec
     return specs
@@ -73,21 +80,31 @@ def _spec_at(paper: Paper, at: Combination, table: Table) -> StudySpec:
     if paper.is_long and (label := _label_of_visit(paper, paper.follow_ups[at.follow_up].visit, table)):
         choices["visit_names"].setdefault(plain(as_list(paper.follow_ups[at.follow_up].visit)[0]), label)
     spec = StudySpec(**choices)
-    return spec.replace(lead=lead_in_version_1(spec)) if spec.lead_is_unsettled else spec
+    if spec.lead_is_unsettled:
+        return spec.replace(lead=lead_in_version_1(spec))
+    # The default stands in where the chosen method lacks its inputs.
+    return spec if spec.lead in possible_leads(spec) else spec.replace(lead=DEFAULT_METHOD)
 
 
-def kept_specs(paper: Paper, specs: list[StudySpec], table: Table) -> list[StudySpec]:
-    """The kept results, each with a label, so that none is combined with the paper's own `specs`."""
-    labelled: list[StudySpec] = []
-    for spec in paper.kept:
-        if not spec.label:
+def kept_specs(paper: Paper, specs: list[StudySpec], table: Table) -> dict[int, StudySpec]:
+    """The kept results by their number, each with a label, so that none is combined with the paper's own `specs`.
+
+    A copy of one of those is left out until the two differ.
+    """
+    own = set(map(_without_names, specs))
+    labelled: dict[int, StudySpec] = {}
+    for number, spec in enumerate(paper.kept):
+        if spec.label:
+            labelled[number] = spec
+        elif _without_names(spec) not in own:
             departure = places_of([*specs, spec], table.variable_labels)[-1].label
-            spec = spec.replace(label=unique_label(departure or "kept", [other.label for other in labelled]))
-        labelled.append(spec)
+            label = unique_label(departure or "kept", [other.label for other in labelled.values()])
+            labelled[number] = spec.replace(label=label)
     return labelled
 
 
-_IN_PERCENT = ", in percent"
+def _without_names(spec: StudySpec) -> StudySpec:
+    return spec.replace(instrument="", column_names={}, visit_names={})
 
 
 def names_of(paper: Paper, part: str, table: Table) -> dict[Any, str]:
@@ -98,8 +115,8 @@ def names_of(paper: Paper, part: str, table: Table) -> dict[Any, str]:
         named = {number: _follow_up_name(paper, number, table) for number in _follow_ups_in_order(paper, table)}
     else:
         measures = paper.parts(part)
-        in_order = sorted(measures, key=lambda number: _place_in_file(measures[number], table))
-        named = {number: _measure_name(measures[number], table) for number in in_order}
+        numbers = sorted(measures, key=lambda number: _place_in_file(measures[number], table))
+        named = {number: _measure_name(measures[number], table) for number in numbers}
     names: dict[Any, str] = {}
     for number, name in named.items():
         names[number] = unique_label(name, list(names.values()))
@@ -129,7 +146,7 @@ def _measure_name(measure: Measure, table: Table) -> str:
         given = next(filter(None, [choices["column_names"].get(choices["anchor"]), *labels]), "")
         return given or shared_words(columns) or next(iter(columns), "Anchor")
     name = choices["instrument"] or shared_words(columns) or f"Score ({next(iter(columns), '')})"
-    return name + _IN_PERCENT if choices["change_as"] == "percent" else name
+    return name + IN_PERCENT if choices["change_as"] == "percent" else name
 
 
 def _label_of_visit(paper: Paper, visit: Any, table: Table) -> str:
@@ -160,7 +177,7 @@ def _follow_ups_in_order(paper: Paper, table: Table) -> list[int]:
         in_file = in_order_of_time(list(visits.values())) or category_column(table.frame, column).values
     else:
         visits = {number: cells[0] for number in paper.follow_ups if (cells := _cells_at(paper, number, table))}
-        if all(times := {visit: stated_time(str(visit)) for visit in visits.values()}.values()):
-            in_file = [visit for _, visit in sorted(zip(times, dict.fromkeys(visits.values()), strict=True))]
+        if all(stated_time(str(visit)) for visit in visits.values()):
+            in_file = sorted(visits.values(), key=lambda visit: stated_time(str(visit)) or 0)
     places = {number: in_file.index(visit) for number, visit in visits.items() if visit in in_file}
     return sorted(paper.follow_ups, key=lambda number: places.get(number, math.inf))

@@ -7,9 +7,7 @@ def from_version_1(spec: StudySpec, *, names_its_lead: bool) -> StudySpec:
     """Version 1 could leave the primary method to a rule. Such an analysis keeps the method that the rule gave."""
     if names_its_lead:
         return spec.replace(lead_may_give_way=True)
-    if (lead := lead_in_version_1(spec)) == DEFAULT_METHOD:
-        return spec
-    return spec.replace(lead=lead, lead_is_unsettled=True)
+    return spec.replace(lead=lead_in_version_1(spec), lead_is_unsettled=True)
 
 
 def lead_in_version_1(spec: StudySpec) -> str:
