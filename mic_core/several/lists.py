@@ -1,13 +1,14 @@
 """A list of specs as a paper. What does not fit a product of scores, anchors and visits becomes a kept result."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from mic_core.errors import InputError
 from mic_core.mic.study import Study, select_study
 from mic_core.patients.selection import select_rows
-from mic_core.several.paper import Combination, Paper, among
+from mic_core.several.paper import Combination, Kept, Paper, among, without
 from mic_core.several.parts import BY_COLUMN, Fields
 from mic_core.several.places import places_of
 from mic_core.several.product import specs_of
@@ -19,6 +20,7 @@ def paper_of(specs: Sequence[StudySpec], table: Table) -> Paper:
     """The first spec, and all others that the same parts give again, make the paper."""
     places = dict(zip(specs, places_of(specs, table.variable_labels), strict=True))
     studies = {spec: _study(spec, table) for spec in specs}
+    left_out = {spec: _left_out(spec, studies[spec], specs, table) for spec in specs}
     names = [list(dict.fromkeys(place[part] for place in places.values())) for part in range(3)]
     peers = {
         Combination(*(names[part].index(place[part]) for part in range(3)), spec.direction): spec
@@ -26,7 +28,7 @@ def paper_of(specs: Sequence[StudySpec], table: Table) -> Paper:
         if place.label == places[specs[0]].label and spec.is_state == specs[0].is_state
     }
     while True:
-        paper = _with_parts_of(peers, studies, table)
+        paper = _with_parts_of(peers, left_out)
         again = specs_of(paper, table)
         misfits = [at for at, spec in peers.items() if not _gives_the_same(again[at], spec, studies[spec], table)]
         if not misfits or len(peers) == 1:
@@ -34,24 +36,29 @@ def paper_of(specs: Sequence[StudySpec], table: Table) -> Paper:
         first, *others = peers
         for at in [at for at in misfits if at != first] or others[-1:]:
             del peers[at]
-    paper.kept = [spec.replace(label=place.label) for spec, place in places.items() if spec not in peers.values()]
+    others = (spec for spec in places if spec not in peers.values())
+    paper.kept = [Kept(spec.replace(label=places[spec].label), left_out[spec]) for spec in others]
     return paper
 
 
-def _with_parts_of(
-    specs: Mapping[Combination, StudySpec], studies: Mapping[StudySpec, Study | None], table: Table
-) -> Paper:
+def _left_out(spec: StudySpec, study: Study | None, specs: Sequence[StudySpec], table: Table) -> list[Any]:
+    """The answers that it leaves out on purpose. In another file, one that no spec names may be new."""
+    if study is None:
+        return []
+    answers = study.answers.values
+    unnamed = without(answers, [*spec.changed, *spec.unchanged])
+    if spec.digest in ("", table.digest):
+        return unnamed
+    named = [answer for other in specs if other.anchor == spec.anchor for answer in (*other.changed, *other.unchanged)]
+    return among(unnamed, [*named, *(answers[code] for code in study.anchor.non_answers)])
+
+
+def _with_parts_of(specs: Mapping[Combination, StudySpec], left_out: Mapping[StudySpec, list[Any]]) -> Paper:
     """Where specs differ, the earlier one counts. What they say about a column at different follow-ups adds up."""
     paper = Paper()
     for at, spec in reversed(list(specs.items())):
-        study = studies[spec]
-        left_out = list(study.flow.left_out) if study else []
-        if spec.digest not in ("", table.digest):
-            # In another file, an answer that no spec names may be new.
-            same_anchor = [other for other_at, other in specs.items() if other_at.anchor == at.anchor]
-            left_out = among(left_out, [answer for one in same_anchor for answer in (*one.changed, *one.unchanged)])
         before = [dict(choices) for choices in _choices_of(paper, at)]
-        paper.describe(at, spec, left_out)
+        paper.describe(at, spec, left_out[spec])
         for earlier, choices in zip(before, _choices_of(paper, at), strict=True):
             _add_what_was_said(earlier, choices)
     paper.dropped = [at for at in paper.combinations if at not in specs]

@@ -12,6 +12,8 @@ from mic_core.specs.study import DIRECTIONS, StudySpec
 from mic_core.tables.columns import category_keys
 from mic_core.trial.visits import later_columns, visit_of
 
+_WHAT_IS_MEASURED = ("baseline", "follow_up", "change", "score", "change_as", "anchor", "anchor_baseline")
+
 
 class Combination(NamedTuple):
     """One result of a paper, by the numbers of its parts."""
@@ -33,6 +35,11 @@ class Measure:
     columns: dict[int, list[str]] = field(default_factory=dict)
     """In a wide file: its columns at each follow-up. An empty list means that it was not measured there."""
 
+    @property
+    def size(self) -> int:
+        """How many columns it has at one visit."""
+        return len(self.choices.get("follow_up") or self.choices.get("score") or [None])
+
 
 @dataclass
 class Anchor(Measure):
@@ -43,9 +50,8 @@ class Anchor(Measure):
     left_out: list[Any] = field(default_factory=list)
 
     def cut(self, direction: str) -> Fields:
-        """The spec's `changed`, `unchanged` and `minimal`. It is empty until the user has ticked the answers."""
-        if not (cut := self.by_direction.get(direction)):
-            return {}
+        """The spec's `changed`, `unchanged` and `minimal`. No answer is changed until the user has ticked one."""
+        cut = self.by_direction.get(direction, {"changed": [], "minimal": None})
         return cut | {"unchanged": without(self.answers, [*cut["changed"], *self.left_out])}
 
 
@@ -59,6 +65,15 @@ class FollowUp:
 
 
 @dataclass
+class Kept:
+    """A frozen copy of a result. Nothing is crossed or combined with it."""
+
+    spec: StudySpec
+    left_out: list[Any] = field(default_factory=list)
+    """The anchor's answers that are in neither group on purpose. Any other is new to it."""
+
+
+@dataclass
 class Paper:
     """Its results are every combination of its parts that was not dropped. One result is a paper with one of each."""
 
@@ -68,8 +83,7 @@ class Paper:
     follow_ups: dict[int, FollowUp] = field(default_factory=dict)
     directions: list[str] = field(default_factory=list)
     dropped: list[Combination] = field(default_factory=list)
-    kept: list[StudySpec] = field(default_factory=list)
-    """Frozen copies of results. Nothing is crossed or combined with them."""
+    kept: list[Kept] = field(default_factory=list)
 
     @property
     def is_long(self) -> bool:
@@ -118,7 +132,7 @@ class Paper:
         elsewhere = without(anchor.answers, here) if len(self.follow_ups) > 1 else []
         # An answer that was left out in one direction stays so there when it counts in the other.
         still_out = elsewhere + list(spec.changed) if len(self.directions) > 1 else elsewhere
-        cut = anchor.by_direction.get(direction, {"changed": [], "minimal": None})
+        cut = anchor.cut(direction)
         anchor.answers = here + elsewhere
         anchor.left_out = left_out + among(anchor.left_out, still_out)
         anchor.by_direction[direction] = {
@@ -129,6 +143,43 @@ class Paper:
             anchor.choices["no_change"] = before["no_change"]
         anchor.choices["labels"] |= {key: name for key, name in before.get("labels", {}).items() if key in elsewhere}
 
+    def twin_of(self, at: Combination, spec: StudySpec) -> tuple[str, int] | None:
+        """Another part that the spec describes too, if there is one. It would count twice."""
+        _, score, anchor = taken_apart(spec)
+        later, visit = ([] if spec.reshaping else list(later_columns(spec))), thaw(spec.reshaping.get("follow_up"))
+        for part, choices, columns in (("score", score, later), ("anchor", anchor, [spec.anchor] if later else [])):
+            for number, other in self.parts(part).items():
+                is_same = all(other.choices.get(name) == choices.get(name) for name in _WHAT_IS_MEASURED)
+                if number != getattr(at, part) and is_same and other.columns.get(at.follow_up, []) == columns:
+                    return part, number
+        cells = self.scores.get(at.score, Measure()).columns
+        for number, other in self.follow_ups.items():
+            if number != at.follow_up and (cells.get(number) == later if later else other.visit == visit):
+                return "follow_up", number
+        return None
+
+    def is_in_use(self, follow_up: int) -> bool:
+        """Whether anything is known to have been measured at it."""
+        cells = (measure.columns.get(follow_up) for measure in (*self.scores.values(), *self.anchors.values()))
+        return self.follow_ups[follow_up].visit is not None or any(cells)
+
+    def given_name(self, part: str, number: int) -> str:
+        """What the user calls a score, an anchor or a follow-up. It is empty if they have not named it."""
+        if part == "follow_up":
+            return self.follow_ups[number].name
+        choices = self.parts(part)[number].choices
+        return choices["instrument"] if part == "score" else choices["column_names"].get(choices["anchor"], "")
+
+    def rename(self, part: str, number: int, name: str) -> None:
+        """Set `given_name`."""
+        if part == "follow_up":
+            self.follow_ups[number].name = name
+        elif part == "score":
+            self.scores[number].choices["instrument"] = name
+        else:
+            choices = self.anchors[number].choices
+            choices["column_names"] = {choices["anchor"]: name} if name else {}
+
     def remove(self, part: str, number: Any) -> None:
         """Take out a "score", an "anchor", a "follow_up" or a "direction", with all that was said about it."""
         measures = [*self.scores.values(), *self.anchors.values()]
@@ -137,7 +188,7 @@ class Paper:
             for measure in measures:
                 measure.by_direction.pop(number, None)
             for anchor in self.anchors.values():
-                anchor.left_out = without(anchor.left_out, anchor.cut(self.directions[0]).get("changed", []))
+                anchor.left_out = without(anchor.left_out, anchor.cut(self.directions[0])["changed"])
         else:
             del self.parts(part)[number]
         if part == "follow_up":

@@ -24,7 +24,7 @@ def choices_at(paper: Paper, at: Combination) -> Fields:
     choices = paper.common | score.choices | anchor.choices
     for name in BY_COLUMN:
         choices[name] = paper.common.get(name, {}) | score.choices.get(name, {}) | anchor.choices.get(name, {})
-    choices |= score.by_direction.get(at.direction, {}) | anchor.cut(at.direction)
+    choices |= score.by_direction.get(at.direction, {}) | (anchor.cut(at.direction) if anchor.choices else {})
     choices |= {"direction": at.direction, "time_between": follow_up.time_between}
 
     if paper.is_long:
@@ -75,7 +75,7 @@ def specs_of(paper: Paper, table: Table) -> dict[Combination, StudySpec | InputE
 
 def _spec_at(paper: Paper, at: Combination, table: Table) -> StudySpec:
     choices = choices_at(paper, at)
-    if "changed" not in choices:
+    if not choices["changed"]:
         raise InputError(f"The answers that count as {at.direction} are not ticked yet.")
     if paper.is_long and (label := _label_of_visit(paper, paper.follow_ups[at.follow_up].visit, table)):
         choices["visit_names"].setdefault(plain(as_list(paper.follow_ups[at.follow_up].visit)[0]), label)
@@ -93,7 +93,7 @@ def kept_specs(paper: Paper, specs: list[StudySpec], table: Table) -> dict[int, 
     """
     own = set(map(_without_names, specs))
     labelled: dict[int, StudySpec] = {}
-    for number, spec in enumerate(paper.kept):
+    for number, spec in enumerate(kept.spec for kept in paper.kept):
         if spec.label:
             labelled[number] = spec
         elif _without_names(spec) not in own:
@@ -116,7 +116,7 @@ def names_of(paper: Paper, part: str, table: Table) -> dict[Any, str]:
     else:
         measures = paper.parts(part)
         numbers = sorted(measures, key=lambda number: _place_in_file(measures[number], table))
-        named = {number: _measure_name(measures[number], table) for number in numbers}
+        named = {number: _measure_name(measures[number], paper.given_name(part, number), table) for number in numbers}
     names: dict[Any, str] = {}
     for number, name in named.items():
         names[number] = unique_label(name, list(names.values()))
@@ -138,15 +138,14 @@ def _place_in_file(measure: Measure, table: Table) -> tuple[Any, ...]:
     return places[:1] or [math.inf], columns, measure.choices.get("change_as", "")
 
 
-def _measure_name(measure: Measure, table: Table) -> str:
+def _measure_name(measure: Measure, given: str, table: Table) -> str:
     """The user's name, or an anchor's label in the file, or else what its columns have in common."""
-    choices, columns = measure.choices, _columns_in_file(measure)
+    columns = _columns_in_file(measure)
     if isinstance(measure, Anchor):
-        labels = [table.variable_labels.get(column) for column in columns]
-        given = next(filter(None, [choices["column_names"].get(choices["anchor"]), *labels]), "")
-        return given or shared_words(columns) or next(iter(columns), "Anchor")
-    name = choices["instrument"] or shared_words(columns) or f"Score ({next(iter(columns), '')})"
-    return name + IN_PERCENT if choices["change_as"] == "percent" else name
+        names = [given, *map(table.variable_labels.get, columns), shared_words(columns), *columns]
+        return next(filter(None, names), "Anchor")
+    name = given or shared_words(columns) or f"Score ({next(iter(columns), '')})"
+    return name + IN_PERCENT if measure.choices["change_as"] == "percent" else name
 
 
 def _label_of_visit(paper: Paper, visit: Any, table: Table) -> str:
@@ -174,7 +173,8 @@ def _follow_ups_in_order(paper: Paper, table: Table) -> list[int]:
     if paper.is_long:
         column = paper.common["reshaping"]["visit"]
         visits = {number: as_list(one.visit)[0] for number, one in paper.follow_ups.items() if one.visit is not None}
-        in_file = in_order_of_time(list(visits.values())) or category_column(table.frame, column).values
+        values = category_column(table.frame, column).values if column in in_file else []
+        in_file = in_order_of_time(list(visits.values())) or values
     else:
         visits = {number: cells[0] for number in paper.follow_ups if (cells := _cells_at(paper, number, table))}
         if all(stated_time(str(visit)) for visit in visits.values()):

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from mic_core.several.lists import paper_of
-from mic_core.several.paper import Anchor, Combination, FollowUp, Measure, Paper
+from mic_core.several.paper import Anchor, Combination, FollowUp, Kept, Measure, Paper
 from mic_core.several.product import kept_specs, specs_of
 from mic_core.specs.saving import load_specs, save_specs
 from mic_core.specs.study import StudySpec
@@ -21,7 +21,8 @@ def all_specs(paper: Paper, table: Table) -> list[StudySpec]:
 
 def save_paper(paper: Paper, table: Table) -> str:
     """The text of the file. `load_specs` reads its specs, and `open_paper` its parts."""
-    parts = _encoded(asdict(replace(paper, kept=[]))) | {"kept": json.loads(save_specs(paper.kept))}
+    kept = [{"spec": save_specs([kept.spec]), "left_out": kept.left_out} for kept in paper.kept]
+    parts = _encoded(asdict(replace(paper, kept=[])) | {"kept": kept})
     saved = json.loads(save_specs(all_specs(paper, table))) | {"paper": parts}
     return json.dumps(saved, indent=1, ensure_ascii=False) + "\n"
 
@@ -55,4 +56,5 @@ def _decoded_paper(parts: Any) -> Paper:
     for name, kind in (("scores", Measure), ("anchors", Anchor), ("follow_ups", FollowUp)):
         saved[name] = {int(number): kind(**part) for number, part in saved[name].items()}
     saved["dropped"] = list(map(Combination._make, saved["dropped"]))
-    return Paper(**saved | {"kept": load_specs(json.dumps(parts["kept"]))})
+    saved["kept"] = [Kept(load_specs(kept["spec"])[0], kept["left_out"]) for kept in saved["kept"]]
+    return Paper(**saved)

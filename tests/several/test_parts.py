@@ -10,7 +10,7 @@ import mic_core as mc
 from mic_core import examples
 from mic_core.several.grid import fill_in_columns
 from mic_core.several.lists import paper_of
-from mic_core.several.paper import Combination, FollowUp, Paper
+from mic_core.several.paper import Combination, FollowUp, Kept, Paper
 from mic_core.several.product import specs_of
 from mic_core.several.saved import all_specs, open_paper, save_paper
 
@@ -104,10 +104,10 @@ def test_a_long_files_choices_follow_every_visit():
 
 def test_a_kept_result_is_never_crossed_or_combined():
     paper = described(((0, 0, 0), PAIN))
-    paper.kept.append(PAIN)
+    paper.kept.append(Kept(PAIN))
     assert all_specs(paper, TABLE) == [PAIN]
     strict = {"changed": BETTER[1:], "unchanged": WORSE + SAME + BETTER[:1]}
-    paper.kept = [PAIN.replace(**strict), SUCCESS]
+    paper.kept = [Kept(PAIN.replace(**strict)), Kept(SUCCESS)]
     paper.describe(Combination(score=1), FUNCTION, [])
     combined = mc.run(all_specs(paper, TABLE), TABLE).combined
     expected = [("Pain", "", 1), ("Pain", "counting Much better", 1), ("Pain", "kept", 1), ("Function", "", 1)]

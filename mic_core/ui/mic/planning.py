@@ -1,6 +1,7 @@
 """Analyse a study: plan a larger study, or a trial, from the result."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
 
 import streamlit as st
@@ -17,21 +18,22 @@ from mic_core.ui.forms import fields
 from mic_core.ui.forms.draft import Choice
 
 _COPY = component(Path(__file__).with_name("copy.js"), isolated=True)
-_OPEN, _TYPED = "planning for", "typed in the plan"
+_TYPED = "typed in the plan"
 
 
-def plan_button(identity: object) -> None:
-    """`identity` is the file's. Another file opens with its result, and not with a plan."""
+def plan_button(open_plan: Callable[[], None]) -> None:
+    """Each plan starts from its own result's figures."""
+
+    def start() -> None:
+        st.session_state[_TYPED] = {}
+        open_plan()
+
     help = "How many patients a larger study or a trial needs, with a paragraph for a grant."
-    st.button("Plan a larger study", help=help, on_click=state.set_values, args=({_OPEN: identity, _TYPED: {}},))
+    st.button("Plan a larger study", help=help, on_click=start)
 
 
-def is_planning(identity: object) -> bool:
-    return st.session_state.get(_OPEN) == identity
-
-
-def show_plan(result: MicResult) -> None:
-    st.button("← Back to the result", on_click=state.set_values, args=({_OPEN: None},), type="tertiary")
+def show_plan(result: MicResult, close_plan: Callable[[], None]) -> None:
+    st.button("← Back to the result", on_click=close_plan, type="tertiary")
     with show.problems(), st.container(key="report"):
         plan = PilotPlan(result)
         show.tabs({"A larger study of the MIC": _study, "A two-arm trial": _trial}, plan, key="plan tab")

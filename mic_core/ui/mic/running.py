@@ -1,13 +1,15 @@
-"""Analyse a study: run specs on the open file, each once."""
+"""Analyse a study: a paper's specs on the open file. Each is run once, and only when its result is asked for."""
 
 from dataclasses import replace
 
-from mic_core.errors import InputError
+from mic_core.errors import InputError, listed, quoted
 from mic_core.mic.details.moved_threshold import with_threshold
 from mic_core.mic.result import MicResult
 from mic_core.patients.selection import absent_columns
 from mic_core.runner import run
-from mic_core.specs.base import Spec
+from mic_core.several.paper import Combination, Paper, without
+from mic_core.several.product import kept_specs, specs_of
+from mic_core.several.saved import save_paper
 from mic_core.specs.study import StudySpec
 from mic_core.tables.reader import read_file
 from mic_core.tables.table import Table
@@ -15,50 +17,71 @@ from mic_core.ui import state
 from mic_core.ui.files.opened import Upload, reading_for
 from mic_core.ui.forms.layout_form import absent_message
 
-
-def for_file(spec: Spec, table: Table) -> Spec:
-    """The spec as it applies to the open file. It may have been kept from an earlier version of that file."""
-    return spec.replace(reading=reading_for(spec, table.digest), digest=table.digest)
+Which = Combination | int
+"""One of the paper's own results, or the number of a kept one."""
 
 
-def result_of(upload: Upload, table: Table, spec: Spec) -> MicResult:
-    """The session holds the results of this spec and of the kept ones, so that keeping and reopening are instant.
+class Analyses:
+    """The session holds the results of the paper's present specs, and forgets all others."""
 
-    A study is fitted without its threshold, so that moving that fits nothing.
-    """
-    spec = for_file(spec, table)
-    assert isinstance(spec, StudySpec)
-    fitted = spec.replace(threshold=None)
-    outcomes: dict[Spec, MicResult | InputError] = state.remember(
-        "study results", (table.digest, table.name), lambda _: {}
-    )
-    # The bar's place is taken on every run. Otherwise all that follows would move, which closes an open menu.
-    with state.progress_bar("Analysing…") as progress:
-        if spec not in outcomes:
-            wanted = [spec, *(for_file(kept, table) for kept in upload.draft.kept)]
-            for other in set(outcomes).difference(wanted, (each.replace(threshold=None) for each in wanted)):
-                del outcomes[other]
-        if fitted not in outcomes:
-            try:
-                outcomes[fitted] = run(fitted, _read_for(upload, table, fitted), progress)
-            except InputError as error:
-                outcomes[fitted] = error
-    if isinstance(outcome := outcomes[fitted], InputError):
-        raise outcome.with_traceback(None)
-    # Choices of format version 1 are asked for next with their settled method.
-    outcomes.setdefault(outcome.spec, outcome)
-    if spec not in outcomes:
-        outcomes[spec] = with_threshold(outcome, spec.threshold)
-    result = outcomes[spec]
-    assert isinstance(result, MicResult)
-    return result
+    def __init__(self, upload: Upload, table: Table, paper: Paper) -> None:
+        self.upload, self.table, self.paper = upload, table, paper
+        own, self.copies = state.remember("study specs", (paper, upload.identity), lambda _: self._make_specs())
+        self.specs: dict[Which, StudySpec | InputError] = {**own, **self.copies}
+        self._outcomes: dict[StudySpec, MicResult | InputError] = state.remember(
+            "study results", (table.digest, table.name), lambda _: {}
+        )
+        wanted = [spec for spec in self.specs.values() if isinstance(spec, StudySpec)]
+        wanted += [spec.replace(threshold=None) for spec in wanted if spec.threshold is not None]
+        for spec in set(self._outcomes).difference(wanted):
+            del self._outcomes[spec]
 
+    def _make_specs(self) -> tuple[dict[Combination, StudySpec | InputError], dict[int, StudySpec]]:
+        """A kept result may come from an earlier version of the open file."""
+        own, digest = specs_of(self.paper, self.table), self.table.digest
+        copies = kept_specs(self.paper, [spec for spec in own.values() if isinstance(spec, StudySpec)], self.table)
+        return own, {n: spec.replace(reading=reading_for(spec, digest), digest=digest) for n, spec in copies.items()}
 
-def _read_for(upload: Upload, table: Table, spec: Spec) -> Table:
-    """Kept results may come from several sheets."""
-    reading = reading_for(spec, table.digest)
-    if upload.source and reading != upload.reading:
-        table = replace(read_file(upload.source.data, **reading), name=table.name)
-    if absent := absent_columns(spec, table):
-        raise InputError(absent_message(absent))
-    return table
+    def result(self, which: Which, *, with_own_threshold: bool = True) -> MicResult:
+        """Raises InputError if it fails, or needs an answer. Moving a threshold fits nothing again."""
+        if isinstance(spec := self.specs[which], InputError):
+            raise spec.with_traceback(None)
+        result = self._fitted(spec.replace(threshold=None) if spec.threshold is not None else spec)
+        self._check_every_answer_is_placed(which, result)
+        if spec.threshold is None or not with_own_threshold:
+            return result
+        if not isinstance(moved := self._outcomes.get(spec), MicResult):
+            result.study.selection.scores.check_threshold(spec.threshold, spec.sign)
+            moved = self._outcomes[spec] = with_threshold(result, spec.threshold)
+        return moved
+
+    def _fitted(self, spec: StudySpec) -> MicResult:
+        # The bar's place is taken on every run. Otherwise all that follows would move, which closes an open menu.
+        with state.progress_bar("Analysing…") as progress:
+            if spec not in self._outcomes:
+                try:
+                    self._outcomes[spec] = run(spec, self._read_for(spec), progress)
+                except InputError as error:
+                    self._outcomes[spec] = error
+        if isinstance(outcome := self._outcomes[spec], InputError):
+            raise outcome.with_traceback(None)
+        return outcome
+
+    def _read_for(self, spec: StudySpec) -> Table:
+        """Kept results may come from other sheets."""
+        table, source, reading = self.table, self.upload.source, reading_for(spec, self.table.digest)
+        if source and reading != self.upload.reading:
+            table = replace(read_file(source.data, **reading), name=table.name)
+        if absent := absent_columns(spec, table):
+            raise InputError(absent_message(absent))
+        return table
+
+    def _check_every_answer_is_placed(self, which: Which, result: MicResult) -> None:
+        """Another visit or another file may have an answer that the user has not seen."""
+        owner = self.paper.anchors[which.anchor] if isinstance(which, Combination) else self.paper.kept[which]
+        if new := without(list(result.study.flow.left_out), owner.left_out):
+            raise InputError(f"Neither of its groups has the answer {listed(map(quoted, new), last='or')}.")
+
+    def saved_choices(self) -> str:
+        """The text of the file that Load choices takes."""
+        return save_paper(self.paper, self.table)
