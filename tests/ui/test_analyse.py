@@ -167,9 +167,9 @@ def test_items_get_the_item_level_analysis_and_a_typed_reliability_outlasts_its_
 def test_items_pair_by_name_and_can_be_paired_by_hand(page, items):
     page.upload(csv(items)).set("Item-level analysis", False).set("Which way is better", True)
     assert chosen(page.set("Follow-up items", SECOND[::-1])).follow_up == tuple(SECOND)
-    page.tab(page.app.session_state["upload study"].key("pairs"), True)
+    page.tab(page.app.session_state["upload study"].draft.key("pairs"), True)
     page.widget(markdown(f"“{FIRST[0]}” goes with")).set_value(SECOND[1])
-    page.tab(page.app.session_state["upload study"].key("pairs"), True)
+    page.tab(page.app.session_state["upload study"].draft.key("pairs"), True)
     assert chosen(page).follow_up == (SECOND[1], SECOND[0], *SECOND[2:])
 
 

@@ -5,7 +5,7 @@ import pyreadstat
 import pytest
 
 import mic_core as mc
-from mic_core.ui.files.opened import reading_for
+from mic_core.ui.files.work import reading_for
 from tests.support import workbook
 from tests.tables.people import STUDY, rows_of, sheet_of, text_of
 from tests.tables.test_as_the_sheet_shows import with_hidden_sheet, xlsx

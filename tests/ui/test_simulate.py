@@ -233,7 +233,7 @@ def test_what_if_on_deterioration_keeps_the_scores_direction_and_leads_back(visi
     spec = BACK_PAIN.spec.replace(direction="deterioration", changed=worse, unchanged=others, subgroup=None)
     page = visit("analyse")
     page.app.session_state["upload study"].open_sample(
-        OpenFile("pain.csv", BACK_PAIN.data, about="Synthetic.", spec=spec)
+        OpenFile("pain.csv", BACK_PAIN.data, about="Synthetic.", specs=[spec])
     )
     answer = page.run().answer
     assert "% deteriorated" in page.click("What if").answer and "lower is better" in page.text

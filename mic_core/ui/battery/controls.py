@@ -28,6 +28,7 @@ from mic_core.ui.battery.files import (
     file_choices,
     has_settled_retest,
     save_norms,
+    saved_choices,
 )
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.files.upload import pick_file
@@ -145,11 +146,12 @@ def _tests(upload: Upload, rows: Rows, visit: Retest, comparison: Comparison) ->
     """The choices about each test."""
     draft = upload.draft
     partners = _reshaped_scores(rows) if rows.layout.reshaping else dict(visit_pairs(visit.names))
-    if upload.saved and bool(upload.saved.get("reshaping")) == bool(rows.layout.reshaping):
-        directions = upload.saved["better"]
-        suggested = [columns[0] for columns in upload.saved["columns"].values()]
+    saved = saved_choices(upload)
+    if saved and bool(saved.get("reshaping")) == bool(rows.layout.reshaping):
+        directions = saved["better"]
+        suggested = [columns[0] for columns in saved["columns"].values()]
     else:
-        directions = CONTROLS_BETTER if upload.example_draft else ()
+        directions = CONTROLS_BETTER if upload.example else ()
         suggested = list(partners)
     preset = dict(zip(suggested, directions, strict=False))
     partners |= {columns[0]: columns[1] for columns in visit.saved.values() if len(columns) == 2}

@@ -12,9 +12,11 @@ from mic_core.battery.pairing import column_of_test, retests_among
 from mic_core.errors import InputError, quoted
 from mic_core.specs.battery import ScoreFile
 from mic_core.specs.comparisons import WITH_BASELINE, Comparison
+from mic_core.specs.frozen import thaw
 from mic_core.tables.columns import as_list
 from mic_core.tables.export import to_csv
 from mic_core.tables.headings import name_key
+from mic_core.tables.options import ROW_OPTIONS
 from mic_core.tables.table import Table
 from mic_core.types import Codes
 from mic_core.ui import show
@@ -59,9 +61,31 @@ class Rows:
         return list(dict.fromkeys(self.layout.table.frame.columns))
 
 
+def rows_key(upload: Upload) -> str:
+    """Tells the open rows from those of another file, version or sheet."""
+    return _rows_key(upload.table.digest if upload.table else "", upload.reading)
+
+
+def _rows_key(digest: str, reading: Mapping[str, Any]) -> str:
+    return key_for(digest, [thaw(reading.get(name)) for name in ("sheet", *sorted(ROW_OPTIONS))])
+
+
+def saved_choices(upload: Upload) -> Mapping[str, Any]:
+    """What a loaded battery spec says about this study. Its form starts from that."""
+    loaded = upload.work.loaded
+    return loaded.specs[0].arguments() | loaded.parts if loaded else {}
+
+
+def saved_for_rows(upload: Upload) -> Mapping[str, Any]:
+    """The same, if it was saved with these very rows. Its visits and most of its answers hold for no others."""
+    saved = saved_choices(upload)
+    saved_with = _rows_key(saved.get("digest", ""), saved.get("reading", {}))
+    return saved if saved_with == rows_key(upload) else {}
+
+
 def choose_rows(upload: Upload, table: Table, comparison: Comparison) -> Rows | None:
     """A file with a row per visit is reshaped or, with no baseline, filtered. None until its visits are chosen."""
-    saved = upload.saved
+    saved = saved_choices(upload)
     if saved:
         upload.draft.choice("long", start=bool(saved.get("reshaping") or saved.get("where")))
         upload.draft.choice("reshaping", start=saved.get("reshaping"))
@@ -69,7 +93,7 @@ def choose_rows(upload: Upload, table: Table, comparison: Comparison) -> Rows | 
     try:
         if comparison.has_baseline:
             return Rows(layout_form(upload, table), {})
-        where = upload.saved_for_rows.get("where") or {column: [] for column in saved.get("where", {})}
+        where = saved_for_rows(upload).get("where") or {column: [] for column in saved.get("where", {})}
         return Rows(PatientTable(table, {}, {}), one_visit_form(upload, table, where))
     except InputError:
         with questions.asking(upload):
@@ -80,9 +104,9 @@ def choose_rows(upload: Upload, table: Table, comparison: Comparison) -> Rows | 
 def _forget_visit_of_another_file(upload: Upload) -> None:
     """The visit to assess is chosen for one file, since the next may have a newer one."""
     draft = upload.draft
-    chosen_for = draft.choice("file of the visit", start=upload.rows_key if upload.saved_for_rows else None)
-    if chosen_for.get() != upload.rows_key:
-        chosen_for.set(upload.rows_key)
+    chosen_for = draft.choice("file of the visit", start=rows_key(upload) if saved_for_rows(upload) else None)
+    if chosen_for.get() != rows_key(upload):
+        chosen_for.set(rows_key(upload))
         draft.choice("reshaping").part("follow_up").set(None)
         draft.current("one visit").set(None)
 
@@ -91,8 +115,9 @@ def choose_ids(upload: Upload, rows: Rows, label: str, help: str, likely: list[s
     """The columns that together name a person. In a reshaped file they start as those that it was reshaped by."""
     reshaped_by = _reshaped_by(rows.layout.reshaping)
     start = reshaped_by or likely
-    if upload.saved and _reshaped_by(upload.saved.get("reshaping", {})) == reshaped_by:
-        start = as_list(upload.saved.get("id") or [])
+    saved = saved_choices(upload)
+    if saved and _reshaped_by(saved.get("reshaping", {})) == reshaped_by:
+        start = as_list(saved.get("id") or [])
     choice = upload.draft.choice("id", (*reshaped_by, *rows.where), start)
     empty = "The patient id" if reshaped_by else empty
     help = f"{help} If ids start again at each site, choose the site's column too."
@@ -118,23 +143,23 @@ def file_choices(upload: Upload, table: Table, rows: Rows, pairs: Columns, ids: 
     # An outlier is kept or left out by its place among the people, and another visit has other people.
     chosen = file.arguments()
     which_scores = ("columns", "reshaping", "where")
-    scores_key = key_for(upload.rows_key, [chosen.get(name) for name in which_scores])
-    people_key = key_for(upload.rows_key, ids)
+    scores_key = key_for(rows_key(upload), [chosen.get(name) for name in which_scores])
+    people_key = key_for(rows_key(upload), ids)
     draft.in_use = (*columns, scores_key)
-    upload.mark_complete()
-    saved = upload.saved_for_rows
+    draft.spec = file
+    saved = saved_for_rows(upload)
     same_people = saved if as_list(saved.get("id") or []) == ids else {}
     same_scores = saved if all(saved.get(name) == chosen.get(name) for name in which_scores) else {}
     answers = {
-        "confirmed": draft.choice("confirmed", upload.rows_key, saved.get("confirmed")).get(),
+        "confirmed": draft.choice("confirmed", rows_key(upload), saved.get("confirmed")).get(),
         "repeated_ids": draft.choice("repeated_ids", people_key, same_people.get("repeated_ids")).get(),
         "keep": draft.choice("keep", scores_key, same_scores.get("keep")).get(),
         "drop": draft.choice("drop", scores_key, same_scores.get("drop")).get(),
     }
     # A code for a missing score holds in any version of the file. A score is called real in one file only.
     for name, scope, start in (
-        ("missing", None, upload.saved.get("missing")),
-        ("real", upload.rows_key, saved.get("real")),
+        ("missing", None, saved_choices(upload).get("missing")),
+        ("real", rows_key(upload), saved.get("real")),
     ):
         codes = draft.choice(name, scope, start).get() or {}
         answers[name] = {column: codes[column] for column in columns if column in codes}
@@ -150,11 +175,11 @@ def choose_retest(upload: Upload, rows: Rows, comparison: Comparison, tests: Seq
     tests_of_their_own = {name_key(test) for test in tests if test[-1:].isdecimal()}
     candidates = [name for name in names if name_key(name) not in tests_of_their_own]
     retests = retests_among(candidates, has_baseline=comparison.has_baseline)
-    saved = upload.saved.get("columns", {})
+    saved = saved_choices(upload).get("columns", {})
     if not retests:
         return Retest("", names, _at_retest(saved, names, names, is_chosen=False))
-    saved_retest = _retest_in(upload.saved_for_rows.get("columns", {}), retests)
-    choice = upload.draft.choice("which retest", upload.rows_key, saved_retest)
+    saved_retest = _retest_in(saved_for_rows(upload).get("columns", {}), retests)
+    choice = upload.draft.choice("which retest", rows_key(upload), saved_retest)
     options = {key: show.markdown(quoted(columns[0]), quotes=False) for key, columns in retests.items()}
     help = "It is used for every test. Each option names one of that visit's columns."
     if (chosen := fields.radio(choice, "Which retest?", options, help)) is None:
@@ -173,7 +198,7 @@ def has_settled_retest(upload: Upload, rows: Rows, retest: Retest, tests: Sequen
         return True
     in_use = [choice.get() for test in tests for choice in test]
     names = [name for name in retest.names if name not in in_use]
-    is_another_file = bool(upload.saved) and not upload.saved_for_rows
+    is_another_file = bool(saved_choices(upload)) and not saved_for_rows(upload)
     try:
         check_no_newer_columns(upload.draft, [test[-1] for test in tests], names, is_another_file=is_another_file)
     except InputError:

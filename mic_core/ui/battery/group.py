@@ -24,6 +24,7 @@ from mic_core.ui.battery.files import (
     choose_rows,
     file_choices,
     has_settled_retest,
+    saved_for_rows,
 )
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.files.upload import pick_file
@@ -76,7 +77,7 @@ def _tests(
 ) -> dict[str, _Test]:
     """A test that was skipped for want of columns comes back when a corrected file has them."""
     draft = upload.draft
-    skipped = upload.saved_for_rows.get("skipped", ())
+    skipped = saved_for_rows(upload).get("skipped", ())
     tests = {}
     for name, columns in _likely_columns(layout, wanted, retest, comparison).items():
         skip = draft.choice("skipped", (name, bool(columns)), True if name in skipped else None)

@@ -16,13 +16,15 @@ from mic_core.reports.battery.models import MODEL_NAMES, MODEL_NOTES
 from mic_core.reports.battery.sections import battery_report, controls_sections
 from mic_core.reports.battery.tables import people_values
 from mic_core.reports.render.script import SCRIPT_NAME, script
-from mic_core.specs.battery import BatterySpec
+from mic_core.specs.battery import BatterySpec, ScoreFile
 from mic_core.specs.comparisons import Comparison
+from mic_core.specs.frozen import thaw
 from mic_core.tables.export import to_csv
 from mic_core.tables.table import Table
 from mic_core.tables.typed import small_number
 from mic_core.ui import downloads, show, state
 from mic_core.ui.battery.controls import show_scatter
+from mic_core.ui.battery.files import rows_key, saved_for_rows
 from mic_core.ui.battery.table import load_tests
 from mic_core.ui.files.opened import get_upload
 from mic_core.ui.files.upload import load_choices, script_files
@@ -52,7 +54,7 @@ def method_controls(comparison: Comparison) -> dict[str, Any]:
     return {"model": None if model == _AUTOMATIC else model, "z": cutoff}
 
 
-def _load(specs: Sequence[BatterySpec], *, as_list: bool) -> None:
+def _load(specs: Sequence[BatterySpec], _paper: Any) -> None:
     spec = specs[0]
     widgets = {
         "assess": "A group" if spec.group else "One person",
@@ -65,11 +67,12 @@ def _load(specs: Sequence[BatterySpec], *, as_list: bool) -> None:
     state.set_values(widgets)
     if spec.controls:
         better = [spec.tests[name].get("better") for name in spec.controls["columns"]]
-        get_upload("controls").start_from({**spec.controls, "better": better})
+        get_upload("controls").load([ScoreFile(**spec.controls)], {"better": better})
     else:
         load_tests(spec.tests)
     if spec.group:
-        get_upload("group").start_from({**spec.group, "skipped": skipped_tests(spec), "implausible": spec.implausible})
+        answers = {"skipped": skipped_tests(spec), "implausible": thaw(spec.implausible)}
+        get_upload("group").load([ScoreFile(**spec.group)], answers)
 
 
 def show_result(
@@ -98,10 +101,10 @@ def _show_assessment(spec: BatterySpec, person: pd.DataFrame | None, tabs: dict[
     healthy = get_upload("controls").table if spec.controls else None
     table = upload.table or Table(person)
     # An answer belongs to one file, or to one person.
-    owner = upload.rows_key if person is None else state.key_for(person["name"].iloc[0])
+    owner = rows_key(upload) if person is None else state.key_for(person["name"].iloc[0])
     if person is not None:
         upload.draft.in_use = (owner,)
-    answers = upload.draft.choice("implausible", owner, upload.saved_for_rows.get("implausible"))
+    answers = upload.draft.choice("implausible", owner, saved_for_rows(upload).get("implausible"))
     spec = replace(spec, implausible=answers.get() or {})
     inputs = (spec, table.name, healthy and healthy.name, None if person is None else person.to_dict())
     with st.spinner("Assessing…"):
@@ -130,4 +133,4 @@ def _show_assessment(spec: BatterySpec, person: pd.DataFrame | None, tabs: dict[
         _PERSON_FILE: lambda: to_csv(person),
     }
     files = script_files(spec, upload, controls_name) if spec.group else files
-    show_report(report, specs=[spec], script=files, more_files=results_file, tabs=tabs, owner=upload.key(owner))
+    show_report(report, specs=[spec], script=files, more_files=results_file, tabs=tabs, owner=upload.draft.key(owner))

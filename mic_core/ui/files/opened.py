@@ -1,4 +1,4 @@
-"""A visitor's file and the choices made for it. A file that is refused leaves the last one in place."""
+"""A place where a page takes a file, and which work goes with that file. docs/design.md draws its states."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -7,40 +7,51 @@ from typing import Any
 
 import streamlit as st
 
-from mic_core.errors import InputError, Remedy, listed, quoted
+from mic_core.errors import InputError, Remedy
 from mic_core.examples import Example
-from mic_core.patients.selection import absent_columns
 from mic_core.specs.base import Spec
-from mic_core.specs.frozen import thaw
-from mic_core.specs.reshaping import Reshaping
-from mic_core.tables.fingerprint import Fingerprint
-from mic_core.tables.options import ROW_OPTIONS
+from mic_core.specs.battery import ScoreFile
 from mic_core.tables.questions import SheetChoiceError
 from mic_core.tables.reader import read_file
 from mic_core.tables.table import Table
 from mic_core.ui import state
+from mic_core.ui.files.work import Loaded, Work, reading_for
 from mic_core.ui.forms.draft import Draft
 
-_STILL_WAITING = "The choices that you loaded are for other columns, and wait for their own file."
-_SAVED, _COMPLETE = "saved", "complete"
-"""Names of choices that a battery's draft holds in the place of a spec."""
 
-
-@dataclass
+@dataclass(frozen=True)
 class OpenFile:
+    """A file's content, and how to read it."""
+
     name: str
     data: bytes = field(repr=False)
     options: dict[str, Any] = field(default_factory=dict)
     about: str = ""
     """Only an example has this."""
-    spec: Spec | None = None
-    """An example's settings."""
-    kept: Sequence[Spec] = ()
-    """Those of each of its results, if it has several."""
+    specs: Sequence[Spec] = ()
+    """An example's settings, for each of its results."""
     inherited: dict[str, Any] = field(default_factory=dict)
-    """Options of the file before it, which apply if this is the same study."""
+    """Options of earlier or loaded choices, which apply if the file is the one that those are for."""
     is_correction: bool | None = None
     """The user's answer, if the file has the columns of an earlier one and mostly other rows."""
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+    def read_with(self, options: Mapping[str, Any]) -> "OpenFile":
+        """The same file with only these options. None takes an option away."""
+        given = {name: value for name, value in options.items() if value is not None}
+        return replace(self, options=given, inherited={})
+
+
+@dataclass(frozen=True, eq=False)
+class Opened:
+    """A file that was read, and the work that goes with it."""
+
+    source: OpenFile
+    table: Table
+    work: Work
 
 
 class SameStudyQuestion(InputError):
@@ -58,42 +69,38 @@ class SameStudyQuestion(InputError):
 
 @dataclass
 class Upload:
-    """One place where a page takes a file."""
+    """It is empty, or shows the user's `own` file, or an `example` in front of that.
+
+    In each of the three, a new file can be `pending`, and loaded choices can be `waiting`.
+    """
 
     slot: str
-    source: OpenFile | None = None
-    opened: Table | None = None
+    own: Opened | None = None
+    example: Opened | None = None
     pending: OpenFile | None = None
+    """A file that is not open yet. It is read on the next run, unless it has a `refusal`."""
     refusal: InputError | None = None
-    drafts: list[Draft] = field(default_factory=lambda: [Draft()])
+    waiting: Loaded | None = None
+    """Loaded choices that no file of the user's own has taken yet."""
+    works: list[Work] = field(default_factory=lambda: [Work()])
     """One for each study of the user's own, with the latest last."""
-    example_draft: Draft | None = None
-    shelved: OpenFile | None = None
-    """The user's own file, while an example is open."""
-    note: str = ""
-    """What became of the choices when the file was opened, or they were loaded."""
-    waiting: Mapping[str, Any] = field(default_factory=dict)
-    """What a loaded battery spec says about its file, until one that fits is opened. Then it is that draft's."""
-    replaced: Draft | None = None
-    """The choices that a reopened result or a loaded file took the place of."""
     uploader: int = 0
+    """A new number empties the widget."""
+
+    @property
+    def shown(self) -> Opened | None:
+        """None while a new file waits for an answer, so that the last file's results do not pass for its own."""
+        if self.refusal and self.refusal.remedies:
+            return None
+        return self.example or self.own
+
+    @property
+    def source(self) -> OpenFile | None:
+        return self.shown.source if self.shown else None
 
     @property
     def table(self) -> Table | None:
-        """None while a new file waits for an answer, so that the last file's results do not pass for its own."""
-        return None if self.refusal and self.refusal.remedies else self.opened
-
-    @property
-    def draft(self) -> Draft:
-        return self.example_draft or self.drafts[-1]
-
-    @property
-    def missing(self) -> dict[str, list[Any]]:
-        return self.draft.current("missing").get() or {}
-
-    @property
-    def real(self) -> dict[str, list[Any]]:
-        return self.draft.current("real").get() or {}
+        return self.shown.table if self.shown else None
 
     @property
     def reading(self) -> dict[str, Any]:
@@ -101,287 +108,164 @@ class Upload:
 
     @property
     def identity(self) -> tuple[Any, ...]:
+        """Differs whenever the table does."""
         return self.table and self.table.digest, self.reading
 
     @property
-    def rows_key(self) -> str:
-        """Tells the open rows from those of another file, version or sheet."""
-        return _rows_key(self.table.digest if self.table else "", self.reading)
+    def work(self) -> Work:
+        return self.example.work if self.example else self.works[-1]
 
     @property
-    def saved(self) -> Mapping[str, Any]:
-        """What a loaded battery spec says about this study. Its form starts from that."""
-        return self.draft.choice(_SAVED).get() or {}
-
-    @property
-    def saved_for_rows(self) -> Mapping[str, Any]:
-        """The same, if it was saved with these very rows. Its visits and most of its answers hold for no others."""
-        saved_with = _rows_key(self.saved.get("digest", ""), self.saved.get("reading", {}))
-        return self.saved if saved_with == self.rows_key else {}
-
-    def mark_complete(self) -> None:
-        """For a form without a spec of its own: its choices pass to a file with other rows only if the user says so."""
-        self.draft.choice(_COMPLETE).set(True)
-
-    def key(self, name: str) -> str:
-        return self.draft.key(name)
+    def draft(self) -> Draft:
+        return self.work.draft
 
     def offer(self, source: OpenFile) -> None:
+        """Make this the pending file."""
         self.pending, self.refusal = source, None
 
     def receive(self, name: str, data: bytes, options: Mapping[str, Any]) -> None:
-        """Take a file of the user's own. It may be a corrected one, or the one that loaded choices wait for."""
-        draft = self.drafts[-1]
-        digest = hashlib.sha256(data).hexdigest()
-        seen = [other for other in self.drafts if other.digest == digest]
-        if draft.spec is not None and not draft.columns:
-            inherited = reading_for(draft.spec, digest)
-        elif self.waiting:
-            inherited = self._waiting_reading(digest)
-        else:
-            inherited = seen[-1].reading if seen else _lasting(draft.reading)
-        # The page's own options are no answers of the user's.
-        inherited = {option: value for option, value in inherited.items() if option not in options}
-        self.offer(OpenFile(name, data, dict(options), inherited=inherited))
+        """Offer a file of the user's own, with the page's `options`. It may be one that there are choices for."""
+        source = OpenFile(name, data, dict(options))
+        earlier = self._work_on(source.digest) or self.works[-1]
+        chosen = self.waiting.specs[0] if self.waiting else earlier.file
+        reading = reading_for(chosen, source.digest) if chosen else {}
+        inherited = {option: value for option, value in reading.items() if option not in options}
+        self.offer(replace(source, inherited=inherited))
 
     def read_again(self, source: OpenFile | None, options: Mapping[str, Any]) -> None:
+        """Offer the same file with other options."""
         if source:
-            given = {name: value for name, value in options.items() if value is not None}
-            self.offer(replace(source, options=given, inherited={}))
-
-    def read_sheet(self, source: OpenFile, sheet: str) -> None:
-        self.read_again(source, _lasting(source.options) | {"sheet": sheet})
+            self.offer(source.read_with(options))
 
     def open_example(self, example: Example) -> None:
-        self.open_sample(OpenFile(example.file_name, example.data, {}, example.about, example.spec, example.several))
+        """Offer one of the bundled examples."""
+        specs = example.several or ([example.spec] if example.spec else [])
+        self.open_sample(OpenFile(example.file_name, example.data, about=example.about, specs=specs))
 
     def open_sample(self, source: OpenFile) -> None:
-        """Open synthetic data, with its `about` and `spec`. The user's own file and choices wait for `go_back`."""
-        own = self.shelved if self.example_draft else self.pending if self.table is None else self.source
-        self.close()
-        self.shelved, self.example_draft = own, Draft(source.spec, kept=list(source.kept), listing=bool(source.kept))
-        waiting = self.drafts[-1]
-        if waiting.spec is not None and not waiting.columns:
-            if absent_columns(waiting.spec, read_file(source.data, **source.options)):
-                self.note = _STILL_WAITING
-            else:
-                self.example_draft, self.note = Draft(waiting.spec, kept=list(waiting.kept)), "Your choices are loaded."
-                self.example_draft.listing = waiting.listing
+        """Offer synthetic data, which have an `about`. The user's own file and work stay behind them."""
+        self.go_back()
         self.offer(source)
 
-    def go_back(self) -> None:
-        own = self.shelved
-        self.close()
-        if own:
-            self.offer(own)
-
-    def close(self) -> None:
-        """Drop the data, and empty the uploader."""
-        self.drop_data()
+    def go_back(self, example: Opened | None = None) -> None:
+        """Show the user's own file again, or an `example` that was open before."""
+        if example is not self.example:
+            state.forget_results()
+        self.example, self.pending, self.refusal = example, None, None
         self.uploader += 1
 
-    def drop_data(self) -> None:
-        """The results go too. The choices stay, for a corrected file."""
-        self.source = self.opened = self.pending = self.refusal = self.shelved = self.example_draft = None
-        self.note, self.replaced = "", None
+    def close(self, *, empty_uploader: bool = True) -> None:
+        """Forget the data and the results. The work stays, for a corrected file."""
+        self.own = self.example = self.pending = self.refusal = None
         state.forget_results()
+        if empty_uploader:
+            self.uploader += 1
 
     def forget_choices(self) -> None:
-        self.drafts, self.waiting, self.note = [Draft()], {}, ""
+        """Start afresh. No file may be open."""
+        self.works, self.waiting = [Work()], None
 
-    def load(self, specs: Sequence[Spec], *, as_list: bool = False) -> None:
-        """The first spec fills the form. Those of a list also join the kept results."""
-        kept = list(dict.fromkeys([*self.draft.kept, *(specs if as_list else [])]))
-        source = self.source if self.table else self.pending
-        if self.example_draft and self.table and absent_columns(specs[0], self.table):
-            self.go_back()
-            self.load(specs, as_list=as_list)
-            return
-        self.reopen(specs[0], kept)
-        self.draft.listing = as_list
-        self.draft.columns = frozenset()
-        self.note = "Your choices are loaded." if source else "Your choices are loaded. Now upload the data."
-        if source:
-            self.read_again(source, reading_for(specs[0], hashlib.sha256(source.data).hexdigest()))
+    def load(self, specs: Sequence[Spec | ScoreFile], parts: Any = None) -> None:
+        """The choices wait for a file with their columns. The open file is offered to them first."""
+        self.waiting = Loaded(tuple(specs), parts)
+        if source := self.source or self.pending:
+            inherited = reading_for(specs[0], source.digest)
+            if specs[0].digest in (source.digest, ""):
+                inherited = dict.fromkeys(source.options) | inherited
+            self.offer(replace(source, inherited=inherited, is_correction=None))
 
-    def start_from(self, saved: Mapping[str, Any]) -> None:
-        """Begin the form afresh from a battery spec's choices, for the open file or the next one that they fit."""
-        self.waiting = thaw(saved)
-        if source := self.source if self.table else self.pending:
-            digest = hashlib.sha256(source.data).hexdigest()
-            options = {} if digest == saved.get("digest") else source.options
-            self.offer(replace(source, options=options, inherited=self._waiting_reading(digest), is_correction=None))
+    def use_waiting(self) -> None:
+        """Give the waiting choices to the open file, although it lacks some of their columns."""
+        if self.shown and self.waiting:
+            source, table = self.shown.source, self.shown.table
+            self._open(source, table, self._loaded_work(self.waiting, source))
 
-    def _waiting_reading(self, digest: str) -> dict[str, Any]:
-        reading = self.waiting.get("reading", {})
-        return dict(reading) if digest == self.waiting.get("digest") else _lasting(reading)
-
-    def reopen(self, spec: Spec, kept: list[Any]) -> None:
-        """Fill the form from a spec. `undo_replacing` brings back what it held."""
-        before = self.draft
-        if before.columns or before.spec is not None:
-            self.replaced = before
-        self._use(
-            Draft(
-                spec, before.columns, kept, fingerprint=before.fingerprint, digest=before.digest, reading=before.reading
-            )
-        )
-        self.note = ""
-        if self.opened and (reading := reading_for(spec, self.opened.digest)) != self.reading:
-            self.read_again(self.source, reading)
-
-    def undo_replacing(self) -> None:
-        if self.replaced:
-            draft, self.replaced, self.note = self.replaced, None, ""
-            draft.kept, draft.listing, draft.adding = self.draft.kept, False, None
-            self._use(draft)
-            if draft.reading != self.reading:
-                self.read_again(self.source, draft.reading)
-
-    def _use(self, draft: Draft) -> None:
-        if self.example_draft:
-            self.example_draft = draft
-        else:
-            self.drafts[-1] = draft
+    def undo_loading(self) -> None:
+        """Bring back the work that Load choices replaced, and read the file as it did."""
+        earlier = self.work.replaced
+        if self.shown and earlier and earlier.file:
+            source, table = self.shown.source, self.shown.table
+            self.works = [work for work in self.works if work is not self.work]
+            self.waiting = None
+            reading = earlier.file.reading
+            self._open(source, table, earlier)
+            self.read_again(source, reading)
 
     def read_pending(self) -> None:
+        """Open the pending file, or note its refusal. A file that is refused leaves the last one in place."""
         if self.pending is None or self.refusal:
             return
         try:
             source, table = self._read(self.pending)
-            if _saved_fits(self.waiting, table):
-                self._take_waiting(table, is_example=bool(source.about))
-            elif not source.about:
-                self._choose_draft(table, source.is_correction)
-            if not source.about:
-                self.example_draft = self.shelved = None
+            work = self._work_for(source, table)
         except InputError as error:
             self.refusal = error.with_traceback(None)
+        else:
+            self._open(source, replace(table, name=source.name), work)
+
+    def _open(self, source: OpenFile, table: Table, work: Work) -> None:
+        """An example only borrows loaded choices. They go on waiting for a file of the user's own."""
+        work.move_to(table, source.options)
+        self.pending = self.refusal = None
+        if source.about:
+            self.example = Opened(source, table, work)
             return
-        if self.waiting and not _saved_fits(self.waiting, table):
-            self.note = _STILL_WAITING
-        self.draft.reading = source.options
-        self.source, self.opened, self.pending = source, replace(table, name=source.name), None
+        self.own, self.example = Opened(source, table, work), None
+        self.works = [*(other for other in self.works if other not in (work, work.replaced)), work]
+        if work.loaded is self.waiting:
+            self.waiting = None
 
     def _read(self, source: OpenFile) -> tuple[OpenFile, Table]:
+        """Read it with its inherited options, if that gives the columns that those were chosen for."""
         if source.inherited and source.is_correction is not False:
-            same_way = replace(source, options=source.options | source.inherited, inherited={})
+            same_way = source.read_with(source.options | source.inherited)
             try:
                 table = read_file(source.data, **same_way.options)
             except InputError as error:
-                if error.remedies and "sheet" in source.inherited and not isinstance(error, SheetChoiceError):
+                if error.remedies and source.inherited.get("sheet") and not isinstance(error, SheetChoiceError):
                     # The sheet is there, and raises a question of its own.
                     source = self.pending = replace(same_way, options={"sheet": source.inherited["sheet"]})
             else:
-                if self._is_expected(table):
+                earlier = self._work_on(table.digest) or self.works[-1]
+                is_expected = not self.waiting.lacking(table) if self.waiting else earlier.has_columns_of(table)
+                if is_expected:
                     return same_way, table
         return source, read_file(source.data, **source.options)
 
-    def _is_expected(self, table: Table) -> bool:
-        """Whether it fits the choices that its reading options were taken from."""
-        if self.waiting:
-            return _saved_fits(self.waiting, table)
-        return not self.drafts[-1].columns or _fits(self.drafts[-1], table)
+    def _work_for(self, source: OpenFile, table: Table) -> Work:
+        """The waiting choices, the work on an earlier version of the file, or a new one. Asks if that is in doubt."""
+        is_borrowed = source.about and self.work.loaded is self.waiting
+        if self.waiting and not is_borrowed and not self.waiting.lacking(table):
+            return self._loaded_work(self.waiting, source)
+        if source.about:
+            if self.example:
+                return self.example.work
+            return Work.starting_from(Loaded(tuple(source.specs))) if source.specs else Work()
 
-    def _take_waiting(self, table: Table, *, is_example: bool) -> None:
-        """An example borrows the loaded choices, which go on waiting for a file of the user's own."""
-        draft = Draft()
-        draft.choice(_SAVED).set(self.waiting)
-        self.note = "Your choices are loaded."
-        if is_example:
-            self.example_draft = draft
-            return
-        _belongs_to(draft, table)
-        self.drafts.append(draft)
-        self.waiting = {}
+        alike = [work for work in reversed(self.works) if work.has_columns_of(table)]
+        if same := next((work for work in alike if work.has_rows_of(table)), None):
+            return same
+        if alike and source.is_correction is not False:
+            would_inherit = alike[0].has_choices or (self.pending and self.pending.inherited)
+            if would_inherit and source.is_correction is None:
+                raise SameStudyQuestion
+            return alike[0]
+        other_sheet = self._work_on(table.digest)
+        return Work(earlier_paper=other_sheet.paper if other_sheet else None)
 
-    def _choose_draft(self, table: Table, is_correction: bool | None) -> None:
-        latest = self.drafts[-1]
-        if latest.spec is not None and not latest.columns:
-            self.note = _loading_note(latest.spec, table)
-            # Choices that do not fit this file go on waiting for theirs.
-            if not absent_columns(latest.spec, table):
-                _belongs_to(latest, table)
-            return
-        draft = self._earlier_draft(table, is_correction) or Draft()
-        corrected = draft.spec is not None and draft.spec.digest != table.digest
-        self.note = "Your choices were kept for this file." if corrected else ""
-        if latest.digest == table.digest:
-            # Kept results can come from several sheets of one workbook.
-            draft.kept = latest.kept
-        else:
-            self.replaced = None
-            draft.answered = [answered for answered in draft.answered if "reading" not in answered.before]
-        _belongs_to(draft, table)
-        self.drafts = [*(other for other in self.drafts if other is not draft), draft]
+    def _loaded_work(self, loaded: Loaded, source: OpenFile) -> Work:
+        work = Work.starting_from(loaded)
+        if not source.about:
+            work.replaced = self._work_on(source.digest)
+        elif self.example:
+            work.replaced = self.example.work
+        return work
 
-    def _earlier_draft(self, table: Table, is_correction: bool | None) -> Draft | None:
-        """The choices of an earlier version of this study. Raises the question if that is in doubt."""
-        fitting = [draft for draft in reversed(self.drafts) if _fits(draft, table)]
-        for draft in fitting:
-            if draft.digest == table.digest or (draft.fingerprint and draft.fingerprint.matches(table.frame)):
-                return draft
-        if not fitting or is_correction is False:
-            return None
-        has_answers = _has_answers(fitting[0]) or (self.pending and self.pending.inherited)
-        if is_correction is None and has_answers:
-            raise SameStudyQuestion
-        return fitting[0]
+    def _work_on(self, digest: str) -> Work | None:
+        """The user's latest work on this very file."""
+        return next((work for work in reversed(self.works) if work.is_for(digest)), None)
 
 
 def get_upload(slot: str) -> Upload:
+    """This visitor's upload of that name."""
     return st.session_state.setdefault(f"upload {slot}", Upload(slot))
-
-
-def reading_for(spec: Spec, digest: str) -> dict[str, Any]:
-    """How to read the file with this digest for a spec, which may have been made for another."""
-    return thaw(spec.reading) if spec.digest in (digest, "") else _lasting(thaw(spec.reading))
-
-
-def _lasting(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The options that hold for a corrected file.
-
-    An old last row would cut off its new patients, and it may have other formulas that were never calculated.
-    """
-    return {name: value for name, value in options.items() if name not in (*ROW_OPTIONS, "skip_uncalculated")}
-
-
-def _belongs_to(draft: Draft, table: Table) -> None:
-    draft.columns, draft.digest = frozenset(table.frame.columns), table.digest
-    draft.fingerprint = Fingerprint.of(table.frame)
-
-
-def _fits(draft: Draft, table: Table) -> bool:
-    """A corrected file may gain, lose or rename a few columns. One with other columns is another study."""
-    columns = frozenset(table.frame.columns)
-    mostly = 2 * len(draft.columns & columns) > max(len(draft.columns), len(columns))
-    return mostly or (draft.spec is not None and not absent_columns(draft.spec, table))
-
-
-def _saved_fits(saved: Mapping[str, Any], table: Table) -> bool:
-    """Whether a battery spec's choices are for a file like this one. It may lack some of their tests."""
-    if not saved:
-        return False
-    if reshaping := saved.get("reshaping"):
-        return all(name in table.frame.columns for name in Reshaping(**reshaping).key_columns)
-    return any(columns[0] in table.frame.columns for columns in saved["columns"].values())
-
-
-def _has_answers(draft: Draft) -> bool:
-    is_battery = draft.choice(_SAVED).get() or draft.choice(_COMPLETE).get()
-    return draft.spec is not None or bool(draft.answered or is_battery)
-
-
-def _rows_key(digest: str, reading: Mapping[str, Any]) -> str:
-    return state.key_for(digest, [thaw(reading.get(name)) for name in ("sheet", *sorted(ROW_OPTIONS))])
-
-
-def _loading_note(spec: Spec, table: Table) -> str:
-    said = ["Your choices are loaded."]
-    if spec.digest:
-        said.append(f"This is {'the' if spec.digest == table.digest else 'not the'} file that they were saved with.")
-    if set(ROW_OPTIONS).intersection(spec.reading).difference(reading_for(spec, table.digest)):
-        said.append("The rows that you had marked in that file are not marked in this one.")
-    if absent := absent_columns(spec, table):
-        said.append(f"It lacks {listed(map(quoted, absent), most=10)}.")
-    return " ".join(said)

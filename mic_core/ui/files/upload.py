@@ -1,5 +1,6 @@
 """The widgets that take a file, an example or saved choices from the visitor."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,14 +11,15 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from mic_core.errors import InputError, Remedy, plain, quoted
+from mic_core.errors import InputError, Remedy, listed, plain, quoted
 from mic_core.examples import Example, bundled_name
 from mic_core.reports.numbers import count_of
 from mic_core.reports.render.script import SCRIPT_NAME, script
 from mic_core.specs.base import Spec
 from mic_core.specs.frozen import thaw
-from mic_core.specs.saving import AnySpec, is_saved_list, load_specs
+from mic_core.specs.saving import AnySpec, load_specs
 from mic_core.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MEGABYTE
+from mic_core.tables.options import ROW_OPTIONS
 from mic_core.tables.questions import SheetChoiceError
 from mic_core.tables.reader import EXTENSIONS
 from mic_core.tables.sheets import SheetList
@@ -25,6 +27,7 @@ from mic_core.tables.table import Table
 from mic_core.ui import downloads, faults, show
 from mic_core.ui.files import reading
 from mic_core.ui.files.opened import OpenFile, SameStudyQuestion, Upload, get_upload
+from mic_core.ui.files.work import Loaded, lasting, reading_for
 from mic_core.ui.forms.draft import merged
 from mic_core.ui.state import key_for
 
@@ -56,10 +59,10 @@ def pick_file(
         """The uploader is also empty for a moment while one file replaces another, so it must stay on the page."""
         if isinstance(file := st.session_state[key], UploadedFile):
             upload.receive(file.name, file.getvalue(), options)
-        elif upload.pending and upload.source and upload.pending.data != upload.source.data:
+        elif upload.pending and (last := upload.example or upload.own) and upload.pending.data != last.source.data:
             upload.pending = upload.refusal = None
         else:
-            upload.drop_data()
+            upload.close(empty_uploader=False)
 
     with st.container(gap="xsmall"):
         st.file_uploader(label, EXTENSIONS, key=key, help=_HELP, on_change=received)
@@ -73,6 +76,7 @@ def pick_file(
             upload.read_pending()
         _show_refusal(upload)
         _show_status(upload)
+        _show_waiting(upload)
     return upload
 
 
@@ -104,8 +108,8 @@ def remedy_buttons(remedies: Sequence[Remedy], apply: Callable[[Remedy], None], 
             st.button(label, key=key_for(key, place, label), help=help, on_click=apply, args=(remedy,), wrap=True)
 
 
-def load_choices(slot: str, kind: type[AnySpec], load: Callable[..., None]) -> None:
-    """A button that gives `load` the specs of this kind in a choices file, and whether they are a list.
+def load_choices(slot: str, kind: type[AnySpec], load: Callable[[list[Any], Any], None]) -> None:
+    """A button that gives `load` the specs of this kind in a choices file, and what that holds as its paper.
 
     The popover and its uploader start anew after each file, so that it closes and takes the same file again.
     """
@@ -120,7 +124,7 @@ def load_choices(slot: str, kind: type[AnySpec], load: Callable[..., None]) -> N
             specs = [spec for spec in load_specs(file.getvalue()) if isinstance(spec, kind)]
             if not specs:
                 raise InputError("This file holds no choices for this page. Load it on the page that saved it.")
-            load(specs, as_list=len(specs) > 1 or is_saved_list(file.getvalue()))
+            load(specs, json.loads(file.getvalue()).get("paper"))
         except InputError as error:
             held["problem"] = error.message
         except Exception as error:
@@ -180,35 +184,74 @@ def _choose_sheet(upload: Upload, source: OpenFile, sheets: SheetList, current: 
         lambda name: name + sheets.mark(name),
         key=key,
         help=f"The {sheets.kind} with a row for each person.",
-        on_change=lambda: upload.read_sheet(source, st.session_state[key]),
+        on_change=lambda: upload.read_again(source, lasting(source.options) | {"sheet": st.session_state[key]}),
         width=360,
     )
 
 
+def _link(upload: Upload, label: str, help: str, action: Callable[[], None]) -> None:
+    key = f"{upload.slot} {action.__name__}"
+    st.button(show.markdown(label), key=key, help=help, on_click=action, type="tertiary")
+
+
 def _show_status(upload: Upload) -> None:
-    table, source = upload.table, upload.source
-
-    def link(label: str, help: str, action: Callable[[], None]) -> None:
-        key = f"{upload.slot} {action.__name__}"
-        st.button(show.markdown(label), key=key, help=help, on_click=action, type="tertiary")
-
-    if table is None or source is None:
-        if upload.pending is None and upload.draft.spec is not None:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.info(upload.note or "Your choices wait for a corrected file.")
-                link("Forget the choices", "Start afresh, without any kept result.", upload.forget_choices)
+    if upload.shown is None:
         return
+    table, source, work = upload.shown.table, upload.shown.source, upload.work
     size = f"{count_of(len(table.frame), 'row')}, {count_of(table.frame.shape[1], 'column')}"
     with st.container(horizontal=True, vertical_alignment="center", key=f"file-status-{upload.slot}"):
-        said = [f"Open: {quoted(table.name)}, {size}.", source.about, *table.notes, upload.note]
+        said = [f"Open: {quoted(table.name)}, {size}.", source.about, *table.notes, _origin(upload, table)]
         show.caption(" ".join(filter(None, said)))
         if upload.pending is None:
             _reading_panel(upload, source, "open")
-        if upload.replaced:
-            link("Back to my earlier choices", "Undo the opening of a result, or Load choices.", upload.undo_replacing)
-        if upload.shelved:
-            link(f"Back to {quoted(upload.shelved.name)}", "Your own file, with your choices.", upload.go_back)
+        if work.replaced:
+            _link(upload, "Back to my earlier choices", "Undo Load choices.", upload.undo_loading)
+        if upload.example and upload.own:
+            label = f"Back to {quoted(upload.own.source.name)}"
+            _link(upload, label, "Your own file, with your choices.", upload.go_back)
         else:
-            link("Close file", "Forget the data and the results. Your choices stay.", upload.close)
+            _link(upload, "Close file", "Forget the data and the results. Your choices stay.", upload.close)
     if len(table.sheets) > 1 and upload.pending is None:
         _choose_sheet(upload, source, table.sheet_list, table.sheet, table.sheet_list.kind.capitalize())
+
+
+def _origin(upload: Upload, table: Table) -> str:
+    """Where the choices come from, unless they were made for this very file or came with the example."""
+    work = upload.work
+    if work.was_corrected:
+        return "Your choices were kept for this file."
+    if work.loaded is None or (upload.example and work.loaded is not upload.waiting):
+        return ""
+    return f"Your choices are loaded. {_comparison(work.loaded, table)}"
+
+
+def _comparison(loaded: Loaded, table: Table) -> str:
+    """How the file differs from the one that the choices were saved with."""
+    spec, said = loaded.specs[0], []
+    if spec.digest:
+        said.append(f"This is {'the' if spec.digest == table.digest else 'not the'} file that they were saved with.")
+    if set(ROW_OPTIONS).intersection(spec.reading).difference(reading_for(spec, table.digest)):
+        said.append("The rows that you had marked in that file are not marked in this one.")
+    if lacking := loaded.lacking(table):
+        said.append(f"It lacks {listed(map(quoted, lacking), most=10)}.")
+    return " ".join(said)
+
+
+def _show_waiting(upload: Upload) -> None:
+    """The choices that have no file: those that were loaded, or those of a file that was closed."""
+    waiting, table = upload.waiting, upload.table
+    if table is None and upload.pending is None and (waiting or upload.work.has_choices):
+        said = "Your choices are loaded. Now upload the data." if waiting else "Your choices wait for a corrected file."
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info(said)
+            _link(upload, "Forget the choices", "Start afresh, without any kept result.", upload.forget_choices)
+    elif table is not None and waiting and upload.work.loaded is not waiting:
+        said = "The choices that you loaded are for other columns, and wait for their own file."
+        st.warning(show.markdown(f"{said} {_comparison(waiting, table)}"))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            help = "You then choose a column in the place of each that it lacks."
+            st.button("Use them for this file", key=f"{upload.slot} use", help=help, on_click=upload.use_waiting)
+            help = "Go on with the choices in the form."
+            st.button(
+                "Forget them", key=f"{upload.slot} drop", help=help, on_click=setattr, args=(upload, "waiting", None)
+            )

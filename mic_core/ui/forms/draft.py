@@ -2,16 +2,18 @@
 
 import itertools
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass
 from typing import Any
 
 from mic_core.errors import Remedy
 from mic_core.specs.base import Spec
+from mic_core.specs.battery import ScoreFile
 from mic_core.specs.frozen import thaw
-from mic_core.tables.fingerprint import Fingerprint
+from mic_core.ui.forms.filling import form_values
 from mic_core.ui.state import key_for
 
 _serial = itertools.count()
+_NO_OWNER = "\0no owner yet"
 
 
 @dataclass(frozen=True)
@@ -42,111 +44,106 @@ class Answered:
     before: dict[str, tuple[Hashable, Any]]
 
 
-@dataclass(frozen=True)
-class Adding:
-    """The user is describing one more score, anchor, visit or direction. The kept results follow the form."""
-
-    what: str
-    before: tuple[Any, ...]
-    """The specs that were kept when they began."""
-    refusal: str = ""
-    """Why what the form now describes cannot be added."""
-
-
-@dataclass(eq=False)
 class Draft:
-    """The choices for one file. Each is stored per scope, such as one anchor column or one instrument.
+    """The choices in one form. Each has a name, and an owner such as one anchor column or one instrument.
 
-    The form shows the value of the current scope. So going back to an earlier anchor brings back its ticked answers.
+    The form shows the value of the current owner, and those of earlier owners stay on a shelf. So going back to an
+    earlier anchor brings back its ticked answers. A value that was filled in goes to the first owner of its name.
     """
 
-    spec: Spec | None = None
-    """The last one that was loaded or completed."""
-    columns: frozenset[str] = frozenset()
-    """Those of the file that the choices belong to. Empty until there is one."""
-    kept: list[Any] = field(default_factory=list)
-    """The specs of several results: a study's, or those of a trial's visits and thresholds that were just loaded."""
-    listed: list[Any] = field(default_factory=list)
-    """The kept results as the page lists them, with those that were removed since the list was opened."""
-    fingerprint: Fingerprint | None = None
-    digest: str = ""
-    reading: dict[str, Any] = field(default_factory=dict)
-    """The rows, the SHA-256 and the reading options of the file that the choices belong to."""
-    listing: bool = False
-    """Whether the page shows the kept results."""
-    adding: Adding | None = None
-    in_use: tuple[str, ...] = ()
+    spec: Spec | ScoreFile | None
+    """The last one that the form completed."""
+    in_use: tuple[str, ...]
     """The columns that questions are about just now. Answers about others are not shown."""
-    answered: list[Answered] = field(default_factory=list)
-    _values: dict[tuple[str, Hashable], Any] = field(default_factory=dict)
-    _suggestions: dict[tuple[str, Hashable], Any] = field(default_factory=dict)
-    _scopes: dict[str, Hashable] = field(default_factory=dict)
-    _loaded: dict[str, Any] = field(default_factory=dict)
-    _serial: int = field(default_factory=lambda: next(_serial))
+    answered: list[Answered]
 
-    def __post_init__(self) -> None:
-        if self.spec is not None:
-            self._loaded = {declared.name: thaw(getattr(self.spec, declared.name)) for declared in fields(self.spec)}
+    def __init__(self) -> None:
+        self._start({})
+
+    def fill(self, fields: Mapping[str, Any], open_fields: Collection[str] = ()) -> None:
+        """Start afresh from some fields of a spec. No candidate is filled into the `open_fields`.
+
+        With an open baseline, the follow-up is still suggested once the baseline is chosen.
+        """
+        self._start(form_values(fields, open_fields))
+        self._open = set(open_fields) - ({"follow_up"} if "baseline" in open_fields else set())
+
+    def _start(self, values: Mapping[str, Any]) -> None:
+        self.spec = None
+        self.in_use = ()
+        self.answered = []
+        self._values: dict[tuple[str, Hashable], Any] = {(name, _NO_OWNER): value for name, value in values.items()}
+        self._suggestions: dict[tuple[str, Hashable], Any] = {}
+        self._owners: dict[str, Hashable] = {}
+        self._open = set()
+        self._serial = next(_serial)
 
     def key(self, name: str) -> str:
         """A widget key that no other draft has."""
         return f"draft {self._serial} {name}"
 
-    def choice(self, name: str, scope: Hashable = None, start: Any = None) -> Choice:
-        """The choice `name`, which is a field of the spec or a name of the page's own.
+    def choice(self, name: str, owner: Hashable = None, start: Any = None) -> Choice:
+        """The choice `name` of this `owner`. The name is a field of the spec, or one of the page's own.
 
-        A value from a loaded file fills the first `scope` that the form draws. Otherwise the choice begins at `start`,
-        and keeps that value when later suggestions differ.
+        Without a value it begins at `start`, and keeps that value when later suggestions differ.
         """
-        self._scopes[name] = scope
-        if name in self._loaded:
-            self._values[name, scope] = self._loaded.pop(name)
-        elif start is not None:
-            self._values.setdefault((name, scope), start)
-        return self._choice(name, scope)
+        if self.awaits_owner(name):
+            self._values[name, owner] = self._values.pop((name, _NO_OWNER))
+        self._owners[name] = owner
+        if start is not None and name not in self._open:
+            self._values.setdefault((name, owner), start)
+        return self.current(name)
 
-    def _choice(self, name: str, scope: Hashable) -> Choice:
-        return Choice(
-            self.key(f"{name} {key_for(scope)}"),
-            lambda: self._values.get((name, scope), self._suggestions.get((name, scope))),
-            lambda value: self._values.__setitem__((name, scope), value),
-        )
-
-    def suggested(self, name: str, scope: Hashable, suggestion: Any) -> Choice:
-        """A choice that follows the `suggestion` of the moment, until the user or a loaded file gives it a value."""
-        self._suggestions[name, scope] = suggestion
-        return self.choice(name, scope)
-
-    def is_picked(self, name: str) -> bool:
-        """Whether the choice, in the scope that the form last drew, has a value of its own and not a suggested one."""
-        return (name, self._scopes.get(name)) in self._values
-
-    def loaded(self, name: str) -> Any:
-        """A loaded spec's value that no choice has taken yet."""
-        return self._loaded.get(name)
-
-    def ignore(self, *names: str) -> None:
-        """Forget the loaded values of these fields if they are empty, so that they do not replace a suggestion."""
-        for name in names:
-            if not self._loaded.get(name):
-                self._loaded.pop(name, None)
+    def suggested(self, name: str, owner: Hashable, suggestion: Any) -> Choice:
+        """A choice that follows the `suggestion` of the moment, until it is given a value."""
+        if name not in self._open:
+            self._suggestions[name, owner] = suggestion
+        return self.choice(name, owner)
 
     def current(self, name: str) -> Choice:
-        """The choice in the scope that the form last drew."""
-        return self._choice(name, self._scopes.get(name))
+        """The choice of its current owner. It can be read and set before it has one."""
+        place = self._place(name)
+        return Choice(
+            self.key(f"{name} {key_for(place)}"),
+            lambda: self._values.get(place, self._suggestions.get(place)),
+            lambda value: self._values.__setitem__(place, value),
+        )
+
+    def is_picked(self, name: str) -> bool:
+        """Whether the current choice has a value of its own, and not a suggested one."""
+        return self._place(name) in self._values
+
+    def awaits_owner(self, name: str) -> bool:
+        """Whether the choice was filled in, and the form has not yet come as far as its owner."""
+        return (name, _NO_OWNER) in self._values
+
+    def _place(self, name: str) -> tuple[str, Hashable]:
+        return name, self._owners.get(name, _NO_OWNER)
 
     def answer(self, remedy: Remedy) -> None:
+        """Make the remedy's changes, so that they can be undone."""
         before = {}
         for name, change in remedy.changes.items():
             choice = self.current(name)
-            before[name] = (self._scopes.get(name), choice.get())
+            before[name] = (self._place(name)[1], choice.get())
             choice.set(merged(choice.get(), thaw(change)))
         self.answered.append(Answered(remedy.label, self.in_use, before))
 
     def undo(self, answered: Answered) -> None:
+        """Put back what an answer replaced."""
         self.answered.remove(answered)
-        for name, (scope, value) in answered.before.items():
-            self._values[name, scope] = value
+        for name, (owner, value) in answered.before.items():
+            self._values[self._place(name) if owner == _NO_OWNER else (name, owner)] = value
+
+    @property
+    def missing(self) -> dict[str, list[Any]]:
+        """The values that the user has called missing, by column."""
+        return self.current("missing").get() or {}
+
+    @property
+    def real(self) -> dict[str, list[Any]]:
+        """The doubtful values that the user has called real, by column."""
+        return self.current("real").get() or {}
 
     def family(self, names: Iterable[Hashable], *, are_items: bool) -> frozenset[Hashable]:
         """Identify a score by what its columns measure, so that correcting one of them keeps its settings.

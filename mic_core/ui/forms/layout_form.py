@@ -96,9 +96,7 @@ def _likely_layout(upload: Upload, table: Table) -> LikelyLayout:
 
 
 def _is_long(upload: Upload, table: Table) -> bool:
-    loaded = upload.draft.loaded("reshaping")
-    start = _likely_layout(upload, table).is_long
-    long = upload.draft.choice("long", start=start if loaded is None else bool(loaded))
+    long = upload.draft.choice("long", start=_likely_layout(upload, table).is_long)
     return fields.toggle(long, "The file has a row per visit", "Switch this on if a patient has several rows.")
 
 

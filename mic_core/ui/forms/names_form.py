@@ -55,7 +55,7 @@ def names_form(
 
 
 def _code_names(held: Choice, scored: Scored, column: str) -> dict[str, str]:
-    categories = category_column(scored.table.frame, column, missing=scored.upload.missing.get(column, ()))
+    categories = category_column(scored.table.frame, column, missing=scored.upload.draft.missing.get(column, ()))
     if len(categories.values) > MOST_CATEGORIES:
         return {}
     labels, names = labels_by_key(scored.table.value_labels.get(column, {})), {}

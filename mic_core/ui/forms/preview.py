@@ -50,7 +50,7 @@ def show_so_far(upload: Upload, so_far: SoFar) -> None:
         return
     if so_far.selection is not None:
         show_who_is_analysed(so_far)
-    _show_histograms(so_far.table, so_far.scoring, upload.missing)
+    _show_histograms(so_far.table, so_far.scoring, upload.draft.missing)
 
 
 def show_who_is_analysed(so_far: SoFar) -> None:

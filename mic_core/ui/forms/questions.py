@@ -54,9 +54,11 @@ def _ask(upload: Upload, error: InputError) -> None:
     if isinstance(error, Offer):
         with st.container(horizontal=True, gap="xsmall"):
             for label, fill in error.answers.items():
-                st.button(show.markdown(label), key=upload.key(key_for(error.message, label)), on_click=fill, wrap=True)
+                st.button(
+                    show.markdown(label), key=upload.draft.key(key_for(error.message, label)), on_click=fill, wrap=True
+                )
     remedies = _narrowed(error) if isinstance(error, SuspectCodesError) else error.remedies
-    remedy_buttons(remedies, lambda remedy: _answer(upload, remedy), upload.key("remedy"))
+    remedy_buttons(remedies, lambda remedy: _answer(upload, remedy), upload.draft.key("remedy"))
 
 
 def _take_out(upload: Upload, error: TotalError) -> None:
@@ -125,7 +127,7 @@ def _show_answers(upload: Upload) -> None:
     if any(said):
         with st.container(horizontal=True, vertical_alignment="center"):
             show.caption(" ".join(filter(None, said)))
-            st.button("Undo", key=upload.key("undo"), help="Be asked again.", on_click=undo, type="tertiary")
+            st.button("Undo", key=upload.draft.key("undo"), help="Be asked again.", on_click=undo, type="tertiary")
 
 
 def _codes(upload: Upload, used: Collection[str]) -> Iterator[str]:

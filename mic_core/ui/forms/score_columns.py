@@ -19,13 +19,10 @@ _NO_CANDIDATE = "Choose the columns that hold the score."
 
 def score_columns(draft: Draft, layout: PatientTable, likely: Suggestions, *, state_only: bool) -> dict[str, Any]:
     """The spec's `baseline` and `follow_up`, or its `change`, or its `score`. Raises Unfinished until then."""
-    draft.ignore("baseline", "follow_up", "change", "score")
-    if not draft.loaded("change"):
-        draft.ignore("change_reversed")
     if state_only:
         return {"score": _state(draft, layout, likely)}
     help = "With items, the dashboard also estimates the reliability of the score."
-    mode = fields.radio(draft.choice("mode", layout.kind, _first_mode(draft, likely)), "The file holds", _MODES, help)
+    mode = fields.radio(draft.choice("mode", layout.kind, _first_mode(likely)), "The file holds", _MODES, help)
     if mode == "change":
         return {"change": _change(draft, layout, likely)}
 
@@ -46,11 +43,7 @@ def score_columns(draft: Draft, layout: PatientTable, likely: Suggestions, *, st
     return {"baseline": baseline.get(), "follow_up": follow_up.get()}
 
 
-def _first_mode(draft: Draft, likely: Suggestions) -> str:
-    if draft.loaded("change"):
-        return "change"
-    if loaded := draft.loaded("baseline"):
-        return "items" if len(loaded) > 1 else "totals"
+def _first_mode(likely: Suggestions) -> str:
     found = {"totals": likely.totals, "items": likely.items, "change": likely.changes}
     return next((mode for mode, candidates in found.items() if candidates.options), "totals")
 
@@ -91,7 +84,7 @@ def _change(draft: Draft, layout: PatientTable, likely: Suggestions) -> str:
 
 def _state(draft: Draft, layout: PatientTable, likely: Suggestions) -> list[str]:
     """A total and a set of items are separate choices, so that picking another total never adds it to the first."""
-    earlier = draft.loaded("score") or draft.current("follow_up").get() or []
+    earlier = draft.current("follow_up").get() or []
     has_items = len(earlier) > 1 if earlier else bool(likely.items.options) and not likely.totals.options
     help = "With items, the dashboard adds them up, and estimates the reliability of the score."
     held = draft.choice("state mode", layout.kind, "items" if has_items else "total")
@@ -126,6 +119,6 @@ def _check_no_newer_visit(draft: Draft, layout: PatientTable, later: Choice, bas
         draft,
         [column(place) for place in range(len(later.get()))],
         [name for name in layout.table.frame.columns if name not in in_use],
-        is_another_file=draft.loaded("digest") not in (None, "", layout.table.digest) and not draft.kept,
+        is_another_file=draft.current("digest").get() not in (None, layout.table.digest),
         are_items=True,
     )

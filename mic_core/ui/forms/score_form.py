@@ -67,7 +67,7 @@ class Scored:
 
     def answered(self, columns: Iterable[str]) -> tuple[dict[str, Any], dict[str, Any]]:
         """The values of these columns that the user has called missing, and those that they have called real."""
-        return _only(self.upload.missing, columns), _only(self.upload.real, columns)
+        return _only(self.upload.draft.missing, columns), _only(self.upload.draft.real, columns)
 
     def check(self) -> None:
         if self.shared["higher_is_better"] is None:
@@ -192,9 +192,7 @@ def _score_identity(
 def _patients(draft: Draft, layout: PatientTable, likely: Suggestions, where: Codes) -> dict[str, Any]:
     """What names a patient, and the answer about repeated ids. That answer holds for these very rows."""
     patient_id = []
-    if layout.reshaping:
-        draft.ignore("patient_id")
-    else:
+    if not layout.reshaping:
         help = "Choose several if ids start again at each site. They tell who has more than one row."
         empty = "The column that is named like an id"
         choice = draft.choice("patient_id")
@@ -215,8 +213,8 @@ def _answers(upload: Upload, columns: list[str], measure: Hashable) -> dict[str,
         accept_new_options=True,
     )
     return {
-        "missing": merged(_only(upload.missing, columns), dict.fromkeys(columns, typed) if typed else {}),
-        "real": _only(upload.real, columns),
+        "missing": merged(_only(upload.draft.missing, columns), dict.fromkeys(columns, typed) if typed else {}),
+        "real": _only(upload.draft.real, columns),
         "confirmed": draft.choice("confirmed", tuple(columns)).get(),
     }
 

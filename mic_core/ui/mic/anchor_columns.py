@@ -13,7 +13,7 @@ from mic_core.reports import glossary
 from mic_core.tables.columns import category_keys
 from mic_core.ui import show
 from mic_core.ui.forms import fields
-from mic_core.ui.forms.draft import Draft
+from mic_core.ui.forms.draft import Choice, Draft
 from mic_core.ui.forms.layout_form import require_columns
 from mic_core.ui.forms.offers import Offer
 from mic_core.ui.forms.score_form import Scored
@@ -23,13 +23,12 @@ _RATES = {"change": "Change since baseline", "severity": "Severity at each visit
 
 def anchor_columns(draft: Draft, scored: Scored, is_state: bool, more: DeltaGenerator) -> dict[str, Any]:
     """The spec's `anchor` and `anchor_baseline`. The second field is in `more`, unless it is likely to be needed."""
-    saved_rating = _saved_rating(draft)
-    draft.ignore("anchor_baseline")
     anchor = _anchor(draft, scored, is_state)
     if is_state:
         return {"anchor": anchor, "anchor_baseline": None}
     partner = _rated_at_baseline(scored, anchor)
-    if partner and _ask_what_it_rates(draft, scored, anchor, saved_rating) == "change":
+    rates = draft.choice("anchor rates", scored.layout.measure(anchor))
+    if partner and _ask_what_it_rates(rates, anchor) == "change":
         return {"anchor": anchor, "anchor_baseline": None}
     earlier = draft.suggested("anchor_baseline", (anchor, partner is None), partner)
     names = [name for name in scored.likely.columns if name not in (anchor, *scored.scoring.columns)]
@@ -41,20 +40,12 @@ def anchor_columns(draft: Draft, scored: Scored, is_state: bool, more: DeltaGene
     return {"anchor": anchor, "anchor_baseline": baseline}
 
 
-def _saved_rating(draft: Draft) -> str | None:
-    """What the anchor rates, according to choices that were just loaded."""
-    if draft.loaded("anchor") is None:
-        return None
-    return "change" if draft.loaded("anchor_baseline") is None else "severity"
-
-
-def _ask_what_it_rates(draft: Draft, scored: Scored, anchor: str, saved: str | None) -> str:
+def _ask_what_it_rates(rates: Choice, anchor: str) -> str:
     """No file tells: a rating of change may be asked at every visit, just as one of severity is."""
     help = (
         "A rating of change, such as much better, is used as it stands. For a rating of severity, such as mild or "
         "severe, the anchor is the rating at follow-up minus that at baseline. This is never guessed."
     )
-    rates = draft.choice("anchor rates", scored.layout.measure(anchor), saved)
     if (answer := fields.radio(rates, "What does the anchor rate?", _RATES, help)) is None:
         raise Offer(
             f"Patients answered the question of {quoted(anchor)} at baseline too. Say whether it rates their change "

@@ -39,8 +39,7 @@ def anchor_form(draft: Draft, scored: Scored, goal: str, more: DeltaGenerator) -
             f"{MOST_ANCHOR_VALUES}. Choose the column in which patients rated their own change."
         )
     ticks, labels = st.container(gap="xsmall"), _typed_labels(draft.choice("labels", question))
-    saved_answers = [*(draft.loaded("changed") or []), *(draft.loaded("unchanged") or [])]
-    ratings = draft.choice("ratings", question, saved_answers)
+    ratings = draft.choice("ratings", question)
 
     def with_order(order: list[Any]) -> Anchored:
         anchor = read_anchor(table, **columns, order=order, labels=labels, missing=missing, real=real)
@@ -157,7 +156,6 @@ def _no_change(draft: Draft, anchored: Anchored) -> Any:
     """
     anchor, others = anchored.anchor, anchored.group("unchanged")
     if len(anchor.on_scale | anchored.analysed) <= 2:
-        draft.ignore("no_change")
         return None
     stated = fields.among(draft.choice("no_change", anchored.question), others)
     evident = None if anchor.no_change is None else anchor.answers.values[anchor.no_change]

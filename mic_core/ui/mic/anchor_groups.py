@@ -13,7 +13,6 @@ from mic_core.ui.forms.draft import Choice, Draft
 from mic_core.ui.forms.offers import Unfinished
 from mic_core.ui.forms.score_form import Scored
 
-_GROUPS = ("changed", "unchanged", "left out")
 COUNTS_AS = {
     "improvement": "an important improvement",
     "deterioration": "an important deterioration",
@@ -138,14 +137,15 @@ def group_choices(draft: Draft, scored: Scored, anchor: Anchor, scope: tuple[Any
         for value in on_scale.values()
         if is_binary and scope[1] != "deterioration" and category_keys([value]) == [1]
     ]
+    unchanged = [value for value in on_scale.values() if value not in changed]
+    groups = {
+        "changed": draft.choice("changed", scope, changed),
+        "unchanged": draft.choice("unchanged", scope, unchanged),
+    }
     left_out = [answers[code] for code in sorted(anchor.non_answers)]
-    if draft.loaded("changed") and draft.loaded("digest") in ("", scored.table.digest):
+    if draft.choice("file of the groups", scope).get() in ("", scored.table.digest):
         # The spec was made for these data, so whatever it does not name was left out on purpose.
         left_out = list(answers.values())
-    named = category_keys([*(draft.loaded("changed") or []), *(draft.loaded("unchanged") or [])])
-    starts = {
-        "changed": changed,
-        "unchanged": [value for value in on_scale.values() if value not in changed],
-        "left out": [value for value in left_out if category_keys([value])[0] not in named],
-    }
-    return {name: draft.choice(name, scope, starts[name]) for name in _GROUPS}
+    named = category_keys([value for group in groups.values() for value in group.get() or []])
+    left_out = [value for value in left_out if category_keys([value])[0] not in named]
+    return groups | {"left out": draft.choice("left out", scope, left_out)}

@@ -21,7 +21,6 @@ def subgroup_options(draft: Draft, scored: Scored, anchor: str) -> dict[str, Any
     help = "Repeats the analysis within each subgroup, and compares them."
     subgroup = fields.column(choice, "Split by subgroup", table, names, help, empty="No split")
     if subgroup not in table.frame.columns:
-        draft.ignore("leave_out")
         return {"subgroup": subgroup}
     groups, name = category_column(table.frame, subgroup), value_name(table, subgroup)
     start = [value for value in groups.values if says_no_answer(name(value))]
@@ -60,7 +59,6 @@ def interval_options(draft: Draft, *, item_level: object) -> dict[str, Any]:
 def entry_options(draft: Draft, scored: Scored) -> dict[str, Any]:
     """They have an expander of their own, under the name by which a finding points to them."""
     if not scored.scoring.baseline:
-        draft.ignore("entry_rule", "entry_limit")
         return {}
     rule, limit = (draft.choice(name, scored.measure) for name in ("entry_rule", "entry_limit"))
     answers = {True: "Yes, by the baseline score", False: "No"}
@@ -90,7 +88,6 @@ def report_options(draft: Draft, scored: Scored, question: Hashable) -> dict[str
         "time_between": ("Time between the visits", "Such as 12 weeks.", scored.layout.visits(scored.scoring), 80),
     }
     if scored.scoring.is_state:
-        draft.ignore("time_between")
         del texts["time_between"]
     for name, (label, help, scope, longest) in texts.items():
         own[name] = fields.text(draft.choice(name, scope), label, help, max_chars=longest)

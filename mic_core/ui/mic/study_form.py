@@ -27,8 +27,7 @@ def study_form(upload: Upload, so_far: SoFar) -> StudySpec:
         "The minimal important change (MIC) for getting better or for getting worse, which often differ. Or the score "
         "at which patients find their state acceptable (PASS)."
     )
-    start = "state" if draft.loaded("score") else draft.loaded("direction") or "improvement"
-    goal = fields.radio(draft.choice("goal", start=start), "Find the threshold for", _GOALS, help)
+    goal = fields.radio(draft.choice("goal", start="improvement"), "Find the threshold for", _GOALS, help)
     first, more = st.container(gap="xsmall"), st.container(gap="xsmall")
     with first:
         scored = score_form(upload, so_far, state_only=goal == "state", more=more)
@@ -115,5 +114,4 @@ def _reliability(scored: Scored) -> dict[str, object]:
             "Fits factor models to the items, for the latent MIC, the anchor's reliability and its present-state bias. "
             f"It needs {ITEM_RANGE[0]} to {ITEM_RANGE[1]} items and {LEAST_PATIENTS} patients.",
         )
-    draft.ignore("item_level")
     return own

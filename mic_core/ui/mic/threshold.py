@@ -14,7 +14,7 @@ from mic_core.reports.mic.pooling import pooled_ratings
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.mic.uses import printed_threshold
 from mic_core.reports.numbers import in_full, percent, unquoted
-from mic_core.specs.study import StudySpec, orientation
+from mic_core.specs.study import orientation
 from mic_core.ui import show
 from mic_core.ui.forms.draft import Choice, Draft
 from mic_core.ui.forms.score_form import Scored
@@ -38,12 +38,9 @@ def chosen_threshold(draft: Draft, scored: Scored, goal: str) -> float | None:
         return None
     is_state = goal == "state"
     sign = orientation(higher_is_better, "improvement" if is_state else goal)
-    loaded = draft.spec if draft.loaded("threshold") is not None else None
-    unit = (scoring.change_as, scoring.combine)
-    choice = draft.choice("threshold", (scored.measure, unit, higher_is_better, goal))
-    if isinstance(loaded, StudySpec) and (loaded.sign, loaded.is_state, loaded.change_as) != (sign, is_state, unit[0]):
-        # The user changed one of these while the loaded choices still waited for a column.
-        choice.set(None)
+    terms = (scoring.change_as, scoring.combine, higher_is_better, goal)
+    saved = draft.choice("saved threshold", scored.measure).part(terms)
+    choice = draft.choice("threshold", (scored.measure, terms), saved.get())
     take_move(choice.key, lambda shown: choice.set(shown if is_state else sign * shown))
     return choice.get()
 

@@ -9,10 +9,13 @@ from mic_core.mic.result import MicResult
 from mic_core.reports.mic.answer import with_sensitivity
 from mic_core.simulation.settings import Settings
 from mic_core.ui import frame, show
+from mic_core.ui.files.opened import get_upload
 from mic_core.ui.simulation.controls import LINK, VIEW_SETTINGS, sliders_for
 from mic_core.ui.simulation.scales import scale_of
 
 _NOTE = "note on the simulated study"
+_EXAMPLE = "example that was simulated"
+"""None if the study is the user's own file."""
 
 
 def simulate_study(result: MicResult) -> None:
@@ -31,6 +34,7 @@ def simulate_study(result: MicResult) -> None:
         f"The sliders stop short of the study's {listed(moved)}." if moved else "",
     ]
     st.session_state[_NOTE] = " ".join(filter(None, notes))
+    st.session_state[_EXAMPLE] = get_upload("study").example
     LINK.set_from_data(LINK.starts | values | nearest | {"width": scale_of(values).usual_width})
     st.switch_page(frame.path("simulate"))
 
@@ -51,6 +55,7 @@ def show_origin() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         show.caption(f"Synthetic patients that resemble your study, which ▲ marks. {st.session_state.get(_NOTE, '')}")
         if st.button("Back to my study", help="Opens its result on Analyse a study."):
+            get_upload("study").go_back(st.session_state.get(_EXAMPLE))
             st.switch_page(frame.path("analyse"))
         fitted = {name: value for name, value in study.items() if name not in VIEW_SETTINGS}
         st.button("Reset the sliders", help="Puts each back at its ▲.", on_click=LINK.set, args=(fitted,))

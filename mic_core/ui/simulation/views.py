@@ -79,7 +79,7 @@ def _send(scene: Scene) -> None:
         missing={"baseline": [], "follow_up": []},
     )
     about = f"Synthetic data. {words.truth_sentence(scene.settings, scene.scale)}"
-    get_upload("study").open_sample(OpenFile(_FILE_NAME, scene.file(), about=about, spec=spec))
+    get_upload("study").open_sample(OpenFile(_FILE_NAME, scene.file(), about=about, specs=[spec]))
     st.switch_page(frame.path("analyse"))
 
 

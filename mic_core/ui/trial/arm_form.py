@@ -47,7 +47,6 @@ def arm_form(scored: Scored) -> tuple[dict[str, Any], Callable[[], None]]:
             )
 
     if arm is None:
-        draft.ignore("reference")
         return {}, check
     values = values_of(table, arm)
     if not 0 < len(values) <= MOST_ARMS:
@@ -55,8 +54,6 @@ def arm_form(scored: Scored) -> tuple[dict[str, Any], Callable[[], None]]:
     arms = category_column(scored.selection.table.frame, arm)
     scored.so_far.arm = {arm: named_codes(arms.codes, arm_names(table, arm, arms.values))}
     values = [values[place] for place in natural_order(values)]
-    if draft.loaded("reference") is None:
-        draft.ignore("reference")
     control = evident_control(arm_names(table, arm, values))
     held = draft.choice("reference", arm, None if control is None else values[control])
     help = "The arm that the others are compared with, such as placebo or usual care."

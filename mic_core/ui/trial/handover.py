@@ -88,7 +88,8 @@ def show_waiting(upload: Upload) -> None:
         return
     st.info(show.markdown(f"Your threshold is ready: {rule(sent.spec)}. Now upload the trial, or open the example."))
     study = get_upload("study")
-    if study.source and study.table and study.table.digest == sent.spec.digest and upload.draft.spec is None:
+    has_choices = upload.waiting or upload.work.has_choices
+    if study.source and study.table and study.table.digest == sent.spec.digest and not has_choices:
         help = "Apply the threshold to the patients that it came from."
         st.button("Use the study's own file", help=help, on_click=_open, args=(upload, study.source, sent))
 
@@ -97,8 +98,7 @@ def _open(upload: Upload, source: OpenFile, sent: Sent) -> None:
     plain = sent.spec.replace(threshold_interval=(), threshold_source="")
     specs = [sent.spec, *(plain.replace(threshold=other) for other in sent.other_thresholds)]
     if source.about:
-        kept = specs if sent.other_thresholds else ()
-        upload.open_sample(OpenFile(source.name, source.data, source.options, source.about, sent.spec, kept))
+        upload.open_sample(OpenFile(source.name, source.data, source.options, source.about, specs))
     else:
         upload.receive(source.name, source.data, source.options)
-        upload.load(specs, as_list=len(specs) > 1)
+        upload.load(specs)

@@ -28,15 +28,15 @@ _DIRECTIONS = {"improvement": "Improved", "deterioration": "Deteriorated"}
 def threshold_form(
     scored: Scored, sent: Sent | None, loaded: Sequence[TrialSpec], later: DeltaGenerator
 ) -> Callable[[], list[dict[str, Any]]]:
-    """Draw the fields, the rarer ones in `later`. `loaded` are the specs of a saved list that has just arrived.
+    """Draw the fields, the rarer ones in `later`. `loaded` are the specs that were saved for this score.
 
     What is returned reads them once the whole form is drawn, and gives the spec's fields for each threshold.
     """
     draft, is_state, better = scored.upload.draft, scored.scoring.is_state, scored.shared["higher_is_better"]
     unit = draft.choice("change_as", scored.measure, "points")
     direction = draft.choice("direction", start="improvement")
-    if isinstance(draft.spec, TrialSpec) and draft.loaded("threshold") is not None:
-        _fill(draft, scored.measure, draft.spec, [spec.threshold for spec in loaded])
+    if loaded and draft.choice("size", (scored.measure, loaded[0].is_state, loaded[0].direction)).get() is None:
+        _fill(draft, scored.measure, loaded[0], [spec.threshold for spec in loaded])
     if sent and sent.due and better is not None:
         if misfit := _misfit(sent.spec, scored):
             st.warning(misfit)
@@ -167,7 +167,6 @@ def _ask_about_percent(text: str, unit: Choice, single: list[Choice], others: Ch
 
 def _fill(draft: Draft, measure: Hashable, spec: TrialSpec, others: Sequence[float]) -> None:
     """Put a spec's threshold and any `others` into the fields, as the user would type it."""
-    draft.choice("threshold")
     turn, scope = 1 if spec.is_state else spec.sign, (measure, spec.is_state, spec.direction)
     size = f"{turn * spec.threshold + 0.0:.15g}"
     draft.choice("size", scope).set(size)

@@ -10,7 +10,6 @@ from mic_core.tables.typed import typed_share
 from mic_core.ui import show
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.forms import fields
-from mic_core.ui.forms.draft import Draft
 from mic_core.ui.forms.names_form import names_form
 from mic_core.ui.forms.preview import SoFar
 from mic_core.ui.forms.score_form import Scored, score_form
@@ -25,16 +24,16 @@ _JUDGED = {False: "A change", True: "An acceptable state"}
 def trial_form(upload: Upload, so_far: SoFar) -> list[TrialSpec]:
     """A spec for each threshold at each visit. Call it inside `questions.asking`, which shows what it lacks."""
     draft, sent = upload.draft, sent_threshold()
-    if sent and upload.example_draft is None and draft.loaded("threshold") is not None:
+    if sent and upload.example is None and draft.awaits_owner("saved threshold"):
         sent.due = False  # Loaded choices have a threshold of their own.
-    judged = draft.choice("is state", start=bool(draft.loaded("score")))
+    judged = draft.choice("is state", start=False)
     if sent and sent.due and not sent.announced:
         judged.set(sent.spec.is_state)
         sent.announced = True
     help = "A change between two visits, or a score at one visit that is good enough, such as remission."
     is_state = fields.radio(judged, "A response is", _JUDGED, help)
     scored = score_form(upload, so_far, state_only=is_state, ask_unit=False)
-    loaded = _take_loaded_list(draft)
+    loaded = _loaded_specs(scored)
     first, second, later = (st.container(gap="xsmall") for _ in range(3))
     with first:
         thresholds = threshold_form(scored, sent, loaded, later)
@@ -53,14 +52,15 @@ def trial_form(upload: Upload, so_far: SoFar) -> list[TrialSpec]:
     return [*visits, *(spec.replace(**other) for other in others for spec in visits)]
 
 
-def _take_loaded_list(draft: Draft) -> list[TrialSpec]:
-    """The specs of a saved list, once. The form then holds their visits and thresholds as choices of its own."""
-    loaded, draft.kept, draft.listing = draft.kept, [], False
+def _loaded_specs(scored: Scored) -> list[TrialSpec]:
+    """The loaded specs, while the form has their score. Its visits and thresholds start as theirs."""
+    work = scored.upload.work
+    if work.loaded is None or not work.draft.choice("saved threshold", scored.measure).get():
+        return []
     with show.problems():
-        if loaded:
-            check_together(loaded)
-        return loaded
-    return []
+        check_together(work.loaded.specs)
+        return list(work.loaded.specs)
+    return list(work.loaded.specs[:1])
 
 
 def _report(scored: Scored) -> dict[str, Any]:

@@ -31,9 +31,8 @@ def visits_form(
 ) -> tuple[list[Any], Callable[[TrialSpec], list[TrialSpec]]]:
     """Draw the fields. Gives the other visits, and a function from the form's spec to one for each visit, in order."""
     draft, visits = scored.upload.draft, _visits(scored)
-    others = draft.choice("other visits", visits.scope)
-    if loaded_order := list(dict.fromkeys(map(visit_of, loaded))):
-        others.set(loaded_order)
+    loaded_order = list(dict.fromkeys(map(visit_of, loaded)))
+    others = draft.choice("other visits", visits.scope, loaded_order if visits.own in loaded_order else [])
     others.set([visit for visit in others.get() or [] if visit not in visits.taken])
     offered = [visit for visit in visits.offered if visit not in visits.taken]
     chosen = []
@@ -41,9 +40,9 @@ def visits_form(
         help = "Each is analysed alone with the same choices, and they share one table, one chart and one report."
         look: dict[str, Any] = {"empty": "None", "max_selections": MOST_VISITS - 1}
         chosen = fields.several(others, "Other follow-up visits", offered, help, visits.name, **look)
-    stated_order = draft.choice("order of the visits", (visits.scope, frozenset([visits.own, *chosen])))
-    if loaded_order:
-        stated_order.set(loaded_order)
+    in_use = frozenset([visits.own, *chosen])
+    start = loaded_order if in_use == frozenset(loaded_order) else None
+    stated_order = draft.choice("order of the visits", (visits.scope, in_use), start)
     order, unplaced = _order_form(stated_order, visits, chosen)
     if not scored.layout.reshaping:
         draft.in_use += tuple(chosen)
