@@ -21,11 +21,11 @@ def paper_of(specs: Sequence[StudySpec], table: Table) -> Paper:
     places = dict(zip(specs, places_of(specs, table.variable_labels), strict=True))
     studies = {spec: _study(spec, table) for spec in specs}
     left_out = {spec: _left_out(spec, studies[spec], specs, table) for spec in specs}
-    names = [list(dict.fromkeys(place[part] for place in places.values())) for part in range(3)]
+    scores, anchors, visits = (list(dict.fromkeys(place[part] for place in places.values())) for part in range(3))
     peers = {
-        Combination(*(names[part].index(place[part]) for part in range(3)), spec.direction): spec
-        for spec, place in places.items()
-        if place.label == places[specs[0]].label and spec.is_state == specs[0].is_state
+        Combination(scores.index(at.score), anchors.index(at.anchor), visits.index(at.visit), spec.direction): spec
+        for spec, at in places.items()
+        if at.label == places[specs[0]].label and spec.is_state == specs[0].is_state
     }
     while True:
         paper = _with_parts_of(peers, left_out)
@@ -36,8 +36,8 @@ def paper_of(specs: Sequence[StudySpec], table: Table) -> Paper:
         first, *others = peers
         for at in [at for at in misfits if at != first] or others[-1:]:
             del peers[at]
-    others = (spec for spec in places if spec not in peers.values())
-    paper.kept = [Kept(spec.replace(label=places[spec].label), left_out[spec]) for spec in others]
+    unfit = (spec for spec in places if spec not in peers.values())
+    paper.kept = [Kept(spec.replace(label=places[spec].label), left_out[spec]) for spec in unfit]
     return paper
 
 

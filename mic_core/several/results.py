@@ -47,6 +47,8 @@ class Results(Sequence[R], Displayed, Generic[R]):
     Parameters
     ----------
     results : iterable of MicResult, or of TrialResult
+    lacking : sequence of str, optional
+        Names of a study's results that were planned and are not among these. The report says that it lacks them.
 
     Raises
     ------
@@ -62,7 +64,8 @@ class Results(Sequence[R], Displayed, Generic[R]):
     [10, 20]
     """
 
-    def __init__(self, results: Iterable[R]) -> None:
+    def __init__(self, results: Iterable[R], *, lacking: Sequence[str] = ()) -> None:
+        self.lacking = tuple(lacking)
         self._results: tuple[R, ...] = tuple(results)
         check_together([getattr(result, "spec", None) for result in self._results])
 

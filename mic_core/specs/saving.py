@@ -34,7 +34,7 @@ def save_specs(specs: Iterable[AnySpec], *, as_list: bool = False) -> str:
     specs : iterable of Spec
         Such as ``[result.spec]``.
     as_list : bool, default False
-        Have the dashboard open even a single spec as a list of kept results.
+        Mark the file as a list, even if it holds a single spec.
 
     Returns
     -------
@@ -50,11 +50,6 @@ def save_specs(specs: Iterable[AnySpec], *, as_list: bool = False) -> str:
     saved = [{"kind": spec.kind} | {f.name: _encode(getattr(spec, f.name)) for f in fields(spec)} for spec in given]
     heading = {"format": FORMAT, "version": VERSION} | ({"list": True} if as_list else {})
     return json.dumps(heading | {"specs": saved}, indent=1, ensure_ascii=False) + "\n"
-
-
-def is_saved_list(text: str | bytes) -> bool:
-    """Whether a file that `load_specs` accepts was saved as a list of kept results."""
-    return json.loads(text).get("list") is True
 
 
 def load_specs(text: str | bytes) -> list[Any]:

@@ -10,7 +10,6 @@ import streamlit as st
 from mic_core.reports.blocks import Block, Chart, Report, Section, TableBlock, Text
 from mic_core.reports.render.files import word_file, workbook_file
 from mic_core.reports.render.script import HOW_TO_RUN
-from mic_core.specs.saving import AnySpec, save_specs
 from mic_core.ui import downloads, show, state
 
 RESULT_TAB = "result tab"
@@ -19,8 +18,7 @@ RESULT_TAB = "result tab"
 def show_report(
     report: Report,
     *,
-    specs: Sequence[AnySpec] = (),
-    as_list: bool = False,
+    choices: Callable[[], str] | None = None,
     script: Mapping[str, downloads.Build] | None = None,
     leading_chart: Callable[[Chart], None] | None = None,
     more_files: Callable[[], None] | None = None,
@@ -28,7 +26,7 @@ def show_report(
     tabs: Mapping[str, Callable[[], None]] | None = None,
     owner: str = "",
 ) -> None:
-    """Draw a report. `specs` are the choices to save, and `script` holds the script and any data that go with it.
+    """Draw a report. `choices` writes the saved choices, and `script` holds the script and any data that go with it.
 
     `more_files` and `next_steps` draw the page's own buttons in the two menus, and `tabs` are its own views.
     `leading_chart` draws the chart of the answer, if the page adds a control to it.
@@ -46,8 +44,8 @@ def show_report(
             show.download("Workbook", partial(workbook_file, report), name("tables", kind="xlsx"), help=help)
             if more_files:
                 more_files()
-            if specs:
-                save_choices(specs, report.name, as_list=as_list)
+            if choices:
+                save_choices(choices, report.name)
             if script:
                 downloads.offer("Python script", script, help=HOW_TO_RUN, key="script")
         if next_steps:
@@ -90,11 +88,11 @@ def _show_section(section: Section, owner: str) -> None:
     show_blocks(section.blocks, owner)
 
 
-def save_choices(specs: Sequence[AnySpec], name: str, *, as_list: bool = False) -> None:
+def save_choices(write: Callable[[], str], name: str) -> None:
     """A button for the file that Load choices takes."""
     help = "A small file with every choice and no patient's row. Load it beside the data to get the same result."
     file = downloads.file_name(name, "choices", kind="json")
-    show.download("Save choices", lambda: save_specs(specs, as_list=as_list), file, help=help)
+    show.download("Save choices", write, file, help=help)
 
 
 def show_blocks(blocks: Iterable[Block], owner: str = "") -> None:

@@ -17,10 +17,12 @@ HOW_TO_RUN = (
 )
 
 
-def script(spec: AnySpec | Sequence[Spec], file_name: str, controls_name: str | None = None) -> str:
+def script(
+    spec: AnySpec | Sequence[Spec], file_name: str, controls_name: str | None = None, lacking: Sequence[str] = ()
+) -> str:
     """It prints every sentence and table of the result. It reads its files from the current folder, or an example's.
 
-    Several specs give one report.
+    Several specs give one report, which names the results that it is `lacking`.
     """
     is_list = isinstance(spec, Sequence)
     specs = list(spec) if isinstance(spec, Sequence) else [spec]
@@ -36,6 +38,8 @@ def script(spec: AnySpec | Sequence[Spec], file_name: str, controls_name: str | 
     else:
         literals = textwrap.indent("".join(f"{_literal(one)},\n" for one in specs), "    ")
         analysis = f"specs = [\n{literals}]\nresult = mc.run(specs, {data})\n"
+    if lacking:
+        analysis += f"result = mc.Results(result, lacking={list(lacking)!r})\n"
     return (
         f"# Made by MIC Dashboard {__version__}. In the data's folder, run one of:\n"
         "#   python3 DASHBOARD/run.py mic_analysis.py    (DASHBOARD is the dashboard's own folder)\n"

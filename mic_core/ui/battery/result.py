@@ -19,6 +19,7 @@ from mic_core.reports.render.script import SCRIPT_NAME, script
 from mic_core.specs.battery import BatterySpec, ScoreFile
 from mic_core.specs.comparisons import Comparison
 from mic_core.specs.frozen import thaw
+from mic_core.specs.saving import save_specs
 from mic_core.tables.export import to_csv
 from mic_core.tables.table import Table
 from mic_core.tables.typed import small_number
@@ -87,7 +88,7 @@ def show_result(
         with questions.asking(get_upload("group" if spec.group else "person")):
             _show_assessment(spec, person, tabs)
             return
-    save_choices([spec], "reliable change")
+    save_choices(lambda: save_specs([spec]), "reliable change")
     if controls:
         st.header("The controls themselves", anchor=False)
         own = state.remember(
@@ -133,4 +134,7 @@ def _show_assessment(spec: BatterySpec, person: pd.DataFrame | None, tabs: dict[
         _PERSON_FILE: lambda: to_csv(person),
     }
     files = script_files(spec, upload, controls_name) if spec.group else files
-    show_report(report, specs=[spec], script=files, more_files=results_file, tabs=tabs, owner=upload.draft.key(owner))
+    choices = partial(save_specs, [spec])
+    show_report(
+        report, choices=choices, script=files, more_files=results_file, tabs=tabs, owner=upload.draft.key(owner)
+    )

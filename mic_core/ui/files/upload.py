@@ -81,12 +81,12 @@ def pick_file(
 
 
 def script_files(
-    spec: AnySpec | Sequence[Spec], upload: Upload, controls: str | None = None
+    spec: AnySpec | Sequence[Spec], upload: Upload, controls: str | None = None, *, lacking: Sequence[str] = ()
 ) -> dict[str, downloads.Build]:
     """The script for the open file, with that file if the user does not have it yet, as with a simulated sample."""
     assert upload.source is not None and upload.table is not None
     source, table = upload.source, upload.table
-    files: dict[str, downloads.Build] = {SCRIPT_NAME: lambda: script(spec, table.name, controls)}
+    files: dict[str, downloads.Build] = {SCRIPT_NAME: lambda: script(spec, table.name, controls, lacking)}
     if source.about and not bundled_name(table.digest):
         files[source.name] = lambda: source.data
     return files

@@ -64,13 +64,8 @@ def _terms_of_threshold(values: Mapping[str, Any]) -> tuple[Any, ...]:
 
 
 def _groups(fields: Mapping[str, Any]) -> dict[str, Any]:
-    """A spec does not name the answers that it leaves out. The form finds those, if it has the same file."""
+    """An answer that is in none of the groups is asked about. Those in the first two are known to be ratings."""
     if not any(name in fields for name in _GROUPS):
         return {}
-    changed, unchanged = list(fields.get("changed", ())), list(fields.get("unchanged", ()))
-    values: dict[str, Any] = {"changed": changed, "unchanged": unchanged, "ratings": changed + unchanged}
-    if "left out" in fields:
-        values["left out"] = list(fields["left out"])
-    elif changed:
-        values["file of the groups"] = fields.get("digest")
-    return values
+    groups = {name: list(fields.get(name, ())) for name in _GROUPS}
+    return groups | {"ratings": groups["changed"] + groups["unchanged"]}

@@ -8,6 +8,7 @@ from mic_core.errors import InputError, Remedy, listed, quoted
 from mic_core.mic.anchor.answers import Anchor, treat_as_missing
 from mic_core.patients.suggest import MOST_ANCHOR_VALUES
 from mic_core.reports.mic.terms import answer_name
+from mic_core.several.paper import among, without
 from mic_core.tables.columns import category_keys
 from mic_core.ui.forms.draft import Choice, Draft
 from mic_core.ui.forms.offers import Unfinished
@@ -137,15 +138,11 @@ def group_choices(draft: Draft, scored: Scored, anchor: Anchor, scope: tuple[Any
         for value in on_scale.values()
         if is_binary and scope[1] != "deterioration" and category_keys([value]) == [1]
     ]
-    unchanged = [value for value in on_scale.values() if value not in changed]
-    groups = {
-        "changed": draft.choice("changed", scope, changed),
-        "unchanged": draft.choice("unchanged", scope, unchanged),
-    }
-    left_out = [answers[code] for code in sorted(anchor.non_answers)]
-    if draft.choice("file of the groups", scope).get() in ("", scored.table.digest):
-        # The spec was made for these data, so whatever it does not name was left out on purpose.
-        left_out = list(answers.values())
-    named = category_keys([value for group in groups.values() for value in group.get() or []])
-    left_out = [value for value in left_out if category_keys([value])[0] not in named]
-    return groups | {"left out": draft.choice("left out", scope, left_out)}
+    # An answer that was left out for another goal stays out.
+    out_before = draft.choice("left out before", scope[0])
+    left_out = among(list(answers.values()), [*(out_before.get() or []), *map(answers.get, anchor.non_answers)])
+    changed = without(changed, left_out)
+    starts = {"changed": changed, "unchanged": without(list(on_scale.values()), changed + left_out)}
+    groups = {name: draft.choice(name, scope, start) for name, start in (starts | {"left out": left_out}).items()}
+    out_before.set(groups["left out"].get())
+    return groups

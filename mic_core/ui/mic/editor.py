@@ -1,7 +1,8 @@
 """Analyse a study: the user's paper, and which of its results the form and the page have open."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from typing import Any
 
 import streamlit as st
 
@@ -12,7 +13,7 @@ from mic_core.several.paper import Combination, Paper, without
 from mic_core.several.parts import Fields
 from mic_core.several.product import choices_at, in_order, names_of
 from mic_core.several.saved import open_paper
-from mic_core.specs.study import StudySpec
+from mic_core.specs.study import DIRECTIONS, StudySpec
 from mic_core.tables.table import Table
 from mic_core.ui.files.opened import Upload
 from mic_core.ui.forms.draft import Draft
@@ -44,7 +45,7 @@ class Editor:
     def has_several(self) -> bool:
         """Whether the paper has more than one of any part, counting one that is being added."""
         paper = self.paper
-        parts = (paper.scores, paper.anchors, paper.follow_ups, paper.directions)
+        parts: list[Collection[Any]] = [paper.scores, paper.anchors, paper.follow_ups, paper.directions]
         return any(numbers and list(numbers) != [number] for numbers, number in zip(parts, self.open, strict=True))
 
     @property
@@ -56,19 +57,21 @@ class Editor:
     def goals(self) -> list[str]:
         """What the form may offer to find the threshold for. A paper of changes has no states."""
         if not self.has_several:
-            return ["improvement", "deterioration", STATE]
+            return [*DIRECTIONS, STATE]
         if self.is_state:
             return [STATE]
-        return ["improvement", "deterioration"] if self.paper.directions == [self.open.direction] else [self.open.direction]
+        # With both directions in the paper, their list switches between them.
+        return list(DIRECTIONS) if self.paper.directions == [self.open.direction] else [self.open.direction]
 
-    def take(self, spec: StudySpec, left_out: list[object], table: Table) -> None:
+    def take(self, spec: StudySpec, left_out: list[Any], table: Table) -> None:
         """Put a complete form into the paper."""
         paper = self.paper
         if twin := paper.twin_of(self.open, spec):
-            name = names_of(paper, twin[0], table)[twin[1]]
+            part, number = twin
+            name = quoted(names_of(paper, part, table)[number])
             raise Unfinished(
-                f"The paper already has this {twin[0].replace('_', '-')}, as {quoted(name)}. Choose another. To compare "
-                "two analyses of the same columns, use Keep this result."
+                f"The paper already has this {part.replace('_', '-')}, as {name}. Choose another. "
+                "To compare two analyses of the same columns, use Keep this result."
             )
         if spec.direction != self.open.direction:
             paper.directions = []
@@ -103,7 +106,7 @@ class Editor:
         """Turn to one result, to the overview, or to a kept result."""
         self.open, self.shows_all, self.shown_copy, self.is_planning = at or self.open, everything, copy, False
 
-    def nearest(self, table: Table, **parts: object) -> Combination | None:
+    def nearest(self, table: Table, **parts: Any) -> Combination | None:
         """The result with these parts that shares most of its others with the open one."""
 
         def distance(at: Combination) -> tuple[bool, int]:
@@ -128,12 +131,11 @@ class Editor:
 def editor_of(upload: Upload, table: Table) -> Editor:
     """The one that belongs to the open study. Saved choices become a paper when there is a file to open them on."""
     work = upload.work
-    if work.paper is None:
-        work.paper = Editor(Paper(kept=list(work.earlier_paper.paper.kept) if work.earlier_paper else []))
-        work.paper.loaded_on = "no file yet" if work.loaded else ""
-    editor: Editor = work.paper
+    kept = list(work.earlier_paper.paper.kept) if work.earlier_paper else []
+    editor = work.paper or Editor(Paper(kept=kept), loaded_on="no file yet" if work.loaded else "")
     if work.loaded and editor.loaded_on not in ("", table.digest):
         editor.paper, editor.loaded_on = open_paper(work.loaded.specs, work.loaded.parts, table), table.digest
         editor.show(editor.nearest(table), everything=len(work.loaded.specs) > 1)
         editor.fill(work.draft)
+        work.paper = editor
     return editor

@@ -40,6 +40,7 @@ def interval_options(draft: Draft, *, item_level: object) -> dict[str, Any]:
 
     help = "More resamples give steadier intervals. 0 gives none."
     own = {"n_resamples": pick("n_resamples", "Resamples", (0, 500, 1000, 2000, 5000, 10000), help)}
+    own["item_resamples"] = draft.choice("item_resamples", start=StudySpec.item_resamples).get()
     if item_level:
         help = "The draws behind the intervals of the item-level analysis. 0 gives none."
         own["item_resamples"] = pick("item_resamples", "Item-level draws", (0, 500, 1000, 2000, 5000), help)

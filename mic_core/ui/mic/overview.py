@@ -105,7 +105,9 @@ def _run_each(editor: Editor, analyses: Analyses, names: Mapping[Which, str]) ->
 
 def _opening_field(editor: Editor, names: Mapping[Which, str]) -> None:
     def open_result(which: Which) -> None:
-        editor.later(partial(editor.show, which) if isinstance(which, Combination) else partial(editor.show, copy=which))
+        editor.later(
+            partial(editor.show, which) if isinstance(which, Combination) else partial(editor.show, copy=which)
+        )
 
     choice, label = Choice(f"result {id(editor)}", lambda: None, open_result), "Open a result"
     look: dict[str, Any] = {"empty": label, "label_visibility": "collapsed", "width": 330}
@@ -123,16 +125,19 @@ def _dropping_fields(editor: Editor, analyses: Analyses, names: Mapping[Which, s
     help = "The report leaves these out, and says so."
     fields.several(choice, "Dropped results", own, help, names.__getitem__, empty="None", width=480)
     for number, copy in analyses.copies.items():
+        _kept_fields(editor, number, copy.label, names[number])
 
-        def rename(text: str, number: int = number) -> None:
-            paper.kept[number].spec = paper.kept[number].spec.replace(label=text.strip())
 
-        key = f"kept {number} {key_for(copy.replace(label=''))}"
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            label = show.markdown(f"Label of the kept result for {names[number]}")
-            fields.text(Choice(key, lambda copy=copy: copy.label, rename), label, None, max_chars=40)
-            remove = partial(paper.kept.pop, number)
-            st.button("Remove", key=f"{key} remove", on_click=editor.later, args=(remove,))
+def _kept_fields(editor: Editor, number: int, label: str, name: str) -> None:
+    kept = editor.paper.kept[number]
+
+    def rename(text: str) -> None:
+        kept.spec = kept.spec.replace(label=text.strip())
+
+    choice, remove = Choice(f"kept {id(kept)}", lambda: label, rename), partial(editor.paper.kept.remove, kept)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        fields.text(choice, show.markdown(f"Label of the kept result for {name}"), None, max_chars=40)
+        st.button("Remove", key=f"{choice.key} remove", on_click=editor.later, args=(remove,))
 
 
 def _threshold_fields(editor: Editor, analyses: Analyses) -> None:

@@ -25,7 +25,7 @@ def show_paper(upload: Upload, table: Table, panel: DeltaGenerator, main: DeltaG
             with panel:
                 spec, left_out = study_form(upload, so_far, editor.goals)
             editor.take(spec, left_out, table)
-            is_taken = True
+            upload.work.paper, is_taken = editor, True
         finally:
             editor.make_edits(upload.draft, table)
             if editor.has_several:

@@ -99,4 +99,5 @@ def _add(editor: Editor, table: Table, part: str) -> None:
         (other,) = set(DIRECTIONS).difference(paper.directions)
         editor.show(start._replace(direction=other))
     else:
-        editor.show(start._replace(**{part: paper.new_number(part)}))
+        new: dict[str, Any] = {part: paper.new_number(part)}
+        editor.show(start._replace(**new))

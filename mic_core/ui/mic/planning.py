@@ -12,7 +12,7 @@ from mic_core.reports.numbers import unquoted
 from mic_core.reports.simulation import pilot as words
 from mic_core.simulation.pilot import PilotPlan
 from mic_core.tables.typed import required_number
-from mic_core.ui import show, state
+from mic_core.ui import show
 from mic_core.ui.component import component
 from mic_core.ui.forms import fields
 from mic_core.ui.forms.draft import Choice

@@ -5,18 +5,16 @@ from functools import partial
 import streamlit as st
 
 from mic_core.errors import quoted
-from mic_core.several.paper import Kept
-from mic_core.specs.saving import MOST_SPECS
 from mic_core.mic.result import MicResult
 from mic_core.reports.blocks import Chart
 from mic_core.reports.mic.manuscript import study_report
 from mic_core.reports.mic.sections import results_frame
+from mic_core.several.paper import Kept
 from mic_core.simulation.resemblance import why_not_simulated
+from mic_core.specs.saving import MOST_SPECS
 from mic_core.specs.study import StudySpec
 from mic_core.tables.export import to_csv
-from mic_core.tables.table import Table
 from mic_core.ui import downloads, show, state
-from mic_core.ui.files.opened import Upload
 from mic_core.ui.files.upload import script_files
 from mic_core.ui.forms import preview
 from mic_core.ui.mic.editor import Editor

@@ -14,7 +14,8 @@ from mic_core.specs.study import StudySpec
 from mic_core.tables.reader import read_file
 from mic_core.tables.table import Table
 from mic_core.ui import state
-from mic_core.ui.files.opened import Upload, reading_for
+from mic_core.ui.files.opened import Upload
+from mic_core.ui.files.work import reading_for
 from mic_core.ui.forms.layout_form import absent_message
 
 Which = Combination | int
@@ -27,7 +28,7 @@ class Analyses:
     def __init__(self, upload: Upload, table: Table, paper: Paper) -> None:
         self.upload, self.table, self.paper = upload, table, paper
         own, self.copies = state.remember("study specs", (paper, upload.identity), lambda _: self._make_specs())
-        self.specs: dict[Which, StudySpec | InputError] = {**own, **self.copies}
+        self.specs: dict[Which, StudySpec | InputError] = dict([*own.items(), *self.copies.items()])
         self._outcomes: dict[StudySpec, MicResult | InputError] = state.remember(
             "study results", (table.digest, table.name), lambda _: {}
         )

@@ -1,4 +1,7 @@
-"""Analyse a study: the form, which edits one StudySpec."""
+"""Analyse a study: the form, which describes one result of the paper."""
+
+from collections.abc import Sequence
+from typing import Any
 
 import streamlit as st
 
@@ -20,14 +23,20 @@ from mic_core.ui.mic.version_1 import UNSETTLED
 _GOALS = {"improvement": "Improvement", "deterioration": "Deterioration", "state": "A state at follow-up"}
 
 
-def study_form(upload: Upload, so_far: SoFar) -> StudySpec:
-    """Draw the form. Raises Unfinished while it needs more, and InputError for what is wrong or in question."""
+def study_form(upload: Upload, so_far: SoFar, goals: Sequence[str]) -> tuple[StudySpec, list[Any]]:
+    """Draw the form, and give its spec with the anchor's answers that are left out. `goals` are those on offer.
+
+    Raises Unfinished while it needs more, and InputError for what is wrong or in question.
+    """
     draft = upload.draft
     help = (
         "The minimal important change (MIC) for getting better or for getting worse, which often differ. Or the score "
         "at which patients find their state acceptable (PASS)."
     )
-    goal = fields.radio(draft.choice("goal", start="improvement"), "Find the threshold for", _GOALS, help)
+    goal = goals[0]
+    if len(goals) > 1:
+        options = {one: _GOALS[one] for one in goals}
+        goal = fields.radio(draft.choice("goal", start=goal), "Find the threshold for", options, help)
     first, more = st.container(gap="xsmall"), st.container(gap="xsmall")
     with first:
         scored = score_form(upload, so_far, state_only=goal == "state", more=more)
@@ -52,18 +61,17 @@ def study_form(upload: Upload, so_far: SoFar) -> StudySpec:
         described = [*own["characteristics"], *scored.shared["where"], *filter(None, [own["subgroup"]])]
         own |= names_form(scored, [own["anchor"], *described], described)
         own["labels"] = answer_names_form(draft, anchored)
-    own["label"] = draft.choice("label").get() or ""
 
     scored.check()
     anchored.check()
     methods = lead_choices(scored.spec(StudySpec, **own))
     with place_for_lead:
         own |= _primary_method(scored, methods)
-    return scored.spec(StudySpec, **own, threshold=threshold)
+    return scored.spec(StudySpec, **own, threshold=threshold), anchored.group("left out")
 
 
 def _primary_method(scored: Scored, methods: dict[str, str]) -> dict[str, object]:
-    """The default stands in while the chosen method lacks its inputs."""
+    """The choice holds for the whole paper. The default stands in for a result that lacks the method's inputs."""
     draft = scored.upload.draft
     held = draft.choice("lead")
     of_version_1 = {name: draft.choice(name) for name in UNSETTLED}
@@ -78,8 +86,8 @@ def _primary_method(scored: Scored, methods: dict[str, str]) -> dict[str, object
         "It gives the first estimate of the answer and the report, and the threshold starts there. The adjusted MIC "
         "(2017) is published and widely used. Choose another if your protocol names it."
     )
-    lead = fields.select(shown, "Primary method", list(methods), help, methods.__getitem__)
-    return {"lead": lead} | {name: bool(choice.get()) for name, choice in of_version_1.items()}
+    fields.select(shown, "Primary method", list(methods), help, methods.__getitem__)
+    return {"lead": held.get()} | {name: bool(choice.get()) for name, choice in of_version_1.items()}
 
 
 def _model_based(scored: Scored) -> dict[str, object]:

@@ -18,7 +18,7 @@ UNSETTLED = ("lead_is_unsettled", "lead_may_give_way")
 
 
 def offer_default(editor: Editor, analyses: Analyses, shown: Mapping[Which, MicResult]) -> None:
-    """Say which method the `shown` results keep. One that the user named in that file is their own, and needs no word."""
+    """Say which method the `shown` results keep. One that the user named in that file needs no word."""
     by_a_rule = [
         result.spec.lead
         for which, result in shown.items()

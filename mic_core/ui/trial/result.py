@@ -8,6 +8,7 @@ from mic_core.patients.preview import preview_patients
 from mic_core.reports.trial.manuscript import trial_report
 from mic_core.reports.trial.sections import SIGNIFICANCE, patient_list
 from mic_core.runner import run
+from mic_core.specs.saving import save_specs
 from mic_core.specs.trial import TrialSpec
 from mic_core.tables.table import Table
 from mic_core.trial.visits import visit_of
@@ -47,8 +48,7 @@ def show_trial(upload: Upload, table: Table, specs: list[TrialSpec], passed_over
     script = script_files(specs if len(specs) > 1 else specs[0], upload)
     show_report(
         report,
-        specs=specs,
-        as_list=len(specs) > 1,
+        choices=lambda: save_specs(specs),
         script=script,
         more_files=list_of_patients,
         tabs={preview.TAB: who_is_analysed},
