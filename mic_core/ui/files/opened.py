@@ -127,8 +127,7 @@ class Upload:
         """Offer a file of the user's own, with the page's `options`. It may be one that there are choices for."""
         source = OpenFile(name, data, dict(options))
         earlier = self._work_on(source.digest) or self.works[-1]
-        chosen = self.waiting.specs[0] if self.waiting else earlier.file
-        reading = reading_for(chosen, source.digest) if chosen else {}
+        reading = reading_for(self.waiting.specs[0] if self.waiting else earlier.file, source.digest)
         inherited = {option: value for option, value in reading.items() if option not in options}
         self.offer(replace(source, inherited=inherited))
 
@@ -153,6 +152,7 @@ class Upload:
             state.forget_results()
         self.example, self.pending, self.refusal = example, None, None
         self.uploader += 1
+        self._offer_to_waiting()
 
     def close(self, *, empty_uploader: bool = True) -> None:
         """Forget the data and the results. The work stays, for a corrected file."""
@@ -168,9 +168,15 @@ class Upload:
     def load(self, specs: Sequence[Spec | ScoreFile], parts: Any = None) -> None:
         """The choices wait for a file with their columns. The open file is offered to them first."""
         self.waiting = Loaded(tuple(specs), parts)
-        if source := self.source or self.pending:
-            inherited = reading_for(specs[0], source.digest)
-            if specs[0].digest in (source.digest, ""):
+        self._offer_to_waiting()
+
+    def _offer_to_waiting(self) -> None:
+        source = self.source or self.pending
+        if source and self.waiting:
+            spec = self.waiting.specs[0]
+            inherited = reading_for(spec, source.digest)
+            if spec.digest in (source.digest, ""):
+                # They say all about how this file is read, so its other options are taken away.
                 inherited = dict.fromkeys(source.options) | inherited
             self.offer(replace(source, inherited=inherited, is_correction=None))
 
@@ -182,14 +188,13 @@ class Upload:
 
     def undo_loading(self) -> None:
         """Bring back the work that Load choices replaced, and read the file as it did."""
-        earlier = self.work.replaced
-        if self.shown and earlier and earlier.file:
-            source, table = self.shown.source, self.shown.table
-            self.works = [work for work in self.works if work is not self.work]
+        if earlier := self.work.replaced:
+            if self.example:
+                self.example = replace(self.example, work=earlier)
+            else:
+                self.works[-1] = earlier
             self.waiting = None
-            reading = earlier.file.reading
-            self._open(source, table, earlier)
-            self.read_again(source, reading)
+            self.read_again(self.source, earlier.file.reading)
 
     def read_pending(self) -> None:
         """Open the pending file, or note its refusal. A file that is refused leaves the last one in place."""
@@ -263,7 +268,7 @@ class Upload:
 
     def _work_on(self, digest: str) -> Work | None:
         """The user's latest work on this very file."""
-        return next((work for work in reversed(self.works) if work.is_for(digest)), None)
+        return next((work for work in reversed(self.works) if work.file.digest == digest), None)
 
 
 def get_upload(slot: str) -> Upload:

@@ -34,10 +34,10 @@ class Loaded:
 class KnownFile:
     """What is remembered of a file once it is closed. It holds no cell."""
 
-    digest: str
-    reading: dict[str, Any]
-    columns: frozenset[str]
-    rows: Fingerprint
+    digest: str = ""
+    reading: dict[str, Any] = field(default_factory=dict)
+    columns: frozenset[str] = frozenset()
+    rows: Fingerprint | None = None
 
 
 @dataclass(eq=False)
@@ -52,7 +52,7 @@ class Work:
     """The paper of the workbook's other sheet, if the user came from one."""
     replaced: "Work | None" = None
     """What Load choices put aside, for undo."""
-    file: KnownFile | None = None
+    file: KnownFile = KnownFile()
     """The latest version of the study's file."""
     was_corrected: bool = False
     """Whether the choices began on an earlier version."""
@@ -71,30 +71,22 @@ class Work:
     @property
     def has_choices(self) -> bool:
         """Whether there is anything that another study must not inherit unasked."""
-        return any(held is not None for held in (self.draft.spec, self.loaded, self.paper)) or bool(self.draft.answered)
-
-    def is_for(self, digest: str) -> bool:
-        """Whether its file has this SHA-256."""
-        return self.file is not None and self.file.digest == digest
+        return bool(self.draft.spec or self.draft.answered or self.loaded or self.earlier_paper)
 
     def has_columns_of(self, table: Table) -> bool:
         """A corrected file may gain, lose or rename a few columns. One with other columns is another study."""
-        if self.file is None:
-            return False
         before, now = self.file.columns, frozenset(table.frame.columns)
-        if 2 * len(before & now) > max(len(before), len(now)):
-            return True
-        if self.draft.spec is not None:
-            return not _lacking(self.draft.spec, table)
-        return self.loaded is not None and not self.loaded.lacking(table)
+        chosen = self.draft.spec or (self.loaded and self.loaded.specs[0])
+        has_most = 2 * len(before & now) > max(len(before), len(now))
+        return has_most or bool(chosen and not _lacking(chosen, table))
 
     def has_rows_of(self, table: Table) -> bool:
         """Whether the table is from the same file, or has mostly the same rows."""
-        return self.is_for(table.digest) or (self.file is not None and self.file.rows.matches(table.frame))
+        return self.file.digest == table.digest or bool(self.file.rows and self.file.rows.matches(table.frame))
 
     def move_to(self, table: Table, reading: dict[str, Any]) -> None:
         """Belong to this table from now on. What would read the old file again can no longer be undone."""
-        if self.file and not self.is_for(table.digest):
+        if self.file.digest not in ("", table.digest):
             self.was_corrected = self.has_choices
             self.replaced = None
             self.draft.answered = [answered for answered in self.draft.answered if "reading" not in answered.before]

@@ -51,31 +51,23 @@ class Draft:
     earlier anchor brings back its ticked answers. A value that was filled in goes to the first owner of its name.
     """
 
-    spec: Spec | ScoreFile | None
+    spec: Spec | ScoreFile | None = None
     """The last one that the form completed."""
-    in_use: tuple[str, ...]
-    """The columns that questions are about just now. Answers about others are not shown."""
-    answered: list[Answered]
 
     def __init__(self) -> None:
-        self._start({})
+        self.fill({})
 
     def fill(self, fields: Mapping[str, Any], open_fields: Collection[str] = ()) -> None:
-        """Start afresh from some fields of a spec. No candidate is filled into the `open_fields`.
-
-        With an open baseline, the follow-up is still suggested once the baseline is chosen.
-        """
-        self._start(form_values(fields, open_fields))
-        self._open = set(open_fields) - ({"follow_up"} if "baseline" in open_fields else set())
-
-    def _start(self, values: Mapping[str, Any]) -> None:
-        self.spec = None
-        self.in_use = ()
-        self.answered = []
+        """Start afresh from some fields of a spec. No candidate is filled into the `open_fields`."""
+        self.in_use: tuple[str, ...] = ()
+        """The columns that questions are about just now. Answers about others are not shown."""
+        self.answered: list[Answered] = []
+        values = form_values(fields, open_fields)
         self._values: dict[tuple[str, Hashable], Any] = {(name, _NO_OWNER): value for name, value in values.items()}
         self._suggestions: dict[tuple[str, Hashable], Any] = {}
         self._owners: dict[str, Hashable] = {}
-        self._open = set()
+        # An open baseline still has its follow-up suggested, once it is chosen.
+        self._open = set(open_fields) - ({"follow_up"} if "baseline" in open_fields else set())
         self._serial = next(_serial)
 
     def key(self, name: str) -> str:
@@ -170,7 +162,6 @@ class Draft:
 
         staying = {key: value for key, value in self._values.items() if key[0] in but_not}
         self._values = follow({key: value for key, value in self._values.items() if key not in staying}) | staying
-        self.spec = None
         self.answered.clear()
 
 
