@@ -23,7 +23,7 @@ MOST_FIGURES = 2
 
 def several_report(results: Results) -> Report:
     """The page of a study's several results, with their manuscript and their workbook."""
-    results = Results(map(reported_study, results))
+    results = Results(map(reported_study, results), lacking=results.lacking)
     shown = sections(
         (ANSWER, _answer(results)),
         ("Forest plot", lambda: list(conclusions.forest_blocks(results)) or [Text("No score has a MIC to plot.")]),
@@ -48,8 +48,15 @@ def _answer(results: Results) -> Iterator[Block]:
         own_cuts = cuts.own_cuts(conclusion, results)
         yield Text(" ".join([own_cuts, *conclusions.further_sentences(conclusion, results), reached]).strip())
     yield Text(" ".join(cuts.shared_cuts(results)))
+    yield Text(_lacking_sentence(results))
     yield Text(visits_in_brief(results), "note")
     yield conclusions.conclusions_block(results)
+
+
+def _lacking_sentence(results: Results) -> str:
+    if not (names := results.lacking):
+        return ""
+    return f"This report lacks the result{'s' * (len(names) > 1)} for {listed(names, most=len(names))}."
 
 
 def _methods_tab(results: Results) -> Iterator[Block]:
@@ -77,6 +84,7 @@ def _manuscript(results: Results) -> list[Section]:
         every_result = "Table 2 gives each result's correlation and estimates."
     findings = [
         Text(_patients_paragraph(results, has_characteristics=bool(characteristics))),
+        Text(_lacking_sentence(results)),
         scores,
         Text(" ".join([every_result, *conclusions.pattern_sentences(results)])),
         tables.results_block(results),

@@ -39,7 +39,7 @@ def grid_form(editor: Editor, table: Table) -> None:
         headings = st.columns(len(follow_ups) + 1, gap="xsmall", vertical_alignment="bottom")
         for place, (number, name) in zip(headings[1:], follow_ups.items(), strict=True):
             with place.container(horizontal=True, vertical_alignment="center"):
-                show.text(f"**{quoted(name)}**")
+                st.markdown(show.markdown(f"**{quoted(name)}**", quotes=False))
                 if not paper.is_in_use(number):
                     remove = partial(paper.remove, "follow_up", number)
                     st.button("Remove", key=f"{key} {number}", type="tertiary", on_click=editor.later, args=(remove,))
@@ -56,7 +56,7 @@ def grid_form(editor: Editor, table: Table) -> None:
 def _row(name: str, cells: list[Any]) -> None:
     first, *places = st.columns(len(cells) + 1, gap="xsmall", vertical_alignment="center")
     with first:
-        show.text(name)
+        st.markdown(show.markdown(name, quotes=False))
     for place, draw in zip(places, cells, strict=True):
         with place:
             draw()
@@ -79,7 +79,7 @@ def _visit_cell(editor: Editor, table: Table, number: int, name: str) -> None:
 
     choice = Choice(f"visit {number} {id(editor)}", lambda: held, lambda new: editor.later(partial(choose, new)))
     free = [value for value in values_of(table, column) if value not in taken]
-    label = show.markdown(f"Visit of {quoted(name)}")
+    label = show.markdown(f"Visit of {quoted(name)}", quotes=False)
     fields.several(choice, label, free, "", value_name(table, column), label_visibility="collapsed")
 
 
@@ -94,7 +94,7 @@ def _column_cell(editor: Editor, table: Table, measure: Measure, name: str, foll
         measure.columns[follow_up] = pair_by_name(items, columns) if len(items) > 1 else columns
 
     choice = Choice(f"cell {id(measure)} {follow_up}", lambda: held, lambda new: editor.later(partial(choose, new)))
-    label = show.markdown(f"{quoted(name)} at {quoted(visit)}")
+    label = show.markdown(f"{quoted(name)} at {quoted(visit)}", quotes=False)
     look: dict[str, Any] = {"empty": _NOT_MEASURED, "label_visibility": "collapsed"}
     if measure.size > 1:
         fields.columns(choice, label, table, free, "", **look)
