@@ -19,6 +19,8 @@ _STYLE = """<style>
   [data-testid="stCaptionContainer"] { margin-bottom: 0; p { margin-bottom: 0; } }
   [data-testid="stExpanderDetails"] [data-testid="stVerticalBlock"] { gap: 0.5rem; }
 }
+.st-key-parts { padding: 0.2rem 0.6rem 0.5rem; }
+.st-key-parts [data-testid="stButton"] button p { text-decoration: underline; text-underline-offset: 3px; }
 .st-key-answer h2 { font-size: 1.15rem; line-height: 1.35; }
 [class*="st-key-file-status"] { row-gap: 0; button { min-height: 0; } }
 [class*="st-key-file-status"] > .stElementContainer:first-child { flex: 1 1 24rem; }

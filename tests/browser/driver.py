@@ -36,7 +36,14 @@ MENUS = {
         "Save choices",
         "Python script",
     ),
-    "Next steps": ("Keep this result", "Add a follow-up", "Count responders", "Plan a larger study", "What if"),
+    "Next steps": (
+        "Keep this result",
+        "Add a score",
+        "Add a follow-up",
+        "Count responders",
+        "Plan a larger study",
+        "What if",
+    ),
     "More for the table": ("Start empty", "Download these norms"),
 }
 """The buttons that the tests use, by the menu that holds them."""

@@ -19,7 +19,8 @@ from mic_core.ui.mic.study_form import study_form
 def show_paper(upload: Upload, table: Table, panel: DeltaGenerator, main: DeltaGenerator) -> None:
     """While the form needs something, its question stands in the place of any result."""
     editor, so_far, is_taken = editor_of(upload, table), SoFar(table), False
-    lists, top, grid = panel.container(), main.container(horizontal=True, gap="xsmall"), main.container()
+    lists = panel.container()
+    top, grid = main.container(horizontal=True, gap="xsmall", vertical_alignment="center"), main.container()
     with questions.asking(upload, main):
         try:
             with panel:

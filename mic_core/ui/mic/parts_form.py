@@ -1,7 +1,7 @@
 """Analyse a study: the lists of a paper's scores, anchors, follow-ups and directions, and the buttons that add one."""
 
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -27,14 +27,13 @@ _ADDITIONS = {
 
 def parts_form(editor: Editor, table: Table) -> None:
     """A list for each kind of part. The form below them edits the parts that are chosen."""
-    with st.container(border=True, gap="xxsmall", key="parts"):
+    with st.container(border=True, gap=None, key="parts"):
         for part in _NOUNS:
             names = names_of(editor.paper, part, table)
-            opened = getattr(editor.open, part)
-            if part != "direction" or list(names) != [opened]:
+            if part != "direction" or list(names) != [editor.open.direction]:
                 _list(editor, table, part, names)
-        with st.container(horizontal=True, gap="xsmall"):
-            add_buttons(editor, table, kind="tertiary")
+            else:
+                _add_button(editor, table, part, "tertiary")
 
 
 def _list(editor: Editor, table: Table, part: str, names: dict[Any, str]) -> None:
@@ -48,15 +47,17 @@ def _list(editor: Editor, table: Table, part: str, names: dict[Any, str]) -> Non
         editor.show(at)
 
     choice = Choice(f"open {part} {id(editor)}", lambda: opened, lambda one: editor.later(partial(open_part, one)))
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-        st.caption(f"{capital(noun)}s", width=72)
-        fields.switch(choice, f"{capital(noun)} in the form", shown)
+    with st.container(horizontal=True, gap=None, vertical_alignment="center"):
+        st.markdown(f":small[**{capital(noun)}s**]", width="stretch")
+        if part != "direction":
+            _add_button(editor, table, part, "tertiary")
         with st.popover("Edit", type="tertiary", help=f"Rename or remove the chosen {noun}.", key=f"edit {part}"):
             if opened in names and part != "direction":
                 _name_field(editor, part, names[opened])
             is_last = len(shown) == 1
             remove = partial(_remove, editor, table, part, opened)
             st.button(f"Remove this {noun}", disabled=is_last, on_click=editor.later, args=(remove,))
+    fields.switch(choice, f"{capital(noun)} in the form", shown)
 
 
 def _name_field(editor: Editor, part: str, name: str) -> None:
@@ -78,15 +79,20 @@ def _remove(editor: Editor, table: Table, part: str, number: Any) -> None:
     st.session_state[f"edit {part}"] = False
 
 
-def add_buttons(editor: Editor, table: Table, kind: Any = "secondary") -> None:
-    """A score, an anchor or a direction is described in the form, and a follow-up in the grid."""
-    for part, (label, help) in _ADDITIONS.items():
-        if part != "direction" or (len(editor.paper.directions) == 1 and not editor.is_state):
-            add = partial(_add, editor, table, part)
-            st.button(label, help=help, type=kind, on_click=editor.later, args=(add,))
+def add_buttons(editor: Editor, table: Table) -> None:
+    """For a paper of one result, which has no lists yet."""
+    for part in _ADDITIONS:
+        _add_button(editor, table, part, "secondary")
+
+
+def _add_button(editor: Editor, table: Table, part: str, kind: Literal["secondary", "tertiary"]) -> None:
+    if part != "direction" or not editor.is_state:
+        (label, help), add = _ADDITIONS[part], partial(_add, editor, table, part)
+        st.button(label, help=help, type=kind, on_click=editor.later, args=(add,))
 
 
 def _add(editor: Editor, table: Table, part: str) -> None:
+    """A score, an anchor or a direction is described in the form, and a follow-up in the grid."""
     paper = editor.paper
     # Whatever was being added before is given up.
     start = editor.nearest(table) or editor.open
@@ -96,7 +102,7 @@ def _add(editor: Editor, table: Table, part: str) -> None:
         editor.grid_is_open = True
         editor.show(start, everything=True)
     elif part == "direction":
-        (other,) = set(DIRECTIONS).difference(paper.directions)
+        other = next(direction for direction in DIRECTIONS if direction != start.direction)
         editor.show(start._replace(direction=other))
     else:
         new: dict[str, Any] = {part: paper.new_number(part)}
