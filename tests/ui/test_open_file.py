@@ -73,6 +73,7 @@ def test_choices_for_other_columns_leave_the_work_and_its_reading_alone(upload):
     work = read(upload)
     upload.load([SPEC])
     assert read(upload) is work and len(upload.table.frame) == 50
+    assert opened(upload, csv(OTHER)) is work and len(upload.table.frame) == 50
     assert opened(upload, csv(STUDY)).loaded.specs == (SPEC,) and upload.waiting is None
 
 

@@ -15,7 +15,7 @@ from mic_core.tables.questions import SheetChoiceError
 from mic_core.tables.reader import read_file
 from mic_core.tables.table import Table
 from mic_core.ui import state
-from mic_core.ui.files.work import Loaded, Work, reading_for
+from mic_core.ui.files.work import Loaded, Work, lasting, reading_for
 from mic_core.ui.forms.draft import Draft
 
 
@@ -126,10 +126,13 @@ class Upload:
     def receive(self, name: str, data: bytes, options: Mapping[str, Any]) -> None:
         """Offer a file of the user's own, with the page's `options`. It may be one that there are choices for."""
         source = OpenFile(name, data, dict(options))
-        earlier = self._work_on(source.digest) or self.works[-1]
-        reading = reading_for(self.waiting.specs[0] if self.waiting else earlier.file, source.digest)
-        inherited = {option: value for option, value in reading.items() if option not in options}
-        self.offer(replace(source, inherited=inherited))
+        if known := self._work_on(source.digest):
+            self.offer(source.read_with(known.file.reading | source.options))
+        else:
+            reading = lasting(self.works[-1].file.reading)
+            inherited = {option: value for option, value in reading.items() if option not in options}
+            self.offer(replace(source, inherited=inherited))
+        self._offer_to_waiting(self.pending)
 
     def read_again(self, source: OpenFile | None, options: Mapping[str, Any]) -> None:
         """Offer the same file with other options."""
@@ -152,7 +155,7 @@ class Upload:
             state.forget_results()
         self.example, self.pending, self.refusal = example, None, None
         self.uploader += 1
-        self._offer_to_waiting()
+        self._offer_to_waiting(self.source)
 
     def close(self, *, empty_uploader: bool = True) -> None:
         """Forget the data and the results. The work stays, for a corrected file."""
@@ -168,10 +171,10 @@ class Upload:
     def load(self, specs: Sequence[Spec | ScoreFile], parts: Any = None) -> None:
         """The choices wait for a file with their columns. The open file is offered to them first."""
         self.waiting = Loaded(tuple(specs), parts)
-        self._offer_to_waiting()
+        self._offer_to_waiting(self.source or self.pending)
 
-    def _offer_to_waiting(self) -> None:
-        source = self.source or self.pending
+    def _offer_to_waiting(self, source: OpenFile | None) -> None:
+        """Try the file as the waiting choices would read it."""
         if source and self.waiting:
             spec = self.waiting.specs[0]
             inherited = reading_for(spec, source.digest)
@@ -231,8 +234,8 @@ class Upload:
                     # The sheet is there, and raises a question of its own.
                     source = self.pending = replace(same_way, options={"sheet": source.inherited["sheet"]})
             else:
-                earlier = self._work_on(table.digest) or self.works[-1]
-                is_expected = not self.waiting.lacking(table) if self.waiting else earlier.has_columns_of(table)
+                latest = self.works[-1]
+                is_expected = not self.waiting.lacking(table) if self.waiting else latest.has_columns_of(table)
                 if is_expected:
                     return same_way, table
         return source, read_file(source.data, **source.options)

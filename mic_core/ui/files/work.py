@@ -93,10 +93,10 @@ class Work:
         self.file = KnownFile(table.digest, reading, frozenset(table.frame.columns), Fingerprint.of(table.frame))
 
 
-def reading_for(chosen: Spec | ScoreFile | KnownFile, digest: str) -> dict[str, Any]:
-    """How to read the file with this digest, by choices that may have been made for another."""
-    reading = thaw(chosen.reading)
-    return dict(reading) if chosen.digest in (digest, "") else lasting(reading)
+def reading_for(spec: Spec | ScoreFile, digest: str) -> dict[str, Any]:
+    """How to read the file with this digest, for a spec that may have been made for another."""
+    reading = thaw(spec.reading)
+    return dict(reading) if spec.digest in (digest, "") else lasting(reading)
 
 
 def lasting(options: Mapping[str, Any]) -> dict[str, Any]:
