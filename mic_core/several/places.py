@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Hashable, Mapping, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from mic_core.errors import listed, plain
@@ -89,8 +90,14 @@ def shared_words(names: Sequence[str]) -> str:
     """Such as "pain" for "pain_pre" and "pain_post". One name stays as it is."""
     if len(set(names)) <= 1:
         return next(iter(names), "")
-    others = [set(_words(name)) for name in names[1:]]
-    return " ".join(word for word in _words(names[0]) if all(word in words for words in others))
+    words, others = _words(names[0]), [set(_words(name)) for name in names[1:]]
+    is_shared = [all(word in theirs for theirs in others) for word in words]
+    # A lone capital after the visit belongs to it, as in "Pre-Op Q EQ VAS".
+    follows_visit = [False, *(not shared for shared in is_shared[:-1])]
+    is_stray = [after and len(word) == 1 and word.isupper() for word, after in zip(words, follows_visit, strict=False)]
+    has_enough = sum(is_shared) > 2
+    kept = (shared and not (stray and has_enough) for shared, stray in zip(is_shared, is_stray, strict=False))
+    return " ".join(compress(words, kept))
 
 
 def _score_name(spec: StudySpec, same_score: Sequence[StudySpec]) -> str:

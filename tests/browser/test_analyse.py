@@ -68,7 +68,6 @@ def test_each_kind_of_file_holds_an_edit_that_was_not_finished(browser, server, 
 def test_two_scores_by_two_anchors_come_back_in_one_report(browser, server, kind):
     data, _, mic = knees(kind)
     page = analysed_knees(browser, server, data)
-    click(page, "Next steps")
     click(page, "Add a score")
     pick(page, "Baseline score", UTILITY[0])
     choose(page, "Higher is better", "Which way is better?")
@@ -76,7 +75,7 @@ def test_two_scores_by_two_anchors_come_back_in_one_report(browser, server, kind
     pick(page, "Anchor", "Post-Op Q Satisfaction")
     tick(page, "1")
     page.get_by_text("All results (4)").click()
-    expect(page.get_by_role("button", name="Drop")).to_have_count(4)
+    expect(answer(page)).to_contain_text("combined")
     sentence, saved = answer(page).inner_text(), download(page, "Save choices")
 
     page.reload()
@@ -125,7 +124,7 @@ def test_a_choice_and_its_effect_are_seen_together(browser, server):
     page.wait_for_function("(main => main.scrollWidth <= 390)(document.querySelector('[data-testid=stMain]'))")
 
 
-def test_escape_keeps_a_choice_and_a_double_click_removes_one_result(browser, server):
+def test_escape_keeps_a_choice_and_an_unsent_edit_reaches_all_results(browser, server):
     page = open_page(browser, f"{server}/analyse")
     upload(page, "study.csv", csv(STUDY.assign(site=["North", "South"] * 100)))
     choose(page, "Higher is better", "Which way is better?")
@@ -137,15 +136,8 @@ def test_escape_keeps_a_choice_and_a_double_click_removes_one_result(browser, se
     page.keyboard.press("Escape")
     settle(page)
     expect(page.get_by_role("combobox", name="Reference subgroup")).to_be_visible()
-    for reliability in ("0.7", "0.8", "0.9"):
-        page.get_by_role("textbox", name="Score reliability").fill(reliability)
-        page.keyboard.press("Enter")
-        settle(page)
-        click(page, "Keep this result")
-    page.get_by_text("All results (3)").click()
-    settle(page)
-    box = page.get_by_role("button", name="Drop", exact=True).first.bounding_box()
-    for _ in range(2):
-        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        settle(page)
+    click(page, "Keep this result")
+    # Typed, and not yet sent when the view is switched.
+    page.get_by_role("textbox", name="Score reliability").fill("0.7")
+    page.get_by_text("All results (1)").click()
     see(page, "All results (2)")

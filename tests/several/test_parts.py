@@ -11,6 +11,7 @@ from mic_core import examples
 from mic_core.several.grid import fill_in_columns
 from mic_core.several.lists import paper_of
 from mic_core.several.paper import Combination, FollowUp, Kept, Paper
+from mic_core.several.places import shared_words
 from mic_core.several.product import specs_of
 from mic_core.several.saved import all_specs, open_paper, save_paper
 
@@ -159,3 +160,16 @@ def test_a_file_that_was_edited_goes_by_its_specs(parts):
     if isinstance(parts, str):
         parts = json.loads(save_paper(paper_of(SPECS, TABLE), TABLE))["paper"]
     assert all_specs(open_paper([FUNCTION], parts, TABLE), TABLE) == [FUNCTION]
+
+
+@pytest.mark.parametrize(
+    ("columns", "name"),
+    [
+        (["Pre-Op Q EQ VAS", "Post-Op Q EQ VAS"], "EQ VAS"),
+        (["Knee Pre-Op Q Score", "Knee Post-Op Q Score"], "Knee Score"),
+        (["Serum vitamin D pre", "Serum vitamin D post"], "Serum vitamin D"),
+        (["baseline T score", "final T score"], "T score"),
+    ],
+)
+def test_a_default_name_is_what_the_columns_share(columns, name):
+    assert shared_words(columns) == name

@@ -14,6 +14,7 @@ from mic_core.ui import faults
 from tests.downloaded_scripts import run_script
 from tests.support import BACK_PAIN, FIRST, IMPROVED, ITEMS, MIDDLE, SECOND, SIMULATED, WORSE, word_text, workbook
 from tests.ui.analysing import STUDY, chosen, csv, shows
+from tests.ui.papers import saved_specs, show_all
 
 RATED = STUDY.assign(improved=STUDY["improved"].map({0: "Same", 1: "Better"}), remark="none", site=["A", "B"] * 100)
 CORRECTED = "It is the same study"
@@ -209,54 +210,47 @@ def test_every_field_of_a_spec_survives_the_form(page, items, back_pain):
         (STUDY, StudySpec(baseline="baseline", follow_up="follow_up", **groups, entry_limit=60)),
     ]
     given = {name for _, spec in cases for name in spec.arguments()}
-    assert given | {"digest", "lead_is_unsettled", "lead_may_give_way"} == {field.name for field in fields(StudySpec)}
+    assert given | {"digest", "label", "lead_is_unsettled", "lead_may_give_way"} == {field.name for field in fields(StudySpec)}
     for table, spec in cases:
         assert chosen(page.upload(csv(table)).load(mc.save_specs([spec]))) == spec
 
 
 @pytest.fixture
 def two_kept(rated):
-    rated.set("Name of the instrument", "Walking").click("Keep this result")
-    return rated.set("Only patients where", ["site"]).set("“site” is", ["A"]).click("Keep this result")
+    """Once all patients, and once those of one site."""
+    rated.set("Name of the instrument", "Walking").set("Only patients where", ["site"]).set("“site” is", ["A"])
+    return rated.click("Keep this result").set("Only patients where", [])
 
 
-def show_list(page):
-    page.app.segmented_control[0].set_value(True)
-    return page.run()
-
-
-def test_a_kept_result_is_opened_corrected_and_dropped(two_kept):
-    show_list(two_kept).click("improved")
-    assert shows(two_kept, STUDY, instrument="Walking")
-    two_kept.set("Score reliability", "0.8").click("Correct 1 result")
-    specs = mc.load_specs(show_list(two_kept).download("Save choices"))
+def test_a_kept_result_is_frozen_and_can_be_opened_and_removed(two_kept):
+    specs = saved_specs(show_all(two_kept.set("Score reliability", "0.8")))
     assert [(spec.score_reliability, bool(spec.where)) for spec in specs] == [(0.8, False), (None, True)]
-    assert mc.load_specs(two_kept.click("Drop").download("Save choices")) == specs[1:]
-    assert not two_kept.click("Drop").app.table
-    assert mc.load_specs(two_kept.click("Undo").click("Undo").download("Save choices")) == specs
+    assert shows(two_kept.set("Open a result", 0), STUDY[RATED["site"] == "A"], instrument="Walking")
+    assert saved_specs(show_all(two_kept).click("Remove")) == specs[:1]
 
 
-def test_a_result_that_differs_in_another_way_has_a_label_to_edit(two_kept):
-    assert show_list(two_kept).widget("Label of another analysis").value == "site A"
-    assert "North" in word_text(two_kept.set("Label of another analysis", "North").download("Word report"))
-    assert [spec.label for spec in mc.load_specs(two_kept.download("Save choices"))] == ["", "North"]
+def test_a_kept_result_has_a_label_to_edit(two_kept):
+    assert show_all(two_kept).widget("Label of the kept").value == "site A"
+    assert "North" in word_text(two_kept.set("Label of the kept", "North").download("Word report"))
+    assert [spec.label for spec in saved_specs(two_kept)] == ["", "North"]
 
 
-def test_the_list_runs_on_a_corrected_file_and_names_what_fails(two_kept, visit):
-    saved = show_list(two_kept).download("Save choices")
+def test_saved_results_run_on_a_corrected_file_and_name_what_fails(two_kept, visit):
+    saved = show_all(two_kept).download("Save choices")
     corrected = RATED.assign(follow_up=LATER["follow_up"]).drop(columns="site")
     later = visit("analyse").load(saved).upload(csv(corrected))
-    assert "is not in the table" in later.text and "no column “site”" in later.text
+    assert "is lacking" in later.text and "no column “site”" in later.text
     adjusted = f"{mc.estimate_mic(LATER, **SIMULATED).estimates['adjusted'].estimate:.1f}"
-    assert adjusted in later.text and adjusted in word_text(later.download("Word report"))
-    assert len(mc.load_specs(later.download("Save choices"))) == 2
+    report = word_text(later.download("Word report"))
+    assert adjusted in later.text and adjusted in report and "This report lacks the result for" in report
+    assert len(saved_specs(later)) == 2
 
 
-def test_the_list_asks_about_a_new_answer(two_kept):
-    show_list(two_kept).upload(csv(RATED.assign(improved=RATED["improved"].mask(STUDY.index < 20, "Much better"))))
-    assert "neither group has “Much better”" in two_kept.text and not two_kept.app.table
-    two_kept.click("Leave those patients out").tab("result tab", "Every result")
-    assert list(filter(None, two_kept.app.table[1].value["n"])) == ["180", "90"]
+def test_a_kept_result_is_held_back_by_a_new_answer(two_kept):
+    show_all(two_kept).upload(csv(RATED.assign(improved=RATED["improved"].mask(STUDY.index < 20, "Much better"))))
+    assert not two_kept.answer
+    assert "Neither of its groups has the answer “Much better”" in two_kept.click("Leave out those").text
+    assert list(filter(None, two_kept.tab("result tab", "Every result").app.table[1].value["n"])) == ["180"]
 
 
 def test_a_loaded_default_answers_no_later_question(rated):
@@ -299,21 +293,14 @@ def test_a_few_corrected_cells_and_new_patients_raise_no_question(rated):
     assert "n = 215" in rated.upload(csv(longer)).text
 
 
-def test_reopening_and_loading_can_be_undone(two_kept):
-    saved = two_kept.download("Save choices")
-    unsaved = chosen(two_kept.set("Score reliability", "0.66"))
-    assert chosen(show_list(two_kept).click("improved").click("Back to my earlier")) == unsaved
-    assert chosen(two_kept.load(saved).click("Back to my earlier")) == unsaved
-
-
 def test_choices_that_were_loaded_first_apply_to_an_example(page, visit):
     saved = page.click("Back pain example").set("Score reliability", "0.71").download("Save choices")
     assert chosen(visit("analyse").load(saved).click("Back pain example")).score_reliability == 0.71
     assert "wait for their own file" in visit("analyse").load(saved).click("Item-level example").text
 
 
-def test_a_list_of_one_comes_back_as_a_list(rated, visit):
-    saved = show_list(rated.click("Keep this result")).download("Save choices")
+def test_a_kept_result_comes_back_from_saved_choices(rated, visit):
+    saved = show_all(rated.click("Keep this result")).download("Save choices")
     assert visit("analyse").load(saved).upload(csv(RATED)).download("Save choices") == saved
 
 
@@ -321,7 +308,7 @@ def test_kept_results_name_their_sheets_and_what_sets_them_apart(page):
     sheets = {name: [list(table), *table.to_numpy().tolist()] for name, table in (("Hips", STUDY), ("Knees", LATER))}
     page.upload(workbook(**sheets), "joints.xlsx").set("Several sheets", "Hips").set("Which way is better", True)
     page.click("Keep this result").set("Sheet", "Knees").click("Keep this result")
-    show_list(page.set("Score reliability", "0.8").click("Keep this result"))
+    show_all(page.set("Score reliability", "0.8"))
     assert page.app.table[0].value["Score"].nunique() == 3
     report = word_text(page.download("Word report"))
     assert "joints.xlsx, sheet Hips" in report and "joints.xlsx, sheet Knees" in report

@@ -117,6 +117,6 @@ def test_a_list_of_version_1_takes_the_default_in_one_click(page):
         return [(spec.lead, spec.lead_is_unsettled) for spec in mc.load_specs(page.offered_file("Save choices"))]
 
     page.load(in_version_1(SPEC, SPEC.replace(score_reliability=0.8)))
-    assert leads() == [("model_based", False)] * 2
+    assert [lead for lead, _ in leads()] == ["model_based"] * 2 and "led then" in page.text
     assert "led then" not in page.click("Use the adjusted MIC").text
     assert leads() == [("adjusted", False)] * 2

@@ -37,7 +37,12 @@ def score_columns(draft: Draft, layout: PatientTable, likely: Suggestions, *, st
     else:
         for choice, label, when in ((baseline, "Baseline score", "first"), (follow_up, "Follow-up score", "later")):
             fields.column(fields.single(choice), label, layout.table, likely.columns, f"The score at the {when} visit.")
-    _require(baseline, candidates, "Which is the score at baseline?")
+    taken = draft.choice("in the paper").get() or []
+    _require(
+        baseline,
+        Candidates([one for one in candidates.options if one[0] not in taken]),
+        "Which is the score at baseline?",
+    )
     _require(follow_up, later, f"Which is the follow-up of {quoted(baseline.get()[0])}?")
     _check_no_newer_visit(draft, layout, follow_up, baseline.get())
     return {"baseline": baseline.get(), "follow_up": follow_up.get()}

@@ -67,7 +67,8 @@ def _anchor(draft: Draft, scored: Scored, is_state: bool) -> str:
     help = f"The question on which patients rated their own {rated}, at follow-up."
     names = [name for name in likely.columns if name not in scoring.columns]
     if (anchor := fields.column(shown, "Anchor", scored.table, names, glossary.ANCHOR.definition)) is None:
-        raise Offer(f"Choose the anchor. {help}", {quoted(name): partial(shown.set, name) for name in candidates})
+        free = [name for name in candidates if name not in (draft.choice("in the paper").get() or [])]
+        raise Offer(f"Choose the anchor. {help}", {quoted(name): partial(shown.set, name) for name in free})
     require_columns(scored.table, [anchor])
     if len(candidates) == 1 and anchor not in likely_anchors([anchor, *candidates], later):
         st.warning(show.markdown(f"By its name, {quoted(candidates[0])} is the anchor for this score."))

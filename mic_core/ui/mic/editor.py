@@ -119,7 +119,10 @@ class Editor:
         """Start the form from the parts of the open combination."""
         open_fields = [] if self.open.score in self.paper.scores else ["baseline", "change", "score"]
         open_fields += [] if self.open.anchor in self.paper.anchors else ["anchor"]
-        draft.fill(self._form_fields(), open_fields)
+        # A part that is being added is not offered the columns of the others.
+        others = [choices_at(self.paper, at._replace(follow_up=self.open.follow_up)) for at in self.paper.combinations]
+        taken = [column for other in others for column in (*other["baseline"][:1], other["anchor"])]
+        draft.fill(self._form_fields() | {"in the paper": taken if open_fields else []}, open_fields)
 
     def _form_fields(self) -> Fields:
         fields = choices_at(self.paper, self.open)

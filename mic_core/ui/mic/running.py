@@ -7,7 +7,7 @@ from mic_core.mic.details.moved_threshold import with_threshold
 from mic_core.mic.result import MicResult
 from mic_core.patients.selection import absent_columns
 from mic_core.runner import run
-from mic_core.several.paper import Combination, Paper, without
+from mic_core.several.paper import Combination, Kept, Paper, without
 from mic_core.several.product import kept_specs, specs_of
 from mic_core.several.saved import save_paper
 from mic_core.specs.study import StudySpec
@@ -80,6 +80,8 @@ class Analyses:
     def _check_every_answer_is_placed(self, which: Which, result: MicResult) -> None:
         """Another visit or another file may have an answer that the user has not seen."""
         owner = self.paper.anchors[which.anchor] if isinstance(which, Combination) else self.paper.kept[which]
+        if isinstance(owner, Kept) and owner.spec.digest in ("", self.table.digest):
+            return
         if new := without(list(result.study.flow.left_out), owner.left_out):
             raise InputError(f"Neither of its groups has the answer {listed(map(quoted, new), last='or')}.")
 
