@@ -163,6 +163,22 @@ def test_a_study_s_threshold_arrives_with_its_interval(sent):
     assert sent.click("Use the study's threshold").answer == answer
 
 
+def test_a_study_s_threshold_names_its_score_and_follows_the_trial_s_columns(sent):
+    trial = pd.read_csv(io.BytesIO(TRIAL.data)).set_axis(["patient", "arm", "first", "second"], axis=1)
+    trial = trial.assign(sleep_baseline=trial["first"] % 7, sleep_follow_up=trial["second"] % 7)
+    trial = trial.assign(a=trial["first"], b=trial["second"])
+    sent.upload(csv(trial), "trial.csv").set("Which way is better", False)
+    threshold = sent.widget("Threshold").value
+    assert threshold and "This threshold is for “Disability”" in sent.text
+
+    sent.set("Baseline", "first").set("Follow-up", "second").set("Which way is better", False)
+    assert sent.widget("Threshold").value == threshold
+    assert "estimate for Disability in synthetic_back_pain.csv" in word_text(sent.download("Word report"))
+
+    sent.set("Threshold", "3").set("Baseline", "a").set("Follow-up", "b").set("Which way is better", False)
+    assert "This threshold is for" not in sent.text
+
+
 def test_a_study_s_threshold_fills_one_form_only(sent):
     assert "own interval" in sent.click("Example trial").text
     assert not sent.upload(TRIAL.data, "trial.csv").set("Which way is better", False).answer

@@ -12,6 +12,7 @@ from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.several import conclusions
 from mic_core.reports.trial.sentences import rule
 from mic_core.several.combined import Conclusion
+from mic_core.several.results import Results
 from mic_core.specs.base import Spec
 from mic_core.specs.study import StudySpec
 from mic_core.specs.trial import TrialSpec
@@ -19,13 +20,15 @@ from mic_core.ui import frame, show
 from mic_core.ui.files.opened import OpenFile, Upload, get_upload
 
 _KEY = "sent threshold"
-_OWN_CHOICE = "The authors' own choice, after the analysis"
+_OWN_CHOICE = "The authors' own choice, after the analysis,"
 
 
 @dataclass
 class Sent:
     spec: TrialSpec
     """The threshold, with the study's own scores."""
+    score: str
+    """The name of the score that it is for."""
     other_thresholds: Sequence[float] = ()
     due: bool = True
     """Whether it still fills the form unasked. It does so once, so that it is never applied to another trial unseen."""
@@ -35,14 +38,20 @@ class Sent:
     def ask(self) -> None:
         self.due, self.announced = True, False
 
+    @property
+    def in_words(self) -> str:
+        """Such as "a fall in Pain of 2 points or more"."""
+        return rule(self.spec.replace(instrument=self.score))
+
 
 def send_threshold(result: MicResult) -> None:
     """Go to Count responders with a study's threshold. Those of its sensitivity analysis become further ones."""
     source = _OWN_CHOICE if result.spec.threshold is not None else _estimate_by([result.headline_method])
     threshold, *ends = uses.printed_threshold(result, "responders")
-    spec = _for_a_trial(result.spec, threshold, result.uses.at["between_groups", "value"], source)
+    (place,) = Results([result]).by_place
+    spec = _for_a_trial(result.spec, threshold, result.uses.at["between_groups", "value"], source, place.score)
     spec = spec.replace(threshold_interval=ends if abs(ends[0] - ends[1]) > 0 else ())
-    _send(Sent(spec, uses.printed_sensitivity_thresholds(result)))
+    _send(Sent(spec, place.score, uses.printed_sensitivity_thresholds(result)))
 
 
 def send_conclusion(conclusion: Conclusion) -> None:
@@ -53,22 +62,22 @@ def send_conclusion(conclusion: Conclusion) -> None:
     elif len(conclusion.used) > 1:
         source += ", combined,"
     threshold, between = conclusions.printed_threshold(conclusion), conclusion.between_groups.mean.estimate
-    spec = _for_a_trial(conclusion.strongest.spec, threshold, between, source)
-    _send(Sent(spec, conclusions.printed_sensitivity_thresholds(conclusion)))
+    spec = _for_a_trial(conclusion.strongest.spec, threshold, between, source, conclusion.place.score)
+    _send(Sent(spec, conclusion.place.score, conclusions.printed_sensitivity_thresholds(conclusion)))
 
 
 def _estimate_by(methods: Sequence[str]) -> str:
     return f"{listed(PRESENTATION[key].name for key in methods)} estimate"
 
 
-def _for_a_trial(spec: StudySpec, threshold: float, between: float, source: str) -> TrialSpec:
+def _for_a_trial(spec: StudySpec, threshold: float, between: float, source: str, score: str) -> TrialSpec:
     """Both numbers are cut to a few digits, so that the number that the page shows is the one that it uses."""
     study = get_upload("study").source
     return TrialSpec(
         **{declared.name: getattr(spec, declared.name) for declared in fields(Spec)},
         direction=spec.direction,
         threshold=threshold,
-        threshold_source=f"{source} in {study.name}" if study else source,
+        threshold_source=f"{source} for {score} in {study.name}" if study else f"{source} for {score}",
         between_groups=float(f"{abs(between):.4g}") if abs(between) > 0 and spec.change_as == "points" else None,
     )
 
@@ -86,7 +95,7 @@ def show_waiting(upload: Upload) -> None:
     """While no file is open."""
     if (sent := sent_threshold()) is None or not sent.due:
         return
-    st.info(show.markdown(f"Your threshold is ready: {rule(sent.spec)}. Now upload the trial, or open the example."))
+    st.info(show.markdown(f"Your threshold is ready: {sent.in_words}. Now upload the trial, or open the example."))
     study = get_upload("study")
     if study.source and study.table and study.table.digest == sent.spec.digest and upload.draft.spec is None:
         help = "Apply the threshold to the patients that it came from."

@@ -7,7 +7,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mic_core.errors import quoted
-from mic_core.reports.trial.sentences import rule
 from mic_core.specs.study import orientation
 from mic_core.specs.trial import TrialSpec
 from mic_core.tables.typed import typed_number
@@ -37,7 +36,9 @@ def threshold_form(
     direction = draft.choice("direction", start="improvement")
     if isinstance(draft.spec, TrialSpec) and draft.loaded("threshold") is not None:
         _fill(draft, scored.measure, draft.spec, [spec.threshold for spec in loaded])
-    if sent and sent.due and better is not None:
+    # The score that the study's threshold was last used on. The threshold follows when other columns are chosen.
+    used_on = draft.choice("score of the sent threshold", sent.spec if sent else None)
+    if sent and better is not None and (sent.due or _follows(sent, used_on.get(), scored)):
         if misfit := _misfit(sent.spec, scored):
             st.warning(misfit)
         else:
@@ -75,7 +76,7 @@ def threshold_form(
         for column, name in zip(st.columns(2, gap="xsmall"), _ENDS, strict=True):
             with column:
                 interval.append(fields.number(ends.part(name), name, help, max_chars=30))
-        origin = fields.text(source, "Its source", "Such as a paper. The report names it.", max_chars=80)
+        origin = fields.text(source, "Its source", "Such as a paper. The report names it.", max_chars=400)
         level = draft.choice("confidence_level", start=0.95)
         help = "It applies to every confidence interval on this page."
         fields.select(level, "Confidence level", (0.9, 0.95, 0.99), help, lambda share: f"{100 * share:g}%")
@@ -97,8 +98,13 @@ def threshold_form(
             )
     if sent and typed.text and better is not None:
         sent.due = False
-    if sent and not sent.due and origin != sent.spec.threshold_source:
-        help = show.markdown(f"From Analyse a study: {rule(sent.spec)}.")
+    if sent and origin == sent.spec.threshold_source:
+        used_on.set(scored.measure)
+        notes.info(show.markdown(f"This threshold is for {quoted(sent.score)}. Check that you chose its columns."))
+    elif sent and not sent.due:
+        if typed.text or used_on.get() == scored.measure:
+            used_on.set(None)
+        help = show.markdown(f"From Analyse a study: {sent.in_words}.")
         st.button("Use the study's threshold", help=help, on_click=sent.ask)
 
     def read() -> list[dict[str, Any]]:
@@ -177,6 +183,17 @@ def _fill(draft: Draft, measure: Hashable, spec: TrialSpec, others: Sequence[flo
     draft.choice("ends", (scope, spec.change_as, size)).set(dict(zip(_ENDS, ends, strict=False)))
     draft.choice("source", (scope, spec.change_as, size)).set(spec.threshold_source)
     draft.choice("between_groups", measure).set(spec.between_groups)
+
+
+def _follows(sent: Sent, used_on: Hashable, scored: Scored) -> bool:
+    """Whether the study's threshold moves to newly chosen columns. It never replaces one that was typed for them.
+
+    In the study's own file, other columns are known to be another score.
+    """
+    draft = scored.upload.draft
+    if used_on in (None, scored.measure) or draft.digest == sent.spec.digest:
+        return False
+    return not draft.choice("size", (scored.measure, sent.spec.is_state, sent.spec.direction)).get()
 
 
 def _misfit(sent: TrialSpec, scored: Scored) -> str:
