@@ -15,7 +15,7 @@ from mic_core.mic.analysis import analyse
 from mic_core.mic.api import estimate_latent_mic, estimate_mic
 from mic_core.mic.evidence import Evidence
 from mic_core.simulation.conditions import Condition
-from mic_core.simulation.model import SIMULATED_METHODS
+from mic_core.simulation.model import simulated_methods
 from mic_core.simulation.repeat import accuracy
 from mic_core.simulation.settings import Settings
 from mic_core.types import Progress
@@ -78,9 +78,9 @@ def _from_totals(
     try:
         informed = estimate_mic(table, **columns, **_ANCHOR, **known, n_resamples=RESAMPLES, seed=seed)
     except InputError:
-        return dict.fromkeys((*SIMULATED_METHODS, UNINFORMED_MODEL), _NOTHING)
+        return dict.fromkeys((*simulated_methods(), UNINFORMED_MODEL), _NOTHING)
     study = replace(informed.study, spec=informed.spec.replace(**dict.fromkeys(known)))
-    estimates = {key: informed.estimates[key] for key in SIMULATED_METHODS}
+    estimates = {key: informed.estimates[key] for key in simulated_methods()}
     results = {key: (one.estimate, one.low, one.high) for key, one in estimates.items()}
     return results | {UNINFORMED_MODEL: _uninformed_model(Evidence(study))}
 

@@ -10,6 +10,7 @@ from mic_core.checks import check_seed
 from mic_core.errors import InputError
 from mic_core.mic.classic.counts import tabulate
 from mic_core.mic.fitting.batch import estimate_batch
+from mic_core.mic.methods import METHODS
 from mic_core.mic.totals import mics_of_samples
 from mic_core.simulation.normal import skewed
 from mic_core.simulation.population import Population
@@ -17,7 +18,11 @@ from mic_core.simulation.questionnaire import questionnaire
 from mic_core.simulation.settings import Settings, check_settings
 from mic_core.types import Array, Batch
 
-SIMULATED_METHODS = ("roc", "predictive", "adjusted", "reliability_adjusted", "model_based")
+
+def simulated_methods() -> tuple[str, ...]:
+    """Every MIC that has a formula, and the model-based one, whose fit `estimate_samples` can also do for a batch."""
+    with_formula = {key for key, method in METHODS.items() if method.is_mic and method.formula}
+    return tuple(key for key in METHODS if key in with_formula or key == "model_based")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -151,4 +156,5 @@ def estimate_sample(patients: Patients, population: Population) -> dict[str, flo
 
 def in_points(estimates: dict[str, Any], step: float) -> dict[str, Any]:
     """Turn the MICs among these from steps of the scale into points."""
-    return {key: step * value if key in SIMULATED_METHODS else value for key, value in estimates.items()}
+    mics = simulated_methods()
+    return {key: step * value if key in mics else value for key, value in estimates.items()}

@@ -6,7 +6,7 @@ import pandas as pd
 from mic_core.checks import check_count, check_progress, check_seed
 from mic_core.mic.fitting.batch import join_batches
 from mic_core.progress import chunk_sizes
-from mic_core.simulation.model import SIMULATED_METHODS, draw_patients, estimate_samples
+from mic_core.simulation.model import draw_patients, estimate_samples, simulated_methods
 from mic_core.simulation.settings import Settings, check_settings
 from mic_core.types import Progress
 
@@ -50,7 +50,7 @@ def repeat_study(
     population = settings.population
     mean_change = population.mean_change_for(settings.proportion)
     batches = [estimate_samples(draw_patients(population, mean_change, size, n, rng), population) for size in sizes]
-    return settings.sign * settings.step * pd.DataFrame(join_batches(batches))[list(SIMULATED_METHODS)]
+    return settings.sign * settings.step * pd.DataFrame(join_batches(batches))[list(simulated_methods())]
 
 
 def accuracy(estimates: pd.DataFrame, true_mic: float) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from mic_core.mic.classic.counts import Counts
 from mic_core.mic.fitting.batch import estimate_batch
 from mic_core.mic.totals import Mixture, mics_of_mixtures
 from mic_core.simulation.mixtures import score_mixtures
-from mic_core.simulation.model import SIMULATED_METHODS
+from mic_core.simulation.model import simulated_methods
 from mic_core.simulation.population import Population
 from mic_core.types import Array, Batch
 
@@ -71,7 +71,7 @@ def large_sample_curves(population: Population) -> Batch:
     knots, log_odds = (np.linspace(low, high, count) for count in (7, 41))
     points = [sample.estimates for sample in _large_samples(population, expit(knots))]
     curves = {"log_odds": log_odds, "proportion": expit(log_odds)}
-    for key in SIMULATED_METHODS:
+    for key in simulated_methods():
         values = np.array([point[key] for point in points])
         smooth = np.isfinite(values).all()
         curves[key] = CubicSpline(knots, values)(log_odds) if smooth else np.interp(log_odds, knots, values)

@@ -4,7 +4,7 @@ from scipy.stats import skew
 
 import mic_core as mc
 from mic_core.mic.totals import batch
-from mic_core.simulation.model import SIMULATED_METHODS, estimate_sample
+from mic_core.simulation.model import estimate_sample, simulated_methods
 from mic_core.simulation.theory import large_sample, large_sample_curves
 from tests.support import SIMULATED, simulated
 
@@ -39,7 +39,7 @@ def test_large_sample_values_match_a_big_sample(changes):
     assert sample["proportion"] == pytest.approx(settings.proportion, abs=0.002)
     for key in ("mean_change", "predictive", "adjusted", "reliability_adjusted", "model_based", "roc"):
         assert large.estimates[key] == pytest.approx(sample[key], abs=1 if key == "roc" else 0.1)
-    for key in SIMULATED_METHODS:
+    for key in simulated_methods():
         on_curve = np.interp(settings.proportion, curves["proportion"], curves[key])
         # A sum of a few items takes few values, and the ROC cutoff jumps between them. The model counts whole-number
         # scores in classes, which moves its value by about 0.1 either way from one proportion to the next.
@@ -86,5 +86,5 @@ def test_a_simulated_study_gets_the_same_estimates_when_uploaded():
     reliabilities = {"anchor_reliability": 0.6, "score_reliability": settings.population.recorded_reliability}
     uploaded = mc.estimate_mic(patients.to_frame(), **SIMULATED, **reliabilities, n_resamples=0)
     direct = estimate_sample(patients, settings)
-    for key in SIMULATED_METHODS:
+    for key in simulated_methods():
         assert uploaded.estimates[key].estimate == pytest.approx(direct[key])

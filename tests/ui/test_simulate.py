@@ -6,7 +6,7 @@ from plotly.graph_objects import Figure
 from mic_core.examples import BACK_PAIN
 from mic_core.reports.simulation import charts
 from mic_core.reports.simulation.scale import ScoreScale
-from mic_core.simulation.model import SIMULATED_METHODS, Settings, estimate_sample, simulate
+from mic_core.simulation.model import Settings, estimate_sample, simulate, simulated_methods
 from mic_core.simulation.plan import PLANNED_SIZES, Plan, plan_study
 from mic_core.simulation.theory import large_sample, large_sample_curves
 from mic_core.ui.files.opened import OpenFile
@@ -70,7 +70,7 @@ def test_the_presets_advice_is_true():
     def bias(preset, **changes):
         settings = Settings(**PRESETS[preset].changes | changes)
         found = large_sample(settings.population, settings.proportion).estimates
-        return {key: found[key] - settings.true_mic for key in SIMULATED_METHODS}
+        return {key: found[key] - settings.true_mic for key in simulated_methods()}
 
     for preset in list(PRESETS)[:6]:
         assert abs(bias(preset)["model_based"]) < 0.2

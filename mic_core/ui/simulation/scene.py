@@ -6,10 +6,12 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from mic_core.errors import InputError
+from mic_core.mic.fitting.data import Input
+from mic_core.mic.methods import METHODS
 from mic_core.reports.simulation import charts
 from mic_core.reports.simulation import sentences as words
 from mic_core.reports.simulation.scale import PAPERS_SCALE, ScoreScale
-from mic_core.simulation.model import SIMULATED_METHODS, Patients, estimate_sample, in_points, simulate_in_steps
+from mic_core.simulation.model import Patients, estimate_sample, in_points, simulate_in_steps, simulated_methods
 from mic_core.simulation.settings import Settings
 from mic_core.simulation.theory import LargeSample, large_sample, large_sample_curves
 from mic_core.tables.export import to_csv
@@ -39,7 +41,7 @@ class Scene:
     settings: Settings
     seed: int
     scale: ScoreScale = PAPERS_SCALE
-    methods: tuple[str, ...] = SIMULATED_METHODS
+    methods: tuple[str, ...] = field(default_factory=simulated_methods)
     against: str = "log_odds"
     marked_proportion: float | None = None
     cache: Any = field(default=SHARED_CACHE, compare=False, repr=False)
@@ -48,7 +50,9 @@ class Scene:
     def of(cls, values: Mapping[str, Any], marks: Mapping[str, Any], cache: Any) -> "Scene":
         """From the values of the page's link."""
         settings = Settings(**{declared.name: values[declared.name] for declared in fields(Settings)})
-        methods = tuple(key for key in SIMULATED_METHODS if values["all_methods"] or key != "reliability_adjusted")
+        methods = simulated_methods()
+        if not values["all_methods"]:
+            methods = tuple(key for key in methods if Input.ANCHOR_RELIABILITY not in METHODS[key].needs)
         shown = _LESSON_METHODS if values["lesson"] else methods
         return cls(
             settings, values["sample"], scale_of(values), shown, values["against"], marks.get("proportion"), cache
