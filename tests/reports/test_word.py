@@ -33,6 +33,7 @@ def text_width(document):
 )
 def test_any_table_fits_the_page_and_keeps_every_cell(row):
     names = [f"Column {place}" for place in range(len(row))]
+    row = [*row[:-1], row[-1] or "7"]  # A row with only its first cell would be a subheading.
     document = report(TableBlock("Caption.", pd.DataFrame([row, row], columns=names)))
     parts = [list(zip(*cells(table), strict=True)) for table in document.tables]
     expected = list(zip(names, row, row, strict=True))
@@ -51,6 +52,30 @@ def test_twelve_subgroups_are_split_evenly_and_no_interval_wraps():
     assert all(column.width.pt > 103 for table in document.tables for column in list(table.columns)[1:])
     captions = [paragraph.text for paragraph in document.paragraphs if paragraph.style.name == "Table Caption"]
     assert captions == ["Table 1. By site.", *["Table 1, continued."] * 3, "Table 2. Next."]
+
+
+@pytest.mark.parametrize("score", ["Pain", "f" * 64])
+def test_every_part_of_a_split_table_keeps_the_columns_that_name_its_rows(score):
+    labels = {"Score": score, "Anchor": "Global change", "Visit": "3 months", "Direction": "improvement"}
+    frame = pd.DataFrame([labels | {f"Method {place}": INTERVAL for place in range(6)}])
+    document = report(TableBlock("", frame))
+    parts = [cells(table) for table in document.tables]
+    assert len(parts) > 1
+    assert all(dict(zip(header[:4], row[:4], strict=True)) == labels for header, row in parts)
+    assert [name for header, _ in parts for name in header[4:]] == list(frame.columns[4:])
+    assert all(sum(column.width for column in table.columns) <= text_width(document) for table in document.tables)
+
+
+def test_a_subheading_is_in_every_part_and_on_the_page_of_its_rows():
+    rows = [row for score in "ABCDEF" for row in ([score] + [""] * 6, *[["by anchor"] + [INTERVAL] * 6] * 3)]
+    tables = report(TableBlock("", pd.DataFrame(rows).add_prefix("Column "))).tables
+    assert len(tables) > 1
+    for table in tables:
+        subheadings = [row.cells[0].paragraphs[0] for row in table.rows if len(row._tr.tc_lst) == 1]
+        assert [paragraph.text for paragraph in subheadings] == list("ABCDEF")
+        assert all(one.style.font.bold and one.style.paragraph_format.keep_with_next for one in subheadings)
+        estimates = [row for row in table.rows[1:] if len(row._tr.tc_lst) > 1]
+        assert [bool(row._tr.xpath(".//w:keepNext")) for row in estimates] == [True, True, False] * 6
 
 
 def test_a_table_that_is_a_little_too_wide_is_set_smaller_and_kept_whole():

@@ -3,8 +3,9 @@
 import html
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise, takewhile
 from typing import Any
 
 import pandas as pd
@@ -21,9 +22,12 @@ _LONGEST_WORD, _LONGEST_LINE = 40, 60
 _MOST_STRETCH = 1.4
 # A table is set in 8 points, if that keeps it whole.
 _SMALL = 8 / 9
-# A table up to this long is kept on one page.
+# A table up to this long is kept on one page, and so is a group of rows in a longer one.
 _KEPT_ROWS = 16
 _NUMBERS = re.compile(r"(?:[\d\s.,%()<>≤≥+−–-]|to)+")
+# Columns with these headings name the rows too, if they follow the first.
+_LABELS = {"Score", "Anchor", "Visit", "Direction", "Label", "Threshold", "Arm"}
+_LABEL_ROOM = _LONGEST_WORD * _LETTER + 2 * _MARGIN
 
 
 @dataclass(frozen=True)
@@ -64,15 +68,46 @@ def _advance(character: str, weight: str) -> float:
 
 
 def table_parts(frame: pd.DataFrame) -> Iterator[Any]:
-    """One table, or several if the columns do not fit across the page. Each starts with the first column."""
-    first, *others = (
+    """One table, or several if the columns do not fit across the page. Each starts with those that name the rows."""
+    first, *rest = (
         _Column.of([clean(unquoted(cell)) for cell in (name, *cells.astype(object).fillna(""))])
         for name, cells in frame.items()
     )
-    usual, small = (_split(others, int(_PAGE / scale) - first.least) for scale in (1, _SMALL))
+    subheadings = _subheadings([first, *rest])
+    labels = _narrowed([first, *takewhile(lambda column: column.cells[0] in _LABELS, rest)])
+    others, taken = rest[len(labels) - 1 :], sum(label.least for label in labels)
+    usual, small = (_split(others, int(_PAGE / scale) - taken) for scale in (1, _SMALL))
     is_small = len(usual) > len(small) == 1
     for part in small if is_small else usual:
-        yield parse_xml(_table([first, *part], is_small))
+        yield parse_xml(_table([*labels, *part], subheadings, is_small))
+
+
+def _subheadings(columns: list[_Column]) -> set[int]:
+    """The rows that head those below them: in a table of three columns or more, they have only their first cell."""
+    if len(columns) < 3:
+        return set()
+    rows = list(zip(*(column.cells for column in columns), strict=True))
+    return {number for number, (first, *rest) in enumerate(rows[1:-1], 1) if first and not any(rest)}
+
+
+def _narrowed(labels: list[_Column]) -> list[_Column]:
+    """Together they leave room for any other column, even if that breaks their words."""
+    factor = min(_LABEL_ROOM / sum(label.least for label in labels), 1)
+    return [replace(label, least=int(factor * label.least)) for label in labels]
+
+
+def _kept_with_next(first_cells: list[str], subheadings: set[int]) -> set[int]:
+    """The rows that no page break may follow, so that a row stays with the one that names it. Row 0 is the header."""
+    last = len(first_cells) - 1
+    if last <= _KEPT_ROWS:
+        return set(range(last))
+    starts = sorted(subheadings) or [row for row in range(1, last + 1) if first_cells[row]]
+    # The first few rows stay together, and so do the last two.
+    kept = {1, 2, last - 1, *subheadings}
+    for start, end in pairwise([*starts, last + 1]):
+        if end - start <= _KEPT_ROWS:
+            kept.update(range(start, end - 1))
+    return kept
 
 
 def _split(columns: list[_Column], room: int) -> list[list[_Column]]:
@@ -106,23 +141,19 @@ def _rule(side: str, size: int, colour: str = "404040") -> str:
     return f'<w:{side} w:val="single" w:sz="{size}" w:space="0" w:color="{colour}"/>'
 
 
-def _table(columns: Sequence[_Column], is_small: bool) -> str:
+def _table(columns: Sequence[_Column], subheadings: set[int], is_small: bool) -> str:
     scale, size = (_SMALL, "Small") if is_small else (1, "")
     widths, margin = [int(scale * width) for width in _widths(columns, int(_PAGE / scale))], int(scale * _MARGIN)
-    rows, last = [], len(columns[0].cells) - 1
+    head, body = (f'<w:pStyle w:val="{size}Table{part}"/>' for part in ("Head", "Text"))
+    rows, kept = [], _kept_with_next(columns[0].cells, subheadings)
     for number, cells in enumerate(zip(*(column.cells for column in columns), strict=True)):
-        if number:
-            # The last two rows stay together, and so do the first few of a long table.
-            kept = number < last and (last <= _KEPT_ROWS or number < 3 or number == last - 1)
-            row, box, look = "", "", f'<w:pStyle w:val="{size}TableText"/>' + ("<w:keepNext/>" if kept else "")
-        else:
+        if number == 0:
             box = f'<w:tcBorders>{_rule("bottom", 6)}</w:tcBorders><w:vAlign w:val="bottom"/>'
-            row, look = "<w:tblHeader/>", f'<w:pStyle w:val="{size}TableHead"/>'
-        drawn = (
-            f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{box}</w:tcPr>{_paragraph(text, look)}</w:tc>'
-            for width, text in zip(widths, cells, strict=True)
-        )
-        rows.append(f"<w:tr><w:trPr><w:cantSplit/>{row}</w:trPr>{''.join(drawn)}</w:tr>")
+            rows.append(_row(cells, widths, head, box, is_header=True))
+        elif number in subheadings:
+            rows.append(_row(cells[:1], [sum(widths)], head, f'<w:gridSpan w:val="{len(widths)}"/>'))
+        else:
+            rows.append(_row(cells, widths, body + ("<w:keepNext/>" if number in kept else "")))
     borders = _rule("top", 8) + _rule("bottom", 8) + _rule("insideH", 2, "DDDDDD")
     margins = "".join(f'<w:{side} w:w="{margin}" w:type="dxa"/>' for side in ("left", "right"))
     grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
@@ -132,6 +163,15 @@ def _table(columns: Sequence[_Column], is_small: bool) -> str:
         f'<w:tblBorders>{borders}</w:tblBorders><w:tblLayout w:type="fixed"/><w:tblCellMar>{margins}</w:tblCellMar>'
         f"</w:tblPr><w:tblGrid>{grid}</w:tblGrid>{''.join(rows)}</w:tbl>"
     )
+
+
+def _row(cells: Sequence[str], widths: Sequence[int], look: str, box: str = "", *, is_header: bool = False) -> str:
+    """`look` holds the settings of each cell's paragraph, and `box` those of the cell."""
+    drawn = (
+        f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{box}</w:tcPr>{_paragraph(text, look)}</w:tc>'
+        for width, text in zip(widths, cells, strict=True)
+    )
+    return f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' if is_header else ''}</w:trPr>{''.join(drawn)}</w:tr>"
 
 
 def _paragraph(text: str, look: str) -> str:
