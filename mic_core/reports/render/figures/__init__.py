@@ -3,7 +3,6 @@
 It draws what the functions of reports/style.py make, and no other part of Plotly.
 """
 
-import gc
 import io
 import threading
 import warnings
@@ -23,13 +22,15 @@ def to_image(figure: Figure | LiveFigure, kind: str) -> bytes:
     # Matplotlib is slow to load, and most visits save no figure.
     from matplotlib import style
 
-    from mic_core.reports.render.figures.canvas import draw_canvas
+    from mic_core.reports.render.figures.canvas import draw_canvas, write_png
 
     buffer = io.BytesIO()
     with _DRAWING, warnings.catch_warnings(), style.context(_SETTINGS, after_reset=True):
         # Such a warning would put the user's text in the log.
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        draw_canvas(Figure(figure.data, figure.layout)).savefig(buffer, format=kind, dpi=_DOTS_PER_INCH)
-    # A canvas refers to itself, so its pixels would otherwise pile up while a long report is drawn.
-    gc.collect()
+        canvas = draw_canvas(Figure(figure.data, figure.layout))
+        if kind == "png":
+            write_png(canvas, buffer, _DOTS_PER_INCH)
+        else:
+            canvas.savefig(buffer, format=kind)
     return buffer.getvalue()

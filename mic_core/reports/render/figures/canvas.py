@@ -1,9 +1,10 @@
 """A figure's panels, one above the other, with their axes and one legend."""
 
 import math
-from typing import Any
+from typing import Any, BinaryIO
 
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure as Canvas
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter
@@ -43,6 +44,16 @@ def draw_canvas(figure: Figure) -> Canvas:
     for text in texts:
         text.set_fontfamily(families)
     return canvas
+
+
+def write_png(canvas: Canvas, file: BinaryIO, dots_per_inch: int) -> None:
+    """This draws the canvas once, where `savefig` would draw it twice, and leaves it empty."""
+    canvas.set_dpi(dots_per_inch)
+    painter = FigureCanvasAgg(canvas)
+    painter.print_png(file)
+    # A canvas refers to itself, so its pixels would otherwise pile up while a long report is drawn.
+    canvas.clear()
+    del painter.renderer
 
 
 def _style_axis(axes: Axes, letter: str, spec: Any) -> None:
