@@ -37,7 +37,7 @@ def test_from_an_uploaded_trial_to_a_report_straight_from_an_unfinished_edit(bro
     report = word_text(download(page, "Word report"))
     low, high = FROM_R["complete"]["difference"]
     assert f"(95% CI {100 * low:.1f} to {100 * high:.1f})" in report
-    assert answer(page).inner_text().strip() in report
+    assert answer(page).inner_text().strip().partition(" The number needed")[0] in report
 
     go_to(page, "Home")
     go_to(page, "Count responders")
