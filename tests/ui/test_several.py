@@ -83,7 +83,7 @@ def test_a_scores_threshold_goes_to_a_trial_with_that_of_its_sensitivity_analysi
     pain = mc.run(listed(page), examples.PAPER.data).combined.iloc[0]
     sent = listed(page.click("Count responders: ").click("Use the study's own file"))
     assert [spec.threshold for spec in sent] == [math.floor(pain["estimate"]), math.floor(pain["model_based"])]
-    assert sent[0].threshold_source.startswith("Adjusted (2017) estimate, combined, in ")
+    assert sent[0].threshold_source.startswith("Adjusted (2017) estimate, combined, for Pain in ")
 
 
 def test_the_users_own_threshold_reaches_one_score_and_goes_to_a_trial(visit):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 
 import streamlit as st
 
-from mic_core.errors import listed
+from mic_core.errors import listed, quoted
 from mic_core.mic.result import MicResult
 from mic_core.reports.mic import uses
 from mic_core.reports.mic.presentation import PRESENTATION
@@ -40,8 +40,8 @@ class Sent:
 
     @property
     def in_words(self) -> str:
-        """Such as "a fall in Pain of 2 points or more"."""
-        return rule(self.spec.replace(instrument=self.score))
+        """The rule with its score, which the rule itself names only if the user did."""
+        return rule(self.spec) if self.spec.instrument else f"{rule(self.spec)}, for {quoted(self.score)}"
 
 
 def send_threshold(result: MicResult) -> None:
