@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from mic_core.patients.visit_names import split_visit_or_number
-from mic_core.several.paper import Measure, Paper
+from mic_core.several.paper import MeasurePart, WholePaper
 
 
-def fill_in_columns(paper: Paper, names: Sequence[str]) -> bool:
+def fill_in_columns(paper: WholePaper, names: Sequence[str]) -> bool:
     """Fill the cells that the user has not set, where one column fits. Returns whether any was filled.
 
     A column fits if it is named like the measure's column at another follow-up, with the time of this one.
     """
     if paper.is_long:
         return False
-    measures: list[Measure] = [*paper.scores.values(), *paper.anchors.values()]
+    measures: list[MeasurePart] = [*paper.scores.values(), *paper.anchors.values()]
     by_stem_and_time: dict[tuple[str, float | None], list[str]] = {}
     for name in names:
         by_stem_and_time.setdefault(split_visit_or_number(str(name)), []).append(name)

@@ -8,7 +8,7 @@ import numpy as np
 from mic_core.errors import InputError
 from mic_core.mic.study import Study, select_study
 from mic_core.patients.selection import select_rows
-from mic_core.several.paper import Combination, Kept, Paper, among, without
+from mic_core.several.paper import Combination, Kept, WholePaper, among, without
 from mic_core.several.parts import BY_COLUMN, Fields
 from mic_core.several.places import places_of
 from mic_core.several.product import specs_of
@@ -16,7 +16,7 @@ from mic_core.specs.study import StudySpec
 from mic_core.tables.table import Table
 
 
-def paper_of(specs: Sequence[StudySpec], table: Table) -> Paper:
+def paper_of(specs: Sequence[StudySpec], table: Table) -> WholePaper:
     """The first spec, and all others that the same parts give again, make the paper."""
     places = dict(zip(specs, places_of(specs, table.variable_labels), strict=True))
     studies = {spec: _study(spec, table) for spec in specs}
@@ -53,9 +53,9 @@ def _left_out(spec: StudySpec, study: Study | None, specs: Sequence[StudySpec], 
     return among(unnamed, [*named, *(answers[code] for code in study.anchor.non_answers)])
 
 
-def _with_parts_of(specs: Mapping[Combination, StudySpec], left_out: Mapping[StudySpec, list[Any]]) -> Paper:
+def _with_parts_of(specs: Mapping[Combination, StudySpec], left_out: Mapping[StudySpec, list[Any]]) -> WholePaper:
     """Where specs differ, the earlier one counts. What they say about a column at different follow-ups adds up."""
-    paper = Paper()
+    paper = WholePaper()
     for at, spec in reversed(list(specs.items())):
         before = [dict(choices) for choices in _choices_of(paper, at)]
         paper.describe(at, spec, left_out[spec])
@@ -68,7 +68,7 @@ def _with_parts_of(specs: Mapping[Combination, StudySpec], left_out: Mapping[Stu
     return paper
 
 
-def _choices_of(paper: Paper, at: Combination) -> list[Fields]:
+def _choices_of(paper: WholePaper, at: Combination) -> list[Fields]:
     measures = (paper.scores.get(at.score), paper.anchors.get(at.anchor))
     return [paper.common, *(measure.choices if measure else {} for measure in measures)]
 

@@ -25,7 +25,7 @@ class Combination(NamedTuple):
 
 
 @dataclass
-class Measure:
+class MeasurePart:
     """A score or an anchor."""
 
     choices: Fields = field(default_factory=dict)
@@ -42,7 +42,7 @@ class Measure:
 
 
 @dataclass
-class Anchor(Measure):
+class AnchorPart(MeasurePart):
     """Those of its answers that do not count in a direction, and are not left out, are the comparison group."""
 
     answers: list[Any] = field(default_factory=list)
@@ -74,12 +74,12 @@ class Kept:
 
 
 @dataclass
-class Paper:
+class WholePaper:
     """Its results are every combination of its parts that was not dropped. One result is a paper with one of each."""
 
     common: Fields = field(default_factory=dict)
-    scores: dict[int, Measure] = field(default_factory=dict)
-    anchors: dict[int, Anchor] = field(default_factory=dict)
+    scores: dict[int, MeasurePart] = field(default_factory=dict)
+    anchors: dict[int, AnchorPart] = field(default_factory=dict)
     follow_ups: dict[int, FollowUp] = field(default_factory=dict)
     directions: list[str] = field(default_factory=list)
     dropped: list[Combination] = field(default_factory=list)
@@ -106,7 +106,10 @@ class Paper:
 
         `left_out` are the anchor's answers that the result has, and that are in neither of its groups.
         """
-        score, anchor = self.scores.setdefault(at.score, Measure()), self.anchors.setdefault(at.anchor, Anchor())
+        score, anchor = (
+            self.scores.setdefault(at.score, MeasurePart()),
+            self.anchors.setdefault(at.anchor, AnchorPart()),
+        )
         self.directions = [direction for direction in DIRECTIONS if direction in (*self.directions, at.direction)]
         common, of_score, of_anchor = taken_apart(spec)
         self.common |= common
@@ -125,7 +128,7 @@ class Paper:
         self._place_answers(anchor, at.direction, spec, left_out, before)
 
     def _place_answers(
-        self, anchor: Anchor, direction: str, spec: StudySpec, left_out: list[Any], before: Fields
+        self, anchor: AnchorPart, direction: str, spec: StudySpec, left_out: list[Any], before: Fields
     ) -> None:
         """What was said of an answer that only other follow-ups have still holds."""
         here = [*spec.changed, *spec.unchanged, *left_out]
@@ -152,7 +155,7 @@ class Paper:
                 is_same = all(other.choices.get(name) == choices.get(name) for name in _WHAT_IS_MEASURED)
                 if number != getattr(at, part) and is_same and other.columns.get(at.follow_up, []) == columns:
                     return part, number
-        cells = self.scores.get(at.score, Measure()).columns
+        cells = self.scores.get(at.score, MeasurePart()).columns
         for number, other in self.follow_ups.items():
             if number != at.follow_up and (cells.get(number) == later if later else other.visit == visit):
                 return "follow_up", number
@@ -205,7 +208,7 @@ class Paper:
         return max(self.parts(part), default=-1) + 1
 
 
-def _take(part: Measure, choices: Fields, follow_up: int, columns: list[str]) -> bool:
+def _take(part: MeasurePart, choices: Fields, follow_up: int, columns: list[str]) -> bool:
     """Whether it is still the same measure. If not, what was said about it elsewhere goes with the old one."""
     is_same = _identity(choices, columns) == _identity(part.choices, part.columns.get(follow_up) or columns)
     if not is_same:

@@ -27,7 +27,7 @@ OF_A_CUT = ("changed", "unchanged", "minimal")
 """These belong to an anchor in one direction, as the `threshold` belongs to a score in one direction."""
 BY_COLUMN = ("missing", "real", "column_names", "value_names")
 """These hold what the user has said about each column."""
-_OF_NO_PART = ("direction", "threshold", "time_between", "visit_names", "label")
+_OF_NO_PART = ("direction", "threshold", "time_between", "visit_names")
 _HOLD_COLUMNS = (
     *("baseline", "follow_up", "change", "score", "reverse", "anchor", "anchor_baseline"),
     *("characteristics", "subgroup", "patient_id"),

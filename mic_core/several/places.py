@@ -17,7 +17,16 @@ STATE = "acceptable state"
 _LONGEST_LABEL = 40
 _NO_DEPARTURES = (
     *BY_COLUMN,
-    *("confirmed", "instrument", "baseline_name", "anchor", "digest", "lead_is_unsettled", "lead_may_give_way"),
+    *(
+        "confirmed",
+        "instrument",
+        "label",
+        "baseline_name",
+        "anchor",
+        "digest",
+        "lead_is_unsettled",
+        "lead_may_give_way",
+    ),
 )
 """Results that differ only in these still belong to one analysis."""
 

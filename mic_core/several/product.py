@@ -7,7 +7,7 @@ from mic_core.errors import InputError, plain
 from mic_core.mic.primary import possible_leads
 from mic_core.patients.visit_names import stated_time
 from mic_core.patients.wording import labels_by_key
-from mic_core.several.paper import Anchor, Combination, FollowUp, Measure, Paper
+from mic_core.several.paper import AnchorPart, Combination, FollowUp, MeasurePart, WholePaper
 from mic_core.several.parts import BASELINE, BY_COLUMN, FOLLOW_UP, Fields, at_visits, stand_ins, with_columns
 from mic_core.several.places import IN_PERCENT, places_of, shared_words, unique_label
 from mic_core.specs.migration import lead_in_version_1
@@ -17,9 +17,9 @@ from mic_core.tables.table import Table
 from mic_core.trial.visits import in_order_of_time
 
 
-def choices_at(paper: Paper, at: Combination) -> Fields:
+def choices_at(paper: WholePaper, at: Combination) -> Fields:
     """All that the user has said about one combination, as fields of a spec. A part that is new adds nothing."""
-    score, anchor = paper.scores.get(at.score, Measure()), paper.anchors.get(at.anchor, Anchor())
+    score, anchor = paper.scores.get(at.score, MeasurePart()), paper.anchors.get(at.anchor, AnchorPart())
     follow_up = paper.follow_ups.get(at.follow_up, FollowUp())
     choices = paper.common | score.choices | anchor.choices
     for name in BY_COLUMN:
@@ -48,13 +48,13 @@ def choices_at(paper: Paper, at: Combination) -> Fields:
     return choices
 
 
-def in_order(paper: Paper, table: Table) -> list[Combination]:
+def in_order(paper: WholePaper, table: Table) -> list[Combination]:
     """All that were measured, whether or not they are dropped."""
-    orders = [list(names_of(paper, part, table)) for part in Combination._fields]
-    return sorted(paper.combinations, key=lambda at: list(map(list.index, orders, at)))
+    orders = {part: list(names_of(paper, part, table)) for part in ("score", "direction", "follow_up", "anchor")}
+    return sorted(paper.combinations, key=lambda at: [order.index(getattr(at, part)) for part, order in orders.items()])
 
 
-def specs_of(paper: Paper, table: Table) -> dict[Combination, StudySpec | InputError]:
+def specs_of(paper: WholePaper, table: Table) -> dict[Combination, StudySpec | InputError]:
     """Each combination that was not dropped, with its spec, or else with the reason why it has none."""
     combinations = in_order(paper, table)
     scores, anchors = names_of(paper, "score", table), names_of(paper, "anchor", table)
@@ -73,7 +73,7 @@ def specs_of(paper: Paper, table: Table) -> dict[Combination, StudySpec | InputE
     return specs
 
 
-def _spec_at(paper: Paper, at: Combination, table: Table) -> StudySpec:
+def _spec_at(paper: WholePaper, at: Combination, table: Table) -> StudySpec:
     choices = choices_at(paper, at)
     if not choices["changed"]:
         raise InputError(f"The answers that count as {at.direction} are not ticked yet.")
@@ -86,7 +86,7 @@ def _spec_at(paper: Paper, at: Combination, table: Table) -> StudySpec:
     return spec if spec.lead in possible_leads(spec) else spec.replace(lead=DEFAULT_METHOD)
 
 
-def kept_specs(paper: Paper, specs: list[StudySpec], table: Table) -> dict[int, StudySpec]:
+def kept_specs(paper: WholePaper, specs: list[StudySpec], table: Table) -> dict[int, StudySpec]:
     """The kept results by their number, each with a label, so that none is combined with the paper's own `specs`.
 
     A copy of one of those is left out until the two differ.
@@ -104,10 +104,10 @@ def kept_specs(paper: Paper, specs: list[StudySpec], table: Table) -> dict[int, 
 
 
 def _without_names(spec: StudySpec) -> StudySpec:
-    return spec.replace(instrument="", column_names={}, visit_names={})
+    return spec.replace(instrument="", column_names={}, visit_names={}, label="")
 
 
-def names_of(paper: Paper, part: str, table: Table) -> dict[Any, str]:
+def names_of(paper: WholePaper, part: str, table: Table) -> dict[Any, str]:
     """The name of each "score", "anchor", "follow_up" or "direction", in the file's order. No two are the same."""
     if part == "direction":
         return {direction: direction for direction in paper.directions}
@@ -123,7 +123,7 @@ def names_of(paper: Paper, part: str, table: Table) -> dict[Any, str]:
     return names
 
 
-def _columns_in_file(measure: Measure) -> list[str]:
+def _columns_in_file(measure: MeasurePart) -> list[str]:
     """Without a long file's visits, and without the stand-ins of a wide one."""
     held = [measure.choices.get(name) or [] for name in ("baseline", "follow_up", "change", "score", "anchor")]
     own = [str(column) for columns in held for column in as_list(columns)]
@@ -132,34 +132,34 @@ def _columns_in_file(measure: Measure) -> list[str]:
     return [column for column in own if not column.startswith(("<score column ", "<anchor column "))] + cells
 
 
-def _place_in_file(measure: Measure, table: Table) -> tuple[Any, ...]:
+def _place_in_file(measure: MeasurePart, table: Table) -> tuple[Any, ...]:
     columns = _columns_in_file(measure)
     places = [place for place, name in enumerate(table.frame.columns) if name in columns]
     return places[:1] or [math.inf], columns, measure.choices.get("change_as", "")
 
 
-def _measure_name(measure: Measure, given: str, table: Table) -> str:
+def _measure_name(measure: MeasurePart, given: str, table: Table) -> str:
     """The user's name, or an anchor's label in the file, or else what its columns have in common."""
     columns = _columns_in_file(measure)
-    if isinstance(measure, Anchor):
+    if isinstance(measure, AnchorPart):
         names = [given, *map(table.variable_labels.get, columns), shared_words(columns), *columns]
         return next(filter(None, names), "Anchor")
     name = given or shared_words(columns) or f"Score ({next(iter(columns), '')})"
     return name + IN_PERCENT if measure.choices["change_as"] == "percent" else name
 
 
-def _label_of_visit(paper: Paper, visit: Any, table: Table) -> str:
+def _label_of_visit(paper: WholePaper, visit: Any, table: Table) -> str:
     labels = labels_by_key(table.value_labels.get(paper.common["reshaping"]["visit"], {}))
     return labels.get(category_keys(as_list(visit))[0], "")
 
 
-def _cells_at(paper: Paper, follow_up: int, table: Table) -> list[str]:
+def _cells_at(paper: WholePaper, follow_up: int, table: Table) -> list[str]:
     """The first column of each score and anchor at a wide file's follow-up, in the file's order."""
     cells = [measure.columns.get(follow_up) for measure in (*paper.scores.values(), *paper.anchors.values())]
     return [name for name in table.frame.columns if any(cell and cell[0] == name for cell in cells)]
 
 
-def _follow_up_name(paper: Paper, number: int, table: Table) -> str:
+def _follow_up_name(paper: WholePaper, number: int, table: Table) -> str:
     follow_up = paper.follow_ups[number]
     if paper.is_long and follow_up.visit is not None:
         return follow_up.name or _label_of_visit(paper, follow_up.visit, table) or plain(as_list(follow_up.visit)[0])
@@ -167,7 +167,7 @@ def _follow_up_name(paper: Paper, number: int, table: Table) -> str:
     return follow_up.name or shared_words(cells) or next(iter(cells), "New follow-up")
 
 
-def _follow_ups_in_order(paper: Paper, table: Table) -> list[int]:
+def _follow_ups_in_order(paper: WholePaper, table: Table) -> list[int]:
     """By their times if their names give those, and otherwise as the file has them."""
     in_file: list[Any] = list(table.frame.columns)
     if paper.is_long:

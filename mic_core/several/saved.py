@@ -6,20 +6,20 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from mic_core.several.lists import paper_of
-from mic_core.several.paper import Anchor, Combination, FollowUp, Kept, Measure, Paper
+from mic_core.several.paper import AnchorPart, Combination, FollowUp, Kept, MeasurePart, WholePaper
 from mic_core.several.product import kept_specs, specs_of
 from mic_core.specs.saving import load_specs, save_specs
 from mic_core.specs.study import StudySpec
 from mic_core.tables.table import Table
 
 
-def all_specs(paper: Paper, table: Table) -> list[StudySpec]:
+def all_specs(paper: WholePaper, table: Table) -> list[StudySpec]:
     """The paper's own, and then the kept ones."""
     own = [spec for spec in specs_of(paper, table).values() if isinstance(spec, StudySpec)]
     return [*own, *kept_specs(paper, own, table).values()]
 
 
-def save_paper(paper: Paper, table: Table) -> str:
+def save_paper(paper: WholePaper, table: Table) -> str:
     """The text of the file. `load_specs` reads its specs, and `open_paper` its parts."""
     kept = [{"spec": save_specs([kept.spec]), "left_out": kept.left_out} for kept in paper.kept]
     parts = _encoded(asdict(replace(paper, kept=[])) | {"kept": kept})
@@ -27,7 +27,7 @@ def save_paper(paper: Paper, table: Table) -> str:
     return json.dumps(saved, indent=1, ensure_ascii=False) + "\n"
 
 
-def open_paper(specs: Sequence[StudySpec], parts: Any, table: Table) -> Paper:
+def open_paper(specs: Sequence[StudySpec], parts: Any, table: Table) -> WholePaper:
     """From the saved `parts`, if they give these very specs. A file that was edited goes by its specs."""
     try:
         paper = _decoded_paper(parts)
@@ -51,9 +51,9 @@ def _decoded(value: Any) -> Any:
     return list(map(_decoded, value)) if isinstance(value, list) else value
 
 
-def _decoded_paper(parts: Any) -> Paper:
+def _decoded_paper(parts: Any) -> WholePaper:
     saved = _decoded(parts)
-    for name, kind in (("scores", Measure), ("anchors", Anchor), ("follow_ups", FollowUp)):
+    for name, kind in (("scores", MeasurePart), ("anchors", AnchorPart), ("follow_ups", FollowUp)):
         saved[name] = {int(number): kind(**part) for number, part in saved[name].items()}
     saved["dropped"] = list(map(Combination._make, saved["dropped"]))
     saved["kept"] = [Kept(load_specs(kept["spec"])[0], kept["left_out"]) for kept in saved["kept"]]

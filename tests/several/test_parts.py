@@ -10,7 +10,7 @@ import mic_core as mc
 from mic_core import examples
 from mic_core.several.grid import fill_in_columns
 from mic_core.several.lists import paper_of
-from mic_core.several.paper import Combination, FollowUp, Kept, Paper
+from mic_core.several.paper import Combination, FollowUp, Kept, WholePaper
 from mic_core.several.places import shared_words
 from mic_core.several.product import specs_of
 from mic_core.several.saved import all_specs, open_paper, save_paper
@@ -26,7 +26,7 @@ def columns(specs):
 
 
 def described(*results):
-    paper = Paper()
+    paper = WholePaper()
     for at, spec, *left_out in results:
         paper.describe(Combination(*at), spec, left_out)
         fill_in_columns(paper, TABLE.frame.columns)

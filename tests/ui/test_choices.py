@@ -210,7 +210,7 @@ def test_every_field_of_a_spec_survives_the_form(page, items, back_pain):
         (STUDY, StudySpec(baseline="baseline", follow_up="follow_up", **groups, entry_limit=60)),
     ]
     given = {name for _, spec in cases for name in spec.arguments()}
-    assert given | {"digest", "label", "lead_is_unsettled", "lead_may_give_way"} == {field.name for field in fields(StudySpec)}
+    assert given | {"digest", "lead_is_unsettled", "lead_may_give_way"} == {field.name for field in fields(StudySpec)}
     for table, spec in cases:
         assert chosen(page.upload(csv(table)).load(mc.save_specs([spec]))) == spec
 

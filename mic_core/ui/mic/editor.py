@@ -9,7 +9,7 @@ import streamlit as st
 from mic_core.errors import quoted
 from mic_core.patients.visit_names import from_another_visit
 from mic_core.several.grid import fill_in_columns
-from mic_core.several.paper import Combination, Paper, without
+from mic_core.several.paper import Combination, WholePaper, without
 from mic_core.several.parts import Fields
 from mic_core.several.product import choices_at, in_order, names_of
 from mic_core.several.saved import open_paper
@@ -23,10 +23,10 @@ STATE = "state"
 
 
 @dataclass(eq=False)
-class Editor:
+class PaperEditor:
     """The form edits the parts of the `open` combination. Whenever it is complete, the paper takes what it says."""
 
-    paper: Paper = field(default_factory=Paper)
+    paper: WholePaper = field(default_factory=WholePaper)
     open: Combination = field(default_factory=Combination)
     """It may name a part that is being added, and is not in the paper yet."""
     shows_all: bool = False
@@ -131,11 +131,11 @@ class Editor:
         return fields
 
 
-def editor_of(upload: Upload, table: Table) -> Editor:
+def editor_of(upload: Upload, table: Table) -> PaperEditor:
     """The one that belongs to the open study. Saved choices become a paper when there is a file to open them on."""
     work = upload.work
     kept = list(work.earlier_paper.paper.kept) if work.earlier_paper else []
-    editor = work.paper or Editor(Paper(kept=kept), loaded_on="no file yet" if work.loaded else "")
+    editor = work.paper or PaperEditor(WholePaper(kept=kept), loaded_on="no file yet" if work.loaded else "")
     if work.loaded and editor.loaded_on not in ("", table.digest):
         editor.paper, editor.loaded_on = open_paper(work.loaded.specs, work.loaded.parts, table), table.digest
         editor.show(editor.nearest(table), everything=len(work.loaded.specs) > 1)

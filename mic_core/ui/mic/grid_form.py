@@ -7,7 +7,7 @@ import streamlit as st
 
 from mic_core.errors import quoted
 from mic_core.patients.visit_names import pair_by_name
-from mic_core.several.paper import FollowUp, Measure
+from mic_core.several.paper import FollowUp, MeasurePart
 from mic_core.several.product import names_of
 from mic_core.tables.columns import as_list
 from mic_core.tables.table import Table
@@ -15,12 +15,12 @@ from mic_core.ui import show
 from mic_core.ui.forms import fields
 from mic_core.ui.forms.draft import Choice
 from mic_core.ui.forms.layout_form import value_name, values_of
-from mic_core.ui.mic.editor import Editor
+from mic_core.ui.mic.editor import PaperEditor
 
 _NOT_MEASURED = "Not measured"
 
 
-def grid_form(editor: Editor, table: Table) -> None:
+def grid_form(editor: PaperEditor, table: Table) -> None:
     """It opens by itself when a follow-up is added, and whenever the columns' names have filled in a cell."""
     paper, key = editor.paper, f"grid {id(editor)}"
     if paper.is_long and len(paper.follow_ups) == 1:
@@ -62,7 +62,7 @@ def _row(name: str, cells: list[Any]) -> None:
             draw()
 
 
-def _visit_cell(editor: Editor, table: Table, number: int, name: str) -> None:
+def _visit_cell(editor: PaperEditor, table: Table, number: int, name: str) -> None:
     paper = editor.paper
     column, follow_up = paper.common["reshaping"]["visit"], paper.follow_ups[number]
     if column not in table.frame.columns:
@@ -83,7 +83,9 @@ def _visit_cell(editor: Editor, table: Table, number: int, name: str) -> None:
     fields.several(choice, label, free, "", value_name(table, column), label_visibility="collapsed")
 
 
-def _column_cell(editor: Editor, table: Table, measure: Measure, name: str, follow_up: int, visit: str) -> None:
+def _column_cell(
+    editor: PaperEditor, table: Table, measure: MeasurePart, name: str, follow_up: int, visit: str
+) -> None:
     held = measure.columns.get(follow_up, [])
     elsewhere = [cell for number, cell in measure.columns.items() if cell and number != follow_up]
     items = next(iter(elsewhere), held)

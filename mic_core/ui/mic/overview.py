@@ -24,7 +24,7 @@ from mic_core.ui import show, state
 from mic_core.ui.files.upload import script_files
 from mic_core.ui.forms import fields
 from mic_core.ui.forms.draft import Choice
-from mic_core.ui.mic.editor import Editor
+from mic_core.ui.mic.editor import PaperEditor
 from mic_core.ui.mic.running import Analyses, Which
 from mic_core.ui.mic.version_1 import offer_default
 from mic_core.ui.result import save_choices, show_report
@@ -32,7 +32,7 @@ from mic_core.ui.state import key_for
 from mic_core.ui.trial.handover import send_conclusion
 
 
-def view_switch(editor: Editor, analyses: Analyses) -> None:
+def view_switch(editor: PaperEditor, analyses: Analyses) -> None:
     """Between one result and all of them."""
 
     def choose(everything: bool) -> None:
@@ -42,7 +42,7 @@ def view_switch(editor: Editor, analyses: Analyses) -> None:
     fields.switch(choice, "Show", {False: "This result", True: f"All results ({len(analyses.specs)})"})
 
 
-def show_overview(editor: Editor, analyses: Analyses, top: DeltaGenerator) -> None:
+def show_overview(editor: PaperEditor, analyses: Analyses, top: DeltaGenerator) -> None:
     """A result that fails or needs an answer is named, and the others still show. `top` is the row of controls."""
     names = _names(editor, analyses)
     with top:
@@ -72,7 +72,7 @@ def show_overview(editor: Editor, analyses: Analyses, top: DeltaGenerator) -> No
     )
 
 
-def _names(editor: Editor, analyses: Analyses) -> dict[Which, str]:
+def _names(editor: PaperEditor, analyses: Analyses) -> dict[Which, str]:
     """Such as "“Pain” by “Global rating” at “Week 12”", for every result, dropped or not."""
     table = analyses.table
     parts = [names_of(editor.paper, part, table) for part in Combination._fields]
@@ -86,7 +86,7 @@ def _names(editor: Editor, analyses: Analyses) -> dict[Which, str]:
     return {which: name_of(place, [*aspects, "label"]) for which, place in places.items()}
 
 
-def _run_each(editor: Editor, analyses: Analyses, names: Mapping[Which, str]) -> dict[Which, MicResult]:
+def _run_each(editor: PaperEditor, analyses: Analyses, names: Mapping[Which, str]) -> dict[Which, MicResult]:
     found: dict[Which, MicResult] = {}
     notices = st.container(gap="xsmall")
     with state.progress_bar(f"Analysing {len(analyses.specs)} results…") as progress:
@@ -103,7 +103,7 @@ def _run_each(editor: Editor, analyses: Analyses, names: Mapping[Which, str]) ->
     return found
 
 
-def _opening_field(editor: Editor, names: Mapping[Which, str]) -> None:
+def _opening_field(editor: PaperEditor, names: Mapping[Which, str]) -> None:
     def open_result(which: Which) -> None:
         editor.later(
             partial(editor.show, which) if isinstance(which, Combination) else partial(editor.show, copy=which)
@@ -114,7 +114,7 @@ def _opening_field(editor: Editor, names: Mapping[Which, str]) -> None:
     fields.select(choice, label, list(names), "", names.__getitem__, **look)
 
 
-def _dropping_fields(editor: Editor, analyses: Analyses, names: Mapping[Which, str]) -> None:
+def _dropping_fields(editor: PaperEditor, analyses: Analyses, names: Mapping[Which, str]) -> None:
     paper = editor.paper
     own = [which for which in names if isinstance(which, Combination)]
 
@@ -128,7 +128,7 @@ def _dropping_fields(editor: Editor, analyses: Analyses, names: Mapping[Which, s
         _kept_fields(editor, number, copy.label, names[number])
 
 
-def _kept_fields(editor: Editor, number: int, label: str, name: str) -> None:
+def _kept_fields(editor: PaperEditor, number: int, label: str, name: str) -> None:
     kept = editor.paper.kept[number]
 
     def rename(text: str) -> None:
@@ -140,7 +140,7 @@ def _kept_fields(editor: Editor, number: int, label: str, name: str) -> None:
         st.button("Remove", key=f"{choice.key} remove", on_click=editor.later, args=(remove,))
 
 
-def _threshold_fields(editor: Editor, analyses: Analyses) -> None:
+def _threshold_fields(editor: PaperEditor, analyses: Analyses) -> None:
     directions = editor.paper.directions
     for score, name in names_of(editor.paper, "score", analyses.table).items():
         for direction in directions:
@@ -148,7 +148,7 @@ def _threshold_fields(editor: Editor, analyses: Analyses) -> None:
             _threshold_field(editor, score, direction, title)
 
 
-def _threshold_field(editor: Editor, number: int, direction: str, title: str) -> None:
+def _threshold_field(editor: PaperEditor, number: int, direction: str, title: str) -> None:
     """The user types a size, or the score of a state."""
     score, key = editor.paper.scores[number], f"threshold {number} {direction} {id(editor)}"
     sign = 1 if editor.is_state else orientation(score.choices["higher_is_better"], direction)

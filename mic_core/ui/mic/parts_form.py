@@ -14,7 +14,7 @@ from mic_core.tables.table import Table
 from mic_core.ui import show
 from mic_core.ui.forms import fields
 from mic_core.ui.forms.draft import Choice
-from mic_core.ui.mic.editor import Editor
+from mic_core.ui.mic.editor import PaperEditor
 
 _NOUNS = {"score": "score", "anchor": "anchor", "follow_up": "follow-up", "direction": "direction"}
 _ADDITIONS = {
@@ -25,7 +25,7 @@ _ADDITIONS = {
 }
 
 
-def parts_form(editor: Editor, table: Table) -> None:
+def parts_form(editor: PaperEditor, table: Table) -> None:
     """A list for each kind of part. The form below them edits the parts that are chosen."""
     with st.container(border=True, gap=None, key="parts"):
         for part in _NOUNS:
@@ -36,7 +36,7 @@ def parts_form(editor: Editor, table: Table) -> None:
                 _add_button(editor, table, part, "tertiary")
 
 
-def _list(editor: Editor, table: Table, part: str, names: dict[Any, str]) -> None:
+def _list(editor: PaperEditor, table: Table, part: str, names: dict[Any, str]) -> None:
     noun, opened = _NOUNS[part], getattr(editor.open, part)
     shown = {number: show.markdown(quoted(name), quotes=False) for number, name in names.items()}
     shown.setdefault(opened, opened if part == "direction" else f"New {noun}")
@@ -60,7 +60,7 @@ def _list(editor: Editor, table: Table, part: str, names: dict[Any, str]) -> Non
     fields.switch(choice, f"{capital(noun)} in the form", shown)
 
 
-def _name_field(editor: Editor, part: str, name: str) -> None:
+def _name_field(editor: PaperEditor, part: str, name: str) -> None:
     paper, number = editor.paper, getattr(editor.open, part)
 
     def rename(text: str) -> None:
@@ -70,7 +70,7 @@ def _name_field(editor: Editor, part: str, name: str) -> None:
     fields.text(choice, f"Name of this {_NOUNS[part]}", "The report uses it.", placeholder=name, max_chars=80)
 
 
-def _remove(editor: Editor, table: Table, part: str, number: Any) -> None:
+def _remove(editor: PaperEditor, table: Table, part: str, number: Any) -> None:
     paper = editor.paper
     if number in (paper.directions if part == "direction" else paper.parts(part)):
         paper.remove(part, number)
@@ -79,19 +79,19 @@ def _remove(editor: Editor, table: Table, part: str, number: Any) -> None:
     st.session_state[f"edit {part}"] = False
 
 
-def add_buttons(editor: Editor, table: Table) -> None:
+def add_buttons(editor: PaperEditor, table: Table) -> None:
     """For a paper of one result, which has no lists yet."""
     for part in _ADDITIONS:
         _add_button(editor, table, part, "secondary")
 
 
-def _add_button(editor: Editor, table: Table, part: str, kind: Literal["secondary", "tertiary"]) -> None:
+def _add_button(editor: PaperEditor, table: Table, part: str, kind: Literal["secondary", "tertiary"]) -> None:
     if part != "direction" or not editor.is_state:
         (label, help), add = _ADDITIONS[part], partial(_add, editor, table, part)
         st.button(label, help=help, type=kind, on_click=editor.later, args=(add,))
 
 
-def _add(editor: Editor, table: Table, part: str) -> None:
+def _add(editor: PaperEditor, table: Table, part: str) -> None:
     """A score, an anchor or a direction is described in the form, and a follow-up in the grid."""
     paper = editor.paper
     # Whatever was being added before is given up.

@@ -17,7 +17,7 @@ from mic_core.tables.export import to_csv
 from mic_core.ui import downloads, show, state
 from mic_core.ui.files.upload import script_files
 from mic_core.ui.forms import preview
-from mic_core.ui.mic.editor import Editor
+from mic_core.ui.mic.editor import PaperEditor
 from mic_core.ui.mic.parts_form import add_buttons
 from mic_core.ui.mic.planning import plan_button, show_plan
 from mic_core.ui.mic.running import Analyses
@@ -28,7 +28,7 @@ from mic_core.ui.simulation.handover import simulate_study
 from mic_core.ui.trial.handover import send_threshold
 
 
-def show_study(editor: Editor, analyses: Analyses, so_far: preview.SoFar) -> None:
+def show_study(editor: PaperEditor, analyses: Analyses, so_far: preview.SoFar) -> None:
     """The form's own result, or the kept one that the user has opened."""
     upload = analyses.upload
     is_copy = editor.shown_copy in analyses.copies
@@ -66,10 +66,11 @@ def show_study(editor: Editor, analyses: Analyses, so_far: preview.SoFar) -> Non
     )
 
 
-def _keep_button(editor: Editor, analyses: Analyses) -> None:
+def _keep_button(editor: PaperEditor, analyses: Analyses) -> None:
     """It has no callback. A callback would keep the last run's spec, and miss a field that is being typed in."""
     paper, spec = editor.paper, analyses.specs[editor.open]
     assert isinstance(spec, StudySpec)
+    spec = spec.replace(label="")
     help = "A frozen copy, to set beside another analysis, such as one with a filter or another cut."
     is_kept = any(kept.spec == spec for kept in paper.kept)
     if st.button("Keep this result", help=help, disabled=is_kept or len(paper.kept) >= MOST_SPECS):
@@ -77,7 +78,7 @@ def _keep_button(editor: Editor, analyses: Analyses) -> None:
         st.rerun()
 
 
-def _next_steps(editor: Editor, analyses: Analyses, result: MicResult, *, is_copy: bool) -> None:
+def _next_steps(editor: PaperEditor, analyses: Analyses, result: MicResult, *, is_copy: bool) -> None:
     if not editor.has_several:
         add_buttons(editor, analyses.table)
     if not is_copy:

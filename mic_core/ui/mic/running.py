@@ -7,7 +7,7 @@ from mic_core.mic.details.moved_threshold import with_threshold
 from mic_core.mic.result import MicResult
 from mic_core.patients.selection import absent_columns
 from mic_core.runner import run
-from mic_core.several.paper import Combination, Kept, Paper, without
+from mic_core.several.paper import Combination, Kept, WholePaper, without
 from mic_core.several.product import kept_specs, specs_of
 from mic_core.several.saved import save_paper
 from mic_core.specs.study import StudySpec
@@ -25,7 +25,7 @@ Which = Combination | int
 class Analyses:
     """The session holds the results of the paper's present specs, and forgets all others."""
 
-    def __init__(self, upload: Upload, table: Table, paper: Paper) -> None:
+    def __init__(self, upload: Upload, table: Table, paper: WholePaper) -> None:
         self.upload, self.table, self.paper = upload, table, paper
         own, self.copies = state.remember("study specs", (paper, upload.identity), lambda _: self._make_specs())
         self.specs: dict[Which, StudySpec | InputError] = dict([*own.items(), *self.copies.items()])

@@ -61,6 +61,7 @@ def study_form(upload: Upload, so_far: SoFar, goals: Sequence[str]) -> tuple[Stu
         described = [*own["characteristics"], *scored.shared["where"], *filter(None, [own["subgroup"]])]
         own |= names_form(scored, [own["anchor"], *described], described)
         own["labels"] = answer_names_form(draft, anchored)
+    own["label"] = draft.choice("label").get() or ""
 
     scored.check()
     anchored.check()

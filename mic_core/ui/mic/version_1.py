@@ -10,14 +10,14 @@ from mic_core.mic.result import MicResult
 from mic_core.reports.mic.presentation import in_sentence
 from mic_core.several.paper import Combination
 from mic_core.specs.study import DEFAULT_METHOD, StudySpec
-from mic_core.ui.mic.editor import Editor
+from mic_core.ui.mic.editor import PaperEditor
 from mic_core.ui.mic.running import Analyses, Which
 
 UNSETTLED = ("lead_is_unsettled", "lead_may_give_way")
 """The fields of a spec that leave its primary method to the data."""
 
 
-def offer_default(editor: Editor, analyses: Analyses, shown: Mapping[Which, MicResult]) -> None:
+def offer_default(editor: PaperEditor, analyses: Analyses, shown: Mapping[Which, MicResult]) -> None:
     """Say which method the `shown` results keep. One that the user named in that file needs no word."""
     by_a_rule = [
         result.spec.lead
@@ -36,7 +36,7 @@ def offer_default(editor: Editor, analyses: Analyses, shown: Mapping[Which, MicR
             st.button("Use the adjusted MIC", help=help, on_click=editor.later, args=(use,))
 
 
-def _settle(editor: Editor, analyses: Analyses, shown: Mapping[Which, MicResult], by_a_rule: list[str]) -> None:
+def _settle(editor: PaperEditor, analyses: Analyses, shown: Mapping[Which, MicResult], by_a_rule: list[str]) -> None:
     """Only the data tell which method led. If all the paper's results agree, it goes into the form."""
     own = [which for which in analyses.specs if isinstance(which, Combination)]
     leads = {shown[which].spec.lead if which in shown else None for which in own}
@@ -50,7 +50,7 @@ def _settled_on(lead: str) -> dict[str, object]:
     return {"lead": lead} | dict.fromkeys(UNSETTLED, False)
 
 
-def _use_default(editor: Editor) -> None:
+def _use_default(editor: PaperEditor) -> None:
     editor.earlier_lead = ""
     editor.paper.common |= _settled_on(DEFAULT_METHOD)
     for kept in editor.paper.kept:
