@@ -57,4 +57,4 @@ def _decoded_paper(parts: Any) -> WholePaper:
         saved[name] = {int(number): kind(**part) for number, part in saved[name].items()}
     saved["dropped"] = list(map(Combination._make, saved["dropped"]))
     saved["kept"] = [Kept(load_specs(kept["spec"])[0], kept["left_out"]) for kept in saved["kept"]]
-    return Paper(**saved)
+    return WholePaper(**saved)

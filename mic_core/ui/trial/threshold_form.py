@@ -190,7 +190,7 @@ def _follows(sent: Sent, used_on: Hashable, scored: Scored) -> bool:
     In the study's own file, other columns are known to be another score.
     """
     draft = scored.upload.draft
-    if used_on in (None, scored.measure) or draft.digest == sent.spec.digest:
+    if used_on in (None, scored.measure) or scored.table.digest == sent.spec.digest:
         return False
     return not draft.choice("size", (scored.measure, sent.spec.is_state, sent.spec.direction)).get()
 
