@@ -17,8 +17,11 @@ def visits_sentences(specs: Sequence[Spec]) -> list[str]:
             follow_ups_by_baseline.setdefault(baseline[0], []).append(follow_up)
         else:
             lone_visits.setdefault(_before_lone_visit(spec), []).append(follow_up)
+    are_columns = all(not spec.has_items and _goes_by_column(spec, visit) for spec in specs for visit in spec.visits)
     sentences = [
-        f"Change was measured from {quoted(baseline)} to {_each(follow_ups)}."
+        f"The baseline score came from the column {quoted(baseline)}, and the follow-up from {_each(follow_ups)}."
+        if are_columns
+        else f"Change was measured from {quoted(baseline)} to {_each(follow_ups)}."
         for baseline, follow_ups in follow_ups_by_baseline.items()
     ]
     sentences += [f"{start} {_each(names)}." for start, names in lone_visits.items()]

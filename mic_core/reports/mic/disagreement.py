@@ -1,5 +1,7 @@
 """When the sensitivity analysis departs from the primary estimate: why, and what the ratings show near each."""
 
+import numpy as np
+
 from mic_core.errors import listed, plain, significant
 from mic_core.mic.details.nearby import TYPICAL, Nearby, near_both
 from mic_core.mic.findings import CLEAR_BIAS, FindingCode
@@ -34,11 +36,18 @@ def why_different(result: MicResult, method: str) -> str:
             "between ratings."
         )
     if found := causes(result, method):
-        which = "that" if len(found) == 1 else "these"
-        return f"Here {listed(found.values(), most=6)}. The {terms.method(assuming)} does not allow for {which}."
+        return f"The gap may arise because {listed(found.values(), most=6)}."
     if None in (PRESENTATION[allowing].allows_for, PRESENTATION[assuming].allows_for):
         return ""
     return "The difference may come from chance, or from the shape of the scores."
+
+
+def size_of_gap(result: MicResult) -> float:
+    """How far apart two estimates that disagree lie, as they are printed. It is NaN if the report gives no such two."""
+    if (finding := result.finding(FindingCode.DISAGREEMENT)) is None or not result.has_mic:
+        return np.nan
+    other, decimals = result.estimates[finding.values["method"]], Terms.of(result).scale.decimals
+    return abs(round(other.estimate, decimals) - round(result.headline.estimate, decimals))
 
 
 def _allowing_first(result: MicResult, method: str) -> tuple[str, str]:
@@ -62,17 +71,20 @@ def _about_the_anchor(result: MicResult, method: str) -> dict[Distortion, str]:
     needs, reliability, bias, source = METHODS[method].needs, None, 0.0, ""
     if Input.ITEM_MODELS in needs and (latent := result.latent):
         reliability, bias = latent.anchor_reliability, latent.present_state_bias
-        source = "the model of the items puts the anchor's reliability at"
+        source = "by the model of the items"
     elif Input.TOTALS_MODEL in needs and (model := result.model_based):
         reliability, bias = model.anchor_reliability.estimate, model.present_state_bias.estimate
-        source = "the model puts the anchor's reliability at"
+        source = "by the model"
     elif Input.ANCHOR_RELIABILITY in needs:
-        reliability, source = result.anchor_reliability, "the anchor's reliability is taken to be"
+        reliability, source = result.anchor_reliability, "in the 2022 formula"
     clauses = {}
     if reliability is not None and reliability < _NOISY:
-        clauses[Distortion.NOISY_ANCHOR] = f"{source} only {fixed(reliability)}"
+        clauses[Distortion.NOISY_ANCHOR] = f"the anchor is noisy (a reliability of {fixed(reliability)} {source})"
     if bias >= CLEAR_BIAS:
-        clauses[Distortion.PRESENT_STATE] = "the ratings show present-state bias"
+        size = f"{fixed(bias)} {source}, where 0 is none and 1 is complete"
+        if Input.TOTALS_MODEL in needs and np.isclose(bias, 1):
+            size = "at the model's upper limit"
+        clauses[Distortion.PRESENT_STATE] = f"the ratings show present-state bias ({size})"
     return clauses
 
 
@@ -113,8 +125,17 @@ def method_of_the_check(result: MicResult) -> str:
     found, baselines = _near_each(result)
     if not found:
         return ""
-    typical = f", among those with a typical baseline score (within {TYPICAL} SD of the mean)" if baselines else ""
-    return f"Because two estimates disagreed, we counted the ratings of the patients near each{typical}."
+    terms = Terms.of(result)
+    names = listed(f"the {terms.method(method)}" for method in found)
+    distances = [
+        abs(end - result.estimates[key].estimate) for key, near in found.items() for end in (near.low, near.high)
+    ]
+    typical = f", and whose baseline score was typical (within {TYPICAL} SD of the mean)" if baselines else ""
+    return (
+        f"Because {names} disagreed, we added a check that needs no model. For each, we took the patients whose "
+        f"{terms.change} lay near it (at most {terms.amount(max(distances))} away){typical}, and found the proportion "
+        f"who counted as {terms.counted_as[0]}."
+    )
 
 
 def check_without_model(result: MicResult) -> str:
@@ -126,14 +147,10 @@ def check_without_model(result: MicResult) -> str:
     if baselines:
         whose = f"The ratings of patients with a typical baseline score ({' to '.join(map(significant, baselines))})"
     counts = [_count_near(terms, method, nearby) for method, nearby in found.items()]
-    from_half = {method: round(abs(nearby.proportion - 0.5), 2) for method, nearby in found.items()}
-    closer = ""
-    if len(set(from_half.values())) > 1:
-        closer = f", and the proportion near the {terms.method(min(from_half, key=from_half.__getitem__))} is closer"
     return (
-        f"{whose} give a check that needs no model. {' '.join(counts)} About half would be expected at the true "
-        f"{terms.mic}{closer}. The check is rough, because measurement error moves both proportions towards the "
-        f"overall {percent(result.proportion)}."
+        f"{whose} give a rough check. {' '.join(counts)} Without measurement error, about half would be expected at "
+        f"the true {terms.mic}. Error moves both proportions towards the overall {percent(result.proportion)}, so the "
+        "check cannot show which estimate is right."
     )
 
 

@@ -1,8 +1,10 @@
 """The Limitations of a manuscript. They speak to a journal's readers, and give the author no advice."""
 
+import numpy as np
+
 from mic_core.mic.findings import FindingCode
 from mic_core.mic.result import MicResult
-from mic_core.reports.mic.disagreement import causes
+from mic_core.reports.mic.disagreement import causes, size_of_gap
 from mic_core.reports.mic.findings import Explanation, explain
 from mic_core.reports.mic.presentation import PRESENTATION, Distortion, thresholds_of
 from mic_core.reports.mic.terms import Terms
@@ -15,15 +17,17 @@ TECHNICAL = {
     FindingCode.UNKNOWN_ORDER,
     FindingCode.NO_MODEL_BASED,
 }
-"""These stand under the table of estimates."""
+"""These stand in the caption of the table of estimates."""
 
 MANY_MISSING = 0.05
-NOT_CHECKED = "we could not check for present-state bias, floors or ceilings, or the size of measurement error"
+NOT_CHECKED = (
+    "we could not assess floors, ceilings or measurement error, or whether the ratings followed the state at follow-up "
+    "more than the change (present-state bias)"
+)
 """What a change score alone cannot show."""
 _IN_OTHER_WORDS = {
     FindingCode.NO_ITEM_LEVEL: "The item-level models could not be fitted to these data.",
     FindingCode.NO_SUBGROUPS: "The planned subgroups could not be compared.",
-    FindingCode.DISAGREEMENT: "The size of the estimate depends on the choice of method.",
     FindingCode.PRESENT_STATE_BIAS: (
         "The ratings followed the follow-up score more closely than the change, and such present-state bias distorts "
         "the published adjustments."
@@ -51,10 +55,19 @@ def finding_sentences(result: MicResult) -> list[str]:
     if disagreement and Distortion.PRESENT_STATE in causes(result, disagreement.values["method"]):
         stated = {*stated, FindingCode.PRESENT_STATE_BIAS}
     return [
-        as_limitation(finding.code, explanation)
+        _dependence_on_method(result) if finding is disagreement else as_limitation(finding.code, explanation)
         for finding, explanation in zip(result.findings, explain(result), strict=True)
         if finding.code not in TECHNICAL | stated
     ]
+
+
+def _dependence_on_method(result: MicResult) -> str:
+    terms, gap = Terms.of(result), size_of_gap(result)
+    if np.isnan(gap):
+        return "The estimates depend on the choice of method."
+    size = abs(round(result.headline.estimate, terms.scale.decimals))
+    relative = f", which is {percent(gap / size)} of the primary estimate" if size and not terms.is_state else ""
+    return f"The choice of method moved the {terms.mic} by {terms.amount(gap)}{relative}."
 
 
 def notes_on_estimates(result: MicResult) -> str:

@@ -4,6 +4,7 @@ The main text has at most four tables and two figures. The workbook and the page
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -11,10 +12,11 @@ import numpy as np
 from mic_core.errors import contained, listed
 from mic_core.mic.anchor.adequacy import LEAST_CORRELATION
 from mic_core.mic.classic.coverage import SMALLEST_GROUP
+from mic_core.mic.details.descriptives import anchor_statistics
 from mic_core.mic.findings import FindingCode
 from mic_core.mic.primary import Doubt
 from mic_core.mic.result import MicResult
-from mic_core.reports.blocks import APPENDIX, Block, Report, Section, Text, sections
+from mic_core.reports.blocks import APPENDIX, Block, Report, Section, TableBlock, Text, sections
 from mic_core.reports.mic import answer, by_answer
 from mic_core.reports.mic import sections as page
 from mic_core.reports.mic.disagreement import check_without_model, why_different
@@ -53,13 +55,7 @@ def manuscript(result: MicResult) -> list[Section]:
     cite = Citations()
     methods = list(map(Text, method_paragraphs(result, cite)))
     limitations = " ".join([*finding_sentences(result), *design_limitations(result)])
-    ratings = list(by_answer.ratings_blocks(result))
-    appendix = [page.credibility_block(result, cite, is_whole=False), *ratings, page.record_block([result])]
-    both_ratings = ", Tables A2 and A3 set out the ratings at both visits," if ratings else ","
-    pointer = (
-        f"Table A1 has further facts on the anchor{both_ratings} and Table A{len(appendix)} records what the results "
-        "were made from."
-    )
+    appendix, pointer = _appendix(result, cite)
     return sections(
         ("Abstract", [Text(_abstract(result))]),
         ("Methods", methods),
@@ -70,9 +66,30 @@ def manuscript(result: MicResult) -> list[Section]:
     )
 
 
+def _appendix(result: MicResult, cite: Citations) -> tuple[list[Block], str]:
+    """Its tables, and the sentences that cite them. A single figure gets a sentence in the place of a table."""
+    statistics, tables = anchor_statistics(result), (f"A{number}" for number in count(1))
+    blocks: list[Block]
+    if "spearman_baseline" in statistics:
+        blocks = [page.credibility_block(result, cite, is_whole=False)]
+        sentences = [f"Table {next(tables)} gives the anchor's other correlations and the area under the ROC curve."]
+    else:
+        whole, area = page.credibility_block(result), statistics["auc"]
+        blocks = [TableBlock(whole.caption, None, whole.sheet, whole.shown)]
+        interval = f" (bootstrap {Terms.of(result).interval} {Scale().span(area.low, area.high)})"
+        sentences = [
+            f"The area under the ROC curve was {fixed(area.estimate)}{'' if np.isnan(area.low) else interval}."
+        ]
+    if ratings := list(by_answer.ratings_blocks(result)):
+        sentences.append(f"Tables {next(tables)} and {next(tables)} set out the ratings at both visits.")
+    sentences.append(f"Table {next(tables)} records what the results were made from.")
+    return [*blocks, *ratings, page.record_block([result])], " ".join(sentences)
+
+
 def _abstract(result: MicResult) -> str:
     anchor = f"{'' if result.spec.anchor_baseline is None else 'the change in '}{anchor_name(result)}"
-    start = f"We estimated {aim(result)} in {count_of(result.n, 'patient')}, with {anchor} as the anchor."
+    verb = "estimated" if result.has_mic else "set out to estimate"
+    start = f"We {verb} {aim(result)} in {count_of(result.n, 'patient')}, with {anchor} as the anchor."
     return " ".join([start, *abstract_sentences(result)])
 
 
@@ -97,8 +114,8 @@ def _results(result: MicResult) -> Iterator[Block]:
     else:
         where = f"{next(tables)} and Figure 2 set all the estimates side by side."
         yield Text(" ".join(filter(None, [*_estimate_sentences(result), where])))
-        yield triangulation_block(result)
-        yield Text(notes_on_estimates(result), "note")
+        estimates = triangulation_block(result)
+        yield replace(estimates, caption=f"{estimates.caption} {notes_on_estimates(result)}".strip())
         yield triangulation_chart(result)
         yield Text(check_without_model(result))
         yield Text(" ".join(threshold_sentences(result)))
@@ -149,6 +166,17 @@ def _no_mic_sentences(result: MicResult) -> Iterator[str]:
     yield f"We therefore report no {terms.mic} and no threshold for responders."
 
 
+def _at_both_reliabilities(result: MicResult) -> str:
+    """The two estimates of the 2022 formula behind the plausible range."""
+    terms, summary = Terms.of(result), result.summary
+    lowest = summary.lowest_plausible_reliability
+    in_words = terms.between if terms.is_state else terms.move
+    text = f"the 2022 formula gave {in_words(summary.reliability_adjusted(1))} at an anchor reliability of 1"
+    if fixed(lowest) != fixed(1):
+        text += f", and {in_words(summary.reliability_adjusted(lowest))} at {fixed(lowest)}"
+    return f"In the sensitivity analysis, {text}."
+
+
 def _estimate_sentences(result: MicResult) -> Iterator[str]:
     """The primary estimate, and whether the sensitivity analysis bears it out. The table has the other figures."""
     terms, primary = Terms.of(result), result.headline
@@ -156,10 +184,8 @@ def _estimate_sentences(result: MicResult) -> Iterator[str]:
         yield f"The {terms.method(result.headline_method)} was {terms.in_words(primary)}."
     if disagreement := result.finding(FindingCode.DISAGREEMENT):
         method = disagreement.values["method"]
-        other, decimals = result.estimates[method], terms.scale.decimals
-        gap = abs(round(other.estimate, decimals) - round(primary.estimate, decimals))
-        yield f"In the sensitivity analysis, the {terms.method(method)} was {terms.in_words(other)}."
-        yield f"That is {terms.amount(gap)} away from the primary estimate, and outside its interval."
+        other = f"{'a score of ' if terms.is_state else ''}{terms.in_words(result.estimates[method])}"
+        yield f"In the sensitivity analysis, the {terms.method(method)} lay outside that interval, at {other}."
         yield why_different(result, method)
         for key in (key for key in result.sensitivity_methods if key != method):
             is_within = primary.low <= result.estimates[key].estimate <= primary.high
@@ -168,8 +194,7 @@ def _estimate_sentences(result: MicResult) -> Iterator[str]:
         names = listed(f"the {terms.method(key)}" for key in result.sensitivity_methods)
         yield f"In the sensitivity analysis, {names} lay within that interval."
     elif result.plausible_range:
-        ends = terms.anywhere(*result.plausible_range, primary)
-        yield f"Over the reliabilities that the anchor could have, the {terms.mic} could be {ends}."
+        yield _at_both_reliabilities(result)
     if latent := result.latent:
         yield (
             f"The factor model of the items had a standardised root mean square residual of {fixed(latent.srmr, 3)}, "

@@ -94,6 +94,7 @@ def description_sentences(result: MicResult, cite: Citations) -> Iterator[str]:
         f"{cite(WYRWICH)}."
     )
     yield correlation_rule(result, cite)
+    yield f"The correlation is positive if better ratings go with a more favourable {terms.change}."
 
 
 def correlation_rule(result: MicResult, cite: Citations) -> str:
@@ -106,8 +107,8 @@ def correlation_rule(result: MicResult, cite: Citations) -> str:
     )
 
 
-def estimator_sentences(results: Sequence[MicResult], cite: Citations) -> Iterator[str]:
-    """The primary method, the sensitivity analysis, and the other figures of the table of estimates."""
+def estimator_paragraphs(results: Sequence[MicResult], cite: Citations) -> tuple[list[str], list[str]]:
+    """The sentences on the primary method and its sensitivity analysis, and those on the other estimates."""
     first, terms = results[0], Terms.of(results[0])
     rows = {row.key: (row, result) for result in reversed(results) for row in triangulation_rows(result)}
     described: set[str] = set()
@@ -117,26 +118,43 @@ def estimator_sentences(results: Sequence[MicResult], cite: Citations) -> Iterat
         for key in (key for key in METHODS if key in keys and key in rows and key not in described):
             described.add(key)
             yield _method_sentence(key, rows[key][1], cite)
+            if key == "minimal_change":
+                yield _minimal_sentence(results)
 
     lead = first.spec.lead
     is_used = any(result.has_mic and result.headline_method == lead for result in results)
-    yield f"The {'' if is_used else 'planned '}primary estimate was the {terms.method(lead)}."
-    yield from describe(lead, *(["predictive"] if PRESENTATION[lead].builds_on_predictive else []))
+    main = [f"The {'' if is_used else 'planned '}primary estimate was the {terms.method(lead)}."]
+    main += describe(lead, *(["predictive"] if PRESENTATION[lead].builds_on_predictive else []))
     sensitivity = {key for result in results for key in result.sensitivity_methods}
     ranged = [result for result in results if result.plausible_range]
     if METHODS[lead].allows_for_error and sensitivity:
-        yield "In a sensitivity analysis, we compared it with the 2017 formula, which assumes an anchor without error."
+        main.append(
+            "In a sensitivity analysis, we compared it with the 2017 formula, which assumes an anchor without error."
+        )
     elif sensitivity or ranged:
-        yield "That method does not allow for error in the anchor. We therefore added a sensitivity analysis that does."
-    yield from describe(*sensitivity, *(["predictive"] if METHODS[lead].allows_for_error else []))
+        main.append(
+            "That method does not allow for error in the anchor. We therefore added a sensitivity analysis that does."
+        )
+    main += describe(*sensitivity, *(["predictive"] if METHODS[lead].allows_for_error else []))
     if ranged:
-        yield _range_sentence(ranged, cite)
-    if others := list(describe(*rows)):
-        yield "We calculated further estimates for comparison."
-        yield from others
+        main.append(_range_sentence(ranged, cite))
+
+    if further := list(describe(*rows)):
+        further.insert(0, "We calculated further estimates for comparison.")
     if "between_groups" in rows:
-        yield _between_groups_sentence(results, cite)
-    yield from _distribution_sentences({row.kind for row, _ in rows.values()}, "sem" in rows, cite)
+        further.append(_between_groups_sentence(results, cite))
+    further += _distribution_sentences({row.kind for row, _ in rows.values()}, "sem" in rows, cite)
+    return main, further
+
+
+def _minimal_sentence(results: Sequence[MicResult]) -> str:
+    ratings = dict.fromkeys(
+        Terms.of(result).answer(result.evidence.neighbours.minimal)
+        for result in results
+        if any(row.kind is Kind.MINIMAL_ANSWER for row in triangulation_rows(result))
+    )
+    names = listed(ratings, most=len(ratings), last="or")
+    return f"That rating was {names}, and we give the mean and the median of its patients."
 
 
 def _method_sentence(key: str, result: MicResult, cite: Citations) -> str:
@@ -167,9 +185,9 @@ def _range_sentence(results: Sequence[MicResult], cite: Citations) -> str:
         spanned += ", with their confidence intervals"
     return (
         f"The anchor's reliability was unknown, so we applied the reliability-adjusted formula of 2022 "
-        f"{cite(TERLUIN_2022)} at a reliability of 1 and at the lowest plausible one{figure}. That is the anchor's "
-        f"squared biserial correlation with the {Terms.of(results[0]).change}, or {fixed(LOWEST_USUAL_RELIABILITY)} if "
-        f"this is larger. The plausible range spans {spanned}."
+        f"{cite(TERLUIN_2022)} at a reliability of 1 and at the lowest plausible one{figure}. That is the larger of "
+        f"{fixed(LOWEST_USUAL_RELIABILITY)} and the anchor's squared biserial correlation with the "
+        f"{Terms.of(results[0]).change}. The plausible range spans {spanned}."
     )
 
 
@@ -271,16 +289,20 @@ def _opening_sentences(result: MicResult) -> Iterator[str]:
 
 def method_paragraphs(result: MicResult, cite: Citations) -> list[str]:
     """The whole Methods of one study."""
+    design = [
+        *_opening_sentences(result),
+        *score_sentences(result),
+        *visits_sentences([result.spec]),
+        *time_sentences(result),
+        *anchor_sentences(result),
+        *description_sentences(result, cite),
+    ]
+    main, further = estimator_paragraphs([result], cite)
     paragraphs = [
-        [
-            *_opening_sentences(result),
-            *score_sentences(result),
-            *visits_sentences([result.spec]),
-            *time_sentences(result),
-            *anchor_sentences(result),
-            *description_sentences(result, cite),
-        ],
-        [*estimator_sentences([result], cite), *reliability_sentences(result, cite), method_of_the_check(result)],
+        design,
+        main,
+        [*further, *reliability_sentences(result, cite)],
+        [method_of_the_check(result)],
         [*threshold_source(result), *subgroup_method_sentences(result), *interval_sentences(result), SOFTWARE],
     ]
-    return [" ".join(filter(None, sentences)) for sentences in paragraphs]
+    return [" ".join(sentences) for sentences in paragraphs if any(sentences)]

@@ -81,8 +81,7 @@ PRESENTATION = {
         "#A6761D",
         "dashdot",
         "Mean change of those who gave the minimal answer.",
-        "The mean change method uses only the minimal rating, which stands for a small but important change {source}. "
-        "We give the mean and the median of those patients.",
+        "The mean change method uses only the minimal rating, which stands for a small but important change {source}.",
         JAESCHKE,
     ),
     "roc": Presentation(
@@ -115,7 +114,7 @@ PRESENTATION = {
         "#009E73",
         "solid",
         "Corrects for unequal groups. Assumes a perfect anchor.",
-        "The adjusted {mic} corrects that predictive value for the proportion in each group, by a formula of 2017 "
+        "The adjusted {mic} corrects the predictive {mic} for the proportion in each group, by a formula of 2017 "
         "{source}.",
         TERLUIN_2017,
         allows_for=frozenset({Distortion.UNEQUAL_GROUPS}),
@@ -128,7 +127,7 @@ PRESENTATION = {
         "#D55E00",
         "dashdot",
         "Also corrects for error in the anchor.",
-        "The reliability-adjusted {mic} corrects the predictive value for the anchor's reliability too, by a formula "
+        "The reliability-adjusted {mic} corrects the predictive {mic} for the anchor's reliability too, by a formula "
         "of 2022 {source}.",
         TERLUIN_2022,
         allows_for=frozenset({Distortion.UNEQUAL_GROUPS, Distortion.NOISY_ANCHOR}),

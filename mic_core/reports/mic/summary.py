@@ -9,10 +9,11 @@ from mic_core.mic.methods import METHODS
 from mic_core.mic.primary import Doubt
 from mic_core.mic.result import Estimates, MicResult
 from mic_core.reports.mic.answer import why_no_mic, with_sensitivity
-from mic_core.reports.mic.presentation import PRESENTATION
+from mic_core.reports.mic.disagreement import causes
+from mic_core.reports.mic.presentation import PRESENTATION, Distortion
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.mic.uses import reached_by_unchanged, recorded
-from mic_core.reports.numbers import NOTHING, Scale, percent, percent_range
+from mic_core.reports.numbers import NOTHING, Scale, capital, percent, percent_range
 from mic_core.specs.study import DEFAULT_METHOD
 
 IN_BRIEF = {Doubt.TOO_FEW: "too few in a group", Doubt.WEAK_ANCHOR: "weak anchor", Doubt.WRONG_SIGN: "wrong sign"}
@@ -48,7 +49,8 @@ def abstract_sentences(result: MicResult) -> list[str]:
     sentences = [f"The {terms.mic} was {with_sensitivity(result)}.", *_cautions(result)]
     if np.isnan(result.threshold):
         return sentences
-    source = "The primary estimate gave" if result.spec.threshold is None else "We chose"
+    method = capital(PRESENTATION[result.headline_method].by)
+    source = f"{method} gave" if result.spec.threshold is None else "We chose"
     accuracy = result.accuracy_at(result.threshold)["estimate"]
     sentences.append(
         f"{source} {recorded(result, 'responders')} for counting responders, with a sensitivity of "
@@ -65,6 +67,9 @@ def _cautions(result: MicResult) -> Iterator[str]:
     if disagreement := result.finding(FindingCode.DISAGREEMENT):
         _, *others = stated_methods(result.headline_method, result.sensitivity_methods)
         subject = "The second estimate" if others == [disagreement.values["method"]] else "Another method's estimate"
+        is_biased = Distortion.PRESENT_STATE in causes(result, disagreement.values["method"])
+        if is_biased and not METHODS[result.headline_method].allows_for_error:
+            subject += ", which also allows for ratings that lean on the state at follow-up,"
         yield f"{subject} lies outside the CI of the first, so the methods disagree."
     if is_outside_the_fit(result):
         share = percent(result.proportion)

@@ -90,7 +90,7 @@ def credibility_table(result: MicResult, statistics: dict[str, Estimate], *, is_
     for key, name in (_correlation_names(terms) | {"auc": "Area under the ROC curve"}).items():
         if key in statistics and (is_whole or key != "spearman"):
             rows[name] = Scale().with_interval(statistics[key])
-    if (width := (result.headline.high - result.headline.low) / 2) > 0 and result.has_mic:
+    if (width := (result.headline.high - result.headline.low) / 2) > 0 and result.has_mic and is_whole:
         share = percent(width / abs(result.headline.estimate or np.nan))
         relative = "" if terms.is_state else f", or {share} of the estimate"
         rows[f"Half the width of the primary estimate's {terms.interval}"] = f"± {terms.amount(width)}{relative}"

@@ -1,5 +1,6 @@
 """Every estimate of one result side by side, as a table and as a figure."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -78,7 +79,7 @@ def triangulation_block(result: MicResult) -> TableBlock:
     if any(row.kind is Kind.DISTRIBUTION for row in rows):
         caption += " The distribution-based values use no anchor, and have no sign."
     if result.plausible_range:
-        caption += " The plausible range covers the reliabilities that the anchor could have, and is not a CI."
+        caption += f" {what_the_range_covers([result])}"
     if not result.has_mic:
         caption += f" None of them is a {terms.mic}."
     if withheld_methods(result):
@@ -86,6 +87,12 @@ def triangulation_block(result: MicResult) -> TableBlock:
     return TableBlock(
         caption, shown, "All estimates", result.triangulation.loc[[row.key for row in rows]].reset_index()
     )
+
+
+def what_the_range_covers(results: Iterable[MicResult]) -> str:
+    """A sentence for a caption."""
+    sampling = " and sampling error" if any(result.spec.n_resamples for result in results) else ""
+    return f"The plausible range allows for an anchor's unknown reliability{sampling}, and is not a CI."
 
 
 def _interval(terms: Terms, row: Row) -> str:

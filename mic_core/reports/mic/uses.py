@@ -18,7 +18,10 @@ from mic_core.reports.small_groups import is_described
 
 USES = {"responders": "Count responders", "one_patient": "Judge one patient", "between_groups": "Compare two means"}
 
-ROUNDED = ", rounded in the stricter direction to a value that the scale can record"
+ROUNDED = (
+    ", rounded to the next stricter value that the scale can record. An estimate that passed such a value by a "
+    "twentieth of a step or less took that value"
+)
 
 WHY_NO_THRESHOLD = {
     Doubt.NO_INTERVAL: "the primary estimate has no confidence interval",
@@ -152,7 +155,10 @@ def threshold_sentences(result: MicResult) -> Iterator[str]:
     else:
         yield f"The ROC cutoff had {_accuracy(result, cutoff)}."
     if (for_one := result.uses.at["one_patient", "value"]) == result.threshold:
-        yield "At the reliability that we took for the score, the threshold reaches the smallest detectable change."
+        yield (
+            "The threshold is no smaller than the smallest detectable change, so in one patient it also stands out "
+            "from measurement error."
+        )
     elif not np.isnan(for_one):
         yield f"To stand out from measurement error as well, one patient needs {recorded(result, 'one_patient')}."
     if others := other_thresholds(result):
@@ -168,7 +174,11 @@ def _other_thresholds_sentence(result: MicResult, others: str) -> str:
     largest = max(map(abs, result.sensitivity_thresholds))
     is_below = result.detectability and largest < result.detectability.smallest
     below = ", which is below the smallest detectable change" if is_below else ""
-    return f"{capital(source)} would give a threshold of {others}{below}."
+    terms = Terms.of(result)
+    if not terms.is_state:
+        unit = " point" if others == "1" and terms.measure == "points" else terms.after_number
+        others = f"a {'rise' if terms.sign > 0 else 'fall'} of {others.removesuffix('%')}{unit}"
+    return f"{capital(source)} would put the threshold at {others}{below}."
 
 
 def _accuracy(result: MicResult, threshold: float, interval: str = "") -> str:

@@ -89,13 +89,17 @@ def _why_none(conclusion: Conclusion) -> str:
     return reasons[0] if len(reasons) == 1 else "no result has both an adequate anchor and the right sign"
 
 
-def _both_estimates(conclusion: Conclusion) -> str:
+def _terms_of(conclusion: Conclusion) -> Terms:
     terms = Terms.of(conclusion.strongest)
     if len(conclusion.used) > 1:
         places = [place for place, result in conclusion.results.items() if result in conclusion.used]
         varying = [aspect for aspect in ("anchor", "visit") if len({getattr(place, aspect) for place in places}) > 1]
         terms = _RangeTerms(**vars(terms), across=listed(f"{aspect}s" for aspect in varying))
-    primary = _with_ends(conclusion.mic)
+    return terms
+
+
+def _both_estimates(conclusion: Conclusion) -> str:
+    terms, primary = _terms_of(conclusion), _with_ends(conclusion.mic)
     sensitivity = {key: _with_ends(combined) for key, combined in conclusion.sensitivity.items()}
     if len(conclusion.methods) == 1:
         return both_estimates(terms, conclusion.methods[0], primary, sensitivity, conclusion.plausible_range)
@@ -126,12 +130,16 @@ def _reason(doubt: Doubt | None, left_out: dict[Place, MicResult]) -> str:
 
 def further_sentences(conclusion: Conclusion, results: Results) -> Iterator[str]:
     """What follows a score's first sentence: the results that do not count, and the threshold for responders."""
+    yield from _left_out_sentences(conclusion, results)
+    if conclusion.used:
+        yield _threshold_sentence(conclusion, title_of(conclusion, results))
+
+
+def _left_out_sentences(conclusion: Conclusion, results: Results) -> Iterator[str]:
     title = title_of(conclusion, results)
     for doubt, left_out in _left_out(conclusion).items():
         if names := names_of_some(left_out, conclusion.results):
             yield f"For {title}, we left out {listed(names, most=len(names))}: {_reason(doubt, left_out)}."
-    if conclusion.used:
-        yield _threshold_sentence(conclusion, title)
 
 
 def _threshold_sentence(conclusion: Conclusion, title: str) -> str:
@@ -148,21 +156,51 @@ def _threshold_sentence(conclusion: Conclusion, title: str) -> str:
     sentence = (
         f"For counting responders in {title}, {source} {threshold_in_words(terms, printed_threshold(conclusion))}"
     )
-    if others := printed_sensitivity_thresholds(conclusion):
-        ends = conclusion.plausible_range or ()
-        starts_below_zero = not terms.is_state and any(terms.sign * end <= 0 for end in ends)
-        sentence += (
-            f"; the sensitivity analysis would give {'up to ' * starts_below_zero}{sizes_in_words(terms, others)}"
-        )
+    if others := _other_thresholds(conclusion):
+        sentence += f"; the sensitivity analysis would give {others}"
     return f"{sentence}."
 
 
-def results_sentences(conclusion: Conclusion, results: Results) -> Iterator[str]:
-    """One score's paragraph in the Results of a manuscript. Its estimates stand in the abstract and the tables."""
-    title, mic = title_of(conclusion, results), Terms.of(conclusion.strongest).mic
-    if not conclusion.used:
-        yield f"We report no {mic} for {title}, because {_why_none(conclusion)}."
-    yield from further_sentences(conclusion, results)
+def _other_thresholds(conclusion: Conclusion) -> str:
+    """What the sensitivity analysis would give, such as "7" or "up to 9". It is empty if that is no other."""
+    if not (others := printed_sensitivity_thresholds(conclusion)):
+        return ""
+    terms, ends = Terms.of(conclusion.strongest), conclusion.plausible_range or ()
+    starts_below_zero = not terms.is_state and any(terms.sign * end <= 0 for end in ends)
+    return f"{'up to ' * starts_below_zero}{sizes_in_words(terms, others)}"
+
+
+def estimate_sentences(results: Results) -> Iterator[str]:
+    """For the Results of a manuscript: every score's primary estimate, and then what was left out."""
+    parts = []
+    for conclusion in (conclusion for conclusion in results.conclusions if conclusion.used):
+        terms = _terms_of(conclusion)
+        estimate = f"{'a score of ' if terms.is_state else ''}{terms.in_words(_with_ends(conclusion.mic))}"
+        parts.append(f"{estimate} for {title_of(conclusion, results)}")
+    if parts:
+        is_combined = any(len(conclusion.used) > 1 for conclusion in results.conclusions)
+        yield f"The {'combined ' * is_combined}primary estimate was {listed(parts, most=len(parts))}."
+    for conclusion in results.conclusions:
+        if not conclusion.used:
+            title, mic = title_of(conclusion, results), Terms.of(conclusion.strongest).mic
+            yield f"We report no {mic} for {title}, because {_why_none(conclusion)}."
+        yield from _left_out_sentences(conclusion, results)
+
+
+def threshold_sentences(results: Results) -> Iterator[str]:
+    """For the same Results: the thresholds for responders in one sentence, and why a score with a MIC has none."""
+    parts, without = [], []
+    for conclusion in results.conclusions:
+        title = title_of(conclusion, results)
+        if conclusion.has_threshold:
+            threshold = threshold_in_words(Terms.of(conclusion.strongest), printed_threshold(conclusion))
+            others = _other_thresholds(conclusion)
+            parts.append(f"{threshold} for {title}" + (f" ({others} by the sensitivity analysis)" if others else ""))
+        elif conclusion.used:
+            without.append(_threshold_sentence(conclusion, title))
+    if parts:
+        yield f"The threshold for responders was {listed(parts, most=len(parts))}."
+    yield from without
 
 
 def pattern_sentences(results: Results) -> Iterator[str]:
@@ -173,7 +211,7 @@ def pattern_sentences(results: Results) -> Iterator[str]:
         if anchor := _always_largest(conclusion, "anchor", within="visit"):
             patterns.append(f"{quoted(anchor)} gave the largest primary estimate at every visit")
         if visit := _always_largest(conclusion, "visit", within="anchor"):
-            patterns.append(f"every anchor gave its largest {'' if anchor else 'primary estimate '}at {quoted(visit)}")
+            patterns.append(f"the primary estimate was largest at {quoted(visit)}, whichever anchor was used")
         if patterns:
             titles_by_pattern.setdefault(", and ".join(patterns), []).append(title_of(conclusion, results))
     for pattern, titles in titles_by_pattern.items():
@@ -199,7 +237,8 @@ def thresholds_in_brief(results: Results) -> str:
     by_source: dict[str, list[str]] = {}
     for conclusion in results.conclusions:
         if conclusion.has_threshold:
-            source = "we chose" if conclusion.chosen_thresholds else "the primary estimate gave"
+            methods = listed(PRESENTATION[key].by for key in conclusion.methods)
+            source = "we chose" if conclusion.chosen_thresholds else f"{methods} gave"
             threshold = threshold_in_words(Terms.of(conclusion.strongest), printed_threshold(conclusion))
             by_source.setdefault(source, []).append(f"{threshold} in {title_of(conclusion, results)}")
     clauses = [f"{source} {listed(each, most=len(each))}" for source, each in by_source.items()]
@@ -233,13 +272,14 @@ def conclusions_block(results: Results) -> TableBlock:
     if any(conclusion.plausible_range or len(conclusion.sensitivity) > 1 for conclusion in results.conclusions):
         caption += " A sensitivity analysis without brackets is a range, and not a CI."
     if any(len(one.between_groups.estimates) not in (0, len(one.used)) for one in results.conclusions):
-        caption += " The difference between groups has its own results: those whose anchor has a rating for no change."
+        caption += " The difference between groups uses only the anchors that have a rating for no change."
     if not all(result.spec.is_state for result in results):
         caption += " A change is follow-up minus baseline."
     if any(Terms.of(result).is_percent for result in results):
         caption += " A change in percent is a percentage of baseline."
     table = pd.DataFrame(rows)
     has_content = (table != NOTHING).any()
+    has_content["Results used"] = any(0 < len(one.used) < len(one.results) for one in results.conclusions)
     return TableBlock(caption, table.loc[:, has_content], "Conclusions", results.combined)
 
 

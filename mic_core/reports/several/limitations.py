@@ -2,10 +2,13 @@
 
 from collections.abc import Collection, Iterator
 
+import numpy as np
+
 from mic_core.errors import listed, plain
 from mic_core.mic.findings import FITTED_PROPORTIONS, Finding
 from mic_core.mic.findings import FindingCode as Code
 from mic_core.reports.blocks import Text
+from mic_core.reports.mic.disagreement import size_of_gap
 from mic_core.reports.mic.findings import Explanation, explain
 from mic_core.reports.mic.limitations import (
     MANY_MISSING,
@@ -17,6 +20,7 @@ from mic_core.reports.mic.limitations import (
 )
 from mic_core.reports.mic.presentation import PRESENTATION, in_sentence, thresholds_of
 from mic_core.reports.mic.summary import OUTSIDE_THE_FIT, is_outside_the_fit, own_adaptation, stated_methods
+from mic_core.reports.mic.terms import Terms
 from mic_core.reports.numbers import fixed, percent, percent_range
 from mic_core.reports.several.conclusions import title_of
 from mic_core.reports.several.naming import name_of, names_of_some
@@ -35,8 +39,25 @@ _MOST_NAMED = 3
 
 def paragraphs(results: Results) -> list[str]:
     """The Limitations of a manuscript."""
-    findings = [sentence for sentence, _ in _findings(results, but_not={Code.BELOW_DETECTABLE})]
-    return [" ".join([*findings, *_below_detectable(results)]), " ".join(_of_the_design(results))]
+    findings = [sentence for sentence, _ in _findings(results, but_not={Code.BELOW_DETECTABLE, Code.DISAGREEMENT})]
+    of_the_data = [*_dependence_on_method(results), *findings, *_below_detectable(results)]
+    return [" ".join(of_the_data), " ".join(_of_the_design(results))]
+
+
+def disagreements(results: Results) -> Iterator[str]:
+    """For the Results: where the sensitivity analysis departs from the primary estimate."""
+    if places := [place for place, result in results.by_place.items() if not np.isnan(size_of_gap(result))]:
+        yield f"{_for_which(places, results)}, the sensitivity analysis lay outside the primary estimate's interval."
+
+
+def _dependence_on_method(results: Results) -> Iterator[str]:
+    parts = []
+    for conclusion in results.conclusions:
+        if gaps := [gap for gap in map(size_of_gap, conclusion.results.values()) if not np.isnan(gap)]:
+            largest = Terms.of(conclusion.strongest).amount(max(gaps))
+            parts.append(f"{'up to ' * (len(gaps) > 1)}{largest} for {title_of(conclusion, results)}")
+    if parts:
+        yield f"The choice of method moved a result's estimate by {listed(parts, most=len(parts))}."
 
 
 def cautions(results: Results) -> Iterator[str]:
@@ -106,7 +127,7 @@ def _for_which(some: list[Place], results: Results) -> str:
         return f"{'In' if names[0].startswith('the results') else 'For'} {listed(names)}"
     scores = {place.score: name_of(place, ["score"]) for place in some}
     total = sum(place.score in scores for place in results.by_place)
-    count = f"In {len(some)} of the {total} results for" if len(some) < total else "For"
+    count = f"In {len(some)} of the {total} analyses of" if len(some) < total else "For"
     return f"{count} {listed(scores.values(), most=len(scores))}"
 
 
@@ -121,7 +142,7 @@ def _clause(code: Code, findings: list[Finding]) -> str:
         case Code.DISAGREEMENT:
             return (
                 "the sensitivity analysis lay outside the interval of the primary estimate, so the estimate depends on "
-                "how error in the anchor is treated."
+                "the choice of method."
             )
         case Code.WRONG_SIGN:
             keys = dict.fromkeys(key for finding in findings for key in finding.values["methods"])

@@ -6,7 +6,7 @@ from mic_core.errors import listed, quoted
 from mic_core.mic.result import MicResult
 from mic_core.reports.blocks import Text
 from mic_core.reports.mic import methods as one
-from mic_core.reports.mic.uses import ROUNDED
+from mic_core.reports.mic.uses import rounding
 from mic_core.reports.numbers import capital, count_of
 from mic_core.reports.references import TRIGG, Citations
 from mic_core.reports.scoring import SOFTWARE
@@ -39,7 +39,8 @@ def aim(results: Results, *, with_names: bool) -> str:
     if STATE in directions:
         goals.append("the threshold for an acceptable state")
     visits = f", at {named('visit', 'follow-up visit')}" if "visit" in aspects_that_vary(places) else ""
-    return f"We estimated {listed(goals)} in {named('score', 'score')}, by {named('anchor', 'anchor')}{visits}."
+    verb = "estimated" if all(conclusion.used for conclusion in results.conclusions) else "set out to estimate"
+    return f"We {verb} {listed(goals)} in {named('score', 'score')}, by {named('anchor', 'anchor')}{visits}."
 
 
 def _visits_by_score(results: Results) -> dict[str, list[str]]:
@@ -73,14 +74,14 @@ def _aim_has_the_visits(results: Results) -> bool:
 
 def methods_blocks(results: Results, cite: Citations) -> Iterator[Text]:
     analyses = count_of(len(results), "analysis", "analyses")
-    yield Text(f"{aim(results, with_names=True)} That made {analyses}.")
+    yield Text(f"{aim(results, with_names=True)} That made {analyses}, each of which gave one result.")
     visits = {} if _aim_has_the_visits(results) else _visits_by_score(results)
     score_of = {result: place.score for place, result in results.by_place.items()}
     has_headings = len({place.anchor for place in results.by_place}) > 1
 
-    def estimators(result: MicResult) -> Iterator[str]:
+    def further_estimators(result: MicResult) -> Iterator[str]:
         alike = _alike(result, results)
-        yield from one.estimator_sentences(alike, cite)
+        yield from one.estimator_paragraphs(alike, cite)[1]
         if result.spec.is_state and not alike[0].spec.is_state:
             yield "The same cutoffs and models served for a state, with the score in the place of the change."
 
@@ -88,7 +89,8 @@ def methods_blocks(results: Results, cite: Citations) -> Iterator[Text]:
         lambda result: [*one.score_sentences(result), *visits.get(score_of[result], []), *one.time_sentences(result)],
         lambda result: one.anchor_sentences(result, is_named=has_headings),
         lambda result: [one.correlation_rule(result, cite)],
-        estimators,
+        lambda result: one.estimator_paragraphs(_alike(result, results), cite)[0],
+        further_estimators,
         lambda result: [*one.reliability_sentences(result, cite), *one.subgroup_method_sentences(result)],
     ]
     for write in writers:
@@ -125,7 +127,8 @@ def _threshold_sources(results: Results) -> Iterator[str]:
         yield f"For {listed(chosen, most=len(chosen))}, the threshold for counting responders was our own choice."
     if len(chosen) < len(with_one):
         start = "Otherwise it" if chosen else "A score's threshold for counting responders"
-        yield f"{start} was the primary estimate{ROUNDED}."
+        rounded = max(rounding(conclusion.strongest) for conclusion in with_one if not conclusion.chosen_thresholds)
+        yield f"{start} was the primary estimate{rounded}."
 
 
 def _each_once(results: Results, write: Writer) -> Iterator[Text]:
@@ -151,10 +154,14 @@ def _combining(results: Results, cite: Citations) -> Iterator[str]:
         return
     yield (
         "We combined a score's primary estimates by their mean, weighted with each anchor's rank correlation "
-        f"{cite(TRIGG)}. An estimate did not count if its anchor was inadequate, or if it pointed the wrong way."
+        f"{cite(TRIGG)}. We left out a result if its anchor failed the requirements above, or if its estimate had the "
+        "wrong sign, such as a worsening where the anchor meant improvement."
     )
-    yield "The estimates come from the same patients, so we weighted the limits of their intervals in the same way."
-    yield "The other anchor-based estimates were combined over the same results."
+    yield (
+        "The estimates come from the same patients, so we averaged the limits of their intervals with the same "
+        "weights. That treats their errors as perfectly correlated, and is conservative."
+    )
+    yield "Each other method was combined in the same way, over those of these results for which it gave an estimate."
     if any(conclusion.between_groups.estimates for conclusion in combined):
         yield "The difference between groups was combined over every adequate anchor that gave one."
     if any(conclusion.plausible_range for conclusion in combined):

@@ -75,14 +75,16 @@ def _manuscript(results: Results) -> list[Section]:
     every_result = "Table 2 gives each anchor's correlation with the score's change, and the estimates that it led to."
     if any(result.spec.is_state for result in results):
         every_result = "Table 2 gives each result's correlation and estimates."
+    side_by_side = side_by_side_block(results, for_page=False)
+    where = "" if side_by_side.shown is None else _where_the_estimates_are(len(estimates))
     findings = [
         Text(_patients_paragraph(results, has_characteristics=bool(characteristics))),
         scores,
-        Text(" ".join([every_result, *conclusions.pattern_sentences(results)])),
+        Text(" ".join([every_result, *conclusions.pattern_sentences(results), *limitations.disagreements(results)])),
         tables.results_block(results),
         *_conclusions(results, accuracy_table),
-        Text(f"{_where_the_estimates_are(len(estimates))} {record_table} records what they were made from."),
-        side_by_side_block(results),
+        Text(f"{where} {record_table} records what the results were made from.".strip()),
+        side_by_side,
         *estimates[:MOST_FIGURES],
     ]
     appendix: list[Block] = [*characteristics, *accuracy, *estimates[MOST_FIGURES:], *_subgroups(results)]
@@ -122,13 +124,12 @@ def _patients_paragraph(results: Results, *, has_characteristics: bool) -> str:
 
 
 def _conclusions(results: Results, accuracy_table: str) -> Iterator[Block]:
-    """A paragraph for each score, and then their table."""
-    sentences = ["Table 3 gives the conclusion for each score."]
+    """The estimates, the thresholds, and then their table."""
+    yield Text(" ".join([*conclusions.estimate_sentences(results), "Table 3 gives the conclusion for each score."]))
+    sentences = list(conclusions.threshold_sentences(results))
     if accuracy_table:
-        sentences.append(f"{accuracy_table} gives the sensitivity and specificity of each threshold for responders.")
+        sentences.append(f"{accuracy_table} gives the sensitivity and specificity of each threshold.")
     yield Text(" ".join(sentences))
-    for conclusion in results.conclusions:
-        yield Text(" ".join(conclusions.results_sentences(conclusion, results)))
     yield conclusions.conclusions_block(results)
 
 

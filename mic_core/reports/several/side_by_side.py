@@ -10,6 +10,7 @@ from typing import Any
 
 import pandas as pd
 
+from mic_core.errors import listed
 from mic_core.intervals import Estimate
 from mic_core.mic.fitting.method import Kind
 from mic_core.mic.result import MicResult
@@ -19,7 +20,7 @@ from mic_core.reports.mic.charts import Trace, change_axis
 from mic_core.reports.mic.forest import Panel, forest_plot, pages
 from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.mic.terms import Terms
-from mic_core.reports.mic.triangulation import NAMES, RANGE, triangulation_rows
+from mic_core.reports.mic.triangulation import NAMES, RANGE, triangulation_rows, what_the_range_covers
 from mic_core.reports.numbers import NOTHING, unquoted
 from mic_core.reports.several.conclusions import title_of
 from mic_core.several.combined import Combined, Conclusion
@@ -71,12 +72,21 @@ def _methods(columns: list[dict[str, _Cell]]) -> list[str]:
     return sorted(kinds, key=lambda key: (list(Kind).index(kinds[key]), list(_NAMES).index(key)))
 
 
-def side_by_side_block(results: Results) -> TableBlock:
-    """A row for each method, and a column for each conclusion."""
-    columns = {conclusion: _cells(conclusion) for conclusion in results.conclusions}
+def side_by_side_block(results: Results, *, for_page: bool = True) -> TableBlock:
+    """A row for each method, and a column for each conclusion.
+
+    A manuscript prints no anchor-based figure for a score without a MIC. The page and the workbook have them.
+    """
+    every = {conclusion: _cells(conclusion) for conclusion in results.conclusions}
+    columns = {
+        conclusion: {
+            key: cell for key, cell in cells.items() if for_page or conclusion.used or cell.kind is Kind.DISTRIBUTION
+        }
+        for conclusion, cells in every.items()
+    }
     methods = _methods(list(columns.values()))
     primary = {key for conclusion in columns for key in conclusion.methods}
-    if not all(conclusion.used for conclusion in columns):
+    if for_page and not all(conclusion.used for conclusion in columns):
         # The mark would also head the figures of a score that has no primary estimate.
         primary = set()
     shown = {"Method": [f"{_NAMES[key]}, primary" if {key} == primary else _NAMES[key] for key in methods]}
@@ -85,11 +95,12 @@ def side_by_side_block(results: Results) -> TableBlock:
         terms, title = Terms.of(conclusion.strongest), title_of(conclusion, results)
         heading = title if conclusion.used else f"{title} (no {terms.mic})"
         shown[heading] = [_text(cells[key].combined, terms) if key in cells else NOTHING for key in methods]
-        for key in filter(cells.__contains__, methods):
-            combined = cells[key].combined
+        for key in _methods([every[conclusion]]):
+            combined = every[conclusion][key].combined
             ends = dict(zip(("least", "most"), combined.span, strict=True))
             values.append({"score": unquoted(title), "method": key, **asdict(combined.mean), **ends})
-    return TableBlock(_caption(columns), pd.DataFrame(shown), "Side by side", pd.DataFrame(values))
+    table = pd.DataFrame(shown) if methods else None
+    return TableBlock(_caption(columns), table, "Side by side", pd.DataFrame(values))
 
 
 def gives_interval_of_a_mean(results: Results) -> bool:
@@ -119,10 +130,11 @@ def _caption(columns: dict[Conclusion, dict[str, _Cell]]) -> str:
         sentences.append("Each is a weighted mean over results, with the lowest and highest in square brackets.")
     if any(map(_has_interval, cells)):
         sentences.append("An estimate from one result has its confidence interval in round brackets.")
-    if any(conclusion.plausible_range for conclusion in columns):
-        sentences.append("The plausible range covers the reliabilities that the anchors could have, and is not a CI.")
-    if not all(conclusion.used for conclusion in columns):
-        sentences.append("A score without a MIC has only the range of what each method computes.")
+    if ranged := [conclusion.strongest for conclusion in columns if conclusion.plausible_range]:
+        sentences.append(what_the_range_covers(ranged))
+    without_mic = [cell for conclusion in columns if not conclusion.used for cell in columns[conclusion].values()]
+    if any(cell.kind is not Kind.DISTRIBUTION for cell in without_mic):
+        sentences.append("For a score without a MIC, the brackets hold the lowest and highest value of each method.")
     if any(cell.kind is Kind.MINIMAL_ANSWER for cell in cells):
         sentences.append("Only an anchor with more than two ratings has a minimal rating.")
     if any(cell.kind is Kind.DISTRIBUTION for cell in cells):
@@ -142,6 +154,8 @@ def side_by_side_charts(results: Results) -> Iterator[Chart]:
         caption += " The dashed line is the threshold for responders."
     if any(cell.kind is Kind.DISTRIBUTION for conclusion in plotted for cell in _cells(conclusion).values()):
         caption += " Open circles are distribution-based values, drawn in the direction of the change."
+    if omitted := [title_of(conclusion, results) for conclusion in results.conclusions if not conclusion.used]:
+        caption += f" There is no MIC, and so no panel, for {listed(omitted, most=len(omitted), last='or')}."
     for number, page in enumerate(pages([_panel(conclusion, results) for conclusion in plotted]), 1):
         figure = forest_plot("The estimates side by side", page)
         yield Chart(f"estimates-{number}", caption if number == 1 else "Further scores.", figure, wide=True)
@@ -149,17 +163,18 @@ def side_by_side_charts(results: Results) -> Iterator[Chart]:
 
 def _panel(conclusion: Conclusion, results: Results) -> Panel:
     methods, name = _methods([_cells(conclusion)]), style.literal(unquoted(title_of(conclusion, results)))
-    labels = [_NAMES[key] for key in methods]
+    # The first row is the panel's title.
+    labels = [f"<b>{name}:</b>", *(_NAMES[key] for key in methods)]
     traces, axis = list(_traces(conclusion, methods)), partial(change_axis, showgrid=True)
     return Panel(name, Terms.of(conclusion.strongest), labels, traces, _ROW_HEIGHT, axis)
 
 
 def _traces(conclusion: Conclusion, methods: list[str]) -> Iterator[Trace]:
     if conclusion.has_threshold:
-        ends = [-0.5, len(methods) - 0.5]
+        ends = [0.5, len(methods) + 0.5]
         yield style.line([conclusion.threshold] * 2, ends, "", style.NEUTRAL, dash="dash", width=1.5)
     for key, cell in _cells(conclusion).items():
-        row, value = methods.index(key), cell.combined.mean.estimate
+        row, value = 1 + methods.index(key), cell.combined.mean.estimate
         colour = PRESENTATION[key].colour if key in PRESENTATION else style.NEUTRAL
         look: dict[str, Any] = {"hovertemplate": f"%{{x:,.5~r}}<extra>{_NAMES[key]}</extra>"}
         if len(cell.combined.estimates) > 1:

@@ -16,7 +16,6 @@ from mic_core.reports.mic import by_answer
 from mic_core.reports.mic import sections as one
 from mic_core.reports.mic.findings import explain
 from mic_core.reports.mic.presentation import PRESENTATION
-from mic_core.reports.mic.sentences import SIGN_OF_CORRELATIONS
 from mic_core.reports.mic.subgroups import subgroup_blocks
 from mic_core.reports.mic.summary import short_answer, short_sensitivity
 from mic_core.reports.mic.terms import Terms
@@ -53,7 +52,9 @@ def patients_blocks(results: Results) -> Iterator[TableBlock]:
     for place, result in largest.values():
         table = patients_table(result.study.selection, result.spec, (), {"Analysed": result.study.analysed})
         rows.append(_names(place, aspects) | dict(table.to_numpy().tolist()))
-    caption = "The scores. Each row has the patients of its largest analysis."
+    caption = "The scores."
+    if len(largest) < len(results):
+        caption += " Where several analyses share a row, it describes the one with the most patients."
     yield TableBlock(caption, pd.DataFrame(rows).fillna(NOTHING), "Scores in brief")
     place, result = max(largest.values(), key=lambda pair: (bool(pair[1].spec.characteristics), pair[1].n))
     if result.spec.characteristics:
@@ -80,7 +81,9 @@ def results_block(results: Results) -> TableBlock:
             "Sensitivity analysis": short_sensitivity(result),
         }
     intervals = " or ".join(dict.fromkeys(f"{Terms.of(result).interval}s" for result in results))
-    caption = f"Every result, with {intervals}. {SIGN_OF_CORRELATIONS}"
+    measured = listed(dict.fromkeys(Terms.of(result).change for result in results), last="or")
+    caption = f"Every result, with {intervals}."
+    caption += f" A correlation is positive if better ratings go with a more favourable {measured}."
     if len(groups) > 1:
         caption += f" “Counted” is the proportion whose rating counted as {listed(groups, last='or').lower()}."
     if any(result.has_mic and (result.plausible_range or len(result.sensitivity) > 1) for result in results):

@@ -1,13 +1,16 @@
 """The findings of a count of responders, in plain words."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import pandas as pd
 
 from mic_core.errors import listed, quoted, significant
 from mic_core.reports.blocks import Text
 from mic_core.reports.mic.findings import Explanation
 from mic_core.reports.numbers import OF_BASELINE, capital, count_of, in_full, percent
 from mic_core.reports.small_groups import described_values
-from mic_core.reports.trial.sentences import arm_name, bare_rule
+from mic_core.reports.trial.sentences import arm_name, bare_rule, by_arm
 from mic_core.trial.result import Caution, TrialResult
 from mic_core.trial.visits import visit_name
 
@@ -23,7 +26,10 @@ def cautions(every: Sequence[TrialResult]) -> dict[Explanation, str]:
     places: dict[Explanation, list[TrialResult]] = {}
     for result in every:
         for finding in result.findings:
-            places.setdefault(caution(finding, result), []).append(result)
+            explanation = caution(finding, result)
+            if finding is Caution.BELOW_RELIABLE_CHANGE:
+                explanation = replace(explanation, text=_unreliable([one for one in every if finding in one.findings]))
+            places.setdefault(explanation, []).append(result)
     return {explanation: _where(results, every) for explanation, results in places.items()}
 
 
@@ -89,11 +95,18 @@ def _words(finding: Caution, result: TrialResult) -> tuple[str, str, str]:
             text = f"The proportion of responders and the mean score lead to different conclusions about {arms}."
             return "The two analyses disagree", text, "Report both, and lead with the one that the trial planned."
         case Caution.BELOW_RELIABLE_CHANGE:
-            text = (
-                "Some patients reached the threshold with less than a reliable change, so their change may be "
-                "measurement error."
-            )
-            return "Below a reliable change", text, ""
+            return "Below a reliable change", _unreliable([result]), ""
+
+
+def _unreliable(results: Sequence[TrialResult]) -> str:
+    """How many reached the threshold without a reliable change. Several results give the fewest and the most."""
+    counts = [(one.classes.people["category"][one.responded] == "unchanged").sum() for one in results if one.classes]
+    how_many = " to ".join(dict.fromkeys(f"{count:,}" for count in (min(counts), max(counts))))
+    who = count_of(int(results[0].responded.sum()), "patient") if len(results) == 1 else "patients"
+    return (
+        f"Of the {who} who reached the threshold, {how_many} had less than a reliable change, which may be "
+        "measurement error."
+    )
 
 
 def _all_on_one_side(finding: Caution, result: TrialResult) -> str:
@@ -113,8 +126,13 @@ def limitations(every: Sequence[TrialResult]) -> str:
         for explanation, where in cautions(every).items()
     ]
     sentences.append("Counting responders reduces each score to yes or no, so the result depends on the threshold.")
-    missing = {1 - result.n / result.dropouts["patients"].sum() for result in every}
-    if max(missing) > 0:
-        how_many = f"{'up to ' if len(missing) > 1 else ''}{percent(max(missing))}"
-        sentences.append(f"Results were missing for {how_many} of patients, who may have fared differently.")
+    if any(result.n < result.dropouts["patients"].sum() for result in every):
+        sentences.append(f"Results were missing for {_missing(every)}, and those patients may have fared differently.")
     return " ".join(sentences)
+
+
+def _missing(every: Sequence[TrialResult]) -> str:
+    """The proportion of each arm without a result, at the visit where it is largest."""
+    shares = pd.DataFrame([1 - one.dropouts["analysed"] / one.dropouts["patients"] for one in every])
+    start, largest = "up to " if (shares.nunique() > 1).any() else "", shares.max().map(percent)
+    return start + (by_arm(every[0], largest) if len(largest) > 1 else f"{largest.iloc[0]} of patients")

@@ -62,7 +62,7 @@ def _manuscript(results: visits.Visits, others: visits.Visits) -> list[Section]:
     main, appendix = _one_visit(results[0], others) if len(results) == 1 else _several_visits(results, others)
     record = page.record_block(results)
     appendix.append(record)
-    method_paragraphs[-1] += f" {_cited([record], appendix)} records the data and the columns that were used."
+    main.append(Text(f"{_cited([record], appendix)} records what the results were made from."))
     return sections(
         ("Abstract", [Text(prose.abstract(results))]),
         ("Methods", map(Text, method_paragraphs)),

@@ -60,8 +60,8 @@ def _analysis(results: Sequence[TrialResult], cite: Citations) -> str:
     sentences = []
     if any(one.n < one.dropouts["patients"].sum() for one in results):
         sentences.append(
-            f"Patients {words.known(spec)} had a result, and the main analysis used them (complete cases). A second "
-            "analysis counted the others as not reaching the threshold."
+            f"The main analysis used the patients {words.known(spec)} (complete cases). A second analysis counted "
+            "those without such a result as not reaching the threshold."
         )
     sentences.append(f"Proportions have Wilson's {100 * spec.confidence_level:g}% confidence intervals (CIs).")
     if result.differences["difference"].notna().any():
@@ -90,8 +90,8 @@ def _categories(result: TrialResult, cite: Citations, *, is_alone: bool) -> str:
     if spec.healthy:
         mean, sd = map(in_full, spec.healthy)
         cutoff = (
-            "as many SDs from their baseline mean as from the mean of a healthy group, each by its own SD "
-            f"(criterion c; healthy mean {mean}, SD {sd})"
+            f"between their baseline mean and the mean of a healthy group (mean {mean}, SD {sd}), at the point with "
+            "the same distance in SDs from both (criterion c)"
         )
     return (
         f"Clinical significance followed Jacobson and Truax {cite(JACOBSON_TRUAX)}. A change was "

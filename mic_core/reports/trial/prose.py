@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mic_core.errors import listed, quoted
-from mic_core.reports.names import column_name
 from mic_core.reports.numbers import count_of, percent
 from mic_core.reports.trial import means
 from mic_core.reports.trial import sentences as words
 from mic_core.trial.result import Caution, TrialResult
-from mic_core.trial.visits import later_columns, visit_name
+from mic_core.trial.visits import visit_name
 
 
 def abstract(results: Sequence[TrialResult]) -> str:
@@ -22,27 +21,16 @@ def abstract(results: Sequence[TrialResult]) -> str:
         + ("" if spec.arm is None else f" in {words.arm_name(result, row.Index)}")
         for row in words.arms_with_patients(result.complete)
     ]
-    who = f"Among those {words.known(spec)}" if result.n < total else "In all"
+    patients = count_of(total, "patient")
+    who = f"Among the {result.n:,} of {patients} {words.known(spec)}" if result.n < total else f"Among all {patients}"
     sentences = [
-        f"We assessed how many of {count_of(total, 'patient')} had {words.rule(spec)}{when}.",
-        _which_score(result),
+        f"We assessed how many patients had {words.rule(spec)}{when}.",
         f"{who}, {listed(counts, most=len(counts))} met this criterion.",
     ]
     if gaps := [_higher_or_lower(result, row) for row in words.compared_arms(result.complete)]:
         reference = words.arm_name(result, result.patients.arms[0])
         sentences.append(f"Compared with {reference}, the proportion was {listed(gaps, most=len(gaps))}.")
     return " ".join(filter(None, sentences))
-
-
-def _which_score(result: TrialResult) -> str:
-    """A score that has a name is named in the rule. Any other goes by its columns."""
-    spec = result.spec
-    if spec.instrument:
-        return ""
-    names = dict.fromkeys(column_name(result.patients.table, column) for column in spec.columns)
-    if spec.has_items:
-        return f"The score was made from {len(later_columns(spec))} items, beginning with {next(iter(names))}."
-    return f"The {'change' if spec.change else 'score'} was recorded as {listed(names)}."
 
 
 def _higher_or_lower(result: TrialResult, row: Any) -> str:
@@ -91,7 +79,10 @@ def _despite_dropouts(results: Sequence[TrialResult]) -> str:
     is_compared = any(words.compared_arms(result.complete) for result in results)
     if not (has_dropouts and is_compared) or any(Caution.DROPOUTS_MATTER in result.findings for result in results):
         return ""
-    return "Counting the patients without a result as not reaching the threshold led to the same conclusion."
+    missing, counts = results[0].dropouts["patients"] - results[0].dropouts["analysed"], ""
+    if len(results) == 1:
+        counts = f" ({words.by_arm(results[0], missing.map('{:,}'.format))})"
+    return f"Counting the patients without a result{counts} as not reaching the threshold led to the same conclusion."
 
 
 def _which_arms_differ(result: TrialResult) -> str:
@@ -112,11 +103,14 @@ def mean_scores(result: TrialResult) -> str:
     spec, scale, rows = result.spec, means.scale_of(result), means.compared(result)
     if not rows:
         return ""
+    measure = "change" if spec.change else "score" if spec.is_state else "follow-up score"
     gaps = [
-        f"{scale(row.difference)} {words.unit(spec)} for {words.arm_name(result, row.Index)} "
-        f"({words.interval_name(spec)} {scale.span(row.low, row.high)})"
+        f"{scale(abs(row.difference))} {words.unit(spec)} {'lower' if row.difference < 0 else 'higher'} in "
+        f"{words.arm_name(result, row.Index)} (difference {scale(row.difference)}, "
+        f"{words.interval_name(spec)} {scale.span(row.low, row.high)})"
         for row in rows
     ]
     reference = words.arm_name(result, result.patients.arms[0])
-    text = f"The {means.difference_name(result)} in means from {reference} was {listed(gaps, most=len(gaps))}."
+    adjusted = " and adjusted for baseline" if spec.baseline else ""
+    text = f"Compared with {reference}{adjusted}, the mean {measure} was {listed(gaps, most=len(gaps))}."
     return f"{text} {means.importance(result, rows)}".strip()

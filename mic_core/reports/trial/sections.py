@@ -86,7 +86,10 @@ def answer_blocks(result: TrialResult, others: Sequence[TrialResult] = ()) -> It
 
 
 def cumulative_block(result: TrialResult, *, is_labelled: bool = False) -> Chart:
-    caption = "The proportion of patients at or beyond each value. The dashed line is the threshold."
+    spec = result.spec
+    side = "above" if spec.sign > 0 else "below"
+    better = f"{'Higher' if spec.higher_is_better else 'Lower'} values are better."
+    caption = f"The proportion of patients at or {side} each value. {better} The dashed line is the threshold."
     caption = with_note(caption, result.arms["n"])
     return Chart(
         "cumulative-distribution", caption, charts.cumulative_plot(result, is_labelled=is_labelled), leads=is_labelled
@@ -145,7 +148,10 @@ def dropouts_block(result: TrialResult) -> TableBlock:
 
 def mean_blocks(result: TrialResult) -> Iterator[Block]:
     interval = words.interval_name(result.spec)
-    caption = "Mean (SD) scores" + (f", and their difference with its {interval}." if len(result.arms) > 1 else ".")
+    caption = "Mean (SD) scores"
+    if result.means["n"].sum() < result.dropouts["patients"].sum():
+        caption += " of the complete cases"
+    caption += f", and their difference with its {interval}." if len(result.arms) > 1 else "."
     caption = with_note(caption, result.means["n"])
     yield TableBlock(caption, means.table(result), "Means", tables.by_name(result, result.means))
     if means.compared(result):

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from mic_core.errors import listed, quoted
 from mic_core.reports.names import describe_filter
@@ -110,6 +111,12 @@ def arms_with_patients(tally: Tally) -> list[Any]:
     """The arms that have patients, with the reference last, as a sentence compares them."""
     reference, *others = tally.arms.itertuples()
     return [row for row in (*others, reference) if row.n]
+
+
+def by_arm(result: TrialResult, figures: pd.Series) -> str:
+    """Such as "9 in “Exercise” and 14 in “Usual care”", from a text for each arm. The reference comes last."""
+    reference, *others = (f"{figure} in {arm_name(result, arm)}" for arm, figure in figures.items())
+    return listed([*others, reference], most=len(figures))
 
 
 def share_span(row: Any) -> str:
