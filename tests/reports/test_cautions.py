@@ -57,7 +57,7 @@ def test_a_labelled_conclusion_names_its_own_cuts():
         (None, ""),
         (
             frozenset(Distortion) - {Distortion.UNEQUAL_GROUPS},
-            " Here the anchor's two groups are unequal. The made-up MIC does not allow for that.",
+            " The gap may arise because the anchor's two groups are unequal.",
         ),
         (frozenset(Distortion), " The difference may come from chance, or from the shape of the scores."),
     ],
@@ -72,7 +72,7 @@ def test_a_new_primary_method_is_said_to_overlook_only_what_its_presentation_say
 def test_a_new_sensitivity_analysis_borrows_no_figure_from_the_model(monkeypatch):
     add_method(monkeypatch, Kind.ANCHOR_ERROR, frozenset({Distortion.NOISY_ANCHOR}))
     result = mc.run(*lopsided())
-    assert "the model puts the anchor's reliability" in disagreement(result, "model_based")
+    assert "by the model" in disagreement(result, "model_based")
     assert "reliability" not in disagreement(result, "made_up")
 
 

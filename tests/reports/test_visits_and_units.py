@@ -49,11 +49,14 @@ def check_named(result, sentence):
 @pytest.mark.parametrize(
     ("layouts", "sentence"),
     [
-        ([wide()], "Change was measured from “fx_0” to “fx_2”."),
+        ([wide()], "The baseline score came from the column “fx_0”, and the follow-up from “fx_2”."),
         ([wide(visit_names={"fx_2": "Week 2"})], "Change was measured from “fx_0” to “Week 2”."),
         ([long()], "Change was measured from “week 0” to “week 2”."),
         ([long(visit_names={"0": "Entry"})], "Change was measured from “Entry” to “week 2”."),
-        ([wide(2), wide(3)], "Change was measured from “fx_0” to “fx_2” and “fx_3”."),
+        (
+            [wide(2), wide(3)],
+            "The baseline score came from the column “fx_0”, and the follow-up from “fx_2” and “fx_3”.",
+        ),
         ([long(2), long(3)], "Change was measured from “week 0” to “week 2” and “week 3”."),
         ([wide(baseline=(), follow_up=(), change="gain")], "Change was taken from “gain”."),
         (
@@ -78,8 +81,8 @@ def test_a_state_names_its_one_visit(layout, score, sentence):
 def test_scores_whose_visits_differ_are_each_named():
     results = [analyse(*wide(3)), analyse(*wide(baseline="walk_0", follow_up="walk_2"))]
     assert texts(report_of(results).sections[0])[-1] == (
-        "For “fx”, change was measured from “fx_0” to “fx_3”. For “walk”, change was measured from “walk_0” to "
-        "“walk_2”."
+        "For “fx”, the baseline score came from the column “fx_0”, and the follow-up from “fx_3”. "
+        "For “walk”, the baseline score came from the column “walk_0”, and the follow-up from “walk_2”."
     )
 
 

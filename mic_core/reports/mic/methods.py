@@ -154,7 +154,7 @@ def _minimal_sentence(results: Sequence[MicResult]) -> str:
         if any(row.kind is Kind.MINIMAL_ANSWER for row in triangulation_rows(result))
     )
     names = listed(ratings, most=len(ratings), last="or")
-    return f"That rating was {names}, and we give the mean and the median of its patients."
+    return f"The minimal rating was {names}, and we give the mean and the median of its patients."
 
 
 def _method_sentence(key: str, result: MicResult, cite: Citations) -> str:

@@ -1,6 +1,7 @@
 """One Methods section for several results. Each sentence stands once, under the results that it is true of."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 
 from mic_core.errors import listed, quoted
 from mic_core.mic.result import MicResult
@@ -79,9 +80,18 @@ def methods_blocks(results: Results, cite: Citations) -> Iterator[Text]:
     score_of = {result: place.score for place, result in results.by_place.items()}
     has_headings = len({place.anchor for place in results.by_place}) > 1
 
+    @cache
+    def estimators(*alike: MicResult) -> tuple[list[str], list[str]]:
+        return one.estimator_paragraphs(alike, cite)
+
+    @cache
+    def in_a_main_paragraph() -> set[str]:
+        """One result's further method can be another's primary one."""
+        return {sentence for result in results for sentence in estimators(*_alike(result, results))[0]}
+
     def further_estimators(result: MicResult) -> Iterator[str]:
         alike = _alike(result, results)
-        yield from one.estimator_paragraphs(alike, cite)[1]
+        yield from (sentence for sentence in estimators(*alike)[1] if sentence not in in_a_main_paragraph())
         if result.spec.is_state and not alike[0].spec.is_state:
             yield "The same cutoffs and models served for a state, with the score in the place of the change."
 
@@ -89,7 +99,7 @@ def methods_blocks(results: Results, cite: Citations) -> Iterator[Text]:
         lambda result: [*one.score_sentences(result), *visits.get(score_of[result], []), *one.time_sentences(result)],
         lambda result: one.anchor_sentences(result, is_named=has_headings),
         lambda result: [one.correlation_rule(result, cite)],
-        lambda result: one.estimator_paragraphs(_alike(result, results), cite)[0],
+        lambda result: estimators(*_alike(result, results))[0],
         further_estimators,
         lambda result: [*one.reliability_sentences(result, cite), *one.subgroup_method_sentences(result)],
     ]
