@@ -46,10 +46,10 @@ def test_a_typed_review_is_never_lost_and_its_report_has_the_last_cell(browser, 
     type_into_row(page, 0, ["Acute", "15.6", "predictive", "19.3", "82.5%", "0.36"])
     open_tab(page, "One paper")
     open_tab(page, "A whole review")
-    see(page, "gives a rise of 11.8 points, but")
+    see(page, "is a rise of 11.8 points by the adjusted")
 
     type_into_row(page, 1, ["Chronic", "9", "ROC", "16", "0.538", "0.36"])
-    assert "(range 8.7 to 11.8)" in word_text(download(page, "Word report"))
+    assert "run from a rise of 8.7 to 11.8" in word_text(download(page, "Word report"))
     go_to(page, "Home")
     go_to(page, "Adjust a published MIC")
     open_tab(page, "A whole review")
@@ -67,7 +67,7 @@ def test_pasted_rows_join_the_table_and_a_deleted_one_comes_back(browser, server
     ]
     page.get_by_role("textbox", name="Rows with their headings").fill("\n".join(rows))
     click(page, "Add to the table")
-    see(page, "(range 8.7 to 11.8)")
+    see(page, "run from a fall of 8.7 to 11.8")
     see(page, "Not used: row 3")
 
     page.keyboard.press("Escape")
@@ -76,10 +76,10 @@ def test_pasted_rows_join_the_table_and_a_deleted_one_comes_back(browser, server
     grid.hover(position={"x": 15, "y": 52})
     grid.click(position={"x": 15, "y": 52})
     click(page, "Delete row")
-    see(page, "gives a fall of 8.7 points, but")
+    see(page, "is a fall of 8.7 points by the adjusted")
     page.get_by_role("button", name="Clear or undo").first.click()
     click(page, "Bring back the earlier table")
-    see(page, "(range 8.7 to 11.8)")
+    see(page, "run from a fall of 8.7 to 11.8")
 
 
 def test_a_correction_outlasts_a_click_on_deterioration_and_a_change_of_heading(browser, server):
@@ -91,10 +91,10 @@ def test_a_correction_outlasts_a_click_on_deterioration_and_a_change_of_heading(
     settle(page)
     type_into_row(page, 0, ["Acute", "15.6"])
     choose(page, "deterioration", "The MICs are for")
-    see(page, "gives a fall of 15.6 points")
+    see(page, "is a fall of 15.6 points")
     page.get_by_text("Headings", exact=True).click()
     pick(page, "Year", "Not used")
     see(page, "in some rows or all: “Year”")
     choose(page, "improvement", "The MICs are for")
-    see(page, "gives a rise of 11.8 points, but")
+    see(page, "is a rise of 11.8 points by the adjusted")
     assert download(page, "Save table").splitlines()[1:] == [b'"Acute","15.6","","19.3","82.5%","0.36","","","",""']

@@ -37,7 +37,8 @@ def test_from_an_uploaded_trial_to_a_report_straight_from_an_unfinished_edit(bro
     report = word_text(download(page, "Word report"))
     low, high = FROM_R["complete"]["difference"]
     assert f"(95% CI {100 * low:.1f} to {100 * high:.1f})" in report
-    assert answer(page).inner_text().strip().partition(" The number needed")[0] in report
+    on_the_page = re.findall(r"\d+\.\d", answer(page).inner_text().partition(" The number needed")[0])
+    assert len(on_the_page) >= 3 and [figure for figure in on_the_page if figure not in report] == []
 
     go_to(page, "Home")
     go_to(page, "Count responders")

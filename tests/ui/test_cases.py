@@ -161,7 +161,7 @@ def test_a_change_that_is_rated_at_each_visit(visit):
     page.click("“` score").set(*FALL[0]).tick("1", "2", "3")
     assert "n = 300 of 300" in page.text and "separates 206 patients" in page.text
     result = mc.run(chosen(page).replace(n_resamples=0), mc.read_table(path))
-    assert anchor_statistics(result)["spearman_change"].estimate == pytest.approx(0.83, abs=0.005)
+    assert anchor_statistics(result)["spearman"].estimate == pytest.approx(0.83, abs=0.005)
 
 
 def test_a_code_among_words_is_missing_in_both_directions(visit):
