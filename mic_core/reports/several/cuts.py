@@ -12,26 +12,30 @@ from mic_core.several.combined import Conclusion
 from mic_core.several.results import Results
 
 
-def own_cuts(conclusion: Conclusion, results: Results) -> str:
-    """A sentence on this conclusion's cuts, unless `shared_cuts` has them."""
-    if _is_shared(conclusion, results):
-        return ""
-    return f"For {title_of(conclusion, results)}, {_cuts(conclusion)}."
+def own_cuts(results: Results) -> dict[Conclusion, str]:
+    """A sentence on each conclusion's cuts. It is empty if `shared_cuts` has them."""
+    shared = _shared(results)
+    return {
+        conclusion: "" if conclusion in shared else f"For {title_of(conclusion, results)}, {_cuts(conclusion)}."
+        for conclusion in results.conclusions
+    }
 
 
 def shared_cuts(results: Results) -> Iterator[str]:
     """A sentence for each direction in which all the scores have the same cuts."""
-    shared = [conclusion for conclusion in results.conclusions if _is_shared(conclusion, results)]
     start = "in the main analysis, " if any(one.place.label for one in results.conclusions) else ""
-    for cuts in dict.fromkeys(map(_cuts, shared)):
+    for cuts in dict.fromkeys(map(_cuts, _shared(results))):
         yield capital(f"{start}{cuts}.")
 
 
-def _is_shared(conclusion: Conclusion, results: Results) -> bool:
-    """A labelled conclusion always names its own."""
+def _shared(results: Results) -> list[Conclusion]:
+    """Those whose direction has the same cuts for several scores. A labelled conclusion always names its own."""
     main = [one for one in results.conclusions if not one.place.label]
-    alike = [one for one in main if one.place.direction == conclusion.place.direction]
-    return conclusion in alike and len(alike) > 1 and len(set(map(_cuts, alike))) == 1
+    cuts: dict[str, list[str]] = {}
+    for one in main:
+        cuts.setdefault(one.place.direction, []).append(_cuts(one))
+    directions = [direction for direction, each in cuts.items() if len(each) > 1 and len(set(each)) == 1]
+    return [one for one in main if one.place.direction in directions]
 
 
 def _cuts(conclusion: Conclusion) -> str:

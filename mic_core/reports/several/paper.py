@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 from mic_core.errors import listed
 from mic_core.reports.blocks import ANSWER, APPENDIX, Block, Report, Section, Text, sections
@@ -17,8 +18,8 @@ from mic_core.reports.several.side_by_side import side_by_side_block, side_by_si
 from mic_core.reports.small_groups import reported_study
 from mic_core.several.results import Results
 
-MOST_FIGURES = 2
-"""In the main text of the manuscript."""
+MOST_FIGURES, MOST_APPENDIX_FIGURES = 2, 2
+"""Of the estimates, in a manuscript. Its table has every score, and the page plots them all."""
 
 
 def several_report(results: Results) -> Report:
@@ -42,11 +43,12 @@ def several_report(results: Results) -> Report:
 
 
 def _answer(results: Results) -> Iterator[Block]:
+    own_cuts = cuts.own_cuts(results)
     for conclusion in results.conclusions:
         yield Text(conclusions.first_sentence(conclusion, results), "answer")
         reached = conclusions.reached_by_unchanged(conclusion, results)
-        own_cuts = cuts.own_cuts(conclusion, results)
-        yield Text(" ".join([own_cuts, *conclusions.further_sentences(conclusion, results), reached]).strip())
+        further = conclusions.further_sentences(conclusion, results)
+        yield Text(" ".join([own_cuts[conclusion], *further, reached]).strip())
     yield Text(" ".join(cuts.shared_cuts(results)))
     yield Text(_lacking_sentence(results))
     yield Text(visits_in_brief(results), "note")
@@ -76,7 +78,7 @@ def _manuscript(results: Results) -> list[Section]:
     methods = list(methods_blocks(results, cite))
     scores, *characteristics = tables.patients_blocks(results)
     accuracy = list(tables.accuracy_blocks(results))
-    estimates = list(side_by_side_charts(results))
+    estimates = list(islice(side_by_side_charts(results), MOST_FIGURES + MOST_APPENDIX_FIGURES))
     accuracy_table = f"Table A{len(characteristics) + 1}" if accuracy else ""
     record_table = f"Table A{len(characteristics) + len(accuracy) + 1}"
     every_result = "Table 2 gives each anchor's correlation with the score's change, and the estimates that it led to."
@@ -113,8 +115,9 @@ def _sizes(results: Results) -> str:
 
 def _abstract(results: Results) -> str:
     sentences = [aim(results, with_names=False), f"The analyses had {_sizes(results)}.", *cuts.shared_cuts(results)]
+    own_cuts = cuts.own_cuts(results)
     for conclusion in results.conclusions:
-        sentences += [conclusions.first_sentence(conclusion, results, "was"), cuts.own_cuts(conclusion, results)]
+        sentences += [conclusions.first_sentence(conclusion, results, "was"), own_cuts[conclusion]]
     sentences += limitations.cautions(results)
     sentences.append(conclusions.thresholds_in_brief(results))
     sentences += [conclusions.reached_by_unchanged(conclusion, results) for conclusion in results.conclusions]
@@ -143,7 +146,7 @@ def _conclusions(results: Results, accuracy_table: str) -> Iterator[Block]:
 
 def _where_the_estimates_are(figures: int) -> str:
     names = ["Table 4", *(f"Figure {number + 1}" for number in range(min(figures, MOST_FIGURES)))]
-    more = " The appendix plots the remaining scores." if figures > MOST_FIGURES else ""
+    more = " The appendix plots further scores." if figures > MOST_FIGURES else ""
     return f"{listed(names)} {'set' if figures else 'sets'} all the estimates side by side.{more}"
 
 
