@@ -74,7 +74,7 @@ def test_an_example_has_a_way_back(rated):
     rated.set("Score reliability", "0.8").click("Keep this result").click("Back pain example")
     assert "a fall of" in rated.answer and rated.widget("Score reliability").value == "0.9"
     assert shows(rated.click("Item-level example").click("Back to"), STUDY, score_reliability=0.8)
-    assert rated.app.segmented_control[0].options[-1] == "All results (1)"
+    assert rated.app.segmented_control[-1].options[-1] == "All results (1)"
 
 
 def test_a_code_typed_for_the_items_does_not_follow_to_the_totals(page, items):
@@ -226,7 +226,7 @@ def test_a_kept_result_is_frozen_and_can_be_opened_and_removed(two_kept):
     specs = saved_specs(show_all(two_kept.set("Score reliability", "0.8")))
     assert [(spec.score_reliability, bool(spec.where)) for spec in specs] == [(0.8, False), (None, True)]
     assert shows(two_kept.set("Open a result", 0), STUDY[RATED["site"] == "A"], instrument="Walking")
-    assert saved_specs(show_all(two_kept).click("Remove")) == specs[:1]
+    assert saved_specs(show_all(two_kept).click("Remove it")) == specs[:1]
 
 
 def test_a_kept_result_has_a_label_to_edit(two_kept):

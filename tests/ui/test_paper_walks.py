@@ -146,6 +146,11 @@ class Visitor:
             drop(self.page, *(name for name in options if any(all(w in name for w in one) for one in words)))
 
 
+def in_any_order(specs):
+    """The order in which a spec lists the answers of a group means nothing."""
+    return [spec.replace(changed=sorted(spec.changed), unchanged=sorted(spec.unchanged)) for spec in specs]
+
+
 class Walk:
     def __init__(self, visit, is_long, seed):
         self.new_page, self.is_long, self.random = lambda: visit("analyse"), is_long, random.Random(seed)
@@ -229,7 +234,8 @@ class Walk:
         if self.saved is None:
             self.saved = self.page.offered_file("Save choices"), deepcopy(self.parts)
         else:
-            self.page.load(self.saved[0])
+            if "only in its number" in self.page.load(self.saved[0]).text:
+                self.page.click("Keep “")
             self.before_loading, self.parts, self.saved = self.parts, self.saved[1], None
 
     def undo(self):
@@ -269,7 +275,7 @@ class Walk:
         specs = saved_specs(self.page)
         own = [spec for spec in specs if not spec.label]
         assert len(own) == len(parts.combinations) - len(parts.dropped), self.steps
-        assert own == saved_specs(newcomer), self.steps
+        assert in_any_order(own) == in_any_order(saved_specs(newcomer)), self.steps
         assert [spec for spec in specs if spec.label] == parts.kept, self.steps
         assert "is lacking" not in self.page.text, self.steps
         if parts.kept:

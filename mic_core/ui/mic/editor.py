@@ -49,6 +49,11 @@ class PaperEditor:
         return any(numbers and list(numbers) != [number] for numbers, number in zip(parts, self.open, strict=True))
 
     @property
+    def has_overview(self) -> bool:
+        """Whether the page lists the parts, and offers all the results."""
+        return self.has_several or bool(self.paper.kept and self.paper.scores)
+
+    @property
     def is_state(self) -> bool:
         """Whether the paper is about acceptable states."""
         return any(score.choices["score"] for score in self.paper.scores.values())
@@ -126,6 +131,9 @@ class PaperEditor:
 
     def _form_fields(self) -> Fields:
         fields = choices_at(self.paper, self.open)
+        if len(self.paper.follow_ups) > 1:
+            # With another file's digest, the form would ask whether to use a later visit that the paper already has.
+            fields["digest"] = None
         if anchor := self.paper.anchors.get(self.open.anchor):
             fields["left out"] = without(anchor.left_out, fields["changed"])
         return fields

@@ -137,7 +137,7 @@ def _kept_fields(editor: PaperEditor, number: int, label: str, name: str) -> Non
     choice, remove = Choice(f"kept {id(kept)}", lambda: label, rename), partial(editor.paper.kept.remove, kept)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         fields.text(choice, show.markdown(f"Label of the kept result for {name}"), None, max_chars=40)
-        st.button("Remove", key=f"{choice.key} remove", on_click=editor.later, args=(remove,))
+        st.button("Remove it", key=f"{choice.key} remove", on_click=editor.later, args=(remove,))
 
 
 def _threshold_fields(editor: PaperEditor, analyses: Analyses) -> None:

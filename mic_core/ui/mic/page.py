@@ -29,18 +29,18 @@ def show_paper(upload: Upload, table: Table, panel: DeltaGenerator, main: DeltaG
             upload.work.paper, is_taken = editor, True
         finally:
             editor.make_edits(upload.draft, table)
-            if editor.has_several:
+            if editor.has_overview:
                 with lists:
                     parts_form(editor, table)
+            if editor.has_several:
                 with grid:
                     grid_form(editor, table)
         analyses = Analyses(upload, table, editor.paper)
-        has_overview = editor.has_several or bool(editor.paper.kept)
-        if has_overview:
+        if editor.has_overview:
             with top:
                 view_switch(editor, analyses)
         with main:
-            if has_overview and editor.shows_all:
+            if editor.has_overview and editor.shows_all:
                 show_overview(editor, analyses, top)
             else:
                 show_study(editor, analyses, so_far)

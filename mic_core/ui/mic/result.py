@@ -79,7 +79,7 @@ def _keep_button(editor: PaperEditor, analyses: Analyses) -> None:
 
 
 def _next_steps(editor: PaperEditor, analyses: Analyses, result: MicResult, *, is_copy: bool) -> None:
-    if not editor.has_several:
+    if not editor.has_overview:
         add_buttons(editor, analyses.table)
     if not is_copy:
         _keep_button(editor, analyses)
