@@ -40,6 +40,10 @@ class MeasurePart:
         """How many columns it has at one visit."""
         return len(self.choices.get("follow_up") or self.choices.get("score") or [None])
 
+    def has_columns(self, follow_up: int) -> bool:
+        """Whether a wide file has all of them at this follow-up."""
+        return len(self.columns.get(follow_up, [])) == self.size
+
 
 @dataclass
 class AnchorPart(MeasurePart):
@@ -99,7 +103,7 @@ class WholePaper:
     def _was_measured(self, at: Combination) -> bool:
         if self.is_long:
             return self.follow_ups[at.follow_up].visit is not None
-        return all(part.columns.get(at.follow_up) for part in (self.scores[at.score], self.anchors[at.anchor]))
+        return self.scores[at.score].has_columns(at.follow_up) and self.anchors[at.anchor].has_columns(at.follow_up)
 
     def describe(self, at: Combination, spec: StudySpec, left_out: list[Any]) -> None:
         """Take what the user says about one result as said about its parts. A part that is new joins the paper.
@@ -165,6 +169,10 @@ class WholePaper:
         """Whether anything is known to have been measured at it."""
         cells = (measure.columns.get(follow_up) for measure in (*self.scores.values(), *self.anchors.values()))
         return self.follow_ups[follow_up].visit is not None or any(cells)
+
+    def can_do_without(self, follow_up: int) -> bool:
+        """Whether another follow-up is in use."""
+        return any(self.is_in_use(other) for other in self.follow_ups if other != follow_up)
 
     def given_name(self, part: str, number: int) -> str:
         """What the user calls a score, an anchor or a follow-up. It is empty if they have not named it."""

@@ -55,6 +55,12 @@ def test_a_name_or_a_column_for_table_1_reaches_every_result_and_splits_none(pai
     assert list(combined[["score", "label", "used"]].itertuples(index=False, name=None)) == [("Ache", "", 2)]
 
 
+def test_emptying_a_scores_only_column_makes_the_form_ask_for_it(pain):
+    pain.click("Add a follow-up").set("pain at 3m", None)
+    assert not pain.answer and pain.widget("Follow-up score").value is None
+    assert pain.set("Follow-up score", "pain_3m").answer
+
+
 def test_one_part_cannot_be_added_twice(pain):
     pain.click("Add an anchor").set("Anchor", "change_3m").tick("Much better")
     assert "already has this anchor" in pain.text and not pain.answer

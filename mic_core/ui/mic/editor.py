@@ -122,10 +122,15 @@ class PaperEditor:
 
     def fill(self, draft: Draft) -> None:
         """Start the form from the parts of the open combination."""
-        open_fields = [] if self.open.score in self.paper.scores else ["baseline", "change", "score"]
-        open_fields += [] if self.open.anchor in self.paper.anchors else ["anchor"]
+        paper, at = self.paper, self.open
+        score, anchor = paper.scores.get(at.score), paper.anchors.get(at.anchor)
+        open_fields = [] if score else ["baseline"]
+        if score is None or not (paper.is_long or score.has_columns(at.follow_up)):
+            open_fields += ["follow_up", "change", "score"]
+        if anchor is None or not (paper.is_long or anchor.has_columns(at.follow_up)):
+            open_fields += ["anchor"]
         # A part that is being added is not offered the columns of the others.
-        others = [choices_at(self.paper, at._replace(follow_up=self.open.follow_up)) for at in self.paper.combinations]
+        others = [choices_at(paper, other._replace(follow_up=at.follow_up)) for other in paper.combinations]
         taken = [column for other in others for column in (*other["baseline"][:1], other["anchor"])]
         draft.fill(self._form_fields() | {"in the paper": taken if open_fields else []}, open_fields)
 

@@ -40,7 +40,7 @@ def grid_form(editor: PaperEditor, table: Table) -> None:
         for place, (number, name) in zip(headings[1:], follow_ups.items(), strict=True):
             with place.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(show.markdown(f"**{quoted(name)}**", quotes=False))
-                if not paper.is_in_use(number):
+                if not paper.is_in_use(number) and paper.can_do_without(number):
                     remove = partial(paper.remove, "follow_up", number)
                     st.button("Remove", key=f"{key} {number}", type="tertiary", on_click=editor.later, args=(remove,))
         if paper.is_long:
@@ -72,6 +72,8 @@ def _visit_cell(editor: PaperEditor, table: Table, number: int, name: str) -> No
     held = [] if follow_up.visit is None else as_list(follow_up.visit)
 
     def choose(values: list[Any]) -> None:
+        if not values and not paper.can_do_without(number):
+            return
         # Another name for the same visit keeps what was said about it.
         chosen = follow_up if set(held) & set(values) else FollowUp()
         chosen.visit = values[0] if len(values) == 1 else values or None

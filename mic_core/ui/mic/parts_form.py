@@ -54,7 +54,7 @@ def _list(editor: PaperEditor, table: Table, part: str, names: dict[Any, str]) -
         with st.popover("Edit", type="tertiary", help=f"Rename or remove the chosen {noun}.", key=f"edit {part}"):
             if opened in names and part != "direction":
                 _name_field(editor, part, names[opened])
-            is_last = len(shown) == 1
+            is_last = not editor.paper.can_do_without(opened) if part == "follow_up" else len(shown) == 1
             remove = partial(_remove, editor, table, part, opened)
             st.button(f"Remove this {noun}", disabled=is_last, on_click=editor.later, args=(remove,))
     fields.switch(choice, f"{capital(noun)} in the form", shown)
@@ -96,10 +96,10 @@ def _add(editor: PaperEditor, table: Table, part: str) -> None:
     paper = editor.paper
     # Whatever was being added before is given up.
     start = editor.nearest(table) or editor.open
+    editor.grid_is_open = part == "follow_up"
     if part == "follow_up":
         if all(paper.is_in_use(number) for number in paper.follow_ups):
             paper.follow_ups[paper.new_number(part)] = FollowUp()
-        editor.grid_is_open = True
         editor.show(start, everything=True)
     elif part == "direction":
         other = next(direction for direction in DIRECTIONS if direction != start.direction)
