@@ -24,6 +24,8 @@ from mic_core.trial.visits import visit_name
 
 R = TypeVar("R", bound=MicResult | TrialResult)
 
+_ORDER_OF_ROWS = ("score", "direction", "label", "visit", "anchor")
+
 
 def check_together(specs: Sequence[Any]) -> None:
     """Raise an InputError unless these specs can share one report."""
@@ -47,6 +49,8 @@ class Results(Sequence[R], Displayed, Generic[R]):
     Parameters
     ----------
     results : iterable of MicResult, or of TrialResult
+    lacking : sequence of str, optional
+        Names of a study's results that were planned and are not among these. The report says that it lacks them.
 
     Raises
     ------
@@ -62,7 +66,8 @@ class Results(Sequence[R], Displayed, Generic[R]):
     [10, 20]
     """
 
-    def __init__(self, results: Iterable[R]) -> None:
+    def __init__(self, results: Iterable[R], *, lacking: Sequence[str] = ()) -> None:
+        self.lacking = tuple(lacking)
         self._results: tuple[R, ...] = tuple(results)
         check_together([getattr(result, "spec", None) for result in self._results])
 
@@ -96,11 +101,15 @@ class Results(Sequence[R], Displayed, Generic[R]):
     @cached_property
     def conclusions(self) -> list[Conclusion]:
         """One for each score and direction of a study, and for each label."""
+        first_seen = {part: [getattr(place, part) for place in self.by_place] for part in _ORDER_OF_ROWS}
+
+        def position(place: Place) -> list[int]:
+            return [seen.index(getattr(place, part)) for part, seen in first_seen.items()]
+
         groups: dict[tuple[str, str, str], dict[Place, MicResult]] = {}
-        for place, result in self.by_place.items():
-            groups.setdefault((place.score, place.direction, place.label), {})[place] = result
-        scores = list(dict.fromkeys(place.score for place in self.by_place))
-        return sorted(map(Conclusion, groups.values()), key=lambda one: scores.index(one.place.score))
+        for place in sorted(self.by_place, key=position):
+            groups.setdefault((place.score, place.direction, place.label), {})[place] = self.by_place[place]
+        return list(map(Conclusion, groups.values()))
 
     def to_frame(self) -> pd.DataFrame:
         """A row per result, unrounded.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 from mic_core.errors import listed
 from mic_core.reports.blocks import ANSWER, APPENDIX, Block, Report, Section, Text, sections
@@ -17,13 +18,13 @@ from mic_core.reports.several.side_by_side import side_by_side_block, side_by_si
 from mic_core.reports.small_groups import reported_study
 from mic_core.several.results import Results
 
-MOST_FIGURES = 2
-"""In the main text of the manuscript."""
+MOST_FIGURES, MOST_APPENDIX_FIGURES = 2, 2
+"""Of the estimates, in a manuscript. Its table has every score, and the page plots them all."""
 
 
 def several_report(results: Results) -> Report:
     """The page of a study's several results, with their manuscript and their workbook."""
-    results = Results(map(reported_study, results))
+    results = Results(map(reported_study, results), lacking=results.lacking)
     shown = sections(
         (ANSWER, _answer(results)),
         ("Forest plot", lambda: list(conclusions.forest_blocks(results)) or [Text("No score has a MIC to plot.")]),
@@ -42,14 +43,22 @@ def several_report(results: Results) -> Report:
 
 
 def _answer(results: Results) -> Iterator[Block]:
+    own_cuts = cuts.own_cuts(results)
     for conclusion in results.conclusions:
         yield Text(conclusions.first_sentence(conclusion, results), "answer")
         reached = conclusions.reached_by_unchanged(conclusion, results)
-        own_cuts = cuts.own_cuts(conclusion, results)
-        yield Text(" ".join([own_cuts, *conclusions.further_sentences(conclusion, results), reached]).strip())
+        further = conclusions.further_sentences(conclusion, results)
+        yield Text(" ".join([own_cuts[conclusion], *further, reached]).strip())
     yield Text(" ".join(cuts.shared_cuts(results)))
+    yield Text(_lacking_sentence(results))
     yield Text(visits_in_brief(results), "note")
     yield conclusions.conclusions_block(results)
+
+
+def _lacking_sentence(results: Results) -> str:
+    if not (names := results.lacking):
+        return ""
+    return f"This report lacks the result{'s' * (len(names) > 1)} for {listed(names, most=len(names))}."
 
 
 def _methods_tab(results: Results) -> Iterator[Block]:
@@ -69,20 +78,23 @@ def _manuscript(results: Results) -> list[Section]:
     methods = list(methods_blocks(results, cite))
     scores, *characteristics = tables.patients_blocks(results)
     accuracy = list(tables.accuracy_blocks(results))
-    estimates = list(side_by_side_charts(results))
+    estimates = list(islice(side_by_side_charts(results), MOST_FIGURES + MOST_APPENDIX_FIGURES))
     accuracy_table = f"Table A{len(characteristics) + 1}" if accuracy else ""
     record_table = f"Table A{len(characteristics) + len(accuracy) + 1}"
     every_result = "Table 2 gives each anchor's correlation with the score's change, and the estimates that it led to."
     if any(result.spec.is_state for result in results):
         every_result = "Table 2 gives each result's correlation and estimates."
+    side_by_side = side_by_side_block(results, for_page=False)
+    where = "" if side_by_side.shown is None else _where_the_estimates_are(len(estimates))
     findings = [
         Text(_patients_paragraph(results, has_characteristics=bool(characteristics))),
+        Text(_lacking_sentence(results)),
         scores,
-        Text(" ".join([every_result, *conclusions.pattern_sentences(results)])),
+        Text(" ".join([every_result, *conclusions.pattern_sentences(results), *limitations.disagreements(results)])),
         tables.results_block(results),
         *_conclusions(results, accuracy_table),
-        Text(f"{_where_the_estimates_are(len(estimates))} {record_table} records what they were made from."),
-        side_by_side_block(results),
+        Text(f"{where} {record_table} records what the results were made from.".strip()),
+        side_by_side,
         *estimates[:MOST_FIGURES],
     ]
     appendix: list[Block] = [*characteristics, *accuracy, *estimates[MOST_FIGURES:], *_subgroups(results)]
@@ -103,8 +115,9 @@ def _sizes(results: Results) -> str:
 
 def _abstract(results: Results) -> str:
     sentences = [aim(results, with_names=False), f"The analyses had {_sizes(results)}.", *cuts.shared_cuts(results)]
+    own_cuts = cuts.own_cuts(results)
     for conclusion in results.conclusions:
-        sentences += [conclusions.first_sentence(conclusion, results, "was"), cuts.own_cuts(conclusion, results)]
+        sentences += [conclusions.first_sentence(conclusion, results, "was"), own_cuts[conclusion]]
     sentences += limitations.cautions(results)
     sentences.append(conclusions.thresholds_in_brief(results))
     sentences += [conclusions.reached_by_unchanged(conclusion, results) for conclusion in results.conclusions]
@@ -122,19 +135,18 @@ def _patients_paragraph(results: Results, *, has_characteristics: bool) -> str:
 
 
 def _conclusions(results: Results, accuracy_table: str) -> Iterator[Block]:
-    """A paragraph for each score, and then their table."""
-    sentences = ["Table 3 gives the conclusion for each score."]
+    """The estimates, the thresholds, and then their table."""
+    yield Text(" ".join([*conclusions.estimate_sentences(results), "Table 3 gives the conclusion for each score."]))
+    sentences = list(conclusions.threshold_sentences(results))
     if accuracy_table:
-        sentences.append(f"{accuracy_table} gives the sensitivity and specificity of each threshold for responders.")
+        sentences.append(f"{accuracy_table} gives the sensitivity and specificity of each threshold.")
     yield Text(" ".join(sentences))
-    for conclusion in results.conclusions:
-        yield Text(" ".join(conclusions.results_sentences(conclusion, results)))
     yield conclusions.conclusions_block(results)
 
 
 def _where_the_estimates_are(figures: int) -> str:
     names = ["Table 4", *(f"Figure {number + 1}" for number in range(min(figures, MOST_FIGURES)))]
-    more = " The appendix plots the remaining scores." if figures > MOST_FIGURES else ""
+    more = " The appendix plots further scores." if figures > MOST_FIGURES else ""
     return f"{listed(names)} {'set' if figures else 'sets'} all the estimates side by side.{more}"
 
 
