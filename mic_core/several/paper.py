@@ -47,16 +47,20 @@ class MeasurePart:
 
 @dataclass
 class AnchorPart(MeasurePart):
-    """Those of its answers that do not count in a direction, and are not left out, are the comparison group."""
+    """An answer is left out in both directions. Any other has to be placed in each, before its results are shown."""
 
-    answers: list[Any] = field(default_factory=list)
-    """All that the user has seen. Any other has to be placed before a result with it is shown."""
     left_out: list[Any] = field(default_factory=list)
+
+    @property
+    def answers(self) -> list[Any]:
+        """All that the user has placed."""
+        in_groups = [answer for cut in self.by_direction.values() for answer in (*cut["changed"], *cut["unchanged"])]
+        return list(dict.fromkeys([*in_groups, *self.left_out]))
 
     def cut(self, direction: str) -> Fields:
         """The spec's `changed`, `unchanged` and `minimal`. No answer is changed until the user has ticked one."""
-        cut = self.by_direction.get(direction, {"changed": [], "minimal": None})
-        return cut | {"unchanged": without(self.answers, [*cut["changed"], *self.left_out])}
+        cut: Fields = self.by_direction.get(direction, {"changed": [], "unchanged": self.answers, "minimal": None})
+        return cut | {"unchanged": without(cut["unchanged"], self.left_out)}
 
 
 @dataclass
@@ -110,10 +114,8 @@ class WholePaper:
 
         `left_out` are the anchor's answers that the result has, and that are in neither of its groups.
         """
-        score, anchor = (
-            self.scores.setdefault(at.score, MeasurePart()),
-            self.anchors.setdefault(at.anchor, AnchorPart()),
-        )
+        score = self.scores.setdefault(at.score, MeasurePart())
+        anchor = self.anchors.setdefault(at.anchor, AnchorPart())
         self.directions = [direction for direction in DIRECTIONS if direction in (*self.directions, at.direction)]
         common, of_score, of_anchor = taken_apart(spec)
         self.common |= common
@@ -128,7 +130,7 @@ class WholePaper:
 
         before = anchor.choices
         if not _take(anchor, of_anchor, at.follow_up, [] if spec.reshaping else [spec.anchor]):
-            anchor.answers, anchor.left_out = [], []
+            anchor.left_out = []
         self._place_answers(anchor, at.direction, spec, left_out, before)
 
     def _place_answers(
@@ -140,10 +142,10 @@ class WholePaper:
         # An answer that was left out in one direction stays so there when it counts in the other.
         still_out = elsewhere + list(spec.changed) if len(self.directions) > 1 else elsewhere
         cut = anchor.cut(direction)
-        anchor.answers = here + elsewhere
         anchor.left_out = left_out + among(anchor.left_out, still_out)
         anchor.by_direction[direction] = {
             "changed": [*spec.changed, *among(cut["changed"], elsewhere)],
+            "unchanged": [*spec.unchanged, *among(cut["unchanged"], elsewhere)],
             "minimal": cut["minimal"] if spec.minimal is None and cut["minimal"] in elsewhere else spec.minimal,
         }
         if spec.no_change is None and before.get("no_change") in elsewhere:

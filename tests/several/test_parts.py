@@ -67,6 +67,17 @@ def test_an_empty_cell_means_not_measured_and_names_do_not_fill_it_again():
     assert sorted(columns(all_specs(paper, TABLE))) == sorted(columns(SPECS[:3]))
 
 
+def test_a_number_in_a_name_is_taken_for_a_visit_only_if_it_is_that_of_the_scores():
+    names = ["pain_0", "pain_1", "pain_2", "q2", "q7", "gpe_1", "gpe_2"]
+    paper = WholePaper()
+    spec = PAIN.replace(baseline="pain_0", follow_up="pain_1", anchor="q7")
+    paper.describe(Combination(), spec, [])
+    paper.describe(Combination(anchor=1), spec.replace(anchor="gpe_1"), [])
+    paper.follow_ups[1], paper.scores[0].columns[1] = FollowUp(), ["pain_2"]
+    fill_in_columns(paper, names)
+    assert [anchor.columns.get(1) for anchor in paper.anchors.values()] == [None, ["gpe_2"]]
+
+
 def test_an_answer_that_is_left_out_stays_out_in_the_other_direction():
     paper = described(((0, 0, 0), PAIN.replace(unchanged=["A little worse", *SAME]), "Much worse"))
     assert set(paper.anchors[0].cut("improvement")["unchanged"]) == {"A little worse", *SAME}

@@ -106,6 +106,14 @@ def test_a_new_answer_at_another_visit_holds_back_only_its_results(pain):
     assert "lack" not in pain.text and all("Cured" in spec.changed for spec in saved_specs(pain))
 
 
+def test_a_new_answer_is_placed_in_each_direction(pain):
+    pain.click("Add the other direction").tick("A little worse", "Much worse")
+    odd = TABLE.assign(change_3m=TABLE["change_3m"].mask(TABLE.index < 5, "Cured"))
+    show_all(pain.upload(csv(odd)).click("No, "))
+    assert "(improvement) is lacking" in pain.text
+    assert "lack" not in show_all(pain.click("Open it").click("Yes, ")).text
+
+
 def test_loading_replaces_the_paper_and_undo_brings_it_back(pain):
     one = pain.offered_file("Save choices")
     two = saved_specs(add_function(pain))

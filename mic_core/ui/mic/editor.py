@@ -33,7 +33,8 @@ class PaperEditor:
     """Whether the page shows the overview, and not one result."""
     shown_copy: int | None = None
     """The kept result that the page shows in the place of the form's own."""
-    is_planning: bool = False
+    planning_for: list[str] = field(default_factory=list)
+    """The columns of the score whose plan is open."""
     grid_is_open: bool = False
     earlier_lead: str = ""
     """The primary method, if it comes from the rule of format version 1."""
@@ -109,7 +110,7 @@ class PaperEditor:
 
     def show(self, at: Combination | None = None, *, everything: bool = False, copy: int | None = None) -> None:
         """Turn to one result, to the overview, or to a kept result."""
-        self.open, self.shows_all, self.shown_copy, self.is_planning = at or self.open, everything, copy, False
+        self.open, self.shows_all, self.shown_copy, self.planning_for = at or self.open, everything, copy, []
 
     def nearest(self, table: Table, **parts: Any) -> Combination | None:
         """The result with these parts that shares most of its others with the open one."""

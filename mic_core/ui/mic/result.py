@@ -42,8 +42,8 @@ def show_study(editor: PaperEditor, analyses: Analyses, so_far: preview.SoFar) -
         st.info(show.markdown(f"This is the kept result {quoted(result.spec.label)}. The form does not change it."))
     else:
         offer_default(editor, analyses, {which: result})
-    if editor.is_planning:
-        show_plan(result, partial(setattr, editor, "is_planning", False))
+    if editor.planning_for == result.spec.columns:
+        show_plan(result, editor.planning_for.clear)
         return
     report = state.remember("study report", (result.spec, analyses.table.name), lambda _: study_report(result))
 
@@ -86,6 +86,6 @@ def _next_steps(editor: PaperEditor, analyses: Analyses, result: MicResult, *, i
     has_threshold = result.uses["value"].notna()["responders"]
     if has_threshold and st.button("Count responders", help="Apply these thresholds to a trial."):
         send_threshold(result)
-    plan_button(partial(setattr, editor, "is_planning", True))
+    plan_button(partial(setattr, editor, "planning_for", result.spec.columns))
     if not why_not_simulated(result) and st.button("What if…", help="Opens the simulator on a study like this one."):
         simulate_study(result)
