@@ -46,7 +46,8 @@ def script(
         "#   python mic_analysis.py                      (if you installed it with pip)\n"
         f"import sys\n\nimport mic_core as mc\n{examples}\n"
         f"{analysis}"
-        'sys.stdout.reconfigure(encoding="utf-8")\n'
+        'if hasattr(sys.stdout, "reconfigure"):  # The output of a notebook has no encoding to set.\n'
+        '    sys.stdout.reconfigure(encoding="utf-8")\n'
         "print(mc.report_text(result))\n"
     )
 
