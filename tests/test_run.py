@@ -34,7 +34,7 @@ def project(tmp_path_factory, data):
     folder = tmp_path_factory.mktemp("copy") / "José's dashboard"
     (folder / "mic_core").mkdir(parents=True)
     (folder / "mic_core" / "__init__.py").write_text("NAME = 'copy'")
-    (folder / "requirements.txt").touch()
+    (folder / "requirements.lock").touch()
     shutil.copy(ROOT / "run.py", folder)
     assert "Installing" in python(folder / "run.py", "mic_analysis.py", folder=data).stderr
     return folder
@@ -81,6 +81,17 @@ def test_the_environment_is_made_again_when_its_python_has_gone(project, data):
         link.symlink_to(project / "gone")
     done = python(project / "run.py", "mic_analysis.py", folder=data)
     assert done.stdout == PRINTED and "Installing" in done.stderr
+
+
+def test_a_changed_lock_is_installed_and_a_package_that_cannot_be_had_is_named(project, data):
+    lock = project / "requirements.lock"
+    lock.write_text("absent-package==1.0")
+    try:
+        done = python(project / "run.py", "mic_analysis.py", folder=data)
+    finally:
+        lock.write_text("")
+    assert (done.stdout, done.returncode) == ("", 1)
+    assert "no ready-made absent-package==1.0" in done.stderr and "network" not in done.stderr
 
 
 def test_an_old_python_gets_as_far_as_the_message():
