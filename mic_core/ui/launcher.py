@@ -11,6 +11,8 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 APP_FOLDER = _PACKAGE / "dashboard" if (_PACKAGE / "dashboard" / "app.py").exists() else _PACKAGE.parent
 
 
-def main() -> None:
-    """Start the dashboard from any folder, and pass flags such as --server.port on to Streamlit."""
-    streamlit(["run", str(APP_FOLDER / "app.py"), *sys.argv[1:]], prog_name="mic-dashboard")
+def main(flags: list[str] | None = None) -> None:
+    """Start the dashboard from any folder. The flags, by default those of the command, go to Streamlit."""
+    if flags is None:
+        flags = sys.argv[1:]
+    streamlit(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="mic-dashboard")
