@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from mic_core.errors import InputError
 from mic_core.tables.limits import MAX_BYTES
-from mic_core.ui import downloads, faults, show
+from mic_core.ui import downloads, faults, show, work
 from mic_core.ui.help import help_button
 from mic_core.ui.launcher import APP_FOLDER
 from mic_core.version import __version__
@@ -31,6 +31,7 @@ PAGES = {name: title for group in MENU.values() for name, title in group.items()
 
 # Code spans keep the user's text literal, and should not look like code. Charts stack on a narrow screen.
 # Streamlit's own captions are too faint for a contrast of 4.5:1, and so is white on the dark theme's blue.
+# A dialog's title is an h2 too, and keeps its own padding.
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { max-width: 1500px; padding-left: 2.2rem; padding-right: 2.2rem; }
 :is(p, li, h1, h2, h3, td, th) code { font: inherit !important; color: inherit !important; padding: 0 !important;
@@ -38,8 +39,9 @@ _STYLE = """<style>
 [data-testid="stColumn"]:has(.stPlotlyChart) { min-width: min(360px, 100%); }
 [data-testid="stCaptionContainer"] { opacity: 0.8 !important; }
 [data-testid^="stBaseButton-primary"]:enabled:not(:hover) { background: #0B6BB0; border-color: #0B6BB0; }
+[data-testid="stLayoutWrapper"]:has(> .st-key-work) { display: none; }
 h1 { padding: 0.4rem 0 0.5rem !important; }
-h2, h3 { padding: 0.2rem 0 1rem !important; }
+h2:where(:not([role="dialog"] > *)), h3 { padding: 0.2rem 0 1rem !important; }
 </style>"""
 
 
@@ -84,6 +86,8 @@ def show_page() -> None:
     st.set_page_config(page_icon="📏", layout="wide", menu_items={"About": f"MIC Dashboard {__version__}"})
     st.html(_STYLE)
     show.begin_page()
+    # The watch is hidden. Above the page, it keeps its place whatever the page draws.
+    watch_place = st.container(key="work")
     try:
         page = _navigation()
         help_button()
@@ -94,3 +98,5 @@ def show_page() -> None:
         faults.log(error)
         st.error(faults.UNEXPECTED)
     downloads.end_run()
+    with watch_place:
+        work.watch()
