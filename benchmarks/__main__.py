@@ -18,6 +18,7 @@ BENCHMARKS = {
     "kept": "features:kept",
     "several": "features:several",
     "reading": "reading:scaling",
+    "xlsx": "reading:xlsx",
     "workbook": "battery:workbook",
     "slider": "browser:slider",
     "leak": "browser:leak",

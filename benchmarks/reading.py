@@ -2,12 +2,14 @@
 
 import io
 import tempfile
+import time
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import xlsxwriter
 
 import mic_core as mc
 from benchmarks.measure import Figure, in_new_process, seconds
@@ -61,3 +63,43 @@ def scaling(nhs: Path | None) -> Iterator[Figure]:
     yield Figure(f"{name}, time", times[1] / times[0], "x", most=12, detail=f"{times[0]:.2g} s and {times[1]:.3g} s")
     detail = f"{megabytes[0]:.0f} MB and {megabytes[1]:.0f} MB on top of the imports"
     yield Figure(f"{name}, memory", megabytes[1] / megabytes[0], "x", most=12, detail=detail)
+
+
+def _write_xlsx(table: pd.DataFrame, path: Path, *, percentages: bool) -> None:
+    """With `percentages`, the first column of fractions is shown as percentages."""
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        if percentages:
+            fractions = table.select_dtypes(float).abs().max().between(0, 1)
+            place = table.columns.get_loc(fractions.idxmax())
+            sheet.set_column(place, place, None, book.add_format({"num_format": "0%"}))
+        sheet.write_row(0, 0, table.columns)
+        for number, row in enumerate(table.to_numpy(object, na_value=None), 1):
+            sheet.write_row(number, 0, row)
+
+
+def _xlsx_beside_pandas(path: Path, name: str, most: float) -> Figure:
+    """In processor time and by turns, so that other work on the computer weighs on both alike."""
+    times = []
+    for _ in range(5):
+        start = time.process_time()
+        pd.read_excel(path, engine="calamine")
+        between = time.process_time()
+        mc.read_table(path)
+        times.append((between - start, time.process_time() - between))
+    peer, ours = np.median(times, axis=0)
+    detail = f"pandas.read_excel with calamine {peer:.2g} s, ours {ours:.2g} s"
+    return Figure(f"{name}, beside pandas", ours / peer, "x", most=most, detail=detail)
+
+
+def xlsx(nhs: Path | None) -> Iterator[Figure]:
+    table = pd.read_csv(nhs or io.BytesIO(_synthetic()), low_memory=False)
+    which = "NHS" if nhs else "synthetic"
+    for kind, percentages, most in (("xlsx", False, 1.3), ("xlsx with a column of percentages", True, 2)):
+        name = f"Reading the {which} file as {kind}"
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "table.xlsx"
+            _write_xlsx(table, path, percentages=percentages)
+            yield _xlsx_beside_pandas(path, name, most)
+            _, before, after = in_new_process(f"mc.read_table({str(path)!r})")
+            yield Figure(f"{name}, memory on top of the imports", after - before, " MB", most=300)

@@ -49,7 +49,7 @@ def is_number(cell: Any) -> bool:
 
 def _read(cell: Any) -> tuple[str, bool, float, float]:
     """A cell's text, whether it is a gap, and its value if the decimal mark is a point and if it is a comma."""
-    if not isinstance(cell, str) and is_number(cell):
+    if type(cell) is float or (not isinstance(cell, str) and is_number(cell)):
         return "", False, cell, cell
     if isinstance(cell, Percentage):
         return str(cell), False, cell.shown, cell.shown

@@ -108,6 +108,8 @@ def _read_dataset(data: bytes, kind: str, encoding: str | None) -> Table:
     # The library's own conversion of dates refuses the whole file for one impossible date.
     options: dict[str, Any] = {"disable_datetime_conversion": True}
     if encoding:
+        if not _keeps_ascii(encoding):
+            raise _encoding_error(program, encoding)
         options["encoding"] = "macintosh" if encoding == "mac_roman" else encoding
     try:
         _, meta = read(io.BytesIO(data), metadataonly=True, **options)
@@ -133,6 +135,14 @@ def _read_dataset(data: bytes, kind: str, encoding: str | None) -> Table:
         variable_labels={name: label for name, label in meta.column_names_to_labels.items() if label},
         value_labels=dict(meta.variable_value_labels),
     )
+
+
+def _keeps_ascii(encoding: str) -> bool:
+    """These files store a plain letter as one byte. Read as UTF-16, their names are garbled or lost."""
+    try:
+        return b"name".decode(encoding) == "name"
+    except (LookupError, ValueError):
+        return False
 
 
 def _encoding_error(program: str, encoding: str | None) -> InputError:

@@ -5,10 +5,9 @@ import re
 import struct
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache, partial
 from itertools import islice
 
 from python_calamine import (
@@ -22,32 +21,33 @@ from python_calamine import (
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from mic_core.errors import InputError, listed, quoted
-from mic_core.tables.cell_details import UNREADABLE, CellDetails, column_position, xls_details, xlsx_details
+from mic_core.tables.cell_details import UNREADABLE, CellDetails, xls_details, xlsx_details
 from mic_core.tables.grid import Grid, Position, Row, grid_of_sheet
-from mic_core.tables.limits import MAX_SHEET_CELLS, MAX_UNPACKED_WORKBOOK, MEGABYTE, check_sheet, check_size
+from mic_core.tables.limits import MAX_SHEET_CELLS, MAX_UNPACKED_WORKBOOK, check_sheet, check_size
 from mic_core.tables.opendocument import OpenSheet, read_sheets
 from mic_core.tables.options import Options, reading_remedy
 from mic_core.tables.percentages import Percentage
 from mic_core.tables.questions import choose_sheet
 from mic_core.tables.sheets import SheetList
+from mic_core.tables.xlsx_parts import Parts
 
 _MOST_CELLS_NAMED = 3
 _MOST_COLUMNS_NAMED = 8
-_LARGE, _BLOCK_END = 20 * MEGABYTE, 50_000
-_FILLED_CELL = re.compile(rb""" r=["']([A-Z]{1,3})([0-9]+)["'][^>/]*>""")
+_PLAIN_TYPES = frozenset([str, float, int])
 _XLS_DIMENSIONS = re.compile(rb"\x00\x02\x0e\x00(..\x00\x00..[\x00\x01]\x00.\x00.[\x00\x01])\x00\x00", re.DOTALL)
 
 
 def read_workbook(data: bytes, options: Options) -> Grid:
     if not data.startswith(b"PK"):
         _check_old_workbook(data)
-        return _read_excel(data, options, xls_details)
+        return _read_excel(data, options, parts=None)
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_size(sum(part.file_size for part in archive.infolist()), "Unpacked, the workbook", MAX_UNPACKED_WORKBOOK)
         if "content.xml" in archive.namelist():
             return _read_open_document(read_sheets(archive), options)
-        _check_packed_workbook(archive)
-    return _read_excel(data, options, xlsx_details)
+    with _opening():
+        parts = Parts(data)
+    return _read_excel(parts.with_usual_names(), options, parts)
 
 
 def _read_open_document(sheets: dict[str, OpenSheet], options: Options) -> Grid:
@@ -65,33 +65,36 @@ def _read_open_document(sheets: dict[str, OpenSheet], options: Options) -> Grid:
     return _described(grid, name, sheet_list, sheet.uncalculated)
 
 
-def _read_excel(data: bytes, options: Options, read_details: Callable[[bytes, str], CellDetails]) -> Grid:
-    """Sheets are loaded one at a time, and only one that can be the choice is kept."""
-    details_of = cache(partial(read_details, data))
+def _read_excel(data: bytes, options: Options, parts: Parts | None) -> Grid:
+    """Sheets are loaded one at a time, and only one that can be the choice is kept. An xls file has no `parts`."""
     kept, with_data = None, []
     with _opening():
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [meta.name for meta in book.sheets_metadata if meta.typ == SheetTypeEnum.WorkSheet]
         for position, name in enumerate(names):
-            loaded = book.get_sheet_by_name(name, load_merged_cells=True)
-            has_values = loaded.height > 1 and _holds_data(loaded.iter_rows())
-            if has_values or _may_hold_data(details_of(name).uncalculated, options):
+            details = xlsx_details(parts, name) if parts else CellDetails()
+            sheet = book.get_sheet_by_name(name, load_merged_cells=details.may_have_merges)
+            if _has_values(sheet) or _may_hold_data(details.uncalculated, options):
                 with_data.append(name)
                 if options.sheet in (name, position) or (options.sheet is None and kept is None):
-                    kept = loaded
-            del loaded
+                    kept = sheet, details
+            del sheet, details
         hidden = frozenset(meta.name for meta in book.sheets_metadata if meta.visible != SheetVisibleEnum.Visible)
         sheet_list = SheetList(tuple(with_data), hidden)
         name = choose_sheet(options.sheet, sheet_list, names)
-        details = details_of(name)
+        assert kept is not None
+        sheet, details = kept
+        if parts is None:
+            details = xls_details(data, name)
     _check_calculated(name, details.uncalculated, options)
-    assert kept is not None and kept.start is not None
-    check_sheet(kept.height, kept.width)
-    margin = kept.start[1]
+    check_sheet(sheet.height, sheet.width)
+    assert sheet.start is not None
+    _, margin = sheet.start
+    merged = sheet.merged_cell_ranges if details.may_have_merges else []
     merges = [
-        ((top, left - margin), (bottom, right - margin)) for (top, left), (bottom, right) in kept.merged_cell_ranges
+        ((top, left - margin), (bottom, right - margin)) for (top, left), (bottom, right) in merged if left >= margin
     ]
-    grid = grid_of_sheet(_rows(kept, margin, details), kept.width, [merge for merge in merges if merge[0][1] >= 0])
+    grid = grid_of_sheet(_rows(sheet, margin, details), sheet.width, merges)
     return _described(grid, name, sheet_list, details.uncalculated)
 
 
@@ -146,24 +149,6 @@ def _described(grid: Grid, name: str, sheet_list: SheetList, uncalculated: list[
     return replace(grid, sheet=name, sheet_list=sheet_list, notes=tuple(notes))
 
 
-def _check_packed_workbook(archive: zipfile.ZipFile) -> None:
-    """Refuse before loading: a sheet is held as a full rectangle, so one far-off cell can use up all memory."""
-    if "xl/workbook.bin" in archive.namelist():
-        raise InputError("This is a binary workbook (xlsb), which is not read. Save it as xlsx or CSV.")
-    parts = [part for part in archive.infolist() if re.fullmatch(r"xl/worksheets/[^/]+\.xml", part.filename)]
-    # The ends of a large sheet's blocks show a far row in a fraction of the time that a full search takes.
-    for part, stretch in [(p, _BLOCK_END) for p in parts if p.file_size > _LARGE] + [(p, _LARGE) for p in parts]:
-        rows, columns, rest = 0, 0, b""
-        with archive.open(part) as content:
-            while block := content.read(4 * MEGABYTE):
-                addresses, rest = _FILLED_CELL.findall((rest + block)[-stretch:]), block[-200:]
-                if addresses:
-                    letters, numbers = map(set, zip(*addresses, strict=True))
-                    rows = max(rows, *map(int, numbers))
-                    columns = max(columns, *(column_position(name.decode()) + 1 for name in letters))
-                    check_sheet(rows, columns)
-
-
 def _check_old_workbook(data: bytes) -> None:
     """The sheets of an xls file are loaded all at once. Each states its extent in a record of its own."""
     extents = (struct.unpack("<IIHH", record) for record in _XLS_DIMENSIONS.findall(data))
@@ -172,6 +157,14 @@ def _check_old_workbook(data: bytes) -> None:
             f"The sheets together span more cells than the limit of {MAX_SHEET_CELLS:,} for a workbook. Save a copy "
             "with only the sheet that holds the data."
         )
+
+
+def _has_values(sheet: CalamineSheet) -> bool:
+    try:
+        return sheet.height > 1 and _holds_data(sheet.iter_rows())
+    except OverflowError:
+        # The cell is named if this sheet is chosen, and blocks no other.
+        return True
 
 
 def _holds_data(rows: Iterable[Row]) -> bool:
@@ -190,14 +183,33 @@ def _rows(sheet: CalamineSheet, margin: int, details: CellDetails) -> Iterator[R
     uncalculated_columns = defaultdict(list)
     for position, column in details.uncalculated:
         uncalculated_columns[position].append(column)
-    for position, stored in enumerate(sheet.iter_rows()):
-        # Dates and truth values become text, so that neither can pass for a score.
-        row: Row = [cell if type(cell) in (str, float, int) else str(cell) for cell in stored]
+    percent_factors: defaultdict[int, dict[int, int]] = defaultdict(dict)
+    for (column, factor), positions in details.percent_rows.items():
+        for position in positions:
+            percent_factors[position][column] = factor
+    for position, row in enumerate(_plain_rows(sheet)):
         for column in uncalculated_columns.get(position, ()):
             if 0 <= column - margin < len(row):
                 row[column - margin] = ""
-        for column, factor in details.percent_factors.get(position, {}).items():
+        for column, factor in percent_factors.get(position, {}).items():
             place = column - margin
             if 0 <= place < len(row) and not isinstance(row[place], str):
                 row[place] = Percentage.of(row[place], factor)
         yield row
+
+
+def _plain_rows(sheet: CalamineSheet) -> Iterator[Row]:
+    """Dates and truth values become text, so that neither can pass for a score."""
+    rows_read = 0
+    try:
+        for row in sheet.iter_rows():
+            rows_read += 1
+            if _PLAIN_TYPES.issuperset(map(type, row)):
+                yield row
+            else:
+                yield [cell if type(cell) in _PLAIN_TYPES else str(cell) for cell in row]
+    except OverflowError as error:
+        raise InputError(
+            f"Row {rows_read + 1} of the sheet {quoted(sheet.name)} has a number that is formatted as a duration, but "
+            "is too large to be one. Format that cell as a number, or empty it."
+        ) from error

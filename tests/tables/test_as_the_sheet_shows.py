@@ -11,7 +11,6 @@ import xlsxwriter
 import xlwt
 
 import mic_core as mc
-from mic_core.tables import cell_details
 from tests.support import workbook
 from tests.tables.people import STUDY, assert_everyone, question, rows_of, text_of
 from tests.tables.test_formats import open_document, zipped
@@ -187,6 +186,74 @@ def test_results_that_were_calculated_raise_no_question():
         assert table.notes == ()
 
 
+def test_a_zero_among_other_results_is_real_although_the_file_asks_to_be_calculated():
+    changes = [5, 0, 5, 0, -5]
+    rows = [["id", "change"], *([row, ("=1", change)] for row, change in enumerate(changes))]
+    table = mc.read_file(xlsx(rows))
+    assert list(table.frame["change"]) == changes
+    assert table.notes == ()
+
+
+def test_results_in_one_column_do_not_vouch_for_the_zeros_of_another():
+    data = xlsx([["given", "left out", "truth"], [("=1", 5), "=1", ("=1", False)], [("=1", 0), "=1", ("=1", False)]])
+    question("never calculated: B2 and B3[.]", mc.read_table, data)
+    assert list(mc.read_table(data, skip_uncalculated=True)["given"]) == [5, 0]
+
+
+def test_the_first_result_of_an_array_formula_does_not_vouch_for_the_rest():
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["pre", "post"])
+        sheet.write_column("A2", [4, 5, 6])
+        sheet.write_array_formula("B2:B4", "{=A2:A4+1}", None, 5)
+    question("calculated: B3 and B4[.]", mc.read_table, buffer)
+
+
+@pytest.mark.parametrize("write", [xlsx, xls])
+def test_a_number_too_large_for_a_duration_is_named_by_its_row(write):
+    data = write([["id", "time"], [1, 0.5], [2, 0.25], [3, 1e10]], {1: "[h]:mm:ss"}, top=2)
+    with pytest.raises(mc.InputError, match="Row 6 of the sheet “Data” has a number that is formatted as a duration"):
+        mc.read_table(data)
+
+
+@pytest.mark.parametrize(
+    ("stored", "seconds", "code"),
+    [("PT00H01M15.5S", 75.5, "ss.00"), ("PT36H00M00S", 129_600, "[ss]"), ("-PT00H00M30S", -30, "[ss]")],
+)
+def test_an_open_document_time_is_read_as_in_xlsx_and_not_as_the_part_that_shows(stored, seconds, code):
+    cell = f'<table:table-cell office:time-value="{stored}"><text:p>15.50</text:p></table:table-cell>'
+    expected = mc.read_table(xlsx([["id", "time"], [1, seconds / 86_400]], {1: code}))
+    pd.testing.assert_frame_equal(mc.read_table(open_document([1, "id", "time"], [1, 1, cell])), expected)
+
+
+def test_an_open_document_percent_format_with_a_section_for_zero():
+    """As LibreOffice stores 0%;-0%;"-": a format for numbers, which refers to one for percentages."""
+    spaces = " ".join(
+        f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for prefix, name in (("style", "style"), ("number", "datastyle"))
+    )
+    styles = (
+        f'<office:automatic-styles {spaces}><number:percentage-style style:name="N1P0"/>'
+        '<number:number-style style:name="N1"><style:map style:apply-style-name="N1P0"/></number:number-style>'
+        '<style:style style:name="ce1" style:data-style-name="N1"/>'
+        '<style:style style:name="ce2" style:parent-style-name="ce1"/></office:automatic-styles>'
+    )
+    columns = (
+        '<table:table-column table:number-columns-repeated="2"/>'
+        '<table:table-column table:default-cell-style-name="ce2"/>'
+    )
+
+    def row(value, text):
+        cell = f'<table:table-cell {{}} office:value="{value}"><text:p>{text}</text:p></table:table-cell>'
+        return [1, cell.format('table:style-name="ce1"'), value, cell.format("")]
+
+    data = open_document([1, "own", "plain", "column"], row(0.45, "45%"), row(0.004, "0%"), row(-0.2, "(20%)"))
+    data = edited(data, ('<table:table table:name="A">', f'{styles}<table:table table:name="A">{columns}'))
+    expected = {"own": [45, 0.4, -20], "plain": [0.45, 0.004, -0.2], "column": [45, 0.4, -20]}
+    assert mc.read_table(data).to_dict("list") == expected
+
+
 def test_formulas_on_another_sheet_do_not_block_and_their_sheet_is_offered():
     data = workbook(Raw=rows_of(STUDY), Scored=[["pre", "post"], ["=Raw!B2*2", "=Raw!C2*2"]], Cover=[["=TODAY()"]])
     assert list(question("Several sheets", mc.read_table, data)) == ["“Raw”", "“Scored”"]
@@ -197,11 +264,6 @@ def test_formulas_on_another_sheet_do_not_block_and_their_sheet_is_offered():
 @pytest.mark.parametrize("name", ["Q&A <2>", " Données ", "a_x0041_b"])
 def test_a_sheet_is_found_whatever_its_name(name):
     question("C2 and C4", mc.read_table, workbook(Cover=[["A study"]], **{name: FORMULAS}))
-
-
-def test_a_plain_sheet_is_not_gone_through_twice(monkeypatch):
-    monkeypatch.setattr(cell_details, "_cells", None)
-    assert_everyone(mc.read_table(xlsx(rows_of(STUDY), {1: "0.00"})))
 
 
 def with_hidden_sheet(state="hidden", **sheets):
@@ -226,6 +288,7 @@ def test_a_hidden_open_document_sheet_is_noted():
         '<style:style xmlns:style="urn:oasis:names:tc:opendocument:xmlns:style:1.0" style:name="ta2">'
         '<style:table-properties table:display="false"/></style:style>'
     )
-    hiding = ("<table:table ", f'{style}<table:table table:style-name="ta2" ')
+    styles = f"<office:automatic-styles>{style}</office:automatic-styles>"
+    hiding = ("<table:table ", f'{styles}<table:table table:style-name="ta2" ')
     data = edited(open_document([1, "a", "b"], [1, 1, 2]), hiding)
     assert mc.read_file(data).notes == ("The sheet “A” is hidden in the workbook.",)

@@ -177,6 +177,12 @@ def test_a_wrong_letter_in_an_spss_file_is_about_the_encoding(tmp_path, encoding
     assert list(mc.read_table(data, encoding=encoding)["remark"]) == ["éclo", "fine"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-32", "no such encoding"])
+def test_an_encoding_that_no_spss_file_has_is_refused(tmp_path, encoding):
+    with pytest.raises(mc.InputError, match=f"not in the encoding “{encoding}”"):
+        mc.read_table(spss_with(tmp_path, b"cafe"), encoding=encoding)
+
+
 def test_an_impossible_date_blocks_nothing():
     buffer = io.BytesIO()
     pd.DataFrame({"x": [1.0, 2.0], "seen": [9999999.0, 366.0]}).to_stata(buffer, write_index=False, version=114)

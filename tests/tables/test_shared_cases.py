@@ -166,3 +166,15 @@ def test_rounded_steps():
     rises = {"baseline": "rf_pre", "follow_up": "rf_post", "higher_is_better": True}
     for name, threshold in (("sixths.csv", 16.67), ("sixths_rounded.csv", 16.7)):
         assert counts(mc.count_responders(read(name), **rises, threshold=threshold)) == [[215, 400]]
+
+
+def test_workbooks_whose_parts_have_other_names():
+    assert len(read("parts_at_root.xlsx")) == 160
+    assert len(read("backslash_parts.xlsx")) == 4
+    assert list(read("styles_in_capitals.xlsx")["p"]) == [10, 20, 30, 40]
+
+
+def test_real_zeros_percent_sections_and_seconds():
+    assert list(read("real_zero_results.xlsx").iloc[:, -1]) == [5, 0, 5, 0, -5]
+    assert read("percent_sections.ods").drop(columns="id").T.to_numpy().tolist() == [[45, 60, 0, -20]] * 6
+    assert list(read("seconds.ods").loc[2, ["a", "b", "c"]]) == ["00:01:15.500000"] * 3
