@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from mic_core.errors import InputError
 from mic_core.tables.limits import MAX_BYTES
-from mic_core.ui import downloads, faults, show, work
+from mic_core.ui import downloads, faults, lost_work, show
 from mic_core.ui.help import help_button
 from mic_core.ui.launcher import APP_FOLDER
 from mic_core.version import __version__
@@ -99,4 +99,4 @@ def show_page() -> None:
         st.error(faults.UNEXPECTED)
     downloads.end_run()
     with watch_place:
-        work.watch()
+        lost_work.watch()

@@ -6,6 +6,7 @@ from uuid import uuid4
 import streamlit as st
 
 from mic_core.ui import state
+from mic_core.ui.files.opened import Upload
 
 _WATCH = st.components.v2.component("mic_work", js=Path(__file__).with_suffix(".js").read_text("utf-8"))
 _SESSION = "work session"
@@ -18,9 +19,9 @@ def _has_work() -> bool:
 
 
 def _has_open_file() -> bool:
-    session = st.session_state
-    uploads = [session[key] for key in session if str(key).startswith("upload ")]
-    return any(getattr(upload, "table", None) is not None for upload in uploads)
+    """The user's own file counts too while an example, or a question about a new file, stands in front of it."""
+    uploads = [held for held in st.session_state.values() if isinstance(held, Upload)]
+    return any(upload.own or upload.example for upload in uploads)
 
 
 def _has_typed_table() -> bool:

@@ -1,4 +1,4 @@
-"""What the browser is told about the work that a session holds. tests/browser/test_work.py has what it then does."""
+"""What the browser is told about the work that a session holds. The browser tests have what it then does."""
 
 import json
 import tomllib
