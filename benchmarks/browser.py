@@ -1,6 +1,6 @@
 """The live pages in Chromium: redraws during a drag, and the server's memory over many of them.
 
-On its own: python -m benchmarks.browser [slider] [leak]
+On its own: python -m benchmarks.browser [first_drag] [slider] [leak]
 """
 
 import sys
@@ -13,23 +13,16 @@ from typing import Any
 import psutil
 
 from benchmarks.measure import ROOT, Figure
+from mic_core.ui.simulation.controls import FURTHER, MAIN
 from tests.browser.dragging import drag
 from tests.browser.driver import STREAMLIT, WINDOW, browsing, serving
 from tests.browser.proxy import delayed
 
 SLIDERS = {
-    "/simulate": (
-        "Proportion improved",
-        "Genuine MIC",
-        "Ceiling",
-        "SD of change",
-        "Score reliability",
-        "Anchor reliability",
-        "Present-state bias",
-        "Sample size",
-    ),
+    "/simulate": tuple(slider.label for slider in MAIN.values()),
     "/base_rates": ("Number of scores", "Correlation", "Cutoff z"),
 }
+_FURTHER_SLIDERS = tuple(slider.label for slider in FURTHER.values())
 _SECONDS, _ROUNDS = 3, 3
 _WARM_UP, _REDRAWS = 300, 5000
 
@@ -59,8 +52,26 @@ def _rate(page: Any, label: str) -> float:
     return seen["redraws"] / seen["seconds"]
 
 
+def first_drag(_: Path | None) -> Iterator[Figure]:
+    """Each slider has a new server, so no frame is in its cache. The bare page is dragged before and after it."""
+    sliders = SLIDERS | {"/simulate": SLIDERS["/simulate"] + _FURTHER_SLIDERS}
+    with browsing() as browser, _server("benchmarks/bare_page.py") as (peer_url, _peer):
+        bare = _open(browser, peer_url)
+        for path, labels in sliders.items():
+            for label in labels:
+                with _server("app.py") as (url, _us):
+                    page = _open(browser, url + path)
+                    if label in _FURTHER_SLIDERS:
+                        page.get_by_text("Further controls", exact=True).click()
+                    before, ours, after = _rate(bare, "Value"), _rate(page, label), _rate(bare, "Value")
+                    page.context.close()
+                peer = (before + after) / 2
+                detail = f"{ours:.1f}/s, bare {peer:.1f}/s"
+                yield Figure(f"First drag against a bare page, {label}", ours / peer, "x", 1.5, detail=detail)
+
+
 def slider(_: Path | None) -> Iterator[Figure]:
-    """Each slider starts from the page's first setting, and takes turns with the bare page."""
+    """Three drags of each slider, from the page's first setting. They take turns with the bare page."""
     with (
         browsing() as browser,
         _server("benchmarks/bare_page.py") as (peer_url, _peer),
@@ -104,7 +115,7 @@ def leak(_: Path | None) -> Iterator[Figure]:
 if __name__ == "__main__":
     figures = []
     for name in sys.argv[1:] or ["slider"]:
-        for figure in {"slider": slider, "leak": leak}[name](None):
+        for figure in {"first_drag": first_drag, "slider": slider, "leak": leak}[name](None):
             print(figure, flush=True)
             figures.append(figure)
     sys.exit(not all(figure.met for figure in figures))

@@ -135,23 +135,28 @@ def simulate_in_steps(settings: Settings, seed: int) -> Patients:
     return make_patients(population, population.mean_change_for(settings.proportion), draws, rng)
 
 
-def estimate_samples(patients: Patients, population: Population) -> Batch:
-    """Every estimator, each given the population's true reliability where it needs one."""
+def estimate_samples(patients: Patients, population: Population, *, with_model: bool = True) -> Batch:
+    """Every estimator, each given the population's true reliability where it needs one.
+
+    The model-based MIC takes most of the time. It is NaN unless `with_model`.
+    """
     batch = estimate_batch(tabulate(patients.change, patients.improved), population.anchor_reliability)
-    model_based = mics_of_samples(
-        patients.baseline, patients.follow_up, patients.improved, population.recorded_reliability
-    )
-    return batch | {"model_based": model_based}
+    batch["model_based"] = np.full(len(patients.improved), np.nan)
+    if with_model:
+        reliability = population.recorded_reliability
+        batch["model_based"] = mics_of_samples(patients.baseline, patients.follow_up, patients.improved, reliability)
+    return batch
 
 
-def estimate_sample(patients: Patients, population: Population) -> dict[str, float]:
+def estimate_sample(patients: Patients, population: Population, *, with_model: bool = True) -> dict[str, float]:
     if patients.improved.all() or not patients.improved.any():
         who = "Every patient" if patients.improved.all() else "No patient"
         raise InputError(
             f"{who} in this sample improved, so one group is empty and the sample has no MIC. Draw a new sample, "
             "raise the sample size, or move the proportion improved towards a half."
         )
-    return {key: float(values[0]) for key, values in estimate_samples(patients, population).items()}
+    batch = estimate_samples(patients, population, with_model=with_model)
+    return {key: float(values[0]) for key, values in batch.items()}
 
 
 def in_points(estimates: dict[str, Any], step: float) -> dict[str, Any]:

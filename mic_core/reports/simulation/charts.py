@@ -1,11 +1,12 @@
 """Charts of a simulated study. Axes keep their range, and widen by whole steps only when something would leave them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from plotly.graph_objects import Figure
+from scipy.optimize import isotonic_regression
 from scipy.special import logit
 
 from mic_core.reports import style
@@ -26,6 +27,8 @@ _BIN = 3
 _FURTHEST = 40
 """The MIC axis follows a curve this far from the truth. A useless anchor can send one to infinity."""
 _MARKED_PROPORTIONS = (0.05, 0.2, 0.5, 0.8, 0.95)
+_NAME_HEIGHT = 0.09
+"""The room for a line's name, as a share of a chart's height."""
 _LOG_ODDS_TICKS = {
     "tickvals": logit(_MARKED_PROPORTIONS).tolist(),
     "ticktext": [f"{proportion:.0%}" for proportion in _MARKED_PROPORTIONS],
@@ -83,14 +86,59 @@ def density_plot(
     traces = [style.area(step * large.change[seen], y[seen], *group) for y, group in zip(shares, groups, strict=True)]
     # Beyond the top, because the axis may be held at an earlier range during a drag.
     traces.append(_truth_line([truth] * 2, [0, 4 * top]))
-    traces += [method_line([mic] * 2, [0, 4 * top], key) for key, mic in mics.items()]
+    traces += [method_line([mic] * 2, [0, 4 * top], key) for key, mic in mics.items() if np.isfinite(mic)]
+    names = [*_group_names(*traces[:2]), *_upright_names(traces[2:], low, high)]
     edges = _bin_edges(low, high, _BIN, scale)
     for improved, (_, colour) in zip((True, False), groups, strict=True):
         counts = np.histogram(step * patients.change[patients.improved == improved], edges)[0]
         heights = np.append(counts, 0) / patients.improved.size * step / (edges[1] - edges[0])
         traces.append(line(edges, heights, "", colour, width=1, shape="hv", hoverinfo="skip"))
-    x = axis(scale.change("Observed"), range=[low, high])
-    return style.live_figure("Change in each group", traces, x, _share_axis(scale, range=[0, top]))
+    x, y = axis(scale.change("Observed"), range=[low, high]), _share_axis(scale, range=[0, top])
+    return style.live_figure("Change in each group", traces, x, y, annotations=names)
+
+
+def _group_names(changed: dict[str, Any], others: dict[str, Any]) -> list[dict[str, Any]]:
+    """Each stands on the outer slope of its group, where that has fallen to half of its peak."""
+    names = []
+    for area, end, anchor in ((changed, -1, "left"), (others, 0, "right")):
+        high_points = np.flatnonzero(area["y"] >= area["y"].max() / 2)
+        names.append(style.line_label(area, high_points[end], xanchor=anchor, yanchor="bottom"))
+    return names
+
+
+def _upright_names(lines: list[dict[str, Any]], low: float, high: float) -> list[dict[str, Any]]:
+    """The lines may coincide, so each name hangs from its line at a height of its own."""
+    names = []
+    for row, trace in enumerate(lines):
+        place = np.clip(trace["x"][0], low, high)
+        look = {"yref": "paper", "xanchor": "left", "yanchor": "top"}
+        names.append(style.label(place, 1 - row * _NAME_HEIGHT, trace["name"], trace["line"]["color"], **look))
+    return names
+
+
+def _curve_names(curves: list[dict[str, Any]], end: int, x: Sequence[float], y: Sequence[float]) -> list[Any]:
+    """Each name stands at the `end` of its curve, or as near as the others allow. `x` and `y` are the axes' ranges."""
+    drawn = [curve for curve in curves if np.isfinite(curve["y"]).any()]
+    wanted = np.array([curve["y"][np.isfinite(curve["y"])][end] for curve in drawn])
+    gap = _NAME_HEIGHT * (y[1] - y[0])
+    # With the gaps taken out, the nearest heights that keep their order are an isotonic regression.
+    order = np.argsort(wanted.round(6), kind="stable")
+    gaps = gap * np.arange(len(drawn))
+    heights = np.empty(len(drawn))
+    heights[order] = gaps + isotonic_regression(wanted[order] - gaps).x.clip(y[0] + gap / 2, y[1] - gap / 2 - gaps[-1])
+    anchor = "left" if end == 0 else "right"
+    return [
+        style.label(x[end], height, curve["name"], curve["line"]["color"], xanchor=anchor, yanchor="middle")
+        for curve, height in zip(drawn, heights, strict=True)
+    ]
+
+
+def with_pending(chart: style.LiveFigure, method: str) -> style.LiveFigure:
+    """The chart with a note that this method's line is still to come."""
+    look = PRESENTATION[method]
+    corner = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "top"}
+    note = style.label(0, 1, f"{look.name}: pending…", look.colour, **corner)
+    return style.LiveFigure(chart.data, chart.layout | {"annotations": [*chart.layout["annotations"], note]})
 
 
 def curve_plot(
@@ -117,6 +165,8 @@ def curve_plot(
         _truth_line(position[[0, -1]], [truth] * 2),
         *(method_line(position, curves[key], key) for key in methods),
     ]
+    # The names keep clear of the sample's dots.
+    names = _curve_names(traces, 0 if settings.proportion >= 0.35 else -1, x["range"], (low, high))
     traces.append(line([now, now], [low - furthest, high + furthest], "", NEUTRAL, dash="dot", width=1.5))
     if marked_proportion:
         place = marked_proportion if against == "proportion" else logit(marked_proportion)
@@ -131,7 +181,7 @@ def curve_plot(
             dots | {"customdata": estimates, "hovertemplate": "This sample: %{customdata:.3g}<extra></extra>"}
         )
     title = f"Each MIC, by the proportion {scale.changed}"
-    return style.live_figure(title, traces, x, axis("MIC", range=[low, high]))
+    return style.live_figure(title, traces, x, axis("MIC", range=[low, high]), annotations=names)
 
 
 def scores_plot(patients: Patients, scale: ScoreScale = PAPERS_SCALE) -> Figure:

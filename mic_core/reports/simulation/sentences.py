@@ -31,10 +31,12 @@ def _is_negligible(points: float, scale: ScoreScale) -> bool:
 
 
 def bias_sentence(settings: Settings, estimates: Mapping[str, float], scale: ScoreScale) -> str:
-    """`estimates` are sizes of an improvement, in a very large study."""
+    """`estimates` are sizes of an improvement, in a very large study. A method that they lack is pending."""
     truth = settings.oriented.true_mic
 
     def verdict(method: str) -> str:
+        if method not in estimates:
+            return "is pending"
         gap = estimates[method] - truth
         if np.isnan(gap):
             return "has no estimate"

@@ -9,6 +9,7 @@ import streamlit as st
 from mic_core.errors import plain
 from mic_core.ui.lessons.steps import Lesson
 from mic_core.ui.slider import Link, Number, Slider, Switch
+from mic_core.ui.slider.settings import Setting
 
 
 def lesson_settings(lesson: Lesson) -> dict[str, Number | Switch]:
@@ -21,6 +22,21 @@ def step_sliders(lesson: Lesson, sliders: Mapping[str, Slider], values: Mapping[
     return {name: replace(sliders[name], start=start) for name, start in starts.items()}
 
 
+def what_changed(lesson: Lesson, number: int, settings: Mapping[str, Setting]) -> str:
+    """How this step begins otherwise than the last one ended. `settings` are the page's own."""
+    if number == 1:
+        return ""
+    last, step = lesson.steps[number - 2], lesson.steps[number - 1]
+    ended = last.start | {last.slider: last.to}
+    changes = []
+    for name, setting in settings.items():
+        before, now = ended.get(name, setting.start), step.start.get(name, setting.start)
+        if before != now:
+            direction = "back " if now == setting.start else ""
+            changes.append(f"{setting.label} is {direction}at {plain(now)}, from {plain(before)}")
+    return f"Since the last step: {'; '.join(changes) or 'nothing has changed'}."
+
+
 def show_step(lesson: Lesson, link: Link) -> None:
     number, count = link["lesson"], len(lesson.steps)
     step = lesson.steps[number - 1]
@@ -30,6 +46,7 @@ def show_step(lesson: Lesson, link: Link) -> None:
             st.button("Back", disabled=number == 1, on_click=link.start_over, args=({"lesson": number - 1},))
             st.button("Next", disabled=number == count, on_click=link.start_over, args=({"lesson": number + 1},))
             st.button("Leave the lesson", on_click=link.start_over, args=({},), type="tertiary")
+        st.container(key="lesson-changes").caption(what_changed(lesson, number, link.settings))
         st.markdown(step.scene)
         st.markdown(f"**Predict:** {step.question}")
         st.markdown(f"Then drag **{link.settings[step.slider].label}** to {plain(step.to)}.")

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from mic_core.ui.simulation.scene import CURVES_CHART, GROUPS_CHART
+
 
 @dataclass(frozen=True)
 class Step:
@@ -14,7 +16,9 @@ class Step:
     """The answer is about this value of the slider."""
     answer: str
     start: dict[str, Any] = field(default_factory=dict)
-    """The settings that differ from the page's own when the step begins."""
+    """The settings that differ from the page's own when the step begins. The page says what they change."""
+    chart: str = CURVES_CHART
+    """Which of the simulator's charts the step asks about."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,7 @@ class Lesson:
     steps: tuple[Step, ...]
 
 
-_REALISTIC = {"proportion": 0.8, "anchor_reliability": 0.5, "present_state_bias": 0.5}
+_NOISY = {"proportion": 0.8, "anchor_reliability": 0.5}
 
 MIC_LESSON = Lesson(
     "Why the MIC depends on how many improve",
@@ -32,54 +36,57 @@ MIC_LESSON = Lesson(
     (
         Step(
             "Each patient says “improved” if their change passes their own threshold. The mean threshold is the "
-            "genuine MIC, in grey. Half of them improve.",
+            "genuine MIC. Three methods try to estimate it. Half of the patients improve.",
             "If patients became harder to please, would the estimates follow?",
             "gmic",
             20,
             "Yes. When half improve, the two groups cross at the genuine MIC, and every method gives 20.0.",
+            chart=GROUPS_CHART,
         ),
         Step(
-            "The genuine MIC is 15 again. Now the treatment gets worse, and nobody's threshold changes.",
+            "Now the treatment gets worse, and nobody's threshold changes.",
             "Does the predictive MIC rise, fall or stay?",
             "proportion",
             0.15,
-            "It falls to 11.3. It lies about midway between the groups, and both have moved down. A weak treatment "
-            "makes a small change look important.",
+            "It falls to 11.3. It lies about midway between the groups' peaks, and both have moved left. A weak "
+            "treatment makes a small change look important.",
+            chart=GROUPS_CHART,
         ),
         Step(
-            "That bias is nearly a straight line in the log-odds of improving. The adjusted MIC subtracts the line.",
-            "With a very good treatment, how close does it come to 15?",
+            "Here is each method at every proportion improved. The predictive MIC slopes. The adjusted MIC is the "
+            "same, less a formula for that slope.",
+            "With a very good treatment, how close does the adjusted MIC come to 15?",
             "proportion",
             0.8,
             "Close. The predictive MIC is 17.9, and the adjusted MIC is 15.4.",
         ),
         Step(
-            "Most patients improve. So far they judged their change without error. Real ratings are noisy.",
+            "The anchor is the patient's rating of change. So far it had no error. Real ratings are noisy.",
             "Does the adjustment still work?",
             "anchor_reliability",
             0.5,
-            "No: the adjusted MIC climbs to 21.0. The model-based MIC estimates the noise, and stays at 15.0 in a "
-            "very large study.",
+            "No. Noise steepens the slope beyond what the formula removes, so the adjusted MIC climbs to 21.0. The "
+            "model-based MIC allows for the noise, and stays at 15.0.",
             {"proportion": 0.8},
         ),
         Step(
-            "The lines are for a very large study that knows its score's reliability. The dots are one sample.",
-            "In a small study, which dot strays furthest: model-based or adjusted?",
+            "The lines are for a very large study. Each dot is one sample's estimate, in its line's colour.",
+            "In a small study, which dot strays further from its own line: adjusted or model-based?",
             "n",
             100,
-            "The model-based one. Of such studies, 95% put it between 5 and 21. The adjusted MIC lies between 20 and "
-            "26: steadier, and nearly always too high.",
-            _REALISTIC,
+            "The model-based one. In 95% of such studies it lies between 5 and 20. The adjusted MIC lies between 18 "
+            "and 24: steadier, but too high.",
+            _NOISY,
         ),
         Step(
-            "The dashboard reports the adjusted MIC, which is published and steady. The model is this software's own, "
-            "is not peer reviewed, and is a sensitivity analysis.",
-            "If a few patients improve a great deal, which of the two is right?",
-            "skew",
-            1.5,
-            "Neither: the adjusted MIC is 16.3 and the model-based MIC 15.5, for a genuine 15. So report both. Readers "
-            "can compare the first with other papers, and the second shows how far a noisy anchor may have moved it.",
-            {"proportion": 0.85},
+            "Neither is safe alone. So the dashboard reports the adjusted MIC, which is published and steady, with "
+            "the model as a sensitivity analysis. That is this software's own, and is not peer reviewed.",
+            "When do the two agree?",
+            "proportion",
+            0.5,
+            "When half improve: both give 15.0. A real study has no grey line, so report both. A gap between them "
+            "warns that a noisy anchor may have moved the adjusted MIC.",
+            _NOISY,
         ),
     ),
 )
@@ -105,7 +112,7 @@ BATTERY_LESSON = Lesson(
             "To fail: 65% decline on at least one. With seven tests it is already 52%.",
         ),
         Step(
-            "Back to five tests. A bad night lowers several scores at once, so their changes are correlated.",
+            "A bad night lowers several scores at once, so their changes are correlated.",
             "Does that flag more healthy people, or fewer?",
             "correlation",
             0.3,

@@ -181,8 +181,8 @@ def _scale_form() -> None:
         texts = {
             name: number_field(SCALE_SETTINGS[name].label, getattr(scale, name), help)
             for name, help in (
-                ("lowest", "It becomes the floor."),
-                ("highest", "It becomes the ceiling."),
+                ("lowest", "It becomes the floor, to the nearest step."),
+                ("highest", "It becomes the ceiling, to the nearest step."),
                 ("step", "1 for whole numbers, or 0.01 for a utility."),
             )
         }

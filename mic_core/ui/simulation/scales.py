@@ -26,6 +26,11 @@ def scale_of(values: Mapping[str, Any]) -> ScoreScale:
     return scale if scale.unit > 0 else replace(scale, lowest=PAPERS_SCALE.lowest, highest=PAPERS_SCALE.highest)
 
 
+def nearest_score(points: float, step: float) -> float:
+    """The nearest score that can be recorded."""
+    return round(round(points / step) * step, 10)
+
+
 def _limits(name: str, step: float) -> tuple[float, float]:
     """The least and the most that the simulator takes for a setting that is counted in points."""
     _, low, high = SIZE_LIMITS[name]
@@ -49,7 +54,7 @@ def on_scale(name: str, slider: Slider, scale: ScoreScale) -> Slider:
 
 
 def moved_to(values: Mapping[str, Any], new: ScoreScale) -> dict[str, Any]:
-    """The same study on another scale, whose ends become its floor and ceiling.
+    """The same study on another scale, whose ends, to the nearest step, become its floor and ceiling.
 
     A size that the simulator cannot take there, such as an SD of under half a step, becomes the nearest that it can.
     """
@@ -60,7 +65,7 @@ def moved_to(values: Mapping[str, Any], new: ScoreScale) -> dict[str, Any]:
     place = place if old.higher_is_better == new.higher_is_better else 100 - place
     sizes = {name: values[name] * new.unit / old.unit for name in _TRACKS}
     sizes["baseline_mean"] = new.lowest + place * new.unit
-    ends = {"floor": new.lowest, "ceiling": new.highest}
+    ends = {"floor": nearest_score(new.lowest, new.step), "ceiling": nearest_score(new.highest, new.step)}
     for name, size in sizes.items():
         low, high = _limits(name, new.step)
         rounded = round(size, new.decimals + 1)

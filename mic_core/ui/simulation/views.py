@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from mic_core.reports import style
+from mic_core.errors import InputError
+from mic_core.mic.study import select_study
+from mic_core.patients.selection import select_rows
 from mic_core.reports.glossary import LOG_ODDS
 from mic_core.reports.mic.presentation import MODEL_BASED_CAUTION
 from mic_core.reports.numbers import NOTHING
@@ -17,13 +19,18 @@ from mic_core.tables.typed import required_number
 from mic_core.ui import frame, show, state
 from mic_core.ui.files.opened import OpenFile, get_upload
 from mic_core.ui.forms.fields import number_field
+from mic_core.ui.lessons.steps import Step
 from mic_core.ui.simulation.controls import AXES, LINK, REPEATS, TABS, preset_advice
 from mic_core.ui.simulation.presets import PRESETS
 from mic_core.ui.simulation.scene import GUIDE, Scene
-from mic_core.ui.slider import Frame, live_charts, steady
+from mic_core.ui.slider import live_charts, steady
 
 _FILE_NAME = "synthetic_simulated_study.csv"
 _LONGEST_ADVICE = max((f"{name}. {preset.advice}" for name, preset in PRESETS.items()), key=len) + " And a margin."
+_NOT_SENT = (
+    "This sample was not sent, since it has no MIC: a group is empty, or change does not follow the anchor. "
+    "Draw a new sample, or raise the sample size."
+)
 _GIVEN = "Methods that need the score's or the anchor's reliability are given the true one."
 
 
@@ -35,22 +42,19 @@ def _chart_options() -> None:
         st.toggle("Show every method", help=help, **LINK.widget("all_methods"))
 
 
-def _charts(drawn: Frame) -> None:
-    st.html(style.key(drawn.charts["simulated-densities"]))
-    live_charts(drawn.charts)
-
-
 def _estimates(scene: Scene) -> None:
     st.container(key="estimates").html(words.sample_table(scene.methods, scene.frame.texts["estimates"]))
 
 
-def lesson_view(scene: Scene) -> None:
-    _charts(scene.frame)
+def lesson_view(scene: Scene, step: Step) -> None:
+    """Only the chart that the step asks about."""
+    live_charts({step.chart: scene.frame.charts[step.chart]})
     _estimates(scene)
 
 
 def live(scene: Scene) -> None:
-    _charts(drawn := scene.frame)
+    drawn = scene.frame
+    live_charts(drawn.charts)
     with steady("advice", _LONGEST_ADVICE):
         (advice,) = drawn.texts["advice"]
         show.text((advice == GUIDE and preset_advice()) or advice)
@@ -58,8 +62,9 @@ def live(scene: Scene) -> None:
     _chart_options()
     with st.container(horizontal=True):
         show.download("Download this study", scene.file, _FILE_NAME, help="A row for each synthetic patient.")
-        if st.button("Send to Analyse a study", help="Opens this sample there. A file of your own is kept."):
-            _send(scene)
+        is_sent = st.button("Send to Analyse a study", help="Opens this sample there. A file of your own is kept.")
+    if is_sent:
+        _send(scene)
     dash = "A dash means no estimate: the groups or the visits hardly overlap, or the anchor does not follow change."
     show.caption(f"{_GIVEN} {MODEL_BASED_CAUTION} {dash if NOTHING in drawn.texts['estimates'] else ''}")
 
@@ -78,6 +83,11 @@ def _send(scene: Scene) -> None:
         anchor_reliability=scene.settings.anchor_reliability,
         missing={"baseline": [], "follow_up": []},
     )
+    try:
+        select_study(select_rows(scene.table, spec), spec)
+    except InputError:
+        st.info(_NOT_SENT)
+        return
     about = f"Synthetic data. {words.truth_sentence(scene.settings, scene.scale)}"
     get_upload("study").open_sample(OpenFile(_FILE_NAME, scene.file(), about=about, specs=[spec]))
     st.switch_page(frame.path("analyse"))

@@ -4,8 +4,7 @@ A drag then needs no round trip. Letting go is an ordinary move, which ends this
 """
 
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +12,6 @@ from typing import Any
 
 import streamlit as st
 
-from mic_core.errors import InputError
 from mic_core.reports.style import LiveFigure
 from mic_core.ui.component import component
 from mic_core.ui.slider.charts import as_json
@@ -38,24 +36,46 @@ class Frame:
         return {"charts": {name: as_json(figure) for name, figure in self.charts.items()}, "texts": self.texts}
 
 
+Values = Mapping[str, Any]
+FrameAt = Callable[[Values], Frame]
+
+
+@dataclass(frozen=True)
+class Drafts:
+    """Quick frames that leave out what is slow. They stand in until the whole track has its complete ones."""
+
+    is_needed: Callable[[Values], bool]
+    """Whether the complete frame for these values would be slow."""
+    frame_at: FrameAt
+
+
 def listen_for_frames() -> None:
     """For a slider that comes with its frames, so that their texts are shown."""
     with st.container(key="frames-ahead"):
         _AHEAD(key="no frames", data={"hold": "", "frames": []})
 
 
-def send_ahead(link: Link, frame_at: Callable[[Mapping[str, Any]], Frame]) -> None:
+def send_ahead(link: Link, frame_at: FrameAt, drafts: Drafts | None = None) -> None:
     """Call it last on the page. `frame_at` takes the link's values, with the held slider at another position."""
     if (held := link.held) is None:
         return
     name, slider, hold = held
-    place, batch, since = st.container(key="frames-ahead"), [], time.monotonic()
-    positions, seconds = slider.positions_from(link[name]), _FIRST_BATCH
-    for number, value in enumerate(positions, 1):
-        # If a position has no frame, the page says why when the thumb is let go there.
-        with suppress(InputError):
-            batch.append({"value": value, **frame_at(link.values(link.settings) | {name: value}).data})
-        if time.monotonic() - since > seconds or number == len(positions):
-            with place:
-                _AHEAD(key=f"frames {number}", data={"hold": hold, "frames": batch})
-            batch, since, seconds = [], time.monotonic(), min(2 * seconds, _LONGEST_BATCH)
+    track = {value: link.values(link.settings) | {name: value} for value in slider.positions_from(link[name])}
+    rounds = [frame_at]
+    if drafts and any(map(drafts.is_needed, track.values())):
+        rounds.insert(0, drafts.frame_at)
+    with st.container(key="frames-ahead"):
+        for round_number, make_frame in enumerate(rounds):
+            for done, frames in _batches(track, make_frame):
+                data = {"hold": hold, "frames": frames, "round": round_number, "endsRound": done == len(track)}
+                _AHEAD(key=f"frames {round_number} {done}", data=data)
+
+
+def _batches(track: Mapping[Any, Values], frame_at: FrameAt) -> Iterator[tuple[int, list[dict[str, Any]]]]:
+    """How many of the track's positions are done, and the frames that are new since the last batch."""
+    frames, since, seconds = [], time.monotonic(), _FIRST_BATCH
+    for done, (position, values) in enumerate(track.items(), 1):
+        frames.append({"value": position, **frame_at(values).data})
+        if time.monotonic() - since > seconds or done == len(track):
+            yield done, frames
+            frames, since, seconds = [], time.monotonic(), min(2 * seconds, _LONGEST_BATCH)

@@ -16,6 +16,7 @@ function enlarge(layout, zoom) {
   layout.font = { size: 12 * zoom };
   layout.title.font.size *= Math.sqrt(zoom);
   for (const axis of [layout.xaxis, layout.yaxis]) axis.title.font = { size: 14 * zoom };
+  for (const name of layout.annotations ?? []) name.font.size *= Math.sqrt(zoom);
   for (const side of ["l", "b"]) layout.margin[side] *= zoom;
 }
 
@@ -46,6 +47,19 @@ function moveMarks(element, data) {
     marks(".js-line")[0].setAttribute("d", path);
     if (fill) marks(".js-fill")[0].setAttribute("d", `${path}V${yaxis.l2p(0)}H${across[0]}Z`);
     return true;
+  });
+}
+
+// Moves the names on the lines from where Plotly drew them. False if one has not been drawn, as happens off the axes.
+function moveNames(element, names = []) {
+  const { xaxis, yaxis } = element._fullLayout;
+  return names.every((name, place) => {
+    const drawn = element.layout.annotations[place];
+    const across = name.xref === "paper" ? 0 : xaxis.l2p(name.x) - xaxis.l2p(drawn.x);
+    const down = name.yref === "paper" ? 0 : yaxis.l2p(name.y) - yaxis.l2p(drawn.y);
+    const box = element.querySelector(`.annotation[data-index="${place}"]:has(text)`);
+    box?.setAttribute("transform", `translate(${across},${down})`);
+    return box !== null;
   });
 }
 
@@ -91,7 +105,7 @@ class Chart {
     // Axes that have to widen do so once the thumb is let go.
     Object.assign(layout, { width: this.width }, dragging && structuredClone(this.axes));
     const look = lookOf({ data, layout });
-    if (dragging && look === this.look && moveMarks(this.element, data)) return;
+    if (dragging && look === this.look && moveMarks(this.element, data) && moveNames(this.element, layout.annotations)) return;
     Object.assign(this, { look, axes: structuredClone({ xaxis: layout.xaxis, yaxis: layout.yaxis }) });
     this.element.ariaLabel = layout.title.text;
     layout.template = template(this.element);

@@ -29,13 +29,12 @@ function typedNumber(text, whole) {
   return Number((grouped ? plain.replace(/\D/g, "") : plain.replace(",", ".")) || NaN);
 }
 
-// A slider that stays at the foot of a phone's screen brings a chart into view, if none is.
+// A slider that stays at the foot of a phone's screen brings the first chart into view, which is the one that it is about.
 function showChart(slider) {
-  if (!getComputedStyle(slider).getPropertyValue("--docked")) return;
-  const charts = [...document.querySelectorAll(".live-chart")];
-  const foot = slider.getBoundingClientRect().top;
-  const boxes = charts.map(chart => chart.getBoundingClientRect());
-  if (!boxes.some(box => box.top >= 0 && box.bottom <= foot)) charts.at(-1)?.scrollIntoView({ block: "center" });
+  const chart = document.querySelector(".live-chart");
+  if (!chart || !getComputedStyle(slider).getPropertyValue("--docked")) return;
+  const { top, bottom } = chart.getBoundingClientRect();
+  if (top < 0 || bottom > slider.getBoundingClientRect().top) chart.scrollIntoView({ block: "center" });
 }
 
 // The browser moves a thumb as soon as a finger lands on its track, also when the finger goes on to scroll the page.
@@ -141,7 +140,9 @@ class Group {
 
   arrived = ({ detail }) => {
     if (detail.hold !== this.hold?.id) return;
-    this.hold.frames.push(...detail.frames);
+    // Drafts are replaced all at once, so that no line blinks while the thumb passes over both kinds.
+    (detail.round === 0 ? this.hold.frames : this.hold.complete).push(...detail.frames);
+    if (detail.round > 0 && detail.endsRound) this.hold.frames = this.hold.complete;
     this.chooseFrame();
   };
 
@@ -196,7 +197,7 @@ class Group {
     // A click moves the thumb once, and a drag twice or more.
     if (begins) {
       showChart(this.parent.host);
-      this.hold = { name, id: String(Math.random()), frames: [] };
+      this.hold = { name, id: String(Math.random()), frames: [], complete: [] };
       this.send({ name, id: this.hold.id });
     }
     this.chooseFrame();
