@@ -7,12 +7,12 @@ from pkgutil import resolve_name
 
 # Each is imported only if it runs, so that the statistics can be timed without a browser installed.
 BENCHMARKS = {
-    "analysis": "statistics:analysis",
-    "memory": "statistics:memory",
-    "experiments": "statistics:experiments",
-    "base_rates": "statistics:base_rates",
-    "items": "statistics:items",
-    "item_intervals": "statistics:item_intervals",
+    "analysis": "analyses:analysis",
+    "memory": "analyses:memory",
+    "experiments": "analyses:experiments",
+    "base_rates": "analyses:base_rates",
+    "items": "analyses:items",
+    "item_intervals": "analyses:item_intervals",
     "features": "features:growth",
     "report": "features:report",
     "kept": "features:kept",
@@ -20,6 +20,7 @@ BENCHMARKS = {
     "reading": "reading:scaling",
     "xlsx": "reading:xlsx",
     "workbook": "battery:workbook",
+    "first_drag": "browser:first_drag",
     "slider": "browser:slider",
     "leak": "browser:leak",
 }

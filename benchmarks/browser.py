@@ -60,7 +60,8 @@ def first_drag(_: Path | None) -> Iterator[Figure]:
         for path, labels in sliders.items():
             for label in labels:
                 with _server("app.py") as (url, _us):
-                    page = _open(browser, url + path)
+                    # The baseline mean changes nothing that could be redrawn, unless there is a floor or a ceiling.
+                    page = _open(browser, url + path + ("?ceiling=80" if label == "Baseline mean" else ""))
                     if label in _FURTHER_SLIDERS:
                         page.get_by_text("Further controls", exact=True).click()
                     before, ours, after = _rate(bare, "Value"), _rate(page, label), _rate(bare, "Value")

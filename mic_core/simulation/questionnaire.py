@@ -33,9 +33,14 @@ class Questionnaire:
 
     def sum_chances(self, trait: Array) -> Array:
         """(traits, possible sums)"""
-        size = self.thresholds.size + 1
-        chances = np.fft.irfft(np.fft.rfft(self.answer_chances(trait), size).prod(axis=1), size)
-        return np.where(chances > 1e-13, chances, 0)
+        sums = np.ones((1, len(trait)))
+        for item in np.ascontiguousarray(self.answer_chances(trait).transpose(1, 2, 0)):
+            with_item = np.zeros((len(sums) + len(item) - 1, len(trait)))
+            for answer, chances in enumerate(item):
+                with_item[answer : answer + len(sums)] += chances * sums
+            # Chances too small to matter would slow the arithmetic once they underflow.
+            sums = np.where(with_item > 1e-30, with_item, 0)
+        return sums.T
 
     def baseline_moments(self) -> tuple[float, float, float]:
         """The sum's mean, the variance of its true score and the variance of its error."""

@@ -61,21 +61,21 @@ MAIN = {
     ),
 }
 FURTHER = {
-    **_slider("skew", "Skew of change", -2.0, 2.0, 0.1, "0 is normal. Above 0, a few patients change a great deal."),
+    **_slider("skew", "Skew of change", -2.0, 2.0, 0.05, "0 is normal. Above 0, a few patients change a great deal."),
     **_limit("floor", "lowest", (-10, 44), -10),
     **_slider("baseline_mean", "Baseline mean", 10.0, 90.0, 1.0, "It matters only with a floor or a ceiling."),
     **_slider("baseline_sd", "Baseline SD", 2.0, 25.0, 0.5, "With the reliability, it sets the measurement error."),
-    **_slider("sd_imic", "SD of individual MICs", 0.0, 10.0, 0.25, "How much patients differ in what matters to them."),
+    **_slider("sd_imic", "SD of individual MICs", 0.0, 10.0, 0.1, "How much patients differ in what matters to them."),
     **_slider(
         "baseline_change_correlation",
         "Correlation of baseline with change",
-        *(-0.9, 0.9, 0.05),
+        *(-0.9, 0.9, 0.02),
         "Below 0, the worst off gain most.",
     ),
     **_slider(
         "baseline_mic_correlation",
         "Correlation of baseline with own MIC",
-        *(-0.9, 0.9, 0.05),
+        *(-0.9, 0.9, 0.02),
         "Below 0, the worst off need most.",
     ),
     **_slider(
