@@ -28,7 +28,8 @@ typed = source == "Typed in"
 if alone and typed:
     left = right = st.container(gap="xsmall")
 else:
-    left, right = (column.container(gap="xsmall") for column in st.columns([3, 2] if typed else 2, gap="medium"))
+    columns = st.container(key="compact").columns([3, 2] if typed else 2, gap="medium")
+    left, right = (column.container(gap="xsmall") for column in columns)
 spec = controls = person = None
 with left:
     if typed and (table := typed_norms(comparison, with_scores=alone)):

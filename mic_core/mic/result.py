@@ -325,7 +325,7 @@ class MicResult(Estimates):
 
     @property
     def threshold(self) -> float:
-        """The threshold for counting responders, as follow-up minus baseline. NaN if `doubt` says why there is none."""
+        """The threshold for responders, as follow-up minus baseline. NaN if `doubt` says why there is none."""
         return float(self.uses.at["responders", "value"])
 
     @cached_property

@@ -70,6 +70,11 @@ LOG_ODDS = Term(
     "A proportion p on another scale: ln(p / (1 − p)). It is 0 when half of the patients changed.",
     r"\b[Ll]og-odds",
 )
+MCID = Term(
+    "MCID",
+    "Minimal clinically important difference: another name for the minimal important change. Some papers also use it "
+    "for a difference between groups, so check which they mean.",
+)
 MIC = Term(
     "Minimal important change (MIC)",
     "The smallest change in a score that patients, on average, find important. It is also called the minimal "
@@ -162,6 +167,20 @@ TERLUIN = Term(
     r"\bTerluin\b",
     is_in_methods=True,
 )
+THRESHOLD_BETWEEN_GROUPS = Term(
+    "Threshold between groups",
+    "The smallest difference between two groups' mean changes that matters. It is how far patients who changed a "
+    "little lie, on average, from those who did not change.",
+)
+THRESHOLD_FOR_ONE_PATIENT = Term(
+    "Threshold for one patient",
+    "The smallest change that reaches both the threshold for responders and the smallest detectable change.",
+)
+THRESHOLD_FOR_RESPONDERS = Term(
+    "Threshold for responders",
+    "The change from which a patient counts as a responder. It starts as the MIC, rounded to a change that the score "
+    "can show, and you can move it.",
+)
 
 GLOSSARY = (
     ADJUSTED_MIC,
@@ -173,6 +192,7 @@ GLOSSARY = (
     GENUINE_MIC,
     INDEX,
     LOG_ODDS,
+    MCID,
     MIC,
     MODEL_BASED_MIC,
     NELSON,
@@ -188,6 +208,9 @@ GLOSSARY = (
     SENSITIVITY_AND_SPECIFICITY,
     SMALLEST_DETECTABLE_CHANGE,
     TERLUIN,
+    THRESHOLD_BETWEEN_GROUPS,
+    THRESHOLD_FOR_ONE_PATIENT,
+    THRESHOLD_FOR_RESPONDERS,
 )
 
 

@@ -31,11 +31,14 @@ def translucent(colour: str, opacity: float) -> str:
 
 
 def axis(title: str, **options: Any) -> dict[str, Any]:
+    """A point that is touched shows its value as a percentage if the axis does."""
+    is_in_percent = options.get("tickformat", "").endswith("%")
     return {
         "title": {"text": title, "standoff": 14},
         "zeroline": False,
         "automargin": True,
         "exponentformat": "none",
+        "hoverformat": ".3~p" if is_in_percent else ",.5~r",
         **options,
     }
 
@@ -194,6 +197,6 @@ def labels(x: Any, y: Any, texts: Iterable[str], colour: str) -> dict[str, Any]:
 
 def _trace(kind: str, x: Any, y: Any, name: str, **options: Any) -> dict[str, Any]:
     """A trace without a name stays out of the legend."""
-    hover = {} if "hoverinfo" in options else {"hovertemplate": f"%{{x:,.5~r}}, %{{y:,.5~r}}<extra>{name}</extra>"}
+    hover = {} if "hoverinfo" in options else {"hovertemplate": f"%{{x}}, %{{y}}<extra>{name}</extra>"}
     data = {"x": np.asarray(x, float), "y": np.asarray(y, float)}
     return {"type": kind, **data, "name": name, "showlegend": bool(name), **hover, **options}

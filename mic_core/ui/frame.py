@@ -31,7 +31,9 @@ PAGES = {name: title for group in MENU.values() for name, title in group.items()
 
 # Code spans keep the user's text literal, and should not look like code. Charts stack on a narrow screen.
 # Streamlit's own captions are too faint for a contrast of 4.5:1, and so is white on the dark theme's blue.
-# A dialog's title is an h2 too, and keeps its own padding.
+# A dialog's title is an h2 too, and keeps its own padding. The menu that opened a dialog would lie above it.
+# Choices are compact in a side panel, and wherever they would push the answer off a laptop's screen.
+# On a phone, a table leaves room above it for its toolbar, which would cover a button.
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { max-width: 1500px; padding-left: 2.2rem; padding-right: 2.2rem; }
 :is(p, li, h1, h2, h3, td, th) code { font: inherit !important; color: inherit !important; padding: 0 !important;
@@ -42,6 +44,19 @@ _STYLE = """<style>
 [data-testid="stLayoutWrapper"]:has(> .st-key-work) { display: none; }
 h1 { padding: 0.4rem 0 0.5rem !important; }
 h2:where(:not([role="dialog"] > *)), h3 { padding: 0.2rem 0 1rem !important; }
+:is(.st-key-side-panel, .st-key-compact) {
+  [data-testid="stFileUploaderDropzone"] { padding: 0.2rem 0.6rem; min-height: 0; }
+  [data-testid="stFileUploaderDropzoneInstructions"] { display: none; }
+  [data-testid="stButton"] button, [data-testid="stPopoverButton"] { padding: 0.1rem 0.5rem; min-height: 2rem; }
+  button p { font-size: 0.875rem; }
+  [data-testid="stWidgetLabel"] { margin-bottom: 0; }
+  [data-testid="stCaptionContainer"] { margin-bottom: 0; p { margin-bottom: 0; } }
+}
+[class*="st-key-file-status"] { row-gap: 0; button { min-height: 0; } }
+[class*="st-key-file-status"] > .stElementContainer:first-child { flex: 1 1 24rem; }
+[class*="st-key-file-status"] button p { text-decoration: underline; text-underline-offset: 3px; }
+body:has([data-testid="stDialog"]) [data-testid="stPopoverBody"] { display: none; }
+@media (max-width: 759px) { [data-testid="stDataFrame"] { margin-top: 1.6rem; } }
 </style>"""
 
 

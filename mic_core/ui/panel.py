@@ -10,21 +10,12 @@ _STYLE = """<style>
 .st-key-with-panel > * { width: 100% !important; min-width: 0; }
 .st-key-side-panel {
   h1 { font-size: 1.5rem; padding: 0 !important; margin-bottom: 0.6rem; }
-  [data-testid="stFileUploaderDropzone"] { padding: 0.2rem 0.6rem; min-height: 0; }
-  [data-testid="stFileUploaderDropzoneInstructions"] { display: none; }
-  [data-testid="stButton"] button, [data-testid="stPopoverButton"] { padding: 0.1rem 0.5rem; min-height: 2rem; }
-  button p { font-size: 0.875rem; }
-  [data-testid="stWidgetLabel"] { margin-bottom: 0; }
   [role="radiogroup"] { min-height: 0; row-gap: 0; }
-  [data-testid="stCaptionContainer"] { margin-bottom: 0; p { margin-bottom: 0; } }
   [data-testid="stExpanderDetails"] [data-testid="stVerticalBlock"] { gap: 0.5rem; }
 }
 .st-key-parts { padding: 0.2rem 0.6rem 0.5rem; }
 .st-key-parts [data-testid="stButton"] button p { text-decoration: underline; text-underline-offset: 3px; }
 .st-key-answer h2 { font-size: 1.15rem; line-height: 1.35; }
-[class*="st-key-file-status"] { row-gap: 0; button { min-height: 0; } }
-[class*="st-key-file-status"] > .stElementContainer:first-child { flex: 1 1 24rem; }
-[class*="st-key-file-status"] button p { text-decoration: underline; text-underline-offset: 3px; }
 @media (max-width: 759px) {
   .st-key-with-panel > :has(.st-key-report) { order: -1; }
 }

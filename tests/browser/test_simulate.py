@@ -229,7 +229,8 @@ def test_a_lesson_runs_from_home_and_fits_a_projector(browser, server, lesson):
         page.get_by_role("button", name="Show the answer").first.click()
         expect(page.get_by_text(step.answer)).to_be_in_viewport(ratio=0.99)
         expect(page.get_by_role("textbox")).to_have_value(f"{step.to:g}")
-        expect(page.locator(".live-chart").nth(1)).to_be_in_viewport(ratio=0.99)
+        expect(page.locator(".live-chart").last).to_be_in_viewport(ratio=0.99)
+        expect(page.locator(".live-chart .xtitle").last).to_be_in_viewport(ratio=0.99)
         if number < len(lesson.steps):
             page.get_by_role("button", name="Next").first.click()
 
@@ -241,6 +242,15 @@ def test_an_unfinished_lesson_does_not_take_over_its_page(browser, server, lesso
     go_to(page, "Home")
     page.get_by_role("link", name=f"{PAGES[lesson.page]} →").click()
     expect(page.locator("h1")).to_have_text(PAGES[lesson.page])
+    see_address(page, f"{server}/{lesson.page}")
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.page)
+def test_the_menu_leads_from_a_lesson_to_its_own_page(browser, server, lesson, width):
+    page = open_page(browser, f"{server}/{lesson.page}?lesson=4", window={"width": width, "height": 720})
+    go_to(page, PAGES[lesson.page])
+    expect(page.locator("h1")).to_have_text(PAGES[lesson.page], timeout=5000)
     see_address(page, f"{server}/{lesson.page}")
 
 

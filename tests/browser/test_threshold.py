@@ -50,5 +50,5 @@ def test_a_mic_without_a_threshold_has_only_the_box(browser, server):
     box = page.get_by_role("textbox", name="Threshold")
     box.fill("12")
     box.press("Enter")
-    see(page, "Count responders: A rise of 12 points or more")
+    see(page, "Threshold for responders: A rise of 12 points or more")
     expect(page.get_by_role("slider", name="Threshold")).to_be_visible()

@@ -18,7 +18,7 @@ def page(chromium):
 
 def open_charts(page, url):
     page.goto(url)
-    page.locator(".live-chart").nth(1).locator(".trace").first.wait_for(state="attached")
+    page.locator(".live-chart").last.locator(".trace").first.wait_for(state="attached")
 
 
 def swipe(page, slider, start, across, down):
@@ -52,8 +52,16 @@ def test_a_lesson_on_a_phone_shows_a_chart_during_a_drag(page, server):
     slider = page.get_by_role("slider")
     lift = swipe(page, slider, 0.5, -120, 0)
     expect(page.locator(".live-chart").last).to_be_in_viewport(ratio=0.99)
+    expect(page.locator(".live-chart").last).to_contain_text("Predictive")
     expect(slider).to_be_in_viewport(ratio=0.99)
     lift()
+
+
+def test_a_swipe_that_starts_on_a_lessons_slider_scrolls_the_page(page, server):
+    open_charts(page, f"{server}/simulate?lesson=2")
+    swipe(page, page.get_by_role("slider"), 0.8, 0, -300)()
+    expect(page.locator("h1")).not_to_be_in_viewport()
+    expect(page.get_by_role("textbox", name="Proportion improved")).to_have_value("0.5")
 
 
 def test_a_finger_drags_and_a_screen_reader_is_told_what(page, server):

@@ -85,11 +85,46 @@ def test_the_presets_advice_is_true():
     assert abs(bias("Skewed change")["model_based"]) < 0.55 < 1 < bias("Skewed change")["adjusted"]
 
 
-def test_impossible_simulations_are_explained(visit):
-    assert "must be below the ceiling" in visit("simulate", floor="50", ceiling="40").errors
-    assert "same change" in visit("simulate", ceiling="-50").errors
+@pytest.mark.parametrize(
+    ("link", "said"),
+    [
+        ({"floor": "50", "ceiling": "40"}, "simulated without it"),
+        ({"ceiling": "-50"}, "Nearly every patient has the same change"),
+        ({"items": "10", "reliability": "1"}, "its reliability is simulated at 0.95"),
+    ],
+)
+def test_controls_that_contradict_each_other_are_explained_beside_the_results(visit, link, said):
+    page = visit("simulate", **link)
+    assert said in page.text and page.answer and not page.errors
+
+
+def test_a_sample_in_which_everyone_improved_stays_on_the_page(visit):
     pages = (visit("simulate", n="20", proportion="0.95", sample=str(seed)) for seed in range(12))
-    assert any("one group is empty" in page.text for page in pages)
+    page = next(page for page in pages if "one group is empty" in page.text).click("Send to Analyse")
+    assert "This sample was not sent" in page.text
+    assert page.answer.startswith("The genuine MIC is 15") and not page.errors
+
+
+def test_the_scale_of_eq_5d_has_results_in_every_tab(visit, quick_plan):
+    page = visit("simulate", repeats="100").tab("further controls", True)
+    for label, text in (("Lowest score", "-0.594"), ("Highest score", "1"), ("Step", "0.01")):
+        page.widget(label).set_value(text)
+    page.app.session_state["further controls"] = True
+    # 15% of the scale's 1.594 points.
+    assert page.click("Change the scale").answer.startswith("The genuine MIC is 0.2391.")
+    for name in TABS:
+        assert not page.tab("simulate view", name).errors
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", MAIN | FURTHER)
+def test_each_control_gives_results_at_its_ends(visit, quick_plan, name):
+    slider = (MAIN | FURTHER)[name]
+    for end in {slider.low, slider.high, *(slider.track or ())} - {slider.empty_at}:
+        page = visit("simulate", repeats="100", **{"n": "100", name: str(end)})
+        for tab in TABS:
+            page.tab("simulate view", tab)
+            assert page.answer and not page.errors and not page.app.warning, (end, tab)
 
 
 def random_link(seed):
@@ -108,7 +143,7 @@ def test_no_setting_breaks_any_tab(visit, quick_plan, link):
     page = visit("simulate", repeats="100", **{"n": "100"} | link)
     for name in TABS:
         page.tab("simulate view", name)
-        assert page.answer or page.errors
+        assert page.answer and not page.errors
         assert not page.app.warning and not {"nan", "inf"} & set(page.text.replace(",", " ").split())
 
 
@@ -120,6 +155,28 @@ def test_a_plan_without_an_estimate_says_so(visit, quick_plan):
 def checked(live_figure):
     """A chart that follows a slider is plain data. Plotly refuses any option in it that it does not know."""
     return Figure({"data": live_figure.data, "layout": live_figure.layout})
+
+
+def named(chart):
+    return {name.text for name in checked(chart).layout.annotations}
+
+
+def test_every_line_has_its_name_and_a_draft_lacks_only_the_model():
+    scene = Scene(Settings(proportion=0.8, anchor_reliability=0.6), 0, methods=("adjusted", "model_based"))
+    for key, complete in scene.frame.charts.items():
+        draft = scene.draft.frame.charts[key]
+        lines, drafted = (
+            {trace["name"]: trace for trace in chart.data if trace["name"]} for chart in (complete, draft)
+        )
+        assert named(complete) == set(lines) >= {"Genuine MIC", "Adjusted (2017)", "Model-based"}
+        assert named(draft) ^ named(complete) == {"Model-based", "Model-based: pending…"}
+        for name, trace in drafted.items():
+            assert np.allclose([trace["x"], trace["y"]], [lines[name]["x"], lines[name]["y"]])
+
+
+def test_a_touch_shows_a_share_as_a_percentage():
+    chart = checked(Scene(Settings(), 0).frame.charts["simulated-densities"])
+    assert "%{y}" in chart.data[0].hovertemplate and chart.layout.yaxis.hoverformat.endswith("p")
 
 
 def test_axes_hold_still_while_the_proportion_moves():

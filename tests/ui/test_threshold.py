@@ -87,9 +87,9 @@ def test_a_threshold_does_not_pass_to_another_unit_or_goal(page, control):
 
 def test_without_an_interval_a_threshold_is_typed(page, control):
     page.load(mc.save_specs([SPEC.replace(n_resamples=0)]))
-    assert control["value"] is None and "No threshold" in page.text
+    assert control["value"] is None and "Threshold for responders: None" in page.text
     assert "A rise of 7.5 points or more" in move(page, control, 7.5).text
-    assert "No threshold" in page.click("Use no threshold").text
+    assert "Threshold for responders: None" in page.click("Use no threshold").text
 
 
 def test_choices_of_version_1_keep_their_method_until_one_click(page):

@@ -101,7 +101,7 @@ def group_plot(assessment: Assessment) -> Figure:
     ]
     x = axis("On at least this many tests", tickvals=list(rates.index))
     y = axis("People", tickformat=".0%", range=[0, min(1.15 * max(trace["y"].max() for trace in traces), 1)])
-    return figure("This group beside healthy people", traces, x, y, height=280, barmode="overlay")
+    return figure("This group beside healthy people", traces, x, y, height=250, barmode="overlay")
 
 
 def controls_plot(name: str, pairs: Array, marked: Sequence[int] | Array = ()) -> Figure:

@@ -46,7 +46,7 @@ def declines_plot(rates: Array, required: int) -> style.LiveFigure:
     labels = [*map(str, range(MOST_REQUIRED)), f"{MOST_REQUIRED}+"]
     x = axis("Number of declines", range=[-0.6, MOST_REQUIRED + 0.6], tickvals=counts.tolist(), ticktext=labels)
     y = axis("Healthy people", **_RATE)
-    return style.live_figure("How many declines healthy people show", traces, x, y, barmode="overlay")
+    return style.live_figure("Healthy people's declines", traces, x, y, barmode="overlay")
 
 
 def _nelson(

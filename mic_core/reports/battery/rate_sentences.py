@@ -11,6 +11,11 @@ from mic_core.battery.sobol import TOLERANCE
 from mic_core.reports.numbers import NOTHING, count_of, fixed, percent, percent_range
 from mic_core.types import Array
 
+WHY_TWO_INTERVALS = (
+    "Battery base rates starts at the 80% interval, as Nelson's paper does. Assess reliable change starts at 90%, so "
+    "that fewer healthy people are flagged. To compare their rates, choose the same interval on both."
+)
+
 
 def at_least(count: int) -> str:
     return f"at least {'one' if count == 1 else count} decline{'' if count == 1 else 's'}"

@@ -30,7 +30,7 @@ class Panel:
         return self.row_height * len(self.labels) + _AXIS
 
 
-_AXIS, _FRAME = 88, 100
+_AXIS, _FRAME = 74, 100
 _TALLEST = 950
 """In pixels: what fits a page of a report."""
 
@@ -52,8 +52,9 @@ def forest_plot(title: str, panels: Sequence[Panel]) -> Figure:
         down = style.rows_axis(list(panel.labels)) | {"anchor": f"x{suffix}", "domain": domain}
         axes |= {f"xaxis{suffix}": across, f"yaxis{suffix}": down}
         top -= panel.height
-    # The key stands at the top, where it is in view however many panels follow.
-    axes["legend"] = {"orientation": "h", "yref": "container", "y": 1, "yanchor": "top", "x": 1, "xanchor": "right"}
+    # The key stands under the title, where it is in view however many panels follow.
+    axes["legend"] = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 1, "xanchor": "right"}
+    axes["margin"] = {"l": 10, "r": 10, "t": 58, "b": 10}
     return style.figure(title, traces, axes.pop("xaxis"), axes.pop("yaxis"), height=inside + _AXIS + _FRAME, **axes)
 
 

@@ -194,7 +194,7 @@ def _range_sentence(results: Sequence[MicResult], cite: Citations) -> str:
 def _between_groups_sentence(results: Sequence[MicResult], cite: Citations) -> str:
     steps = dict.fromkeys("better" if result.spec.direction == "improvement" else "worse" for result in results)
     return (
-        f"As a threshold for comparing groups {cite(TRIGG)}, we took the difference in mean change between patients "
+        f"As the threshold between groups {cite(TRIGG)}, we took the difference in mean change between patients "
         f"rated as unchanged and those rated one step {' or '.join(steps)}."
     )
 
@@ -272,7 +272,7 @@ def interval_sentences(result: MicResult, *, with_means: bool = True) -> Iterato
     others = ["Student's t for means"] if with_means else []
     others += ["Fisher's transformation with variance (1 + r²/2)/(n − 3) for rank correlations"]
     others += ["order statistics for the median"] if with_means and "minimal_median" in keys else []
-    others += ["Welch's method for the difference between groups"] if Kind.BETWEEN_GROUPS in kinds else []
+    others += ["Welch's method for the threshold between groups"] if Kind.BETWEEN_GROUPS in kinds else []
     others += [] if np.isnan(result.threshold) else ["Wilson's method for proportions"]
     yield f"{'The other intervals' if Kind.CUTOFF in kinds else f'The {level}'} use {listed(others)}."
 

@@ -10,13 +10,18 @@ from mic_core.mic.details.answers import answers_to_compare, no_change_answer
 from mic_core.mic.details.uses import steps_of, unchanged_patients
 from mic_core.mic.primary import Doubt
 from mic_core.mic.result import MicResult
+from mic_core.reports import glossary
 from mic_core.reports.blocks import Text
 from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.numbers import NOTHING, capital, in_full, percent
 from mic_core.reports.small_groups import is_described
 
-USES = {"responders": "Count responders", "one_patient": "Judge one patient", "between_groups": "Compare two means"}
+USES = {
+    "responders": glossary.THRESHOLD_FOR_RESPONDERS.name,
+    "one_patient": glossary.THRESHOLD_FOR_ONE_PATIENT.name,
+    "between_groups": glossary.THRESHOLD_BETWEEN_GROUPS.name,
+}
 
 ROUNDED = (
     ", rounded to the next stricter value that the scale can record. An estimate that passed such a value by a "
@@ -105,7 +110,7 @@ def use_points(result: MicResult) -> Iterator[Text]:
     notes = {"responders": _responders_note, "one_patient": _patient_note, "between_groups": _groups_note}
     for use in list(USES)[: 1 if result.spec.is_state else None]:
         threshold = recorded(result, use)
-        shown = "No threshold" if threshold == NOTHING else capital(threshold)
+        shown = "None" if threshold == NOTHING else capital(threshold)
         yield Text(notes[use](result), "point", f"{USES[use]}: {shown}.")
 
 
@@ -138,7 +143,7 @@ def _groups_note(result: MicResult) -> str:
     following, no_change = (terms.answer(result.study.answers.values[code]) for code in (pair.next, pair.no_change))
     if np.isnan(result.uses.at["between_groups", "value"]):
         return f"The answers {following} and {no_change} have too few patients, or their means are the wrong way round."
-    return f"This is how far the mean change for {following} lies from that for {no_change}."
+    return f"It is for comparing two means: the mean change for {following} lies this far from that for {no_change}."
 
 
 def threshold_sentences(result: MicResult) -> Iterator[str]:

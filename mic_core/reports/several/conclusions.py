@@ -272,7 +272,7 @@ def conclusions_block(results: Results) -> TableBlock:
     if any(conclusion.plausible_range or len(conclusion.sensitivity) > 1 for conclusion in results.conclusions):
         caption += " A sensitivity analysis without brackets is a range, and not a CI."
     if any(len(one.between_groups.estimates) not in (0, len(one.used)) for one in results.conclusions):
-        caption += " The difference between groups uses only the anchors that have a rating for no change."
+        caption += " The threshold between groups uses only the anchors that have a rating for no change."
     if not all(result.spec.is_state for result in results):
         caption += " A change is follow-up minus baseline."
     if any(Terms.of(result).is_percent for result in results):
@@ -292,7 +292,7 @@ def _row(conclusion: Conclusion, results: Results) -> dict[str, str]:
         "Lowest to highest": scale.span(*conclusion.mic.span) if len(conclusion.used) > 1 else NOTHING,
         "Sensitivity analysis": _sensitivity_cell(conclusion),
         "Threshold for responders": in_full(printed_threshold(conclusion)) if conclusion.has_threshold else NOTHING,
-        "Difference between groups": NOTHING if np.isnan(between.estimate) else scale.with_interval(between),
+        "Threshold between groups": NOTHING if np.isnan(between.estimate) else scale.with_interval(between),
     }
 
 
@@ -318,11 +318,11 @@ def forest_blocks(results: Results) -> Iterator[Chart]:
         ]
         traces = [trace for row, one in enumerate(conclusions) for trace in _traces(one, row, results)]
         panels.append(Panel(style.literal(score), Terms.of(conclusions[0].strongest), labels, traces))
-    caption = "The diamond is the primary estimate, with its interval, and the sensitivity analysis stands below it."
+    caption = "Diamonds are primary estimates, and lines are intervals."
     if any(len(conclusion.used) > 1 for conclusion in results.conclusions):
-        caption += " Grey dots are the primary estimates that were combined."
+        caption += " Grey dots are the results that were combined."
     for number, page in enumerate(pages(panels), 1):
-        yield Chart(f"forest-{number}", caption, forest_plot("Each score's conclusion", page), wide=True)
+        yield Chart(f"forest-{number}", caption, forest_plot("Each score's MIC", page), wide=True)
 
 
 def _traces(conclusion: Conclusion, row: int, results: Results) -> Iterator[Trace]:

@@ -134,9 +134,9 @@ def _threshold_sources(results: Results) -> Iterator[str]:
     with_one = [conclusion for conclusion in results.conclusions if conclusion.has_threshold]
     chosen = [title_of(conclusion, results) for conclusion in with_one if conclusion.chosen_thresholds]
     if chosen:
-        yield f"For {listed(chosen, most=len(chosen))}, the threshold for counting responders was our own choice."
+        yield f"For {listed(chosen, most=len(chosen))}, the threshold for responders was our own choice."
     if len(chosen) < len(with_one):
-        start = "Otherwise it" if chosen else "A score's threshold for counting responders"
+        start = "Otherwise it" if chosen else "A score's threshold for responders"
         rounded = max(rounding(conclusion.strongest) for conclusion in with_one if not conclusion.chosen_thresholds)
         yield f"{start} was the primary estimate{rounded}."
 
@@ -173,7 +173,7 @@ def _combining(results: Results, cite: Citations) -> Iterator[str]:
     )
     yield "Each other method was combined in the same way, over those of these results for which it gave an estimate."
     if any(conclusion.between_groups.estimates for conclusion in combined):
-        yield "The difference between groups was combined over every adequate anchor that gave one."
+        yield "The threshold between groups was combined over every adequate anchor that gave one."
     if any(conclusion.plausible_range for conclusion in combined):
         yield (
             "Where a score's results shared no method in their sensitivity analyses, we combined the ends of "

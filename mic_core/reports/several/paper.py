@@ -1,11 +1,12 @@
 """A study's several results as an overview for the page, and as one manuscript."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
 from mic_core.errors import listed
-from mic_core.reports.blocks import ANSWER, APPENDIX, Block, Report, Section, Text, sections
+from mic_core.reports.blocks import ANSWER, APPENDIX, Block, Chart, Report, Section, Text, sections
 from mic_core.reports.mic.sections import record_block
 from mic_core.reports.mic.sentences import patients_received
 from mic_core.reports.mic.subgroups import subgroup_sentences
@@ -25,9 +26,10 @@ MOST_FIGURES, MOST_APPENDIX_FIGURES = 2, 2
 def several_report(results: Results) -> Report:
     """The page of a study's several results, with their manuscript and their workbook."""
     results = Results(map(reported_study, results), lacking=results.lacking)
+    forests = list(conclusions.forest_blocks(results))
     shown = sections(
-        (ANSWER, _answer(results)),
-        ("Forest plot", lambda: list(conclusions.forest_blocks(results)) or [Text("No score has a MIC to plot.")]),
+        (ANSWER, _answer(results, forests)),
+        ("Conclusions", lambda: [conclusions.conclusions_block(results), *forests[1:]]),
         ("All estimates", lambda: [side_by_side_block(results), *side_by_side_charts(results)]),
         ("Every result", lambda: [tables.results_block(results), *tables.accuracy_blocks(results)]),
         ("Findings", lambda: list(limitations.findings_for_the_page(results)) or [Text("There are none.")]),
@@ -42,17 +44,18 @@ def several_report(results: Results) -> Report:
     )
 
 
-def _answer(results: Results) -> Iterator[Block]:
+def _answer(results: Results, forests: Sequence[Chart]) -> Iterator[Block]:
     own_cuts = cuts.own_cuts(results)
     for conclusion in results.conclusions:
         yield Text(conclusions.first_sentence(conclusion, results), "answer")
         reached = conclusions.reached_by_unchanged(conclusion, results)
         further = conclusions.further_sentences(conclusion, results)
         yield Text(" ".join([own_cuts[conclusion], *further, reached]).strip())
+    if forests:
+        yield replace(forests[0], leads=True)
     yield Text(" ".join(cuts.shared_cuts(results)))
     yield Text(_lacking_sentence(results))
     yield Text(visits_in_brief(results), "note")
-    yield conclusions.conclusions_block(results)
 
 
 def _lacking_sentence(results: Results) -> str:

@@ -29,7 +29,7 @@ from mic_core.several.results import Results
 _NAMES = NAMES | {
     "minimal_change": "Minimal rating: mean",
     "minimal_median": "Minimal rating: median",
-    "between_groups": "Difference between groups",
+    "between_groups": "Threshold between groups",
     "range": RANGE,
 }
 _ROW_HEIGHT = 17

@@ -107,11 +107,12 @@ def _group_names(changed: dict[str, Any], others: dict[str, Any]) -> list[dict[s
 
 
 def _upright_names(lines: list[dict[str, Any]], low: float, high: float) -> list[dict[str, Any]]:
-    """The lines may coincide, so each name hangs from its line at a height of its own."""
+    """The lines may coincide, so each name hangs at a height of its own, on the side away from the first line."""
     names = []
     for row, trace in enumerate(lines):
         place = np.clip(trace["x"][0], low, high)
-        look = {"yref": "paper", "xanchor": "left", "yanchor": "top"}
+        lies_to_the_left = place < lines[0]["x"][0] - (high - low) / 50
+        look = {"yref": "paper", "xanchor": "right" if lies_to_the_left else "left", "yanchor": "top"}
         names.append(style.label(place, 1 - row * _NAME_HEIGHT, trace["name"], trace["line"]["color"], **look))
     return names
 
@@ -136,8 +137,8 @@ def _curve_names(curves: list[dict[str, Any]], end: int, x: Sequence[float], y: 
 def with_pending(chart: style.LiveFigure, method: str) -> style.LiveFigure:
     """The chart with a note that this method's line is still to come."""
     look = PRESENTATION[method]
-    corner = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "top"}
-    note = style.label(0, 1, f"{look.name}: pending…", look.colour, **corner)
+    corner = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
+    note = style.label(0, 0, f"{look.name}: pending…", look.colour, **corner)
     return style.LiveFigure(chart.data, chart.layout | {"annotations": [*chart.layout["annotations"], note]})
 
 
@@ -155,7 +156,7 @@ def curve_plot(
         now, x = settings.proportion, axis(f"Proportion {scale.changed}", range=[0, 1], tickformat=".0%")
     else:
         now = logit(settings.proportion)
-        x = axis(f"Proportion {scale.changed}, on a log-odds scale", **_LOG_ODDS_TICKS)
+        x = axis(f"Proportion {scale.changed} (log-odds scale)", **_LOG_ODDS_TICKS)
         x["range"] = _held([sample.get(against, 0)], -3.5, 3.5, 0.5)
     furthest = _FURTHEST * scale.unit
     reach = np.clip([curves[key] for key in methods], truth - furthest, truth + furthest)
@@ -165,6 +166,9 @@ def curve_plot(
         _truth_line(position[[0, -1]], [truth] * 2),
         *(method_line(position, curves[key], key) for key in methods),
     ]
+    for trace in traces:
+        # A place on the log-odds axis is no proportion, although its ticks are.
+        trace["hovertemplate"] = f"%{{y:.3g}}<extra>{trace['name']}</extra>"
     # The names keep clear of the sample's dots.
     names = _curve_names(traces, 0 if settings.proportion >= 0.35 else -1, x["range"], (low, high))
     traces.append(line([now, now], [low - furthest, high + furthest], "", NEUTRAL, dash="dot", width=1.5))

@@ -11,6 +11,7 @@ from mic_core.battery.correlation import MAX_INDICES, check_correlation
 from mic_core.battery.matrix import matrix_from_frame, typed_matrix
 from mic_core.errors import InputError, plain
 from mic_core.reports.battery.rate_charts import MOST_REQUIRED
+from mic_core.reports.battery.rate_sentences import WHY_TWO_INTERVALS
 from mic_core.reports.numbers import count_of
 from mic_core.types import Array
 from mic_core.ui import state
@@ -23,6 +24,8 @@ TABS = ("Picture", "Nelson's figures", "Choose a cutoff", "Nelson's simulation")
 
 _SOURCES = {"common": "One for all pairs", "typed": "Typed matrix", "file": "Matrix from a file"}
 _EXAMPLE_MATRIX = "1\n0.3 1\n0.2 0.4 1\n0.1 0.2 0.3 1"
+_CELL_WIDTH = 47
+"""In pixels, so that five tests fit the side panel of a projector."""
 _NOT_IN_LINK = "A matrix is not kept in the link, so it has to be given again after a reload."
 
 SLIDERS = {
@@ -96,6 +99,7 @@ def base_rate_controls() -> Battery | InputError:
             help = f"The {level}% interval: z = {cutoff:.3f}."
             look = "primary" if abs(z - cutoff) < 1e-9 else "secondary"
             st.button(f"{level}%", key=f"level {level}", help=help, on_click=LINK.set, args=({"z": cutoff},), type=look)  # type: ignore[arg-type]
+    st.caption(WHY_TWO_INTERVALS)
     help = "Between the changes, signed so that decline points the same way. A matrix also sets the number of indices."
     st.radio("Correlations", _SOURCES, format_func=_SOURCES.__getitem__, help=help, **LINK.widget("correlations"))
     # A visitor who arrives by a link to a typed matrix must not get the example in its place.
@@ -119,7 +123,8 @@ def _show_matrix(size: int, correlation: float | Array) -> None:
     matrix = np.where(np.eye(size), 1, correlation)
     numbers = [str(number) for number in range(1, size + 1)]
     st.caption(f"The matrix as it was read, with {count_of(size, 'test')}:")
-    st.dataframe(pd.DataFrame(matrix, numbers, numbers))
+    narrow = {number: st.column_config.NumberColumn(width=_CELL_WIDTH) for number in numbers}
+    st.dataframe(pd.DataFrame(matrix, columns=numbers), column_config=narrow, hide_index=True)
 
     def correct() -> None:
         lines = (" ".join(map(plain, row[: place + 1])) for place, row in enumerate(matrix))

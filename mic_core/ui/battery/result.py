@@ -13,6 +13,7 @@ from mic_core.battery.norms import Controls
 from mic_core.battery.pipeline import assess_as_chosen, run_battery, skipped_tests
 from mic_core.errors import plain
 from mic_core.reports.battery.models import MODEL_NAMES, MODEL_NOTES
+from mic_core.reports.battery.rate_sentences import WHY_TWO_INTERVALS
 from mic_core.reports.battery.sections import battery_report, controls_sections
 from mic_core.reports.battery.tables import people_values
 from mic_core.reports.render.script import SCRIPT_NAME, script
@@ -87,6 +88,7 @@ def show_result(
     if spec.group or person is not None:
         with questions.asking(get_upload("group" if spec.group else "person")):
             _show_assessment(spec, person, tabs)
+            st.caption(WHY_TWO_INTERVALS)
             return
     save_choices(lambda: save_specs([spec]), "reliable change")
     if controls:
@@ -111,6 +113,9 @@ def _show_assessment(spec: BatterySpec, person: pd.DataFrame | None, tabs: dict[
     with st.spinner("Assessing…"):
         result = state.remember("assessment", inputs, lambda progress: run_battery(spec, table, progress, healthy))
         report = state.remember("battery report", inputs, lambda _: battery_report(result))
+    if person is not None:
+        # A code keeps one person's files from replacing another's, and shows nothing of who they are.
+        report = replace(report, name=f"{report.name} {state.key_for(person.to_dict())[:6]}")
     assert result.spec is not None
     spec = result.spec
     if not spec.implausible:

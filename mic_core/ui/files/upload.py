@@ -68,7 +68,8 @@ def pick_file(
         st.file_uploader(label, EXTENSIONS, key=key, help=_HELP, on_change=received)
         with st.container(horizontal=True, gap="xsmall"):
             for example in examples:
-                st.button(example.title, help=example.about, on_click=upload.open_example, args=(example,))
+                # A tooltip would stay open over the answer. The file's status says what the example is.
+                st.button(example.title, on_click=upload.open_example, args=(example,))
             if kind is not None:
                 load_choices(slot, kind, upload.load)
     with (details or st).container(gap="xsmall"):

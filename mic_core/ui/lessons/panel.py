@@ -32,9 +32,9 @@ def what_changed(lesson: Lesson, number: int, settings: Mapping[str, Setting]) -
     for name, setting in settings.items():
         before, now = ended.get(name, setting.start), step.start.get(name, setting.start)
         if before != now:
-            direction = "back " if now == setting.start else ""
-            changes.append(f"{setting.label} is {direction}at {plain(now)}, from {plain(before)}")
-    return f"Since the last step: {'; '.join(changes) or 'nothing has changed'}."
+            verb = "reset" if now == setting.start else "moved"
+            changes.append(f"**{setting.label}** was {verb} from {plain(before)} to {plain(now)}.")
+    return " ".join(changes) or "The settings are as the last step left them."
 
 
 def show_step(lesson: Lesson, link: Link) -> None:

@@ -35,57 +35,63 @@ MIC_LESSON = Lesson(
     "simulate",
     (
         Step(
-            "Each patient says “improved” if their change passes their own threshold. The mean threshold is the "
-            "genuine MIC. Three methods try to estimate it. Half of the patients improve.",
+            "A patient says “improved” if the change in their score passes their own threshold. The mean threshold is "
+            "the genuine minimal important change (MIC). Three methods estimate it. Here the treatment is always "
+            "just strong enough for half to improve.",
             "If patients became harder to please, would the estimates follow?",
             "gmic",
             20,
-            "Yes. When half improve, the two groups cross at the genuine MIC, and every method gives 20.0.",
+            "Yes. With equal groups, the two curves cross at the genuine MIC. In a very large study, every method "
+            "gives 20.0.",
             chart=GROUPS_CHART,
         ),
         Step(
-            "Now the treatment gets worse, and nobody's threshold changes.",
+            "The predictive MIC lies about midway between the two groups' peaks. Now the treatment gets worse, and "
+            "nobody's threshold changes.",
             "Does the predictive MIC rise, fall or stay?",
             "proportion",
             0.15,
-            "It falls to 11.3. It lies about midway between the groups' peaks, and both have moved left. A weak "
-            "treatment makes a small change look important.",
+            "It falls to 11.3, because both peaks move left. A weak treatment makes a small change look important.",
             chart=GROUPS_CHART,
         ),
         Step(
-            "Here is each method at every proportion improved. The predictive MIC slopes. The adjusted MIC is the "
-            "same, less a formula for that slope.",
+            "Each line shows one method at every proportion improved. The predictive MIC slopes. The adjusted MIC is "
+            "the predictive MIC minus a published correction for that slope.",
             "With a very good treatment, how close does the adjusted MIC come to 15?",
             "proportion",
             0.8,
-            "Close. The predictive MIC is 17.9, and the adjusted MIC is 15.4.",
+            "Close. At the dotted line, the predictive MIC is 17.9, and the adjusted MIC is 15.4. The correction is "
+            "approximate.",
         ),
         Step(
-            "The anchor is the patient's rating of change. So far it had no error. Real ratings are noisy.",
+            "The anchor is the patient's rating of change. So far only the score had error. At a reliability of 0.5, "
+            "half of the variation in the ratings is noise.",
             "Does the adjustment still work?",
             "anchor_reliability",
             0.5,
-            "No. Noise steepens the slope beyond what the formula removes, so the adjusted MIC climbs to 21.0. The "
-            "model-based MIC allows for the noise, and stays at 15.0.",
+            "No. Noise mixes the groups, which pulls both peaks towards the mean change. That is large when most "
+            "improve, so the adjusted MIC climbs to 21.0. The model-based MIC estimates the noise and removes it, so "
+            "it stays at 15.0.",
             {"proportion": 0.8},
         ),
         Step(
-            "The lines are for a very large study. Each dot is one sample's estimate, in its line's colour.",
+            "The lines are for a very large study. The dots are one sample's estimates. Chance also changes how many "
+            "improve, which moves the dots sideways.",
             "In a small study, which dot strays further from its own line: adjusted or model-based?",
             "n",
             100,
-            "The model-based one. In 95% of such studies it lies between 5 and 20. The adjusted MIC lies between 18 "
-            "and 24: steadier, but too high.",
+            "The model-based one, since it must estimate the noise too. In 95% of such studies it lies between 5 and "
+            "20. The adjusted MIC lies between 18 and 24: steadier, but too high.",
             _NOISY,
         ),
         Step(
-            "Neither is safe alone. So the dashboard reports the adjusted MIC, which is published and steady, with "
-            "the model as a sensitivity analysis. That is this software's own, and is not peer reviewed.",
-            "When do the two agree?",
+            "Neither is safe alone. So *Analyse a study* reports the adjusted MIC, which is published and steady. It "
+            "adds the model, which is not peer reviewed, as a sensitivity analysis: a check under other assumptions.",
+            "Do they agree if half improve?",
             "proportion",
             0.5,
-            "When half improve: both give 15.0. A real study has no grey line, so report both. A gap between them "
-            "warns that a noisy anchor may have moved the adjusted MIC.",
+            "Yes, at 15.0: the mean change is then the genuine MIC. A real study cannot see that truth, so report "
+            "both. A gap beyond chance warns that noise may have moved the adjusted MIC.",
             _NOISY,
         ),
     ),
@@ -96,49 +102,51 @@ BATTERY_LESSON = Lesson(
     "base_rates",
     (
         Step(
-            "Healthy people take a test twice. With an 80% interval, chance alone gives 10% of them a “reliable” "
-            "decline.",
-            "With five tests, how many decline on at least one?",
+            "Healthy people take a test twice. By chance, 10% of their changes fall below the 80% interval, and as "
+            "many above it. Those below are flagged as declined, which is a false alarm.",
+            "A battery of tests gives several scores. With five, how many people are flagged on at least one?",
             "indices",
             5,
-            "41%. Each test is another chance of a false alarm.",
+            "41%. A person escapes each false alarm with a chance of 0.9, and all five with a chance of 0.9⁵, or 59%.",
             {"indices": 1},
         ),
         Step(
             "Many batteries report ten scores or more.",
-            "With ten, is a healthy person more likely to pass or to fail?",
+            "With ten, are most healthy people flagged?",
             "indices",
             10,
-            "To fail: 65% decline on at least one. With seven tests it is already 52%.",
+            "Yes: 65% decline on at least one. With seven scores it is already 52%.",
         ),
         Step(
             "A bad night lowers several scores at once, so their changes are correlated.",
             "Does that flag more healthy people, or fewer?",
             "correlation",
             0.3,
-            "Fewer, but not many fewer: 34%. The false alarms fall more often on the same people.",
+            "Fewer, but not many fewer: 34%, in place of 41%. The false alarms fall more often on the same people.",
         ),
         Step(
-            "One remedy is a stricter cutoff for each of the five tests.",
-            "With a 95% interval, is the battery's false alarm rate 5%?",
+            "One remedy is a stricter cutoff. So far it was z = 1.282, for the 80% interval. At 1.96 it gives the 95% "
+            "interval, and flags 2.5% on each score.",
+            "Does the battery of five then flag under 5%?",
             "z",
             1.96,
-            "No, it is 12%. And a stricter cutoff misses more people who have really declined.",
+            "No, it flags 12%, since there are still five chances. And a stricter cutoff misses more people who have "
+            "really declined.",
         ),
         Step(
             "Another remedy keeps the 80% interval, and asks for more than one decline.",
-            "How many healthy people decline on two of the five?",
+            "How many healthy people decline on two or more of the five?",
             "at_least",
             2,
-            "8%, if the changes are uncorrelated.",
+            "8%. Most of those who were flagged had only one decline, and their bar has turned grey.",
         ),
         Step(
-            "We still ask for two declines. Correlation lowered the rate of one or more.",
+            "We still ask for two or more declines. Earlier, correlation lowered the rate of one or more.",
             "Does it lower this rate too?",
             "correlation",
             0.3,
-            "No, it raises it to 11%. Judge a patient against the base rate of the whole battery, with its "
-            "correlations.",
+            "No, it rises to 11%, because correlated declines come in bunches. Such a rate in healthy people is a "
+            "base rate. Judge a patient against that of the whole battery, with its correlations.",
             {"at_least": 2},
         ),
     ),

@@ -110,7 +110,7 @@ def _reliability(scored: Scored) -> dict[str, object]:
         own["score_reliability"] = fields.number(
             draft.choice("score_reliability", scored.measure),
             "Score reliability",
-            f"{glossary.SCORE_RELIABILITY.definition} It gives the threshold for judging one patient, and narrows the "
+            f"{glossary.SCORE_RELIABILITY.definition} It gives the threshold for one patient, and narrows the "
             "interval of the model-based MIC. The adjusted MIC does not depend on it.",
             placeholder="Cronbach's alpha of the items" if scoring.has_items else "Unknown",
         )
