@@ -22,8 +22,9 @@ from mic_core.types import Array, Batch
 CURVE_PROPORTIONS = (0.05, 0.95)
 
 _VERY_LARGE = 1e9
-_KNOTS = np.linspace(*logit(CURVE_PROPORTIONS), 7)
-_LOG_ODDS = np.linspace(*logit(CURVE_PROPORTIONS), 41)
+_LOWEST, _HIGHEST = logit(CURVE_PROPORTIONS)
+_KNOTS = np.linspace(_LOWEST, _HIGHEST, 7)
+_LOG_ODDS = np.linspace(_LOWEST, _HIGHEST, 41)
 _SPLINE = CubicSpline(_KNOTS, np.eye(len(_KNOTS)))(_LOG_ODDS)
 """A spline is linear in its points, so this matrix takes the values at the knots to the whole curve."""
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mic_core.ui.lessons.steps import LESSONS, MIC_LESSON
-from tests.browser.driver import answer, choose, open_page, see, settle
+from tests.browser.driver import answer, choose, click, open_page, see, settle
 
 LAPTOP = {"width": 1280, "height": 720}
 
@@ -31,6 +31,24 @@ def test_home_fits_a_laptop_also_behind_help_and_starts_an_example(browser, serv
         expect(page.get_by_role("link", name=lesson.title)).to_be_in_viewport(ratio=0.99)
     page.get_by_role("button", name="Start with an example study").first.click()
     expect(answer(page)).to_contain_text("a fall of")
+
+
+def test_an_example_leaves_its_forest_plot_in_view_and_a_dialog_hides_its_menu(browser, server):
+    page = open_page(browser, f"{server}/analyse")
+    click(page, "Whole-paper example")
+    expect(page.get_by_text("Function: MIC, in points")).to_be_in_viewport(ratio=0.99)
+    expect(page.get_by_role("button", name="Word report").first).to_be_in_viewport()
+    expect(page.get_by_test_id("stTooltipContent")).to_have_count(0)
+    click(page, "Workbook")
+    see(page, "Save the .xlsx file")
+    expect(page.get_by_test_id("stPopoverBody")).to_be_hidden()
+
+
+def test_a_groups_chart_is_in_view(browser, server):
+    page = open_page(browser, f"{server}/reliable_change")
+    choose(page, "A group", "Assess")
+    click(page, "Example squad")
+    expect(page.get_by_text("Healthy, at most", exact=True)).to_be_in_viewport(ratio=0.99)
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

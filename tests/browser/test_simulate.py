@@ -250,7 +250,7 @@ def test_an_unfinished_lesson_does_not_take_over_its_page(browser, server, lesso
 def test_the_menu_leads_from_a_lesson_to_its_own_page(browser, server, lesson, width):
     page = open_page(browser, f"{server}/{lesson.page}?lesson=4", window={"width": width, "height": 720})
     go_to(page, PAGES[lesson.page])
-    expect(page.locator("h1")).to_have_text(PAGES[lesson.page], timeout=5000)
+    expect(page.locator("h1")).to_have_text(PAGES[lesson.page])
     see_address(page, f"{server}/{lesson.page}")
 
 

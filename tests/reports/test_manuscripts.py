@@ -16,7 +16,7 @@ def test_only_the_page_and_the_workbook_have_anchor_based_figures_for_a_score_wi
     on_page, in_manuscript = side_by_side_block(results), side_by_side_block(results, for_page=False)
     printed = in_manuscript.shown.set_index("Method").iloc[:, -1]
     assert "no MIC" in printed.name
-    assert set(printed[:"Difference between groups"]) == {"–"}
+    assert set(printed[:"Threshold between groups"]) == {"–"}
     assert "–" not in set(on_page.shown.iloc[:, -1])
     assert in_manuscript.values.equals(on_page.values)
 

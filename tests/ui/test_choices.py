@@ -250,7 +250,7 @@ def test_a_kept_result_is_held_back_by_a_new_answer(two_kept):
     show_all(two_kept).upload(csv(RATED.assign(improved=RATED["improved"].mask(STUDY.index < 20, "Much better"))))
     assert not two_kept.answer
     assert "Neither of its groups has the answer “Much better”" in two_kept.click("Leave out those").text
-    assert list(filter(None, two_kept.tab("result tab", "Every result").app.table[1].value["n"])) == ["180"]
+    assert list(filter(None, two_kept.tab("result tab", "Every result").app.table[0].value["n"])) == ["180"]
 
 
 def test_a_loaded_default_answers_no_later_question(rated):

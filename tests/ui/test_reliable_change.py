@@ -147,6 +147,14 @@ def test_several_retests_with_a_name_and_dates(page, saved_charts):
     assert not page.app.query_params and b"A-17" not in page.download("Download these norms")
 
 
+def test_two_peoples_files_have_different_names_that_do_not_name_them(page):
+    file_names = set()
+    for name in ("Patient Alpha", "Patient Beta"):
+        page.set("Name", name)
+        file_names |= set(page.offered["download Word report"])
+    assert len(file_names) == 2 and not any("patient" in name.lower() for name in file_names)
+
+
 def test_removing_a_control_test_keeps_the_other_scores(page):
     page.set("Norms", "From controls").click("Example controls")
     for row, cells in enumerate([{"baseline": 88, "retest 1": 60}, {"baseline": 70, "retest 1": 71}]):

@@ -55,23 +55,23 @@ MIC_LESSON = Lesson(
             chart=GROUPS_CHART,
         ),
         Step(
-            "Each line shows one method at every proportion improved. The predictive MIC slopes. The adjusted MIC is "
-            "the predictive MIC minus a published correction for that slope.",
+            "Each line is one method in a very large study, and its dot is one sample. The predictive MIC slopes. The "
+            "adjusted MIC is the predictive MIC minus a published correction for that slope.",
             "With a very good treatment, how close does the adjusted MIC come to 15?",
             "proportion",
             0.8,
-            "Close. At the dotted line, the predictive MIC is 17.9, and the adjusted MIC is 15.4. The correction is "
-            "approximate.",
+            "Within a point. Where the lines cross the dotted one, the predictive MIC is 17.9, and the adjusted MIC "
+            "is 15.4.",
         ),
         Step(
-            "The anchor is the patient's rating of change. So far only the score had error. At a reliability of 0.5, "
-            "half of the variation in the ratings is noise.",
+            "The anchor is the patient's rating of change. So far it had no error. At a reliability of 0.5, half of "
+            "the variation in the ratings is noise.",
             "Does the adjustment still work?",
             "anchor_reliability",
             0.5,
-            "No. Noise mixes the groups, which pulls both peaks towards the mean change. That is large when most "
-            "improve, so the adjusted MIC climbs to 21.0. The model-based MIC estimates the noise and removes it, so "
-            "it stays at 15.0.",
+            "No. Noise mixes the groups, which pulls the estimate towards the mean change of all patients, here 27. "
+            "So the adjusted MIC climbs to 21.0. The model-based MIC estimates the noise from how weakly ratings "
+            "follow change, and stays at 15.0.",
             {"proportion": 0.8},
         ),
         Step(
@@ -80,18 +80,18 @@ MIC_LESSON = Lesson(
             "In a small study, which dot strays further from its own line: adjusted or model-based?",
             "n",
             100,
-            "The model-based one, since it must estimate the noise too. In 95% of such studies it lies between 5 and "
-            "20. The adjusted MIC lies between 18 and 24: steadier, but too high.",
+            "The model-based one: few patients tell it little about the noise. In 95% of such studies it lies between "
+            "5 and 20. The adjusted MIC lies between 18 and 24: steadier, but too high.",
             _NOISY,
         ),
         Step(
-            "Neither is safe alone. So *Analyse a study* reports the adjusted MIC, which is published and steady. It "
-            "adds the model, which is not peer reviewed, as a sensitivity analysis: a check under other assumptions.",
-            "Do they agree if half improve?",
+            "The adjusted MIC is published and steady, so this dashboard reports it first. It adds the model-based "
+            "MIC, which is not peer reviewed, as a sensitivity analysis: a check on the anchor's noise.",
+            "Do the two agree if half improve?",
             "proportion",
             0.5,
-            "Yes, at 15.0: the mean change is then the genuine MIC. A real study cannot see that truth, so report "
-            "both. A gap beyond chance warns that noise may have moved the adjusted MIC.",
+            "Yes, at 15.0. Noise still pulls towards the mean change, but that is now the genuine MIC. A real study "
+            "cannot see the truth, so report both. A wide gap between them warns that the answer is in doubt.",
             _NOISY,
         ),
     ),
@@ -138,15 +138,16 @@ BATTERY_LESSON = Lesson(
             "How many healthy people decline on two or more of the five?",
             "at_least",
             2,
-            "8%. Most of those who were flagged had only one decline, and their bar has turned grey.",
+            "8%. Most of those who were flagged had only one decline, and their bar in the second chart has "
+            "turned grey.",
         ),
         Step(
             "We still ask for two or more declines. Earlier, correlation lowered the rate of one or more.",
             "Does it lower this rate too?",
             "correlation",
             0.3,
-            "No, it rises to 11%, because correlated declines come in bunches. Such a rate in healthy people is a "
-            "base rate. Judge a patient against that of the whole battery, with its correlations.",
+            "No, it rises to 11%, because correlated declines come in bunches. That is the base rate. If your patient "
+            "declines on two of these scores, so do 11 in 100 healthy people.",
             {"at_least": 2},
         ),
     ),

@@ -43,6 +43,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
   sessions[data.page] = data.session;
   const mine = (listening = new AbortController());
   addEventListener("popstate", returned, { signal: mine.signal });
+  // To Streamlit, the menu's link to the open page is no arrival. It has to be one, since it ends a lesson.
+  const followMenu = ({ target }) => {
+    const isOwnLink = target.closest("a")?.href === location.origin + location.pathname;
+    if (here() && isOwnLink) setTriggerValue("returned", { query: "" });
+  };
+  addEventListener("click", followMenu, { signal: mine.signal, capture: true });
   // Before a button leads to another page, Streamlit adds this one to the history without its settings. Back would
   // open that, so it is left out.
   history.pushState = (state, title, url) => {
