@@ -139,9 +139,10 @@ def _check_percent_signs(frame: pd.DataFrame, name: str) -> None:
     rows = np.flatnonzero(np.isin(codes, np.flatnonzero(is_fraction)))
     if 0 < len(rows) < np.isin(codes, np.flatnonzero(cells.percent)).sum():
         where = listed((locate(frame, int(row)) for row in rows), most=10)
+        example = plain(cells.numbers()[codes[rows[0]]])
         raise InputError(
             f"The column {quoted(name)} holds percentages, but {count_of(len(rows), 'cell has', 'cells have')} a "
-            f"fraction such as {quoted(cells.text[codes[rows[0]]])} without a percent sign: {where}. Write them as "
+            f"fraction such as {quoted(example)} without a percent sign: {where}. Write them as "
             "percentages too. In a spreadsheet, give the whole column the percent format."
         )
 

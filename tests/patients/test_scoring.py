@@ -187,8 +187,9 @@ def test_a_share_may_be_a_percentage_but_a_number_may_not():
 
 
 @pytest.mark.parametrize("levels", [4, 60])
-def test_the_few_fractions_among_percentages_are_named(levels):
-    later = [f"{20 + number % levels}%" for number in range(58)] + ["0.45", "0.5"]
+@pytest.mark.parametrize("fractions", [["0.45", "0.5"], [0.45, 0.5]], ids=["as text", "as a workbook's numbers"])
+def test_the_few_fractions_among_percentages_are_named(levels, fractions):
+    later = [f"{20 + number % levels}%" for number in range(58)] + fractions
     table = pd.DataFrame({"pre": range(20, 80), "post": later})
     with pytest.raises(mc.InputError, match=r"2 cells have a fraction such as “0.45” .*: data row 59 and data row 60"):
         mc.count_responders(table, baseline="pre", follow_up="post", threshold=5, higher_is_better=True)
