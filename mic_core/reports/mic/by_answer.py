@@ -19,7 +19,7 @@ from mic_core.reports.blocks import Chart, TableBlock
 from mic_core.reports.mic.charts import PROPORTION_AXIS, change_axis
 from mic_core.reports.mic.pooling import FEWEST_FOR_A_CURVE, Pool, pooled_ratings
 from mic_core.reports.mic.terms import Terms
-from mic_core.reports.mic.uses import printed_threshold, threshold_in_words
+from mic_core.reports.mic.uses import USES, printed_threshold, threshold_in_words
 from mic_core.reports.numbers import Scale, in_full, percent, unquoted
 from mic_core.reports.small_groups import with_note, without_small_rows
 
@@ -131,7 +131,7 @@ def _what_was_pooled(result: MicResult) -> str:
 def _threshold_line(result: MicResult, top: float) -> list[dict[str, Any]]:
     if np.isnan(threshold := printed_threshold(result, "responders")[0]):
         return []
-    name = f"Threshold for responders, {in_full(threshold)}"
+    name = f"{USES['responders']}, {in_full(threshold)}"
     return [style.line([threshold] * 2, [0, top], name, style.NEUTRAL, dash="dash", width=1.8)]
 
 

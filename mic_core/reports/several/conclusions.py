@@ -21,7 +21,7 @@ from mic_core.reports.mic.charts import Trace, interval_row, range_bar
 from mic_core.reports.mic.forest import Panel, forest_plot, pages
 from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.mic.terms import Terms
-from mic_core.reports.mic.uses import WHY_NO_THRESHOLD, sizes_in_words, threshold_in_words
+from mic_core.reports.mic.uses import USES, WHY_NO_THRESHOLD, sizes_in_words, threshold_in_words
 from mic_core.reports.numbers import NOTHING, capital, fixed, in_full, unquoted
 from mic_core.reports.several.naming import aspects_that_vary, name_of, names_of_some
 from mic_core.several.combined import Combined, Conclusion
@@ -291,8 +291,8 @@ def _row(conclusion: Conclusion, results: Results) -> dict[str, str]:
         "Primary estimate": scale.with_interval(conclusion.mic.mean) if conclusion.used else "none",
         "Lowest to highest": scale.span(*conclusion.mic.span) if len(conclusion.used) > 1 else NOTHING,
         "Sensitivity analysis": _sensitivity_cell(conclusion),
-        "Threshold for responders": in_full(printed_threshold(conclusion)) if conclusion.has_threshold else NOTHING,
-        "Threshold between groups": NOTHING if np.isnan(between.estimate) else scale.with_interval(between),
+        USES["responders"]: in_full(printed_threshold(conclusion)) if conclusion.has_threshold else NOTHING,
+        USES["between_groups"]: NOTHING if np.isnan(between.estimate) else scale.with_interval(between),
     }
 
 

@@ -21,6 +21,7 @@ from mic_core.reports.mic.forest import Panel, forest_plot, pages
 from mic_core.reports.mic.presentation import PRESENTATION
 from mic_core.reports.mic.terms import Terms
 from mic_core.reports.mic.triangulation import NAMES, RANGE, triangulation_rows, what_the_range_covers
+from mic_core.reports.mic.uses import USES
 from mic_core.reports.numbers import NOTHING, unquoted
 from mic_core.reports.several.conclusions import title_of
 from mic_core.several.combined import Combined, Conclusion
@@ -29,7 +30,7 @@ from mic_core.several.results import Results
 _NAMES = NAMES | {
     "minimal_change": "Minimal rating: mean",
     "minimal_median": "Minimal rating: median",
-    "between_groups": "Threshold between groups",
+    "between_groups": USES["between_groups"],
     "range": RANGE,
 }
 _ROW_HEIGHT = 17
