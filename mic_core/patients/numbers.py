@@ -134,12 +134,13 @@ def _check_percent_signs(frame: pd.DataFrame, name: str) -> None:
     """If most cells are percentages, the fault lies with the few fractions among them, and not with the others."""
     codes, distinct = distinct_cells(get_column(frame, name))
     cells = read_cells(distinct)
-    sizes = np.abs(cells.numbers())
+    numbers = cells.numbers()
+    sizes = np.abs(numbers)
     is_fraction = (sizes > 0) & (sizes < 1) & ~cells.percent
     rows = np.flatnonzero(np.isin(codes, np.flatnonzero(is_fraction)))
     if 0 < len(rows) < np.isin(codes, np.flatnonzero(cells.percent)).sum():
         where = listed((locate(frame, int(row)) for row in rows), most=10)
-        example = plain(cells.numbers()[codes[rows[0]]])
+        example = plain(numbers[codes[rows[0]]])
         raise InputError(
             f"The column {quoted(name)} holds percentages, but {count_of(len(rows), 'cell has', 'cells have')} a "
             f"fraction such as {quoted(example)} without a percent sign: {where}. Write them as "
